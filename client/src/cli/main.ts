@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { UserError } from '../../../common/errors';
+import { printable } from '../../../common/terminal';
+import { version } from '../../../package.json';
+import { ExitCode } from './exit-codes';
+
+const program = new Command('landingpad')
+  .description('Exception-flow debugging for C++: where control goes when something fails, and what is lost.')
+  .version(version)
+  .enablePositionalOptions()
+  .exitOverride();
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof UserError) console.error(`landingpad: ${printable(error.message)}`);
+  else if (!(error instanceof CommanderError)) console.error(error);
+  const askedForHelp = error instanceof CommanderError && error.exitCode === 0;
+  process.exitCode = askedForHelp ? ExitCode.clean : ExitCode.couldNotRun;
+});
