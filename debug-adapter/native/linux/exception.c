@@ -1,0 +1,84 @@
+#include "exception.h"
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* __cxa_exception, which lies just before the object. */
+struct exception_header {
+  const struct type_info *type;
+  void *destructor, *unexpected_handler, *terminate_handler, *next;
+  int handler_count, handler_switch_value;
+  void *action_record, *language_specific_data, *catch_temp, *adjusted_pointer;
+  struct _Unwind_Exception unwind;
+};
+
+/* __si_class_type_info: a class with one public base, at offset zero. */
+struct single_base_type {
+  struct type_info type;
+  const struct type_info *base;
+};
+
+/* __vmi_class_type_info: a class with any other bases. */
+struct many_bases_type {
+  struct type_info type;
+  unsigned flags, base_count;
+  struct base {
+    const struct type_info *type;
+    long offset_and_flags;
+  } bases[];
+};
+
+enum { BASE_IS_VIRTUAL = 1, BASE_IS_PUBLIC = 2, BASE_OFFSET_SHIFT = 8 };
+
+struct std_exception {
+  const struct {
+    void *complete_destructor, *deleting_destructor;
+    const char *(*what)(const struct std_exception *);
+  } *vtable;
+};
+
+bool lp_is_cxx_exception(const struct _Unwind_Exception *exception) {
+  /* Four bytes name the vendor, three the language, and the last marks a rethrown std::exception_ptr. */
+  return (exception->exception_class >> 8 & 0xffffff) == ('C' << 16 | '+' << 8 | '+');
+}
+
+const struct type_info *lp_exception_type(const void *object) {
+  return ((const struct exception_header *)object - 1)->type;
+}
+
+/* g++ puts a star before the names of types that are local to a file. */
+const char *lp_mangled_name(const struct type_info *type) { return type->name + (type->name[0] == '*'); }
+
+/* A type_info is polymorphic itself, so the slot before its vtable tells which kind it is. */
+static bool is_described_by(const struct type_info *type, const char *mangled_class) {
+  const struct type_info *kind = type->vtable[-1];
+  return kind && strcmp(kind->name, mangled_class) == 0;
+}
+
+static const char *base_object(const char *object, const struct base *base) {
+  ptrdiff_t offset = base->offset_and_flags >> BASE_OFFSET_SHIFT;
+  if (!(base->offset_and_flags & BASE_IS_VIRTUAL)) return object + offset;
+  const char *vtable = *(const char *const *)object;
+  return object + *(const ptrdiff_t *)(vtable + offset);
+}
+
+static const struct std_exception *as_std_exception(const struct type_info *type, const void *object) {
+  if (strcmp(type->name, "St9exception") == 0) return object;
+  if (is_described_by(type, "N10__cxxabiv120__si_class_type_infoE"))
+    return as_std_exception(((const struct single_base_type *)type)->base, object);
+  if (!is_described_by(type, "N10__cxxabiv121__vmi_class_type_infoE")) return NULL;
+
+  const struct many_bases_type *derived = (const struct many_bases_type *)type;
+  for (const struct base *base = derived->bases; base < derived->bases + derived->base_count; base++) {
+    if (!(base->offset_and_flags & BASE_IS_PUBLIC)) continue;
+    const struct std_exception *found = as_std_exception(base->type, base_object(object, base));
+    if (found) return found;
+  }
+  return NULL;
+}
+
+const char *lp_exception_message(const struct type_info *type, const void *object) {
+  const struct std_exception *exception = as_std_exception(type, object);
+  return exception ? exception->vtable->what(exception) : NULL;
+}

@@ -1,0 +1,28 @@
+/* Reads C++ exception objects from C, by the layouts of the Itanium C++ ABI, which libstdc++ and libc++abi share. */
+#ifndef LANDINGPAD_EXCEPTION_H
+#define LANDINGPAD_EXCEPTION_H
+
+#include <stdbool.h>
+#include <unwind.h>
+
+#ifdef __ARM_EABI__
+#error "32-bit ARM unwinds by another ABI, which the recorder does not know"
+#endif
+
+struct type_info {
+  const void *const *vtable;
+  const char *name;
+};
+
+/* False for a thread's cancellation and for the exceptions of other languages. */
+bool lp_is_cxx_exception(const struct _Unwind_Exception *exception);
+
+/* The type of an object that has been thrown or put in a std::exception_ptr. */
+const struct type_info *lp_exception_type(const void *object);
+
+const char *lp_mangled_name(const struct type_info *type);
+
+/* Calls what(). NULL if the type has no public std::exception base. */
+const char *lp_exception_message(const struct type_info *type, const void *object);
+
+#endif

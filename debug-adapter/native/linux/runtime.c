@@ -1,0 +1,60 @@
+#define _GNU_SOURCE
+#include "runtime.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct nth_library {
+  unsigned remaining;
+  const char *name;
+};
+
+static int pick_library(struct dl_phdr_info *library, size_t size, void *data) {
+  (void)size;
+  struct nth_library *wanted = data;
+  wanted->name = library->dlpi_name;
+  return wanted->remaining-- == 0;
+}
+
+/* One at a time, because calling dlopen from inside dl_iterate_phdr can deadlock. */
+static const char *library_name(unsigned index) {
+  struct nth_library wanted = {.remaining = index};
+  return dl_iterate_phdr(pick_library, &wanted) ? wanted.name : NULL;
+}
+
+static void *find_in_library(const char *name, const char *symbol) {
+  void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+  if (!library) return NULL;
+  static const char in_recorder;
+  Dl_info recorder, owner;
+  void *function = dlsym(library, symbol);
+  int found = function && dladdr(function, &owner) && dladdr(&in_recorder, &recorder) &&
+              owner.dli_fbase != recorder.dli_fbase;
+  /* The address is cached, so its library must outlive the plug-in that brought it in. */
+  if (found) dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  dlclose(library);
+  return found ? function : NULL;
+}
+
+static void *find_function(const char *symbol) {
+  void *function = dlsym(RTLD_NEXT, symbol);
+  /* When a C program loads a C++ plug-in, the runtime is outside the global scope that RTLD_NEXT searches. */
+  const char *name;
+  for (unsigned index = 0; !function && (name = library_name(index)); index++) function = find_in_library(name, symbol);
+  if (function) return function;
+  fprintf(stderr, "landingpad: no loaded library defines %s\n", symbol);
+  abort();
+}
+
+void *lp_runtime_function(void **cache, const char *symbol) {
+  void *function = __atomic_load_n(cache, __ATOMIC_ACQUIRE);
+  if (function) return function;
+  int saved_errno = errno;
+  function = find_function(symbol);
+  errno = saved_errno;
+  __atomic_store_n(cache, function, __ATOMIC_RELEASE);
+  return function;
+}

@@ -1,0 +1,13 @@
+#ifndef LANDINGPAD_STACK_H
+#define LANDINGPAD_STACK_H
+
+#include <stdint.h>
+#include <unwind.h>
+
+/* An address inside the instruction that a frame is executing. A return address often lies on the next line. */
+uint64_t lp_frame_address(struct _Unwind_Context *frame);
+
+/* Logs the calling thread, the modules, and the stack from the frame that `return_address` lies in outwards. */
+void lp_log_stack(const void *return_address);
+
+#endif
