@@ -1,0 +1,64 @@
+import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { describeError, UserError } from '../../../common/errors';
+import type { Trace } from './model';
+import type { ByteSource } from './pages';
+import { readTrace } from './reader';
+import { TraceWriter } from './writer';
+
+export interface Closable {
+  close(): void;
+}
+
+function attempt<T>(verb: 'read' | 'write', file: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    throw new UserError(`cannot ${verb} ${file}: ${describeError(error)}`);
+  }
+}
+
+export function openBytes(file: string): ByteSource & Closable {
+  const descriptor = attempt('read', file, () => openSync(file, 'r'));
+  const { size } = fstatSync(descriptor);
+  return {
+    name: file,
+    size,
+    read(offset, length) {
+      const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, size - offset)));
+      const count = attempt('read', file, () => readSync(descriptor, bytes, 0, bytes.length, Math.min(offset, size)));
+      return bytes.subarray(0, count);
+    },
+    close: () => closeSync(descriptor),
+  };
+}
+
+export function withBytes<T>(file: string, use: (source: ByteSource) => T): T {
+  const source = openBytes(file);
+  try {
+    return use(source);
+  } finally {
+    source.close();
+  }
+}
+
+export function openTrace(file: string): Trace & Closable {
+  const source = openBytes(file);
+  try {
+    return { ...readTrace(source), close: () => source.close() };
+  } catch (error) {
+    source.close();
+    throw error;
+  }
+}
+
+export function writeTrace<T>(file: string, fill: (writer: TraceWriter) => T): T {
+  const descriptor = attempt('write', file, () => openSync(file, 'w'));
+  try {
+    const writer = new TraceWriter((bytes) => attempt('write', file, () => writeFileSync(descriptor, bytes)));
+    const result = fill(writer);
+    writer.finish();
+    return result;
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,70 @@
+/** The tables of a `.unwind` file and their rows. Stored traces rely on these: see docs/trace-format.md. */
+import { z } from 'zod';
+import { actions, outcomes, unwindKinds } from './model';
+
+const count = z.number().nonnegative();
+/** The place of a row in another table, counting from 0. */
+const row = z.int().nonnegative();
+
+const schemas = {
+  processes: z.object({
+    pid: count.optional(),
+    parentPid: count.optional(),
+    command: z.array(z.string()),
+    time: count.optional(),
+    unixTime: count.optional(),
+    exitCode: z.int().optional(),
+    signal: z.string().optional(),
+  }),
+  threads: z.object({ id: z.int().positive(), systemId: count.optional(), name: z.string().optional(), process: row }),
+  frames: z.object({
+    function: z.string().optional(),
+    file: z.string().optional(),
+    line: z.int().positive().optional(),
+    module: z.string().optional(),
+    offset: count.optional(),
+    inlined: z.boolean().optional(),
+  }),
+  routes: z
+    .object({
+      kind: z.enum(unwindKinds),
+      type: z.string().optional(),
+      code: z.int().optional(),
+      cause: z.string().optional(),
+      outcome: z.enum(outcomes),
+      stack: z.array(row),
+      steps: z.array(
+        z.object({
+          action: z.enum(actions),
+          depth: row,
+          pad: row.optional(),
+          clause: row.optional(),
+          inferred: z.boolean().optional(),
+        }),
+      ),
+    })
+    .refine(({ stack, steps }) => steps.every(({ depth }) => depth < stack.length)),
+  gaps: z.object({ text: z.string() }),
+  unwinds: z.object({
+    route: row,
+    thread: row,
+    message: z.string().optional(),
+    origin: z.int().positive().optional(),
+    time: count.optional(),
+    duration: count.optional(),
+  }),
+};
+
+export type Table = keyof typeof schemas;
+export type Row<T extends Table> = z.infer<(typeof schemas)[T]>;
+export const rowSchemas = schemas as { [T in Table]: z.ZodType<Row<T>> };
+
+/** Each table's tag in the file. A table comes after those that it refers to, and is written in this order. */
+export const tableTags: Record<Table, string> = {
+  processes: 'PROC',
+  threads: 'THRD',
+  frames: 'FRAM',
+  routes: 'ROUT',
+  gaps: 'GAPS',
+  unwinds: 'UNWD',
+};

@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import type { Frame, Process, Route, Thread, Unwind } from './model';
+import { encodePage, encodeSignature, endTag } from './pages';
+import { tableTags, type Row, type Table } from './tables';
+
+/** These bound the work of unpacking a page to reach one row. A row's weight is roughly its size in bytes. */
+const pageWeight = 128 << 10;
+const plainRowWeight = 64;
+
+class PendingTable {
+  rows: unknown[] = [];
+  weight = 0;
+  length = 0;
+  readonly indexByDigest = new Map<string, number>();
+  readonly indexByValue = new WeakMap<object, number>();
+
+  append(row: unknown, weight: number): number {
+    this.rows.push(row);
+    this.weight += weight;
+    return this.length++;
+  }
+}
+
+/** Streams a trace out page by page. Whatever a row refers to is written before it, so any prefix is a valid trace. */
+export class TraceWriter {
+  private readonly tables = Object.fromEntries(
+    Object.keys(tableTags).map((table) => [table, new PendingTable()]),
+  ) as Record<Table, PendingTable>;
+
+  constructor(private readonly write: (bytes: Buffer) => void) {
+    write(encodeSignature());
+  }
+
+  addProcess(process: Process): number {
+    return this.intern('processes', process, () => process);
+  }
+
+  addGap(text: string): void {
+    this.intern('gaps', { text }, () => ({ text }));
+  }
+
+  /** Takes unwinds in the order in which they began, and returns the id. Reusing a route's object is fastest. */
+  addUnwind({ route, thread, message, origin, time, duration }: Omit<Unwind, 'id'>): number {
+    const row = { route: this.addRoute(route), thread: this.addThread(thread), message, origin, time, duration };
+    return this.append('unwinds', row, plainRowWeight + (message?.length ?? 0)) + 1;
+  }
+
+  finish(): void {
+    this.flush();
+    this.write(encodePage(endTag, []));
+  }
+
+  private addThread(thread: Thread): number {
+    return this.intern('threads', thread, () => ({ ...thread, process: this.addProcess(thread.process) }));
+  }
+
+  private addFrame(frame: Frame): number {
+    return this.intern('frames', frame, () => frame);
+  }
+
+  private addRoute(route: Route): number {
+    return this.intern('routes', route, () => ({
+      ...route,
+      stack: route.stack.map((frame) => this.addFrame(frame)),
+      steps: route.steps.map(({ pad, clause, ...step }) => ({
+        ...step,
+        pad: pad && this.addFrame(pad),
+        clause: clause && this.addFrame(clause),
+      })),
+    }));
+  }
+
+  private intern<T extends Table>(table: T, value: object, toRow: () => Row<T>): number {
+    const { indexByValue, indexByDigest } = this.tables[table];
+    const known = indexByValue.get(value);
+    if (known !== undefined) return known;
+    const row = toRow();
+    const text = JSON.stringify(row);
+    const digest = createHash('sha256').update(text).digest('base64');
+    const index = indexByDigest.get(digest) ?? this.append(table, row, text.length);
+    indexByDigest.set(digest, index);
+    indexByValue.set(value, index);
+    return index;
+  }
+
+  private append<T extends Table>(table: T, row: Row<T>, weight: number): number {
+    const index = this.tables[table].append(row, weight);
+    if (this.tables[table].weight >= pageWeight) this.flush();
+    return index;
+  }
+
+  private flush(): void {
+    for (const [table, pending] of Object.entries(this.tables)) {
+      if (pending.rows.length > 0) this.write(encodePage(tableTags[table as Table], pending.rows));
+      pending.rows = [];
+      pending.weight = 0;
+    }
+  }
+}
