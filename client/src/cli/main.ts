@@ -3,6 +3,9 @@ import { Command, CommanderError } from 'commander';
 import { UserError } from '../../../common/errors';
 import { printable } from '../../../common/terminal';
 import { version } from '../../../package.json';
+import { addDapCommand } from './commands/dap';
+import { addRecordCommand } from './commands/record';
+import { addShowCommand } from './commands/show';
 import { ExitCode } from './exit-codes';
 
 const program = new Command('landingpad')
@@ -10,6 +13,10 @@ const program = new Command('landingpad')
   .version(version)
   .enablePositionalOptions()
   .exitOverride();
+
+addRecordCommand(program);
+addShowCommand(program);
+addDapCommand(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,0 +1,11 @@
+import type { Command } from 'commander';
+
+export function addDapCommand(landingpad: Command): void {
+  landingpad
+    .command('dap')
+    .description('run the debug adapter on standard input and output')
+    .action(async () => {
+      const { ReplaySession } = await import('../../../../debug-adapter/src/dap/session');
+      new ReplaySession().start(process.stdin, process.stdout);
+    });
+}

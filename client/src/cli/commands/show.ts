@@ -1,0 +1,34 @@
+import { once } from 'node:events';
+import { Option, type Command } from 'commander';
+
+const batchLength = 1 << 16;
+
+/** A report may be far larger than memory, so it is made only as fast as it is read. */
+async function print(pieces: Iterable<string>): Promise<void> {
+  let batch = '';
+  for (const piece of pieces) {
+    batch += piece;
+    if (batch.length < batchLength) continue;
+    if (!process.stdout.write(batch)) await once(process.stdout, 'drain');
+    batch = '';
+  }
+  process.stdout.write(batch);
+}
+
+export function addShowCommand(landingpad: Command): void {
+  landingpad
+    .command('show')
+    .description('print the unwinds of a trace')
+    .argument('<file>')
+    .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json']).default('text'))
+    .action(async (file: string, { format }: { format: 'text' | 'json' }) => {
+      const { openTrace } = await import('../../../../debug-adapter/src/trace/file');
+      const { report } = await (format === 'json' ? import('../reports/trace-json') : import('../reports/trace-text'));
+      const trace = openTrace(file);
+      try {
+        await print(report(trace));
+      } finally {
+        trace.close();
+      }
+    });
+}

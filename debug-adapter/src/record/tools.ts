@@ -1,0 +1,23 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import which from 'which';
+
+/** The path of the first of these programs that is installed. */
+export function findTool(...names: string[]): string | undefined {
+  return names.map((name) => which.sync(name, { nothrow: true })).find((found) => found !== null);
+}
+
+/** Returns its standard output, and rejects if it fails. */
+export async function runTool(tool: string, args: readonly string[], input = ''): Promise<string> {
+  const running = promisify(execFile)(tool, args, { maxBuffer: Infinity });
+  // A tool that stops reading has failed, and its exit status says so.
+  running.child.stdin?.on('error', () => undefined).end(input);
+  return (await running).stdout;
+}
+
+/** The line of a failed tool's output that is most likely to name the cause. */
+export function toolFailure(error: unknown): string {
+  const { stderr, message } = error as Error & { stderr?: string };
+  const lines = (stderr?.trim() ? stderr : message).trim().split('\n');
+  return lines.find((line) => /\berror\b/i.test(line)) ?? lines[0] ?? '';
+}
