@@ -43,6 +43,10 @@ bool lp_is_cxx_exception(const struct _Unwind_Exception *exception) {
   return (exception->exception_class >> 8 & 0xffffff) == ('C' << 16 | '+' << 8 | '+');
 }
 
+bool lp_is_libcxx_exception(const struct _Unwind_Exception *exception) {
+  return lp_is_cxx_exception(exception) && exception->exception_class >> 32 == ('C' << 24 | 'L' << 16 | 'N' << 8 | 'G');
+}
+
 const struct type_info *lp_exception_type(const void *object) {
   return ((const struct exception_header *)object - 1)->type;
 }

@@ -17,6 +17,8 @@ struct type_info {
 /* False for a thread's cancellation and for the exceptions of other languages. */
 bool lp_is_cxx_exception(const struct _Unwind_Exception *exception);
 
+bool lp_is_libcxx_exception(const struct _Unwind_Exception *exception);
+
 /* The type of an object that has been thrown or put in a std::exception_ptr. */
 const struct type_info *lp_exception_type(const void *object);
 

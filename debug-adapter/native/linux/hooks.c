@@ -22,6 +22,7 @@ enum { LONGEST_MESSAGE = 4096, LONGEST_CALL_INSTRUCTION = 6 };
 
 /* Set while the recorder calls what(): anything thrown in there is not part of the program's own run. */
 static _Thread_local bool muted;
+static _Thread_local bool in_personality;
 static _Thread_local const void *object_being_thrown;
 static _Thread_local const void *latest_handler;
 
@@ -50,6 +51,13 @@ static void log_throw(enum lp_record_kind kind, const struct type_info *type, co
   lp_log_stack(caller);
   lp_log_event(kind, (uintptr_t)object);
   errno = saved_errno;
+}
+
+static void log_catch(const struct _Unwind_Exception *exception, const void *caller) {
+  bool is_cxx = lp_is_cxx_exception(exception);
+  latest_handler = caller;
+  if (is_cxx) log_visit(LP_HANDLER_ENTERED, (uintptr_t)caller - 1, 0);
+  log_event(LP_CATCH, is_cxx);
 }
 
 HOOK void __cxa_throw(void *object, void *type, void (*destructor)(void *)) {
@@ -88,7 +96,9 @@ HOOK void *__cxa_init_primary_exception(void *object, void *type, void (*destruc
 HOOK _Unwind_Reason_Code __gxx_personality_v0(int version, _Unwind_Action actions, uint64_t exception_class,
                                               struct _Unwind_Exception *exception, struct _Unwind_Context *frame) {
   uint64_t address = lp_frame_address(frame);
+  in_personality = true;
   _Unwind_Reason_Code answer = REAL(__gxx_personality_v0)(version, actions, exception_class, exception, frame);
+  in_personality = false;
   if (!lp_is_cxx_exception(exception)) return answer;
 
   if (actions & _UA_SEARCH_PHASE)
@@ -100,11 +110,21 @@ HOOK _Unwind_Reason_Code __gxx_personality_v0(int version, _Unwind_Action action
   return answer;
 }
 
+/* When the search finds no handler, the runtime catches the exception and terminates. libc++abi does so unseen. */
+HOOK _Unwind_Reason_Code _Unwind_RaiseException(struct _Unwind_Exception *exception) {
+  /* A tail call, which leaves the unwinder no extra frame to cross. */
+  if (!lp_is_libcxx_exception(exception)) return REAL(_Unwind_RaiseException)(exception);
+  _Unwind_Reason_Code failure = REAL(_Unwind_RaiseException)(exception);
+  log_catch(exception, CALLER);
+  log_event(LP_TERMINATE, true);
+  return failure;
+}
+
 HOOK void *__cxa_begin_catch(void *exception) {
-  bool is_cxx = lp_is_cxx_exception(exception);
-  latest_handler = CALLER;
-  if (is_cxx) log_visit(LP_HANDLER_ENTERED, (uintptr_t)CALLER - 1, 0);
-  log_event(LP_CATCH, is_cxx);
+  log_catch(exception, CALLER);
+  /* At a noexcept border from g++, the personality catches the exception itself and terminates past the hook. */
+  if (in_personality) log_event(LP_TERMINATE, true);
+  in_personality = false;
   return REAL(__cxa_begin_catch)(exception);
 }
 

@@ -179,7 +179,7 @@ class ThreadStory {
       flight.ending = 'catch';
       flight.endTime = time;
       this.latestCatch = flight;
-    } else {
+    } else if (!this.terminating) {
       this.begun.push({ what: 'unseen-throw', time });
     }
   }
