@@ -95,9 +95,12 @@ export class ReplaySession extends DebugSession {
 
   /** Replaces the library's dispatch, which refuses paths as URIs and claims success for requests that it ignores. */
   protected override dispatchRequest(request: DebugProtocol.Request): void {
-    this.answer(request).catch((error: unknown) => {
-      this.print('important', describeError(error));
-      this.sendEvent(new TerminatedEvent());
+    // Requests that arrive together get a turn each, so that a pause finds the run before it already started.
+    setImmediate(() => {
+      this.answer(request).catch((error: unknown) => {
+        this.print('important', describeError(error));
+        this.sendEvent(new TerminatedEvent());
+      });
     });
   }
 
