@@ -1,0 +1,81 @@
+import assert from 'node:assert/strict';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { cliPath, landingpad } from '../../support/cli';
+import { assertRefused, compile, programSource, record, recorderEnv } from '../../support/recording';
+import { scratchFolder } from '../../support/scratch';
+
+const small = programSource('inlined.cpp');
+
+describe('landingpad record', () => {
+  it("passes on the program's streams, options and exit status, and leaves no logs behind", () => {
+    const env = { ...recorderEnv, TMPDIR: scratchFolder() };
+    const run = record(['sh', '-c', 'cat; echo "$1" >&2; exit 7', 'sh', '--help'], { input: 'in', env });
+    assert.deepEqual([run.stdout, run.stderr.split('\n')[0], run.status], ['in', '--help', 7]);
+    assert.equal(run.shown.processes[0].exitCode, 7);
+    assert.deepEqual(readdirSync(env.TMPDIR), []);
+  });
+
+  it('forwards a signal and still writes the trace', async () => {
+    const trace = path.join(scratchFolder(), 'run.unwind');
+    const command = [cliPath, 'record', '-o', trace, compile(programSource('scenarios.cpp')), 'wait'];
+    const recording = spawn(process.execPath, command, { env: recorderEnv });
+    await once(recording.stdout, 'data');
+    recording.kill('SIGTERM');
+    assert.deepEqual(await once(recording, 'exit'), [143, null]);
+    assert.match(landingpad(['show', trace]).stdout, /was ended by SIGTERM[^]*#1 throw/);
+  });
+
+  it('builds the recorder once, for two first uses at a time, in a cache whose path has a space', async () => {
+    const cwd = scratchFolder();
+    const env = { ...recorderEnv, XDG_CACHE_HOME: path.join(cwd, 'my cache') };
+    const use = (output) =>
+      promisify(execFile)(process.execPath, [cliPath, 'record', '-o', output, compile(small)], { cwd, env });
+    for (const { stderr } of await Promise.all([use('a'), use('b')])) assert.match(stderr, /recorded 1 unwind /);
+
+    const folder = path.join(env.XDG_CACHE_HOME, 'landingpad', 'recorder');
+    const cached = () => readdirSync(folder).map((name) => statSync(path.join(folder, name)).ino);
+    const before = cached();
+    await use('c');
+    assert.equal(before.length, 1);
+    assert.deepEqual(cached(), before);
+  });
+
+  describe('never gives a silently empty trace of', () => {
+    it('a static program', () => {
+      const run = landingpad(['record', '-o', 'a', compile(small, ['g++', '-static'])], { cwd: scratchFolder() });
+      assertRefused(run, /statically linked/);
+    });
+
+    it('a static child', () => {
+      assert.match(record(['env', compile(small, ['g++', '-static'])]).stderr, /statically linked child/);
+    });
+
+    it('a stripped program with a static runtime', () => {
+      const { stderr, shown } = record([compile(small, ['g++', '-s', '-static-libstdc++', '-static-libgcc'])]);
+      assert.match(stderr, /C\+\+ runtime linked in statically/);
+      assert.equal(shown.complete, false);
+    });
+  });
+
+  describe('refuses, and keeps an older trace, given', () => {
+    const cases: [string, string[], object, RegExp][] = [
+      ['a missing program', ['-o', 'old', './absent'], {}, /cannot start \.\/absent: no such file/],
+      ['a file that is not executable', ['-o', 'old', './old'], {}, /cannot start \.\/old: permission denied/],
+      ['a missing folder', ['-o', 'absent/new', 'true'], {}, /cannot write absent\/new: no such file/],
+      ['a folder as the output', ['-o', '.', 'true'], {}, /cannot write \.: it is a folder/],
+      ['a missing compiler', ['-o', 'old', 'true'], { CC: 'absent-cc' }, /no C compiler "absent-cc"/],
+      ['a failing compiler', ['-o', 'old', 'true'], { CC: 'cc --absent' }, /cannot build the recorder.*--absent/],
+    ];
+    for (const [name, args, env, cause] of cases) {
+      it(name, () => {
+        const cwd = scratchFolder({ old: 'precious' });
+        assertRefused(landingpad(['record', ...args], { cwd, env: { ...recorderEnv, ...env } }), cause);
+        assert.equal(readFileSync(path.join(cwd, 'old'), 'utf8'), 'precious');
+      });
+    }
+  });
+});

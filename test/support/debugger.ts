@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { DebugClient } from '@vscode/debugadapter-testsupport';
+import { cliPath } from './cli';
+import { bareName, recorderEnv } from './recording';
+
+/** Drives `landingpad dap` as an editor does, and tells each stop in one line. */
+export class Debugger extends DebugClient {
+  output = '';
+  threadId = 0;
+  readonly adapter = spawn(process.execPath, [cliPath, 'dap'], { env: recorderEnv });
+  private readonly exited = once(this.adapter, 'exit');
+
+  constructor() {
+    super(process.execPath, cliPath, 'landingpad');
+    this.defaultTimeout = 60000;
+    this.connect(this.adapter.stdout, this.adapter.stdin);
+    this.on('output', ({ body }) => (this.output += body.output));
+  }
+
+  async begin(launch: object, filters = ['throw', 'uncaught'], conventions = {}) {
+    await this.initializeRequest({ adapterID: 'landingpad', ...conventions });
+    await this.launchRequest(launch);
+    await this.setExceptionBreakpointsRequest({ filters });
+    return this.go('configurationDone');
+  }
+
+  /** Sends a request that resumes, and answers as in "step | cleanup: nothing to clean up | parse < main". */
+  async go(command: string) {
+    const [{ body }] = await Promise.all([this.nextEvent('stopped'), this.send(command, { threadId: this.threadId })]);
+    this.threadId = body.threadId;
+    const own = (await this.frames()).filter(({ presentationHint }) => presentationHint !== 'subtle');
+    return [body.reason, body.description, own.map(({ name }) => bareName(name)).join(' < ')].join(' | ');
+  }
+
+  async nextEvent(name: string) {
+    return (await once(this, name))[0];
+  }
+
+  async frames(range = {}) {
+    return (await this.stackTraceRequest({ threadId: this.threadId, ...range })).body.stackFrames;
+  }
+
+  async scope(name: string, frameId: number) {
+    const { scopes } = (await this.scopesRequest({ frameId })).body;
+    const { variables } = (await this.variablesRequest(scopes.find((scope) => scope.name === name))).body;
+    return Object.fromEntries(variables.map((variable) => [variable.name, variable.value]));
+  }
+
+  async end() {
+    this.adapter.stdin.end();
+    await this.exited;
+  }
+}
