@@ -1,0 +1,95 @@
+// Handles to kernel objects. Using one that is not open panics with KERN-EXEC 0.
+#pragma once
+
+#include <e32/user.h>
+
+class RThread;
+
+class RHandleBase {
+public:
+    TInt Handle() const { return iHandle; }
+    void SetHandle(TInt aHandle) { iHandle = aHandle; }
+    TInt Duplicate(const RThread& aSource, TOwnerType aType = EOwnerProcess);
+    void Close();
+
+protected:
+    TInt iHandle = KNullHandle;
+};
+
+typedef TInt (*TThreadFunction)(TAny*);
+
+class TThreadId {
+public:
+    TThreadId(TUint64 aId = 0) : iId(aId) {}
+    TUint64 Id() const { return iId; }
+    operator TUint() const { return static_cast<TUint>(iId); }
+
+private:
+    TUint64 iId;
+};
+
+/** Stands for the current thread until it is created or opened. */
+class RThread : public RHandleBase {
+public:
+    RThread() { iHandle = KCurrentThreadHandle; }
+    /** With a heap of its own. */
+    TInt Create(const TDesC& aName, TThreadFunction aFunction, TInt aStackSize, TInt aHeapMinSize, TInt aHeapMaxSize,
+                TAny* aArgument, TOwnerType aType = EOwnerProcess);
+    /** With the given heap, or with its creator's if that is null. */
+    TInt Create(const TDesC& aName, TThreadFunction aFunction, TInt aStackSize, RHeap* aHeap, TAny* aArgument,
+                TOwnerType aType = EOwnerProcess);
+    TInt Open(TThreadId aId, TOwnerType aType = EOwnerProcess);
+    void Resume() const;
+    TThreadId Id() const;
+    TName Name() const;
+
+    void Kill(TInt aReason);
+    void Terminate(TInt aReason);
+    void Panic(const TDesC& aCategory, TInt aReason);
+    TExitType ExitType() const;
+    TInt ExitReason() const;
+    TExitCategoryName ExitCategory() const;
+
+    void Logon(TRequestStatus& aStatus) const;
+    TInt LogonCancel(TRequestStatus& aStatus) const;
+    void Rendezvous(TRequestStatus& aStatus) const;
+    TInt RendezvousCancel(TRequestStatus& aStatus) const;
+    static void Rendezvous(TInt aReason);
+    void RequestComplete(TRequestStatus*& aStatus, TInt aReason) const;
+};
+
+class RTimer : public RHandleBase {
+public:
+    TInt CreateLocal();
+    void After(TRequestStatus& aStatus, TTimeIntervalMicroSeconds32 aInterval);
+    void HighRes(TRequestStatus& aStatus, TTimeIntervalMicroSeconds32 aInterval) { After(aStatus, aInterval); }
+    void Cancel();
+};
+
+class RSemaphore : public RHandleBase {
+public:
+    TInt CreateLocal(TInt aCount, TOwnerType aType = EOwnerProcess);
+    void Wait();
+    /** Gives KErrTimedOut after that many microseconds; 0 waits for ever. */
+    TInt Wait(TInt aTimeout);
+    void Signal(TInt aCount = 1);
+};
+
+/** May be nested, and comes free when its holder dies. */
+class RMutex : public RHandleBase {
+public:
+    TInt CreateLocal(TOwnerType aType = EOwnerProcess);
+    void Wait();
+    void Signal();
+    TBool IsHeld();
+};
+
+class RCriticalSection : private RSemaphore {
+public:
+    TInt CreateLocal(TOwnerType aType = EOwnerProcess) { return RSemaphore::CreateLocal(1, aType); }
+    void Wait() { RSemaphore::Wait(); }
+    void Signal() { RSemaphore::Signal(); }
+    using RSemaphore::Close;
+};
+
+typedef RCriticalSection RFastLock;

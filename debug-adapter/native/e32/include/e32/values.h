@@ -1,0 +1,119 @@
+// Small value types and helpers.
+#pragma once
+
+#include <e32const.h>
+
+template <class T> T Min(T aLeft, T aRight) { return aLeft < aRight ? aLeft : aRight; }
+template <class T> T Min(T aLeft, TUint aRight) { return Min<T>(aLeft, static_cast<T>(aRight)); }
+inline TUint Min(TUint aLeft, TUint aRight) { return aLeft < aRight ? aLeft : aRight; }
+template <class T> T Max(T aLeft, T aRight) { return aLeft < aRight ? aRight : aLeft; }
+template <class T> T Max(T aLeft, TUint aRight) { return Max<T>(aLeft, static_cast<T>(aRight)); }
+inline TUint Max(TUint aLeft, TUint aRight) { return aLeft < aRight ? aRight : aLeft; }
+template <class T> T Abs(T aValue) { return aValue < 0 ? -aValue : aValue; }
+template <class T> TBool Rng(T aMin, T aValue, T aMax) { return aMin <= aValue && aValue <= aMax; }
+template <class T> T Align4(T aValue) { return (T)(((TLinAddr)aValue + 3) & ~TLinAddr(3)); }
+template <class T, class S> T* PtrAdd(T* aPointer, S aBytes) { return (T*)((const TUint8*)aPointer + aBytes); }
+template <class T, class S> T* PtrSub(T* aPointer, S aBytes) { return (T*)((const TUint8*)aPointer - aBytes); }
+
+/** Lets a reference come last before an ellipsis, where `va_start` allows none. */
+template <class T> class TRefByValue {
+public:
+    TRefByValue(T& aTarget) : iTarget(aTarget) {}
+    operator T&() { return iTarget; }
+
+private:
+    T& iTarget;
+};
+
+class TChar {
+public:
+    TChar() = default;
+    TChar(TUint aCode) : iCode(aCode) {}
+    operator TUint() const { return iCode; }
+    TChar& operator+=(TUint aOffset) { return *this = iCode + aOffset; }
+    TChar& operator-=(TUint aOffset) { return *this = iCode - aOffset; }
+
+    TUint GetLowerCase() const;
+    TUint GetUpperCase() const;
+    void LowerCase() { iCode = GetLowerCase(); }
+    void UpperCase() { iCode = GetUpperCase(); }
+    void Fold() { LowerCase(); }
+
+    TBool Eos() const { return iCode == 0; }
+    TBool IsAlpha() const;
+    TBool IsAlphaDigit() const { return IsAlpha() || IsDigit(); }
+    TBool IsControl() const;
+    TBool IsDigit() const { return iCode >= '0' && iCode <= '9'; }
+    TBool IsGraph() const;
+    TBool IsHexDigit() const;
+    TBool IsLower() const;
+    TBool IsPrint() const;
+    TBool IsPunctuation() const;
+    TBool IsSpace() const;
+    TBool IsUpper() const;
+
+private:
+    TUint iCode;
+};
+
+class TUid {
+public:
+    static TUid Uid(TInt aUid) { return TUid{aUid}; }
+    static TUid Null() { return Uid(0); }
+    TBool operator==(const TUid& aOther) const { return iUid == aOther.iUid; }
+    TBool operator!=(const TUid& aOther) const { return iUid != aOther.iUid; }
+
+    TInt32 iUid;
+};
+
+const TUid KNullUid = {0};
+
+class TCallBack {
+public:
+    TCallBack(TInt (*aFunction)(TAny*) = NULL, TAny* aPtr = NULL) : iFunction(aFunction), iPtr(aPtr) {}
+    TInt CallBack() const { return iFunction ? iFunction(iPtr) : 0; }
+
+    TInt (*iFunction)(TAny*);
+    TAny* iPtr;
+};
+
+class TTimeIntervalMicroSeconds32 {
+public:
+    TTimeIntervalMicroSeconds32(TInt aInterval = 0) : iInterval(aInterval) {}
+    TInt Int() const { return iInterval; }
+
+private:
+    TInt iInterval;
+};
+
+/** Another thread may complete a request while its owner polls it, so each access is atomic. */
+class TRequestStatus {
+public:
+    TRequestStatus(TInt aValue = KErrNone) : iValue(aValue) {}
+    TInt Int() const { return __atomic_load_n(&iValue, __ATOMIC_ACQUIRE); }
+    TInt operator=(TInt aValue) {
+        __atomic_store_n(&iValue, aValue, __ATOMIC_RELEASE);
+        return aValue;
+    }
+    TBool operator==(TInt aValue) const { return Int() == aValue; }
+    TBool operator!=(TInt aValue) const { return Int() != aValue; }
+    TBool operator<(TInt aValue) const { return Int() < aValue; }
+    TBool operator<=(TInt aValue) const { return Int() <= aValue; }
+    TBool operator>(TInt aValue) const { return Int() > aValue; }
+    TBool operator>=(TInt aValue) const { return Int() >= aValue; }
+
+private:
+    TInt iValue;
+};
+
+class Mem {
+public:
+    /** The areas may overlap. Returns the end of the copy. */
+    static TUint8* Copy(TAny* aTarget, const TAny* aSource, TInt aSize);
+    static TUint8* Move(TAny* aTarget, const TAny* aSource, TInt aSize) { return Copy(aTarget, aSource, aSize); }
+    static void Fill(TAny* aTarget, TInt aSize, TChar aByte);
+    static void FillZ(TAny* aTarget, TInt aSize) { Fill(aTarget, aSize, 0); }
+    static void Swap(TAny* aLeft, TAny* aRight, TInt aSize);
+    static TInt Compare(const TUint8* aLeft, TInt aLeftLength, const TUint8* aRight, TInt aRightLength);
+    static TInt Compare(const TUint16* aLeft, TInt aLeftLength, const TUint16* aRight, TInt aRightLength);
+};

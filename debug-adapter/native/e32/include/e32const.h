@@ -1,0 +1,76 @@
+// Limits and enumerations that several classes share.
+#pragma once
+
+#include <e32err.h>
+
+const TInt KMaxTInt8 = 0x7f;
+const TInt KMinTInt8 = -KMaxTInt8 - 1;
+const TUint KMaxTUint8 = 0xff;
+const TInt KMaxTInt16 = 0x7fff;
+const TInt KMinTInt16 = -KMaxTInt16 - 1;
+const TUint KMaxTUint16 = 0xffff;
+const TInt KMaxTInt32 = 0x7fffffff;
+const TInt KMinTInt32 = -KMaxTInt32 - 1;
+const TUint KMaxTUint32 = 0xffffffff;
+const TInt KMaxTInt = KMaxTInt32;
+const TInt KMinTInt = KMinTInt32;
+const TUint KMaxTUint = KMaxTUint32;
+const TInt64 KMaxTInt64 = 0x7fffffffffffffff;
+const TInt64 KMinTInt64 = -KMaxTInt64 - 1;
+const TUint64 KMaxTUint64 = 0xffffffffffffffff;
+
+const TInt KMaxName = 0x80;
+const TInt KMaxFullName = 0x100;
+const TInt KMaxFileName = 0x100;
+const TInt KMaxPath = 0x100;
+const TInt KMaxExitCategoryName = 0x10;
+const TInt KDefaultStackSize = 0x2000;
+const TInt KMinHeapSize = 0x100;
+const TInt KDefaultJustifyWidth = -1;
+const TInt KRequestPending = -KMaxTInt;
+const TInt KNullHandle = 0;
+const TInt KCurrentThreadHandle = static_cast<TInt>(0xffff8001);
+
+enum TLeave { ELeave };
+enum TRadix { EBinary = 2, EOctal = 8, EDecimal = 10, EHex = 16 };
+enum TAlign { ELeft, ECenter, ERight };
+enum TOwnerType { EOwnerProcess, EOwnerThread };
+enum TExitType { EExitKill, EExitTerminate, EExitPanic, EExitPending };
+
+enum TExcType {
+    EExcGeneral,
+    EExcIntegerDivideByZero,
+    EExcSingleStep,
+    EExcBreakPoint,
+    EExcIntegerOverflow,
+    EExcBoundsCheck,
+    EExcInvalidOpCode,
+    EExcDoubleFault,
+    EExcStackFault,
+    EExcAccessViolation,
+    EExcPrivInstruction,
+    EExcAlignment,
+    EExcPageFault,
+    EExcFloatDenormal,
+    EExcFloatDivideByZero,
+    EExcFloatInexactResult,
+    EExcFloatInvalidOperation,
+    EExcFloatOverflow,
+    EExcFloatStackCheck,
+    EExcFloatUnderflow,
+    EExcAbort,
+    EExcKill,
+    EExcUserInterrupt,
+    EExcDataAbort,
+    EExcCodeAbort,
+    EExcMaxNumber,
+    EExcInvalidVector,
+};
+
+const TUint KExceptionAbort = 0x01;
+const TUint KExceptionKill = 0x02;
+const TUint KExceptionUserInterrupt = 0x04;
+const TUint KExceptionFpe = 0x08;
+const TUint KExceptionFault = 0x10;
+const TUint KExceptionInteger = 0x20;
+const TUint KExceptionDebug = 0x40;

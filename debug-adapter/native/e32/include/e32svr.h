@@ -1,0 +1,4 @@
+// Older SDKs declare RDebug here.
+#pragma once
+
+#include <e32debug.h>

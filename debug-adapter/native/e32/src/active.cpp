@@ -1,0 +1,170 @@
+#include <e32base.h>
+
+#include "panic.h"
+
+using e32::Require;
+
+struct CActiveScheduler::Loop {
+    Loop* outer;
+    /** Null if `CActiveScheduler::Start` began the loop, or once it is told to stop. */
+    CActiveSchedulerWait* owner;
+    bool stopping;
+    TCallBack whenStopped;
+};
+
+namespace {
+
+thread_local CActiveScheduler* installedScheduler;
+
+void DoNothing(TAny*) {}
+
+} // namespace
+
+CActive::~CActive() {
+    Require(!iActive, EReqStillActiveOnDestruct);
+    if (IsAdded()) Deque();
+}
+
+void CActive::Cancel() {
+    if (!iActive) return;
+    DoCancel();
+    User::WaitForRequest(iStatus);
+    iActive = EFalse;
+}
+
+void CActive::Deque() {
+    Require(IsAdded(), EActiveNotAdded);
+    Cancel();
+    CActive** link = &iScheduler->iQueue;
+    while (*link != this) link = &(*link)->iNextInQueue;
+    *link = iNextInQueue;
+    iScheduler = NULL;
+}
+
+void CActive::SetActive() {
+    Require(!iActive, EReqAlreadyActive);
+    Require(IsAdded(), EActiveNotAdded);
+    iActive = ETrue;
+}
+
+void CActive::SetPriority(TInt aPriority) {
+    Require(!iActive, ESetPriorityActive);
+    iPriority = aPriority;
+    if (!IsAdded()) return;
+    Deque();
+    CActiveScheduler::Add(this);
+}
+
+CActiveScheduler::~CActiveScheduler() {
+    while (iQueue) iQueue->Deque();
+    if (installedScheduler == this) installedScheduler = NULL;
+}
+
+void CActiveScheduler::Install(CActiveScheduler* aScheduler) {
+    Require(!aScheduler || !installedScheduler, EReqManagerAlreadyExists);
+    installedScheduler = aScheduler;
+}
+
+CActiveScheduler* CActiveScheduler::Current() { return installedScheduler; }
+
+CActiveScheduler& CActiveScheduler::Installed() {
+    Require(installedScheduler, EReqManagerDoesNotExist);
+    return *installedScheduler;
+}
+
+void CActiveScheduler::Add(CActive* aActive) {
+    CActiveScheduler& self = Installed();
+    Require(aActive, EReqNull);
+    Require(!aActive->IsAdded(), EReqAlreadyAdded);
+    CActive** link = &self.iQueue;
+    while (*link && (*link)->iPriority >= aActive->iPriority) link = &(*link)->iNextInQueue;
+    aActive->iNextInQueue = *link;
+    aActive->iScheduler = &self;
+    *link = aActive;
+}
+
+void CActiveScheduler::Start() { Installed().RunLoop(NULL); }
+
+void CActiveScheduler::Stop() {
+    Loop* loop = Installed().iInnermostLoop;
+    while (loop && (loop->owner || loop->stopping)) loop = loop->outer;
+    Require(loop, EReqTooManyStops);
+    loop->stopping = true;
+}
+
+void CActiveScheduler::WaitForAnyRequest() { User::WaitForAnyRequest(); }
+
+void CActiveScheduler::Error(TInt) const { e32::Panic(EReqActiveObjectLeave); }
+
+TInt CActiveScheduler::StackDepth() const {
+    TInt depth = 0;
+    for (const Loop* loop = iInnermostLoop; loop; loop = loop->outer) depth++;
+    return depth;
+}
+
+/** A leave from `RunError` or `Error` ends the loop, and goes on to whoever started it. */
+void CActiveScheduler::RunLoop(CActiveSchedulerWait* aOwner) {
+    Loop loop = {iInnermostLoop, aOwner, false, TCallBack()};
+    iInnermostLoop = &loop;
+    if (aOwner) aOwner->iLoop = &loop;
+    TRAPD(reason, HandleRequestsL(loop));
+    if (loop.owner) loop.owner->iLoop = NULL;
+    iInnermostLoop = loop.outer;
+    loop.whenStopped.CallBack();
+    if (reason != KErrNone) User::Leave(reason);
+}
+
+void CActiveScheduler::HandleRequestsL(const Loop& aLoop) {
+    while (!aLoop.stopping) {
+        CActive* running = NULL;
+        TRAPD(reason, DispatchL(aLoop, running));
+        if (reason == KErrNone) continue;
+        if (!running) User::Leave(reason);
+        reason = running->RunError(reason);
+        if (reason != KErrNone) Error(reason);
+    }
+}
+
+void CActiveScheduler::DispatchL(const Loop& aLoop, CActive*& aRunning) {
+    // As in a debug build on a device, a sentinel item shows a RunL that leaves the cleanup stack unbalanced.
+    const bool hasCleanupStack = User::TrapHandler();
+    if (hasCleanupStack) CleanupStack::PushL(TCleanupItem(DoNothing, &aRunning));
+    while (!aLoop.stopping) {
+        WaitForAnyRequest();
+        aRunning = &TakeReady();
+        aRunning->RunL();
+        aRunning = NULL;
+        if (hasCleanupStack) CleanupStack::Check(&aRunning);
+    }
+    if (hasCleanupStack) CleanupStack::Pop();
+}
+
+CActive& CActiveScheduler::TakeReady() {
+    CActive* active = iQueue;
+    while (active && !(active->iActive && active->iStatus != KRequestPending)) active = active->iNextInQueue;
+    Require(active, EReqStrayEvent);
+    active->iActive = EFalse;
+    return *active;
+}
+
+CActiveSchedulerWait::~CActiveSchedulerWait() {
+    if (IsStarted()) AsyncStop();
+}
+
+void CActiveSchedulerWait::Start() {
+    Require(!IsStarted(), EActiveSchedulerWaitAlreadyStarted);
+    CActiveScheduler::Installed().RunLoop(this);
+}
+
+void CActiveSchedulerWait::AsyncStop(const TCallBack& aWhenStopped) {
+    Require(IsStarted(), EActiveSchedulerWaitNotStarted);
+    *iLoop = {iLoop->outer, NULL, true, aWhenStopped};
+    iLoop = NULL;
+}
+
+TBool CActiveSchedulerWait::CanStopNow() const {
+    Require(IsStarted(), EActiveSchedulerWaitNotStarted);
+    const CActiveScheduler::Loop* loop = CActiveScheduler::Installed().iInnermostLoop;
+    while (loop && loop->stopping) loop = loop->outer;
+    return loop == iLoop;
+}

@@ -1,0 +1,28 @@
+#include "panic.h"
+
+#include "kernel.h"
+#include "output.h"
+
+using namespace e32;
+
+/** Every panic passes through here. */
+void RThread::Panic(const TDesC& aCategory, TInt aReason) {
+    const TExitCategoryName category = aCategory.Left(KMaxExitCategoryName);
+    const TName name = Name();
+    if (ExitType() != EExitPending) return;
+    TBuf<KMaxFullName> line;
+    line.Format(_L("Panic %S %d in thread %S\n"), &category, aReason, &name);
+    Write(stderr, line);
+    EndThread(*this, {EExitPanic, aReason, category});
+}
+
+void User::Panic(const TDesC& aCategory, TInt aReason) {
+    RThread().Panic(aCategory, aReason);
+    StopCurrentThread();
+}
+
+void User::Invariant() { e32::Panic(EInvariantFalse); }
+
+void e32::Panic(TCdtPanic aReason) { User::Panic(_L("USER"), aReason); }
+void e32::Panic(TBasePanic aReason) { User::Panic(_L("E32USER-CBase"), aReason); }
+void e32::Panic(KernelPanic aReason) { User::Panic(_L("KERN-EXEC"), static_cast<TInt>(aReason)); }

@@ -1,0 +1,105 @@
+// Asynchronous requests and time. There is no timer thread: a timer completes while its owner waits.
+#include <algorithm>
+#include <utility>
+
+#include "kernel.h"
+
+using namespace e32;
+
+namespace {
+
+const Time KSecond = 1000000;
+
+struct Timer : Object {
+    ~Timer() override { Cancel(); }
+    void Cancel() const {
+        CompleteRequests(KErrCancel, [&](const Request& aRequest) { return aRequest.source == this; });
+    }
+};
+
+} // namespace
+
+Time e32::Now() {
+    timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * KSecond + now.tv_nsec / 1000;
+}
+
+void e32::AddRequest(Request::Kind aKind, const Object& aSource, TRequestStatus& aStatus, Time aDue) {
+    aStatus = KRequestPending;
+    Global<Requests>().push_back({aKind, &aSource, aDue, &CurrentThread(), &aStatus});
+}
+
+void e32::Complete(Thread& aOwner, TRequestStatus& aStatus, TInt aReason) {
+    aStatus = aReason;
+    aOwner.signals++;
+    SystemLock::WakeAll();
+}
+
+void e32::CatchUp() {
+    const Thread& self = CurrentThread();
+    if (self.exit.type != EExitPending) StopCurrentThread();
+    const Time now = Now();
+    CompleteRequests(KErrNone, [&](const Request& aRequest) { return aRequest.owner == &self && aRequest.due <= now; });
+}
+
+void e32::AwaitChange(SystemLock& aLock, Time aDeadline) {
+    for (const Request& request : Global<Requests>())
+        if (request.owner == &CurrentThread()) aDeadline = std::min(aDeadline, request.due);
+    aLock.Sleep({static_cast<time_t>(aDeadline / KSecond), static_cast<long>(aDeadline % KSecond * 1000)});
+}
+
+void User::WaitForAnyRequest() {
+    SystemLock lock;
+    Thread& self = CurrentThread();
+    WaitUntil(lock, [&] { return self.signals > 0; });
+    self.signals--;
+}
+
+void User::WaitForRequest(TRequestStatus& aStatus) { WaitForRequest(aStatus, aStatus); }
+
+void User::WaitForRequest(TRequestStatus& aFirst, TRequestStatus& aSecond) {
+    SystemLock lock;
+    Thread& self = CurrentThread();
+    WaitUntil(lock, [&] { return self.signals > 0 && (aFirst != KRequestPending || aSecond != KRequestPending); });
+    self.signals--;
+}
+
+void User::RequestComplete(TRequestStatus*& aStatus, TInt aReason) { RThread().RequestComplete(aStatus, aReason); }
+
+void RThread::RequestComplete(TRequestStatus*& aStatus, TInt aReason) const {
+    SystemLock lock;
+    Thread& owner = Resolve<Thread>(iHandle);
+    TRequestStatus* status = std::exchange(aStatus, nullptr);
+    if (status && !owner.stopped) Complete(owner, *status, aReason);
+}
+
+void User::After(TTimeIntervalMicroSeconds32 aInterval) {
+    Require(aInterval.Int() >= 0, EExecAfterTimeNegative);
+    SystemLock lock;
+    WaitUntil(lock, [] { return false; }, Now() + aInterval.Int());
+}
+
+TUint User::TickCount() { return static_cast<TUint>(Now() / (KSecond / 64)); }
+TUint32 User::NTickCount() { return static_cast<TUint32>(Now() / 1000); }
+
+TInt RTimer::CreateLocal() {
+    SystemLock lock;
+    iHandle = NewHandle(MakeShared<Timer>());
+    return KErrNone;
+}
+
+void RTimer::After(TRequestStatus& aStatus, TTimeIntervalMicroSeconds32 aInterval) {
+    Require(aInterval.Int() >= 0, ERTimerAfterTimeNegative);
+    SystemLock lock;
+    CatchUp();
+    const Timer& timer = Resolve<Timer>(iHandle);
+    for (const Request& request : Global<Requests>())
+        Require(request.source != &timer, KernelPanic::TimerAlreadyActive);
+    AddRequest(Request::Timer, timer, aStatus, Now() + aInterval.Int());
+}
+
+void RTimer::Cancel() {
+    SystemLock lock;
+    Resolve<Timer>(iHandle).Cancel();
+}
