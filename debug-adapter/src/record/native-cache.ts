@@ -1,0 +1,94 @@
+/** Builds the product's native sources on first use, and keeps the result for as long as sources and compiler stay. */
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { lstat, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { tmpdir, userInfo } from 'node:os';
+import path from 'node:path';
+import envPaths from 'env-paths';
+import { describeError, UserError } from '../../../common/errors';
+import { installedPath } from '../../../common/installation';
+import { findTool, runTool, toolFailure } from './tools';
+
+const languages = {
+  C: { variable: 'CC', usualNames: ['cc', 'gcc', 'clang'] },
+  'C++': { variable: 'CXX', usualNames: ['c++', 'g++', 'clang++'] },
+} as const;
+
+export interface NativeBuild {
+  /** Names the result in messages and in the cache. */
+  name: string;
+  language: keyof typeof languages;
+  /** Under debug-adapter/native. */
+  sourceFolders: readonly string[];
+  flags: readonly string[];
+  /** Fills `folder`. `compile` runs the compiler with the flags and then the given arguments. */
+  make(folder: string, sources: string[], compile: (...args: string[]) => Promise<unknown>): Promise<unknown>;
+}
+
+/** As for make, CC or CXX may be a program followed by its options. */
+function findCompiler({ name, language }: NativeBuild): { compiler: string; options: string[] } {
+  const { variable, usualNames } = languages[language];
+  const setting = process.env[variable]?.trim() || (findTool(...usualNames) ?? usualNames[0]);
+  const [program = setting, ...options] = findTool(setting) ? [setting] : setting.split(/\s+/);
+  const compiler = findTool(program);
+  if (compiler) return { compiler, options };
+  throw new UserError(
+    `cannot build the ${name}: no ${language} compiler "${program}" (install one, or set ${variable})`,
+  );
+}
+
+async function listSources(folderName: string): Promise<string[]> {
+  const folder = installedPath('debug-adapter', 'native', folderName);
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile());
+  return files.map((file) => path.join(file.parentPath, file.name)).sort();
+}
+
+async function cacheKey(compiler: string, args: readonly string[], sources: readonly string[]): Promise<string> {
+  const { size, mtimeMs } = await stat(compiler);
+  const toolchain = [await realpath(compiler), size, mtimeMs, process.arch, args];
+  const hash = createHash('sha256').update(JSON.stringify(toolchain));
+  for (const source of sources) hash.update(path.basename(source)).update(await readFile(source));
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** Neither `$(…)` in a shell nor LD_PRELOAD can carry a path with a space, so such a cache folder is passed over. */
+async function cacheFolder(): Promise<string> {
+  const usual = path.resolve(envPaths('landingpad', { suffix: '' }).cache);
+  const { uid } = userInfo();
+  const folder = [usual, path.join(tmpdir(), `landingpad-${uid}`)].find((candidate) => !/\s/.test(candidate));
+  const advice = 'set XDG_CACHE_HOME to a writable folder with no space in its path';
+  if (folder === undefined) throw new UserError(`cannot use ${usual} (${advice})`);
+  await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+    throw new UserError(`cannot create ${folder}: ${describeError(error)} (${advice})`);
+  });
+  // Anyone may make a folder among the temporary ones, and what it holds is linked into the user's programs.
+  if (folder !== usual && (await lstat(folder)).uid !== uid) {
+    throw new UserError(`${folder} belongs to another user (${advice})`);
+  }
+  return folder;
+}
+
+/** Returns the folder that `build.make` filled. Its path holds no spaces. */
+export async function buildNative(build: NativeBuild): Promise<string> {
+  const { compiler, options } = findCompiler(build);
+  const args = [...options, ...build.flags];
+  const sources = (await Promise.all(build.sourceFolders.map(listSources))).flat();
+  const key = await cacheKey(compiler, args, sources);
+  const folder = path.join(await cacheFolder(), `${build.name.replaceAll(' ', '-')}-${key}`);
+  if (existsSync(folder)) return folder;
+
+  // Two first uses may race. Each fills a draft of its own, and the first rename wins.
+  const draft = await mkdtemp(`${folder}.`).catch((error: unknown) => {
+    throw new UserError(`cannot write to ${path.dirname(folder)}: ${describeError(error)}`);
+  });
+  try {
+    await build.make(draft, sources, (...more) => runTool(compiler, [...args, ...more]));
+    await rename(draft, folder);
+  } catch (error) {
+    await rm(draft, { recursive: true, force: true, maxRetries: 5 });
+    if (existsSync(folder)) return folder;
+    throw new UserError(`cannot build the ${build.name} with ${compiler}: ${toolFailure(error)}`);
+  }
+  return folder;
+}
