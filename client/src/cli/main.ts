@@ -4,6 +4,7 @@ import { UserError } from '../../../common/errors';
 import { printable } from '../../../common/terminal';
 import { version } from '../../../package.json';
 import { addDapCommand } from './commands/dap';
+import { addFlagsCommand } from './commands/flags';
 import { addRecordCommand } from './commands/record';
 import { addShowCommand } from './commands/show';
 import { ExitCode } from './exit-codes';
@@ -16,6 +17,7 @@ const program = new Command('landingpad')
 
 addRecordCommand(program);
 addShowCommand(program);
+addFlagsCommand(program);
 addDapCommand(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
