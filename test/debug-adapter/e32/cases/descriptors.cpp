@@ -167,6 +167,8 @@ CASE("TLex splits tokens and goes back to marks") {
     TLexMark start;
     lex.SkipSpaceAndMark(start);
     CHECK(lex.NextToken() == _L("one") && lex.NextToken() == _L("two") && lex.Eos() && lex.Get() == 0u);
+    lex.Inc();
+    CHECK(lex.Eos());
     lex.UnGetToMark(start);
     CHECK(lex.Get() == 'o' && lex.Offset() == 3 && lex.Remainder() == _L("ne two") &&
           lex.MarkedToken(start) == _L("o"));

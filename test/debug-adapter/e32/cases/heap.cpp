@@ -21,6 +21,14 @@ struct CRefuses : CBase {
     CRefuses() { User::Leave(KErrArgument); }
 };
 
+/** Clang's UBSan holds to the standard, by which plain new never gives null. */
+__attribute__((no_sanitize("null"))) bool PlainNewFails() {
+    static TInt* volatile escaped;
+    TInt* numbers = new TInt[4];
+    escaped = numbers;
+    return !numbers && !escaped;
+}
+
 /** A letter an allocation: x if it failed. */
 void Allocate(TInt aCount) {
     while (aCount-- > 0) {
@@ -52,10 +60,7 @@ CASE("other memory does not start zero-filled") {
 
 CASE("plain new gives null, and new (ELeave) leaves") {
     __UHEAP_SETFAIL(RHeap::EDeterministic, 1);
-    static TInt* volatile escaped;
-    TInt* numbers = new TInt[4];
-    escaped = numbers;
-    CHECK(!numbers && !escaped && !(new CZeroed) && !HBufC::New(1));
+    CHECK(PlainNewFails() && !(new CZeroed) && !HBufC::New(1));
     CHECK_LEAVES(KErrNoMemory, new (ELeave) CZeroed);
     CHECK_LEAVES(KErrNoMemory, new (ELeave) TPart);
     CHECK_LEAVES(KErrNoMemory, new (ELeave) TInt[3]);

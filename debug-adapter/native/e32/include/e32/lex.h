@@ -22,7 +22,8 @@ public:
     TChar Peek() const { return Eos() ? 0 : *iNext; }
     TChar Get() { return Eos() ? 0 : *iNext++; }
     void UnGet();
-    void Inc(TInt aCount = 1);
+    void Inc() { Get(); }
+    void Inc(TInt aCount);
     void SkipSpace();
     void SkipCharacters();
     TPtrCOf<U> NextToken();
