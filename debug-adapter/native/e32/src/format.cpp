@@ -139,7 +139,10 @@ private:
         return aStyle == std::chars_format::general ? ToNumber(value, aStyle) : ToNumber(value, aStyle, 6);
     }
 
+    /** Part of a number would mislead, so one that does not fit is left out. */
     void PutNumber(const Number& aNumber, Field aField) {
+        iFits = Max(aField.width, aNumber.Length()) <= Room();
+        if (!iFits) return;
         const bool signBeforeZeroes = aNumber[0] == '-' && aField.fill == '0' && aField.align == ERight;
         if (!signBeforeZeroes) return PutPadded(aNumber, aField);
         Put('-');
@@ -171,8 +174,10 @@ private:
         Put(aField.fill, padding - before);
     }
 
+    TInt Room() const { return iTarget.MaxLength() - iTarget.Length(); }
+
     void Put(TChar aChar, TInt aCount = 1) {
-        const TInt room = iTarget.MaxLength() - iTarget.Length();
+        const TInt room = Room();
         iTarget.AppendFill(aChar, Min(aCount, room));
         if (aCount > room) iFits = false;
     }

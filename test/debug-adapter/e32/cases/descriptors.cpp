@@ -159,7 +159,9 @@ CASE("an overflow handler is told in place of a panic") {
         void Overflow(TDes& aText) override { events = aText; }
     } handler;
     TBuf<4>().AppendFormat(_L("abc%d"), &handler, 123);
-    CHECK_EVENTS("abc1");
+    CHECK_EVENTS("abc");
+    TBuf<4>().AppendFormat(_L("abcdef"), &handler);
+    CHECK_EVENTS("abcd");
 }
 
 CASE("TLex splits tokens and goes back to marks") {
