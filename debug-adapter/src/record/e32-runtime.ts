@@ -29,6 +29,7 @@ const runtime: NativeBuild = {
   name: 'e32 runtime',
   language: 'C++',
   sourceFolders: ['e32'],
+  avoidSpaces: true,
   // Without tail calls, a stack shows which function of the API the program called.
   flags: ['-std=c++17', '-O1', '-g', '-fPIC', '-fno-optimize-sibling-calls', ...dialectFlags],
   async make(folder, sources, compile) {

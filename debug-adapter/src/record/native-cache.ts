@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { lstat, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
-import { tmpdir, userInfo } from 'node:os';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import envPaths from 'env-paths';
 import { describeError, UserError } from '../../../common/errors';
@@ -21,6 +21,8 @@ export interface NativeBuild {
   /** Under debug-adapter/native. */
   sourceFolders: readonly string[];
   flags: readonly string[];
+  /** For a path that goes through `$(…)`, where a shell splits it at each space. */
+  avoidSpaces?: boolean;
   /** Fills `folder`. `compile` runs the compiler with the flags and then the given arguments. */
   make(folder: string, sources: string[], compile: (...args: string[]) => Promise<unknown>): Promise<unknown>;
 }
@@ -52,11 +54,11 @@ async function cacheKey(compiler: string, args: readonly string[], sources: read
   return hash.digest('hex').slice(0, 16);
 }
 
-/** Neither `$(…)` in a shell nor LD_PRELOAD can carry a path with a space, so such a cache folder is passed over. */
-async function cacheFolder(): Promise<string> {
+async function cacheFolder({ avoidSpaces }: NativeBuild): Promise<string> {
   const usual = path.resolve(envPaths('landingpad', { suffix: '' }).cache);
-  const { uid } = userInfo();
-  const folder = [usual, path.join(tmpdir(), `landingpad-${uid}`)].find((candidate) => !/\s/.test(candidate));
+  const uid = process.getuid?.();
+  const candidates = [usual, path.join(tmpdir(), `landingpad-${uid ?? 'cache'}`)];
+  const folder = candidates.find((candidate) => !avoidSpaces || !/\s/.test(candidate));
   const advice = 'set XDG_CACHE_HOME to a writable folder with no space in its path';
   if (folder === undefined) throw new UserError(`cannot use ${usual} (${advice})`);
   await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
@@ -69,19 +71,21 @@ async function cacheFolder(): Promise<string> {
   return folder;
 }
 
-/** Returns the folder that `build.make` filled. Its path holds no spaces. */
+/** Returns the folder that `build.make` filled. */
 export async function buildNative(build: NativeBuild): Promise<string> {
   const { compiler, options } = findCompiler(build);
   const args = [...options, ...build.flags];
   const sources = (await Promise.all(build.sourceFolders.map(listSources))).flat();
   const key = await cacheKey(compiler, args, sources);
-  const folder = path.join(await cacheFolder(), `${build.name.replaceAll(' ', '-')}-${key}`);
+  const folder = path.join(await cacheFolder(build), build.name.replaceAll(' ', '-'), key);
   if (existsSync(folder)) return folder;
 
   // Two first uses may race. Each fills a draft of its own, and the first rename wins.
-  const draft = await mkdtemp(`${folder}.`).catch((error: unknown) => {
-    throw new UserError(`cannot write to ${path.dirname(folder)}: ${describeError(error)}`);
-  });
+  const draft = await mkdir(path.dirname(folder), { recursive: true })
+    .then(() => mkdtemp(`${folder}.`))
+    .catch((error: unknown) => {
+      throw new UserError(`cannot write to ${path.dirname(folder)}: ${describeError(error)}`);
+    });
   try {
     await build.make(draft, sources, (...more) => runTool(compiler, [...args, ...more]));
     await rename(draft, folder);

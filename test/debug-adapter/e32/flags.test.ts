@@ -90,7 +90,7 @@ describe('landingpad flags e32', () => {
       const result = landingpad(['flags', 'e32'], { env: { ...process.env, CXX: compiler, XDG_CACHE_HOME: cache } });
       assert.deepEqual([result.status, result.stdout], [2, '']);
       assert.match(result.stderr, message);
-      const cached = readdirSync(cache, { recursive: true }).filter((entry) => entry !== 'landingpad');
+      const cached = readdirSync(cache, { recursive: true }).filter((entry) => /e32-runtime./.test(String(entry)));
       assert.deepEqual(cached, []);
     });
   }
