@@ -1,0 +1,105 @@
+/** The panics that Landingpad can put into words. docs/panics.md says the same, and a test keeps the two in step. */
+
+export interface Panic {
+  category: string;
+  reason: number;
+  meaning: string;
+  remedy: string;
+}
+
+/** Reasons that share an entry are twins, such as those of the wide and the narrow descriptors. */
+type Entry = [reasons: number[], meaning: string, remedy: string];
+
+const negativeLength = 'Check the arithmetic that gave it, and that it is not an error code.';
+const positionInRange = 'Compare it with the length or count first. A failed search gives KErrNotFound, which is -1.';
+const cancelFirst = 'Call Cancel() first, or test IsActive().';
+const addToScheduler = 'Call CActiveScheduler::Add(this) once, in its constructor.';
+
+// prettier-ignore
+const base: Entry[] = [
+  [[3, 6, 7, 8, 10], 'A dynamic buffer was given a negative length or size.', negativeLength],
+  [[4, 5, 12, 13], 'A position lies beyond the end of a dynamic buffer.', 'Compare it with Size() first, or expand the buffer.'],
+  [[11, 27], 'A buffer or an array was told to reserve less than it holds.', 'Reserve at least its present size.'],
+  [[18], 'An array was made with a granularity below 1.', 'Pass its constructor a positive granularity.'],
+  [[21, 29], 'An index or a count lies beyond the end of a CArray.', positionInRange],
+  [[22, 23, 24], 'A CArray was given a negative count.', negativeLength],
+  [[40], 'An active object was destroyed while its request was outstanding.', 'Call Cancel() in its destructor.'],
+  [[41], 'An active object was added to the scheduler twice.', addToScheduler],
+  [[42], 'SetActive was called on an object that is already active.', cancelFirst],
+  [[43], 'A second active scheduler was installed in one thread.', 'Use the one that CActiveScheduler::Current() gives.'],
+  [[44], 'The thread has no active scheduler.', 'Call CActiveScheduler::Install before making any active object.'],
+  [[45], 'The active scheduler was stopped more often than it was started.', 'Pair each Stop with one Start, or use CActiveSchedulerWait.'],
+  [[46], 'A request completed that no active object was waiting for: a stray signal.', 'Call SetActive() after each request, and complete each request once.'],
+  [[47], 'A leave from RunL reached the default Error of the active scheduler.', 'Override RunError, handle the code there, and return KErrNone.'],
+  [[48], 'A null pointer was added to the active scheduler.', 'Allocate the active object with new (ELeave).'],
+  [[49, 51], 'An active object was used before it was added to the scheduler.', addToScheduler],
+  [[50], 'The priority of an active object was changed while it was active.', cancelFirst],
+  [[52, 53], 'A periodic timer was given a negative interval or delay.', 'Check for overflow: 32 bits of microseconds last 35 minutes.'],
+  [[63], 'A pop met the mark of a TRAP: more items were popped than were pushed inside it.', 'Remove the extra pop, or pop outside the TRAP what was pushed outside it.'],
+  [[64], 'A pop asked for more items than the whole cleanup stack holds.', 'Make the count match the pushes, and name the last item, as in PopAndDestroy(2, first).'],
+  [[65], 'A leave, or a pop of a whole level, found no TRAP on the cleanup stack.', 'Call the leaving function inside a TRAP.'],
+  [[66], 'An item was pushed before any TRAP was entered.', 'Call the code that pushes inside a TRAP, entered after CTrapCleanup::New.'],
+  [[67], 'A TCleanupItem with no operation was pushed.', 'Give it the function that releases the resource.'],
+  [[68], 'The cleanup stack had no free slot.', 'Do not push again after trapping a failed push, until memory is free.'],
+  [[69], 'The cleanup stack was used in a thread that has none.', 'Call CTrapCleanup::New at the start of each thread, and check that it gave one.'],
+  [[70], 'A pop was given a negative count.', negativeLength],
+  [[71], 'A TRAP ended normally while items pushed inside it were still on the cleanup stack.', 'Pop them on every path, and do not trap an LC function without popping inside the TRAP.'],
+  [[90], 'The item on top of the cleanup stack is not the one that the pop or the check named.', 'Pop in the reverse order of the pushes, and look for an LC call whose item was never popped.'],
+  [[91], 'A CActiveSchedulerWait was started while it was already waiting.', 'Test IsStarted() first, or use one object for each wait.'],
+  [[92], 'A CActiveSchedulerWait was stopped while it was not waiting.', 'Test IsStarted() first.'],
+  [[105], 'A cleanup operation changed the depth of the cleanup stack.', 'Balance the pushes and pops inside the destructor or the cleanup function.'],
+];
+
+// prettier-ignore
+const user: Entry[] = [
+  [[0], 'User::Invariant was called, as it is when a C++ exception that is no leave reaches a TRAP.', 'Catch the exception before the TRAP and leave with a code, or mend the failed assertion.'],
+  [[7, 19], 'A descriptor has no valid type, so it is corrupt or is no descriptor.', 'Look for a descriptor that was freed, or a %S that was not given an address.'],
+  [[8, 20], 'A descriptor was given a length that it cannot have.', 'Keep the length between 0 and MaxLength().'],
+  [[9, 10, 21, 22], 'An index or a position lies outside a descriptor.', positionInRange],
+  [[11, 23], 'A descriptor overflowed.', 'Compare with MaxLength() first, or grow the buffer with ReAllocL.'],
+  [[12, 24], 'A format string is malformed.', 'Check each % directive, and write %% for the sign itself.'],
+  [[14, 26], 'A heap descriptor was reallocated to less than its length.', 'Shorten its contents first.'],
+  [[17, 18, 29, 30], 'A descriptor was given a negative length or maximum length.', negativeLength],
+  [[42], 'What was freed or resized is not a live cell of the heap.', 'Look for a double delete: a member that was also pushed, or one that was deleted and not set to NULL.'],
+  [[47], 'An allocation asked for a negative or an enormous size.', negativeLength],
+  [[59, 60, 63, 64, 65, 68], 'A TLex, or its mark, was moved outside its text.', 'Test Eos() and Offset() before moving it.'],
+  [[84], 'A check of an RTest failed.', 'The line printed before the panic names the check.'],
+  [[86, 87], 'A wait or a timer was given a negative interval.', 'Check for overflow: 32 bits of microseconds last 35 minutes.'],
+  [[88, 89, 90, 94, 95], 'A function of Mem was given a negative length.', negativeLength],
+  [[105, 106], 'A semaphore was given a negative count.', negativeLength],
+  [[109], 'A thread was given a negative stack size.', 'Pass KDefaultStackSize, or a larger size.'],
+  [[110, 111], 'The limits of a new heap are too small, or in the wrong order.', 'Pass a minimum of at least KMinHeapSize, and a maximum that is no smaller.'],
+  [[127], 'An RArray or an RPointerArray was made with a granularity out of range.', 'Pass its constructor a small positive granularity.'],
+  [[128], 'The key offset of an RArray is unaligned, or lies outside its entries.', 'Use _FOFF on a TInt member of the entry.'],
+  [[130, 131, 133], 'An index or a position lies outside an array.', positionInRange],
+  [[175], 'A leave had no TRAP to go to.', 'Call the leaving function inside a TRAP.'],
+  [[178], 'A number was converted with an unknown radix.', 'Pass EBinary, EOctal, EDecimal or EHex.'],
+  [[183], 'An ordered search of an array was given an unknown mode.', 'Pass a value of TArrayFindMode.'],
+  [[212], 'An array was told to reserve a negative count.', negativeLength],
+];
+
+// prettier-ignore
+const categories: Record<string, Entry[]> = {
+  'E32USER-CBase': base,
+  USER: user,
+  'USER-EXEC': [[[3], 'An exception was raised that no handler of the thread takes.', 'Install a handler with User::SetExceptionHandler, with a mask that covers it.']],
+  'KERN-EXEC': [
+    [[0], 'A handle was used that is not open.', 'Check the result of Open, Create or Connect, and look for a copy of the handle that was closed.'],
+    [[1], 'A mutex was signalled by a thread that does not hold it.', 'Pair each Signal with a Wait in the same thread.'],
+    [[3], 'A hardware exception was not handled: mostly a null or stale pointer, or a stack overflow.', 'Look for an unchecked plain new, a destructor that assumes ConstructL finished, or an object used after delete.'],
+    [[15], 'A timer was started while its request was outstanding.', 'Cancel it first, and wait for the request.'],
+  ],
+  ALLOC: [[[0], '__UHEAP_MARKEND found a cell that was allocated since __UHEAP_MARK and not freed.', 'Free it on every path, and keep it on the cleanup stack across each call that may leave.']],
+};
+
+export const PANICS: readonly Panic[] = Object.entries(categories).flatMap(([category, entries]) =>
+  entries
+    .flatMap(([reasons, meaning, remedy]) => reasons.map((reason) => ({ category, reason, meaning, remedy })))
+    .sort((a, b) => a.reason - b.reason),
+);
+
+/** Letter case does not count, nor does the address in a category such as `ALLOC: 700a40`. */
+export function findPanic(category: string, reason: number): Panic | undefined {
+  const wanted = category.split(':', 1).join().trim().toLowerCase();
+  return PANICS.find((panic) => panic.reason === reason && panic.category.toLowerCase() === wanted);
+}
