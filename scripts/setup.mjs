@@ -1,11 +1,17 @@
 // Installs the dependencies if they are missing or stale, then builds. It runs before any of them exists.
 import { execFileSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
-const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const packagesIn = (lockFile) => (existsSync(lockFile) ? JSON.parse(readFileSync(lockFile, 'utf8')).packages : {});
 
-if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
+const installed = packagesIn('node_modules/.package-lock.json');
+const upToDate = Object.entries(packagesIn('package-lock.json'))
+  .filter(([folder]) => folder !== '')
+  .every(([folder, { version, optional }]) => (folder in installed ? installed[folder].version === version : optional));
+
+if (!upToDate) {
   // No install script is needed: the grammar is used as WebAssembly, not as a native addon.
-  execFileSync(process.execPath, [process.env.npm_execpath, 'ci', '--ignore-scripts'], { stdio: 'inherit' });
+  const options = ['--ignore-scripts', '--include=dev', '--no-audit', '--no-fund'];
+  execFileSync(process.execPath, [process.env.npm_execpath, 'ci', ...options], { stdio: 'inherit' });
 }
 await import('./build.mjs');
