@@ -3,8 +3,11 @@ import { Command, CommanderError } from 'commander';
 import { UserError } from '../../../common/errors';
 import { printable } from '../../../common/terminal';
 import { version } from '../../../package.json';
+import { addCheckCommand } from './commands/check';
 import { addDapCommand } from './commands/dap';
+import { addExplainCommand } from './commands/explain';
 import { addFlagsCommand } from './commands/flags';
+import { addLspCommand } from './commands/lsp';
 import { addRecordCommand } from './commands/record';
 import { addShowCommand } from './commands/show';
 import { ExitCode } from './exit-codes';
@@ -15,9 +18,12 @@ const program = new Command('landingpad')
   .enablePositionalOptions()
   .exitOverride();
 
+addCheckCommand(program);
 addRecordCommand(program);
 addShowCommand(program);
 addFlagsCommand(program);
+addExplainCommand(program);
+addLspCommand(program);
 addDapCommand(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
@@ -26,7 +32,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-program.parseAsync().catch((error: unknown) => {
+// Given no arguments, commander misreads those that an editor's own Node is started with.
+program.parseAsync(process.argv).catch((error: unknown) => {
   if (error instanceof UserError) console.error(`landingpad: ${printable(error.message)}`);
   else if (!(error instanceof CommanderError)) console.error(error);
   const askedForHelp = error instanceof CommanderError && error.exitCode === 0;

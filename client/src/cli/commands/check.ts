@@ -1,0 +1,29 @@
+import { Option, type Command } from 'commander';
+import type { CheckOptions } from '../check/run';
+
+export function addCheckCommand(landingpad: Command): void {
+  landingpad
+    .command('check')
+    .description('find what can go wrong when something leaves')
+    .argument('[path...]', 'files and folders', ['.'])
+    .addOption(
+      new Option('--format <format>', 'how to print the findings')
+        .choices(['text', 'json', 'sarif', 'carbide'])
+        .default('text'),
+    )
+    .option('--fix', 'apply the safe fixes, and report what remains')
+    .addOption(new Option('--diff', 'print what --fix would change, and change nothing').conflicts('format'))
+    .addOption(
+      new Option('--update-baseline', 'accept the present findings, so that only new ones are reported').conflicts([
+        'fix',
+        'diff',
+      ]),
+    )
+    .option('--no-baseline', 'report accepted findings too')
+    .option('--list-skipped', 'name the functions that were not analysed whole')
+    .option('--no-cache', 'use nothing from an earlier run')
+    .action(async (paths: string[], options: CheckOptions) => {
+      const { runCheck } = await import('../check/run');
+      process.exitCode = await runCheck(paths, options);
+    });
+}

@@ -1,0 +1,14 @@
+import { Option, type Command } from 'commander';
+
+export function addLspCommand(landingpad: Command): void {
+  landingpad
+    .command('lsp')
+    .description('run the language server on standard input and output')
+    // Clients add these unasked.
+    .addOption(new Option('--stdio').hideHelp())
+    .addOption(new Option('--clientProcessId <pid>').hideHelp())
+    .action(async () => {
+      const { serve } = await import('../../../../server/src/lsp/server');
+      serve(process.stdin, process.stdout);
+    });
+}

@@ -1,0 +1,58 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { version } from '../../../../package.json';
+import type { Finding, Location } from '../../../../server/src/project/finding';
+import { RULES } from '../../../../server/src/rules/all';
+import { manualEntry } from '../../../../server/src/rules/manual';
+import { placeOf, type Results } from './findings';
+
+const LEVELS = { error: 'error', warning: 'warning', information: 'note', hint: 'note', off: 'warning' } as const;
+
+/** SARIF 2.1.0. A finding's path is its code flow. */
+export function sarifReport({ findings }: Results): string {
+  const rules = RULES.map((rule) => ({
+    id: rule.name,
+    shortDescription: { text: rule.summary },
+    help: { text: rule.reason, markdown: manualEntry(rule) },
+    defaultConfiguration: { enabled: rule.severity !== 'off', level: LEVELS[rule.severity] },
+  }));
+  const run = {
+    tool: { driver: { name: 'Landingpad', version, rules } },
+    originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(path.join(process.cwd(), path.sep)).href } },
+    columnKind: 'utf16CodeUnits',
+    results: findings.map(toResult),
+  };
+  return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, undefined, 2)}\n`;
+}
+
+function toResult(finding: Finding): object {
+  const steps = finding.related.map((step) => ({ ...toLocation(step), message: toMessage(step.message) }));
+  return {
+    ruleId: finding.rule,
+    ruleIndex: RULES.findIndex(({ name }) => name === finding.rule),
+    level: LEVELS[finding.severity],
+    message: toMessage(finding.message),
+    locations: [
+      {
+        ...toLocation(finding),
+        ...(finding.function && { logicalLocations: [{ fullyQualifiedName: finding.function, kind: 'function' }] }),
+      },
+    ],
+    ...(steps.length > 0 && { codeFlows: [{ threadFlows: [{ locations: steps.map((location) => ({ location })) }] }] }),
+  };
+}
+
+/** Brackets would begin a link, and braces a placeholder. */
+function toMessage(text: string): object {
+  return { text: text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') };
+}
+
+function toLocation(location: Location): object {
+  const { file, line, column, endLine, endColumn } = placeOf(location);
+  return {
+    physicalLocation: {
+      artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' },
+      region: { startLine: line, startColumn: column, endLine, endColumn },
+    },
+  };
+}

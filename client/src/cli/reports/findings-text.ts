@@ -1,0 +1,61 @@
+import colors from 'picocolors';
+import { printable } from '../../../../common/terminal';
+import type { Finding, Location } from '../../../../server/src/project/finding';
+import { count, placeOf, where, type Results } from './findings';
+
+const PAINT = { error: colors.red, warning: colors.yellow, information: colors.blue, hint: colors.blue };
+const MAX_STEPS = 8;
+/** A longer line is cut down to the part around the mark. */
+const MAX_WIDTH = 200;
+
+/** Each finding as annotated source. */
+export function textReport({ findings }: Results): string {
+  return findings.map(describe).join('');
+}
+
+function describe(finding: Finding): string {
+  const paint = PAINT[finding.severity];
+  const steps = finding.related.slice(0, MAX_STEPS);
+  const gutter = Math.max(...[finding, ...steps].map((location) => String(placeOf(location).line).length));
+  const margin = ' '.repeat(gutter + 1);
+  const lines = [
+    `${colors.bold(printable(where(finding)))}: ${paint(finding.severity)}: ${printable(finding.message)} ${colors.dim(`[${finding.rule}]`)}`,
+    ...excerpt(finding, gutter, (width) => paint('^'.repeat(width))),
+  ];
+  steps.forEach((step, index) => {
+    if (step.file !== (steps[index - 1] ?? finding).file)
+      lines.push(colors.dim(`${margin} in ${printable(where(step))}`));
+    lines.push(...excerpt(step, gutter, (width) => colors.cyan(`${'-'.repeat(width)} ${printable(step.message)}`)));
+  });
+  if (finding.related.length > steps.length)
+    lines.push(colors.dim(`${margin} and ${finding.related.length - steps.length} more`));
+  for (const { title, safe } of finding.fixes())
+    lines.push(`${margin} ${colors.green(safe ? 'fix:' : 'fix, to review in the editor:')} ${printable(title)}`);
+  return `${lines.join('\n')}\n\n`;
+}
+
+function excerpt(location: Location, gutter: number, mark: (width: number) => string): string[] {
+  const { line, column, endLine, endColumn } = placeOf(location);
+  const text = location.file.lineText(line - 1);
+  const from = column > MAX_WIDTH ? column - MAX_WIDTH / 2 : 0;
+  const show = (end: number): string =>
+    printable(text.slice(from, Math.min(end, from + MAX_WIDTH))).replaceAll('\t', '    ');
+  const indent = show(column - 1).length;
+  const width = show(endLine > line ? text.length : endColumn - 1).length - indent;
+  return [
+    `${colors.dim(` ${String(line).padStart(gutter)} |`)} ${show(text.length).trimEnd()}`,
+    `${colors.dim(` ${' '.repeat(gutter)} |`)} ${' '.repeat(indent)}${mark(Math.max(width, 1))}`,
+  ];
+}
+
+export function textSummary({ findings, skipped, files, functions }: Results, isSymbian: boolean): string {
+  if (files === 0) return 'There are no C++ sources here.\n';
+  const fixable = findings.filter((finding) => finding.fixes().some(({ safe }) => safe)).length;
+  const sentences = [
+    `${findings.length > 0 ? count(findings.length, 'finding') : 'No findings'} in ${count(functions, 'function')} of ${count(files, 'file')}.`,
+    fixable > 0 && `--fix mends ${fixable.toLocaleString('en')}.`,
+    skipped.length > 0 && `${count(skipped.length, 'function')} could not be analysed whole (--list-skipped).`,
+    !isSymbian && 'This is not Symbian code, so its rules were not applied.',
+  ];
+  return `${sentences.filter(Boolean).join(' ')}\n`;
+}

@@ -1,0 +1,119 @@
+// What one call does. In rising order of authority: the name, the customs of the platform, the body, the API table.
+import { isDeepStrictEqual } from 'node:util';
+import { isMacroName } from '../syntax/tokens';
+import type { CallOperation } from './graph';
+import type { FunctionId } from './names';
+import { isHandle, isPointer, speaksOfCleanupStack, speaksOfCreating, suffixOf } from './naming';
+import { effectOfSuffix } from './summarize';
+import { commonBuilds, NO_EFFECT, QUIET, UNKNOWN_USE, type StackEffect, type Summary, type Use } from './summary';
+
+/** Undefined while a function's own summary is still being worked out. */
+export type SummaryLookup = (id: FunctionId) => Summary | undefined;
+
+export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summary {
+  const { callee } = call;
+  const named = { ...summaryOfName(call), ...callee.customary };
+  const [overloads, overrides] = [callee.definitions, callee.overrides].map((ids) =>
+    ids.flatMap((id) => lookUp(id) ?? []),
+  );
+  const bodies = [...(overloads ?? []), ...(overrides ?? [])];
+  if (bodies.length === 0) return { ...named, ...callee.stated };
+
+  // Which overload is meant is unknown, so all must leave. Any override may be the one that runs.
+  const leaves = (summary: Summary): boolean => summary.leaves !== 'never';
+  const leaving = [...(overloads?.every(leaves) ? overloads : []), ...(overrides?.filter(leaves) ?? [])];
+  return { ...withBody(call, named, bodies.reduce(agree), leaving), ...callee.stated };
+}
+
+function summaryOfName(call: CallOperation): Summary {
+  const { callee, isConstructor } = call;
+  const suffix = isConstructor ? undefined : suffixOf(callee.name);
+  if (!suffix) return isMacroName(callee.name) && speaksOfCleanupStack(callee.name) ? { ...QUIET, stack: [] } : QUIET;
+  const effect = effectOfSuffix(callee.name);
+  const pushes = suffix.pushes > 0;
+  return {
+    ...QUIET,
+    leaves: 'maybe',
+    stack:
+      !pushes && speaksOfCleanupStack(callee.name) && /Cleanup/.test(callee.name) ? [] : [pushedObject(call, effect)],
+    result: /^NewLC?$/.test(callee.name) && !call.receiver ? 'owned' : seemsToCreate(call) ? 'presumed' : 'unknown',
+    receiver: suffix.letters === 'LD' ? { onReturn: 'destroys', onLeave: 'takes' } : undefined,
+    needsCleanupStack: pushes,
+    needsTrap: pushes,
+  };
+}
+
+/** An LC function that returns no pointer has pushed something else. */
+function pushedObject({ result, callee }: CallOperation, effect: StackEffect): StackEffect {
+  const type = callee.returns ?? result?.type;
+  const returnsObject = type ? isPointer(type) || (isHandle(type) && !type.isReference) : result !== undefined;
+  return effect.pushes[0] === 'result' && !returnsObject ? { ...effect, pushes: ['other'] } : effect;
+}
+
+function seemsToCreate({ result, callee, receiver }: CallOperation): boolean {
+  const type = result?.type;
+  if (suffixOf(callee.name)?.pushes !== 0 || (type && (!isPointer(type) || type.isConst))) return false;
+  if (type && /^HBufC/.test(type.name)) return true;
+  // `parent->CreateChildL()` often keeps what it creates.
+  return (
+    speaksOfCreating(callee.name) &&
+    (/^(New|Clone|Alloc)L$/.test(callee.name) ||
+      (type !== undefined && (!receiver || /^(New|Clone)/.test(callee.name)) && !callee.isOwnMethod))
+  );
+}
+
+function withBody(
+  { callee, isConstructor, receiver }: CallOperation,
+  named: Summary,
+  body: Summary,
+  leaving: readonly Summary[],
+): Summary {
+  const suffix = isConstructor ? undefined : suffixOf(callee.name);
+  const isPromised = suffix !== undefined && !suffix.isDoubtful;
+  const returns = body.returns || callee.overrides.length > 0 || callee.definitions.length === 0;
+  return {
+    ...body,
+    leaves: leaving.length > 0 ? (returns ? 'maybe' : 'always') : isPromised ? 'maybe' : 'never',
+    leavesIn: isPromised ? [] : commonBuilds(leaving.map(({ leavesIn }) => leavesIn)),
+    returns,
+    // The destructor of a guard pops what its constructor pushed.
+    stack: isConstructor ? [NO_EFFECT] : body.stack,
+    result: body.result === 'unknown' ? named.result : body.result,
+    receiver: isHandle(receiver?.place?.type) ? named.receiver : receiverUse(suffix?.letters, named, body),
+  };
+}
+
+/** An LD function that does not end its object's life at once arranges to do so later. */
+function receiverUse(letters: string | undefined, named: Summary, body: Summary): Use | undefined {
+  if (body.receiver?.onReturn === 'destroys') return body.receiver;
+  return letters === 'LD'
+    ? { onReturn: 'takes', onLeave: 'unknown' }
+    : named.receiver?.onReturn === 'closes'
+      ? named.receiver
+      : body.receiver;
+}
+
+/** What holds whichever of two bodies runs. */
+function agree(a: Summary, b: Summary): Summary {
+  if (!a.returns || !b.returns) return a.returns ? a : b;
+  const use = (x: Use | undefined, y: Use | undefined): Use | undefined => (isDeepStrictEqual(x, y) ? x : UNKNOWN_USE);
+  const isOwned = [a, b].every(({ result }) => result === 'owned' || result === 'presumed');
+  return {
+    ...a,
+    throws: a.throws.filter((type) => b.throws.includes(type)),
+    stack: isDeepStrictEqual(a.stack, b.stack) ? a.stack : agreeOnStack(a.stack, b.stack),
+    result: a.result === b.result ? a.result : isOwned ? 'presumed' : 'shared',
+    receiver: [a, b].some(({ receiver }) => receiver?.onReturn === 'destroys')
+      ? use(a.receiver, b.receiver)
+      : a.receiver,
+    args: a.args.map((own, index) => use(own, b.args[index])),
+    needsCleanupStack: a.needsCleanupStack && b.needsCleanupStack,
+    needsTrap: a.needsTrap && b.needsTrap,
+    clearsMembers: [...a.clearsMembers, ...b.clearsMembers],
+  };
+}
+
+function agreeOnStack([a, moreA]: readonly StackEffect[], [b, moreB]: readonly StackEffect[]): StackEffect[] {
+  if (!a || !b || moreA || moreB || a.pops !== b.pops || a.pushes.length !== b.pushes.length) return [];
+  return [{ ...a, pushes: a.pushes.map((item, index) => (item === b.pushes[index] ? item : 'other')) }];
+}

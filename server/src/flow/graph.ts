@@ -1,0 +1,156 @@
+// A function as a control-flow graph of simple operations.
+//
+// Ordinary edges are in `next`. A leave takes no edge unless it is trapped in the same function:
+//
+//   enter-trap ──> call ──> exit-trap ──> error = 0 ──┐
+//                   ┆ landing                         ├──>
+//                   └┄┄┄┄┄> trapped ────> error < 0 ──┘
+import type { BuildCondition, Call, Handler, New, Span, Statement, Type } from '../syntax/model';
+import type { Callee } from './names';
+import type { Scalar } from './scalars';
+
+/** Somewhere that holds a value. Equal expressions share one place. */
+export interface Place {
+  readonly id: number;
+  readonly name: string;
+  readonly kind:
+    | 'local'
+    | 'parameter'
+    | 'temporary'
+    | 'member'
+    | 'global'
+    /** Reached through another place: `a->b`, `a[i]`. */
+    | 'derived'
+    /** The outcome of a test or a call, or a build setting, so that two tests of it agree. */
+    | 'condition';
+  readonly type?: Type;
+  readonly declaredAt?: Span;
+  /** How many TRAPs enclose its declaration. */
+  readonly trapDepth: number;
+  /** The places whose meaning changes when this one is assigned. */
+  readonly dependents: Place[];
+  /** The index of the last node that can use its value. */
+  lastUse: number;
+  /** The index of the first node that tests it. */
+  firstTest: number;
+  tests: number;
+  reads: number;
+  /** Says how many items to pop, so its arithmetic is followed. */
+  isPopCount: boolean;
+}
+
+export interface Operand {
+  readonly span: Span;
+  readonly type?: Type;
+  readonly place?: Place;
+  /** `x`, `&x` or `*x`. */
+  readonly form: 'value' | 'address' | 'pointee';
+  readonly constant?: Scalar;
+}
+
+export interface LoopInfo {
+  readonly outer?: LoopInfo;
+  /** It runs up to a constant. */
+  readonly isCounted: boolean;
+}
+
+/** Where an operation stands in the source. */
+export interface Site {
+  readonly span: Span;
+  /** What the user wrote there: the name of a callee, of a variable, or of the macro that hides it. */
+  readonly label: string;
+  /** The innermost statement around it that is not the text of a macro. */
+  readonly statement?: Statement;
+  readonly builds: readonly BuildCondition[];
+  readonly loop?: LoopInfo;
+  readonly isInMacro: boolean;
+}
+
+/** What a cleanup item does to its object. */
+export type Cleanup = 'by-overload' | 'delete' | 'array-delete' | 'close' | 'destroy-elements' | 'custom';
+
+export interface CallOperation {
+  readonly kind: 'call';
+  readonly callee: Callee;
+  readonly receiver?: Operand;
+  readonly args: readonly Operand[];
+  /** Absent if the result is not used. */
+  readonly result?: Place;
+  readonly isConstructor: boolean;
+}
+
+export interface PopOperation {
+  readonly kind: 'pop';
+  readonly destroys: boolean;
+  readonly count?: Operand;
+  /** The last item to be popped. */
+  readonly expected?: Operand;
+  readonly call: Call;
+}
+
+export type Operation =
+  | CallOperation
+  | PopOperation
+  | { readonly kind: 'pass' | 'exit-trap' | 'trapped' }
+  | { readonly kind: 'enter-trap'; readonly error?: Place }
+  | { readonly kind: 'declare'; readonly place: Place }
+  | { readonly kind: 'assign'; readonly target: Place; readonly value: Operand }
+  | { readonly kind: 'adjust'; readonly target: Place; readonly by?: number }
+  | { readonly kind: 'assume'; readonly place: Place; readonly value: Scalar; readonly decision?: Decision }
+  | { readonly kind: 'allocate'; readonly result: Place; readonly leaves: boolean; readonly expression: New }
+  | { readonly kind: 'delete'; readonly operand: Operand; readonly isArray: boolean }
+  /** `dereference` reads through a pointer; after `escape`, anything may hold it. */
+  | { readonly kind: 'dereference' | 'escape'; readonly operand: Operand }
+  | { readonly kind: 'push'; readonly operand: Operand; readonly cleanup: Cleanup; readonly call: Call }
+  | { readonly kind: 'check'; readonly expected: Operand }
+  | { readonly kind: 'end-scope'; readonly places: readonly Place[] }
+  | { readonly kind: 'return'; readonly value?: Operand }
+  | { readonly kind: 'throw'; readonly type: string }
+  /** Code that cannot be followed: whatever was known no longer is. */
+  | { readonly kind: 'forget' };
+
+/** A turn that a path took. */
+export type Decision =
+  | { readonly kind: 'branch'; readonly span: Span; readonly holds: boolean }
+  | { readonly kind: 'case'; readonly span: Span }
+  | { readonly kind: 'trapped'; readonly span: Span; readonly label: string }
+  | { readonly kind: 'build'; readonly condition: BuildCondition };
+
+/** A TRAP or a `try` around a node. */
+export type Barrier = { readonly outer?: Barrier } & (
+  | { readonly kind: 'trap'; readonly site: Site; readonly landing: Node; readonly depth: number }
+  | { readonly kind: 'try'; readonly handlers: readonly Handler[] }
+);
+
+export interface Node {
+  /** In source order, so that only a loop leads back to a lower one. */
+  index: number;
+  readonly operation: Operation;
+  readonly site: Site;
+  readonly barrier?: Barrier;
+  readonly next: Node[];
+  /** More than one path may arrive here. */
+  readonly isJoin: boolean;
+}
+
+export interface Graph {
+  readonly nodes: readonly Node[];
+  readonly self: Place;
+  readonly parameters: readonly (Place | undefined)[];
+  readonly locals: readonly Place[];
+  /** Uses a macro, or calls through a pointer, whose meaning is unknown. */
+  readonly hasBlindSpots: boolean;
+}
+
+/** The barrier at which a leave from this node stops, if any does. */
+export function catcherOfLeave({ barrier }: Node): Barrier | undefined {
+  let catcher = barrier;
+  while (catcher?.kind === 'try' && !catcher.handlers.some(({ type }) => !type || type.name === 'XLeaveException')) {
+    catcher = catcher.outer;
+  }
+  return catcher;
+}
+
+export function isLocal({ kind, type }: Place): boolean {
+  return kind === 'local' || kind === 'temporary' || (kind === 'parameter' && !type?.isReference);
+}

@@ -1,0 +1,31 @@
+import type { Place } from '../graph';
+import { ANYTHING, meet, ZERO, type Scalar } from '../scalars';
+import type { State } from './state';
+
+/** Narrows what a place can hold. False if it cannot hold that on this path. */
+export function assume(state: State, place: Place, value: Scalar): boolean {
+  // A test that is made only once agrees with nothing, not even with itself on the next round of a loop.
+  if (place.kind === 'condition' && place.tests < 2) return true;
+  const resource = state.resourceIn(place);
+  if (!resource) {
+    const narrowed = meet(state.scalars.get(place) ?? ANYTHING, value);
+    if (narrowed) state.scalars.set(place, narrowed);
+    return narrowed !== undefined;
+  }
+  if (value.signs !== ZERO) {
+    if ((value.signs & ZERO) === 0) state.update(resource, { nullness: 'non-null' });
+    return true;
+  }
+  if (resource.nullness === 'non-null') return false;
+
+  // There never was an object.
+  for (const holder of state.holdersOf(resource)) {
+    state.references.delete(holder);
+    state.scalars.set(holder, value);
+  }
+  state.resources.delete(resource.id);
+  state.stack = state.stack.map((entry) =>
+    entry.kind === 'item' && entry.resource === resource.id ? { ...entry, resource: undefined, place } : entry,
+  );
+  return true;
+}

@@ -1,0 +1,281 @@
+import type { CallOperation, Operand } from '../graph';
+import { isHandle, isPointer, speaksOfCreating, suffixOf } from '../naming';
+import { ANY_SIGN, NEGATIVE, ZERO, type Scalar } from '../scalars';
+import type { PushedItem, StackEffect, Summary } from '../summary';
+import { assume } from './assumptions';
+import { forgetLevel, popItems, pushItem, pushOperand, withName } from './cleanup-stack';
+import { mayLeave } from './leaves';
+import { checkAlive, clear, detach, dropIfUnreachable, lend, open } from './ownership';
+import { isItem, isOwn, type Resource, type State } from './state';
+import type { Step } from './step';
+import { applyUse, doubt, handedResources, type Handed } from './uses';
+
+/** Carries out a call, and returns the states in which it can return. */
+export function call(step: Step, operation: CallOperation): State[] {
+  const { state } = step;
+  const summary = step.summaryOf(operation);
+  const handed = handedResources(state, operation, summary);
+  if (operation.result && !operation.isConstructor) clear(step, operation.result);
+  if (operation.callee.isOwnMethod) forgetMembers(step, (name) => summary.clearsMembers.includes(name));
+
+  for (const { operand, use } of handed) {
+    const resource = state.resourceOf(operand);
+    if (operand !== operation.receiver && use.onReturn !== 'unknown') checkAlive(step, operand);
+    if (
+      resource &&
+      use.onReturn === 'unknown' &&
+      summary.stack.every(({ pushes }) => pushes.length === 0) &&
+      resource.status !== 'closed'
+    )
+      lend(step, resource);
+  }
+  const effects = takeCallersItems(step, operation, summary);
+  if (!leaveFromCall(step, operation, summary, handed) || !summary.returns) return [];
+
+  if (operation.callee.isOwnMethod) forgetMembers(step, () => true);
+  operation.args.forEach((argument, index) => overwriteByReference(step, operation, argument, index));
+  return branchOnFailure(step, operation, handed).flatMap((outcome) =>
+    finishCall({ ...step, state: outcome }, operation, summary, effects),
+  );
+}
+
+/** A method may have replaced or cleared the members that were deleted or assigned here. */
+function forgetMembers(step: Step, isAffected: (name: string) => boolean): void {
+  const { state, node } = step;
+  for (const place of [...state.references.keys(), ...state.scalars.keys()]) {
+    if (place.kind !== 'member' || !isAffected(place.name)) continue;
+    const resource = state.resourceIn(place);
+    if (resource ? resource.status === 'destroyed' : place.firstTest > node.index) clear(step, place);
+  }
+}
+
+/** Pops what the callee pops, since it does so before it can leave. Returns the effects that remain. */
+function takeCallersItems(step: Step, { receiver, callee }: CallOperation, summary: Summary): readonly StackEffect[] {
+  const { state } = step;
+  const [only] = summary.stack.length === 1 ? summary.stack : [];
+  const top = state.stack.at(-1);
+  // A dialog that has pushed itself pops itself when it runs.
+  const popsItself =
+    top && isItem(top) && top.isSelfPushed && top.place === receiver?.place && suffixOf(callee.name)?.letters === 'LD';
+  const pops = Math.max(only?.pops ?? 0, popsItself ? 1 : 0);
+  if (pops === 0) return summary.stack;
+
+  for (const item of state.level.slice(-pops).filter(isItem)) {
+    const resource = state.resourceOfItem(item);
+    if (resource && resource.id !== state.resourceOf(receiver)?.id) state.update(resource, { status: 'foreign' });
+    else if (resource) state.update(resource, { isShared: true });
+  }
+  popItems(step, pops, false);
+  return summary.stack.map((effect) => ({ ...effect, pops: 0 }));
+}
+
+/** False if the call cannot return on this path. */
+function leaveFromCall(step: Step, operation: CallOperation, summary: Summary, handed: readonly Handed[]): boolean {
+  const { state } = step;
+  const { args, result } = operation;
+  if (summary.leaves === 'never') return true;
+  const [tested] = args;
+  const failing = { 'on-error': NEGATIVE, 'on-null': ZERO, maybe: undefined, always: undefined }[summary.leaves];
+  if (failing === undefined || !tested) {
+    mayLeaveHolding(step, handed, pushedOperands(operation, summary));
+    return true;
+  }
+
+  const { signs } = state.scalarOf(tested);
+  const nothing = state.resourceOf(tested);
+  if (signs & failing) mayLeave(step, { spared: new Map(nothing ? [[nothing.id, 'unknown']] : []) });
+  const passing: Scalar = { signs: signs & ~failing };
+  if (passing.signs === 0 || (tested.place && tested.form === 'value' && !assume(state, tested.place, passing)))
+    return false;
+  if (result && nothing) state.references.set(result, nothing.id);
+  else if (result) state.scalars.set(result, passing);
+  return true;
+}
+
+function operandFor({ receiver, args }: CallOperation, pushed: PushedItem): Operand | undefined {
+  return pushed === 'this' ? receiver : typeof pushed === 'number' ? args[pushed] : undefined;
+}
+
+function pushedOperands(operation: CallOperation, { stack }: Summary): (Operand | undefined)[] {
+  return stack.flatMap(({ pushes }) => pushes.map((pushed) => operandFor(operation, pushed)));
+}
+
+function mayLeaveHolding(step: Step, handed: readonly Handed[], pushed: readonly (Operand | undefined)[]): void {
+  const { state, journal, site } = step;
+  const spared = new Map<number, 'takes' | 'unknown'>();
+  for (const { operand, use } of handed) {
+    const resource = state.resourceOf(operand);
+    // What the callee pushes, it pushes first.
+    if (resource && pushed.includes(operand)) spared.set(resource.id, 'takes');
+    if (!resource || use.onLeave === 'borrows' || pushed.includes(operand)) continue;
+    const item = state.itemOf(resource);
+    if (use.onLeave === 'opens') open(step, resource, operand, 'ours');
+    else if (use.onReturn !== 'unknown' || !isOwn(resource)) spared.set(resource.id, use.onLeave);
+    if (
+      use.onLeave === 'takes' &&
+      use.onReturn !== 'borrows' &&
+      item &&
+      state.level.includes(item) &&
+      !isHandle(resource.birth.type)
+    ) {
+      journal.report(state, {
+        kind: 'destroyed-twice',
+        at: site,
+        item: withName(step, item),
+        other: site,
+        cause: 'given',
+        byLeave: true,
+      });
+    }
+  }
+  const apply = (unwinding: Step): void => {
+    for (const { operand, use } of handed) {
+      const resource = unwinding.state.resourceOf(operand);
+      if (resource && spared.get(resource.id) === 'takes' && isOwn(resource))
+        unwinding.state.update(resource, { status: 'foreign' });
+      else if (resource && spared.has(resource.id)) doubt(unwinding, resource, operand);
+    }
+  };
+  mayLeave(step, { spared, apply });
+}
+
+/** A variable that is passed by reference may come back with another value: for a pointer, perhaps a new object. */
+function overwriteByReference(
+  step: Step,
+  { callee }: CallOperation,
+  { place, form, span }: Operand,
+  index: number,
+): void {
+  const { state, node, site } = step;
+  const parameter = callee.parameters?.[index]?.type;
+  if (
+    !place ||
+    place.kind === 'temporary' ||
+    form === 'pointee' ||
+    (place.type?.isConst === true && place.type.pointers === 0) ||
+    isHandle(place.type)
+  )
+    return;
+  const isWritten =
+    form === 'address' || (parameter?.isReference === true && (!parameter.isConst || parameter.pointers > 0));
+  // With no declaration in sight, a value that has never been tested is taken for a placeholder.
+  const isPlaceholder = isPointer(place.type)
+    ? state.scalars.get(place)?.signs === ZERO
+    : place.firstTest > node.index && state.scalars.has(place);
+  if (!isWritten && (parameter || !isPlaceholder)) return;
+  if (state.resourceIn(place) && place.type?.pointers === 0) return;
+
+  lend(step, state.resourceIn(place));
+  const previous = detach(step, place);
+  if (previous) dropIfUnreachable(step, previous);
+  if (isPointer(place.type) && place.kind === 'local' && suffixOf(callee.name)?.pushes === 0) {
+    const birth = { kind: 'heap', site, type: place.type, isPresumed: true } as const;
+    state.create(place, { birth, holder: { place, site: { ...site, span } }, status: 'doubtful', nullness: 'unknown' });
+  }
+}
+
+/** Applies the uses. Where one of them can fail and it matters, the failure is a path of its own. */
+function branchOnFailure(step: Step, operation: CallOperation, handed: readonly Handed[]): State[] {
+  const { state, site } = step;
+  const { result } = operation;
+  const outcomes = handed.find(
+    ({ operand, use }) => use.outcomes && canFail(state.resourceOf(operand), use.onReturn, result !== undefined),
+  )?.use.outcomes;
+  const failed = outcomes && state.clone();
+  for (const entry of handed) applyUse(step, operation, entry);
+  if (!failed) return [state];
+
+  for (const { operand, use } of handed) {
+    const resource = failed.resourceOf(operand);
+    if (resource && use.onReturn === 'measures') failed.update(resource, { status: 'closed', unconfirmed: [] });
+    if (resource && use.onReturn === 'collects' && !result) failed.update(resource, { refusedAt: site });
+  }
+  if (result) {
+    state.scalars.set(result, { signs: outcomes.success });
+    failed.scalars.set(result, { signs: outcomes.failure });
+  }
+  return [state, failed];
+}
+
+function canFail(resource: Resource | undefined, use: Handed['use']['onReturn'], isResultUsed: boolean): boolean {
+  if (!resource || resource.birth.kind === 'foreign') return false;
+  if (use === 'opens') return isResultUsed && resource.status !== 'ours';
+  if (use === 'measures') return resource.birth.kind === 'handle' && resource.status === 'ours';
+  return resource.status === 'ours' || (isResultUsed && resource.status !== 'given');
+}
+
+function finishCall(step: Step, operation: CallOperation, summary: Summary, effects: readonly StackEffect[]): State[] {
+  if (effects.length === 0) {
+    for (const operand of [operation.receiver, ...operation.args]) {
+      const resource = step.state.resourceOf(operand);
+      if (resource && isOwn(resource)) step.state.update(resource, { status: 'foreign', unconfirmed: [] });
+    }
+    forgetLevel(step);
+    return [step.state];
+  }
+  return effects.flatMap((effect, index) => {
+    const state = index === effects.length - 1 ? step.state : step.state.clone();
+    return applyEffect({ ...step, state }, operation, summary, effect) ? state : [];
+  });
+}
+
+function applyEffect(
+  step: Step,
+  operation: CallOperation,
+  summary: Summary,
+  { pops, pushes, when }: StackEffect,
+): boolean {
+  const { state } = step;
+  const { result, args } = operation;
+  popItems(step, pops, true);
+  const created = when === ZERO ? undefined : createResult(step, operation, summary, pushes.includes('result'));
+  if (result && when !== ANY_SIGN && !assume(state, result, { signs: when })) return false;
+
+  return pushes.every((pushed) => {
+    const operand = operandFor(operation, pushed);
+    if (operand)
+      return pushOperand(
+        step,
+        operand,
+        isHandle(operand.type) ? 'close' : pushed === 'this' ? 'delete' : 'custom',
+        pushed === 'this',
+      );
+    // An item that is not the result may well guard one of the arguments.
+    if (pushed === 'other') for (const argument of args) lendIfHandle(step, argument);
+    return pushItem(step, {
+      resource: pushed === 'result' ? created?.id : undefined,
+      cleanup: pushed === 'result' ? 'delete' : 'custom',
+    });
+  });
+}
+
+function lendIfHandle({ state }: Step, argument: Operand): void {
+  const resource = state.resourceOf(argument);
+  if (resource?.birth.kind === 'handle' && resource.birth.isPresumed)
+    state.update(resource, { status: 'foreign', unconfirmed: [] });
+}
+
+function createResult(
+  { state, site }: Step,
+  { result, callee }: CallOperation,
+  summary: Summary,
+  isPushed: boolean,
+): Resource | undefined {
+  const type = result?.type;
+  const kind = isHandle(type) && !type?.isReference ? 'handle' : !type || isPointer(type) ? 'heap' : undefined;
+  if (!kind || (!result && !isPushed) || (result && state.resourceIn(result))) return undefined;
+  const isOwned = summary.result === 'owned' || summary.result === 'presumed';
+  const mayBeOwned =
+    summary.result !== 'borrowed' &&
+    type !== undefined &&
+    (summary.leaves !== 'never' || summary.result === 'shared' || speaksOfCreating(callee.name) || kind === 'handle');
+  if (!isPushed && !isOwned && !mayBeOwned) return undefined;
+
+  const status = isOwned || (isPushed && summary.result === 'unknown') ? 'ours' : 'doubtful';
+  const isCertain =
+    kind === 'handle' ||
+    (isPushed && summary.stack.length === 1) ||
+    (summary.leaves !== 'never' && /^(New|Alloc)/.test(callee.name) && status === 'ours');
+  const birth = { kind, site, type, isPresumed: summary.result !== 'owned' } as const;
+  return state.create(result, { birth, status, nullness: isCertain ? 'non-null' : 'unknown' });
+}

@@ -1,0 +1,200 @@
+import type { Cleanup, Operand, PopOperation } from '../graph';
+import { isHandle } from '../naming';
+import { numberOf } from '../scalars';
+import { addTo } from './journal';
+import { careFor, checkAlive, close, confirmOwnership, destroy, dropIfUnreachable, escape, follow } from './ownership';
+import { isAddressOfPointer, isItem, isOwn, type Item, type Resource } from './state';
+import type { Step } from './step';
+
+/** How often one push is followed round a loop that never pops its item. */
+const MAX_PILE = 2;
+const MAX_EXCESS_POPS = 4;
+
+/** False if the path need not be followed further. */
+export function pushItem({ state, journal, site }: Step, item: Omit<Item, 'kind' | 'site'>): boolean {
+  const pile = state.stack.filter((entry) => isItem(entry) && entry.site === site).length;
+  if (pile >= MAX_PILE) journal.pilingPushes.add(site);
+  state.stack = [...state.stack, { ...item, kind: 'item', site }];
+  return pile < MAX_PILE;
+}
+
+export function pushOperand(step: Step, operand: Operand, cleanup: Cleanup, isSelfPushed = false): boolean {
+  if (isAddressOfPointer(operand)) escape(step, operand);
+  checkAlive(step, operand);
+  const resource = follow(step, operand);
+  if (resource) {
+    if (resource.birth.isArray) step.journal.arrayPushes.add(step.site);
+    if (resource.birth.kind === 'heap' ? deletes(cleanup) : cleanup !== 'custom') confirmOwnership(step, resource);
+    step.journal.handOver(resource, 'pushed', step.site);
+  }
+  const { place } = operand;
+  return pushItem(step, {
+    resource: resource?.id,
+    place,
+    cleanup,
+    name: place?.kind === 'temporary' ? undefined : place?.name,
+    isSelfPushed,
+  });
+}
+
+export function deletes(cleanup: Cleanup): boolean {
+  return cleanup === 'by-overload' || cleanup === 'delete' || cleanup === 'array-delete';
+}
+
+/** From here on, the innermost level may hold anything. */
+export function forgetLevel(step: Step): void {
+  const { state, journal } = step;
+  const items = state.level.filter(isItem);
+  state.stack = [...state.stack.slice(0, state.levelStart), { kind: 'unknown' }];
+  for (const resource of items.map((item) => state.resourceOfItem(item))) {
+    if (!resource) continue;
+    if (resource.birth.kind === 'parameter') journal.lentParameters.add(resource.birth);
+    state.update(resource, { status: 'foreign', unconfirmed: [] });
+    dropIfUnreachable(step, resource);
+  }
+}
+
+export function pop(step: Step, operation: PopOperation): void {
+  const { state, journal, site } = step;
+  const { count: counted, expected, destroys } = operation;
+  const count = counted ? numberOf(state.scalarOf(counted)) : 1;
+  const level = state.level;
+  const taken = count === undefined ? level : count > 0 ? level.slice(-count) : [];
+  const last = taken[0] && isItem(taken[0]) && taken.length === count ? taken[0] : undefined;
+  addTo(journal.popped, site, last && nameOf(step, last));
+
+  const takesMany = !counted || count === 1 ? 'never' : counted.constant ? 'constant' : 'variable';
+  for (const item of taken.filter(isItem)) {
+    journal.popsOf.set(item.site, (journal.popsOf.get(item.site) ?? new Map()).set(site, { takesMany }));
+  }
+  if (count === undefined || (expected && last && !checkTop(step, last, expected, operation))) forgetLevel(step);
+  else popItems(step, count, destroys);
+  if (expected && !last) forgetNamed(step, expected);
+}
+
+/** The variable by which an item can be named here, with `&` if it needs one. */
+function nameOf({ state }: Step, item: Item): string | undefined {
+  const resource = state.resourceOfItem(item);
+  const holder =
+    resource && state.holdersOf(resource).find(({ kind, type }) => kind !== 'temporary' && type !== undefined);
+  if (!holder || item.cleanup === 'custom' || holder.type?.name === 'TCleanupItem') return undefined;
+  return holder.type?.pointers === 0 ? `&${holder.name}` : holder.name;
+}
+
+/** Reports a pop or a check that names another object than the item's. False if it does. */
+export function checkTop(step: Step, item: Item, expected: Operand, operation?: PopOperation): boolean {
+  const { state, journal, site } = step;
+  const [named, held] = [state.resourceOf(expected), state.resourceOfItem(item)];
+  if (named ? named.id === held?.id : item.place === expected.place) return true;
+
+  const isElsewhere = state.stack.some(
+    (entry) =>
+      isItem(entry) && (named ? entry.resource === named.id : expected.place && entry.place === expected.place),
+  );
+  const isDistinct = (resource: Resource | undefined): boolean =>
+    resource !== undefined && resource.birth.kind !== 'foreign' && resource.status !== 'doubtful';
+  if (isElsewhere || (isDistinct(named) && isDistinct(held) && item.cleanup !== 'custom')) {
+    journal.report(state, { kind: 'wrong-pop', at: site, expected, found: withName(step, item), pop: operation });
+    return false;
+  }
+  // They may be one object under two names.
+  forgetNamed(step, expected);
+  if (held) state.update(held, { status: 'foreign', unconfirmed: [] });
+  return true;
+}
+
+function forgetNamed({ state }: Step, expected: Operand): void {
+  const named = state.resourceOf(expected);
+  if (named && isOwn(named)) state.update(named, { status: 'foreign', unconfirmed: [] });
+}
+
+/** An item pushed by a call is known by the variable that took the result. */
+export function withName({ state }: Step, item: Item): Item {
+  return item.name === undefined ? { ...item, name: state.resourceOfItem(item)?.holder?.place.name } : item;
+}
+
+export function popItems(step: Step, count: number, destroys: boolean): void {
+  const { state, journal, site } = step;
+  for (let remaining = count; remaining > 0; remaining--) {
+    const top = state.stack.at(-1);
+    if (top?.kind === 'unknown') return;
+    if (top?.kind === 'trap') journal.report(state, { kind: 'popped-past-trap', at: site, trap: top.site });
+    if (top?.kind === 'trap' || state.excessPops.length >= MAX_EXCESS_POPS) return forgetLevel(step);
+    if (!top) {
+      state.excessPops = [...state.excessPops, site];
+      continue;
+    }
+    if (destroys) checkSingleOwner(step, top, false);
+    state.stack = state.stack.slice(0, -1);
+    const resource = state.resourceOfItem(top);
+    if (!resource) continue;
+    if (destroys) runCleanup(step, top, resource);
+    else release(step, top, resource);
+    dropIfUnreachable(step, resource);
+  }
+}
+
+export function runCleanup(step: Step, { cleanup }: Item, resource: Resource): void {
+  if (isHandle(resource.birth.type)) close(step, resource);
+  else if (deletes(cleanup)) destroy(step, resource);
+  else if (resource.birth.kind === 'parameter') step.journal.lentParameters.add(resource.birth);
+  else step.state.update(resource, { status: 'foreign', unconfirmed: [] });
+}
+
+/** A plain pop says that the author believes that the object has found an owner. */
+function release(step: Step, item: Item, resource: Resource): void {
+  const { state, journal, site } = step;
+  if (resource.status === 'collected' && resource.since) {
+    for (const at of resource.unconfirmed) {
+      journal.report(state, {
+        kind: 'destroyed-twice',
+        at,
+        item: withName(step, item),
+        other: resource.since,
+        cause: 'given',
+        byLeave: true,
+      });
+    }
+    state.update(resource, { unconfirmed: [] });
+  } else if (resource.status === 'ours' && isOwn(resource)) {
+    const mayHaveOwner = resource.isShared === true || (resource.birth.kind === 'heap' && !deletes(item.cleanup));
+    state.update(resource, { status: mayHaveOwner && !resource.refusedAt ? 'doubtful' : 'ours', since: site });
+  }
+}
+
+/** The cleanup stack is about to destroy an item. Reports it if something else has, or will. */
+export function checkSingleOwner(step: Step, item: Item, byLeave: boolean): void {
+  const { state, journal, site } = step;
+  const resource = state.resourceOfItem(item);
+  if (!resource || !deletes(item.cleanup) || isHandle(resource.birth.type)) return;
+  const report = (cause: 'deleted' | 'member' | 'given'): void => {
+    const other = cause === 'member' && !resource.since ? item.site : (resource.since ?? site);
+    journal.report(state, { kind: 'destroyed-twice', at: site, item: withName(step, item), other, cause, byLeave });
+  };
+
+  const member = state.holdersOf(resource).find(({ kind }) => kind === 'member');
+  if (resource.status === 'destroyed') report('deleted');
+  else if (member) {
+    if (byLeave && !['ignores', 'shares'].includes(careFor(step, member))) report('member');
+  } else if (resource.status === 'given') report('given');
+  else if (resource.status === 'collected' && byLeave)
+    state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });
+}
+
+export function enterTrap({ state, site }: Step): void {
+  state.stack = [...state.stack, { kind: 'trap', site }];
+}
+
+export function exitTrap(step: Step): void {
+  const { state, journal } = step;
+  const mark = state.stack[state.levelStart - 1];
+  if (mark?.kind !== 'trap') return;
+  const { level } = state;
+  if (level.length > 0 && level.every(isItem)) {
+    journal.report(state, { kind: 'left-in-trap', at: mark.site, items: level.map((item) => withName(step, item)) });
+  }
+  forgetLevel(step);
+  // After that mistake the author's pops are one too many, which is no second mistake.
+  state.stack = state.stack.slice(0, -2);
+  if (level.some(isItem)) forgetLevel(step);
+}

@@ -1,0 +1,103 @@
+import type { Operation } from '../graph';
+import { exactly, numberOf } from '../scalars';
+import { assume } from './assumptions';
+import { call } from './calls';
+import { checkTop, enterTrap, exitTrap, forgetLevel, pop, pushOperand } from './cleanup-stack';
+import { mayLeave } from './leaves';
+import { assign, clear, declare, deleteOperand, dereference, escape, forgetResources, lend } from './ownership';
+import { returnFromFunction } from './returns';
+import { isItem, type State } from './state';
+import type { Step } from './step';
+
+type Kind<K extends Operation['kind']> = Operation & { kind: K };
+
+/** A count of pushed items is followed no higher than this. */
+const MAX_COUNT = 64;
+
+/** Carries out a node's operation, and returns the states in which the path goes on. */
+export function execute(step: Step): State[] {
+  const { state, node } = step;
+  const { operation } = node;
+  switch (operation.kind) {
+    case 'call':
+      return call(step, operation);
+    case 'assume':
+      if (!assume(state, operation.place, operation.value)) return [];
+      if (operation.decision && !state.decisions.includes(operation.decision))
+        state.decisions = [...state.decisions, operation.decision];
+      break;
+    case 'push':
+      // The item is stored before the stack grows, so a push that leaves loses only other things.
+      if (!pushOperand(step, operation.operand, operation.cleanup)) return [];
+      mayLeave(step);
+      break;
+    case 'pop':
+      pop(step, operation);
+      break;
+    case 'check': {
+      const top = state.stack.at(-1);
+      if (top && isItem(top) && !checkTop(step, top, operation.expected)) forgetLevel(step);
+      break;
+    }
+    case 'allocate':
+      allocate(step, operation);
+      break;
+    case 'declare':
+      declare(step, operation.place);
+      break;
+    case 'assign':
+      assign(step, operation.target, operation.value);
+      break;
+    case 'adjust':
+      adjust(step, operation);
+      break;
+    case 'delete':
+      deleteOperand(step, operation.operand);
+      break;
+    case 'dereference':
+      dereference(step, operation.operand);
+      break;
+    case 'escape':
+      escape(step, operation.operand);
+      break;
+    case 'end-scope':
+      for (const place of operation.places) clear(step, place);
+      break;
+    case 'enter-trap':
+      enterTrap(step);
+      break;
+    case 'exit-trap':
+      exitTrap(step);
+      break;
+    case 'forget':
+      forgetResources(step);
+      forgetLevel(step);
+      break;
+    case 'return':
+      returnFromFunction(step, operation.value);
+      return [];
+    case 'throw':
+      return [];
+    case 'pass':
+    case 'trapped':
+      break;
+  }
+  return [state];
+}
+
+function allocate(step: Step, { result, leaves, expression }: Kind<'allocate'>): void {
+  if (leaves) mayLeave(step);
+  clear(step, result);
+  const birth = { kind: 'heap', site: step.site, type: result.type, isArray: expression.type.isArray } as const;
+  step.state.create(result, { birth, status: 'ours', nullness: leaves ? 'non-null' : 'unchecked' });
+}
+
+function adjust(step: Step, { target, by }: Kind<'adjust'>): void {
+  const { state } = step;
+  const scalar = state.scalars.get(target);
+  const count = target.isPopCount && scalar ? numberOf(scalar) : undefined;
+  lend(step, state.resourceIn(target));
+  clear(step, target);
+  if (count !== undefined && by !== undefined && Math.abs(count + by) <= MAX_COUNT)
+    state.scalars.set(target, exactly(count + by));
+}

@@ -1,0 +1,81 @@
+import type { CallOperation, Graph, Node, Place } from '../graph';
+import type { Names } from '../names';
+import { isHandle, isPlainData, isPointer } from '../naming';
+import type { Birth } from '../observations';
+import type { Summary } from '../summary';
+import { execute } from './execute';
+import { Journal } from './journal';
+import { Junction } from './junction';
+import { State } from './state';
+
+/** Operations carried out for one function, over all its paths. */
+export const MAX_STEPS = 200_000;
+
+export interface Exploration {
+  readonly journal: Journal;
+  /** The objects that came in through `this` and the parameters. */
+  readonly births: ReadonlyMap<Place, Birth>;
+  /** False if `MAX_STEPS` cut it short. */
+  readonly isComplete: boolean;
+}
+
+/** Follows every path through a function. */
+export function explore(graph: Graph, names: Names, summaryOf: (call: CallOperation) => Summary): Exploration {
+  const journal = new Journal();
+  const junctions: (Junction | undefined)[] = [];
+  const running: [State, Node][] = [];
+  // Junctions are released in source order, so that all the paths to one have met before any goes on.
+  let cursor = 0;
+
+  const resume = (state: State, node: Node): void => {
+    // A `goto` to a label that does not exist leads nowhere.
+    if (node.index < 0) return;
+    if (!node.isJoin) return void running.push([state, node]);
+    (junctions[node.index] ??= new Junction(node)).arrive(state);
+    cursor = Math.min(cursor, node.index);
+  };
+
+  const [entry] = graph.nodes;
+  const initial = new State();
+  const births = entry ? admitParameters(initial, graph, entry) : new Map<Place, Birth>();
+  if (entry) resume(initial, entry);
+
+  for (let steps = 0; steps < MAX_STEPS; steps++) {
+    for (; running.length === 0 && cursor < graph.nodes.length; cursor++) {
+      const node = graph.nodes[cursor];
+      if (node) for (const state of junctions[cursor]?.release() ?? []) running.push([state, node]);
+    }
+    const [state, node] = running.pop() ?? [];
+    if (!state || !node) return { journal, births, isComplete: true };
+    for (const after of execute({ state, node, site: node.site, graph, names, journal, summaryOf, resume })) {
+      node.next.forEach((next, index) => resume(index === node.next.length - 1 ? after : after.clone(), next));
+    }
+  }
+  return { journal, births, isComplete: false };
+}
+
+function admitParameters(state: State, graph: Graph, { site }: Node): Map<Place, Birth> {
+  const births = new Map<Place, Birth>();
+  for (const place of [graph.self, ...graph.parameters]) {
+    const type = place?.type;
+    if (
+      !place ||
+      !type ||
+      !(
+        isPointer(type) ||
+        isHandle(type) ||
+        (type.isReference && !type.isConst && !isPlainData(type.name) && !type.name.startsWith('T'))
+      )
+    )
+      continue;
+    const birth = { kind: 'parameter', site, type } as const;
+    births.set(place, birth);
+    state.create(place, {
+      birth,
+      holder: { place, site },
+      status: 'foreign',
+      nullness: isPointer(type) && place !== graph.self ? 'unknown' : 'non-null',
+    });
+  }
+  return births;
+}

@@ -1,0 +1,71 @@
+import type { BuildCondition } from '../../syntax/model';
+import type { Decision, Place, Site } from '../graph';
+import type { Birth, Exit, Handover, Hazard, Route, Sighting } from '../observations';
+import { commonBuilds, type PushedItem, type Use } from '../summary';
+import type { Resource, State } from './state';
+
+/** What one return shows a caller. */
+export interface Return {
+  readonly exit: Exit;
+  readonly signs: number;
+  readonly result: 'null' | 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
+  readonly pushes?: readonly PushedItem[];
+  readonly parameters: ReadonlyMap<Birth, Resource['status']>;
+}
+
+/** Collects what happens on all the paths of one function. */
+export class Journal {
+  readonly returns: Return[] = [];
+  readonly handovers = new Map<Site, Handover[]>();
+  readonly popped = new Map<Site, Set<string | undefined>>();
+  readonly arrayPushes = new Set<Site>();
+  /** For each push, the pops that take its item. */
+  readonly popsOf = new Map<Site, Map<Site, { readonly takesMany: 'never' | 'constant' | 'variable' }>>();
+  /** The pushes whose items piled up as a loop went round. */
+  readonly pilingPushes = new Set<Site>();
+  /** The state of each parameter's object wherever the function can leave. */
+  readonly parametersOnLeave = new Map<Birth, Set<Use['onLeave']>>();
+  readonly lentParameters = new Set<Birth>();
+  /** Pointer variables whose address someone keeps, so that what they hold may be freed behind our back. */
+  readonly watchedPlaces = new Set<Place>();
+  private readonly sightingsByKey = new Map<string, Sighting>();
+
+  get sightings(): Sighting[] {
+    return [...this.sightingsByKey.values()];
+  }
+
+  report(state: State, hazard: Hazard): void {
+    const key = `${hazard.kind} ${hazard.at.span.start} ${subjectKey(hazard)}`;
+    const earlier = this.sightingsByKey.get(key);
+    const route = routeTo(state, hazard.at);
+    this.sightingsByKey.set(
+      key,
+      earlier ? { ...earlier, builds: commonBuilds([earlier.builds, route.builds]) } : { ...hazard, ...route },
+    );
+  }
+
+  handOver({ birth }: Resource, how: Handover['how'], site: Site): void {
+    if (birth.kind !== 'heap' && birth.kind !== 'handle') return;
+    const handovers = this.handovers.get(birth.site) ?? [];
+    if (!handovers.some((known) => known.site === site && known.how === how)) handovers.push({ site, how });
+    this.handovers.set(birth.site, handovers);
+  }
+}
+
+export function routeTo({ decisions }: State, site: Site): Route {
+  return { decisions, builds: commonBuilds([[...site.builds, ...decisions.flatMap(buildOf)]]) };
+}
+
+function buildOf(decision: Decision): BuildCondition[] {
+  return decision.kind === 'build' ? [decision.condition] : [];
+}
+
+function subjectKey(hazard: Hazard): string {
+  if ('subject' in hazard) return `${hazard.subject.birth.site.span.start} ${hazard.subject.holder?.place.id ?? ''}`;
+  if ('item' in hazard) return String(hazard.item.site.span.start);
+  return 'member' in hazard ? hazard.member.name : '';
+}
+
+export function addTo<K, V>(map: Map<K, Set<V>>, key: K, value: V): void {
+  map.set(key, (map.get(key) ?? new Set<V>()).add(value));
+}

@@ -1,0 +1,86 @@
+// What happens at a point that can leave.
+import { catcherOfLeave, isLocal, type Barrier, type Place } from '../graph';
+import { checkSingleOwner, runCleanup } from './cleanup-stack';
+import { addTo } from './journal';
+import { careFor } from './ownership';
+import { isItem, isOwn, type Resource, type State } from './state';
+import type { Step } from './step';
+
+type Trap = Barrier & { kind: 'trap' };
+
+export interface LeaveEffects {
+  /** The resources that the callee looks after if it leaves. */
+  readonly spared: ReadonlyMap<number, 'takes' | 'unknown'>;
+  /** Brings about what else the callee has done by the time that it leaves. */
+  readonly apply?: (step: Step) => void;
+}
+
+/** Checks what a leave from here would lose, and follows it if it is trapped in this function. The path itself goes on. */
+export function mayLeave(step: Step, { spared, apply }: LeaveEffects = { spared: new Map() }): void {
+  const catcher = catcherOfLeave(step.node);
+  if (catcher?.kind === 'try') return;
+  const { state, journal, site } = step;
+
+  for (const resource of state.resources.values()) {
+    if (resource.birth.kind === 'parameter') {
+      if (!catcher)
+        addTo(journal.parametersOnLeave, resource.birth, spared.get(resource.id) ?? fateOnLeave(state, resource));
+    } else if (
+      isOwn(resource) &&
+      !spared.has(resource.id) &&
+      !survives(state, resource, catcher) &&
+      !resource.refusedAt
+    ) {
+      if (resource.status === 'ours') journal.report(state, { kind: 'exposed', at: site, subject: resource });
+      if (resource.status === 'doubtful')
+        state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });
+    }
+  }
+  for (const item of state.level.filter(isItem)) checkSingleOwner(step, item, true);
+  if (!catcher) checkMembers(step);
+
+  if (catcher) {
+    const unwinding = { ...step, state: state.clone() };
+    apply?.(unwinding);
+    land(unwinding, catcher);
+  }
+}
+
+function fateOnLeave(state: State, resource: Resource): 'borrows' | 'takes' | 'opens' {
+  if (state.itemOf(resource) || resource.status === 'given' || resource.status === 'destroyed') return 'takes';
+  return resource.status === 'ours' ? 'opens' : 'borrows';
+}
+
+function outlives(place: Place, trap: Trap | undefined): boolean {
+  return trap !== undefined && (!isLocal(place) || place.trapDepth < trap.depth);
+}
+
+function survives(state: State, resource: Resource, trap: Trap | undefined): boolean {
+  return state.itemOf(resource) !== undefined || state.holdersOf(resource).some((place) => outlives(place, trap));
+}
+
+function checkMembers(step: Step): void {
+  const { state, journal, site, names, graph } = step;
+  if (names.caller.role === 'destructor' || state.resourceIn(graph.self)?.status === 'destroyed') return;
+  for (const member of state.references.keys()) {
+    const resource = member.kind === 'member' ? state.resourceIn(member) : undefined;
+    if (resource?.status === 'destroyed' && resource.since && !['ignores', 'shares'].includes(careFor(step, member))) {
+      journal.report(state, { kind: 'dangling', at: site, member, destroyedAt: resource.since });
+    }
+  }
+}
+
+function land(step: Step, trap: Trap): void {
+  const { state, site } = step;
+  for (const item of state.level.filter(isItem)) {
+    const resource = state.resourceOfItem(item);
+    if (resource) runCleanup(step, item, resource);
+  }
+  state.stack = state.stack.slice(0, Math.max(state.levelStart - 1, 0));
+  for (const place of state.references.keys()) if (!outlives(place, trap)) state.references.delete(place);
+  for (const resource of state.resources.values()) {
+    if (resource.birth.kind !== 'parameter' && !survives(state, resource, trap)) state.resources.delete(resource.id);
+  }
+  state.decisions = [...state.decisions, { kind: 'trapped', span: site.span, label: site.label }];
+  step.resume(state, trap.landing);
+}

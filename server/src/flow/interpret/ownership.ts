@@ -1,0 +1,225 @@
+// Who answers for each resource, as variables are assigned and go out of scope.
+import { ownerOf } from '../../syntax/model';
+import { isLocal, type Operand, type Place } from '../graph';
+import type { MemberCare } from '../names';
+import { isHandle, isPointer } from '../naming';
+import type { Handover } from '../observations';
+import { ANYTHING, NON_ZERO, ZERO } from '../scalars';
+import { isAddressOfPointer, isOwn, type Resource } from './state';
+import type { Step } from './step';
+
+/** The resource that an operand designates. One that was not being followed is from now on. */
+export function follow({ state, site }: Step, operand: Operand): Resource | undefined {
+  const { place } = operand;
+  const known = state.resourceOf(operand);
+  if (known || !place || isAddressOfPointer(operand) || place.kind === 'derived') return known;
+  const signs = state.scalars.get(place)?.signs;
+  if (signs === ZERO) return undefined;
+  const nullness = signs === NON_ZERO ? 'non-null' : 'unknown';
+  return state.create(place, { birth: { kind: 'foreign', site, type: place.type }, status: 'foreign', nullness });
+}
+
+export function careFor({ names }: Step, member: Place): MemberCare {
+  return names.memberCare(ownerOf(names.caller), member.name);
+}
+
+/** The path has shown that the resource was ours all along. */
+export function confirmOwnership({ state, journal }: Step, resource: Resource): void {
+  if (resource.status !== 'doubtful' || !isOwn(resource)) return;
+  for (const at of resource.unconfirmed) journal.report(state, { kind: 'exposed', at, subject: resource });
+  state.update(resource, { status: 'ours', unconfirmed: [] });
+}
+
+/** Something that we cannot see into has had the chance to take it. */
+export function lend({ state, journal, site }: Step, resource: Resource | undefined): void {
+  if (!resource) return;
+  if (resource.nullness === 'unchecked') state.update(resource, { nullness: 'unknown' });
+  if (resource.birth.kind === 'parameter') journal.lentParameters.add(resource.birth);
+  if (!isOwn(resource) || !['ours', 'doubtful', 'closed'].includes(resource.status)) return;
+  journal.handOver(resource, 'lent', site);
+  state.update(resource, { status: 'doubtful' });
+}
+
+export function escape(step: Step, operand: Operand): void {
+  const { state, journal } = step;
+  if (operand.form === 'address' && operand.place) {
+    state.scalars.delete(operand.place);
+    if (isAddressOfPointer(operand)) journal.watchedPlaces.add(operand.place);
+  }
+  lend(step, state.resourceIn(operand.place));
+}
+
+export function give(
+  step: Step,
+  resource: Resource,
+  status: 'given' | 'collected' | 'foreign',
+  how: Handover['how'],
+): void {
+  if (resource.status === 'destroyed') return;
+  if (status === 'given') confirmOwnership(step, resource);
+  if (status !== 'given' && resource.birth.kind === 'parameter') {
+    lend(step, resource);
+    return;
+  }
+  step.journal.handOver(resource, how, step.site);
+  step.state.update(resource, { status, since: step.site, unconfirmed: [], refusedAt: undefined });
+}
+
+export function destroy(step: Step, resource: Resource): void {
+  confirmOwnership(step, resource);
+  step.state.update(resource, { status: 'destroyed', since: step.site, unconfirmed: [] });
+}
+
+export function close(step: Step, resource: Resource): void {
+  confirmOwnership(step, resource);
+  step.state.update(resource, { status: resource.birth.kind === 'foreign' ? 'foreign' : 'closed', unconfirmed: [] });
+}
+
+export function open(
+  { state, site }: Step,
+  resource: Resource,
+  { place, span }: Operand,
+  status: 'ours' | 'doubtful',
+): void {
+  if (resource.birth.kind === 'parameter' && status === 'ours') state.update(resource, { status });
+  if (resource.birth.kind !== 'handle' || resource.status === 'ours' || resource.status === status) return;
+  const birth =
+    resource.status === 'doubtful' ? resource.birth : { ...resource.birth, site, isPresumed: status === 'doubtful' };
+  const holder = resource.status === 'doubtful' || !place ? resource.holder : { place, site: { ...site, span } };
+  state.update(resource, { status, birth, holder });
+}
+
+export function deleteOperand(step: Step, operand: Operand): void {
+  const resource = follow(step, operand);
+  if (!resource) return;
+  checkAlive(step, operand);
+  step.journal.handOver(resource, 'deleted', step.site);
+  destroy(step, resource);
+}
+
+export function checkAlive({ state, journal, site }: Step, operand: Operand): void {
+  const resource = state.resourceOf(operand);
+  if (resource?.status !== 'destroyed' || !resource.since) return;
+  journal.report(state, { kind: 'used-after-destroy', at: site, operand, destroyedAt: resource.since });
+  state.update(resource, { status: 'foreign' });
+}
+
+export function dereference(step: Step, operand: Operand): void {
+  const { state, journal, site } = step;
+  const resource = state.resourceOf(operand);
+  if (resource?.nullness === 'unchecked') {
+    journal.report(state, { kind: 'unchecked', at: site, subject: resource });
+    state.update(resource, { nullness: 'non-null' });
+  }
+  checkAlive(step, operand);
+}
+
+export function declare(step: Step, place: Place): void {
+  const { state, site, names } = step;
+  const { type } = place;
+  clear(step, place);
+  if (isPointer(type)) state.scalars.set(place, { signs: ZERO });
+  if (type && isHandle(type) && !type.isReference && !names.hasDestructor(type.name)) {
+    state.create(place, {
+      birth: { kind: 'handle', site, type },
+      holder: { place, site },
+      status: 'closed',
+      nullness: 'non-null',
+    });
+  }
+}
+
+export function assign(step: Step, target: Place, value: Operand): void {
+  const { state, site } = step;
+  if (isAddressOfPointer(value)) escape(step, value);
+  const isAlias =
+    isLocal(target) &&
+    (isPointer(target.type) || target.type?.isReference === true || target.type?.name === 'TCleanupItem');
+  const resource = isAlias ? follow(step, value) : state.resourceOf(value);
+  const scalar = state.scalarOf(value);
+  if (resource && state.resourceIn(target)?.id === resource.id) return;
+
+  // `iCopy = *object` copies the object, and leaves it where it was.
+  const isCopy = value.form === 'pointee' && !isAlias && !isHandle(value.type);
+  const previous = detach(step, target);
+  if (resource && !isCopy) {
+    if (target.kind !== 'derived') state.references.set(target, resource.id);
+    if (value.place?.kind === 'temporary') state.references.delete(value.place);
+    if (!resource.holder && target.kind !== 'temporary') state.update(resource, { holder: { place: target, site } });
+    store(step, target, value, state.resources.get(resource.id) ?? resource);
+  } else if (scalar !== ANYTHING) {
+    state.scalars.set(target, scalar);
+  }
+  // What a member gives up may be anyone's.
+  if (previous?.status === 'given' && target.kind === 'member') state.update(previous, { status: 'foreign' });
+  if (previous) dropIfUnreachable(step, previous);
+}
+
+function store(step: Step, target: Place, value: Operand, resource: Resource): void {
+  if (isLocal(target)) {
+    const isKeptAsNumber =
+      target.type !== undefined && !isPointer(target.type) && !target.type.isReference && !isHandle(target.type);
+    if (step.journal.watchedPlaces.has(target) || (isKeptAsNumber && target.type.name !== 'TCleanupItem'))
+      lend(step, resource);
+  } else if (target.type?.isReference && target.kind === 'member') {
+    step.state.update(resource, { isShared: true });
+  } else if (value.form === 'address' && resource.birth.kind === 'handle') {
+    lend(step, resource);
+  } else {
+    const isOwner = target.kind === 'member' && ['destroys', 'closes'].includes(careFor(step, target));
+    if (isOwner) give(step, resource, 'given', 'given-first');
+    else if (isOwn(resource) || resource.birth.kind === 'parameter') give(step, resource, 'foreign', 'given-first');
+  }
+}
+
+/** Forgets what a place holds, and returns the resource that it held. */
+export function detach({ state }: Step, place: Place): Resource | undefined {
+  const resource = state.resourceIn(place);
+  state.references.delete(place);
+  state.scalars.delete(place);
+  for (const dependent of place.dependents) state.scalars.delete(dependent);
+  return resource;
+}
+
+export function clear(step: Step, place: Place): void {
+  const resource = detach(step, place);
+  if (resource) dropIfUnreachable(step, resource);
+}
+
+export function dropIfUnreachable(step: Step, { id }: Resource): void {
+  const { state } = step;
+  const resource = state.resources.get(id);
+  if (
+    !resource ||
+    resource.birth.kind === 'parameter' ||
+    state.itemOf(resource) ||
+    state.holdersOf(resource).length > 0
+  )
+    return;
+  if (resource.status === 'ours') lose(step, resource);
+  state.resources.delete(id);
+}
+
+export function lose({ state, journal, site }: Step, subject: Resource): void {
+  if (subject.refusedAt) {
+    journal.report(state, { kind: 'refused', at: subject.refusedAt, subject });
+  } else {
+    journal.handOver(subject, 'lost', site);
+    journal.report(state, {
+      kind: 'lost',
+      at: site,
+      subject,
+      isShared: subject.isShared ?? false,
+      after: subject.since,
+    });
+  }
+}
+
+/** Gives up on everything that was known of the resources. */
+export function forgetResources({ state, journal }: Step): void {
+  for (const resource of state.resources.values()) {
+    if (resource.birth.kind === 'parameter') journal.lentParameters.add(resource.birth);
+    state.update(resource, { status: 'foreign', unconfirmed: [], nullness: 'unknown' });
+  }
+  for (const place of state.scalars.keys()) if (place.kind !== 'condition') state.scalars.delete(place);
+}

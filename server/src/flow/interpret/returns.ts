@@ -1,0 +1,81 @@
+import { isLocal, type Operand } from '../graph';
+import { isHandle, isPointer } from '../naming';
+import type { Birth } from '../observations';
+import { ZERO } from '../scalars';
+import type { PushedItem } from '../summary';
+import { withName } from './cleanup-stack';
+import { routeTo, type Return } from './journal';
+import { checkAlive, lose } from './ownership';
+import { isItem, isOwn, type Item, type Resource } from './state';
+import type { Step } from './step';
+
+export function returnFromFunction(step: Step, value: Operand | undefined): void {
+  const { state, journal, site, names } = step;
+  if (value) checkAlive(step, value);
+  const returnType = names.caller.returns && names.expandAlias(names.caller.returns);
+  // `return *object;` into a value copies it.
+  const isCopy = value?.form === 'pointee' && returnType?.isReference === false && !isHandle(returnType);
+  const returned = isCopy || /^(TBool|bool)$/.test(returnType?.name ?? '') ? undefined : state.resourceOf(value);
+  if (returned) journal.handOver(returned, 'given-first', site);
+  if (returned?.birth.kind === 'parameter') journal.lentParameters.add(returned.birth);
+
+  const parameters = new Map<Birth, Resource['status']>();
+  for (const resource of state.resources.values()) {
+    if (resource.birth.kind === 'parameter') parameters.set(resource.birth, resource.status);
+    else if (resource.status === 'ours' && resource.id !== returned?.id && !state.itemOf(resource))
+      lose(step, resource);
+  }
+
+  const items = state.stack.some(({ kind }) => kind === 'unknown') ? undefined : state.stack.filter(isItem);
+  for (const item of items ?? []) checkStillAlive(step, item);
+  const { signs } = value ? state.scalarOf(value) : { signs: ZERO };
+  const returnsNull = value !== undefined && signs === ZERO && isPointer(returnType);
+  journal.returns.push({
+    exit: {
+      site,
+      items: items?.map((item) => withName(step, item)),
+      excessPops: state.excessPops,
+      returnsNull,
+      ...routeTo(state, site),
+    },
+    signs,
+    result: returnsNull ? 'null' : ownershipOf(returned, value),
+    pushes: items?.map((item) => roleOf(step, item, returned)),
+    parameters,
+  });
+}
+
+/** The caller will pop what is left on the stack, and perhaps destroy it. */
+function checkStillAlive(step: Step, item: Item): void {
+  const { state, journal, site } = step;
+  const resource = state.resourceOfItem(item);
+  if (resource?.status !== 'destroyed' || !resource.since) return;
+  journal.report(state, {
+    kind: 'destroyed-twice',
+    at: site,
+    item: withName(step, item),
+    other: resource.since,
+    cause: 'deleted',
+    byLeave: false,
+  });
+}
+
+function ownershipOf(returned: Resource | undefined, value: Operand | undefined): Return['result'] {
+  if (!returned) return value?.place && !isLocal(value.place) ? 'borrowed' : 'unknown';
+  if (!isOwn(returned))
+    return returned.birth.kind === 'foreign' && returned.holder === undefined && value?.place && isLocal(value.place)
+      ? 'unknown'
+      : 'borrowed';
+  if (returned.status === 'closed') return 'null';
+  if (returned.status === 'ours') return returned.birth.isPresumed ? 'presumed' : 'owned';
+  return returned.status === 'doubtful' ? 'shared' : 'borrowed';
+}
+
+function roleOf({ state, graph }: Step, item: Item, returned: Resource | undefined): PushedItem {
+  const resource = state.resourceOfItem(item);
+  if (!resource) return 'other';
+  if (resource.id === returned?.id) return 'result';
+  if (resource.birth.kind !== 'parameter') return 'other';
+  const place = resource.holder?.place;
+  return place === graph.self ? 'this' : graph.parameters.indexOf(place);
+}

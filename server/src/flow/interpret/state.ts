@@ -1,0 +1,135 @@
+import type { Decision, Operand, Place, Site } from '../graph';
+import { isPointer } from '../naming';
+import type { Birth, Holder, Pushed } from '../observations';
+import { ANYTHING, NON_ZERO, type Scalar } from '../scalars';
+
+/** An object or a handle that is being followed. */
+export interface Resource {
+  readonly id: number;
+  readonly birth: Birth;
+  readonly holder?: Holder;
+  readonly status:
+    /** This function must free it or pass it on. */
+    | 'ours'
+    /** Perhaps ours: what the path does with it later may tell. */
+    | 'doubtful'
+    | 'foreign'
+    /** Has an owner that will destroy it. */
+    | 'given'
+    /** In a container that probably will. */
+    | 'collected'
+    /** A handle that holds nothing. */
+    | 'closed'
+    | 'destroyed';
+  /** What gave it that status. */
+  readonly since?: Site;
+  /** The leaves that will prove to have been hazards if the doubt about its owner is resolved. */
+  readonly unconfirmed: readonly Site[];
+  readonly nullness: 'non-null' | 'unknown' | 'unchecked';
+  /** Something else may know where it is. */
+  readonly isShared?: boolean;
+  /** Where a container may have refused it unnoticed. */
+  readonly refusedAt?: Site;
+}
+
+export type Entry =
+  | ({
+      readonly kind: 'item';
+      readonly resource?: number;
+      readonly place?: Place;
+      readonly isSelfPushed?: boolean;
+    } & Pushed)
+  | { readonly kind: 'trap'; readonly site: Site }
+  /** Any number of items. */
+  | { readonly kind: 'unknown' };
+
+export type Item = Entry & { kind: 'item' };
+
+/** What is known at one point of one path. */
+export class State {
+  /** What each place refers to. Paths that differ here or in the stack are never merged. */
+  references = new Map<Place, number>();
+  resources = new Map<number, Resource>();
+  stack: readonly Entry[] = [];
+  excessPops: readonly Site[] = [];
+  scalars = new Map<Place, Scalar>();
+  decisions: readonly Decision[] = [];
+
+  clone(): State {
+    const copy = Object.assign(new State(), this);
+    copy.references = new Map(this.references);
+    copy.resources = new Map(this.resources);
+    copy.scalars = new Map(this.scalars);
+    return copy;
+  }
+
+  resourceIn(place: Place | undefined): Resource | undefined {
+    const id = place && this.references.get(place);
+    return id === undefined ? undefined : this.resources.get(id);
+  }
+
+  /** `p` and `*p` designate the same resource, and so do `handle` and `&handle`. */
+  resourceOf(operand: Operand | undefined): Resource | undefined {
+    return operand && !isAddressOfPointer(operand) ? this.resourceIn(operand.place) : undefined;
+  }
+
+  resourceOfItem({ resource }: Item): Resource | undefined {
+    return resource === undefined ? undefined : this.resources.get(resource);
+  }
+
+  scalarOf({ constant, place, form }: Operand): Scalar {
+    if (constant) return constant;
+    if (form === 'address') return { signs: NON_ZERO };
+    if (!place || form === 'pointee') return ANYTHING;
+    return this.resourceIn(place)?.nullness === 'non-null'
+      ? { signs: NON_ZERO }
+      : (this.scalars.get(place) ?? ANYTHING);
+  }
+
+  create(place: Place | undefined, fields: Omit<Resource, 'id' | 'unconfirmed'>): Resource {
+    let id = 0;
+    while (this.resources.has(id)) id++;
+    const resource = { ...fields, id, unconfirmed: [] };
+    this.resources.set(id, resource);
+    if (place) {
+      this.references.set(place, id);
+      this.scalars.delete(place);
+    }
+    return resource;
+  }
+
+  update({ id }: Resource, changes: Partial<Resource>): void {
+    const current = this.resources.get(id);
+    if (current) this.resources.set(id, { ...current, ...changes });
+  }
+
+  holdersOf({ id }: Resource): Place[] {
+    return [...this.references].flatMap(([place, held]) => (held === id ? place : []));
+  }
+
+  itemOf({ id }: Resource): Item | undefined {
+    return this.stack.find((entry): entry is Item => entry.kind === 'item' && entry.resource === id);
+  }
+
+  /** The index of the first entry above the innermost TRAP's mark. */
+  get levelStart(): number {
+    return this.stack.findLastIndex(({ kind }) => kind === 'trap') + 1;
+  }
+
+  get level(): Entry[] {
+    return this.stack.slice(this.levelStart);
+  }
+}
+
+export function isAddressOfPointer({ form, place }: Operand): boolean {
+  return form === 'address' && (isPointer(place?.type) || (place?.kind === 'member' && !place.type));
+}
+
+export function isItem(entry: Entry): entry is Item {
+  return entry.kind === 'item';
+}
+
+/** Whether this function answers for it, rather than its caller or a stranger. */
+export function isOwn({ birth }: Resource): boolean {
+  return birth.kind === 'heap' || birth.kind === 'handle';
+}

@@ -1,0 +1,18 @@
+import type { CallOperation, Graph, Node, Site } from '../graph';
+import type { Names } from '../names';
+import type { Summary } from '../summary';
+import type { Journal } from './journal';
+import type { State } from './state';
+
+/** One operation being carried out on one path. */
+export interface Step {
+  readonly state: State;
+  readonly node: Node;
+  readonly site: Site;
+  readonly graph: Graph;
+  readonly names: Names;
+  readonly journal: Journal;
+  summaryOf(call: CallOperation): Summary;
+  /** Starts another path at a node. */
+  resume(state: State, at: Node): void;
+}

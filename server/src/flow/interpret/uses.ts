@@ -1,0 +1,107 @@
+// What a callee does with the objects that it is handed.
+import type { CallOperation, Operand } from '../graph';
+import { isDescriptor, isHandle, isPointer } from '../naming';
+import { BORROWS, SHARES, UNKNOWN_USE, type Summary, type Use } from '../summary';
+import { careFor, close, destroy, give, lend, open } from './ownership';
+import { isOwn, type Resource, type State } from './state';
+import type { Step } from './step';
+
+export interface Handed {
+  readonly operand: Operand;
+  readonly use: Use;
+}
+
+/** Those of the receiver and the arguments that are being followed, and the use that each is put to. */
+export function handedResources(state: State, call: CallOperation, summary: Summary): Handed[] {
+  const { receiver, args } = call;
+  const handed: Handed[] = [];
+  if (receiver) handed.push({ operand: receiver, use: summary.receiver ?? BORROWS });
+  args.forEach((operand, index) => {
+    const resource = state.resourceOf(operand);
+    if (!resource) return;
+    const stated = summary.args[index];
+    // A container copies what it is handed by reference.
+    const isCopied = stated?.onReturn === 'collects' && (operand.form !== 'value' || resource.birth.kind === 'handle');
+    const copying = isHandle(resource.birth.type) ? UNKNOWN_USE : undefined;
+    handed.push({ operand, use: (isCopied ? copying : stated) ?? customaryUse(call, operand, index, resource) });
+  });
+  return handed;
+}
+
+/** By convention a pointer may pass ownership, and a reference does not. */
+function customaryUse(
+  { callee, isConstructor }: CallOperation,
+  operand: Operand,
+  index: number,
+  resource: Resource,
+): Use {
+  const type = operand.type ?? resource.birth.type;
+  if (
+    operand.form === 'address' ||
+    (operand.form === 'value' && !isHandle(type) && (isPointer(type) || !type?.isReference))
+  )
+    return UNKNOWN_USE;
+  if (!isHandle(type)) return isDescriptor(type?.name ?? '') ? BORROWS : SHARES;
+
+  const parameter = callee.parameters?.[index]?.type;
+  const isReadOnly = parameter !== undefined && (parameter.isConst || !isHandle(parameter));
+  // A guard may close it, and an empty one may be filled.
+  return !isReadOnly && (isConstructor || resource.status === 'closed') ? UNKNOWN_USE : SHARES;
+}
+
+/** What has happened once the callee returns with success. */
+export function applyUse(step: Step, call: CallOperation, { operand, use }: Handed): void {
+  const { state, journal, site } = step;
+  const resource = state.resourceOf(operand);
+  if (!resource) return;
+  const timing = use.onLeave === 'takes' ? 'given-first' : 'given-last';
+  switch (use.onReturn) {
+    case 'shares':
+      if (isOwn(resource)) state.update(resource, { isShared: true });
+      return;
+    case 'takes':
+      if (resource.birth.kind !== 'foreign') give(step, resource, 'given', timing);
+      return;
+    case 'collects':
+      return collect(step, call, resource);
+    case 'destroys':
+    case 'reallocates':
+      journal.handOver(resource, timing, site);
+      // An object that is kept in a member often clears that member as it dies.
+      if (use.onReturn === 'destroys' && state.holdersOf(resource).some(({ kind }) => kind === 'member'))
+        state.update(resource, { status: 'foreign' });
+      else destroy(step, resource);
+      return;
+    case 'opens':
+      return open(step, resource, operand, 'ours');
+    case 'closes':
+      if (resource.status !== 'closed') journal.handOver(resource, 'closed', site);
+      return isHandle(operand.place?.type) ? close(step, resource) : relinquish(step, resource);
+    case 'unknown':
+      return doubt(step, resource, operand);
+    default:
+      return;
+  }
+}
+
+export function doubt(step: Step, resource: Resource, operand: Operand): void {
+  if (resource.status === 'closed') open(step, resource, operand, 'doubtful');
+  else lend(step, resource);
+}
+
+/** `Close` or `Release` through a pointer may be the end of a counted object. */
+function relinquish({ state, journal }: Step, resource: Resource): void {
+  if (resource.birth.kind === 'parameter') journal.lentParameters.add(resource.birth);
+  else if (resource.status === 'ours') state.update(resource, { status: 'doubtful' });
+}
+
+function collect(step: Step, { receiver }: CallOperation, resource: Resource): void {
+  const { state } = step;
+  if (resource.birth.kind === 'foreign') return;
+  const container = receiver?.place;
+  const care = container?.kind === 'member' ? careFor(step, container) : undefined;
+  const containerResource = state.resourceOf(receiver);
+  const isDestroyedOnLeave = containerResource && state.itemOf(containerResource)?.cleanup === 'destroy-elements';
+  if (care === 'destroys' || isDestroyedOnLeave) give(step, resource, 'given', 'given-last');
+  else give(step, resource, care === 'unknown' ? 'collected' : 'foreign', 'given-last');
+}

@@ -1,0 +1,65 @@
+// What Symbian's naming conventions say.
+import type { Type } from '../syntax/model';
+import { isMacroName } from '../syntax/tokens';
+
+export interface Suffix {
+  /** `L`, `LC`, `LD`… */
+  readonly letters: string;
+  /** The net change in the depth of the cleanup stack. */
+  readonly pushes: number;
+  /** A capital stands before the L, so it may be the end of an acronym. A visible body settles it. */
+  readonly isDoubtful: boolean;
+}
+
+const SUFFIX = /L(?:C+X?|C\d|[DXP])?$/;
+const ACRONYM =
+  /(?:URL|HAL|ALL|XML|HTML|SQL|DLL|NULL|SSL|TTL|ACL|DSL|EOL|EGL|GL|SMIL|WML|CRL|SDL|STL|RTL|CTRL|CALC|VLC|TLC|LCD|FIELD|BUILD|HOLD|CHILD|OLD|HELP)$/;
+
+/** The suffix by which a name says that it may leave. */
+export function suffixOf(name: string): Suffix | undefined {
+  const match = SUFFIX.exec(name);
+  if (!match || match.index === 0 || isMacroName(name) || ACRONYM.test(name)) return undefined;
+  const [letters] = match;
+  const pushes = letters === 'LP' ? -1 : Number(/\d/.exec(letters)?.[0] ?? letters.replace(/[LD]/g, '').length);
+  return { letters, pushes, isDoubtful: /[A-Z]/.test(name.charAt(match.index - 1)) };
+}
+
+/** Names that say that the function works on the cleanup stack, so that its depth may change. */
+export function speaksOfCleanupStack(name: string): boolean {
+  return /(Push|Pop)(?![a-z])|PUSH|POP(?!UP)|CleanupStack/.test(name) && !/Pop[Uu]p/.test(name);
+}
+
+/** Names that say that the caller gets a new object. */
+export function speaksOfCreating(name: string): boolean {
+  return /^(New|Create|Clone|Alloc|Duplicate)(?![a-z])/.test(name);
+}
+
+export function isPointer(type: Type | undefined): boolean {
+  return type !== undefined && type.pointers > 0 && !type.isArray;
+}
+
+/** An R-class, held by value or by reference. */
+export function isHandle(type: Type | undefined): boolean {
+  return type?.pointers === 0 && !type.isArray && /^R[A-Z]\w*[a-z]/.test(type.name);
+}
+
+export function isCClass(name: string): boolean {
+  return /^C[A-Z]\w*[a-z]/.test(name);
+}
+
+export function isDescriptor(name: string): boolean {
+  return /^(HBufC|RBuf|TDesC?|TPtrC?|TBufC?|LString|LData)(8|16)?$|^T(FileName|FullName|Name|Path)$/.test(name);
+}
+
+export function isInteger(type: Type | undefined): boolean {
+  return (
+    type?.pointers === 0 && /^(TU?[Ii]nt\d*|TBool|bool|int|unsigned|long|short|size_t|unsigned int)$/.test(type.name)
+  );
+}
+
+/** Types with nothing to destroy. */
+export function isPlainData(name: string): boolean {
+  return /^(TU?[Ii]nt\d*|TText\d*|TReal\d*|TBool|TChar|TAny|TUid|void|bool|float|double|(unsigned )?(char|short|int|long))$/.test(
+    name,
+  );
+}

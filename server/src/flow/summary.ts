@@ -1,0 +1,91 @@
+// What a caller needs to know of a function. A summary holds no positions, so moving code changes none.
+import type { BuildCondition } from '../syntax/model';
+import { ANY_SIGN } from './scalars';
+
+/** What a function does with an object that it is handed. */
+export interface Use {
+  readonly onReturn:
+    | 'borrows'
+    /** Borrows it, but may note where it is. */
+    | 'shares'
+    | 'takes'
+    /** Keeps it in a container, which may or may not own it. */
+    | 'collects'
+    | 'destroys'
+    /** Destroys it and returns its replacement. */
+    | 'reallocates'
+    | 'opens'
+    | 'closes'
+    /** Returns zero only if the handle holds nothing. */
+    | 'measures'
+    | 'unknown';
+  readonly onLeave: 'borrows' | 'takes' | 'opens' | 'unknown';
+  /** If `onReturn` can fail to happen: the signs of the result when it does happen, and when it does not. */
+  readonly outcomes?: { readonly success: number; readonly failure: number };
+}
+
+export const BORROWS: Use = { onReturn: 'borrows', onLeave: 'borrows' };
+export const SHARES: Use = { onReturn: 'shares', onLeave: 'borrows' };
+export const UNKNOWN_USE: Use = { onReturn: 'unknown', onLeave: 'unknown' };
+
+/** A number is the index of an argument. */
+export type PushedItem = 'result' | 'this' | 'other' | number;
+
+export interface StackEffect {
+  readonly pops: number;
+  readonly pushes: readonly PushedItem[];
+  /** The signs of the result when this happens. */
+  readonly when: number;
+}
+
+export const NO_EFFECT: StackEffect = { pops: 0, pushes: [], when: ANY_SIGN };
+
+export interface Summary {
+  readonly leaves: 'never' | 'maybe' | 'always' | 'on-error' | 'on-null';
+  /** What holds in every build in which it can leave. */
+  readonly leavesIn: readonly BuildCondition[];
+  readonly returns: boolean;
+  /** The types of the C++ exceptions that are known to escape. */
+  readonly throws: readonly string[];
+  /** The ways in which it can change the cleanup stack; none if that is unknown. */
+  readonly stack: readonly StackEffect[];
+  /** Who owns what it returns. `presumed` is `owned` on the strength of a name alone. */
+  readonly result: 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
+  /** Absent where nothing is known, and the conventions apply. */
+  readonly receiver?: Use;
+  readonly args: readonly (Use | undefined)[];
+  readonly needsCleanupStack: boolean;
+  readonly needsTrap: boolean;
+  readonly installsCleanupStack: boolean;
+  /** The members of its own object that it sets to null. */
+  readonly clearsMembers: readonly string[];
+}
+
+/** A function of which nothing is known. */
+export const QUIET: Summary = {
+  leaves: 'never',
+  leavesIn: [],
+  returns: true,
+  throws: [],
+  stack: [NO_EFFECT],
+  result: 'unknown',
+  args: [],
+  needsCleanupStack: false,
+  needsTrap: false,
+  installsCleanupStack: false,
+  clearsMembers: [],
+};
+
+export function sameBuild(a: BuildCondition, b: BuildCondition): boolean {
+  return a.test === b.test && a.holds === b.holds;
+}
+
+/** What all the lists agree on. */
+export function commonBuilds(lists: readonly (readonly BuildCondition[])[]): BuildCondition[] {
+  const [first = [], ...rest] = lists;
+  return first.filter(
+    (condition, index) =>
+      first.findIndex((other) => sameBuild(condition, other)) === index &&
+      rest.every((list) => list.some((other) => sameBuild(condition, other))),
+  );
+}

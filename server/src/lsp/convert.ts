@@ -1,0 +1,37 @@
+// From findings and fixes to the protocol's types.
+import { DiagnosticSeverity, type Diagnostic, type Range, type TextEdit } from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
+import type { Finding, Location } from '../project/finding';
+import type { SourceFile } from '../project/source-file';
+import { normalized, type Edit } from '../rules/fixes/edits';
+import { manualPath } from '../rules/manual';
+
+const SEVERITY = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+} as const;
+
+export function toRange({ file, span }: Location): Range {
+  return { start: file.positionAt(span.start), end: file.positionAt(span.end) };
+}
+
+export function toDiagnostic(finding: Finding, uriOf: (path: string) => string): Diagnostic {
+  return {
+    range: toRange(finding),
+    severity: SEVERITY[finding.severity],
+    source: 'landingpad',
+    code: finding.rule,
+    codeDescription: { href: URI.file(manualPath(finding.rule)).toString() },
+    message: finding.message,
+    relatedInformation: finding.related.map((step) => ({
+      location: { uri: uriOf(step.file.path), range: toRange(step) },
+      message: step.message,
+    })),
+  };
+}
+
+export function toTextEdits(file: SourceFile, edits: readonly Edit[]): TextEdit[] {
+  return normalized(edits).map((edit) => ({ range: toRange({ file, span: edit }), newText: edit.text }));
+}

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import type { ClientCapabilities, Connection } from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
+import { describeError } from '../../../common/errors';
+import { isInside } from '../project/files';
+import { Folder } from './folder';
+
+/** The editor's root folders, each opened and indexed when it is first needed. */
+export class Folders {
+  private readonly opened = new Map<string, Promise<Folder | undefined>>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly capabilities: ClientCapabilities,
+    readonly roots: Set<string>,
+    private readonly onIndexed: () => void,
+  ) {}
+
+  /** Undefined if its settings are wrong, which the user is told once. */
+  of(file: string): Promise<Folder | undefined> {
+    const [root] = [...this.roots].filter((candidate) => isInside(candidate, file)).sort((a, b) => b.length - a.length);
+    const folder = root ?? path.dirname(file);
+    const opening = this.opened.get(folder) ?? this.open(folder, root !== undefined);
+    this.opened.set(folder, opening);
+    return opening;
+  }
+
+  async all(): Promise<Folder[]> {
+    return (await Promise.all(this.opened.values())).filter((folder) => folder !== undefined);
+  }
+
+  /** Forgets everything, for when the settings or the folders themselves have changed. */
+  reset(): void {
+    for (const opening of this.opened.values()) void opening.then((folder) => folder?.close());
+    this.opened.clear();
+  }
+
+  private async open(root: string, isIndexed: boolean): Promise<Folder | undefined> {
+    try {
+      const folder = await Folder.open(root, await this.editorSettings(root), isIndexed);
+      // After the file that asked for the folder has had its turn.
+      setImmediate(() => void this.index(folder));
+      return folder;
+    } catch (error) {
+      void this.connection.sendNotification('window/showMessage', {
+        type: 1,
+        message: `Landingpad: ${describeError(error)}`,
+      });
+      return undefined;
+    }
+  }
+
+  private async editorSettings(root: string): Promise<Record<string, unknown>> {
+    if (!this.capabilities.workspace?.configuration) return {};
+    const section: unknown = await this.connection.workspace.getConfiguration({
+      scopeUri: URI.file(root).toString(),
+      section: 'landingpad',
+    });
+    const { dialect, encoding } = (section ?? {}) as Record<string, unknown>;
+    return Object.fromEntries(Object.entries({ dialect, encoding }).filter(([, value]) => Boolean(value)));
+  }
+
+  private async index(folder: Folder): Promise<void> {
+    const progress = await this.connection.window.createWorkDoneProgress().catch(() => undefined);
+    progress?.begin('Landingpad: indexing', 0);
+    await folder.index({
+      report: (done, total) => {
+        if (done % 50 === 0) progress?.report(Math.floor((100 * done) / total), `${done} of ${total} files`);
+      },
+    });
+    progress?.done();
+    for (const [file, reason] of folder.workspace.unreadable)
+      this.connection.console.warn(`Cannot read ${file}: ${reason}`);
+    this.onIndexed();
+  }
+}

@@ -1,0 +1,122 @@
+import { TOO_LARGE } from '../flow/analyse';
+import { RULES } from '../rules/all';
+import type { Draft, Fix, Rule, Severity } from '../rules/rule';
+import { reportUnusedSuppression, unusedSuppression } from '../rules/unused-suppression';
+import { qualifiedName, type BuildCondition, type Span } from '../syntax/model';
+import type { FileReport, Finding, SkippedFunction } from './finding';
+import type { Project } from './project';
+import { contextFor } from './rule-context';
+import type { SourceFile } from './source-file';
+import { silences, suppressionsIn, type Suppression } from './suppressions';
+import { definitionsIn } from './symbols';
+
+/** The findings in one file. The editor and the command line both get theirs here. */
+export function checkFile(project: Project, file: SourceFile): FileReport {
+  const rules = project.isSymbian ? RULES.filter((rule) => severityOf(project, rule)) : [];
+  const { model } = file;
+  const drafts: Drafted[] = model.classes.flatMap((type) =>
+    rules.flatMap((rule) => (rule.checkClass?.(type) ?? []).map((draft) => ({ rule, draft, within: type.name }))),
+  );
+  const skipped: SkippedFunction[] = model.lostFunctions.map((start) => ({
+    file,
+    span: { start, end: start + 1 },
+    function: '',
+    reason: 'its head could not be read',
+  }));
+
+  for (const definition of definitionsIn(file)) {
+    const { errorAt, nameSpan } = definition.value;
+    const within = qualifiedName(definition.value);
+    const analysed = project.program.analysisOf(definition);
+    const reason = analysed ? analysed.analysis.skipped : TOO_LARGE;
+    if (reason)
+      skipped.push({
+        file,
+        span: errorAt === undefined ? nameSpan : { start: errorAt, end: errorAt + 1 },
+        function: within,
+        reason,
+      });
+    const context = analysed && contextFor(project, file, analysed);
+    for (const rule of rules)
+      for (const draft of (context && rule.check?.(context)) ?? []) drafts.push({ rule, draft, within });
+  }
+
+  // A comment in a function that was skipped may be needed again once it can be read.
+  const findings = suppress(file, drafts, skipped.length === 0 ? rules : []).map((drafted) =>
+    toFinding(project, file, drafted),
+  );
+  return {
+    findings: findings.sort((a, b) => a.span.start - b.span.start),
+    skipped,
+    functions: model.functions.length + model.lostFunctions.length,
+  };
+}
+
+interface Drafted {
+  readonly rule: Rule;
+  readonly draft: Draft;
+  readonly within: string;
+}
+
+/** Drops what comments silence, and reports the comments that silence nothing of the rules that ran. */
+function suppress(file: SourceFile, drafts: readonly Drafted[], rulesRun: readonly Rule[]): Drafted[] {
+  const suppressions = suppressionsIn(file, RULES);
+  const silencing = drafts.map(({ rule, draft }) => silencers(suppressions, rule, draft));
+  const used = new Set(silencing.flat());
+  const isOff = (name: string): boolean => RULES.some((rule) => rule.name === name && !rulesRun.includes(rule));
+  const unused = suppressions.filter(
+    (suppression) =>
+      !used.has(suppression) && !suppression.isLegacy && ![unusedSuppression.name, ...suppression.rules].some(isOff),
+  );
+  return [
+    ...drafts.filter((_, index) => silencing[index]?.length === 0),
+    ...unused.map(({ comment, rules }) => ({
+      rule: unusedSuppression,
+      draft: reportUnusedSuppression(comment, rules),
+      within: '',
+    })),
+  ];
+}
+
+function severityOf({ settings }: Project, rule: Rule): Severity | undefined {
+  const severity = settings.rules[rule.name] ?? rule.severity;
+  return severity === 'off' ? undefined : severity;
+}
+
+/** The comments that silence a finding: one at the finding itself, or one at each of its causes. */
+function silencers(suppressions: readonly Suppression[], rule: Rule, { span, causes = [] }: Draft): Suppression[] {
+  const at = (place: Span): Suppression[] =>
+    suppressions.filter((suppression) => silences(suppression, rule.name, place));
+  const atCauses = causes.map(at);
+  return atCauses.every(({ length }) => length > 0) ? [...at(span), ...atCauses.flat()] : at(span);
+}
+
+function toFinding(project: Project, file: SourceFile, { rule, draft, within }: Drafted): Finding {
+  const builds = draft.builds ?? [];
+  let fixes: readonly Fix[] | undefined;
+  return {
+    file,
+    span: draft.span,
+    rule: rule.name,
+    severity: severityOf(project, rule) ?? 'warning',
+    message: draft.message + describeBuilds(builds),
+    function: within,
+    subject: draft.subject,
+    related: draft.related.map(({ span, message, file: path }) => ({
+      span,
+      message,
+      file: project.files.get(path ?? file.path) ?? file,
+    })),
+    builds,
+    fixes: () => (fixes ??= draft.fixes?.().filter((fix) => fix !== undefined) ?? []),
+  };
+}
+
+function describeBuilds(builds: readonly BuildCondition[]): string {
+  const conditions = builds.map(({ test, holds }) =>
+    /^\w+$/.test(test)
+      ? `\`${test}\` is ${holds ? 'defined' : 'not defined'}`
+      : `\`${test}\` is ${holds ? 'true' : 'false'}`,
+  );
+  return conditions.length > 0 ? ` Only in builds where ${conditions.join(' and ')}.` : '';
+}

@@ -1,0 +1,72 @@
+// What a function's text shows about its class and its callees, without following any path.
+import type { Expression, FunctionModel } from '../syntax/model';
+import { calleeName, variableName, walkFunction, withoutCasts } from '../syntax/walk';
+
+export interface Habits {
+  /** Variables that it deletes, or whose elements it deletes. `this` stands for its own object. */
+  readonly destroyed: readonly string[];
+  readonly closed: readonly string[];
+  /** Variables whose address it takes. */
+  readonly shared: readonly string[];
+  /** Variables that a destructor passes to something else, which may well free them. */
+  readonly passedOn: readonly string[];
+  /** Functions that it starts as threads. */
+  readonly threadEntries: readonly string[];
+}
+
+const cache = new WeakMap<FunctionModel, Habits>();
+
+export function habitsOf(model: FunctionModel): Habits {
+  const habits = cache.get(model) ?? collect(model);
+  cache.set(model, habits);
+  return habits;
+}
+
+function collect(model: FunctionModel): Habits {
+  const [destroyed, closed, shared, passedOn, threadEntries] = [
+    new Set<string>(),
+    new Set<string>(),
+    new Set<string>(),
+    new Set<string>(),
+    new Set<string>(),
+  ];
+  const note = (names: Set<string>, expression: Expression | undefined): void => {
+    const name = expression && rootName(withoutCasts(expression));
+    if (name) names.add(name);
+  };
+
+  walkFunction(model, (part) => {
+    if (part.kind === 'delete') {
+      const operand = withoutCasts(part.operand);
+      // Deleting a container through its pointer does not delete its elements.
+      note(variableName(operand) === undefined ? destroyed : closed, operand);
+    } else if (part.kind === 'unary' && part.operator === '&') {
+      if (variableName(part.operand) !== undefined) note(shared, part.operand);
+    } else if (part.kind === 'call') {
+      const name = calleeName(part.callee) ?? '';
+      const receiver = part.callee.kind === 'member' ? part.callee.object : undefined;
+      if (/Destroy|DeleteAll/.test(name)) [receiver, ...part.args].forEach((operand) => note(destroyed, operand));
+      else if (/^(Close|Release|Free)$/.test(name))
+        [receiver, ...part.args].forEach((operand) => note(closed, operand));
+      else if (model.role === 'destructor') part.args.forEach((argument) => note(passedOn, argument));
+      // `RThread::Create(name, function, stackSize, …)`
+      if (name === 'Create' && receiver && part.args.length >= 5) note(threadEntries, part.args[1]);
+    }
+  });
+  return {
+    destroyed: [...destroyed],
+    closed: [...closed],
+    shared: [...shared],
+    passedOn: [...passedOn],
+    threadEntries: [...threadEntries],
+  };
+}
+
+/** `iItems` for `iItems`, `iItems[i]`, `(*iItems)[i]` and `iItems->At(i)`. */
+function rootName(expression: Expression): string | undefined {
+  if (expression.kind === 'this') return 'this';
+  if (expression.kind === 'index') return rootName(expression.object);
+  if (expression.kind === 'unary') return rootName(expression.operand);
+  if (expression.kind === 'call' && expression.callee.kind === 'member') return rootName(expression.callee.object);
+  return variableName(expression);
+}

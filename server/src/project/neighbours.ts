@@ -1,0 +1,43 @@
+import path from 'node:path';
+
+const TEST_FOLDER = /^(tsrc|stubs?|mocks?|fakes?|(\w*_)?(unit|module|e?unit)?_?tests?(_\w*)?)$/i;
+
+/** Chooses between things of one name. A workspace often holds several programs, and stubs of their libraries. */
+export class Neighbours {
+  private readonly folders = new Map<string, { parts: string[]; isTest: boolean }>();
+
+  constructor(private readonly root: string) {}
+
+  isTest(file: string): boolean {
+    return this.folderOf(file).isTest;
+  }
+
+  /** Code outside the test folders is never built with what is inside them. */
+  canUse(file: string, from: string): boolean {
+    return !this.isTest(file) || this.isTest(from);
+  }
+
+  /** The candidates that share the most folders with `from`. Another test's stub is further away than the real thing. */
+  nearest<T>(candidates: readonly T[], from: string, fileOf: (candidate: T) => string): T[] {
+    const usable = candidates.filter((candidate) => this.canUse(fileOf(candidate), from));
+    if (usable.length < 2) return usable;
+    const { parts } = this.folderOf(from);
+    const scores = usable.map((candidate) => {
+      const file = fileOf(candidate);
+      const other = this.folderOf(file);
+      const shared = parts.findIndex((part, index) => part !== other.parts[index]);
+      return file === from ? Infinity : (shared < 0 ? parts.length : shared) - (other.isTest ? 0.5 : 0);
+    });
+    const best = scores.reduce((a, b) => Math.max(a, b));
+    return usable.filter((_, index) => scores[index] === best);
+  }
+
+  private folderOf(file: string): { parts: string[]; isTest: boolean } {
+    const known = this.folders.get(file);
+    if (known) return known;
+    const parts = path.relative(this.root, path.dirname(file)).split(path.sep);
+    const folder = { parts, isTest: parts.some((part) => TEST_FOLDER.test(part)) };
+    this.folders.set(file, folder);
+    return folder;
+  }
+}

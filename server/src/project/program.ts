@@ -1,0 +1,164 @@
+import { isDeepStrictEqual } from 'node:util';
+import { LRUCache } from 'lru-cache';
+import { analyse, calleesOf, tryBuildGraph, type Analysis } from '../flow/analyse';
+import type { Graph } from '../flow/graph';
+import type { FunctionId } from '../flow/names';
+import type { LeaveSite } from '../flow/reach';
+import type { Summary } from '../flow/summary';
+import type { FunctionModel } from '../syntax/model';
+import { forEachComponent } from './components';
+import type { Definition } from './symbols';
+import { View, type Declarations } from './view';
+
+/** Functions that call each other are analysed again, with each other's summaries, at most this often. */
+const MAX_ROUNDS = 6;
+/** Graphs are many times larger than summaries, so only the latest are kept. */
+const KEPT_NODES = 150_000;
+
+/** What is remembered of a function, and what that depended on. */
+interface Memo {
+  readonly model: FunctionModel;
+  readonly builtAt: number;
+  readonly lookUps: ReadonlySet<string>;
+  readonly callees: readonly FunctionId[];
+  /** The callees' summaries, as they were when this one was made. */
+  inputs?: readonly (Summary | undefined)[];
+  summary?: Summary;
+  leaves: readonly LeaveSite[];
+  settledAt: number;
+}
+
+export interface Analysed {
+  readonly analysis: Analysis;
+  readonly view: View;
+}
+
+/** The summaries of all functions, worked out callees first, on demand, and kept while nothing that they used changes. */
+export class Program {
+  /** How many times a function has been analysed. */
+  analysisCount = 0;
+  private readonly memos = new Map<FunctionId, Memo>();
+  private readonly recent = new LRUCache<FunctionId, Analysed>({
+    maxSize: KEPT_NODES,
+    sizeCalculation: ({ analysis }) => analysis.graph.nodes.length,
+  });
+
+  constructor(
+    private readonly declarations: Declarations,
+    private readonly revision: () => number,
+  ) {}
+
+  forget(id: FunctionId): void {
+    this.memos.delete(id);
+    this.recent.delete(id);
+  }
+
+  /** Undefined if the function is too large. */
+  analysisOf(definition: Definition): Analysed | undefined {
+    this.settle(definition.id);
+    const analysed = this.recent.get(definition.id) ?? this.analyseDraft(definition.file, definition.value);
+    if (analysed) this.recent.set(definition.id, analysed);
+    return analysed;
+  }
+
+  /** Analyses a body that need not be in the project, such as one with a fix applied. */
+  analyseDraft(file: string, model: FunctionModel): Analysed | undefined {
+    const view = new View(this.declarations, file, model);
+    const graph = tryBuildGraph(view);
+    if (!graph) return undefined;
+    for (const callee of calleesOf(graph)) this.settle(callee);
+    return { view, analysis: this.analyse(graph, view) };
+  }
+
+  leavesOf(id: FunctionId): readonly LeaveSite[] {
+    this.settle(id);
+    return this.memos.get(id)?.leaves ?? [];
+  }
+
+  private analyse(graph: Graph, view: View): Analysis {
+    this.analysisCount++;
+    return analyse(graph, view, (id) => this.memos.get(id)?.summary);
+  }
+
+  private settle(root: FunctionId): void {
+    const isSettled = (id: FunctionId): boolean => this.memos.get(id)?.settledAt === this.revision();
+    if (isSettled(root)) return;
+    const built = new Map<FunctionId, { graph?: Graph; view: View }>();
+    forEachComponent(
+      root,
+      (id) => this.currentMemo(id, built)?.callees.filter((callee) => !isSettled(callee)) ?? [],
+      (component) => {
+        this.summarize(component, built);
+        for (const id of component) built.delete(id);
+      },
+    );
+  }
+
+  /** The memo, made anew if the function or anything that it looked up has changed. */
+  private currentMemo(id: FunctionId, built: Map<FunctionId, { graph?: Graph; view: View }>): Memo | undefined {
+    const { symbols } = this.declarations;
+    const definition = symbols.definition(id);
+    const old = this.memos.get(id);
+    if (!definition) return void this.forget(id);
+    if (old?.model === definition.value && ![...old.lookUps].some((key) => symbols.hasChangedSince(key, old.builtAt)))
+      return old;
+
+    const { graph, view } = this.build(definition, built);
+    const callees = graph ? calleesOf(graph) : [];
+    const memo = {
+      model: definition.value,
+      builtAt: this.revision(),
+      lookUps: view.lookUps,
+      callees,
+      summary: old?.summary,
+      leaves: [],
+      settledAt: -1,
+    };
+    this.memos.set(id, memo);
+    return memo;
+  }
+
+  private build(
+    definition: Definition,
+    built: Map<FunctionId, { graph?: Graph; view: View }>,
+  ): { graph?: Graph; view: View } {
+    const known = built.get(definition.id);
+    if (known) return known;
+    const view = new View(this.declarations, definition.file, definition.value);
+    const result = { view, graph: tryBuildGraph(view) };
+    built.set(definition.id, result);
+    return result;
+  }
+
+  private summarize(component: readonly FunctionId[], built: Map<FunctionId, { graph?: Graph; view: View }>): void {
+    const members = component.flatMap((id) => {
+      const [memo, definition] = [this.memos.get(id), this.declarations.symbols.definition(id)];
+      return memo && definition ? { id, memo, definition, previous: memo.summary } : [];
+    });
+    const inputsOf = (memo: Memo): (Summary | undefined)[] =>
+      memo.callees.map((callee) => this.memos.get(callee)?.summary);
+    const isStale = ({ memo }: { memo: Memo }): boolean =>
+      !memo.inputs || inputsOf(memo).some((summary, index) => summary !== memo.inputs?.[index]);
+    const isRecursive = members.length > 1 || members.some(({ id, memo }) => memo.callees.includes(id));
+
+    if (members.some(isStale)) {
+      // Each round starts from the one before, so the result does not depend on the order of the members.
+      for (const { memo } of members) memo.summary = memo.inputs = undefined;
+      for (let round = 0; round < MAX_ROUNDS && members.some(isStale); round++) {
+        const results = members.filter(isStale).map(({ id, memo, definition }) => {
+          const { graph, view } = this.build(definition, built);
+          const analysis = graph && this.analyse(graph, view);
+          Object.assign(memo, { inputs: inputsOf(memo), lookUps: view.lookUps, leaves: analysis?.reach.leaves ?? [] });
+          if (analysis && !isRecursive) this.recent.set(id, { analysis, view });
+          else this.recent.delete(id);
+          return { memo, summary: analysis?.summary };
+        });
+        for (const { memo, summary } of results) if (!isDeepStrictEqual(summary, memo.summary)) memo.summary = summary;
+      }
+      // An equal summary keeps its identity, and so spares its callers.
+      for (const { memo, previous } of members) if (isDeepStrictEqual(previous, memo.summary)) memo.summary = previous;
+      for (const { memo } of members) memo.inputs = inputsOf(memo);
+    }
+    for (const { memo } of members) memo.settledAt = this.revision();
+  }
+}

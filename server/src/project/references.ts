@@ -1,0 +1,152 @@
+// Who else uses a function's name.
+import { tryBuildGraph } from '../flow/analyse';
+import type { References, Role } from '../rules/rule';
+import { contains, ownerOf, type Signature, type Span } from '../syntax/model';
+import { occurrencesOf } from '../syntax/read-source';
+import { isVirtualIn, signaturesIn } from './callees';
+import type { Project } from './project';
+import type { SourceFile } from './source-file';
+import { FRAMEWORK_CALLBACKS } from './symbian-api';
+import { definitionsIn, functionKey } from './symbols';
+import { View } from './view';
+
+export function roleInProgram(view: View): Role {
+  const { name, isExported } = view.caller;
+  const owner = ownerOf(view.caller);
+  const signatures = [
+    view.caller,
+    ...(owner
+      ? signaturesIn(view, owner, name)
+      : view.included(view.all('prototype', functionKey('', name))).map(({ value }) => value)),
+  ];
+  const { names, isComplete } = owner ? view.lineage(owner) : { names: [], isComplete: true };
+  // A namespace has no bases, and no definition as a class either.
+  const hasUnknownBase = !isComplete && !signatures.some(({ isInternal }) => isInternal);
+  return {
+    isThreadEntry:
+      name === 'E32Main' ||
+      view.nearest(view.all('threadEntry', name)).some(({ file }) => file === view.file || !view.caller.isInternal),
+    isCallback:
+      FRAMEWORK_CALLBACKS.test(name) &&
+      (hasUnknownBase || /^(E32|main$|ImplementationGroupProxy|NewApplication)/.test(name)),
+    isVirtual: view.caller.isVirtual || isVirtualIn(view, names, name),
+    isExported: isExported || signatures.some((signature) => signature.isExported),
+    hasUnknownBase,
+    mayOverride: hasUnknownBase && names.some((className) => className !== 'CBase' && !view.classNamed(className)),
+  };
+}
+
+/** Undefined if the new name is taken. */
+export function findReferences(project: Project, view: View, newName: string): References | undefined {
+  const { caller } = view;
+  const family = familyOf(view);
+  if (
+    [...family].some((owner) =>
+      (['prototype', 'definition'] as const).some(
+        (table) =>
+          view.ofClass<{ file: string; value: Signature }>(owner, view.all(table, functionKey(owner, newName))).length >
+          0,
+      ),
+    )
+  )
+    return undefined;
+
+  const isLocal = caller.isInternal && !/\.(h\w*|inl)$/i.test(view.file);
+  const files = [...project.files.values()].filter(
+    ({ path, model }) => model.words.has(caller.name) && (!isLocal || path === view.file),
+  );
+  const places: { file: string; span: Span }[] = [];
+  let isExact = isLocal || project.isWhole;
+  for (const file of files) {
+    const meanings = meaningsIn(project, file, view, family);
+    for (const start of occurrencesOf(caller.name, file.text)) {
+      const span = { start, end: start + caller.name.length };
+      const meaning = meanings.get(span.end) ?? 'unknown';
+      if (meaning !== 'ours' && meaning !== 'other') isExact = false;
+      if (
+        meaning === 'ours' ||
+        meaning === 'overload' ||
+        (meaning === 'unknown' && isLikelyOurs(project, file, span, view))
+      )
+        places.push({ file: file.path, span });
+    }
+  }
+  return { places, isExact };
+}
+
+/** The classes whose function of this name must be renamed with it: for a virtual one, those above and below. */
+function familyOf(view: View): Set<string> {
+  const { name } = view.caller;
+  const owner = ownerOf(view.caller);
+  const { names } = view.lineage(owner);
+  if (owner === '' || !isVirtualIn(view, names, name)) return new Set([owner]);
+  const family = new Set(names.filter((className) => signaturesIn(view, className, name).length > 0));
+  for (const base of family) for (const { value } of view.all('subclass', base)) family.add(value.name);
+  return family;
+}
+
+type Meaning = 'ours' | 'overload' | 'other' | 'unknown';
+
+/** What each declaration and call of the name in a file means, by the offset of the name's end. */
+function meaningsIn(project: Project, file: SourceFile, home: View, family: ReadonlySet<string>): Map<number, Meaning> {
+  const { name, parameters } = home.caller;
+  const meanings = new Map<number, Meaning>();
+  const isSameClass = (owner: string): boolean =>
+    family.has(owner) && home.classNamed(owner, file.path)?.file === home.classNamed(owner)?.file;
+
+  for (const signature of [...file.model.prototypes, ...file.model.functions].filter(
+    (candidate) => candidate.name === name,
+  )) {
+    const isRival =
+      'body' in signature &&
+      signature !== home.caller &&
+      ownerOf(signature) === ownerOf(home.caller) &&
+      file.path !== home.file;
+    const meaning =
+      !isSameClass(ownerOf(signature)) || (signature.isInternal && file.path !== home.file)
+        ? 'other'
+        : isRival
+          ? 'unknown'
+          : 'ours';
+    // Overloads are renamed together, since the calls cannot be told apart for certain.
+    const isOverload =
+      signature.parameters.map(({ type }) => type.name).join() !== parameters.map(({ type }) => type.name).join();
+    meanings.set(signature.nameSpan.end, meaning === 'ours' && isOverload ? 'overload' : meaning);
+  }
+
+  for (const { value: model } of definitionsIn(file).filter(({ value }) =>
+    file.text.slice(value.start, value.end).includes(name),
+  )) {
+    for (const { operation, site } of tryBuildGraph(new View(project, file.path, model))?.nodes ?? []) {
+      if (operation.kind !== 'call' || operation.callee.name !== name || site.isInMacro) continue;
+      const { definitions, overrides, lineage } = operation.callee;
+      const targets = [...definitions, ...overrides].flatMap((id) => project.symbols.definition(id) ?? []);
+      const isOurs = targets.some((target) =>
+        family.size > 1
+          ? isSameClass(ownerOf(target.value))
+          : target.file === home.file && ownerOf(target.value) === ownerOf(home.caller),
+      );
+      const isOther =
+        targets.length > 0 ||
+        (lineage.length > 0 && !operation.callee.isOwnMethod && !lineage.some((owner) => family.has(owner)));
+      meanings.set(site.span.end, isOurs ? 'ours' : isOther ? 'other' : 'unknown');
+    }
+  }
+  return meanings;
+}
+
+/** A mention that is no call, such as a function pointer, in code that belongs with the function. */
+function isLikelyOurs(project: Project, file: SourceFile, span: Span, home: View): boolean {
+  const owner = ownerOf(home.caller);
+  if (owner !== '' && file.text.endsWith(`${owner}::`, span.start)) return true;
+  if (
+    file.text.endsWith('.', span.start) ||
+    file.text.endsWith('>', span.start) ||
+    file.text.endsWith('::', span.start)
+  )
+    return false;
+  const enclosing = file.model.functions.find((model) => contains(model, span));
+  return owner === ''
+    ? project.includes.visibleFrom(file.path).has(home.file)
+    : enclosing !== undefined && ownerOf(enclosing) === owner;
+}

@@ -1,0 +1,80 @@
+// What the rules may ask of the project.
+import type { Callee, FunctionId } from '../flow/names';
+import { suffixOf } from '../flow/naming';
+import type { LeaveSite } from '../flow/reach';
+import { RULES } from '../rules/all';
+import { applyEdits, type Edit } from '../rules/fixes/edits';
+import type { ChainLink, RuleContext, Trial } from '../rules/rule';
+import { Layout } from '../syntax/layout';
+import { qualifiedName, type FunctionModel } from '../syntax/model';
+import type { Analysed } from './program';
+import type { Project } from './project';
+import { findReferences, roleInProgram } from './references';
+import type { SourceFile } from './source-file';
+
+export function contextFor(project: Project, file: SourceFile, { analysis, view }: Analysed): RuleContext {
+  const { model } = analysis;
+  return {
+    path: file.path,
+    analysis,
+    names: view,
+    layout: new Layout(file.text, model),
+    mentions: (word) =>
+      [...project.includes.visibleFrom(file.path)].some((path) => project.files.get(path)?.model.words.has(word)),
+    chainBehind: (callee) => chainBehind(project, callee),
+    role: () => roleInProgram(view),
+    references: (newName) => findReferences(project, view, newName),
+    tryEdits: (edits, rule) => tryEdits(project, file, model, edits, rule),
+  };
+}
+
+/** The shortest way from a callee whose name does not say that it leaves, to something whose name does. */
+function chainBehind(project: Project, first: Callee): ChainLink[] {
+  const isPlain = (callee: Callee | undefined): boolean =>
+    !callee ||
+    callee.stated?.leaves !== undefined ||
+    callee.definitions.length + callee.overrides.length === 0 ||
+    suffixOf(callee.name) !== undefined;
+  const seen = new Set<FunctionId>();
+  const queue: { callee: Callee; chain: ChainLink[] }[] = isPlain(first) ? [] : [{ callee: first, chain: [] }];
+  for (const { callee, chain } of queue) {
+    for (const id of [...callee.definitions, ...callee.overrides].filter((candidate) => !seen.has(candidate))) {
+      seen.add(id);
+      const definition = project.symbols.definition(id);
+      if (!definition) continue;
+      const link = (leave: LeaveSite): ChainLink[] => [
+        ...chain,
+        { file: definition.file, caller: qualifiedName(definition.value), leave },
+      ];
+      const leaves = project.program.leavesOf(id);
+      const last = leaves.find((leave) => isPlain(leave.callee));
+      if (last) return link(last);
+      for (const leave of leaves) if (leave.callee) queue.push({ callee: leave.callee, chain: link(leave) });
+    }
+  }
+  return [];
+}
+
+/** Reads the function again with the edits made, and runs the rules on it. */
+function tryEdits(
+  project: Project,
+  file: SourceFile,
+  model: FunctionModel,
+  edits: readonly Edit[],
+  target: string,
+): Trial | undefined {
+  const shifted = edits.map((edit) => ({ ...edit, start: edit.start - model.start, end: edit.end - model.start }));
+  const text = applyEdits(file.text.slice(model.start, model.end), shifted);
+  const read = project.read(text, project.defines);
+  const [edited] = read.functions;
+  if (!edited || read.lostFunctions.length > 0) return undefined;
+  const { scope, role, templateParameters } = model;
+  const analysed = project.program.analyseDraft(file.path, { ...edited, scope, role, templateParameters });
+  if (!analysed || analysed.analysis.skipped) return undefined;
+
+  const context = { ...contextFor(project, file, analysed), layout: new Layout(text, edited) };
+  const faults = RULES.filter(({ name, severity }) => severity !== 'off' || name === target).flatMap((rule) =>
+    (rule.check?.(context) ?? []).map(({ subject }) => ({ rule: rule.name, subject })),
+  );
+  return { faults, analysis: analysed.analysis };
+}

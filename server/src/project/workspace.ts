@@ -1,0 +1,75 @@
+import path from 'node:path';
+import { describeError } from '../../../common/errors';
+import { loadSourceReader } from '../syntax/read-source';
+import { Baseline } from './baseline';
+import { checkFile } from './check';
+import { excluder, findSources, readSource } from './files';
+import type { FileReport } from './finding';
+import { Includes } from './includes';
+import { Project } from './project';
+import { loadSettings } from './settings';
+import type { SourceFile } from './source-file';
+
+/** A project on disk: its settings, its baseline, and the reading of its files. */
+export class Workspace {
+  /** Why each of some files could not be read. */
+  readonly unreadable = new Map<string, string>();
+  /** Texts that stand in for files, such as an editor's buffers. */
+  readonly overlays = new Map<string, string>();
+  readonly isExcluded: (file: string) => boolean;
+
+  private constructor(
+    readonly project: Project,
+    public baseline: Baseline,
+  ) {
+    this.isExcluded = excluder(project.root, project.settings.exclude);
+  }
+
+  static async open(root: string, fallbackSettings?: Record<string, unknown>): Promise<Workspace> {
+    const settings = await loadSettings(root, fallbackSettings);
+    const baseline = await Baseline.read(path.resolve(root, settings.baseline));
+    return new Workspace(new Project(root, settings, await loadSourceReader()), baseline);
+  }
+
+  async list(folder: string): Promise<string[]> {
+    return (await findSources(folder)).filter((file) => !this.isExcluded(file));
+  }
+
+  /** Reads a file, or reads it again. One that cannot be read is left out. */
+  async load(file: string): Promise<SourceFile | undefined> {
+    try {
+      const saved = this.overlays.has(file) ? '' : await readSource(file, this.project.settings.encoding);
+      this.unreadable.delete(file);
+      // A buffer may have been opened while the file was being read.
+      return this.project.setText(file, this.overlays.get(file) ?? saved);
+    } catch (error) {
+      this.unreadable.set(file, describeError(error));
+      this.project.remove(file);
+      return undefined;
+    }
+  }
+
+  /** Reads, out of `available`, the headers that the files include and the sources that go with those headers. */
+  async loadSurroundings(files: readonly string[], available: readonly string[]): Promise<void> {
+    const finder = new Includes(this.project.neighbours, () => []);
+    for (const file of available) finder.add(file);
+    const includedBy = (file: string): string[] =>
+      this.project.files.get(file)?.model.includes.flatMap((name) => finder.resolve(name, file) ?? []) ?? [];
+
+    const headers = [...new Set(files.flatMap(includedBy))];
+    const wanted = new Set([
+      ...headers,
+      ...headers.flatMap((header) => finder.resolve(`${path.parse(header).name}.cpp`, header) ?? []),
+    ]);
+    for (const file of wanted) {
+      if (!this.project.files.has(file)) await this.load(file);
+      for (const header of includedBy(file)) wanted.add(header);
+    }
+  }
+
+  /** What is wrong in a file, apart from what the baseline accepts. */
+  check(file: SourceFile): FileReport {
+    const report = checkFile(this.project, file);
+    return { ...report, findings: this.baseline.filter(report.findings) };
+  }
+}

@@ -1,0 +1,53 @@
+import { buildsOf, groupBy, ifLeaves, leavePath, sightings } from './explain';
+import { StatementEditor } from './fixes/statement-editor';
+import { isCallTo, Tree } from './fixes/tree';
+import { firstThatWorks } from './fixes/trial';
+import type { Rule } from './rule';
+
+export const danglingMember: Rule = {
+  name: 'dangling-member',
+  severity: 'warning',
+  summary: 'A member is deleted, and not cleared before something can leave.',
+  reason: `After the leave the member still points to the freed object, and the destructor deletes it again.
+
+The fix sets the member to \`NULL\` straight after the \`delete\`. It is safe.`,
+  example: {
+    before: `void CNote::SetTextL(const TDesC& aText)
+    {
+    delete iText;
+    iText = aText.AllocL();
+    }`,
+    after: `void CNote::SetTextL(const TDesC& aText)
+    {
+    delete iText;
+    iText = NULL;
+    iText = aText.AllocL();
+    }`,
+  },
+  codeScanner: ['deleteMemberVariable', 22],
+
+  check(context) {
+    return groupBy(
+      sightings(context, 'dangling'),
+      ({ destroyedAt, member }) => `${destroyedAt.span.start} ${member.name}`,
+    ).map((group) => {
+      const [{ member, destroyedAt, at }] = group;
+      const { name } = member;
+      const { statement } = destroyedAt;
+      const clear = (): StatementEditor =>
+        new StatementEditor(context, new Tree(context.analysis.model)).insertAfter(statement, `${name} = NULL;`);
+      return {
+        span: destroyedAt.span,
+        subject: name,
+        message: `\`${name}\` still points to the deleted object if ${ifLeaves(at)}, so the destructor deletes it again.`,
+        related: group.flatMap((sighting) => leavePath(context, sighting.at)),
+        builds: buildsOf(group),
+        fixes: () => [
+          firstThatWorks(context, { rule: this.name, subject: name }, [
+            { title: `Set \`${name}\` to NULL`, safe: isCallTo(statement, destroyedAt.label), edits: clear().edits() },
+          ]),
+        ],
+      };
+    });
+  },
+};

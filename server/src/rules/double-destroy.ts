@@ -1,0 +1,115 @@
+import type { Sighting } from '../flow/observations';
+import { at, buildsOf, capitalized, describeItem, groupBy, ifLeaves, pushedHere, sightings } from './explain';
+import { replacement } from './fixes/edits';
+import { StatementEditor } from './fixes/statement-editor';
+import { isCallTo, Tree } from './fixes/tree';
+import { firstThatWorks, type Proposal } from './fixes/trial';
+import type { Rule, RuleContext } from './rule';
+
+type Twice = Sighting<'destroyed-twice'>;
+
+export const doubleDestroy: Rule = {
+  name: 'double-destroy',
+  severity: 'warning',
+  summary: 'An object is on the cleanup stack although something else destroys it.',
+  reason: `An object has one owner at a time. If it is deleted while it is pushed, is a member that the destructor will delete, or has been handed to a container or to \`ExecuteLD\`, then the cleanup stack destroys it a second time. That corrupts the heap, usually to end in KERN-EXEC 3.
+
+It is reported only where it can happen: a member that is popped before anything can leave is harmless.
+
+The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to where the ownership passes.`,
+  example: {
+    before: `void CView::AskL()
+    {
+    CQuery* query = CQuery::NewLC();
+    query->SetPromptL(KPrompt);
+    query->ExecuteLD(R_QUERY);
+    CleanupStack::Pop(query);
+    }`,
+    after: `void CView::AskL()
+    {
+    CQuery* query = CQuery::NewLC();
+    query->SetPromptL(KPrompt);
+    CleanupStack::Pop(query);
+    query->ExecuteLD(R_QUERY);
+    }`,
+  },
+  codeScanner: ['pushmember', 72, 'memberlc', 49],
+
+  check(context) {
+    return groupBy(sightings(context, 'destroyed-twice'), ({ item }) => item.site.span.start).map((group) => {
+      const [first] = group;
+      const { item, other, cause } = first;
+      const subject = item.name ?? item.site.label;
+      const triggers = groupBy(group, (sighting) => sighting.at.span.start).map(([sighting]) =>
+        at(sighting.at, trigger(sighting)),
+      );
+      return {
+        span: other.span,
+        subject,
+        message: `${capitalized(describeItem(item))} is destroyed twice${first.byLeave ? ` if ${ifLeaves(first.at)}` : ''}: ${why(first)}.`,
+        related: [
+          pushedHere(item),
+          ...(cause === 'deleted' ? [at(other, 'it is deleted here, but stays pushed')] : []),
+          ...triggers,
+        ],
+        builds: buildsOf(group),
+        causes: [item.site.span],
+        fixes: () => [firstThatWorks(context, { rule: this.name, subject }, proposals(context, first))],
+      };
+    });
+  },
+};
+
+function why({ cause, other, at: site }: Twice): string {
+  if (cause === 'deleted') return 'it is deleted while it is still on the cleanup stack';
+  if (cause === 'member') return 'by the cleanup stack, and by the destructor of the class that holds it';
+  return other === site
+    ? 'that call owns it, but it is still on the cleanup stack'
+    : `it is still on the cleanup stack after \`${other.label}\` has taken it`;
+}
+
+function trigger({ at: site, byLeave }: Twice): string {
+  if (byLeave) return `${site.label} can leave here`;
+  return site.label === 'return' ? 'it is left on the cleanup stack here' : `${site.label} destroys it here`;
+}
+
+function* proposals(context: RuleContext, { item, other, cause, at: trigger }: Twice): Generator<Proposal> {
+  const { analysis, layout } = context;
+  const tree = new Tree(analysis.model);
+  const editor = (): StatementEditor => new StatementEditor(context, tree);
+  const pops = [...(analysis.popsOf.get(item.site)?.keys() ?? [])];
+  const [pop] = pops.length === 1 ? pops : [];
+  const popStatement = pop && !pop.isInMacro && isCallTo(pop.statement, pop.label) ? pop.statement : undefined;
+  if (other.isInMacro) return;
+
+  if (cause === 'deleted' && item.name && isCallTo(other.statement, 'delete')) {
+    const code = `${layout.call('CleanupStack::PopAndDestroy', item.name)};`;
+    const title = 'Use `PopAndDestroy` in place of `delete`';
+    yield { title, safe: true, edits: editor().replace(other.statement, code).edits() };
+    yield { title, safe: false, edits: editor().replace(other.statement, code).remove(popStatement).edits() };
+  }
+  if (popStatement && pop?.label === 'Pop' && cause !== 'deleted') {
+    if (other === item.site && isCallTo(other.statement, other.label) && other.label.endsWith('PushL')) {
+      yield {
+        title: 'Remove the push and its pop',
+        safe: false,
+        edits: editor().remove(other.statement).remove(popStatement).edits(),
+      };
+    }
+    const [title, code] = ['Pop it as soon as its owner has it', layout.slice(popStatement)];
+    if (other === trigger)
+      yield {
+        title,
+        safe: other.label.endsWith('LD'),
+        edits: editor().remove(popStatement).insertBefore(other.statement, code).edits(),
+      };
+    else yield { title, safe: false, edits: editor().remove(popStatement).insertAfter(other.statement, code).edits() };
+  }
+  if (cause === 'given' && trigger.label === 'PopAndDestroy' && !trigger.isInMacro) {
+    yield {
+      title: 'Use `Pop`',
+      safe: false,
+      edits: [replacement({ start: trigger.span.end - 'AndDestroy'.length, end: trigger.span.end }, '')],
+    };
+  }
+}

@@ -1,0 +1,109 @@
+// The phrases and paths that several rules share.
+import type { Decision, Site } from '../flow/graph';
+import { suffixOf } from '../flow/naming';
+import type { Hazard, Pushed, Route, Sighting, Subject } from '../flow/observations';
+import type { LeaveSite } from '../flow/reach';
+import { commonBuilds } from '../flow/summary';
+import type { BuildCondition } from '../syntax/model';
+import type { Related, RuleContext } from './rule';
+
+/** A path shows at most this many of the turns that it takes, the last ones. */
+const MAX_TURNS = 5;
+const MAX_QUOTE = 50;
+
+export function sightings<K extends Hazard['kind']>({ analysis }: RuleContext, kind: K): Sighting<K>[] {
+  return analysis.sightings
+    .filter((sighting): sighting is Sighting<K> => sighting.kind === kind)
+    .sort((a, b) => a.at.span.start - b.at.span.start);
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+  const groups = new Map<unknown, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return [...groups.values()];
+}
+
+export function buildsOf(routes: readonly Route[]): BuildCondition[] {
+  return commonBuilds(routes.map(({ builds }) => builds));
+}
+
+export function subjectName({ holder, birth }: Subject): string {
+  return holder?.place.name ?? birth.site.label;
+}
+
+/** "`item`", or "the result of `NewL`". */
+export function describeSubject({ holder, birth }: Subject): string {
+  if (holder) return `\`${holder.place.name}\``;
+  return birth.site.label.startsWith('new')
+    ? `the new \`${birth.type?.name ?? 'object'}\``
+    : `the result of \`${birth.site.label}\``;
+}
+
+export function describeItem({ name, site }: Pushed): string {
+  return name ? `\`${name}\`` : `the item that \`${site.label}\` pushed`;
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function listed(items: readonly string[]): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1) ?? ''}` : items.join('');
+}
+
+export function at(site: Site, message: string): Related {
+  return { span: site.span, message };
+}
+
+export function pushedHere(item: Pushed): Related {
+  return at(item.site, item.name ? `${item.name} is pushed here` : `${item.site.label} pushes an item here`);
+}
+
+/** A place that leaves and, if its name does not say so, the calls by which it does. */
+export function leavePath(context: RuleContext, site: Site): Related[] {
+  const leave = context.analysis.reach.leaves.find((candidate) => candidate.site.span === site.span);
+  const chain = leave?.callee ? context.chainBehind(leave.callee) : [];
+  return [
+    at(site, leavesHere(leave ?? { site, isExplicit: false })),
+    ...chain.map(({ file, caller, leave: inner }) => ({
+      file,
+      span: inner.site.span,
+      message: `${leavesHere(inner)}, in ${caller}`,
+    })),
+  ];
+}
+
+function leavesHere({ site, isExplicit }: LeaveSite): string {
+  return `${site.label} ${isExplicit ? 'leaves' : 'can leave'} here`;
+}
+
+/** The end of a sentence that begins "… if". */
+export function ifLeaves({ label }: Site): string {
+  return label === 'Leave' || label === 'LeaveNoMemory' ? `\`User::${label}\` is reached` : `\`${label}\` leaves`;
+}
+
+/** The turns that a path took between two places. */
+export function turns({ layout }: RuleContext, { decisions }: Route, from?: Site): Related[] {
+  const describe = (decision: Decision): Related[] => {
+    if (decision.kind === 'build' || decision.span.start < (from?.span.start ?? 0)) return [];
+    const text = layout.slice(decision.span).split(/\s+/).join(' ');
+    const quote = text.length > MAX_QUOTE ? 'this condition' : text;
+    const message =
+      decision.kind === 'trapped'
+        ? `${decision.label} leaves, and is trapped`
+        : decision.kind === 'case'
+          ? `${quote} is chosen`
+          : `${quote} is ${String(decision.holds)}`;
+    return [{ span: decision.span, message }];
+  };
+  return decisions.flatMap(describe).slice(-MAX_TURNS);
+}
+
+/** Whether callers are told that it can leave. */
+export function isNamedAsLeaving({ analysis }: RuleContext): boolean {
+  return analysis.model.role === 'function' && suffixOf(analysis.model.name) !== undefined;
+}

@@ -1,0 +1,26 @@
+import { commonBuilds } from '../flow/summary';
+import { groupBy, leavePath } from './explain';
+import type { Draft, RuleContext } from './rule';
+
+/** A finding on the name of a function that should not leave, if it can. */
+export function reportLeaving(
+  context: RuleContext,
+  describe: (through: string) => string,
+  fixes: Draft['fixes'],
+): Draft[] {
+  const { model, reach } = context.analysis;
+  const sites = groupBy(reach.leaves, ({ site }) => site.span.start).map(([{ site }]) => site);
+  const [first] = sites;
+  if (!first) return [];
+  return [
+    {
+      span: model.nameSpan,
+      subject: '',
+      message: describe(`through \`${first.label}\`${sites.length > 1 ? ` and ${sites.length - 1} more` : ''}`),
+      related: sites.flatMap((site) => leavePath(context, site)),
+      builds: commonBuilds(reach.leaves.map(({ site }) => site.builds)),
+      causes: sites.map(({ span }) => span),
+      fixes,
+    },
+  ];
+}

@@ -1,0 +1,46 @@
+import { suffixOf } from '../flow/naming';
+import { isMacroName } from '../syntax/tokens';
+import { renameFix } from './fixes/rename';
+import { trapFix } from './fixes/trap';
+import { reportLeaving } from './leaving';
+import type { Rule } from './rule';
+
+export const missingL: Rule = {
+  name: 'missing-l',
+  severity: 'warning',
+  summary: 'A function can leave, but its name does not end in L.',
+  reason: `Callers go by the name: they push nothing before a call that they believe cannot leave, and frameworks call such functions with no TRAP around them.
+
+A callee may leave if its name has an L suffix, or if its body does, in whatever file. Calls inside a TRAP do not count. Operators are reported too.
+
+One fix adds the L in the definition, the declarations and the callers. It is safe only if every use of the name is accounted for, and the function is not virtual, exported or in a class with a base that the project does not define. The other wraps the calls in \`TRAP_IGNORE\`, and is never safe, since it drops the error.`,
+  example: {
+    before: `void CClock::Refresh()
+    {
+    iLabel->SetTextL(iTime);
+    }`,
+    after: `void CClock::RefreshL()
+    {
+    iLabel->SetTextL(iTime);
+    }`,
+  },
+  codeScanner: ['leave', 42],
+
+  check(context) {
+    const { model, summary } = context.analysis;
+    const { name, role } = model;
+    if ((role !== 'function' && role !== 'operator') || suffixOf(name) || (isMacroName(name) && name.endsWith('L')))
+      return [];
+    const [effect] = summary.stack;
+    const newName = name + (summary.stack.length === 1 && effect?.pushes.length === 1 ? 'LC' : 'L');
+    const complaint = role === 'operator' ? 'which its callers cannot see' : 'but its name does not say so';
+    return reportLeaving(
+      context,
+      (through) => `\`${name}\` can leave, ${through}, ${complaint}.`,
+      () => [
+        suffixOf(newName) && renameFix(context, newName, !context.analysis.skipped),
+        trapFix(context, { rule: this.name, subject: '' }),
+      ],
+    );
+  },
+};

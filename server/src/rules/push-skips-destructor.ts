@@ -1,0 +1,94 @@
+import type { Operand, Site } from '../flow/graph';
+import { isCClass, isHandle } from '../flow/naming';
+import { groupBy } from './explain';
+import { replacement } from './fixes/edits';
+import { firstThatWorks } from './fixes/trial';
+import type { Rule, RuleContext } from './rule';
+
+/** What the object needs, and the push that gives it that. */
+interface Need {
+  readonly what: string;
+  readonly helper?: string;
+  readonly isCertain: boolean;
+}
+
+export const pushSkipsDestructor: Rule = {
+  name: 'push-skips-destructor',
+  severity: 'warning',
+  summary: 'A push only frees memory, but the object needs a destructor, `delete[]` or `Close`.',
+  reason: `\`CleanupStack::PushL\` runs a destructor only for a pointer to a class derived from \`CBase\`. For anything else the compiler picks the \`TAny*\` overload, which calls \`User::Free\` on the address. An M-class pointer or an array may not even point to the start of a heap cell, and a local never does: panic USER 42.
+
+The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClosePushL\`.`,
+  example: {
+    before: `void CStore::ReadL(RFs& aFs)
+    {
+    RFile file;
+    User::LeaveIfError(file.Open(aFs, KPath, EFileRead));
+    CleanupStack::PushL(&file);
+    ParseL(file);
+    CleanupStack::PopAndDestroy(&file);
+    }`,
+    after: `void CStore::ReadL(RFs& aFs)
+    {
+    RFile file;
+    User::LeaveIfError(file.Open(aFs, KPath, EFileRead));
+    CleanupClosePushL(file);
+    ParseL(file);
+    CleanupStack::PopAndDestroy(&file);
+    }`,
+  },
+  codeScanner: ['pushaddrvar', 71],
+
+  check(context) {
+    const drafts = context.analysis.graph.nodes.flatMap(({ operation, site }) => {
+      if (operation.kind !== 'push' || (operation.cleanup !== 'by-overload' && operation.cleanup !== 'delete'))
+        return [];
+      const { operand, call, cleanup } = operation;
+      const need = arrayNeed(context, site) ?? (cleanup === 'by-overload' ? needOf(context, operand) : undefined);
+      if (!need) return [];
+      const name = operand.place?.name ?? '';
+      const dropsAmpersand = need.helper === 'CleanupClosePushL' ? [replacement(operand.span, name)] : [];
+      const edits =
+        need.helper && !site.isInMacro ? [replacement(call.callee, need.helper), ...dropsAmpersand] : undefined;
+      return {
+        span: site.span,
+        subject: name,
+        message: `${name ? `\`${name}\`` : 'This object'} ${need.what}, but this push ${cleanup === 'delete' ? 'uses a plain `delete`' : 'only calls `User::Free` on it'}.`,
+        related: [],
+        builds: site.builds,
+        fixes: () => [
+          firstThatWorks(context, { rule: this.name, subject: name }, [
+            { title: `Use \`${need.helper ?? ''}\``, safe: need.isCertain, edits },
+          ]),
+        ],
+      };
+    });
+    return groupBy(drafts, ({ span }) => span.start).map(([draft]) => draft);
+  },
+};
+
+function arrayNeed({ analysis }: RuleContext, site: Site): Need | undefined {
+  return analysis.arrayPushes.has(site)
+    ? { what: 'needs `delete[]`', helper: 'CleanupArrayDeletePushL', isCertain: true }
+    : undefined;
+}
+
+function needOf({ names }: RuleContext, { type, form, place }: Operand): Need | undefined {
+  if (!type || names.caller.templateParameters.includes(type.name)) return undefined;
+  if (form === 'address' && place?.kind === 'local' && !place.type?.isReference) {
+    return isHandle(place.type)
+      ? { what: 'needs `Close`', helper: 'CleanupClosePushL', isCertain: true }
+      : { what: 'is not on the heap', isCertain: false };
+  }
+  const { names: lineage, isComplete } = names.lineage(type.name);
+  if (type.pointers !== 1 || lineage.includes('CBase') || (!isComplete && lineage.some(isCClass))) return undefined;
+  if (isHandle({ ...type, pointers: 0 }))
+    return { what: 'needs `Close`', helper: form === 'address' ? 'CleanupClosePushL' : undefined, isCertain: false };
+
+  const hasDestructor = names.hasDestructor(type.name) || lineage.some((name) => /^Q[A-Z]\w*[a-z]/.test(name));
+  const isInterface = /^M[A-Z]\w*[a-z]/.test(type.name);
+  // An interface's destructor may be protected, or not virtual.
+  return hasDestructor || isInterface
+    ? { what: 'needs its destructor', helper: 'CleanupDeletePushL', isCertain: !isInterface }
+    : undefined;
+}

@@ -1,0 +1,99 @@
+import type { Analysis } from '../flow/analyse';
+import type { Callee, Names } from '../flow/names';
+import type { LeaveSite } from '../flow/reach';
+import type { Layout } from '../syntax/layout';
+import type { BuildCondition, ClassModel, Span } from '../syntax/model';
+import type { Edit } from './fixes/edits';
+
+export const SEVERITIES = ['error', 'warning', 'information', 'hint'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Rule {
+  readonly name: string;
+  readonly severity: Severity | 'off';
+  /** One line. */
+  readonly summary: string;
+  /** The manual's entry, in Markdown: why it matters, what is let pass, and how it is fixed. */
+  readonly reason: string;
+  /** The manual shows both, and a test checks that only `before` is reported. */
+  readonly example: { readonly before: string; readonly after: string };
+  /** The names and numbers of CodeScanner's rules whose suppressions apply to this one. */
+  readonly codeScanner?: readonly (string | number)[];
+  check?(context: RuleContext): Draft[];
+  checkClass?(model: ClassModel): Draft[];
+}
+
+/** One step of a finding's path. */
+export interface Related {
+  readonly span: Span;
+  readonly message: string;
+  /** Absent for the function's own file. */
+  readonly file?: string;
+}
+
+/** A finding, as far as its rule knows it. */
+export interface Draft {
+  readonly span: Span;
+  readonly message: string;
+  /** The variable or call that it is about. It stays the same when code moves. */
+  readonly subject: string;
+  readonly related: readonly Related[];
+  readonly builds?: readonly BuildCondition[];
+  /** It is also suppressed if every one of these is. */
+  readonly causes?: readonly Span[];
+  readonly fixes?: () => (Fix | undefined)[];
+}
+
+export interface Fix {
+  readonly title: string;
+  /** It cannot change what correct code does, so it may be applied unseen. */
+  readonly safe: boolean;
+  readonly edits: readonly (Edit & { readonly file: string })[];
+}
+
+/** A function on the way to a leave, and the place in it that leaves. */
+export interface ChainLink {
+  readonly file: string;
+  readonly caller: string;
+  readonly leave: LeaveSite;
+}
+
+/** Who else may call a function. */
+export interface Role {
+  readonly isThreadEntry: boolean;
+  readonly isCallback: boolean;
+  readonly isVirtual: boolean;
+  readonly isExported: boolean;
+  /** Its class, or a base of it, is not defined in the project. */
+  readonly hasUnknownBase: boolean;
+  /** The same, but for `CBase`, which has nothing to override. */
+  readonly mayOverride: boolean;
+}
+
+export interface References {
+  readonly places: readonly { readonly file: string; readonly span: Span }[];
+  /** Every use of the name in the project is known to be one of these, or to mean something else. */
+  readonly isExact: boolean;
+}
+
+/** What a function would be like with a fix applied. */
+export interface Trial {
+  readonly faults: readonly { readonly rule: string; readonly subject: string }[];
+  readonly analysis: Analysis;
+}
+
+/** One function, and what a rule may ask about it. */
+export interface RuleContext {
+  readonly path: string;
+  readonly analysis: Analysis;
+  readonly names: Names;
+  readonly layout: Layout;
+  /** Whether an identifier occurs in the file or in what it includes. */
+  mentions(word: string): boolean;
+  chainBehind(callee: Callee): ChainLink[];
+  role(): Role;
+  /** Undefined if the new name is taken. */
+  references(newName: string): References | undefined;
+  /** Runs `rule` and the default rules. Undefined if the function could not be analysed whole after the edits. */
+  tryEdits(edits: readonly Edit[], rule: string): Trial | undefined;
+}

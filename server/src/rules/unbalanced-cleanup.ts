@@ -1,0 +1,198 @@
+import { speaksOfCleanupStack, suffixOf } from '../flow/naming';
+import type { Exit, Pushed } from '../flow/observations';
+import { at, buildsOf, capitalized, describeItem, groupBy, listed, pushedHere, sightings, turns } from './explain';
+import { popBeforeExits } from './fixes/missing-pop';
+import { renameFix } from './fixes/rename';
+import { StatementEditor } from './fixes/statement-editor';
+import { isCallTo, Tree } from './fixes/tree';
+import { firstThatWorks } from './fixes/trial';
+import type { Draft, Rule, RuleContext } from './rule';
+
+const NAME = 'unbalanced-cleanup';
+
+export const unbalancedCleanup: Rule = {
+  name: NAME,
+  severity: 'warning',
+  summary: 'A path leaves the cleanup stack deeper or shallower than it should.',
+  reason: `A function must return with the stack as it found it, plus one item for each C in its suffix. A TRAP must end with it as it began. One item too many ends in panic E32USER-CBase 71 at the next TRAP, or makes the caller pop the wrong thing. One pop too many takes the caller's item, or meets the TRAP's mark: panic E32USER-CBase 63.
+
+Functions with \`Push\` or \`Pop\` in their names, and the constructors and destructors of guards, may change the depth if they do so on every path. An LC function that returns null with nothing pushed is let pass if the result tells its callers so.
+
+The fixes add the missing pop, or the C to the name.`,
+  example: {
+    before: `TBool CStore::HasL(TInt aId)
+    {
+    CItem* item = ReadLC(aId);
+    if (item->IsEmpty())
+        {
+        return EFalse;
+        }
+    CleanupStack::PopAndDestroy(item);
+    return ETrue;
+    }`,
+    after: `TBool CStore::HasL(TInt aId)
+    {
+    CItem* item = ReadLC(aId);
+    if (item->IsEmpty())
+        {
+        CleanupStack::PopAndDestroy(item);
+        return EFalse;
+        }
+    CleanupStack::PopAndDestroy(item);
+    return ETrue;
+    }`,
+  },
+  codeScanner: ['trapcleanup', 84, 'cleanup', 12],
+
+  check(context) {
+    return [...checkExits(context), ...checkTraps(context)];
+  },
+};
+
+type FollowedExit = Exit & { readonly items: readonly Pushed[] };
+
+const depthOf = ({ items, excessPops }: FollowedExit): number => items.length - excessPops.length;
+
+function checkExits(context: RuleContext): Draft[] {
+  const { model, exits: all } = context.analysis;
+  const exits = all.filter((exit): exit is FollowedExit => exit.items !== undefined);
+  const suffix = model.role === 'function' ? suffixOf(model.name) : undefined;
+  const promised = suffix?.pushes ?? 0;
+  const isConsistent = new Set(exits.map(depthOf)).size === 1;
+  const isGuard = model.role === 'constructor' || model.role === 'destructor';
+  if (
+    speaksOfCleanupStack(model.name) ||
+    model.role === 'macro' ||
+    (isGuard && isConsistent && context.analysis.handovers.size === 0)
+  )
+    return [];
+
+  const wrong = exits.filter(
+    (exit) => depthOf(exit) !== promised && !(suffix?.letters === 'LD' && depthOf(exit) === -1),
+  );
+  const tooDeep = groupBy(
+    wrong.filter((exit) => depthOf(exit) > promised),
+    (exit) => (isConsistent ? 0 : exit.site.span.start),
+  );
+  const overPopped = groupBy(
+    wrong.filter((exit) => depthOf(exit) < promised && exit.excessPops.length > 0),
+    ({ excessPops }) => excessPops[0]?.span.start,
+  );
+  const tooShallow = groupBy(
+    wrong.filter((exit) => depthOf(exit) < promised && exit.excessPops.length === 0 && !isAnnounced(context, exit)),
+    ({ site }) => site.span.start,
+  );
+  return [
+    ...tooDeep.map((group) => reportLeftOver(context, group, promised, isConsistent)),
+    ...overPopped.map((group) => reportExcessPop(context, group)),
+    ...tooShallow.map((group) => reportMissingPush(context, group, promised)),
+  ];
+}
+
+/** The result tells the caller that nothing was pushed. */
+function isAnnounced({ analysis }: RuleContext, exit: FollowedExit): boolean {
+  return (
+    exit.items.length === 0 &&
+    (analysis.summary.stack.length > 1 || (exit.returnsNull && analysis.exits.some(({ items }) => items?.length !== 0)))
+  );
+}
+
+function reportLeftOver(
+  context: RuleContext,
+  exits: [FollowedExit, ...FollowedExit[]],
+  promised: number,
+  isConsistent: boolean,
+): Draft {
+  const { model } = context.analysis;
+  const exit = exits.reduce((a, b) => (b.items.length < a.items.length ? b : a));
+  const items = groupBy(exit.items, ({ site }) => site).map(([item]) => item);
+  const target = { rule: NAME, subject: items.map((item) => item.name ?? item.site.label).join() };
+  const isEarlyReturn = exit.site.statement !== undefined && !isConsistent;
+  const promise = promised > 0 ? `, but its name promises ${promised === 1 ? 'one item' : `${promised} items`}` : '';
+  const newName = model.name + (suffixOf(model.name) ? 'C' : 'LC');
+  return {
+    span: isEarlyReturn ? exit.site.span : (items[0] ?? exit).site.span,
+    subject: target.subject,
+    message: `\`${model.name}\` ${isConsistent ? 'returns' : 'can return'} with ${listed(items.map(describeItem))} still on the cleanup stack${promise} (panic E32USER-CBase 71).`,
+    related: [
+      ...items.map(pushedHere),
+      ...turns(context, exit, items[0]?.site),
+      at(exit.site, 'the function returns here'),
+    ],
+    builds: buildsOf(exits),
+    fixes: () => [
+      promised === 0
+        ? firstThatWorks(
+            context,
+            target,
+            [true, false].map((destroys) => popBeforeExits(context, exits, destroys)),
+          )
+        : undefined,
+      isConsistent && promised === 0 && exit.items.length === 1 && suffixOf(newName)?.pushes === 1
+        ? renameFix(context, newName, false)
+        : undefined,
+    ],
+  };
+}
+
+function reportExcessPop(context: RuleContext, exits: [FollowedExit, ...FollowedExit[]]): Draft {
+  const [exit] = exits;
+  const pop = exit.excessPops[0] ?? exit.site;
+  const target = { rule: NAME, subject: pop.label };
+  const removal =
+    pop.statement && isCallTo(pop.statement, pop.label)
+      ? new StatementEditor(context, new Tree(context.analysis.model)).remove(pop.statement).edits()
+      : undefined;
+  return {
+    span: pop.span,
+    subject: target.subject,
+    message: `\`${pop.label}\` can take more than \`${context.analysis.model.name}\` has pushed (panic E32USER-CBase 63, or the caller's item is taken).`,
+    related: [
+      ...turns(context, {
+        ...exit,
+        decisions: exit.decisions.filter(
+          (decision) => decision.kind === 'build' || decision.span.start < pop.span.start,
+        ),
+      }),
+      at(pop, 'nothing of this function is left to pop here'),
+    ],
+    builds: buildsOf(exits),
+    fixes: () => [
+      firstThatWorks(context, target, [{ title: `Remove this \`${pop.label}\``, safe: false, edits: removal }]),
+    ],
+  };
+}
+
+function reportMissingPush(context: RuleContext, exits: [FollowedExit, ...FollowedExit[]], promised: number): Draft {
+  const [exit] = exits;
+  const { name, nameSpan } = context.analysis.model;
+  const found = exit.items.length === 0 ? 'nothing' : `only ${listed(exit.items.map(describeItem))}`;
+  return {
+    span: exit.site.statement ? exit.site.span : nameSpan,
+    subject: 'return',
+    message: `\`${name}\` can return with ${found} pushed, but its callers will pop ${promised === 1 ? 'an item' : `${promised} items`} (panic E32USER-CBase 63).`,
+    related: [...turns(context, exit), at(exit.site, 'the function returns here')],
+    builds: buildsOf(exits),
+  };
+}
+
+function checkTraps(context: RuleContext): Draft[] {
+  const leftOver = sightings(context, 'left-in-trap').map((sighting) => ({
+    span: sighting.at.span,
+    subject: sighting.at.label,
+    message: `${capitalized(listed(sighting.items.map(describeItem)))} can still be on the cleanup stack when this \`${sighting.at.label}\` ends (panic E32USER-CBase 71).`,
+    related: [...sighting.items.map(pushedHere), ...turns(context, sighting, sighting.at)],
+    builds: sighting.builds,
+  }));
+  const overPopped = sightings(context, 'popped-past-trap').map((sighting) => ({
+    span: sighting.at.span,
+    subject: sighting.at.label,
+    message: `\`${sighting.at.label}\` can take more than was pushed inside the \`${sighting.trap.label}\` (panic E32USER-CBase 63).`,
+    related: [
+      at(sighting.trap, 'what was pushed before this cannot be popped inside it'),
+      ...turns(context, sighting, sighting.trap),
+    ],
+    builds: sighting.builds,
+  }));
+  return [...leftOver, ...overPopped];
+}

@@ -1,0 +1,43 @@
+import type { Birth } from '../flow/observations';
+import {
+  buildsOf,
+  capitalized,
+  describeSubject,
+  groupBy,
+  ifLeaves,
+  leavePath,
+  sightings,
+  subjectName,
+} from './explain';
+import { hoistFix } from './fixes/hoist';
+import { pushFix } from './fixes/push';
+import type { Draft, RuleContext } from './rule';
+
+/** One finding for each resource of a kind that some leave would lose. */
+export function reportUnpushed(context: RuleContext, rule: string, kind: Birth['kind'], fate: string): Draft[] {
+  const exposed = sightings(context, 'exposed').filter(({ subject }) => subject.birth.kind === kind);
+  // A handle may be opened in several places, and one push covers them all.
+  return groupBy(
+    exposed,
+    ({ subject }) => (kind === 'handle' ? subject.holder?.place : undefined) ?? subject.birth.site.span.start,
+  ).map((group) => {
+    const [first] = group;
+    const { subject } = first;
+    const target = { rule, subject: subjectName(subject) };
+    const leaves = groupBy(group, ({ at }) => at.span.start).map(([{ at }]) => at);
+    const ofSameVariable = exposed.filter((other) => other.subject.holder?.place === subject.holder?.place);
+    return {
+      span: (subject.holder ?? subject.birth).site.span,
+      subject: target.subject,
+      message: `${capitalized(describeSubject(subject))} ${fate} if ${ifLeaves(first.at)}.`,
+      related: leaves.flatMap((site) => leavePath(context, site)),
+      builds: buildsOf(group),
+      causes: [subject.holder?.place.declaredAt ?? subject.birth.site.span],
+      fixes: () => [
+        subject.holder
+          ? (pushFix(context, target, group) ?? pushFix(context, target, ofSameVariable))
+          : hoistFix(context, target, first),
+      ],
+    };
+  });
+}

@@ -1,0 +1,32 @@
+import type { Span } from '../syntax/model';
+import type { Draft, Rule } from './rule';
+
+export const unusedSuppression: Rule = {
+  name: 'unused-suppression',
+  severity: 'information',
+  summary: 'A `landingpad-ignore` comment silences nothing.',
+  reason: `The fault has been mended, or the comment names the wrong rule or stands in the wrong place. Left there, it would hide the next real finding.
+
+Comments that were written for CodeScanner, or for a rule that is switched off, are never reported.`,
+  example: {
+    before: `void CView::Refresh() // landingpad-ignore missing-l
+    {
+    TRAP_IGNORE(RedrawL());
+    }`,
+    after: `void CView::Refresh()
+    {
+    TRAP_IGNORE(RedrawL());
+    }`,
+  },
+};
+
+/** It is known only once every other rule has run on the whole file. */
+export function reportUnusedSuppression(comment: Span, rules: readonly string[]): Draft {
+  const what = rules.length > 0 ? `no ${rules.map((rule) => `\`${rule}\``).join(' or ')} finding` : 'nothing';
+  return {
+    span: { start: comment.start, end: comment.end },
+    subject: rules.join(),
+    message: `This comment silences ${what}.`,
+    related: [],
+  };
+}

@@ -1,0 +1,193 @@
+import {
+  spanOf,
+  type Call,
+  type ClassModel,
+  type Field,
+  type FunctionModel,
+  type Parameter,
+  type Signature,
+} from '../model';
+import type { Preprocessed } from '../preprocess';
+import type { SyntaxNode } from '../syntax-node';
+import { isMacroName } from '../tokens';
+import { lowerArguments } from './expressions';
+import { lowerBody } from './statements';
+import {
+  applyDeclarator,
+  baseType,
+  hasSpecifier,
+  lowerName,
+  lowerTypeDescriptor,
+  namedType,
+  nameParts,
+  type Declared,
+} from './types';
+
+export interface Declarations {
+  readonly classes: ClassModel[];
+  readonly aliases: Field[];
+  readonly globals: Field[];
+  readonly prototypes: Signature[];
+  readonly functions: FunctionModel[];
+}
+
+interface Context {
+  readonly scope: readonly string[];
+  /** The fields of the enclosing class, if there is one. */
+  readonly fields?: Field[];
+  readonly isAnonymousNamespace: boolean;
+  readonly templateParameters: readonly string[];
+}
+
+export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['assumptions']): Declarations {
+  const found: Declarations = { classes: [], aliases: [], globals: [], prototypes: [], functions: [] };
+
+  const visitChildren = (node: SyntaxNode | undefined, context: Context): void => {
+    for (const child of node?.children ?? []) visit(child, context);
+  };
+
+  const visit = (node: SyntaxNode, context: Context): void => {
+    switch (node.type) {
+      case 'namespace_definition': {
+        const name = node.field('name')?.text.split(/\s*::\s*/) ?? [];
+        const isAnonymousNamespace = context.isAnonymousNamespace || name.length === 0;
+        return visitChildren(node.field('body'), {
+          ...context,
+          scope: [...context.scope, ...name],
+          isAnonymousNamespace,
+        });
+      }
+      case 'template_declaration': {
+        const names =
+          node
+            .field('parameters')
+            ?.descendants('type_identifier')
+            .map(({ text }) => text) ?? [];
+        return visitChildren(node, { ...context, templateParameters: [...context.templateParameters, ...names] });
+      }
+      case 'class_specifier':
+      case 'struct_specifier':
+      case 'union_specifier':
+        return visitClass(node, context);
+      case 'function_definition':
+        return visitFunction(node, context);
+      case 'declaration':
+      case 'field_declaration':
+      case 'type_definition':
+        return visitDeclaration(node, context);
+      case 'alias_declaration': {
+        const [name, type] = [node.field('name'), node.field('type')];
+        if (name && type) found.aliases.push({ name: lowerName(name), type: lowerTypeDescriptor(type) });
+        return;
+      }
+      case 'friend_declaration':
+        return visitChildren(node, { ...context, scope: context.scope.slice(0, -1), fields: undefined });
+      case 'template_parameter_list':
+        return;
+      default:
+        return visitChildren(node, context);
+    }
+  };
+
+  const visitClass = (node: SyntaxNode, context: Context): void => {
+    const body = node.field('body');
+    const name = node.field('name');
+    if (!body) return;
+    const parts = name ? nameParts(name).parts : [''];
+    const fields: Field[] = [];
+    const bases = (node.child('base_class_clause')?.children ?? [])
+      .filter(({ type }) => type !== 'access_specifier')
+      .map(namedType);
+    if (name) found.classes.push({ name: parts.at(-1) ?? '', bases, fields });
+    visitChildren(body, { ...context, scope: [...context.scope, ...parts], fields });
+  };
+
+  const visitDeclaration = (node: SyntaxNode, context: Context): void => {
+    const typeNode = node.field('type');
+    if (typeNode?.field('body')) visit(typeNode, context);
+    const variables = node.type === 'type_definition' ? found.aliases : (context.fields ?? found.globals);
+    for (const declarator of node.fields('declarator')) {
+      const declared = applyDeclarator(baseType(node), declarator);
+      if (!declared.name) continue;
+      if (!declared.functionDeclarator) variables.push({ name: lowerName(declared.name), type: declared.type });
+      else if (node.type !== 'type_definition') found.prototypes.push(lowerSignature(node, declared, context));
+    }
+  };
+
+  const visitFunction = (node: SyntaxNode, context: Context): void => {
+    const declared = applyDeclarator(baseType(node), node.field('declarator'));
+    const body = node.field('body') ?? node.child('try_statement');
+    if (!declared.name || !declared.functionDeclarator) return visitChildren(body, context);
+    const signature = lowerSignature(node, declared, context);
+    if (!body) return void found.prototypes.push(signature);
+
+    const initializers = node.child('field_initializer_list') ?? body.child('field_initializer_list');
+    const { start, end } = node;
+    found.functions.push({
+      ...signature,
+      start,
+      end,
+      initializers: initializers?.children.flatMap(lowerInitializer) ?? [],
+      body: lowerBody(body),
+      templateParameters: context.templateParameters,
+      assumedBuilds: assumptions.filter(({ at }) => start <= at && at < end).flatMap(({ builds }) => builds),
+      errorAt: [initializers, body].find((part) => part?.hasError)?.firstError().start,
+    });
+    // Local classes have functions of their own, and so do bodies whose braces are out of step.
+    visitNested(body, { ...context, fields: undefined });
+  };
+
+  const visitNested = (node: SyntaxNode, context: Context): void => {
+    for (const child of node.children) {
+      if (/^(function_definition|(class|struct)_specifier)$/.test(child.type)) visit(child, context);
+      else if (child.type !== 'expression_statement') visitNested(child, context);
+    }
+  };
+
+  visitChildren(root, { scope: [], isAnonymousNamespace: false, templateParameters: [] });
+  return found;
+}
+
+function lowerInitializer(node: SyntaxNode): Call[] {
+  const [name, args] = [node.children[0], node.children.at(-1)];
+  return name ? [{ kind: 'call', callee: lowerName(name), args: lowerArguments(args), ...spanOf(node) }] : [];
+}
+
+function lowerSignature(
+  node: SyntaxNode,
+  { name: nameNode = node, type, functionDeclarator }: Declared,
+  context: Context,
+): Signature {
+  const { parts, last } = nameParts(nameNode);
+  const name = (parts.pop() ?? '').replace(/(?<=^operator\b.+)\(.*/, '');
+  const scope = [...context.scope, ...parts.filter((part) => part !== '')];
+  const parameterList = functionDeclarator?.field('parameters');
+  const isFileLevel = !context.fields && parts.length === 0;
+  return {
+    name,
+    nameSpan: spanOf(last),
+    scope,
+    role: roleOf(name, scope, type.name !== ''),
+    returns: type.name === '' ? undefined : type,
+    parameters: parameterList?.children.flatMap(lowerParameter) ?? [],
+    isVariadic: parameterList?.text.includes('...') ?? false,
+    isVirtual:
+      /\bvirtual\b/.test(node.text.split('(', 1).join()) ||
+      functionDeclarator?.child('virtual_specifier') !== undefined,
+    isExported: hasSpecifier(node, 'extern'),
+    isInternal: isFileLevel && (context.isAnonymousNamespace || hasSpecifier(node, 'static')),
+  };
+}
+
+function roleOf(name: string, scope: readonly string[], hasReturnType: boolean): Signature['role'] {
+  if (name.startsWith('~')) return 'destructor';
+  if (/^operator\b/.test(name)) return 'operator';
+  if (name === scope.at(-1) && !hasReturnType) return 'constructor';
+  return !hasReturnType && isMacroName(name) ? 'macro' : 'function';
+}
+
+function lowerParameter(node: SyntaxNode): Parameter[] {
+  const { type, name } = applyDeclarator(baseType(node), node.field('declarator'));
+  if (type.name === 'void' && type.pointers === 0) return [];
+  return [{ name: name && lowerName(name), type, isOptional: node.type === 'optional_parameter_declaration' }];
+}

@@ -1,0 +1,148 @@
+import { plainType, type Call, type Expression, type New } from '../model';
+import type { SyntaxNode } from '../syntax-node';
+import { lowerBlock } from './statements';
+import { baseType, lowerName, lowerTypeDescriptor } from './types';
+
+const CONSTANTS = new Map([
+  ['NULL', 0],
+  ['nullptr', 0],
+  ['false', 0],
+  ['EFalse', 0],
+  ['FALSE', 0],
+  ['KErrNone', 0],
+  ['true', 1],
+  ['ETrue', 1],
+  ['TRUE', 1],
+]);
+const WORD_OPERATORS = new Map([
+  ['and', '&&'],
+  ['or', '||'],
+  ['not', '!'],
+]);
+
+export function lowerExpression(node: SyntaxNode): Expression {
+  const { start, end } = node;
+  const [first, second] = node.children;
+  const part = (child: SyntaxNode | undefined): Expression =>
+    child ? lowerExpression(child) : { kind: 'literal', start, end };
+  const operatorBefore = (child: SyntaxNode | undefined): string => {
+    const spelling = node.punctuationBefore(child);
+    return WORD_OPERATORS.get(spelling) ?? spelling;
+  };
+
+  switch (node.type) {
+    case 'identifier':
+    case 'null':
+    case 'true':
+    case 'false': {
+      const value = CONSTANTS.get(node.text);
+      return value === undefined ? lowerName(node) : { kind: 'literal', value, start, end };
+    }
+    case 'qualified_identifier':
+    case 'template_function':
+    case 'primitive_type':
+      return lowerName(node);
+    case 'number_literal':
+      return { kind: 'literal', value: integerValue(node.spelling), start, end };
+    case 'this':
+      return { kind: 'this', start, end };
+    case 'parenthesized_expression':
+      return first?.type === 'compound_statement'
+        ? { kind: 'statements', body: lowerBlock(first), start, end }
+        : part(first);
+    case 'field_expression': {
+      const member = lowerName(second ?? node);
+      return { kind: 'member', object: part(first), member, isArrow: operatorBefore(second) === '->', start, end };
+    }
+    case 'subscript_expression':
+      return { kind: 'index', object: part(first), index: part(second?.children[0]), start, end };
+    case 'call_expression':
+      return lowerCall(node);
+    case 'new_expression':
+      return lowerNew(node);
+    case 'delete_expression':
+      return { kind: 'delete', operand: part(first), isArray: operatorBefore(first).endsWith(']'), start, end };
+    case 'unary_expression':
+    case 'pointer_expression':
+    case 'update_expression':
+      return {
+        kind: 'unary',
+        operator: operatorBefore(first) || operatorBefore(undefined),
+        operand: part(first),
+        start,
+        end,
+      };
+    case 'binary_expression':
+    case 'comma_expression':
+      if (second?.text === 'OR_LEAVE') return leaveIfError(part(first), second);
+      return { kind: 'binary', operator: operatorBefore(second), left: part(first), right: part(second), start, end };
+    case 'assignment_expression':
+      return { kind: 'assign', operator: operatorBefore(second), target: part(first), value: part(second), start, end };
+    case 'conditional_expression': {
+      const [yes, no] = [part(node.field('consequence')), part(node.field('alternative'))];
+      return { kind: 'choice', test: part(first), yes, no, start, end };
+    }
+    case 'cast_expression':
+      return {
+        kind: 'cast',
+        type: first ? lowerTypeDescriptor(first) : plainType(''),
+        operand: part(second),
+        start,
+        end,
+      };
+    case 'sizeof_expression':
+    case 'alignof_expression':
+    case 'string_literal':
+    case 'concatenated_string':
+      return { kind: 'literal', start, end };
+    case 'lambda_expression':
+      return { kind: 'aggregate', parts: node.descendants('identifier').map(lowerName), start, end };
+    default:
+      return { kind: 'aggregate', parts: node.children.map(lowerExpression), start, end };
+  }
+}
+
+export function lowerArguments(list: SyntaxNode | undefined): Expression[] {
+  return list?.children.map(lowerExpression) ?? [];
+}
+
+function integerValue(spelling: string): number | undefined {
+  const value = Number(spelling.replace(/[ul]+$/i, ''));
+  return Number.isInteger(value) ? value : undefined;
+}
+
+function lowerCall(node: SyntaxNode): Expression {
+  const { start, end } = node;
+  const callee = node.field('function') ?? node;
+  const args = lowerArguments(node.field('arguments'));
+  const target = callee.type === 'template_function' ? callee.field('arguments')?.children[0] : undefined;
+  if (target && args[0] && callee.field('name')?.text.endsWith('_cast')) {
+    return { kind: 'cast', type: lowerTypeDescriptor(target), operand: args[0], start, end };
+  }
+  return {
+    kind: 'call',
+    callee: callee === node ? { kind: 'literal', start, end } : lowerExpression(callee),
+    args,
+    start,
+    end,
+  };
+}
+
+function lowerNew(node: SyntaxNode): New {
+  const size = node.field('declarator');
+  return {
+    kind: 'new',
+    type: { ...baseType(node), isArray: size !== undefined },
+    placement: lowerArguments(node.field('placement')),
+    args: lowerArguments(size ?? node.field('arguments')),
+    keywordEnd: node.start + node.spelling.length,
+    start: node.start,
+    end: node.end,
+  };
+}
+
+/** EUserHL's `x OR_LEAVE` means `User::LeaveIfError(x)`. */
+function leaveIfError(operand: Expression, { start, end }: SyntaxNode): Call {
+  const callee = { kind: 'name', qualifier: 'User', name: 'LeaveIfError', start, end } as const;
+  return { kind: 'call', callee, args: [operand], start: operand.start, end };
+}

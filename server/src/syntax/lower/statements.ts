@@ -1,0 +1,194 @@
+import {
+  spanOf,
+  type Block,
+  type BuildCondition,
+  type Expression,
+  type Handler,
+  type Statement,
+  type Variable,
+} from '../model';
+import type { SyntaxNode } from '../syntax-node';
+import { lowerArguments, lowerExpression } from './expressions';
+import { applyDeclarator, baseType, hasSpecifier, lowerName, lowerTypeDescriptor } from './types';
+
+export function lowerBlock(node: SyntaxNode): Block {
+  return { kind: 'block', body: lowerSequence(node.children, node.builds), start: node.start, end: node.end };
+}
+
+/** Lowers statements, gathering those under one `#if` branch. Labels become statements of their own. */
+function lowerSequence(nodes: readonly SyntaxNode[], outerBuilds: readonly BuildCondition[]): Statement[] {
+  const statements: Statement[] = [];
+  const flat = nodes.flatMap(flattenLabels);
+  for (let first = 0, next = 1; first < flat.length; first = next++) {
+    const builds = flat[first]?.builds ?? outerBuilds;
+    while (flat[next]?.builds === builds) next++;
+    const body = flat.slice(first, next).flatMap((node) => lowerOwnPart(node) ?? []);
+    const added = builds.filter((condition) => !outerBuilds.includes(condition));
+    const [head] = body;
+    if (added.length === 0 || !head) for (const statement of body) statements.push(statement);
+    else
+      statements.push({ kind: 'guarded', builds: added, body, start: head.start, end: body.at(-1)?.end ?? head.end });
+  }
+  return statements;
+}
+
+function flattenLabels(node: SyntaxNode): SyntaxNode[] {
+  if (node.type !== 'case_statement' && node.type !== 'labeled_statement') return [node];
+  return [node, ...node.children.filter(({ role }) => role === null).flatMap(flattenLabels)];
+}
+
+/** The statement that `if`, `else` or a loop governs. */
+function lowerBranch(node: SyntaxNode | undefined, parent: SyntaxNode): Statement {
+  const body = node ? lowerSequence([node], node.builds) : [];
+  return body.length === 1 && body[0] ? body[0] : { kind: 'block', body, ...spanOf(node ?? parent) };
+}
+
+/** Whether an error lies in the statement itself, rather than in a statement that it governs. */
+function isUnreadable(node: SyntaxNode): boolean {
+  if (!node.hasError || node.type === 'compound_statement' || node.type === 'case_statement') return false;
+  return (
+    node.isDamaged ||
+    node.children.some((child) => child.hasError && !/_statement$|^(else|catch)_clause$/.test(child.type))
+  );
+}
+
+function lowerOwnPart(node: SyntaxNode): Statement | undefined {
+  const { start, end } = node;
+  if (isUnreadable(node)) return { kind: 'unparsed', start, end };
+  const [first] = node.children;
+  const optional = (child: SyntaxNode | undefined): Expression | undefined => child && lowerExpression(child);
+
+  switch (node.type) {
+    case 'compound_statement':
+      return lowerBlock(node);
+    case 'expression_statement':
+      return first && { kind: 'expression', expression: lowerExpression(first), start, end };
+    case 'declaration':
+      return { kind: 'declaration', variables: lowerVariables(node), start, end };
+    case 'if_statement':
+      return withCondition(node, (test) => {
+        const otherwise = node.field('alternative');
+        const no = otherwise && lowerBranch(otherwise.children[0], otherwise);
+        return { kind: 'if', test, yes: lowerBranch(node.field('consequence'), node), no, start, end };
+      });
+    case 'switch_statement':
+      return withCondition(node, (value) => ({
+        kind: 'switch',
+        value,
+        body: lowerBranch(node.field('body'), node),
+        start,
+        end,
+      }));
+    case 'while_statement':
+    case 'do_statement':
+    case 'for_statement':
+    case 'for_range_loop':
+      return lowerLoop(node);
+    case 'case_statement':
+      return { kind: 'case', value: optional(node.field('value')), start, end: node.field('value')?.end ?? start };
+    case 'labeled_statement':
+      return { kind: 'label', label: first?.text ?? '', start, end: first?.end ?? start };
+    case 'goto_statement':
+      return { kind: 'goto', label: first?.text ?? '', start, end };
+    case 'break_statement':
+      return { kind: 'break', start, end };
+    case 'continue_statement':
+      return { kind: 'continue', start, end };
+    case 'return_statement':
+    case 'co_return_statement':
+      return { kind: 'return', value: optional(first), start, end };
+    case 'throw_statement':
+      return { kind: 'expression', expression: { kind: 'throw', operand: optional(first), start, end }, start, end };
+    case 'try_statement': {
+      const handlers = node.children.filter(({ type }) => type === 'catch_clause').map(lowerHandler);
+      return { kind: 'try', body: lowerBlock(node.field('body') ?? node), handlers, start, end };
+    }
+    case 'attributed_statement':
+      return lowerBranch(node.children.at(-1), node);
+    case 'function_definition':
+      // C++ has no nested functions: the braces are out of step.
+      return { kind: 'unparsed', start, end };
+    default:
+      // Local types, `using` and the like do nothing at run time.
+      return undefined;
+  }
+}
+
+/** A function's body, which may be a function try block. */
+export function lowerBody(node: SyntaxNode): Block {
+  const statement = lowerBranch(node, node);
+  return statement.kind === 'block' ? statement : { kind: 'block', body: [statement], ...spanOf(node) };
+}
+
+function lowerHandler(node: SyntaxNode): Handler {
+  const parameter = node.field('parameters')?.children[0];
+  return { type: parameter && lowerTypeDescriptor(parameter), body: lowerBlock(node.field('body') ?? node) };
+}
+
+function lowerVariables(declaration: SyntaxNode): Variable[] {
+  const base = baseType(declaration);
+  const isStatic = hasSpecifier(declaration, 'static') || hasSpecifier(declaration, 'extern');
+  return declaration.fields('declarator').flatMap((declarator) => {
+    const { type, name, functionDeclarator } = applyDeclarator(base, declarator);
+    if (!name || functionDeclarator) return [];
+    const value = declarator.field('value') ?? declaration.field('value');
+    const isList = value?.type === 'argument_list' || value?.type === 'initializer_list';
+    const args = isList ? lowerArguments(value) : value ? [lowerExpression(value)] : [];
+    return { name: lowerName(name), type, args, isStatic };
+  });
+}
+
+/** Splits `if (CFoo* p = Find())` and `if (setup; test)` into what is declared and what is tested. */
+function lowerCondition(clause: SyntaxNode): { setup: Statement[]; test: Expression } {
+  const value = clause.field('value') ?? clause;
+  const setup = lowerSequence(clause.field('initializer')?.children ?? [], clause.builds);
+  const [variable] = value.type === 'declaration' ? lowerVariables(value) : [];
+  if (!variable?.args[0]) return { setup, test: lowerExpression(value) };
+  return {
+    setup: [...setup, { kind: 'declaration', variables: [{ ...variable, args: [] }], ...spanOf(value) }],
+    test: { kind: 'assign', operator: '=', target: variable.name, value: variable.args[0], ...spanOf(value) },
+  };
+}
+
+function withCondition(node: SyntaxNode, build: (test: Expression) => Statement): Statement {
+  const { setup, test } = lowerCondition(node.field('condition') ?? node);
+  return setup.length > 0 ? { kind: 'block', body: [...setup, build(test)], ...spanOf(node) } : build(test);
+}
+
+function lowerLoop(node: SyntaxNode): Statement {
+  const loop = {
+    kind: 'loop',
+    body: lowerBranch(node.field('body'), node),
+    testsFirst: true,
+    ...spanOf(node),
+  } as const;
+  const [setup, test, step] = ['initializer', 'condition', 'update'].map((role) => node.field(role));
+  switch (node.type) {
+    case 'while_statement':
+      return withCondition(node, (condition) => ({ ...loop, test: condition }));
+    case 'for_range_loop': {
+      const range = node.field('right') ?? node;
+      const variables = lowerVariables(node);
+      const hasMore: Expression = {
+        kind: 'binary',
+        operator: ',',
+        left: lowerExpression(range),
+        right: { kind: 'literal', ...spanOf(range) },
+        ...spanOf(range),
+      };
+      return { ...loop, setup: { kind: 'declaration', variables, ...spanOf(range) }, test: hasMore };
+    }
+    default:
+      return {
+        ...loop,
+        setup:
+          setup &&
+          (setup.type === 'declaration'
+            ? lowerOwnPart(setup)
+            : { kind: 'expression', expression: lowerExpression(setup), ...spanOf(setup) }),
+        test: test && lowerExpression(test),
+        step: step && lowerExpression(step),
+        testsFirst: node.type === 'for_statement',
+      };
+  }
+}

@@ -1,0 +1,80 @@
+import { plainType, type Name, type Type } from '../model';
+import type { SyntaxNode } from '../syntax-node';
+
+/** The parts of a qualified name, without template arguments, and the node of the last. */
+export function nameParts(node: SyntaxNode): { parts: string[]; last: SyntaxNode } {
+  const name = node.field('name') ?? (node.type === 'dependent_name' ? node.children[0] : undefined);
+  if (!name) return { parts: [node.text.replace(/\s+(\W)|(\W)\s+/g, '$1$2')], last: node };
+  const inner = nameParts(name);
+  if (node.type !== 'qualified_identifier') return inner;
+  const scope = node.field('scope');
+  return { parts: [...(scope ? nameParts(scope).parts : ['']), ...inner.parts], last: inner.last };
+}
+
+export function lowerName(node: SyntaxNode): Name {
+  if (node.children.length === 0) return { kind: 'name', name: node.text, start: node.start, end: node.end };
+  const { parts, last } = nameParts(node);
+  return { kind: 'name', name: parts.at(-1) ?? '', qualifier: parts.at(-2), start: node.start, end: last.end };
+}
+
+export function namedType(node: SyntaxNode): Type {
+  const inner = node.field('name');
+  if (node.type === 'qualified_identifier' && inner) return namedType(inner);
+  const isAnonymous = node.field('body') && !inner;
+  const type = plainType(isAnonymous ? '' : (nameParts(node).parts.at(-1) ?? ''));
+  const templateArguments = node.field('arguments')?.children.map(lowerTypeDescriptor);
+  return templateArguments ? { ...type, templateArguments } : type;
+}
+
+/** The type that a declaration or a type descriptor names, before its declarator adds to it. */
+export function baseType(declaration: SyntaxNode): Type {
+  const node = declaration.field('type');
+  const type = node ? namedType(node) : plainType('');
+  const isConst = declaration.children.some((child) => child.type === 'type_qualifier' && child.text === 'const');
+  return isConst ? { ...type, isConst } : type;
+}
+
+export function lowerTypeDescriptor(node: SyntaxNode): Type {
+  return applyDeclarator(baseType(node), node.field('declarator')).type;
+}
+
+export interface Declared {
+  readonly type: Type;
+  readonly name?: SyntaxNode;
+  /** The declarator that holds the parameters, if a function is declared. */
+  readonly functionDeclarator?: SyntaxNode;
+}
+
+/** Walks in through the `*`, `&`, `[]` and `()` around a name. */
+export function applyDeclarator(type: Type, declarator: SyntaxNode | undefined): Declared {
+  if (!declarator) return { type };
+  const inner = declarator.field('declarator');
+  switch (declarator.type.replace('abstract_', '')) {
+    case 'pointer_declarator':
+      return applyDeclarator({ ...type, pointers: type.pointers + 1 }, inner);
+    case 'reference_declarator':
+      return applyDeclarator({ ...type, isReference: true }, declarator.children[0]);
+    case 'array_declarator':
+      return applyDeclarator({ ...type, isArray: true }, inner);
+    case 'init_declarator':
+      return applyDeclarator(type, inner);
+    case 'parenthesized_declarator':
+    case 'attributed_declarator':
+      return applyDeclarator(type, declarator.children[0]);
+    case 'function_declarator':
+      if (inner?.type.endsWith('parenthesized_declarator')) return applyDeclarator(plainType(''), inner);
+      return { type, name: inner, functionDeclarator: declarator };
+    default:
+      return { type, name: declarator, functionDeclarator: conversionParameters(declarator) };
+  }
+}
+
+/** `operator TInt()` keeps its parameters inside its name. */
+function conversionParameters(name: SyntaxNode): SyntaxNode | undefined {
+  const { last } = nameParts(name);
+  return last.type === 'operator_cast' ? last.descendants('abstract_function_declarator')[0] : undefined;
+}
+
+export function hasSpecifier(declaration: SyntaxNode, specifier: string): boolean {
+  return declaration.children.some(({ type, text }) => type === 'storage_class_specifier' && text === specifier);
+}

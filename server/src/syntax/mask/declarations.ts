@@ -1,0 +1,87 @@
+// Rewrites for what stands outside function bodies.
+import type { TokenList } from './token-list';
+
+const SPECIFIERS = new Set(['static', 'inline', 'virtual', 'extern', 'const', 'explicit', 'friend', 'typedef']);
+
+export function maskDeclaration(list: TokenList, index: number): void {
+  if (list.is(index, 'slots', 'Q_SLOTS') && list.is(index + 1, ':')) list.hide(index);
+  else if (list.is(index, 'signals', 'Q_SIGNALS') && list.is(index + 1, ':')) list.replace(index, index, 'protected');
+  else if (list.is(index - 1, 'operator') && list.is(index + 1, ')', ']')) joinBrackets(list, index);
+  else if (list.is(index - 2, 'operator') && list.is(index + 1, ']')) joinBrackets(list, index);
+  else if (list.isMacro(index)) maskMacro(list, index);
+}
+
+/** The platform's spellings of `static`, `extern` and `class`, which also occur inside functions. */
+export function maskDecoration(list: TokenList, index: number): boolean {
+  const text = list.text(index);
+  if (/(^|_)LOCAL_[CD]$/.test(text)) list.replace(index, index, 'static');
+  else if (/(EXPORT|IMPORT)_[CD]$/.test(text)) list.replace(index, index, 'extern');
+  else if (/(GLDEF|GLREF)_[CD]$/.test(text)) list.hide(index);
+  else if (/^NONSHARABLE_(CLASS|STRUCT)$/.test(text) && list.callEnd(index) >= 0) {
+    list.replace(index, index + 1, text.endsWith('CLASS') ? 'class' : 'struct');
+    list.hide(list.callEnd(index));
+  } else return false;
+  return true;
+}
+
+/** In an operator's name the grammar takes `()` and `[]` as one token. */
+function joinBrackets(list: TokenList, open: number): void {
+  list.replace(open, open + 1, list.text(open) + list.text(open + 1));
+}
+
+function maskMacro(list: TokenList, index: number): void {
+  const before = list.shownBefore(index);
+  const close = list.callEnd(index);
+  const last = Math.max(index, close);
+  const startsDeclaration = ['', ';', '{', '}'].includes(before.slice(-1)) || followsAccessLabel(list, index);
+
+  if (before === 'static' && close >= 0 && list.is(close + 1, ';')) {
+    list.hide(index - 1, close);
+  } else if (startsDeclaration && close >= 0 && list.is(close + 1, '{')) {
+    // A macro that stands for a function's head, as test frameworks have. Its arguments may be anything.
+    list.hide(index + 2, close - 1);
+  } else if (startsDeclaration && standsAlone(list, index, last)) {
+    list.hide(index, last);
+  } else if (['class', 'struct'].includes(before) && list.isWord(last + 1) && !list.is(last + 1, 'final')) {
+    if (!list.is(last + 2, ';', ',', ')', '=', '[')) list.replace(index, last, '');
+  } else if (
+    (before === ')' || before === 'const') &&
+    list.is(last + 1, '{', ';', '=') &&
+    isAfterParameters(list, index)
+  ) {
+    list.hide(index, last);
+  } else if (close < 0 && decoratesFunction(list, index, startsDeclaration || SPECIFIERS.has(before))) {
+    list.replace(index, index, /EXPORT|API/.test(list.text(index)) && startsDeclaration ? 'extern' : '');
+  }
+}
+
+function followsAccessLabel(list: TokenList, index: number): boolean {
+  return (
+    /^(public|protected|private|slots|signals|Q_SLOTS|Q_SIGNALS)$/.test(list.text(index - 2)) && list.is(index - 1, ':')
+  );
+}
+
+function standsAlone(list: TokenList, index: number, last: number): boolean {
+  if (list.is(last + 1, ',', ':', '{', '=', '::', '*', '&')) return false;
+  return list.startsLine(last + 1) || list.is(last + 1, ';', '}') || (last > index && list.isMacro(last + 1));
+}
+
+function isAfterParameters(list: TokenList, index: number): boolean {
+  return list.is(index - 1, ')') || list.is(index - 2, ')') || list.isHidden(index - 1);
+}
+
+/** `API void Run(` or `int WINAPI Run(`, but not `BOOL Run(`. */
+function decoratesFunction(list: TokenList, index: number, isFirst: boolean): boolean {
+  if (!list.isWord(index + 1) || list.is(index + 1, 'const', 'operator')) return false;
+  if (isFirst) return list.isWord(index + 2) || list.is(index + 2, '*', '&', '<') || isQualifiedType(list, index + 1);
+  const followsType = (list.isWord(index - 1) && !list.isHidden(index - 1)) || list.is(index - 1, '*');
+  return followsType && list.is(index + 2, '(', '::');
+}
+
+function isQualifiedType(list: TokenList, first: number): boolean {
+  let index = first;
+  while (list.is(index + 1, '::')) index += 2;
+  return (
+    index > first && (list.isWord(index + 1) || list.is(index + 1, '*', '&', '<')) && !list.is(index, '~', 'operator')
+  );
+}

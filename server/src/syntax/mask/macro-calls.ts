@@ -1,0 +1,72 @@
+// Rewrites that turn the use of a macro inside a function into an ordinary call or statement.
+import type { TokenList } from './token-list';
+
+const CASTS = /^(STATIC|CONST|REINTERPRET|DYNAMIC|MUTABLE)_CAST$/;
+const UNEVALUATED = /^(SIGNAL|SLOT|_FOFF|VA_ARG|va_arg|offsetof|Q_ARG|Q_RETURN_ARG|Q_[DQ])$/;
+const STATEMENT_KEYWORD = /^(if|for|while|do|switch|return|break|continue|goto|try)$/;
+const TYPE_KEYWORD = /^(const|unsigned|signed|int|char|long|short|bool|void|float|double|class|struct)$/;
+
+export function maskMacroCall(list: TokenList, index: number, startsStatement: boolean): void {
+  const name = list.text(index);
+  const close = list.callEnd(index);
+  const args = list.arguments(index);
+
+  if (close >= 0 && UNEVALUATED.test(name)) {
+    list.replace(index, close, '0');
+  } else if (CASTS.test(name) && args.length >= 2) {
+    const [operand = 0] = args.at(-1) ?? [];
+    list.replace(index, index + 1, 'static_cast<');
+    list.replace(operand - 1, operand - 1, '>(');
+  } else if (list.isMacro(index)) {
+    const statementsFrom = name.includes('TRAP') ? args.length - 1 : args.length;
+    args.forEach(([first, last], position) => maskArgument(list, first, last, position >= statementsFrom));
+  } else {
+    return;
+  }
+  if (startsStatement) endStatement(list, index, Math.max(index, close));
+}
+
+function maskArgument(list: TokenList, first: number, last: number, isStatement: boolean): void {
+  const parts = list.outermost(first, last);
+  const declares = parts.some((index) => list.is(index, '=')) && list.isWord(first) && list.isWord(first + 1);
+  if (first > last) {
+    list.append(last, '0');
+  } else if (
+    isStatement ||
+    declares ||
+    STATEMENT_KEYWORD.test(list.text(first)) ||
+    parts.some((at) => list.is(at, ';', '{'))
+  ) {
+    list.append(first - 1, '({');
+    if (!list.is(last, ';')) list.append(last, ';');
+    list.replace(last + 1, last + 1, `})${list.text(last + 1)}`);
+  } else if (!canBeExpression(list, first, last)) {
+    list.replace(first, last, '0');
+  }
+}
+
+/** False for a type or an operator, which only a macro can take. */
+function canBeExpression(list: TokenList, first: number, last: number): boolean {
+  if (TYPE_KEYWORD.test(list.text(first)) && !list.is(first + 1, '(')) return false;
+  return list.isWord(last) || list.isString(last) || /^(\)|]|\+\+|--|\.?\d)/.test(list.text(last));
+}
+
+/** Many macros bring their own semicolon, or stand for the head of a loop. */
+function endStatement(list: TokenList, index: number, last: number): void {
+  const next = last + 1;
+  const isCall = last > index;
+  if (list.is(next, '{')) {
+    list.replace(index, index, `while(${list.text(index)}`);
+    list.append(last, ')');
+  } else if (closesBlock(list, next) || (list.isWord(next) && (isCall || list.startsLine(next)))) {
+    list.append(last, ';');
+  } else if (isCall && list.startsLine(next) && list.is(next, '(', '*', '++', '--', '::')) {
+    list.append(last, ';');
+  }
+}
+
+function closesBlock(list: TokenList, index: number): boolean {
+  const closesList =
+    list.is(list.partner(index) - 1, '=', ']') || list.is(index + 1, ',') || list.is(list.partner(index) - 1, ',');
+  return list.is(index, '}') && !closesList;
+}

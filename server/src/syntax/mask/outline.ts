@@ -1,0 +1,74 @@
+import type { TokenList } from './token-list';
+
+/** A function's body: the indices of its braces. */
+export interface Body {
+  readonly open: number;
+  readonly close: number;
+}
+
+/**
+ * Finds the function bodies from brackets alone. The rewrites differ inside and outside them, and a body whose
+ * head the parser cannot read is counted as skipped.
+ */
+export function findBodies(list: TokenList): Body[] {
+  const bodies: Body[] = [];
+  let headStart = 0;
+  for (let index = 0; index < list.length; index++) {
+    if (list.is(index, ';', '}')) headStart = index + 1;
+    else if (list.is(index, '(')) index = Math.max(index, list.partner(index));
+    else if (list.is(index, '{')) {
+      const opens = whatBraceOpens(list, headStart, index);
+      if (opens === 'data') {
+        index = Math.max(index, list.partner(index));
+        continue;
+      }
+      if (opens === 'body') {
+        const close = list.partner(index) < 0 ? closeUnfinishedBody(list, index) : list.partner(index);
+        bodies.push({ open: index, close });
+        index = close;
+      }
+      headStart = index + 1;
+    }
+  }
+  return bodies;
+}
+
+function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'body' | 'declarations' | 'data' {
+  const head = list.outermost(headStart, brace - 1);
+  const has = (...texts: string[]): boolean => head.some((index) => list.is(index, ...texts));
+  if (list.is(brace - 1, '=')) return 'data';
+  if (has('namespace') || list.isString(brace - 1)) return 'declarations';
+
+  const keyword = head.findLast((index) => /^(class|struct|union|enum|NONSHARABLE_\w+)$/.test(list.text(index))) ?? -1;
+  const hasParameters = head.some(
+    (index) => index > keyword + 1 && list.is(index, '(') && !list.isMacro(index - 1) && !list.is(index - 1, 'sizeof'),
+  );
+  if (keyword >= 0 && !hasParameters) return has('enum') ? 'data' : 'declarations';
+  if (!has('(')) return 'data';
+  const initializesMember = list.isWord(brace - 1) && list.is(brace - 2, ',', ':');
+  return initializesMember ? 'data' : 'body';
+}
+
+/** Closes a body that is still being typed just before the next definition, so that it swallows no others. */
+function closeUnfinishedBody(list: TokenList, open: number): number {
+  let depth = 0;
+  let index = open;
+  for (; index < list.length && !(index > open && startsDefinition(list, index)); index++) {
+    depth += Number(list.is(index, '{')) - Number(list.is(index, '}'));
+  }
+  // The stray `@` marks the function as damaged.
+  list.append(index - 1, ` @;${'}'.repeat(Math.max(depth, 0))}`);
+  return index - 1;
+}
+
+function startsDefinition(list: TokenList, start: number): boolean {
+  if (!list.startsLine(start)) return false;
+  let index = start;
+  while (list.isWord(index) || list.is(index, '::', '*', '&', '~', '<', '>')) {
+    if (index > start && list.startsLine(index)) return false;
+    if (list.is(index, 'if', 'for', 'while', 'switch', 'catch', 'else')) return false;
+    index++;
+  }
+  const close = index > start + 1 ? list.callEnd(index - 1) : -1;
+  return close >= 0 && list.is(close + 1, '{', 'const', ':');
+}

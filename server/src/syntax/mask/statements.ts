@@ -1,0 +1,118 @@
+// Rewrites for what stands inside function bodies.
+import { maskMacroCall } from './macro-calls';
+import type { TokenList } from './token-list';
+
+const KEYWORDS = new Map([
+  ['FOREVER', 'for(;;)'],
+  ['forever', 'for(;;)'],
+  ['Q_FOREVER', 'for(;;)'],
+  ['QT_TRY', 'try'],
+  ['QT_CATCH', 'catch'],
+  ['QT_RETHROW', 'throw'],
+  ['QT_THROW', 'throw'],
+  ['OR_LEAVE', '|| OR_LEAVE'],
+]);
+const NOT_A_TYPE = /^(return|else|new|delete|throw|case|goto|do|emit|extern|typedef|using|if|while|for|switch|sizeof)$/;
+
+export function maskStatement(list: TokenList, index: number): void {
+  if (!list.isWord(index)) return;
+  const text = list.text(index);
+  const keyword = KEYWORDS.get(text);
+  const isVariable = text === 'forever' && (!startsStatement(list, index) || list.is(index + 1, '=', '.'));
+  if (keyword && !isVariable) list.replace(index, index, keyword);
+  else if ((text === 'emit' || text === 'Q_EMIT') && list.isWord(index + 1)) list.hide(index);
+  else if (/^(foreach|Q_FOREACH|BOOST_FOREACH)$/.test(text)) maskForeach(list, index);
+  else if (/^_{0,2}asm(__)?$/.test(text)) maskAssembly(list, index);
+  else if (text === 'static' && list.isMacro(index + 1) && list.is(index + 2, '(')) list.replace(index, index, ';');
+  else if (text === 'new') maskNewPointerArray(list, index);
+  else if (text === 'operator') maskOperatorCall(list, index);
+  else {
+    const atStart = startsStatement(list, index);
+    if (!atStart || !maskParenthesisedInitializer(list, index)) maskMacroCall(list, index, atStart);
+  }
+}
+
+function startsStatement(list: TokenList, index: number): boolean {
+  const before = list.shownBefore(index);
+  if (/[;{}]$/.test(before) || before === 'else' || before === 'do') return true;
+  if (before === ':') return list.startsLine(index) || list.is(index - 2, 'default') || list.is(index - 3, 'case');
+  return before === ')' && list.is(list.partner(index - 1) - 1, 'if', 'while', 'for');
+}
+
+function maskForeach(list: TokenList, index: number): void {
+  const [container] = list.arguments(index).slice(1).at(-1) ?? [];
+  if (container === undefined) return;
+  const declaresVariable = container > index + 4;
+  list.replace(index, index + 1, declaresVariable ? 'for(' : 'for(auto');
+  list.replace(container - 1, container - 1, ':');
+}
+
+function maskAssembly(list: TokenList, index: number): void {
+  let last = list.is(index + 1, 'volatile', '__volatile__') ? index + 1 : index;
+  if (list.is(last + 1, '(', '{')) last = Math.max(last, list.partner(last + 1));
+  else while (!list.startsLine(last + 1)) last++;
+  list.replace(index, last, ';');
+}
+
+/** The grammar misreads `new T*[n]`. */
+function maskNewPointerArray(list: TokenList, index: number): void {
+  const type = Math.max(index, list.callEnd(index)) + 1;
+  const end = skipType(list, type);
+  if (list.is(end - 1, '*') && list.is(end, '[')) list.replace(type, end - 1, 'TAny');
+}
+
+function maskOperatorCall(list: TokenList, index: number): void {
+  let last = list.is(index + 1, '(') ? index + 2 : index + 1;
+  while (last < index + 6 && !list.is(last + 1, '(')) last++;
+  if (list.is(last + 1, '(')) list.replace(index, last, 'operator_');
+}
+
+/** `TInt n(CountL());` would be read as the declaration of a function, which hides the call. */
+function maskParenthesisedInitializer(list: TokenList, index: number): boolean {
+  if (NOT_A_TYPE.test(list.text(index))) return false;
+  let name = skipType(list, index);
+  if (name === index || !list.isWord(name) || (list.isMacro(index) && list.startsLine(index + 1))) return false;
+  let masked = false;
+  for (let close = list.callEnd(name); close > name + 2 && list.is(close + 1, ';', ','); close = list.callEnd(name)) {
+    if (list.arguments(name).some(([first, last]) => isParameter(list, first, last))) break;
+    list.replace(name + 1, name + 1, '{');
+    list.replace(close, close, '}');
+    masked = true;
+    if (list.is(close + 1, ';')) break;
+    name = close + 2;
+  }
+  return masked;
+}
+
+function isParameter(list: TokenList, first: number, last: number): boolean {
+  return (
+    list.is(last, '*', '&', 'void') ||
+    list.is(first, 'const') ||
+    (last === first + 1 && list.isWord(first) && list.isWord(last))
+  );
+}
+
+/** The index after the type that begins at `first`; `first` itself if none does. */
+function skipType(list: TokenList, first: number): number {
+  let index = first;
+  while (list.is(index, 'const', 'static', 'volatile', 'typename', 'struct', '::')) index++;
+  while (list.is(index, 'unsigned', 'long', 'short') && list.is(index + 1, 'int', 'long', 'short', 'char')) index++;
+  for (;;) {
+    if (!list.isWord(index)) return first;
+    index = list.is(index + 1, '<') ? skipTemplateArguments(list, index + 1) : index + 1;
+    if (!list.is(index, '::')) break;
+    index++;
+  }
+  while (list.is(index, '*', '&', 'const')) index++;
+  return index;
+}
+
+function skipTemplateArguments(list: TokenList, open: number): number {
+  let depth = 0;
+  for (let index = open; index < list.length && !list.is(index, ';', '{', '}'); index++) {
+    if (list.is(index, '<')) depth++;
+    else if (list.is(index, '>', '>>')) depth -= list.text(index).length;
+    if (depth <= 0) return index + 1;
+  }
+  return open;
+}

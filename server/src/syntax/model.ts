@@ -1,0 +1,215 @@
+// What a source file says, as plain data. Nothing here depends on another file.
+
+/** UTF-16 offsets into the source text; `end` is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** One side of an `#if`. `#ifdef A` and `#if defined(A)` both have the test `A`. */
+export interface BuildCondition {
+  readonly test: string;
+  readonly holds: boolean;
+}
+
+export interface Type {
+  /** Without its qualifiers and template arguments: `RArray` for `::RArray<TInt>`. */
+  readonly name: string;
+  readonly templateArguments: readonly Type[];
+  readonly pointers: number;
+  readonly isReference: boolean;
+  readonly isConst: boolean;
+  readonly isArray: boolean;
+}
+
+export interface Name extends Span {
+  readonly kind: 'name';
+  readonly name: string;
+  /** The class or namespace just before the name; empty for a leading `::`. */
+  readonly qualifier?: string;
+}
+
+export interface Call extends Span {
+  readonly kind: 'call';
+  readonly callee: Expression;
+  readonly args: readonly Expression[];
+}
+
+export interface New extends Span {
+  readonly kind: 'new';
+  readonly type: Type;
+  readonly placement: readonly Expression[];
+  readonly args: readonly Expression[];
+  /** Just after the keyword. */
+  readonly keywordEnd: number;
+}
+
+export type Expression =
+  | Name
+  | Call
+  | New
+  | (Span &
+      (
+        | { readonly kind: 'literal'; readonly value?: number }
+        | { readonly kind: 'this' }
+        | { readonly kind: 'member'; readonly object: Expression; readonly member: Name; readonly isArrow: boolean }
+        | { readonly kind: 'index'; readonly object: Expression; readonly index: Expression }
+        | { readonly kind: 'delete'; readonly operand: Expression; readonly isArray: boolean }
+        | { readonly kind: 'unary'; readonly operator: string; readonly operand: Expression }
+        | { readonly kind: 'binary'; readonly operator: string; readonly left: Expression; readonly right: Expression }
+        | {
+            readonly kind: 'assign';
+            readonly operator: string;
+            readonly target: Expression;
+            readonly value: Expression;
+          }
+        | { readonly kind: 'choice'; readonly test: Expression; readonly yes: Expression; readonly no: Expression }
+        | { readonly kind: 'cast'; readonly type: Type; readonly operand: Expression }
+        | { readonly kind: 'throw'; readonly operand?: Expression }
+        /** The argument of a macro such as TRAP. */
+        | { readonly kind: 'statements'; readonly body: Block }
+        /** Something that keeps its parts: a braced list, or a lambda with the names that it mentions. */
+        | { readonly kind: 'aggregate'; readonly parts: readonly Expression[] }
+      ));
+
+export interface Variable {
+  readonly name: Name;
+  readonly type: Type;
+  /** `= value` gives one; `(a, b)` gives two. */
+  readonly args: readonly Expression[];
+  readonly isStatic: boolean;
+}
+
+export interface Block extends Span {
+  readonly kind: 'block';
+  readonly body: readonly Statement[];
+}
+
+export interface Loop extends Span {
+  readonly kind: 'loop';
+  readonly setup?: Statement;
+  readonly test?: Expression;
+  readonly step?: Expression;
+  readonly body: Statement;
+  readonly testsFirst: boolean;
+}
+
+export interface Handler {
+  /** Absent for `catch (...)`. */
+  readonly type?: Type;
+  readonly body: Block;
+}
+
+export type Statement =
+  | Block
+  | Loop
+  | (Span &
+      (
+        | { readonly kind: 'expression'; readonly expression: Expression }
+        | { readonly kind: 'declaration'; readonly variables: readonly Variable[] }
+        | { readonly kind: 'if'; readonly test: Expression; readonly yes: Statement; readonly no?: Statement }
+        | { readonly kind: 'switch'; readonly value: Expression; readonly body: Statement }
+        | { readonly kind: 'case'; readonly value?: Expression }
+        | { readonly kind: 'label' | 'goto'; readonly label: string }
+        | { readonly kind: 'break' | 'continue' }
+        | { readonly kind: 'return'; readonly value?: Expression }
+        | { readonly kind: 'try'; readonly body: Block; readonly handlers: readonly Handler[] }
+        /** Statements under an `#if`. Unlike a block, they open no scope. */
+        | { readonly kind: 'guarded'; readonly builds: readonly BuildCondition[]; readonly body: readonly Statement[] }
+        | { readonly kind: 'unparsed' }
+      ));
+
+export interface Parameter {
+  readonly name?: Name;
+  readonly type: Type;
+  readonly isOptional: boolean;
+}
+
+export interface Signature {
+  readonly name: string;
+  readonly nameSpan: Span;
+  /** The enclosing or qualifying namespaces and classes, outermost first. */
+  readonly scope: readonly string[];
+  readonly role: 'function' | 'constructor' | 'destructor' | 'operator' | 'macro';
+  readonly returns?: Type;
+  readonly parameters: readonly Parameter[];
+  readonly isVariadic: boolean;
+  readonly isVirtual: boolean;
+  readonly isExported: boolean;
+  /** Seen by its own file only. */
+  readonly isInternal: boolean;
+}
+
+export interface FunctionModel extends Signature, Span {
+  readonly initializers: readonly Call[];
+  readonly body: Block;
+  readonly templateParameters: readonly string[];
+  /** Sides of an `#if` that cuts through a statement, of which only one could be read. */
+  readonly assumedBuilds: readonly BuildCondition[];
+  /** Where the first syntax error is. */
+  readonly errorAt?: number;
+}
+
+export interface Field {
+  readonly name: Name;
+  readonly type: Type;
+}
+
+export interface ClassModel {
+  readonly name: string;
+  readonly bases: readonly Type[];
+  readonly fields: readonly Field[];
+}
+
+export interface Macro {
+  readonly name: string;
+  /** Absent when the macro takes no parentheses. */
+  readonly parameters?: readonly string[];
+  /** Absent when the text is not statements. Its spans point nowhere. */
+  readonly body?: readonly Statement[];
+  readonly builds: readonly BuildCondition[];
+}
+
+export interface Comment extends Span {
+  readonly text: string;
+}
+
+export interface FileModel {
+  readonly includes: readonly string[];
+  readonly macros: readonly Macro[];
+  readonly classes: readonly ClassModel[];
+  readonly aliases: readonly Field[];
+  readonly globals: readonly Field[];
+  /** Functions that are declared without a body. */
+  readonly prototypes: readonly Signature[];
+  readonly functions: readonly FunctionModel[];
+  /** Where function bodies begin whose heads could not be read. */
+  readonly lostFunctions: readonly number[];
+  /** The comments that speak to a checker. */
+  readonly pragmas: readonly Comment[];
+  /** It has idioms that only Symbian code has. */
+  readonly looksSymbian: boolean;
+  /** Every identifier outside comments and strings, those in directives and dead branches included. */
+  readonly words: ReadonlySet<string>;
+}
+
+export function plainType(name: string, pointers = 0): Type {
+  return { name, templateArguments: [], pointers, isReference: false, isConst: false, isArray: false };
+}
+
+export function spanOf({ start, end }: Span): Span {
+  return { start, end };
+}
+
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** The class or namespace that a function belongs to; empty for a global one. */
+export function ownerOf(signature: Signature): string {
+  return signature.scope.at(-1) ?? '';
+}
+
+export function qualifiedName(signature: Signature): string {
+  return [...signature.scope, signature.name].join('::');
+}

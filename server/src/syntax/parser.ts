@@ -1,0 +1,70 @@
+import { readFile } from 'node:fs/promises';
+import { Language, Parser } from 'web-tree-sitter';
+import { installedPath } from '../../../common/installation';
+import type { Fragment, Masked } from './mask/mask';
+import { SyntaxNode } from './syntax-node';
+
+/** Deeper trees than this would overflow the stack of whatever walks them. */
+export const MAX_NESTING = 600;
+
+const LEAVES = new Set(['identifier', 'field_identifier', 'type_identifier', 'string_literal', 'number_literal']);
+
+export type Parse = (masked: Masked) => SyntaxNode;
+
+let loading: Promise<Parse> | undefined;
+
+export function loadParser(): Promise<Parse> {
+  return (loading ??= createParser());
+}
+
+async function createParser(): Promise<Parse> {
+  await Parser.init({ wasmBinary: await readFile(installedPath('dist', 'web-tree-sitter.wasm')) });
+  const language = await Language.load(await readFile(installedPath('dist', 'tree-sitter-cpp.wasm')));
+  const parser = new Parser().setLanguage(language);
+  const isNamed = Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id));
+
+  const parseFragment = (fragment: Fragment, root: SyntaxNode, bodies?: Masked['bodies']): SyntaxNode => {
+    const tree = parser.parse(fragment.text);
+    if (!tree) throw new Error('The parser has no language.');
+    const cursor = tree.walk();
+    const mayLackTokens = tree.rootNode.hasError;
+
+    // Each question to the cursor crosses into WebAssembly, so punctuation is asked as few as possible.
+    const copyChildren = (parent: SyntaxNode, depth: number): void => {
+      if (!cursor.gotoFirstChild()) return;
+      do {
+        const typeId = cursor.nodeTypeId;
+        if (mayLackTokens && cursor.nodeIsMissing) parent.isDamaged = true;
+        if (isNamed[typeId] === false) continue;
+        const type = depth < MAX_NESTING ? (language.types[typeId] ?? 'ERROR') : 'ERROR';
+        const child = new SyntaxNode(fragment, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex);
+        const body = type === 'compound_statement' ? bodies?.get(child.start) : undefined;
+        if (!body && depth < MAX_NESTING && !LEAVES.has(type)) copyChildren(child, depth + 1);
+        parent.adopt(body ? parseBody(body, child.role) : child);
+      } while (cursor.gotoNextSibling());
+      cursor.gotoParent();
+    };
+
+    try {
+      copyChildren(root, 0);
+      return root;
+    } finally {
+      cursor.delete();
+      tree.delete();
+    }
+  };
+
+  const parseBody = (body: Fragment, role: string | null): SyntaxNode => {
+    const block = (): SyntaxNode => new SyntaxNode(body, 'compound_statement', role, 1, body.text.length);
+    const parsed = parseFragment(body, block());
+    const [only, second] = parsed.children;
+    if (only?.type !== 'compound_statement' || second) return parsed;
+    const unwrapped = block();
+    unwrapped.isDamaged = only.isDamaged;
+    for (const statement of only.children) unwrapped.adopt(statement);
+    return unwrapped;
+  };
+
+  return ({ outline, bodies }) =>
+    parseFragment(outline, new SyntaxNode(outline, 'translation_unit', null, 0, outline.text.length), bodies);
+}

@@ -1,0 +1,79 @@
+import type { Fragment } from './mask/mask';
+import type { BuildCondition, Span } from './model';
+
+/** A named node of the parser's tree, copied out of WebAssembly. It lives only until its file is lowered. */
+export class SyntaxNode implements Span {
+  readonly children: SyntaxNode[] = [];
+  /** This node itself is an error or lacks a token. */
+  isDamaged: boolean;
+  /** This node or any below it is damaged. */
+  private holdsDamage = false;
+
+  constructor(
+    private readonly fragment: Fragment,
+    readonly type: string,
+    readonly role: string | null,
+    private readonly from: number,
+    private readonly to: number,
+  ) {
+    this.isDamaged = type === 'ERROR';
+  }
+
+  get start(): number {
+    return this.fragment.tokenAt(this.from)?.start ?? 0;
+  }
+
+  get end(): number {
+    return this.fragment.tokenAt(Math.max(this.from, this.to - 1))?.end ?? 0;
+  }
+
+  get builds(): readonly BuildCondition[] {
+    return this.fragment.tokenAt(this.from)?.builds ?? [];
+  }
+
+  /** As the parser saw it. */
+  get text(): string {
+    return this.fragment.text.slice(this.from, this.to);
+  }
+
+  /** The first token, as the user wrote it. */
+  get spelling(): string {
+    return this.fragment.tokenAt(this.from)?.text ?? '';
+  }
+
+  get hasError(): boolean {
+    return this.isDamaged || this.holdsDamage;
+  }
+
+  adopt(child: SyntaxNode): void {
+    this.children.push(child);
+    this.holdsDamage ||= child.hasError;
+  }
+
+  field(role: string): SyntaxNode | undefined {
+    return this.children.find((child) => child.role === role);
+  }
+
+  fields(role: string): SyntaxNode[] {
+    return this.children.filter((child) => child.role === role);
+  }
+
+  child(type: string): SyntaxNode | undefined {
+    return this.children.find((child) => child.type === type);
+  }
+
+  /** The keywords and punctuation before a child, back to the child before it; after the last child if none is given. */
+  punctuationBefore(child?: SyntaxNode): string {
+    const index = child ? this.children.indexOf(child) : this.children.length;
+    const from = index > 0 ? (this.children[index - 1]?.to ?? this.from) : this.from;
+    return this.fragment.text.slice(from, child?.from ?? this.to).replace(/\s+/g, '');
+  }
+
+  descendants(type: string): SyntaxNode[] {
+    return this.children.flatMap((child) => (child.type === type ? child : child.descendants(type)));
+  }
+
+  firstError(): SyntaxNode {
+    return this.children.find((child) => child.hasError)?.firstError() ?? this;
+  }
+}
