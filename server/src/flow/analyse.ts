@@ -90,10 +90,10 @@ function pilesUpOnPurpose({ pilingPushes, popsOf }: Journal): boolean {
     const pops = [...(popsOf.get(push) ?? [])];
     if (pops.some(([pop]) => isInside(pop, push.loop))) return false;
     return pops.some(
-      ([pop, { takesMany }]) =>
+      ([pop, count]) =>
         (pop.loop && !isInside(push, pop.loop)) ||
-        takesMany === 'variable' ||
-        (takesMany === 'constant' && push.loop?.isCounted),
+        count === 'variable' ||
+        (count === 'constant' && push.loop?.isCounted),
     );
   });
 }

@@ -100,6 +100,9 @@ export interface Handover {
     | 'lost';
 }
 
+/** How a pop says how many items it takes. */
+export type PopCount = 'one' | 'constant' | 'variable';
+
 export interface Observations {
   readonly sightings: readonly Sighting[];
   readonly exits: readonly Exit[];
@@ -108,7 +111,7 @@ export interface Observations {
   /** The last item that each pop takes, on each path. Undefined stands for one that is not known. */
   readonly popped: ReadonlyMap<Site, ReadonlySet<string | undefined>>;
   /** For each push, the pops that take its item. */
-  readonly popsOf: ReadonlyMap<Site, ReadonlyMap<Site, unknown>>;
+  readonly popsOf: ReadonlyMap<Site, ReadonlyMap<Site, PopCount>>;
   /** The pushes of something that came from `new[]`. */
   readonly arrayPushes: ReadonlySet<Site>;
 }

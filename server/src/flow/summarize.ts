@@ -23,7 +23,7 @@ export interface Evidence {
   readonly reach: Reach;
   /** Absent if the paths were not all followed. */
   readonly exploration?: Exploration;
-  summaryOf(call: CallOperation): Summary;
+  readonly summaryOf: (call: CallOperation) => Summary;
 }
 
 export function summarize(evidence: Evidence): Summary {

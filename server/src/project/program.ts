@@ -99,7 +99,7 @@ export class Program {
     const { symbols } = this.declarations;
     const definition = symbols.definition(id);
     const old = this.memos.get(id);
-    if (!definition) return void this.forget(id);
+    if (!definition) return undefined;
     if (old?.model === definition.value && ![...old.lookUps].some((key) => symbols.hasChangedSince(key, old.builtAt)))
       return old;
 

@@ -103,7 +103,7 @@ export function definitionsIn({ path, model }: SourceFile): Definition[] {
 
 function rowsOf(source: SourceFile): Row[] {
   const { path: file, model } = source;
-  const row = <T>(table: Table, name: string, value: T): Row => [
+  const row = (table: Table, name: string, value: unknown): Row => [
     Symbols.key(table, name),
     { file, value },
     () => value,

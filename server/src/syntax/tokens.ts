@@ -38,7 +38,7 @@ export function scan(text: string): Scan {
   const tokens: Token[] = [];
   const comments: Comment[] = [];
   let start = 0;
-  let startsLine = true;
+  const line = { isEmpty: true };
 
   const matches = (pattern: RegExp): boolean => {
     pattern.lastIndex = start;
@@ -49,23 +49,32 @@ export function scan(text: string): Scan {
     const end = pattern.lastIndex;
     const spelling = text.slice(start, end);
     const masked = kind === 'string' ? '""' : kind === 'number' ? '0' : spelling;
-    tokens.push({ kind, text: spelling, start, end, startsLine, masked, trailer: '', builds: EVERY_BUILD });
+    tokens.push({
+      kind,
+      text: spelling,
+      start,
+      end,
+      startsLine: line.isEmpty,
+      masked,
+      trailer: '',
+      builds: EVERY_BUILD,
+    });
     start = end;
-    startsLine = false;
+    line.isEmpty = false;
     return true;
   };
 
   while (start < text.length) {
     const character = text.charAt(start);
     if (character === '\n' || character === '\r') {
-      startsLine = true;
+      line.isEmpty = true;
       start++;
     } else if (character === ' ' || BLANK.test(character)) {
       start++;
     } else if (character === '/' && matches(COMMENT)) {
       comments.push({ start, end: COMMENT.lastIndex, text: text.slice(start, COMMENT.lastIndex) });
       start = COMMENT.lastIndex;
-    } else if (character === '#' && startsLine) {
+    } else if (character === '#' && line.isEmpty) {
       take('directive', DIRECTIVE);
     } else if (!take('string', STRING) && !take('word', WORD) && !take('number', NUMBER)) {
       take('punctuation', PUNCTUATION);

@@ -129,7 +129,7 @@ function mayLeaveHolding(step: Step, handed: readonly Handed[], pushed: readonly
     }
   }
   const apply = (unwinding: Step): void => {
-    for (const { operand, use } of handed) {
+    for (const { operand } of handed) {
       const resource = unwinding.state.resourceOf(operand);
       if (resource && spared.get(resource.id) === 'takes' && isOwn(resource))
         unwinding.state.update(resource, { status: 'foreign' });

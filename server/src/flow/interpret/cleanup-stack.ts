@@ -1,4 +1,5 @@
-import type { Cleanup, Operand, PopOperation } from '../graph';
+import type { Cleanup, Operand, PopOperation, Site } from '../graph';
+import type { PopCount } from '../observations';
 import { isHandle } from '../naming';
 import { numberOf } from '../scalars';
 import { addTo } from './journal';
@@ -63,9 +64,9 @@ export function pop(step: Step, operation: PopOperation): void {
   const last = taken[0] && isItem(taken[0]) && taken.length === count ? taken[0] : undefined;
   addTo(journal.popped, site, last && nameOf(step, last));
 
-  const takesMany = !counted || count === 1 ? 'never' : counted.constant ? 'constant' : 'variable';
+  const howMany = !counted || count === 1 ? 'one' : counted.constant ? 'constant' : 'variable';
   for (const item of taken.filter(isItem)) {
-    journal.popsOf.set(item.site, (journal.popsOf.get(item.site) ?? new Map()).set(site, { takesMany }));
+    journal.popsOf.set(item.site, (journal.popsOf.get(item.site) ?? new Map<Site, PopCount>()).set(site, howMany));
   }
   if (count === undefined || (expected && last && !checkTop(step, last, expected, operation))) forgetLevel(step);
   else popItems(step, count, destroys);

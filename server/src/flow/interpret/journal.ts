@@ -1,6 +1,6 @@
 import type { BuildCondition } from '../../syntax/model';
 import type { Decision, Place, Site } from '../graph';
-import type { Birth, Exit, Handover, Hazard, Route, Sighting } from '../observations';
+import type { Birth, Exit, Handover, Hazard, PopCount, Route, Sighting } from '../observations';
 import { commonBuilds, type PushedItem, type Use } from '../summary';
 import type { Resource, State } from './state';
 
@@ -20,7 +20,7 @@ export class Journal {
   readonly popped = new Map<Site, Set<string | undefined>>();
   readonly arrayPushes = new Set<Site>();
   /** For each push, the pops that take its item. */
-  readonly popsOf = new Map<Site, Map<Site, { readonly takesMany: 'never' | 'constant' | 'variable' }>>();
+  readonly popsOf = new Map<Site, Map<Site, PopCount>>();
   /** The pushes whose items piled up as a loop went round. */
   readonly pilingPushes = new Set<Site>();
   /** The state of each parameter's object wherever the function can leave. */
