@@ -3,12 +3,23 @@ import { isDeepStrictEqual } from 'node:util';
 import { isMacroName } from '../syntax/tokens';
 import type { CallOperation } from './graph';
 import type { FunctionId } from './names';
-import { isHandle, isPointer, speaksOfCleanupStack, speaksOfCreating, suffixOf } from './naming';
+import { isHandle, isInterface, isPointer, speaksOfCleanupStack, speaksOfCreating, suffixOf } from './naming';
 import { effectOfSuffix } from './summarize';
-import { commonBuilds, NO_EFFECT, QUIET, UNKNOWN_USE, type StackEffect, type Summary, type Use } from './summary';
+import {
+  commonBuilds,
+  NO_EFFECT,
+  QUIET,
+  SHARES,
+  UNKNOWN_USE,
+  type StackEffect,
+  type Summary,
+  type Use,
+} from './summary';
 
 /** Undefined while a function's own summary is still being worked out. */
 export type SummaryLookup = (id: FunctionId) => Summary | undefined;
+
+const TAKES_LATER: Use = { onReturn: 'takes', onLeave: 'unknown' };
 
 export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summary {
   const { callee } = call;
@@ -19,9 +30,10 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
   const bodies = [...(overloads ?? []), ...(overrides ?? [])];
   if (bodies.length === 0) return { ...named, ...callee.stated };
 
-  // Which overload is meant is unknown, so all must leave. Any override may be the one that runs.
-  const leaves = (summary: Summary): boolean => summary.leaves !== 'never';
-  const leaving = [...(overloads?.every(leaves) ? overloads : []), ...(overrides?.filter(leaves) ?? [])];
+  // Which overload is meant is unknown, so all must leave. Where only some overrides do, the fault is theirs.
+  const leaving = [overloads, overrides].flatMap((group) =>
+    group?.every(({ leaves }) => leaves !== 'never') ? group : [],
+  );
   return { ...withBody(call, named, bodies.reduce(agree), leaving), ...callee.stated };
 }
 
@@ -34,13 +46,24 @@ function summaryOfName(call: CallOperation): Summary {
   return {
     ...QUIET,
     leaves: 'maybe',
-    stack:
-      !pushes && speaksOfCleanupStack(callee.name) && /Cleanup/.test(callee.name) ? [] : [pushedObject(call, effect)],
+    stack: hasUnknownDepth(call, suffix.pushes) ? [] : [pushedObject(call, effect)],
     result: /^NewLC?$/.test(callee.name) && !call.receiver ? 'owned' : seemsToCreate(call) ? 'presumed' : 'unknown',
-    receiver: suffix.letters === 'LD' ? { onReturn: 'destroys', onLeave: 'takes' } : undefined,
+    isNeverNull: /^(New|Alloc|Load|Clone|Convert)/.test(callee.name) && !/Null/.test(callee.name),
+    receiver: suffix.letters.endsWith('D') ? endOfReceiver(call) : undefined,
     needsCleanupStack: pushes,
     needsTrap: pushes,
   };
+}
+
+/** A helper for the cleanup stack, or an LC function that hands back several objects and so may push them all. */
+function hasUnknownDepth({ callee, args, result }: CallOperation, pushes: number): boolean {
+  if (pushes === 0) return speaksOfCleanupStack(callee.name) && callee.name.includes('Cleanup');
+  return !result && args.filter(({ type, form }) => isPointer(type) && form !== 'pointee').length > 1;
+}
+
+/** Behind an interface there is often a command that lives on until its work is done. */
+function endOfReceiver({ receiver }: CallOperation): Use {
+  return isInterface(receiver?.type?.name ?? '') ? TAKES_LATER : { onReturn: 'destroys', onLeave: 'takes' };
 }
 
 /** An LC function that returns no pointer has pushed something else. */
@@ -79,6 +102,9 @@ function withBody(
     // The destructor of a guard pops what its constructor pushed.
     stack: isConstructor ? [NO_EFFECT] : body.stack,
     result: body.result === 'unknown' ? named.result : body.result,
+    // An override that we have not seen may keep what these only look at.
+    args:
+      callee.overrides.length > 0 ? body.args.map((use) => (use?.onReturn === 'borrows' ? SHARES : use)) : body.args,
     receiver: isHandle(receiver?.place?.type) ? named.receiver : receiverUse(suffix?.letters, named, body),
   };
 }
@@ -86,11 +112,7 @@ function withBody(
 /** An LD function that does not end its object's life at once arranges to do so later. */
 function receiverUse(letters: string | undefined, named: Summary, body: Summary): Use | undefined {
   if (body.receiver?.onReturn === 'destroys') return body.receiver;
-  return letters === 'LD'
-    ? { onReturn: 'takes', onLeave: 'unknown' }
-    : named.receiver?.onReturn === 'closes'
-      ? named.receiver
-      : body.receiver;
+  return letters === 'LD' ? TAKES_LATER : named.receiver?.onReturn === 'closes' ? named.receiver : body.receiver;
 }
 
 /** What holds whichever of two bodies runs. */
@@ -109,6 +131,7 @@ function agree(a: Summary, b: Summary): Summary {
     args: a.args.map((own, index) => use(own, b.args[index])),
     needsCleanupStack: a.needsCleanupStack && b.needsCleanupStack,
     needsTrap: a.needsTrap && b.needsTrap,
+    isNeverNull: a.isNeverNull && b.isNeverNull,
     clearsMembers: [...a.clearsMembers, ...b.clearsMembers],
   };
 }

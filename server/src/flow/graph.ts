@@ -63,6 +63,8 @@ export interface Site {
   readonly statement?: Statement;
   readonly builds: readonly BuildCondition[];
   readonly loop?: LoopInfo;
+  /** The test of the innermost `if` around it. */
+  readonly guard?: Span;
   readonly isInMacro: boolean;
 }
 
@@ -92,6 +94,8 @@ export type Operation =
   | CallOperation
   | PopOperation
   | { readonly kind: 'pass' | 'exit-trap' | 'trapped' }
+  /** The half of `new (ELeave)` that can leave. If an argument or the constructor does, the memory is freed. */
+  | { readonly kind: 'reserve' }
   | { readonly kind: 'enter-trap'; readonly error?: Place }
   | { readonly kind: 'declare'; readonly place: Place }
   | { readonly kind: 'assign'; readonly target: Place; readonly value: Operand }
@@ -111,7 +115,8 @@ export type Operation =
 
 /** A turn that a path took. */
 export type Decision =
-  | { readonly kind: 'branch'; readonly span: Span; readonly holds: boolean }
+  /** `isBlind`: it tests a member or a field, which anything may have set. */
+  | { readonly kind: 'branch'; readonly span: Span; readonly holds: boolean; readonly isBlind: boolean }
   | { readonly kind: 'case'; readonly span: Span }
   | { readonly kind: 'trapped'; readonly span: Span; readonly label: string }
   | { readonly kind: 'build'; readonly condition: BuildCondition };

@@ -11,9 +11,9 @@ export interface Suffix {
   readonly isDoubtful: boolean;
 }
 
-const SUFFIX = /L(?:C+X?|C\d|[DXP])?$/;
+const SUFFIX = /L(?:C+[XD]?|C\d|[DXP])?$/;
 const ACRONYM =
-  /(?:URL|HAL|ALL|XML|HTML|SQL|DLL|NULL|SSL|TTL|ACL|DSL|EOL|EGL|GL|SMIL|WML|CRL|SDL|STL|RTL|CTRL|CALC|VLC|TLC|LCD|FIELD|BUILD|HOLD|CHILD|OLD|HELP)$/;
+  /(?:URL|HAL|ALL|XML|HTML|SQL|DLL|NULL|SSL|TTL|ACL|DSL|EOL|EGL|GL|SMIL|WML|CRL|SDL|STL|RTL|CTRL|CALC|VLC|TLC|(?<!Execute|Run)LCD|FIELD|BUILD|HOLD|CHILD|OLD|HELP)$/;
 
 /** The suffix by which a name says that it may leave. */
 export function suffixOf(name: string): Suffix | undefined {
@@ -43,8 +43,17 @@ export function isHandle(type: Type | undefined): boolean {
   return type?.pointers === 0 && !type.isArray && /^R[A-Z]\w*[a-z]/.test(type.name);
 }
 
+/** Streams over memory that is not theirs, and messages, hold nothing. */
+export function needsClosing(type: Type): boolean {
+  return isHandle(type) && !type.isReference && !/^R((Des|Mem|Buf)(Read|Write)Stream|Message\w*)$/.test(type.name);
+}
+
 export function isCClass(name: string): boolean {
   return /^C[A-Z]\w*[a-z]/.test(name);
+}
+
+export function isInterface(name: string): boolean {
+  return /^M[A-Z]\w*[a-z]/.test(name);
 }
 
 export function isDescriptor(name: string): boolean {

@@ -22,6 +22,8 @@ export interface Holder {
 export interface Subject {
   readonly birth: Birth;
   readonly holder?: Holder;
+  /** Something else may know where it is. */
+  readonly isShared?: boolean;
 }
 
 /** An item on the cleanup stack. */
@@ -30,6 +32,8 @@ export interface Pushed {
   readonly cleanup: Cleanup;
   /** The variable that was pushed, or that took the result. */
   readonly name?: string;
+  /** A call on the object pushed it, as `PrepareLC` does. */
+  readonly isSelfPushed?: boolean;
 }
 
 export type Hazard =
@@ -39,7 +43,7 @@ export type Hazard =
       readonly kind: 'lost';
       readonly at: Site;
       readonly subject: Subject;
-      readonly isShared: boolean;
+
       readonly after?: Site;
     }
   /** A container can refuse the subject at `at`, and the error is ignored. */
@@ -83,6 +87,8 @@ export interface Exit extends Route {
   /** The pops that took the caller's items. */
   readonly excessPops: readonly Site[];
   readonly returnsNull: boolean;
+  /** Some item is of no use to the caller: its object is known to local variables only. */
+  readonly strandsLocal: boolean;
 }
 
 /** Where the function's responsibility for a resource ends. */

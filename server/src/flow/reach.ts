@@ -87,8 +87,7 @@ function reachable(
 }
 
 function canLeave({ operation }: Node, summary: Summary | undefined): boolean {
-  if (operation.kind !== 'call' || !summary)
-    return operation.kind === 'push' || (operation.kind === 'allocate' && operation.leaves);
+  if (operation.kind !== 'call' || !summary) return operation.kind === 'push' || operation.kind === 'reserve';
   const signs = operation.args[0]?.constant?.signs;
   if (signs !== undefined && summary.leaves === 'on-error') return (signs & NEGATIVE) !== 0;
   if (signs !== undefined && summary.leaves === 'on-null') return (signs & ZERO) !== 0;

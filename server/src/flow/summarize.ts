@@ -3,7 +3,7 @@ import type { FunctionModel } from '../syntax/model';
 import type { CallOperation, Graph, Place } from './graph';
 import type { Exploration } from './interpret/explore';
 import type { Return } from './interpret/journal';
-import { isHandle, isInteger, isPointer, suffixOf } from './naming';
+import { isHandle, isInteger, isPointer, speaksOfCleanupStack, suffixOf } from './naming';
 import type { Reach } from './reach';
 import { ANY_SIGN, ZERO } from './scalars';
 import {
@@ -36,6 +36,7 @@ export function summarize(evidence: Evidence): Summary {
     throws: reach.escapingThrows,
     stack: stackEffects(model, returns),
     result: resultOwnership(returns),
+    isNeverNull: returns.length > 0 && isPointer(model.returns) && returns.every(({ signs }) => (signs & ZERO) === 0),
     receiver: exploration && receiverUse(exploration, graph.self),
     args: exploration
       ? graph.parameters.map((place) => (place ? parameterUse(exploration, place, model) : BORROWS))
@@ -52,34 +53,42 @@ export function effectOfSuffix(name: string): StackEffect {
   const { letters, pushes } = suffixOf(name) ?? { letters: '', pushes: 0 };
   if (pushes <= 0) return { ...NO_EFFECT, pops: -pushes || 0 };
   const others = Array.from({ length: pushes - 1 }, () => 'other' as const);
-  return { ...NO_EFFECT, pushes: pushes === 1 && letters === 'LC' ? ['result'] : ['other', ...others] };
+  return { ...NO_EFFECT, pushes: pushes === 1 && letters.startsWith('LC') ? ['result'] : ['other', ...others] };
 }
 
+/**
+ * Callers are written against the name. Where the body breaks its promise, that is reported here, and the callers are
+ * spared: they may or may not make up for it.
+ */
 function stackEffects(model: FunctionModel, returns: readonly Return[]): StackEffect[] {
   const promised = effectOfSuffix(model.name);
-  const known = returns.flatMap(({ pushes, exit, signs }) =>
-    pushes ? { pops: exit.excessPops.length, pushes, when: signs } : [],
+  const isFree = speaksOfCleanupStack(model.name) || suffixOf(model.name)?.letters === 'LD';
+  // An LC function that returns null may have pushed nothing. Its callers are followed with an object only.
+  const telling = returns.filter(
+    ({ exit, pushes }) => !(promised.pushes.length > 0 && exit.returnsNull && pushes?.length === 0),
   );
-  if (known.length === 0) return /Push|Pop/.test(model.name) && returns.length > 0 ? [] : [promised];
-
   const byDepth = new Map<string, StackEffect>();
-  for (const effect of known) {
-    const key = `${effect.pops} ${effect.pushes.length}`;
-    const other = byDepth.get(key) ?? effect;
-    // A null result is pushed too, as an item that names nothing.
-    const pushes = effect.pushes.map((item, index) => (item === 'other' ? (other.pushes[index] ?? item) : item));
-    byDepth.set(key, { ...effect, pushes, when: effect.when | other.when });
+  for (const { pushes, exit, signs } of telling) {
+    if (!pushes) continue;
+    const key = depthOf({ pops: exit.excessPops.length, pushes, when: signs });
+    const other = byDepth.get(key);
+    // A null result may be pushed too, as an item that names nothing.
+    const merged = pushes.map((item, index) => (item === 'other' ? (other?.pushes[index] ?? item) : item));
+    byDepth.set(key, { pops: exit.excessPops.length, pushes: merged, when: signs | (other?.when ?? 0) });
   }
-  const effects = [...byDepth.values()];
-  const [first, second, third] = effects;
-  if (first && !second) return [{ ...first, when: ANY_SIGN }];
+
+  const [first, second, third] = byDepth.values();
+  const kept = byDepth.get(depthOf(promised));
+  if (!first) return isFree && telling.length > 0 ? [] : [promised];
+  if (!second) return kept || isFree ? [{ ...first, when: ANY_SIGN }] : [];
   // The result tells whether it pushed, and callers are written to look.
-  if (first && second && !third && promised.pushes.length > 0 && (first.when & second.when) === 0) return effects;
-  // Otherwise the fault is reported here, and not again in every caller.
-  const intended = byDepth.get(`${promised.pops} ${promised.pushes.length}`);
-  return intended && promised.pushes.length === 0 && !/Push|Pop/.test(model.name)
-    ? [{ ...intended, when: ANY_SIGN }]
-    : [];
+  if (!third && promised.pushes.length > 0 && (first.when & second.when) === 0 && isInteger(model.returns))
+    return [first, second];
+  return kept && promised.pushes.length === 0 && !isFree ? [{ ...kept, when: ANY_SIGN }] : [];
+}
+
+function depthOf({ pops, pushes }: StackEffect): string {
+  return `${pops} ${pushes.length}`;
 }
 
 function resultOwnership(returns: readonly Return[]): Summary['result'] {
@@ -139,8 +148,10 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
   }
 
   const taken = where('given', 'destroyed');
-  if (taken.length === 0)
-    return !isLent && onLeave === 'borrows' ? BORROWS : isPointer(place.type) || isLent ? UNKNOWN_USE : BORROWS;
+  if (taken.length === 0) {
+    if (isLent || (onLeave !== 'borrows' && isPointer(place.type))) return UNKNOWN_USE;
+    return journal.sharedParameters.has(birth) ? SHARES : BORROWS;
+  }
   const onReturn = where('destroyed').length === taken.length ? 'destroys' : 'takes';
   const use = { onReturn, onLeave: isLent && onLeave === 'borrows' ? 'unknown' : onLeave } as const;
   if (taken.length === seen.length) return place.type?.isReference && isPointer(place.type) ? UNKNOWN_USE : use;

@@ -51,6 +51,7 @@ export interface Summary {
   readonly stack: readonly StackEffect[];
   /** Who owns what it returns. `presumed` is `owned` on the strength of a name alone. */
   readonly result: 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
+  readonly isNeverNull: boolean;
   /** Absent where nothing is known, and the conventions apply. */
   readonly receiver?: Use;
   readonly args: readonly (Use | undefined)[];
@@ -69,6 +70,7 @@ export const QUIET: Summary = {
   throws: [],
   stack: [NO_EFFECT],
   result: 'unknown',
+  isNeverNull: false,
   args: [],
   needsCleanupStack: false,
   needsTrap: false,

@@ -19,6 +19,8 @@ const baselineSchema = z.object({ version: z.literal(VERSION), findings: z.array
 
 type Entry = z.infer<typeof entrySchema>;
 
+type Identity = Pick<Finding, 'file' | 'function' | 'rule' | 'subject'>;
+
 export class Baseline {
   private readonly counts = new Map<string, number>();
 
@@ -50,7 +52,7 @@ export class Baseline {
   }
 
   /** Accepts exactly these findings in the files that were checked, and keeps what it says of all others. */
-  async update(isChecked: (file: string) => boolean, findings: readonly Finding[]): Promise<void> {
+  async update(isChecked: (file: string) => boolean, findings: readonly Identity[]): Promise<void> {
     const kept = this.entries.filter(({ file }) => !isChecked(path.resolve(path.dirname(this.file), file)));
     const merged = new Map<string, Entry>();
     for (const entry of [...kept, ...findings.map((finding) => this.entryFor(finding))]) {
@@ -61,7 +63,7 @@ export class Baseline {
     await writeFileAtomic(this.file, `{\n  "version": ${VERSION},\n  "findings": [\n${lines.join(',\n')}\n  ]\n}\n`);
   }
 
-  private entryFor({ file, function: name, rule, subject }: Finding): Entry {
+  private entryFor({ file, function: name, rule, subject }: Identity): Entry {
     const relative = path.relative(path.dirname(this.file), file.path).replaceAll(path.sep, '/');
     return { file: relative, function: name, rule, subject, count: 1 };
   }

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { analyse, calleesOf, tryBuildGraph, type Analysis } from '../flow/analyse';
 import type { Graph } from '../flow/graph';
 import type { FunctionId } from '../flow/names';
+import { suffixOf } from '../flow/naming';
 import type { LeaveSite } from '../flow/reach';
 import type { Summary } from '../flow/summary';
 import type { FunctionModel } from '../syntax/model';
@@ -19,7 +20,7 @@ const KEPT_NODES = 150_000;
 interface Memo {
   readonly model: FunctionModel;
   readonly builtAt: number;
-  readonly lookUps: ReadonlySet<string>;
+  lookUps: readonly string[];
   readonly callees: readonly FunctionId[];
   /** The callees' summaries, as they were when this one was made. */
   inputs?: readonly (Summary | undefined)[];
@@ -100,7 +101,7 @@ export class Program {
     const definition = symbols.definition(id);
     const old = this.memos.get(id);
     if (!definition) return undefined;
-    if (old?.model === definition.value && ![...old.lookUps].some((key) => symbols.hasChangedSince(key, old.builtAt)))
+    if (old?.model === definition.value && !old.lookUps.some((key) => symbols.hasChangedSince(key, old.builtAt)))
       return old;
 
     const { graph, view } = this.build(definition, built);
@@ -108,7 +109,7 @@ export class Program {
     const memo = {
       model: definition.value,
       builtAt: this.revision(),
-      lookUps: view.lookUps,
+      lookUps: [...view.lookUps],
       callees,
       summary: old?.summary,
       leaves: [],
@@ -148,7 +149,10 @@ export class Program {
         const results = members.filter(isStale).map(({ id, memo, definition }) => {
           const { graph, view } = this.build(definition, built);
           const analysis = graph && this.analyse(graph, view);
-          Object.assign(memo, { inputs: inputsOf(memo), lookUps: view.lookUps, leaves: analysis?.reach.leaves ?? [] });
+          memo.inputs = inputsOf(memo);
+          memo.lookUps = [...view.lookUps];
+          // Only a name that does not say that it leaves needs explaining.
+          memo.leaves = suffixOf(memo.model.name) ? [] : (analysis?.reach.leaves ?? []);
           if (analysis && !isRecursive) this.recent.set(id, { analysis, view });
           else this.recent.delete(id);
           return { memo, summary: analysis?.summary };

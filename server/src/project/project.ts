@@ -72,7 +72,7 @@ export class Project implements Declarations {
   }
 
   private reindex(path: string, old: SourceFile | undefined, file: SourceFile | undefined): void {
-    this.symbols.update(path, file, ++this.revision);
+    this.symbols.update(old, file, ++this.revision);
     if (file?.model.looksSymbian) this.symbianFiles.add(path);
     else this.symbianFiles.delete(path);
     for (const { id } of old ? definitionsIn(old) : [])

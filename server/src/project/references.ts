@@ -1,7 +1,7 @@
 // Who else uses a function's name.
 import { tryBuildGraph } from '../flow/analyse';
 import type { References, Role } from '../rules/rule';
-import { contains, ownerOf, type Signature, type Span } from '../syntax/model';
+import { contains, ownerOf, type Span } from '../syntax/model';
 import { occurrencesOf } from '../syntax/read-source';
 import { isVirtualIn, signaturesIn } from './callees';
 import type { Project } from './project';
@@ -36,21 +36,14 @@ export function roleInProgram(view: View): Role {
   };
 }
 
-/** Undefined if the new name is taken. */
-export function findReferences(project: Project, view: View, newName: string): References | undefined {
+export function isNameTaken(view: View, name: string): boolean {
+  const { names } = view.lineage(ownerOf(view.caller));
+  return [...familyOf(view), ...names].some((owner) => signaturesIn(view, owner, name).length > 0);
+}
+
+export function findReferences(project: Project, view: View): References {
   const { caller } = view;
   const family = familyOf(view);
-  if (
-    [...family].some((owner) =>
-      (['prototype', 'definition'] as const).some(
-        (table) =>
-          view.ofClass<{ file: string; value: Signature }>(owner, view.all(table, functionKey(owner, newName))).length >
-          0,
-      ),
-    )
-  )
-    return undefined;
-
   const isLocal = caller.isInternal && !/\.(h\w*|inl)$/i.test(view.file);
   const files = [...project.files.values()].filter(
     ({ path, model }) => model.words.has(caller.name) && (!isLocal || path === view.file),

@@ -9,12 +9,12 @@ import { Layout } from '../syntax/layout';
 import { qualifiedName, type FunctionModel } from '../syntax/model';
 import type { Analysed } from './program';
 import type { Project } from './project';
-import { findReferences, roleInProgram } from './references';
+import { findReferences, isNameTaken, roleInProgram } from './references';
 import type { SourceFile } from './source-file';
 
 export function contextFor(project: Project, file: SourceFile, { analysis, view }: Analysed): RuleContext {
   const { model } = analysis;
-  return {
+  const context: RuleContext = {
     path: file.path,
     analysis,
     names: view,
@@ -23,9 +23,12 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
       [...project.includes.visibleFrom(file.path)].some((path) => project.files.get(path)?.model.words.has(word)),
     chainBehind: (callee) => chainBehind(project, callee),
     role: () => roleInProgram(view),
-    references: (newName) => findReferences(project, view, newName),
-    tryEdits: (edits, rule) => tryEdits(project, file, model, edits, rule),
+    isNameTaken: (name) => isNameTaken(view, name),
+    references: () => findReferences(project, view),
+    tryEdits: (edits, rule) =>
+      edits.length > 0 ? tryEdits(project, file, model, edits, rule) : trialOf(context, rule),
   };
+  return context;
 }
 
 /** The shortest way from a callee whose name does not say that it leaves, to something whose name does. */
@@ -70,11 +73,14 @@ function tryEdits(
   if (!edited || read.lostFunctions.length > 0) return undefined;
   const { scope, role, templateParameters } = model;
   const analysed = project.program.analyseDraft(file.path, { ...edited, scope, role, templateParameters });
-  if (!analysed || analysed.analysis.skipped) return undefined;
+  return analysed && trialOf({ ...contextFor(project, file, analysed), layout: new Layout(text, edited) }, target);
+}
 
-  const context = { ...contextFor(project, file, analysed), layout: new Layout(text, edited) };
-  const faults = RULES.filter(({ name, severity }) => severity !== 'off' || name === target).flatMap((rule) =>
+function trialOf(context: RuleContext, target: string): Trial | undefined {
+  const { analysis } = context;
+  const rules = RULES.filter(({ name, severity }) => severity !== 'off' || name === target);
+  const faults = rules.flatMap((rule) =>
     (rule.check?.(context) ?? []).map(({ subject }) => ({ rule: rule.name, subject })),
   );
-  return { faults, analysis: analysed.analysis };
+  return analysis.skipped ? undefined : { faults, analysis };
 }

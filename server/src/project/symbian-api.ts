@@ -73,6 +73,7 @@ export const SYMBIAN_API: ApiTable = {
   'StringLoader::LoadL': { returns: 'owned' },
   'CnvUtfConverter::ConvertFromUnicodeTo*L|ConvertToUnicodeFrom*L': { returns: 'owned' },
   'CGulIcon::NewL': { returns: 'owned', arguments: ['takes-on-success', 'takes-on-success'] },
+  'AknsUtils|AknIconUtils::Create*IconLC|CreateMaskedBitmapLC': { pushes: ['other', 'other'] },
   'AknsUtils::CreateGulIconL': { returns: 'owned' },
 
   // Personal information

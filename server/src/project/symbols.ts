@@ -30,27 +30,29 @@ interface Tables {
   /** These two by `Owner::name`. */
   readonly prototype: Entry<Signature>;
   readonly definition: Definition;
-  /** By the name of the class. */
+  /** By `Owner::*`. */
   readonly method: Definition;
   readonly threadEntry: Entry<string>;
 }
 
 export type Table = keyof Tables;
-type Row = readonly [key: string, entry: Entry<unknown>, digest: () => unknown];
+
+interface Row {
+  readonly table: Table;
+  readonly key: string;
+  readonly entry: Entry<unknown>;
+}
+
+const NONE: readonly Entry<unknown>[] = [];
 
 /** The declarations of all files by name. It remembers when each name last changed its meaning. */
 export class Symbols {
-  private readonly entries = new Map<string, Entry<unknown>[]>();
+  private readonly tables = new Map<Table, Map<string, Entry<unknown>[]>>();
   private readonly changedAt = new Map<string, number>();
   private readonly definitionsById = new Map<FunctionId, Definition>();
-  private readonly rowsByFile = new Map<string, Row[]>();
-
-  static key(table: Table, name: string): string {
-    return `${table} ${name}`;
-  }
 
   get<T extends Table>(table: T, name: string): readonly Tables[T][] {
-    return (this.entries.get(Symbols.key(table, name)) ?? []) as Tables[T][];
+    return (this.tables.get(table)?.get(name) ?? NONE) as Tables[T][];
   }
 
   definition(id: FunctionId): Definition | undefined {
@@ -61,26 +63,25 @@ export class Symbols {
     return (this.changedAt.get(key) ?? 0) > revision;
   }
 
-  /** Replaces what a file declares; with nothing, if it is gone. */
-  update(path: string, file: SourceFile | undefined, revision: number): void {
-    const before = this.rowsByFile.get(path) ?? [];
-    const after = file ? rowsOf(file) : [];
+  /** Replaces what a file declares. Either side is absent if the file comes or goes. */
+  update(old: SourceFile | undefined, file: SourceFile | undefined, revision: number): void {
+    const [before, after] = [old ? rowsOf(old) : [], file ? rowsOf(file) : []];
     // A new file changes what every name may mean, which the caller sees to.
-    if (this.rowsByFile.has(path)) for (const key of changedKeys(before, after)) this.changedAt.set(key, revision);
+    if (old) for (const key of changedKeys(before, after)) this.changedAt.set(key, revision);
 
-    for (const key of new Set(before.map(([name]) => name))) {
-      this.entries.set(key, this.entries.get(key)?.filter((entry) => entry.file !== path) ?? []);
+    for (const { table, key, entry } of before) {
+      const entries = this.tables.get(table);
+      entries?.set(key, entries.get(key)?.filter((other) => other.file !== entry.file) ?? []);
+      if (isDefinition(entry)) this.definitionsById.delete(entry.id);
     }
-    for (const [, entry] of before) if (isDefinition(entry)) this.definitionsById.delete(entry.id);
-    for (const [key, entry] of after) {
-      const entries = this.entries.get(key) ?? [];
+    for (const { table, key, entry } of after) {
+      const byKey = this.tables.get(table) ?? new Map<string, Entry<unknown>[]>();
+      const entries = byKey.get(key) ?? [];
       // In the order of their paths, so that results do not depend on the order of loading.
-      entries.splice(entries.findLastIndex((other) => other.file <= path) + 1, 0, entry);
-      this.entries.set(key, entries);
+      entries.splice(entries.findLastIndex((other) => other.file <= entry.file) + 1, 0, entry);
+      this.tables.set(table, byKey.set(key, entries));
       if (isDefinition(entry)) this.definitionsById.set(entry.id, entry);
     }
-    if (file) this.rowsByFile.set(path, after);
-    else this.rowsByFile.delete(path);
   }
 }
 
@@ -103,11 +104,8 @@ export function definitionsIn({ path, model }: SourceFile): Definition[] {
 
 function rowsOf(source: SourceFile): Row[] {
   const { path: file, model } = source;
-  const row = (table: Table, name: string, value: unknown): Row => [
-    Symbols.key(table, name),
-    { file, value },
-    () => value,
-  ];
+  const row = (table: Table, key: string, value: unknown): Row => ({ table, key, entry: { file, value } });
+  const startsThreads = model.words.has('RThread') || model.words.has('KDefaultStackSize');
   return [
     ...model.macros.map((macro) => row('macro', macro.name, macro)),
     ...model.classes.flatMap((type) => [
@@ -119,33 +117,30 @@ function rowsOf(source: SourceFile): Row[] {
     ...model.prototypes.map((signature) =>
       row('prototype', functionKey(ownerOf(signature), signature.name), signature),
     ),
-    ...definitionsIn(source).flatMap((definition): Row[] => {
-      const { value } = definition;
-      const entries =
-        model.words.has('RThread') || model.words.has('KDefaultStackSize') ? habitsOf(value).threadEntries : [];
-      return [
-        [
-          Symbols.key('definition', functionKey(ownerOf(value), value.name)),
-          definition,
-          () => ({ ...value, body: null, initializers: null, errorAt: null }),
-        ],
-        [Symbols.key('method', ownerOf(value)), definition, () => [value.role, habitsOf(value)]],
-        ...entries.map((name) => row('threadEntry', name, name)),
-      ];
-    }),
+    ...definitionsIn(source).flatMap((entry): Row[] => [
+      { table: 'definition', key: functionKey(ownerOf(entry.value), entry.value.name), entry },
+      { table: 'method', key: functionKey(ownerOf(entry.value), '*'), entry },
+      ...(startsThreads ? habitsOf(entry.value).threadEntries : []).map((name) => row('threadEntry', name, name)),
+    ]),
   ];
 }
 
-/** Moving a declaration does not change it. */
+/** What others can learn from a row. Neither a position nor a function's body is part of it. */
+function digestOf({ table, entry }: Row): string {
+  const meaning = !isDefinition(entry)
+    ? entry.value
+    : table === 'method'
+      ? [entry.value.role, habitsOf(entry.value)]
+      : { ...entry.value, body: null, initializers: null, errorAt: null };
+  return JSON.stringify([table, meaning], (name, value: unknown) =>
+    ['start', 'end', 'keywordEnd'].includes(name) ? undefined : value,
+  );
+}
+
 function changedKeys(before: readonly Row[], after: readonly Row[]): string[] {
   const digests = (rows: readonly Row[]): Map<string, string> => {
     const byKey = new Map<string, string>();
-    for (const [key, , digest] of rows) {
-      const text = JSON.stringify(digest(), (name, value: unknown) =>
-        ['start', 'end', 'keywordEnd'].includes(name) ? undefined : value,
-      );
-      byKey.set(key, (byKey.get(key) ?? '') + text);
-    }
+    for (const row of rows) byKey.set(row.key, (byKey.get(row.key) ?? '') + digestOf(row));
     return byKey;
   };
   const [old, current] = [digests(before), digests(after)];

@@ -7,7 +7,7 @@ import { habitsOf } from './habits';
 import type { Includes } from './includes';
 import type { Neighbours } from './neighbours';
 import { SELF_OWNING_CLASSES } from './symbian-api';
-import { Symbols, type Definition, type Entry, type Table } from './symbols';
+import { functionKey, type Definition, type Entry, type Symbols, type Table } from './symbols';
 
 /** All that the project declares. */
 export interface Declarations {
@@ -25,6 +25,7 @@ const MAX_ALIAS_DEPTH = 8;
 export class View implements Names {
   readonly lookUps = new Set<string>();
   private readonly lineages = new Map<string, Lineage>();
+  private readonly classes = new Map<string, Entry<ClassModel> | undefined>();
   private readonly cares = new Map<string, MemberCare>();
 
   constructor(
@@ -34,7 +35,7 @@ export class View implements Names {
   ) {}
 
   all<T extends Table>(table: T, name: string): ReturnType<typeof this.declarations.symbols.get<T>> {
-    this.lookUps.add(Symbols.key(table, name));
+    this.lookUps.add(name);
     return this.declarations.symbols.get(table, name);
   }
 
@@ -50,11 +51,14 @@ export class View implements Names {
 
   /** One that the file includes, or else the nearest: the include that leads to it may not resolve. */
   classNamed(name: string, from = this.file): Entry<ClassModel> | undefined {
-    return this.best(this.all('class', name), from);
+    if (from !== this.file) return this.best(this.all('class', name), from);
+    if (!this.classes.has(name)) this.classes.set(name, this.best(this.all('class', name), from));
+    return this.classes.get(name);
   }
 
   /** Those of a class's functions that belong to the class of that name which this file sees. */
   ofClass<T extends Entry<unknown>>(className: string, entries: readonly T[]): T[] {
+    if (entries.length === 0) return [];
     const home = this.classNamed(className)?.file;
     const usable = entries.filter(({ file }) => this.declarations.neighbours.canUse(file, this.file));
     return this.all('class', className).length < 2
@@ -161,7 +165,7 @@ export class View implements Names {
   }
 
   private methodsOf(className: string): Definition[] {
-    return className === '' ? [] : this.ofClass(className, this.all('method', className));
+    return className === '' ? [] : this.ofClass(className, this.all('method', functionKey(className, '*')));
   }
 
   private ownerOfField(className: string, field: string): ClassModel | undefined {

@@ -49,7 +49,7 @@ The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to whe
         message: `${capitalized(describeItem(item))} is destroyed twice${first.byLeave ? ` if ${ifLeaves(first.at)}` : ''}: ${why(first)}.`,
         related: [
           pushedHere(item),
-          ...(cause === 'deleted' ? [at(other, 'it is deleted here, but stays pushed')] : []),
+          ...(cause === 'deleted' ? [at(other, 'it is freed here, but stays pushed')] : []),
           ...triggers,
         ],
         builds: buildsOf(group),
@@ -61,7 +61,7 @@ The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to whe
 };
 
 function why({ cause, other, at: site }: Twice): string {
-  if (cause === 'deleted') return 'it is deleted while it is still on the cleanup stack';
+  if (cause === 'deleted') return `\`${other.label}\` frees it while it is still on the cleanup stack`;
   if (cause === 'member') return 'by the cleanup stack, and by the destructor of the class that holds it';
   return other === site
     ? 'that call owns it, but it is still on the cleanup stack'

@@ -70,7 +70,8 @@ function isSurelyLost(context: RuleContext, losses: Losses): boolean {
     context.names.ownsItself(typeName) ||
     context.names.lineage(typeName).names.some((name) => /^(Q|Hb)[A-Z]/.test(name));
   return (
-    birth.kind === 'handle' || (birth.type !== undefined && !mayHaveOwner && losses.some(({ isShared }) => !isShared))
+    birth.kind === 'handle' ||
+    (birth.type !== undefined && !mayHaveOwner && losses.some(({ subject }) => !subject.isShared))
   );
 }
 
@@ -123,7 +124,7 @@ function destroyAtLoss(context: RuleContext, losses: Losses): Proposal | undefin
   const safe =
     handovers.some(({ how }) => how === 'deleted' || how === 'closed') &&
     handovers.every(({ how }) => how !== 'lent') &&
-    losses.every(({ isShared }) => !isShared);
+    losses.every(({ subject }) => !subject.isShared);
   return { title: `Add \`${code}\` where it is lost`, safe, edits: editor.edits() };
 }
 

@@ -1,5 +1,5 @@
 import type { Operand, Site } from '../flow/graph';
-import { isCClass, isHandle } from '../flow/naming';
+import { isCClass, isHandle, isInterface } from '../flow/naming';
 import { groupBy } from './explain';
 import { replacement } from './fixes/edits';
 import { firstThatWorks } from './fixes/trial';
@@ -73,7 +73,7 @@ function arrayNeed({ analysis }: RuleContext, site: Site): Need | undefined {
     : undefined;
 }
 
-function needOf({ names }: RuleContext, { type, form, place }: Operand): Need | undefined {
+function needOf({ names, analysis }: RuleContext, { type, form, place }: Operand): Need | undefined {
   if (!type || names.caller.templateParameters.includes(type.name)) return undefined;
   if (form === 'address' && place?.kind === 'local' && !place.type?.isReference) {
     return isHandle(place.type)
@@ -82,13 +82,19 @@ function needOf({ names }: RuleContext, { type, form, place }: Operand): Need | 
   }
   const { names: lineage, isComplete } = names.lineage(type.name);
   if (type.pointers !== 1 || lineage.includes('CBase') || (!isComplete && lineage.some(isCClass))) return undefined;
-  if (isHandle({ ...type, pointers: 0 }))
-    return { what: 'needs `Close`', helper: form === 'address' ? 'CleanupClosePushL' : undefined, isCertain: false };
+  if (isHandle({ ...type, pointers: 0 })) {
+    if (form === 'address') return { what: 'needs `Close`', helper: 'CleanupClosePushL', isCertain: false };
+    // One on the heap that nothing has opened or filled needs only freeing.
+    const isUsed = analysis.graph.nodes.some(
+      ({ operation }) => operation.kind === 'dereference' && operation.operand.place === place,
+    );
+    return isUsed ? { what: 'needs `Close`', isCertain: false } : undefined;
+  }
 
   const hasDestructor = names.hasDestructor(type.name) || lineage.some((name) => /^Q[A-Z]\w*[a-z]/.test(name));
-  const isInterface = /^M[A-Z]\w*[a-z]/.test(type.name);
+
   // An interface's destructor may be protected, or not virtual.
-  return hasDestructor || isInterface
-    ? { what: 'needs its destructor', helper: 'CleanupDeletePushL', isCertain: !isInterface }
+  return hasDestructor || isInterface(type.name)
+    ? { what: 'needs its destructor', helper: 'CleanupDeletePushL', isCertain: !type.name.startsWith('M') }
     : undefined;
 }

@@ -92,8 +92,8 @@ export interface RuleContext {
   mentions(word: string): boolean;
   chainBehind(callee: Callee): ChainLink[];
   role(): Role;
-  /** Undefined if the new name is taken. */
-  references(newName: string): References | undefined;
+  isNameTaken(name: string): boolean;
+  references(): References;
   /** Runs `rule` and the default rules. Undefined if the function could not be analysed whole after the edits. */
   tryEdits(edits: readonly Edit[], rule: string): Trial | undefined;
 }

@@ -16,7 +16,7 @@ export const unbalancedCleanup: Rule = {
   summary: 'A path leaves the cleanup stack deeper or shallower than it should.',
   reason: `A function must return with the stack as it found it, plus one item for each C in its suffix. A TRAP must end with it as it began. One item too many ends in panic E32USER-CBase 71 at the next TRAP, or makes the caller pop the wrong thing. One pop too many takes the caller's item, or meets the TRAP's mark: panic E32USER-CBase 63.
 
-Functions with \`Push\` or \`Pop\` in their names, and the constructors and destructors of guards, may change the depth if they do so on every path. An LC function that returns null with nothing pushed is let pass if the result tells its callers so.
+Functions with \`Push\` or \`Pop\` in their names, and the constructors and destructors of guards, may change the depth if they do so on every path. An LC function may return null or false with nothing pushed, and may push one item for each of several results.
 
 The fixes add the missing pop, or the C to the name.`,
   example: {
@@ -67,6 +67,8 @@ function checkExits(context: RuleContext): Draft[] {
   )
     return [];
 
+  if (isConsistent && exits.every((exit) => leavesMoreOnPurpose(exit, promised))) return [];
+
   const wrong = exits.filter(
     (exit) => depthOf(exit) !== promised && !(suffix?.letters === 'LD' && depthOf(exit) === -1),
   );
@@ -89,12 +91,15 @@ function checkExits(context: RuleContext): Draft[] {
   ];
 }
 
+/** An LC function with several results, or one that has prepared its own dialog. */
+function leavesMoreOnPurpose({ items, strandsLocal }: FollowedExit, promised: number): boolean {
+  if (promised > 0) return items.length > promised && !strandsLocal;
+  return items.length > 0 && items.every(({ isSelfPushed, name }) => isSelfPushed && name === 'this');
+}
+
 /** The result tells the caller that nothing was pushed. */
 function isAnnounced({ analysis }: RuleContext, exit: FollowedExit): boolean {
-  return (
-    exit.items.length === 0 &&
-    (analysis.summary.stack.length > 1 || (exit.returnsNull && analysis.exits.some(({ items }) => items?.length !== 0)))
-  );
+  return exit.items.length === 0 && (exit.returnsNull || analysis.summary.stack.length > 1);
 }
 
 function reportLeftOver(

@@ -1,4 +1,4 @@
-import type { Birth } from '../flow/observations';
+import type { Birth, Subject } from '../flow/observations';
 import {
   buildsOf,
   capitalized,
@@ -15,7 +15,9 @@ import type { Draft, RuleContext } from './rule';
 
 /** One finding for each resource of a kind that some leave would lose. */
 export function reportUnpushed(context: RuleContext, rule: string, kind: Birth['kind'], fate: string): Draft[] {
-  const exposed = sightings(context, 'exposed').filter(({ subject }) => subject.birth.kind === kind);
+  const exposed = sightings(context, 'exposed').filter(
+    ({ subject }) => subject.birth.kind === kind && !mayBeAdopted(context, subject),
+  );
   // A handle may be opened in several places, and one push covers them all.
   return groupBy(
     exposed,
@@ -40,4 +42,10 @@ export function reportUnpushed(context: RuleContext, rule: string, kind: Birth['
       ],
     };
   });
+}
+
+/** Something was shown the object, and the function never takes care of it again. */
+function mayBeAdopted({ analysis }: RuleContext, { birth, isShared }: Subject): boolean {
+  const handovers = analysis.handovers.get(birth.site) ?? [];
+  return birth.kind === 'heap' && isShared === true && handovers.every(({ how }) => how === 'lost' || how === 'lent');
 }

@@ -64,7 +64,13 @@ async function checkEverything({ workspace, files }: Opened): Promise<Results> {
   const reports = await withProgress('Checking', sources, (file) => {
     const report = workspace.check(file);
     // Trying the fixes now, while the function's analysis is at hand, lets that be freed.
-    return { ...report, findings: report.findings.map((finding) => ({ ...finding, fixes: settled(finding.fixes()) })) };
+    return {
+      ...report,
+      findings: report.findings.map((finding) => ({
+        ...finding,
+        fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
+      })),
+    };
   });
   return {
     findings: reports.flatMap(({ findings }) => findings),
@@ -72,10 +78,6 @@ async function checkEverything({ workspace, files }: Opened): Promise<Results> {
     files: sources.length,
     functions: reports.reduce((sum, { functions }) => sum + functions, 0),
   };
-}
-
-function settled<T>(value: T): () => T {
-  return () => value;
 }
 
 /** A fix in one file can make one possible in another, so it goes on until a whole pass changes nothing. */

@@ -12,7 +12,7 @@ export function jsonReport({ findings, skipped, files, functions }: Results): st
         const { file, line, column } = placeOf(step);
         return { file, line, column, message: step.message };
       }),
-      fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
+      fixes: finding.fixes,
     })),
     skipped: skipped.map((entry) => {
       const { file, line } = placeOf(entry);

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../../package.json';
-import type { Finding, Location } from '../../../../server/src/project/finding';
+import type { Location } from '../../../../server/src/project/finding';
 import { RULES } from '../../../../server/src/rules/all';
 import { manualEntry } from '../../../../server/src/rules/manual';
-import { placeOf, type Results } from './findings';
+import { placeOf, type Reported, type Results } from './findings';
 
 const LEVELS = { error: 'error', warning: 'warning', information: 'note', hint: 'note', off: 'warning' } as const;
 
@@ -25,7 +25,7 @@ export function sarifReport({ findings }: Results): string {
   return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, undefined, 2)}\n`;
 }
 
-function toResult(finding: Finding): object {
+function toResult(finding: Reported): object {
   const steps = finding.related.map((step) => ({ ...toLocation(step), message: toMessage(step.message) }));
   return {
     ruleId: finding.rule,

@@ -1,7 +1,7 @@
 import colors from 'picocolors';
 import { printable } from '../../../../common/terminal';
-import type { Finding, Location } from '../../../../server/src/project/finding';
-import { count, placeOf, where, type Results } from './findings';
+import type { Location } from '../../../../server/src/project/finding';
+import { count, placeOf, where, type Reported, type Results } from './findings';
 
 const PAINT = { error: colors.red, warning: colors.yellow, information: colors.blue, hint: colors.blue };
 const MAX_STEPS = 8;
@@ -13,7 +13,7 @@ export function textReport({ findings }: Results): string {
   return findings.map(describe).join('');
 }
 
-function describe(finding: Finding): string {
+function describe(finding: Reported): string {
   const paint = PAINT[finding.severity];
   const steps = finding.related.slice(0, MAX_STEPS);
   const gutter = Math.max(...[finding, ...steps].map((location) => String(placeOf(location).line).length));
@@ -29,7 +29,7 @@ function describe(finding: Finding): string {
   });
   if (finding.related.length > steps.length)
     lines.push(colors.dim(`${margin} and ${finding.related.length - steps.length} more`));
-  for (const { title, safe } of finding.fixes())
+  for (const { title, safe } of finding.fixes)
     lines.push(`${margin} ${colors.green(safe ? 'fix:' : 'fix, to review in the editor:')} ${printable(title)}`);
   return `${lines.join('\n')}\n\n`;
 }
@@ -50,7 +50,7 @@ function excerpt(location: Location, gutter: number, mark: (width: number) => st
 
 export function textSummary({ findings, skipped, files, functions }: Results, isSymbian: boolean): string {
   if (files === 0) return 'There are no C++ sources here.\n';
-  const fixable = findings.filter((finding) => finding.fixes().some(({ safe }) => safe)).length;
+  const fixable = findings.filter((finding) => finding.fixes.some(({ safe }) => safe)).length;
   const sentences = [
     `${findings.length > 0 ? count(findings.length, 'finding') : 'No findings'} in ${count(functions, 'function')} of ${count(files, 'file')}.`,
     fixable > 0 && `--fix mends ${fixable.toLocaleString('en')}.`,

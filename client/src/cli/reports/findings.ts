@@ -2,8 +2,12 @@
 import path from 'node:path';
 import type { Finding, Location, SkippedFunction } from '../../../../server/src/project/finding';
 
+export interface Reported extends Omit<Finding, 'fixes'> {
+  readonly fixes: readonly { readonly title: string; readonly safe: boolean }[];
+}
+
 export interface Results {
-  readonly findings: readonly Finding[];
+  readonly findings: readonly Reported[];
   readonly skipped: readonly SkippedFunction[];
   readonly files: number;
   readonly functions: number;

@@ -1,6 +1,6 @@
 import type { CallOperation, Operand } from '../graph';
-import { isHandle, isPointer, speaksOfCreating, suffixOf } from '../naming';
-import { ANY_SIGN, NEGATIVE, ZERO, type Scalar } from '../scalars';
+import { isHandle, isPointer, needsClosing, speaksOfCreating, suffixOf } from '../naming';
+import { ANY_SIGN, NEGATIVE, NON_ZERO, ZERO, type Scalar } from '../scalars';
 import type { PushedItem, StackEffect, Summary } from '../summary';
 import { assume } from './assumptions';
 import { forgetLevel, popItems, pushItem, pushOperand, withName } from './cleanup-stack';
@@ -229,6 +229,8 @@ function applyEffect(
   const { result, args } = operation;
   popItems(step, pops, true);
   const created = when === ZERO ? undefined : createResult(step, operation, summary, pushes.includes('result'));
+  // What an LC function returns is taken to exist, even where it is not the item.
+  if (result && !created && pushes.length > 0 && isPointer(result.type)) state.scalars.set(result, { signs: NON_ZERO });
   if (result && when !== ANY_SIGN && !assume(state, result, { signs: when })) return false;
 
   return pushes.every((pushed) => {
@@ -262,7 +264,7 @@ function createResult(
   isPushed: boolean,
 ): Resource | undefined {
   const type = result?.type;
-  const kind = isHandle(type) && !type?.isReference ? 'handle' : !type || isPointer(type) ? 'heap' : undefined;
+  const kind = type && needsClosing(type) ? 'handle' : !type || isPointer(type) ? 'heap' : undefined;
   if (!kind || (!result && !isPushed) || (result && state.resourceIn(result))) return undefined;
   const isOwned = summary.result === 'owned' || summary.result === 'presumed';
   const mayBeOwned =
@@ -273,9 +275,7 @@ function createResult(
 
   const status = isOwned || (isPushed && summary.result === 'unknown') ? 'ours' : 'doubtful';
   const isCertain =
-    kind === 'handle' ||
-    (isPushed && summary.stack.length === 1) ||
-    (summary.leaves !== 'never' && /^(New|Alloc)/.test(callee.name) && status === 'ours');
+    kind === 'handle' || isPushed || summary.stack.some(({ pushes }) => pushes.length > 0) || summary.isNeverNull;
   const birth = { kind, site, type, isPresumed: summary.result !== 'owned' } as const;
   return state.create(result, { birth, status, nullness: isCertain ? 'non-null' : 'unknown' });
 }

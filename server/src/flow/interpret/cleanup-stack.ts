@@ -1,3 +1,4 @@
+import { contains } from '../../syntax/model';
 import type { Cleanup, Operand, PopOperation, Site } from '../graph';
 import type { PopCount } from '../observations';
 import { isHandle } from '../naming';
@@ -68,9 +69,22 @@ export function pop(step: Step, operation: PopOperation): void {
   for (const item of taken.filter(isItem)) {
     journal.popsOf.set(item.site, (journal.popsOf.get(item.site) ?? new Map<Site, PopCount>()).set(site, howMany));
   }
-  if (count === undefined || (expected && last && !checkTop(step, last, expected, operation))) forgetLevel(step);
+  if (
+    count === undefined ||
+    (taken.length < count && isGuardedBlindly(step)) ||
+    (expected && last && !checkTop(step, last, expected, operation))
+  )
+    forgetLevel(step);
   else popItems(step, count, destroys);
   if (expected && !last) forgetNamed(step, expected);
+}
+
+/** Whether the pop runs only if a member or a field says so, which may be how the author knows that there is an item. */
+function isGuardedBlindly({ state, site }: Step): boolean {
+  const decision = state.decisions.at(-1);
+  return (
+    decision?.kind === 'branch' && decision.isBlind && site.guard !== undefined && contains(site.guard, decision.span)
+  );
 }
 
 /** The variable by which an item can be named here, with `&` if it needs one. */

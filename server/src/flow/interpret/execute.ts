@@ -39,6 +39,9 @@ export function execute(step: Step): State[] {
       if (top && isItem(top) && !checkTop(step, top, operation.expected)) forgetLevel(step);
       break;
     }
+    case 'reserve':
+      mayLeave(step);
+      break;
     case 'allocate':
       allocate(step, operation);
       break;
@@ -86,7 +89,6 @@ export function execute(step: Step): State[] {
 }
 
 function allocate(step: Step, { result, leaves, expression }: Kind<'allocate'>): void {
-  if (leaves) mayLeave(step);
   clear(step, result);
   const birth = { kind: 'heap', site: step.site, type: result.type, isArray: expression.type.isArray } as const;
   step.state.create(result, { birth, status: 'ours', nullness: leaves ? 'non-null' : 'unchecked' });

@@ -64,7 +64,7 @@ function admitParameters(state: State, graph: Graph, { site }: Node): Map<Place,
       !(
         isPointer(type) ||
         isHandle(type) ||
-        (type.isReference && !type.isConst && !isPlainData(type.name) && !type.name.startsWith('T'))
+        (type.isReference && !type.name.startsWith('T') && !isPlainData(type.name))
       )
     )
       continue;

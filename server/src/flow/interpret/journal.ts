@@ -26,6 +26,7 @@ export class Journal {
   /** The state of each parameter's object wherever the function can leave. */
   readonly parametersOnLeave = new Map<Birth, Set<Use['onLeave']>>();
   readonly lentParameters = new Set<Birth>();
+  readonly sharedParameters = new Set<Birth>();
   /** Pointer variables whose address someone keeps, so that what they hold may be freed behind our back. */
   readonly watchedPlaces = new Set<Place>();
   private readonly sightingsByKey = new Map<string, Sighting>();

@@ -2,7 +2,7 @@
 import { ownerOf } from '../../syntax/model';
 import { isLocal, type Operand, type Place } from '../graph';
 import type { MemberCare } from '../names';
-import { isHandle, isPointer } from '../naming';
+import { isHandle, isPointer, needsClosing } from '../naming';
 import type { Handover } from '../observations';
 import { ANYTHING, NON_ZERO, ZERO } from '../scalars';
 import { isAddressOfPointer, isOwn, type Resource } from './state';
@@ -38,6 +38,12 @@ export function lend({ state, journal, site }: Step, resource: Resource | undefi
   if (!isOwn(resource) || !['ours', 'doubtful', 'closed'].includes(resource.status)) return;
   journal.handOver(resource, 'lent', site);
   state.update(resource, { status: 'doubtful' });
+}
+
+/** Something may have noted where it is. */
+export function share({ state, journal }: Step, resource: Resource): void {
+  if (resource.birth.kind === 'parameter') journal.sharedParameters.add(resource.birth);
+  else state.update(resource, { isShared: true });
 }
 
 export function escape(step: Step, operand: Operand): void {
@@ -119,7 +125,7 @@ export function declare(step: Step, place: Place): void {
   const { type } = place;
   clear(step, place);
   if (isPointer(type)) state.scalars.set(place, { signs: ZERO });
-  if (type && isHandle(type) && !type.isReference && !names.hasDestructor(type.name)) {
+  if (type && needsClosing(type) && !names.hasDestructor(type.name)) {
     state.create(place, {
       birth: { kind: 'handle', site, type },
       holder: { place, site },
@@ -144,6 +150,7 @@ export function assign(step: Step, target: Place, value: Operand): void {
   const previous = detach(step, target);
   if (resource && !isCopy) {
     if (target.kind !== 'derived') state.references.set(target, resource.id);
+    else state.scalars.set(target, scalar);
     if (value.place?.kind === 'temporary') state.references.delete(value.place);
     if (!resource.holder && target.kind !== 'temporary') state.update(resource, { holder: { place: target, site } });
     store(step, target, value, state.resources.get(resource.id) ?? resource);
@@ -162,7 +169,7 @@ function store(step: Step, target: Place, value: Operand, resource: Resource): v
     if (step.journal.watchedPlaces.has(target) || (isKeptAsNumber && target.type.name !== 'TCleanupItem'))
       lend(step, resource);
   } else if (target.type?.isReference && target.kind === 'member') {
-    step.state.update(resource, { isShared: true });
+    share(step, resource);
   } else if (value.form === 'address' && resource.birth.kind === 'handle') {
     lend(step, resource);
   } else {
@@ -209,7 +216,7 @@ export function lose({ state, journal, site }: Step, subject: Resource): void {
       kind: 'lost',
       at: site,
       subject,
-      isShared: subject.isShared ?? false,
+
       after: subject.since,
     });
   }

@@ -36,6 +36,7 @@ export function returnFromFunction(step: Step, value: Operand | undefined): void
       items: items?.map((item) => withName(step, item)),
       excessPops: state.excessPops,
       returnsNull,
+      strandsLocal: items?.some((item) => isStranded(step, item, returned)) ?? false,
       ...routeTo(state, site),
     },
     signs,
@@ -78,4 +79,10 @@ function roleOf({ state, graph }: Step, item: Item, returned: Resource | undefin
   if (resource.birth.kind !== 'parameter') return 'other';
   const place = resource.holder?.place;
   return place === graph.self ? 'this' : graph.parameters.indexOf(place);
+}
+
+function isStranded({ state }: Step, item: Item, returned: Resource | undefined): boolean {
+  const resource = state.resourceOfItem(item);
+  if (!resource) return item.place?.kind === 'local';
+  return resource.id !== returned?.id && isOwn(resource) && state.holdersOf(resource).every(isLocal);
 }

@@ -1,13 +1,11 @@
 import type { Decision, Operand, Place, Site } from '../graph';
 import { isPointer } from '../naming';
-import type { Birth, Holder, Pushed } from '../observations';
+import type { Pushed, Subject } from '../observations';
 import { ANYTHING, NON_ZERO, type Scalar } from '../scalars';
 
 /** An object or a handle that is being followed. */
-export interface Resource {
+export interface Resource extends Subject {
   readonly id: number;
-  readonly birth: Birth;
-  readonly holder?: Holder;
   readonly status:
     /** This function must free it or pass it on. */
     | 'ours'
@@ -26,8 +24,7 @@ export interface Resource {
   /** The leaves that will prove to have been hazards if the doubt about its owner is resolved. */
   readonly unconfirmed: readonly Site[];
   readonly nullness: 'non-null' | 'unknown' | 'unchecked';
-  /** Something else may know where it is. */
-  readonly isShared?: boolean;
+
   /** Where a container may have refused it unnoticed. */
   readonly refusedAt?: Site;
 }
@@ -37,7 +34,6 @@ export type Entry =
       readonly kind: 'item';
       readonly resource?: number;
       readonly place?: Place;
-      readonly isSelfPushed?: boolean;
     } & Pushed)
   | { readonly kind: 'trap'; readonly site: Site }
   /** Any number of items. */

@@ -2,8 +2,8 @@
 import type { CallOperation, Operand } from '../graph';
 import { isDescriptor, isHandle, isPointer } from '../naming';
 import { BORROWS, SHARES, UNKNOWN_USE, type Summary, type Use } from '../summary';
-import { careFor, close, destroy, give, lend, open } from './ownership';
-import { isOwn, type Resource, type State } from './state';
+import { careFor, close, destroy, give, lend, open, share } from './ownership';
+import type { Resource, State } from './state';
 import type { Step } from './step';
 
 export interface Handed {
@@ -15,7 +15,8 @@ export interface Handed {
 export function handedResources(state: State, call: CallOperation, summary: Summary): Handed[] {
   const { receiver, args } = call;
   const handed: Handed[] = [];
-  if (receiver) handed.push({ operand: receiver, use: summary.receiver ?? BORROWS });
+  const own = summary.receiver ?? BORROWS;
+  if (receiver) handed.push({ operand: receiver, use: call.isConstructor ? { ...own, onLeave: 'unknown' } : own });
   args.forEach((operand, index) => {
     const resource = state.resourceOf(operand);
     if (!resource) return;
@@ -57,8 +58,7 @@ export function applyUse(step: Step, call: CallOperation, { operand, use }: Hand
   const timing = use.onLeave === 'takes' ? 'given-first' : 'given-last';
   switch (use.onReturn) {
     case 'shares':
-      if (isOwn(resource)) state.update(resource, { isShared: true });
-      return;
+      return share(step, resource);
     case 'takes':
       if (resource.birth.kind !== 'foreign') give(step, resource, 'given', timing);
       return;

@@ -48,7 +48,7 @@ export function pushFix(
 
   const isPresumed = subjects.some(({ birth }) => birth.isPresumed);
   const isShared = analysis.sightings.some(
-    (sighting) => sighting.kind === 'lost' && births.has(sighting.subject.birth.site) && sighting.isShared,
+    (sighting) => sighting.kind === 'lost' && births.has(sighting.subject.birth.site) && sighting.subject.isShared,
   );
   const plan: Plan = {
     context,
@@ -58,8 +58,13 @@ export function pushFix(
     style,
     exposures,
     handovers,
-    isOwnershipKnown: style.isCertain && (!isPresumed || handovers.some(({ how }) => how !== 'lost' && how !== 'lent')),
-    mayDestroy: !isPresumed && !isShared && !context.names.ownsItself(subject.birth.type?.name ?? ''),
+    isOwnershipKnown:
+      style.isCertain &&
+      !(isShared && subject.birth.kind === 'heap') &&
+      (!isPresumed || handovers.some(({ how }) => how !== 'lost' && how !== 'lent')),
+    mayDestroy:
+      (!isPresumed || handovers.some(({ how }) => how === 'deleted' || how === 'closed')) &&
+      !context.names.ownsItself(subject.birth.type?.name ?? ''),
   };
   return firstThatWorks(context, target, proposals(plan, subject));
 }
@@ -71,6 +76,7 @@ function* proposals(plan: Plan, subject: Subject): Generator<Proposal | undefine
   for (const anchor of anchors) yield pushUntilHandover(plan, anchor);
   for (const anchor of anchors) yield pushUntilLastLeave(plan, anchor);
   yield pushAroundEachLeave(plan);
+  yield createLater(plan, subject);
 }
 
 function anchorsFor({ tree, exposures }: Plan, { birth, holder }: Subject): Anchor[] {
@@ -192,6 +198,22 @@ function pushAroundEachLeave(plan: Plan): Proposal | undefined {
     safe: plan.isOwnershipKnown && !plan.handovers.some(({ how }) => how === 'lent'),
     edits: editor.edits(),
   };
+}
+
+/** Where the leaving calls push items of their own, as before a dialog's `ExecuteLD`, no pop can be placed. */
+function createLater({ context, tree, name }: Plan, { holder }: Subject): Proposal | undefined {
+  const creation = holder?.site.statement;
+  if (creation?.kind !== 'declaration' || creation.variables.length > 1) return undefined;
+  const firstUse = tree
+    .siblingsOf(creation)
+    ?.find(
+      (statement) =>
+        statement.start > creation.start && holds(statement, (part) => part.kind === 'name' && part.name === name),
+    );
+  const editor = new StatementEditor(context, tree)
+    .remove(creation)
+    .insertBefore(firstUse, context.layout.slice(creation));
+  return { title: `Create \`${name}\` just before it is used`, safe: false, edits: editor.edits() };
 }
 
 /** False if no pop can stand there. */

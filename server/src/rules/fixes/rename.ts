@@ -1,15 +1,18 @@
-import type { Fix, RuleContext } from '../rule';
+import type { Fix, References, RuleContext } from '../rule';
 import { replacement } from './edits';
 
 /** Renames the function in its definition, its declarations and its callers. */
 export function renameFix(context: RuleContext, newName: string, isSafeInItself: boolean): Fix | undefined {
   const { isCallback, isThreadEntry, isVirtual, isExported, hasUnknownBase } = context.role();
-  const references =
-    context.analysis.model.role === 'function' && !isCallback ? context.references(newName) : undefined;
-  if (!references) return undefined;
+  if (context.analysis.model.role !== 'function' || isCallback || context.isNameTaken(newName)) return undefined;
+  // Searching the project is slow, and a report needs it only to call the fix safe.
+  let references: References | undefined;
+  const find = (): References => (references ??= context.references());
   return {
     title: `Rename to \`${newName}\``,
-    safe: isSafeInItself && references.isExact && !(isThreadEntry || isVirtual || isExported || hasUnknownBase),
-    edits: references.places.map(({ file, span }) => ({ ...replacement(span, newName), file })),
+    safe: isSafeInItself && !(isThreadEntry || isVirtual || isExported || hasUnknownBase) && find().isExact,
+    get edits() {
+      return find().places.map(({ file, span }) => ({ ...replacement(span, newName), file }));
+    },
   };
 }

@@ -1,0 +1,47 @@
+import { ownerOf, plainType, type Call } from '../../syntax/model';
+import type { Graph } from '../graph';
+import type { Names } from '../names';
+import { Builder } from './builder';
+import { construct } from './calls';
+import { evaluate, valueIn } from './expressions';
+import { markLastUses } from './liveness';
+import { buildReturn, buildStatement, withTemporaries } from './statements';
+import { initialize } from './variables';
+
+/** Builds the graph of the function that `names` looks out from. Throws `GraphTooLarge` past `MAX_NODES`. */
+export function buildGraph(names: Names): Graph {
+  const { parameters, assumedBuilds, initializers, body, nameSpan } = names.caller;
+  const builder = new Builder(names);
+  builder.places.openScope(false);
+  const parameterPlaces = parameters.map(
+    ({ name, type }) => name && builder.places.declare(name, names.expandAlias(type), 'parameter'),
+  );
+
+  builder.emit({ kind: 'pass' }, nameSpan);
+  builder.assumeBuilds(
+    assumedBuilds.filter(
+      (condition, index) => assumedBuilds.findIndex(({ test }) => test === condition.test) === index,
+    ),
+    nameSpan,
+  );
+  for (const initializer of initializers)
+    withTemporaries(builder, initializer, () => buildInitializer(builder, initializer));
+  for (const statement of body.body) buildStatement(builder, statement);
+  buildReturn(builder, { start: body.end - 1, end: body.end });
+
+  const { nodes, places, hasBlindSpots } = builder;
+  markLastUses(nodes);
+  return { nodes, self: places.self, parameters: parameterPlaces, locals: places.locals, hasBlindSpots };
+}
+
+function buildInitializer(builder: Builder, { callee, args }: Call): void {
+  if (callee.kind !== 'name') return;
+  const { names, places } = builder;
+  const target = places.outside(callee.name);
+  const values = args.map((argument) => evaluate(builder, argument, args.length === 1 ? target.type : undefined));
+  const isBase =
+    target.kind !== 'member' &&
+    (names.lineage(ownerOf(names.caller)).names.includes(callee.name) || /^[A-Z]/.test(callee.name));
+  if (isBase) construct(builder, plainType(callee.name), valueIn(places.self, callee), values);
+  else initialize(builder, valueIn(target, callee), target.type, values);
+}

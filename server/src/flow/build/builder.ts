@@ -1,0 +1,135 @@
+import type { BuildCondition, Span, Statement } from '../../syntax/model';
+import type { Barrier, LoopInfo, Node, Operation, Site } from '../graph';
+import type { Names } from '../names';
+import { NON_ZERO, ZERO } from '../scalars';
+import { macroBehind } from './expansion';
+import { Places } from './places';
+
+export const MAX_NODES = 50_000;
+
+export class GraphTooLarge extends Error {}
+
+/** A place to jump to, and how many scopes are open there. */
+export interface Target {
+  readonly label: Node;
+  readonly depth: number;
+}
+
+/** What encloses the code that is being built. */
+export interface Surroundings {
+  readonly statement?: Statement;
+  readonly builds: readonly BuildCondition[];
+  readonly barrier?: Barrier;
+  readonly loop?: LoopInfo;
+  readonly guard?: Span;
+  readonly breakTo?: Target;
+  readonly continueTo?: Target;
+  /** Adds the way from the enclosing `switch` to a `case`. */
+  readonly addCase?: (statement: Statement & { kind: 'case' }) => void;
+  /** The macros that are being expanded. */
+  readonly expanding: readonly string[];
+}
+
+/** Strings nodes together as statements and expressions are visited. */
+export class Builder {
+  readonly nodes: Node[] = [];
+  readonly places: Places;
+  readonly gotoLabels = new Map<string, Node>();
+  around: Surroundings = { builds: [], expanding: [] };
+  hasBlindSpots = false;
+  /** The node that control falls out of; none after a jump. */
+  current?: Node;
+
+  constructor(readonly names: Names) {
+    this.places = new Places(names);
+  }
+
+  site(at: Span, label = ''): Site {
+    const { statement, builds, loop, guard } = this.around;
+    const macro = macroBehind(at);
+    return {
+      span: { start: at.start, end: at.end },
+      label: macro ?? label,
+      statement,
+      builds,
+      loop,
+      guard,
+      isInMacro: macro !== undefined,
+    };
+  }
+
+  emit(operation: Operation, at: Span, label?: string): void {
+    this.place(this.createNode(operation, at, label, false));
+  }
+
+  /** A node to jump to, which is placed later. */
+  label(at: Span, operation: Operation = { kind: 'pass' }): Node {
+    return this.createNode(operation, at, '', true);
+  }
+
+  place(node: Node): void {
+    if (this.nodes.length >= MAX_NODES) throw new GraphTooLarge();
+    node.index = this.nodes.push(node) - 1;
+    this.current?.next.push(node);
+    this.current = node;
+  }
+
+  jump(label: Node): void {
+    this.current?.next.push(label);
+    this.current = undefined;
+  }
+
+  /** Builds each alternative from here, and goes on where they meet. */
+  fork(at: Span, alternatives: readonly (() => void)[]): void {
+    const origin = this.current;
+    const end = this.label(at);
+    for (const alternative of alternatives) {
+      this.current = origin;
+      alternative();
+      this.jump(end);
+    }
+    this.place(end);
+  }
+
+  within<T>(changes: Partial<Surroundings>, build: () => T): T {
+    const outer = this.around;
+    this.around = { ...outer, ...changes };
+    const result = build();
+    this.around = outer;
+    return result;
+  }
+
+  /** Builds code whose variables end with it. */
+  scoped(at: Span, build: () => void, isTrap = false): void {
+    this.places.openScope(isTrap);
+    build();
+    this.leaveScopes(this.places.depth - 1, { start: Math.max(at.start, at.end - 1), end: at.end });
+    this.places.closeScope();
+  }
+
+  /** Emits what happens when control leaves the scopes above `depth`. */
+  leaveScopes(depth: number, at: Span): void {
+    for (const { places, isTrap } of this.places.scopesAbove(depth)) {
+      if (places.length > 0) this.emit({ kind: 'end-scope', places: [...places] }, at);
+      if (isTrap) this.emit({ kind: 'exit-trap' }, at);
+    }
+  }
+
+  assumeBuilds(conditions: readonly BuildCondition[], at: Span): void {
+    for (const condition of conditions) {
+      const place = this.places.condition(`#if ${condition.test}`, []);
+      const value = { signs: condition.holds ? NON_ZERO : ZERO };
+      place.tests += 2;
+      this.emit({ kind: 'assume', place, value, decision: { kind: 'build', condition } }, at);
+    }
+  }
+
+  /** Builds code that only some builds have. */
+  onlyIn<T>(conditions: readonly BuildCondition[], build: () => T): T {
+    return this.within({ builds: [...this.around.builds, ...conditions] }, build);
+  }
+
+  private createNode(operation: Operation, at: Span, label: string | undefined, isJoin: boolean): Node {
+    return { index: -1, operation, site: this.site(at, label), barrier: this.around.barrier, next: [], isJoin };
+  }
+}

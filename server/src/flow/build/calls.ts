@@ -1,0 +1,141 @@
+import { plainType, type Call, type Expression, type Name, type Span, type Type } from '../../syntax/model';
+import { isMacroName } from '../../syntax/tokens';
+import type { Operand } from '../graph';
+import type { Callee } from '../names';
+import { isDescriptor, isPlainData, isPointer } from '../naming';
+import type { Builder } from './builder';
+import { evaluateCleanupCall } from './cleanup-calls';
+import { classReached, dereference, elementType, escape, evaluate, unknownValue, valueIn } from './expressions';
+import { expandMacro } from './macros';
+
+/** What the surrounding code does with a call's result. */
+export interface Demand {
+  readonly isUsed: boolean;
+  readonly wanted?: Type;
+}
+
+export function evaluateCall(builder: Builder, call: Call, demand: Demand): Operand {
+  const { callee } = call;
+  if (callee.kind === 'member') return callMethod(builder, call, callee, demand);
+  if (callee.kind !== 'name' || (callee.qualifier === undefined && builder.places.local(callee.name))) {
+    return callIndirectly(builder, call);
+  }
+  return (
+    expandMacro(builder, callee, call.args, demand) ??
+    evaluateCleanupCall(builder, call, callee) ??
+    callFunction(builder, call, callee, demand)
+  );
+}
+
+function evaluateArguments(builder: Builder, call: Call): Operand[] {
+  return call.args.map((argument) => evaluate(builder, argument));
+}
+
+function callIndirectly(builder: Builder, call: Call): Operand {
+  builder.hasBlindSpots = true;
+  evaluate(builder, call.callee);
+  for (const argument of evaluateArguments(builder, call)) if (argument.form !== 'pointee') escape(builder, argument);
+  return unknownValue(call);
+}
+
+function callFunction(builder: Builder, call: Call, name: Name, demand: Demand): Operand {
+  const args = evaluateArguments(builder, call);
+  if (builder.names.isClass(name.name) || isDescriptor(name.name)) {
+    const temporary = unknownValue(name, plainType(name.name));
+    construct(builder, plainType(name.name), temporary, args);
+    return { ...temporary, span: call };
+  }
+  builder.hasBlindSpots ||= isMacroName(name.name) && !/^_L(IT)?(8|16)?$/.test(name.name);
+  const callee = builder.names.resolveCall({
+    name: name.name,
+    owner: name.qualifier,
+    hasReceiver: false,
+    isQualified: name.qualifier !== undefined,
+    argumentTypes: args.map(({ type }) => type),
+  });
+  const receiver = callee.isOwnMethod ? valueIn(builder.places.self, name) : undefined;
+  const factoryType = name.qualifier && /^New/.test(name.name) ? plainType(name.qualifier, 1) : undefined;
+  const type = callee.returns ?? demand.wanted ?? factoryType;
+  return emitCall(builder, name, call, { callee, receiver, args }, demand.isUsed, type);
+}
+
+function callMethod(builder: Builder, call: Call, access: Expression & { kind: 'member' }, demand: Demand): Operand {
+  const { member, isArrow } = access;
+  const receiver = evaluate(builder, access.object);
+  const args = evaluateArguments(builder, call);
+  if (isArrow) dereference(builder, receiver);
+  const resolved = builder.names.resolveCall({
+    name: member.name,
+    owner: member.qualifier ?? classReached(receiver, isArrow),
+    hasReceiver: true,
+    isQualified: member.qualifier !== undefined,
+    argumentTypes: args.map(({ type }) => type),
+  });
+  const callee = access.object.kind === 'this' ? { ...resolved, isOwnMethod: true } : resolved;
+  const element = member.name === 'At' && receiver.type ? elementType({ ...receiver.type, pointers: 0 }) : undefined;
+  return emitCall(
+    builder,
+    member,
+    call,
+    { callee, receiver, args },
+    demand.isUsed,
+    element ?? callee.returns ?? demand.wanted,
+  );
+}
+
+function emitCall(
+  builder: Builder,
+  name: Span,
+  whole: Span,
+  call: { callee: Callee; receiver?: Operand; args: readonly Operand[] },
+  isUsed: boolean,
+  type: Type | undefined,
+): Operand {
+  const result = isUsed ? builder.places.temporary(type) : undefined;
+  builder.emit({ kind: 'call', ...call, result, isConstructor: false }, name, call.callee.name);
+  return result ? valueIn(result, whole) : unknownValue(whole, type);
+}
+
+/** Calls the constructor of `object`, which may keep the pointers that it is given. */
+export function construct(builder: Builder, type: Type, object: Operand, args: readonly Operand[]): void {
+  if (isPlainData(type.name) || isPointer(type) || type.name === '') {
+    for (const argument of args) if (isPointer(argument.type)) escape(builder, argument);
+    return;
+  }
+  const argumentTypes = args.map((argument) => argument.type);
+  const callee = builder.names.resolveCall({
+    name: type.name,
+    owner: type.name,
+    hasReceiver: true,
+    isQualified: true,
+    argumentTypes,
+  });
+  if (args.length > 0 || callee.definitions.length > 0 || callee.stated) {
+    builder.emit({ kind: 'call', callee, receiver: object, args, isConstructor: true }, object.span, type.name);
+  }
+}
+
+/** Calls an overloaded operator, if the operand's class is known to have one. */
+export function callOperator(
+  builder: Builder,
+  operator: string,
+  at: Span,
+  receiver: Operand,
+  args: readonly Operand[],
+): Operand | undefined {
+  const { type } = receiver;
+  if (!type || type.pointers > 0 || type.isArray || isPlainData(type.name)) return undefined;
+  const argumentTypes = args.map((argument) => argument.type);
+  const callee = builder.names.resolveCall({
+    name: `operator${operator}`,
+    owner: type.name,
+    hasReceiver: true,
+    isQualified: false,
+    argumentTypes,
+  });
+  if (callee.definitions.length === 0 && !callee.stated) return undefined;
+  emitCall(builder, at, at, { callee, receiver, args }, false, undefined);
+  // Stream operators return their stream, so that they can be chained.
+  if (operator === '<<' || operator === '>>') return receiver;
+  return unknownValue(at, type.templateArguments.length > 0 ? undefined : callee.returns);
+}

@@ -1,0 +1,266 @@
+import { plainType, type Expression, type Name, type New, type Span, type Type } from '../../syntax/model';
+import { isMacroName } from '../../syntax/tokens';
+import type { Operand, Place } from '../graph';
+import { isPointer } from '../naming';
+import { exactly, numberOf } from '../scalars';
+import type { Builder } from './builder';
+import { callOperator, construct, evaluateCall } from './calls';
+import { buildIf, isCondition } from './conditions';
+import { expandMacro } from './macros';
+import { spell } from './spelling';
+import { buildStatement } from './statements';
+
+type Kind<K extends Expression['kind']> = Expression & { kind: K };
+
+export function unknownValue(span: Span, type?: Type): Operand {
+  return { span, type, form: 'value' };
+}
+
+export function valueIn(place: Place, span: Span): Operand {
+  return { span, type: place.type, place, form: 'value' };
+}
+
+export function evaluateForEffect(builder: Builder, expression: Expression): void {
+  if (expression.kind === 'call') evaluateCall(builder, expression, { isUsed: false });
+  else if (expression.kind === 'cast') evaluateForEffect(builder, expression.operand);
+  else evaluate(builder, expression);
+}
+
+/** Emits what an expression does. `wanted` is the type of what it is assigned to, for when its own is unknown. */
+export function evaluate(builder: Builder, expression: Expression, wanted?: Type): Operand {
+  if (isCondition(expression)) {
+    const constant = (value: number): Expression => ({
+      kind: 'literal',
+      value,
+      start: expression.start,
+      end: expression.end,
+    });
+    return evaluateChoice(builder, {
+      ...expression,
+      kind: 'choice',
+      test: expression,
+      yes: constant(1),
+      no: constant(0),
+    });
+  }
+  switch (expression.kind) {
+    case 'literal':
+      return {
+        span: expression,
+        form: 'value',
+        constant: expression.value === undefined ? undefined : exactly(expression.value),
+      };
+    case 'this':
+      return valueIn(builder.places.self, expression);
+    case 'name':
+      return evaluateName(builder, expression, wanted);
+    case 'member':
+      return evaluateMember(builder, expression);
+    case 'index':
+      return evaluateIndex(builder, expression);
+    case 'call':
+      return evaluateCall(builder, expression, { isUsed: true, wanted });
+    case 'new':
+      return evaluateNew(builder, expression);
+    case 'cast': {
+      const type = builder.names.expandAlias(expression.type);
+      return { ...evaluate(builder, expression.operand, type), type };
+    }
+    case 'unary':
+      return evaluateUnary(builder, expression);
+    case 'binary':
+      return evaluateBinary(builder, expression, wanted);
+    case 'assign':
+      return evaluateAssignment(builder, expression);
+    case 'choice':
+      return evaluateChoice(builder, expression, wanted);
+    case 'delete': {
+      const operand = evaluate(builder, expression.operand);
+      builder.emit({ kind: 'delete', operand, isArray: expression.isArray }, expression, 'delete');
+      return unknownValue(expression);
+    }
+    case 'throw': {
+      builder.emit({ kind: 'throw', type: thrownType(builder, expression.operand) }, expression, 'throw');
+      builder.current = undefined;
+      return unknownValue(expression);
+    }
+    case 'statements':
+      for (const statement of expression.body.body) buildStatement(builder, statement);
+      return unknownValue(expression);
+    case 'aggregate':
+      for (const part of expression.parts) escape(builder, evaluate(builder, part));
+      return unknownValue(expression);
+  }
+}
+
+/** Empty for a rethrow. */
+function thrownType(builder: Builder, thrown: Expression | undefined): string {
+  if (!thrown) return '';
+  const { type, constant } = evaluate(builder, thrown);
+  const constructed = thrown.kind === 'call' && thrown.callee.kind === 'name' ? thrown.callee.name : undefined;
+  return type?.name ?? constructed ?? (constant ? 'int' : 'exception');
+}
+
+export function escape(builder: Builder, operand: Operand): void {
+  if (operand.place) builder.emit({ kind: 'escape', operand }, operand.span);
+}
+
+export function dereference(builder: Builder, operand: Operand): void {
+  if (
+    operand.form === 'value' &&
+    operand.place &&
+    operand.place.kind !== 'derived' &&
+    operand.place !== builder.places.self
+  ) {
+    builder.emit({ kind: 'dereference', operand }, operand.span, operand.place.name);
+  }
+}
+
+function evaluateName(builder: Builder, name: Name, wanted?: Type): Operand {
+  const local = name.qualifier === undefined ? builder.places.local(name.name) : undefined;
+  if (local) {
+    local.reads++;
+    return valueIn(local, name);
+  }
+  const expanded = expandMacro(builder, name, undefined, { isUsed: true, wanted });
+  if (expanded) return expanded;
+  if (/^[EK][A-Z]/.test(name.name) || isMacroName(name.name))
+    return { span: name, form: 'value', constant: exactly(name.name) };
+  return valueIn(builder.places.outside(name.name), name);
+}
+
+/** The class whose members `operand.x` or `operand->x` reaches. A template with an arrow is taken for a smart pointer. */
+export function classReached({ type }: Operand, isArrow: boolean): string | undefined {
+  return isArrow && type?.pointers === 0 ? type.templateArguments[0]?.name : type?.name;
+}
+
+function evaluateMember(builder: Builder, expression: Kind<'member'>): Operand {
+  const { member, isArrow } = expression;
+  if (expression.object.kind === 'this') return valueIn(builder.places.outside(member.name), expression);
+  const object = evaluate(builder, expression.object);
+  if (isArrow) dereference(builder, object);
+  const className = classReached(object, isArrow);
+  return derivedValue(builder, expression, className ? builder.names.fieldType(className, member.name) : undefined);
+}
+
+function evaluateIndex(builder: Builder, expression: Kind<'index'>): Operand {
+  const object = evaluate(builder, expression.object);
+  const index = evaluate(builder, expression.index);
+  if (isPointer(object.type)) dereference(builder, object);
+  const type = callOperator(builder, '[]', expression, object, [index])?.type ?? elementType(object.type);
+  return derivedValue(builder, expression, type);
+}
+
+export function elementType(container: Type | undefined): Type | undefined {
+  if (!container) return undefined;
+  if (container.isArray) return { ...container, isArray: false };
+  if (container.pointers > 0) return pointee(container);
+  const [element] = container.templateArguments;
+  return element && /Pointer|Ptr/.test(container.name) ? { ...element, pointers: element.pointers + 1 } : element;
+}
+
+function pointee(type: Type | undefined): Type | undefined {
+  return type && type.pointers > 0 ? { ...type, pointers: type.pointers - 1, isReference: false } : undefined;
+}
+
+function derivedValue(builder: Builder, expression: Expression, type: Type | undefined): Operand {
+  const spelling = spell(builder.places, expression);
+  return valueIn(
+    builder.places.derived(spelling?.text ?? `@${expression.start}`, type, spelling?.variables ?? []),
+    expression,
+  );
+}
+
+function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
+  const operand = evaluate(builder, expression.operand);
+  const { place, type, form } = operand;
+  switch (expression.operator) {
+    case '&': {
+      const pointer = type && { ...type, pointers: type.pointers + 1, isReference: false };
+      return { span: expression, type: pointer, place, form: form === 'pointee' ? 'value' : 'address' };
+    }
+    case '*':
+      dereference(builder, operand);
+      if (form === 'pointee' || isPointer(pointee(type))) return derivedValue(builder, expression, pointee(type));
+      return { span: expression, type: pointee(type), place, form: form === 'address' ? 'value' : 'pointee' };
+    case '++':
+    case '--':
+      adjust(builder, operand, expression.operator === '++' ? 1 : -1);
+      return unknownValue(expression, type);
+    default: {
+      const value = expression.operator === '-' && operand.constant ? numberOf(operand.constant) : undefined;
+      return { span: expression, form: 'value', constant: value === undefined ? undefined : exactly(-value) };
+    }
+  }
+}
+
+function adjust(builder: Builder, { place, form, span }: Operand, by: number | undefined): void {
+  if (place && form === 'value') builder.emit({ kind: 'adjust', target: place, by }, span);
+}
+
+function evaluateBinary(builder: Builder, expression: Kind<'binary'>, wanted?: Type): Operand {
+  if (expression.operator === ',') {
+    evaluateForEffect(builder, expression.left);
+    return evaluate(builder, expression.right, wanted);
+  }
+  const [left, right] = [evaluate(builder, expression.left), evaluate(builder, expression.right)];
+  const called = callOperator(builder, expression.operator, expression, left, [right]);
+  if (called) return called;
+  // A pointer into a block keeps the block reachable, and `list << item` keeps the item.
+  escape(builder, isPointer(left.type) ? left : isPointer(right.type) ? right : unknownValue(expression));
+  return unknownValue(expression);
+}
+
+function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Operand {
+  const { operator } = expression;
+  const variable = expression.target.kind === 'name' ? builder.places.local(expression.target.name) : undefined;
+  const target = variable ? valueIn(variable, expression.target) : evaluate(builder, expression.target);
+  const value = evaluate(builder, expression.value, target.type);
+  callOperator(builder, operator, expression, target, [value]);
+  if (operator === '=') {
+    assign(builder, target, value);
+  } else {
+    const amount = value.constant && numberOf(value.constant);
+    if (isPointer(value.type)) escape(builder, value);
+    adjust(builder, target, amount === undefined ? undefined : { '+=': amount, '-=': -amount }[operator]);
+  }
+  return target;
+}
+
+export function assign(builder: Builder, target: Operand, value: Operand): void {
+  if (target.place && target.form === 'value') {
+    builder.emit({ kind: 'assign', target: target.place, value }, target.span, target.place.name);
+  } else if (value.form !== 'pointee') {
+    escape(builder, value);
+  }
+}
+
+function evaluateChoice(builder: Builder, expression: Kind<'choice'>, wanted?: Type): Operand {
+  const result = valueIn(builder.places.temporary(wanted), expression);
+  const types: (Type | undefined)[] = [];
+  const choose = (alternative: Expression) => (): void => {
+    const value = evaluate(builder, alternative, wanted);
+    types.push(value.type);
+    assign(builder, result, value);
+  };
+  buildIf(builder, expression.test, choose(expression.yes), choose(expression.no));
+  return { ...result, type: types[0] ?? types[1] ?? wanted };
+}
+
+function evaluateNew(builder: Builder, expression: New): Operand {
+  const type = builder.names.expandAlias(expression.type);
+  const leaves = expression.placement.some((argument) => argument.kind === 'name' && argument.name === 'ELeave');
+  const isNothrow = expression.placement.some((argument) => argument.kind === 'name' && argument.name === 'nothrow');
+  const pointer = { ...plainType(type.name, type.pointers + 1), templateArguments: type.templateArguments };
+  const result = builder.places.temporary(pointer);
+
+  const label = leaves ? 'new (ELeave)' : 'new';
+  if (leaves) builder.emit({ kind: 'reserve' }, expression, label);
+  const args = expression.args.map((argument) => evaluate(builder, argument));
+  // Any other placement builds the object in memory that someone else owns.
+  if (leaves || isNothrow || expression.placement.length === 0) {
+    builder.emit({ kind: 'allocate', result, leaves, expression }, expression, label);
+  }
+  if (!type.isArray) construct(builder, type, valueIn(result, expression), args);
+  return valueIn(result, expression);
+}

@@ -1,0 +1,49 @@
+import type { Statement } from '../../syntax/model';
+import type { Decision } from '../graph';
+import { ANYTHING, anythingBut, meet, type Scalar } from '../scalars';
+import type { Builder } from './builder';
+import { placesHolding } from './conditions';
+import { evaluate } from './expressions';
+import { buildStatement } from './statements';
+
+export function buildSwitch(builder: Builder, statement: Statement & { kind: 'switch' }): void {
+  const places = placesHolding(builder, statement.value, evaluate(builder, statement.value));
+  const dispatch = builder.current;
+  const end = builder.label(statement);
+  const outerBuilds = builder.around.builds.length;
+  let unmatched = ANYTHING;
+  let defaultEntry = end;
+
+  const assume = (value: Scalar, decision?: Decision): void => {
+    for (const place of places) builder.emit({ kind: 'assume', place, value, decision }, statement.value);
+  };
+
+  const addCase = (label: Statement & { kind: 'case' }): void => {
+    const entry = builder.label(label);
+    const fallingThrough = builder.current;
+    if (label.value) {
+      builder.current = dispatch;
+      const { constant } = evaluate(builder, label.value);
+      builder.assumeBuilds(builder.around.builds.slice(outerBuilds), label);
+      if (constant) {
+        assume(constant, { kind: 'case', span: builder.site(label).span });
+        unmatched = meet(unmatched, anythingBut(constant.is ?? 0)) ?? unmatched;
+      }
+      builder.jump(entry);
+    } else {
+      defaultEntry = entry;
+    }
+    builder.current = fallingThrough;
+    builder.place(entry);
+  };
+
+  builder.current = undefined;
+  const breakTo = { label: end, depth: builder.places.depth };
+  builder.within({ addCase, breakTo }, () => buildStatement(builder, statement.body));
+  builder.jump(end);
+
+  builder.current = dispatch;
+  assume(unmatched);
+  builder.jump(defaultEntry);
+  builder.place(end);
+}

@@ -1,0 +1,43 @@
+import type { Type, Variable } from '../../syntax/model';
+import type { Operand } from '../graph';
+import { isHandle, isPlainData } from '../naming';
+import type { Builder } from './builder';
+import { construct } from './calls';
+import { cleanupItem } from './cleanup-calls';
+import { assign, escape, evaluate, valueIn } from './expressions';
+
+export function declare(builder: Builder, variable: Variable): void {
+  const declared = builder.names.expandAlias(variable.type);
+  const isDeduced = declared.name === 'auto';
+  const wanted =
+    !isDeduced && variable.args.length === 1 && (isScalar(declared) || isHandle(declared)) ? declared : undefined;
+  const values = variable.args.map((argument) => evaluate(builder, argument, wanted));
+  const type = isDeduced ? (values[0]?.type ?? declared) : declared;
+
+  const place = builder.places.declare(variable.name, type, variable.isStatic ? 'global' : 'local');
+  if (!variable.isStatic) builder.emit({ kind: 'declare', place }, variable.name, place.name);
+  initialize(builder, valueIn(place, variable.name), type, values);
+}
+
+/** Gives a variable or a member its first value. */
+export function initialize(
+  builder: Builder,
+  target: Operand,
+  type: Type | undefined,
+  values: readonly Operand[],
+): void {
+  const [only] = values.length === 1 ? values : [];
+  if (type?.name === 'TCleanupItem') assign(builder, target, only ?? cleanupItem(values, target.span));
+  else if (only && (!type || isCopyOf(only, type))) assign(builder, target, only);
+  else if (type?.pointers === 0 && !type.isArray) construct(builder, type, target, values);
+  else for (const value of values) escape(builder, value);
+}
+
+function isScalar(type: Type): boolean {
+  return !type.isArray && (type.pointers > 0 || type.isReference || isPlainData(type.name) || type.name === 'auto');
+}
+
+function isCopyOf(value: Operand, type: Type): boolean {
+  const isEnumerator = value.constant !== undefined && /^T/.test(type.name);
+  return isScalar(type) || isEnumerator || (value.type?.name === type.name && value.type.pointers === 0);
+}

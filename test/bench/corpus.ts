@@ -1,0 +1,30 @@
+// What the benchmarks of the analysis share.
+import path from 'node:path';
+import fc from 'fast-check';
+import { Workspace } from '../../server/src/project/workspace';
+
+/** The command line's arguments, or an exit with the usage. */
+export function argumentsOf(usage: string, least: number) {
+  const args = process.argv.slice(2);
+  if (args.length >= least) return args;
+  console.error(`usage: npx tsx ${path.relative(process.cwd(), process.argv[1])} ${usage}`);
+  process.exit(2);
+}
+
+export async function readCorpus(folder: string) {
+  const workspace = await Workspace.open(path.resolve(folder));
+  for (const file of await workspace.list(workspace.project.root)) await workspace.load(file);
+  return workspace;
+}
+
+export function isInTestFolder(root: string, file: string) {
+  return /(^|\/)(tsrc|stubs?|mocks?|[^/]*test[^/]*)\//i.test(path.relative(root, file).replaceAll(path.sep, '/'));
+}
+
+export function shuffled<T>(items: T[], seed: number) {
+  return fc.sample(fc.shuffledSubarray(items, { minLength: items.length }), { seed, numRuns: 1 })[0];
+}
+
+export function percent(part: number, whole: number) {
+  return `${part} of ${whole} (${((100 * part) / whole).toFixed(1)}%)`;
+}
