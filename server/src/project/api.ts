@@ -13,6 +13,7 @@ const USES = {
   collects: { onReturn: 'collects', onLeave: 'borrows' },
   destroys: { onReturn: 'destroys', onLeave: 'takes' },
   'destroys-on-success': { onReturn: 'destroys', onLeave: 'unknown' },
+  'destroys-on-leave': { onReturn: 'borrows', onLeave: 'takes' },
   reallocates: { onReturn: 'reallocates', onLeave: 'borrows' },
   opens: { onReturn: 'opens', onLeave: 'borrows' },
   closes: { onReturn: 'closes', onLeave: 'unknown' },
@@ -28,6 +29,7 @@ export const apiEntrySchema = z
     noReturn: z.boolean().describe('It ends the thread.'),
     throws: z.string().describe('The type of a C++ exception that it can throw.'),
     returns: z.enum(['owned', 'borrowed']).describe('Whether the caller must free the result.'),
+    neverNull: z.boolean().describe('It never returns null.'),
     returnsError: z.boolean().describe('It takes, collects or opens only if it returns KErrNone.'),
     this: useSchema.describe('What it does with its own object.'),
     arguments: z.array(useSchema).describe('What it does with each argument, in order.'),
@@ -99,6 +101,7 @@ function toSummary(entry: ApiEntry): Partial<Summary> {
     ...((entry.noReturn === true || leaves === 'always') && { returns: false }),
     ...(entry.throws !== undefined && { throws: [entry.throws] }),
     ...(entry.returns && { result: entry.returns }),
+    ...(entry.neverNull !== undefined && { isNeverNull: entry.neverNull }),
     ...(entry.this && { receiver: use(entry.this) }),
     ...(entry.arguments && { args: entry.arguments.map(use) }),
     ...((pushes ?? pops) !== undefined && {

@@ -78,7 +78,7 @@ export const SYMBIAN_API: ApiTable = {
 
   // Personal information
   'CCalEntryView::FetchL': { returns: 'owned', arguments: ['borrows', 'opens'] },
-  'CCalEntry::NewL': { returns: 'owned', arguments: ['borrows', 'takes-on-success'] },
+  'CCalEntry::NewL': { returns: 'owned', arguments: ['unknown', 'takes-on-success'] },
   'CCalEntry::AlarmL|GeoValueL': { returns: 'owned' },
   'CContactDatabase::ReadContactL|ReadMinimalContactL|OpenContactL|FindLC|CreateContactGroupL|GetGroupIdListL': {
     returns: 'owned',
@@ -91,6 +91,9 @@ export const SYMBIAN_CUSTOMS: ApiTable = {
   '*::Append|Insert|InsertInOrder|InsertInOrderAllowRepeats': { arguments: ['collects'], returnsError: true },
   '*::Close|Release|Destroy|Disconnect|ResetAndDestroy': { this: 'closes' },
   '*::CleanupClosePushL|CleanupReleasePushL': { pushes: ['this'] },
+  '*::ConstructLD': { this: 'destroys-on-leave' },
+  '*::Attach|Reattach|Adopt*': { arguments: ['unknown'] },
+  '*::SwapControlL': { neverNull: true },
   '*::PrepareLC': { pushes: ['this'] },
   '*::RunLD': { pops: 1 },
   '*::ReAllocL': { this: 'reallocates', returns: 'owned' },

@@ -80,7 +80,7 @@ function reportLost(context: RuleContext, losses: Losses): Draft {
   const { subject, after } = first;
   const isPopped = after?.label === 'Pop';
   const verb = subject.birth.kind === 'handle' ? 'closed' : 'deleted';
-  const isAlways = handoversOf(context, losses).every(({ how }) => how === 'lost' || how === 'pushed');
+  const isAlways = handoversOf(context, losses).every(({ how }) => how === 'lost' || (how === 'pushed' && isPopped));
   const target = { rule: NAME, subject: subjectName(subject) };
   return {
     span: (subject.holder ?? subject.birth).site.span,

@@ -271,6 +271,7 @@ function createResult(
     summary.result !== 'borrowed' &&
     type !== undefined &&
     (summary.leaves !== 'never' || summary.result === 'shared' || speaksOfCreating(callee.name) || kind === 'handle');
+  if (result && summary.isNeverNull) state.scalars.set(result, { signs: NON_ZERO });
   if (!isPushed && !isOwned && !mayBeOwned) return undefined;
 
   const status = isOwned || (isPushed && summary.result === 'unknown') ? 'ours' : 'doubtful';

@@ -71,7 +71,7 @@ export function pop(step: Step, operation: PopOperation): void {
   }
   if (
     count === undefined ||
-    (taken.length < count && isGuardedBlindly(step)) ||
+    (taken.length < count && mayPopOnPurpose(step, expected)) ||
     (expected && last && !checkTop(step, last, expected, operation))
   )
     forgetLevel(step);
@@ -79,8 +79,9 @@ export function pop(step: Step, operation: PopOperation): void {
   if (expected && !last) forgetNamed(step, expected);
 }
 
-/** Whether the pop runs only if a member or a field says so, which may be how the author knows that there is an item. */
-function isGuardedBlindly({ state, site }: Step): boolean {
+/** It names what the caller has pushed; or it runs only if a member says so, which may be how the author keeps count. */
+function mayPopOnPurpose({ state, site }: Step, expected: Operand | undefined): boolean {
+  if (expected?.place?.kind === 'parameter' && state.levelStart === 0) return true;
   const decision = state.decisions.at(-1);
   return (
     decision?.kind === 'branch' && decision.isBlind && site.guard !== undefined && contains(site.guard, decision.span)

@@ -5,7 +5,7 @@ import type { MemberCare } from '../names';
 import { isHandle, isPointer, needsClosing } from '../naming';
 import type { Handover } from '../observations';
 import { ANYTHING, NON_ZERO, ZERO } from '../scalars';
-import { isAddressOfPointer, isOwn, type Resource } from './state';
+import { isAddressOfPointer, isItem, isOwn, type Resource } from './state';
 import type { Step } from './step';
 
 /** The resource that an operand designates. One that was not being followed is from now on. */
@@ -88,7 +88,13 @@ export function open(
   status: 'ours' | 'doubtful',
 ): void {
   if (resource.birth.kind === 'parameter' && status === 'ours') state.update(resource, { status });
-  if (resource.birth.kind !== 'handle' || resource.status === 'ours' || resource.status === status) return;
+  if (
+    resource.birth.kind !== 'handle' ||
+    resource.status === 'ours' ||
+    resource.status === status ||
+    place?.kind === 'temporary'
+  )
+    return;
   const birth =
     resource.status === 'doubtful' ? resource.birth : { ...resource.birth, site, isPresumed: status === 'doubtful' };
   const holder = resource.status === 'doubtful' || !place ? resource.holder : { place, site: { ...site, span } };
@@ -146,8 +152,13 @@ export function assign(step: Step, target: Place, value: Operand): void {
   if (resource && state.resourceIn(target)?.id === resource.id) return;
 
   // `iCopy = *object` copies the object, and leaves it where it was.
-  const isCopy = value.form === 'pointee' && !isAlias && !isHandle(value.type);
+  const isCopy = value.form === 'pointee' && !isAlias && !target.type?.isReference && !isHandle(value.type);
   const previous = detach(step, target);
+  // A handle is pushed by its address, so the item guards whatever the variable holds.
+  if (isHandle(target.type))
+    state.stack = state.stack.map((entry) =>
+      isItem(entry) && entry.place === target ? { ...entry, resource: resource?.id } : entry,
+    );
   if (resource && !isCopy) {
     if (target.kind !== 'derived') state.references.set(target, resource.id);
     else state.scalars.set(target, scalar);
@@ -168,7 +179,7 @@ function store(step: Step, target: Place, value: Operand, resource: Resource): v
       target.type !== undefined && !isPointer(target.type) && !target.type.isReference && !isHandle(target.type);
     if (step.journal.watchedPlaces.has(target) || (isKeptAsNumber && target.type.name !== 'TCleanupItem'))
       lend(step, resource);
-  } else if (target.type?.isReference && target.kind === 'member') {
+  } else if (target.kind === 'member' && target.type?.isReference && !isPointer(target.type)) {
     share(step, resource);
   } else if (value.form === 'address' && resource.birth.kind === 'handle') {
     lend(step, resource);

@@ -3,7 +3,7 @@ import { isHandle, isPointer } from '../naming';
 import type { Birth } from '../observations';
 import { ZERO } from '../scalars';
 import type { PushedItem } from '../summary';
-import { withName } from './cleanup-stack';
+import { deletes, withName } from './cleanup-stack';
 import { routeTo, type Return } from './journal';
 import { checkAlive, lose } from './ownership';
 import { isItem, isOwn, type Item, type Resource } from './state';
@@ -78,7 +78,9 @@ function roleOf({ state, graph }: Step, item: Item, returned: Resource | undefin
   if (resource.id === returned?.id) return 'result';
   if (resource.birth.kind !== 'parameter') return 'other';
   const place = resource.holder?.place;
-  return place === graph.self ? 'this' : graph.parameters.indexOf(place);
+  if (place !== graph.self) return graph.parameters.indexOf(place);
+  // An item that merely holds `this`, to undo something later, does not guard the object.
+  return deletes(item.cleanup) || (item.cleanup === 'close' && /^R/.test(place.type?.name ?? '')) ? 'this' : 'other';
 }
 
 function isStranded({ state }: Step, item: Item, returned: Resource | undefined): boolean {
