@@ -1,13 +1,14 @@
 // Bundles the product into dist/.
-import { copyFile } from 'node:fs/promises';
+import { copyFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { thirdPartyNotices } from './notices.mjs';
 
 const require = createRequire(import.meta.url);
 
-await build({
-  entryPoints: { cli: 'client/src/cli/main.ts' },
+const { metafile } = await build({
+  entryPoints: { cli: 'client/src/cli/main.ts', extension: 'client/src/vscode/extension.ts' },
   outdir: 'dist',
   bundle: true,
   platform: 'node',
@@ -17,9 +18,14 @@ await build({
   mainFields: ['module', 'main'],
   // The ES module build reads import.meta.url, which a CommonJS bundle lacks.
   alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
+  metafile: true,
   logLevel: 'warning',
 });
 
-for (const wasm of ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-cpp/tree-sitter-cpp.wasm']) {
-  await copyFile(require.resolve(wasm), path.join('dist', path.basename(wasm)));
-}
+const wasmFiles = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-cpp/tree-sitter-cpp.wasm'].map((name) =>
+  require.resolve(name),
+);
+for (const file of wasmFiles) await copyFile(file, path.join('dist', path.basename(file)));
+
+const bundledFiles = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+await writeFile('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...bundledFiles, ...wasmFiles]));

@@ -1,0 +1,56 @@
+/** The extension does its work through the `landingpad` command, so that it behaves as the terminal does. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { UserError } from '../../../common/errors';
+import { installedPath } from '../../../common/installation';
+import { ExitCode } from '../cli/exit-codes';
+
+export interface Invocation {
+  command: string;
+  args: string[];
+  options: { cwd?: string; env: NodeJS.ProcessEnv };
+}
+
+export interface Surroundings {
+  cwd?: string;
+  /** Added to the editor's environment. Null removes a variable. */
+  env?: Record<string, string | null>;
+  signal?: AbortSignal;
+  /** Gets each line of standard error, where progress is printed. */
+  onProgress?: (line: string) => void;
+}
+
+/** Uses the editor's own Node, since the user may have none. */
+export function invocation(args: string[], { cwd, env }: Surroundings = {}): Invocation {
+  const variables = Object.entries<string | null>({ ...process.env, ...env, ELECTRON_RUN_AS_NODE: '1' });
+  return {
+    command: process.execPath,
+    args: [installedPath('dist', 'cli.js'), ...args],
+    options: { cwd, env: Object.fromEntries(variables.map(([name, value]) => [name, value ?? undefined])) },
+  };
+}
+
+/** Runs the command to its end. If it could not do its work, its complaint becomes the error. */
+export async function runLandingpad(
+  landingpadArgs: string[],
+  surroundings: Surroundings = {},
+): Promise<{ output: string; warnings: string[] }> {
+  const { signal, onProgress } = surroundings;
+  const { command, args, options } = invocation(landingpadArgs, surroundings);
+  const child = spawn(command, args, { ...options, signal, stdio: ['ignore', 'pipe', 'pipe'] });
+  const complaints: string[] = [];
+  const otherLines: string[] = [];
+  createInterface(child.stderr).on('line', (line) => {
+    const complaint = /^landingpad: (.+)/.exec(line)?.[1];
+    if (complaint !== undefined) complaints.push(complaint);
+    else otherLines.push(line);
+    onProgress?.(line);
+  });
+  const [output] = await Promise.all([text(child.stdout), once(child, 'close')]);
+  const { exitCode, signalCode } = child;
+  if (exitCode === ExitCode.clean || exitCode === ExitCode.findings) return { output, warnings: complaints };
+  const crash = `the command ended with ${signalCode ?? String(exitCode)}. ${otherLines.join(' ')}`;
+  throw new UserError(complaints.at(-1) ?? crash);
+}

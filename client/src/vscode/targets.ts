@@ -1,0 +1,66 @@
+/** Finds what a workspace has to record or replay, for a user who has written no launch.json. */
+import { open, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { RelativePattern, window, workspace, type QuickPickItem, type WorkspaceFolder } from 'vscode';
+
+export const traceExtension = '.unwind';
+
+const elfSignature = Buffer.from('\x7fELF');
+const executableByAnyone = 0o111;
+const foldersOfTools = '**/{.git,node_modules,CMakeFiles}/**';
+
+async function isProgram(file: string): Promise<boolean> {
+  if (!['', '.out'].includes(path.extname(file)) || ((await stat(file)).mode & executableByAnyone) === 0) return false;
+  const handle = await open(file);
+  try {
+    const { buffer } = await handle.read(Buffer.alloc(elfSignature.length));
+    return buffer.equals(elfSignature);
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Newest first, since what was built or recorded last is most likely wanted. */
+async function findFiles(
+  folder: WorkspaceFolder | undefined,
+  glob: string,
+  accepts: (file: string) => Promise<boolean> = () => Promise.resolve(true),
+): Promise<string[]> {
+  const found = [];
+  for (const { fsPath } of await workspace.findFiles(
+    folder ? new RelativePattern(folder, glob) : glob,
+    foldersOfTools,
+  )) {
+    try {
+      if (await accepts(fsPath)) found.push({ fsPath, modified: (await stat(fsPath)).mtimeMs });
+    } catch {
+      // A file that has vanished or cannot be read is nothing to offer.
+    }
+  }
+  return found.sort((a, b) => b.modified - a.modified).map(({ fsPath }) => fsPath);
+}
+
+export const findPrograms = (folder?: WorkspaceFolder): Promise<string[]> => findFiles(folder, '**', isProgram);
+export const findTraces = (folder?: WorkspaceFolder): Promise<string[]> => findFiles(folder, `**/*${traceExtension}`);
+
+export interface Choice<T> extends QuickPickItem {
+  value: T;
+}
+
+export function fileChoice<T>(file: string, value: T): Choice<T> {
+  return { label: path.basename(file), description: workspace.asRelativePath(file), value };
+}
+
+/** Offers the choices, and below them the file dialog, for a file that the search did not find. */
+export async function pickOrBrowse<T>(
+  placeHolder: string,
+  choices: Promise<Choice<T>[]>,
+  fromFile: (file: string) => T,
+): Promise<T | undefined> {
+  const browse = { label: '$(folder-opened) Browse…', alwaysShow: true };
+  const items = choices.then((found) => [...found, browse]);
+  const picked = await window.showQuickPick(items, { placeHolder, matchOnDescription: true });
+  if (picked === undefined || 'value' in picked) return picked?.value;
+  const [file] = (await window.showOpenDialog({ title: placeHolder })) ?? [];
+  return file && fromFile(file.fsPath);
+}
