@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { copyOfExamples, eventually } from './editor';
+import { allocationLine, assertPushed, notes, pushFix } from './notes-example';
+import { describeInEditor } from './suite';
+
+describeInEditor('diagnostics in VS Code', (editor) => {
+  let folder: string;
+  const seeRules = (...expected: string[]) =>
+    eventually(async () => {
+      const rules = (await editor.problems()).map((row) => /landingpad ([a-z-]+) \[Ln/.exec(row)?.[1] ?? row);
+      assert.deepEqual(rules.sort(), expected);
+    });
+
+  beforeEach(async () => {
+    folder = copyOfExamples('leak');
+    await editor.open(folder, notes);
+    await editor.showProblems();
+    await seeRules('missing-l', 'unpushed-allocation');
+  });
+
+  it('underlines a leak, and mends it with the quick-fix', async () => {
+    await editor.goTo(allocationLine);
+    await editor.page.locator('.squiggly-warning').first().waitFor();
+
+    await editor.applyFix(pushFix);
+    await seeRules('missing-l');
+    await editor.save();
+    assertPushed(folder);
+  });
+
+  it('follows a setting of the editor, until landingpad.json says otherwise', async () => {
+    writeFileSync(path.join(folder, '.vscode', 'settings.json'), JSON.stringify({ 'landingpad.dialect': 'standard' }));
+    await seeRules();
+
+    writeFileSync(path.join(folder, 'landingpad.json'), JSON.stringify({ dialect: 'symbian' }));
+    await seeRules('missing-l', 'unpushed-allocation');
+  });
+});

@@ -1,0 +1,162 @@
+/** Drives VS Code in Chromium, through the keys and the page that a person has. */
+import assert from 'node:assert/strict';
+import { cpSync, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { chromium, type Browser, type Page } from 'playwright-core';
+import which from 'which';
+import { installedPath } from '../../common/installation';
+import { scratchFolder } from '../support/scratch';
+import { startCodeServer } from './code-server';
+
+/** How long one step may take on a busy machine, in milliseconds. */
+const patience = 60_000;
+
+/** Repeats a check until it passes, since everything in the editor happens a little later. */
+export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
+  const deadline = Date.now() + patience;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await setTimeout(100);
+    }
+  }
+}
+
+/** A workspace with one of the examples, and the launch configurations of all. */
+export function copyOfExamples(example: string) {
+  const folder = path.join(scratchFolder(), 'examples');
+  for (const part of ['.vscode', example]) {
+    cpSync(installedPath('examples', part), path.join(folder, part), { recursive: true });
+  }
+  return folder;
+}
+
+export class Editor {
+  page!: Page;
+  private server!: Awaited<ReturnType<typeof startCodeServer>>;
+  private browser!: Browser;
+
+  async start(options?: Parameters<typeof startCodeServer>[0]) {
+    const executablePath = which.sync('chromium', { nothrow: true });
+    assert.ok(executablePath, 'chromium is not on the path: run scripts/install-test-tools.sh');
+    const offline = [
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ];
+    this.browser = await chromium.launch({ executablePath, args: offline });
+    this.server = await startCodeServer(options);
+  }
+
+  async stop() {
+    this.server?.stop();
+    await this.browser?.close();
+  }
+
+  /** Opens a new window on a folder, in place of the last one. */
+  async open(folder: string, file: string) {
+    const { origin, password } = this.server;
+    await this.page?.context().close();
+    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 760 } });
+    this.page.setDefaultTimeout(patience);
+    await this.page.request.post(`${origin}/login`, { form: { password } });
+    const payload = JSON.stringify([['openFile', `vscode-remote://${new URL(origin).host}${path.join(folder, file)}`]]);
+    await this.page.goto(`${origin}/?${new URLSearchParams({ folder, payload })}`);
+    // Keywords get their colour once the extensions are known. Until then F5 would find no debugger.
+    await this.page.locator('.editor-instance .view-line [class^=mtk]:not(.mtk1)').first().waitFor();
+  }
+
+  async screenshot(file: string) {
+    mkdirSync(path.dirname(file), { recursive: true });
+    await this.page.screenshot({ path: file });
+  }
+
+  /** What the matching elements say, from the top of the window down. A list's rows are in no order in the page. */
+  async texts(selector: string) {
+    const texts = await this.page.locator(selector).evaluateAll((elements) => {
+      return elements
+        .filter((element) => element.checkVisibility())
+        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+        .map((element) => (element as HTMLElement).innerText);
+    });
+    return texts.map((text) => text.replace(/\s+/g, ' ').trim());
+  }
+
+  /** Chooses from the quick pick that is open. */
+  async pick(label: string) {
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  }
+
+  private async quickOpen(text: string) {
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(text);
+  }
+
+  async runCommand(title: string) {
+    await this.quickOpen(`>${title}`);
+    await this.pick(title);
+  }
+
+  async startDebugging(configuration: string) {
+    await this.quickOpen(`debug ${configuration}`);
+    await this.pick(configuration);
+  }
+
+  async goTo(line: number, column = 1) {
+    await this.quickOpen(`:${line}:${column}`);
+    await this.pick(`line ${line}`);
+  }
+
+  /** Opens the quick-fixes at the cursor, again and again until this one is among them. */
+  async showFix(title: string | RegExp) {
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await eventually(async () => {
+      await this.page.keyboard.press('Control+.');
+      await row.waitFor({ timeout: 3000 }).catch(async (error) => {
+        await this.page.keyboard.press('Escape');
+        throw error;
+      });
+    });
+    return row;
+  }
+
+  async applyFix(title: string | RegExp) {
+    const row = await this.showFix(title);
+    // The menu ignores the mouse until it moves.
+    await row.hover({ force: true });
+    await row.click({ force: true });
+  }
+
+  async save() {
+    await this.runCommand('File: Save All Files');
+    await this.page.locator('.tab.dirty').waitFor({ state: 'detached' });
+  }
+
+  async pressDebugButton(label: string) {
+    await this.page.locator(`.debug-toolbar [aria-label^="${label}"]`).first().click();
+  }
+
+  async showProblems() {
+    await this.runCommand('View: Focus Problems');
+    await this.page.locator('.markers-panel').waitFor();
+  }
+
+  problems() {
+    return this.texts('.markers-panel .marker-message-details-container');
+  }
+
+  choices() {
+    return this.texts('.quick-input-list .label-name');
+  }
+
+  callStack() {
+    return this.texts('.debug-call-stack .stack-frame > .label');
+  }
+
+  notifications() {
+    return this.texts('.notification-list-item-message');
+  }
+}
