@@ -5,14 +5,12 @@
 #define _GNU_SOURCE
 #include "../log/log.h"
 #include "exception.h"
+#include "leaks.h"
 #include "runtime.h"
 #include "stack.h"
 
 #include <errno.h>
 #include <string.h>
-
-#define HOOK __attribute__((visibility("default")))
-#define CALLER __builtin_return_address(0)
 
 #define STD_TERMINATE "_ZSt9terminatev"
 #define LIBSTDCXX_RETHROW_EXCEPTION "_ZSt17rethrow_exceptionNSt15__exception_ptr13exception_ptrE"
@@ -61,6 +59,8 @@ static void log_catch(const struct _Unwind_Exception *exception, const void *cal
 }
 
 HOOK void __cxa_throw(void *object, void *type, void (*destructor)(void *)) {
+  /* A leave began earlier, before it destroyed its cleanup items. */
+  if (lp_watches_heap() && strcmp(lp_mangled_name(type), "15XLeaveException") != 0) lp_unwind_begins();
   log_throw(LP_THROW, type, object, CALLER);
   object_being_thrown = object;
   REAL(__cxa_throw)(object, type, destructor);
@@ -68,6 +68,7 @@ HOOK void __cxa_throw(void *object, void *type, void (*destructor)(void *)) {
 }
 
 HOOK void __cxa_rethrow(void) {
+  lp_unwind_begins();
   log_throw(LP_RETHROW, NULL, NULL, CALLER);
   REAL(__cxa_rethrow)();
 }
@@ -121,6 +122,7 @@ HOOK _Unwind_Reason_Code _Unwind_RaiseException(struct _Unwind_Exception *except
 }
 
 HOOK void *__cxa_begin_catch(void *exception) {
+  lp_handler_begins(__builtin_dwarf_cfa(), (struct _Unwind_Exception *)exception + 1);
   log_catch(exception, CALLER);
   /* At a noexcept border from g++, the personality catches the exception itself and terminates past the hook. */
   if (in_personality) log_event(LP_TERMINATE, true);
@@ -129,6 +131,7 @@ HOOK void *__cxa_begin_catch(void *exception) {
 }
 
 HOOK void __cxa_end_catch(void) {
+  lp_handler_ends();
   log_event(LP_END_CATCH, 0);
   REAL(__cxa_end_catch)();
 }

@@ -13,4 +13,7 @@ void *lp_runtime_function(void **cache, const char *symbol);
 
 #define REAL(function) REAL_SYMBOL(function, #function)
 
+#define HOOK __attribute__((visibility("default")))
+#define CALLER __builtin_return_address(0)
+
 #endif

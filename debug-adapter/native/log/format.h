@@ -42,6 +42,9 @@ enum lp_record_kind {
   LP_MESSAGE = 5, /* Text */
   LP_STACK = 6,   /* A list of uint64_t, innermost first: an address inside each frame's current instruction */
   LP_VISITS = 7,  /* A list of struct lp_visit, for the thread's newest unwind that is still under way */
+  LP_ITEM = 8,    /* struct lp_item */
+  LP_LOST = 9,    /* A list of struct lp_loss, for the same unwind as LP_VISITS */
+  LP_LEAKS = 10,  /* A list of struct lp_leak */
 
   /* Events. Each is a struct lp_event. */
   LP_THROW = 32,           /* subject: the exception object. Uses LP_TYPE, LP_MESSAGE and LP_STACK. */
@@ -50,7 +53,25 @@ enum lp_record_kind {
   LP_CREATE = 35,          /* subject: an exception object that was made without a throw. */
   LP_CATCH = 36,           /* subject: 1 for a C++ exception, 0 for a foreign one. */
   LP_END_CATCH = 37,
-  LP_TERMINATE = 38 /* subject: 1 if the handler just entered does nothing else. */
+  LP_TERMINATE = 38, /* subject: 1 if the handler just entered does nothing else. */
+  LP_FAULT = 39,     /* subject: the signal. Uses LP_STACK. */
+
+  /* Events of the e32 runtime. */
+  LP_LEAVE = 48,   /* subject: the code. Uses LP_STACK. Its pops follow, and then the throw that carries it. */
+  LP_PANIC = 49,   /* subject: the reason. Uses LP_MESSAGE, for the category, and LP_STACK. */
+  LP_TRAP = 50,    /* Uses LP_STACK. */
+  LP_UNTRAP = 51,  /* A TRAP ends without a leave. Uses LP_STACK. */
+  LP_PUSH = 52,    /* Uses LP_ITEM, LP_STACK, and LP_TYPE for an object with a vtable. */
+  LP_POP = 53,     /* subject: an enum lp_pop. Uses LP_STACK. */
+  LP_HIDE = 54,    /* The next TRAP, push or leave is the runtime's own. */
+  LP_SUSPECT = 55, /* subject: the address that the next panic is about. */
+
+  /* Events of the heap. Allocations are numbered from 1 in each process. */
+  LP_ALLOCATE = 64,          /* subject: its number. Uses LP_STACK. */
+  LP_FREE = 65,              /* subject: its number. */
+  LP_FAIL_ALLOCATION = 66,   /* subject: its number. Uses LP_STACK. */
+  LP_LEAK_CHECK = 67,        /* Uses LP_LEAKS. */
+  LP_OUT_OF_SCAN_BUDGET = 68 /* Some unwinds have no LP_LOST, whatever they lost. */
 };
 
 struct lp_event {
@@ -84,6 +105,33 @@ struct lp_visit {
   uint64_t verdict;
   uint64_t address; /* As in LP_STACK. */
   uint64_t landing_pad;
+};
+
+enum lp_pop { LP_POP_ONLY = 0, LP_POP_AND_DESTROY = 1, LP_DESTROY_LEVEL = 2 };
+
+struct lp_item {
+  uint64_t address;
+  uint64_t operation;
+  uint64_t allocation; /* 0 if the address is not that of a cell. */
+  uint64_t size;
+};
+
+/* An open handle is followed as an allocation of no size. Its number is this plus the handle's value. */
+#define LP_FIRST_HANDLE ((uint64_t)1 << 40)
+
+enum lp_grip { LP_UNREACHABLE = 0, LP_REACHABLE = 1, LP_ON_STACK = 2 };
+
+/* An allocation that nothing points to once an unwind has been caught. It may still be freed. */
+struct lp_loss {
+  uint64_t allocation;
+  uint64_t grip; /* As the unwind began. */
+};
+
+struct lp_leak {
+  uint64_t allocation;
+  uint64_t size;
+  uint64_t owned_size; /* Of the leaked cells that it points to, which are not listed themselves. */
+  uint64_t grip;       /* As the allocation failed, in a sweep. */
 };
 
 #endif

@@ -1,6 +1,7 @@
 #include <e32base.h>
 
 #include "panic.h"
+#include "recorder.h"
 
 using e32::Require;
 
@@ -107,19 +108,21 @@ void CActiveScheduler::RunLoop(CActiveSchedulerWait* aOwner) {
     Loop loop = {iInnermostLoop, aOwner, false, TCallBack()};
     iInnermostLoop = &loop;
     if (aOwner) aOwner->iLoop = &loop;
+    e32::HideNext();
     TRAPD(reason, HandleRequestsL(loop));
     if (loop.owner) loop.owner->iLoop = NULL;
     iInnermostLoop = loop.outer;
     loop.whenStopped.CallBack();
-    if (reason != KErrNone) User::Leave(reason);
+    if (reason != KErrNone) e32::PassOnLeave(reason);
 }
 
 void CActiveScheduler::HandleRequestsL(const Loop& aLoop) {
     while (!aLoop.stopping) {
         CActive* running = NULL;
+        e32::HideNext();
         TRAPD(reason, DispatchL(aLoop, running));
         if (reason == KErrNone) continue;
-        if (!running) User::Leave(reason);
+        if (!running) e32::PassOnLeave(reason);
         reason = running->RunError(reason);
         if (reason != KErrNone) Error(reason);
     }
@@ -128,7 +131,10 @@ void CActiveScheduler::HandleRequestsL(const Loop& aLoop) {
 void CActiveScheduler::DispatchL(const Loop& aLoop, CActive*& aRunning) {
     // As in a debug build on a device, a sentinel item shows a RunL that leaves the cleanup stack unbalanced.
     const bool hasCleanupStack = User::TrapHandler();
-    if (hasCleanupStack) CleanupStack::PushL(TCleanupItem(DoNothing, &aRunning));
+    if (hasCleanupStack) {
+        e32::HideNext();
+        CleanupStack::PushL(TCleanupItem(DoNothing, &aRunning));
+    }
     while (!aLoop.stopping) {
         WaitForAnyRequest();
         aRunning = &TakeReady();

@@ -1,9 +1,14 @@
 // The slots live on the program's heap and grow as they do on a device, so the same pushes can run out of memory.
 #include <e32base.h>
 
-#include "panic.h"
+#include <utility>
 
+#include "panic.h"
+#include "recorder.h"
+
+using e32::Recorder;
 using e32::Require;
+using e32::RequireOfCell;
 
 /** An item, or the mark of one or more TRAPs with no item between them. */
 struct CCleanup::Slot {
@@ -68,6 +73,7 @@ void CCleanup::PushL(TCleanupItem aItem) {
     Require(iDepth < iCapacity, EClnNoFreeSlotItem);
     Require(aItem.iOperation, EClnNoCleanupOperation);
     iSlots[iDepth++] = {aItem, 0};
+    if (Recorder()) Recorder()->push(aItem.iPtr, aItem.iOperation, aItem.iOperation == DeleteObject, E32_CALLER);
     if (iCapacity - iDepth >= KSpareSlots) return;
     iSlots = static_cast<Slot*>(User::ReAllocL(iSlots, (iCapacity + KSlotsToGrowBy) * sizeof(Slot)));
     iCapacity += KSlotsToGrowBy;
@@ -75,7 +81,8 @@ void CCleanup::PushL(TCleanupItem aItem) {
 
 /** Every item comes off through here, for a pop or for a leave. */
 void CCleanup::PopItem(TBool aDestroy) {
-    const TCleanupItem item = iSlots[--iDepth].item;
+    // A pointer left in the slot would make a lost object look reachable.
+    const TCleanupItem item = std::exchange(iSlots[--iDepth].item, TCleanupItem(NULL));
     if (aDestroy) item.iOperation(item.iPtr);
 }
 
@@ -85,19 +92,25 @@ void CCleanup::PopItems(TInt aCount, TBool aDestroy) {
     for (TInt i = 0; i < aCount; i++) {
         Require(!MarkIsOnTop(), EClnPopAcrossLevels);
         const TInt depthAfter = iDepth - 1;
+        const TAny* item = iSlots[depthAfter].item.iPtr;
+        if (Recorder()) Recorder()->change(LP_POP, aDestroy ? LP_POP_AND_DESTROY : LP_POP_ONLY, E32_CALLER);
         PopItem(aDestroy);
-        Require(iDepth == depthAfter, EClnStackModified);
+        RequireOfCell(iDepth == depthAfter, EClnStackModified, item);
     }
 }
 
 void CCleanup::PopLevel(TBool aDestroy) {
     Require(iDepth > 0, EClnLevelUnderflow);
-    while (!MarkIsOnTop()) PopItem(aDestroy);
+    while (!MarkIsOnTop()) {
+        if (Recorder()) Recorder()->change(LP_POP, aDestroy ? LP_DESTROY_LEVEL : LP_POP_ONLY, E32_CALLER);
+        PopItem(aDestroy);
+    }
     PreviousLevel();
 }
 
 void CCleanup::Check(TAny* aExpectedItem) {
-    Require(iDepth > 0 && !MarkIsOnTop() && iSlots[iDepth - 1].item.iPtr == aExpectedItem, EClnCheckFailed);
+    const bool isOnTop = iDepth > 0 && !MarkIsOnTop() && iSlots[iDepth - 1].item.iPtr == aExpectedItem;
+    RequireOfCell(isOnTop, EClnCheckFailed, aExpectedItem);
 }
 
 void TCleanupTrapHandler::Trap() { iCleanup->NextLevel(); }

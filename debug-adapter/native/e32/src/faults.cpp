@@ -6,6 +6,7 @@
 #include <initializer_list>
 
 #include "panic.h"
+#include "recorder.h"
 
 namespace {
 
@@ -56,9 +57,10 @@ TExcType TypeOf(const siginfo_t& aFault) {
 bool RunHandlerL(TExcType aType) {
     if (handlerIsRunning || !User::IsExceptionHandled(aType)) return false;
     handlerIsRunning = true;
+    e32::HideNext();
     TRAPD(reason, exceptionHandler(aType));
     handlerIsRunning = false;
-    if (reason != KErrNone) User::Leave(reason);
+    if (reason != KErrNone) e32::PassOnLeave(reason);
     return true;
 }
 

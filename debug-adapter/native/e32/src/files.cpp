@@ -86,7 +86,7 @@ private:
 
 TInt RFs::Connect() {
     SystemLock lock;
-    iHandle = NewHandle(MakeShared<Session>());
+    OpenHandle(iHandle, MakeShared<Session>());
     return KErrNone;
 }
 
@@ -116,7 +116,7 @@ TInt RFile::OpenWith(RFs& aFs, const TDesC& aName, TUint aMode, TInt aHostFlags)
     const bool shared = aMode & EFileShareReadersOrWriters;
     if (flock(descriptor, (shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0) return LastError();
     SystemLock lock;
-    iHandle = NewHandle(file);
+    OpenHandle(iHandle, file);
     return KErrNone;
 }
 

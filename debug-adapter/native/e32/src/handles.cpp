@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "kernel.h"
+#include "recorder.h"
 
 using namespace e32;
 
@@ -11,10 +12,11 @@ using Handles = Map<TInt, std::shared_ptr<Object>>;
 } // namespace
 
 /** Numbers are not reused, so a stale handle always panics. */
-TInt e32::NewHandle(std::shared_ptr<Object> aObject) {
+void e32::OpenHandle(TInt& aHandle, std::shared_ptr<Object> aObject) {
     static TInt lastHandle;
     Global<Handles>()[++lastHandle] = std::move(aObject);
-    return lastHandle;
+    aHandle = lastHandle;
+    if (Recorder()) Recorder()->opened(&aHandle);
 }
 
 std::shared_ptr<Object> e32::ObjectOf(TInt aHandle) {
@@ -26,12 +28,13 @@ std::shared_ptr<Object> e32::ObjectOf(TInt aHandle) {
 
 TInt RHandleBase::Duplicate(const RThread&, TOwnerType) {
     SystemLock lock;
-    iHandle = NewHandle(ObjectOf(iHandle));
+    OpenHandle(iHandle, ObjectOf(iHandle));
     return KErrNone;
 }
 
 void RHandleBase::Close() {
     if (iHandle == KNullHandle || iHandle == KCurrentThreadHandle) return;
     SystemLock lock;
+    if (Recorder()) Recorder()->closed(iHandle);
     Require(Global<Handles>().erase(std::exchange(iHandle, KNullHandle)) == 1, KernelPanic::BadHandle);
 }

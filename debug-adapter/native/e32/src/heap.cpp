@@ -8,6 +8,7 @@
 
 #include "lock.h"
 #include "panic.h"
+#include "recorder.h"
 #include "storage.h"
 
 using namespace e32;
@@ -31,7 +32,7 @@ thread_local RHeap* currentHeap = &processHeap;
 
 Cell& CellAt(const TAny* aAddress) {
     const auto found = Global<Cells>().find(aAddress);
-    Require(found != Global<Cells>().end(), ETHeapBadCellAddress);
+    RequireOfCell(found != Global<Cells>().end(), ETHeapBadCellAddress, aAddress);
     return found->second;
 }
 
@@ -69,6 +70,7 @@ TAny* RHeap::ReAlloc(TAny* aCell, TInt aSize) {
     TAny* grown = cell.heap->NewCell(aSize, aSize - cell.size, cell.markLevel);
     if (!grown) return NULL;
     std::memcpy(grown, aCell, cell.size);
+    if (Recorder()) Recorder()->replaces(grown, aCell);
     Free(aCell);
     return grown;
 }
@@ -77,10 +79,13 @@ TAny* RHeap::ReAlloc(TAny* aCell, TInt aSize) {
 TAny* RHeap::NewCell(TInt aSize, TInt aGrowth, TInt aMarkLevel) {
     Require(aSize >= 0 && aSize < KMaxTInt / 2, ETHeapBadAllocatedCellSize);
     if (SimulatesFailure() || aGrowth > iMaxSize - iSize) return NULL;
+    const uint64_t number = Recorder() ? Recorder()->begin_allocation(E32_CALLER) : 0;
+    if (number == LP_MUST_FAIL) return NULL;
     TAny* address = std::malloc(aSize);
     if (!address) return NULL;
     std::memset(address, KUninitialisedByte, aSize);
     Global<Cells>()[address] = {this, aSize, aMarkLevel};
+    if (Recorder()) Recorder()->allocated(number, address, aSize);
     iCount++;
     iSize += aSize;
     return address;
@@ -93,6 +98,7 @@ void RHeap::Free(TAny* aCell) {
     cell.heap->iCount--;
     cell.heap->iSize -= cell.size;
     Global<Cells>().erase(aCell);
+    if (Recorder()) Recorder()->freed(aCell);
     std::free(aCell);
 }
 
@@ -121,9 +127,11 @@ void RHeap::__DbgMarkEnd(TInt aExpectedCount) {
     SystemLock lock;
     if (iMarkLevel == 0) return;
     TInt count = 0;
+    ForEachCellOfLevel(this, iMarkLevel, [&](const TAny*, Cell&) { count++; });
     const TAny* orphan = NULL;
     ForEachCellOfLevel(this, iMarkLevel, [&](const TAny* aAddress, Cell& aCell) {
-        if (count++ == 0) orphan = aAddress;
+        if (!orphan) orphan = aAddress;
+        if (count > aExpectedCount && Recorder()) Recorder()->orphaned(aAddress);
         aCell.markLevel--;
     });
     iMarkLevel--;

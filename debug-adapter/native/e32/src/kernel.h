@@ -16,7 +16,7 @@ struct Object {
     virtual ~Object() = default;
 };
 
-TInt NewHandle(std::shared_ptr<Object> aObject);
+void OpenHandle(TInt& aHandle, std::shared_ptr<Object> aObject);
 std::shared_ptr<Object> ObjectOf(TInt aHandle);
 
 template <class T> T& Resolve(TInt aHandle) {
@@ -52,6 +52,8 @@ Thread& CurrentThread();
 /** The current thread stops at once; another stops when it next waits. */
 void EndThread(const RThread& aThread, const Exit& aExit);
 [[noreturn]] void StopCurrentThread();
+/** Only the low byte of a reason reaches the parent, and a failure must not read as success. */
+int ExitStatus(TInt aReason);
 
 /** Microseconds on the monotonic clock. */
 using Time = TInt64;

@@ -1,6 +1,9 @@
 #include <utility>
 
 #include "panic.h"
+#include "recorder.h"
+
+using e32::Recorder;
 
 namespace {
 
@@ -14,6 +17,7 @@ TTrapHandler* User::SetTrapHandler(TTrapHandler* aHandler) { return std::exchang
 
 /** Every TRAP begins here. */
 TTrapHandler* User::MarkCleanupStack() {
+    if (Recorder()) Recorder()->change(LP_TRAP, 0, E32_CALLER);
     openTraps++;
     if (trapHandler) trapHandler->Trap();
     return trapHandler;
@@ -22,11 +26,13 @@ TTrapHandler* User::MarkCleanupStack() {
 /** A TRAP ends here, unless a leave ends it. */
 void User::UnMarkCleanupStack(TTrapHandler* aHandler) {
     if (aHandler) aHandler->UnTrap();
+    if (Recorder()) Recorder()->change(LP_UNTRAP, 0, E32_CALLER);
     openTraps--;
 }
 
 /** Every leave passes through here. The handler destroys the cleanup items first, while their frames are alive. */
 void User::Leave(TInt aReason) {
+    if (Recorder()) Recorder()->leave(aReason, E32_CALLER);
     if (trapHandler) trapHandler->Leave(aReason);
     e32::Require(openTraps > 0, EUserLeaveWithoutTrap);
     openTraps--;

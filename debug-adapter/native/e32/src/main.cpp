@@ -2,8 +2,9 @@
 #include <e32std.h>
 
 #include "faults.h"
+#include "kernel.h"
 
 int main() {
     const e32::FaultCatcher faultCatcher;
-    User::Exit(E32Main());
+    return e32::ExitStatus(E32Main());
 }

@@ -2,6 +2,7 @@
 
 #include "kernel.h"
 #include "output.h"
+#include "recorder.h"
 
 using namespace e32;
 
@@ -10,6 +11,9 @@ void RThread::Panic(const TDesC& aCategory, TInt aReason) {
     const TExitCategoryName category = aCategory.Left(KMaxExitCategoryName);
     const TName name = Name();
     if (ExitType() != EExitPending) return;
+    TBuf8<KMaxExitCategoryName * KMaxUtf8PerUnit + 1> narrowCategory;
+    AppendUtf8(narrowCategory, category);
+    if (Recorder()) Recorder()->panic(reinterpret_cast<const char*>(narrowCategory.PtrZ()), aReason, E32_CALLER);
     TBuf<KMaxFullName> line;
     line.Format(_L("Panic %S %d in thread %S\n"), &category, aReason, &name);
     Write(stderr, line);

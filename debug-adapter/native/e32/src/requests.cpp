@@ -85,7 +85,7 @@ TUint32 User::NTickCount() { return static_cast<TUint32>(Now() / 1000); }
 
 TInt RTimer::CreateLocal() {
     SystemLock lock;
-    iHandle = NewHandle(MakeShared<Timer>());
+    OpenHandle(iHandle, MakeShared<Timer>());
     return KErrNone;
 }
 

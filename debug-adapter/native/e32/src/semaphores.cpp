@@ -23,7 +23,7 @@ struct Mutex : Object {
 TInt RSemaphore::CreateLocal(TInt aCount, TOwnerType) {
     Require(aCount >= 0, ESemCreateCountNegative);
     SystemLock lock;
-    iHandle = NewHandle(MakeShared<Semaphore>(aCount));
+    OpenHandle(iHandle, MakeShared<Semaphore>(aCount));
     return KErrNone;
 }
 
@@ -48,7 +48,7 @@ void RSemaphore::Signal(TInt aCount) {
 
 TInt RMutex::CreateLocal(TOwnerType) {
     SystemLock lock;
-    iHandle = NewHandle(MakeShared<Mutex>());
+    OpenHandle(iHandle, MakeShared<Mutex>());
     return KErrNone;
 }
 

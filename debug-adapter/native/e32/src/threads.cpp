@@ -1,5 +1,6 @@
 #include <cxxabi.h>
 #include <pthread.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -7,6 +8,8 @@
 #include "faults.h"
 #include "heap.h"
 #include "kernel.h"
+#include "output.h"
+#include "recorder.h"
 
 using namespace e32;
 
@@ -38,9 +41,17 @@ void AwaitResume(const Thread& aThread) {
     WaitUntil(lock, [&] { return aThread.resumed; });
 }
 
+/** For debuggers and the recorder. Linux keeps the first 15 bytes. */
+void ShowName(const TDesC& aName) {
+    TBuf8<KMaxName * KMaxUtf8PerUnit + 1> name;
+    AppendUtf8(name, aName);
+    prctl(PR_SET_NAME, name.PtrZ());
+}
+
 void* RunThread(void* aThread) {
     Thread& self = *static_cast<Thread*>(aThread);
     currentThread = &self;
+    ShowName(self.name);
     UseHeap(*self.heap);
     const FaultCatcher faultCatcher;
     if (sigsetjmp(self.stopPoint, 0) == 0) {
@@ -55,12 +66,11 @@ void* RunThread(void* aThread) {
 
 [[noreturn]] void EndProcess(const Exit& aExit) {
     if (aExit.type == EExitPanic) {
+        if (Recorder()) Recorder()->process_dies();
         std::fflush(NULL);
         std::abort();
     }
-    // Only the low byte reaches the parent, and a failure must not read as success.
-    const bool wouldReadAsZero = aExit.reason != 0 && (aExit.reason & 0xff) == 0;
-    std::exit(wouldReadAsZero ? 0xff : aExit.reason);
+    std::exit(ExitStatus(aExit.reason));
 }
 
 void Watch(TInt aHandle, Request::Kind aKind, TRequestStatus& aStatus) {
@@ -85,6 +95,8 @@ template <class T> T Read(TInt aHandle, T Thread::* aMember) {
 }
 
 } // namespace
+
+int e32::ExitStatus(TInt aReason) { return aReason != 0 && (aReason & 0xff) == 0 ? 0xff : aReason; }
 
 Thread& e32::CurrentThread() {
     if (!currentThread) currentThread = &AddThread(gettid() == getpid() ? _L("Main") : _L("Foreign"));
@@ -140,7 +152,7 @@ TInt RThread::Create(const TDesC& aName, TThreadFunction aFunction, TInt aStackS
         return KErrNoMemory;
     }
     pthread_detach(native);
-    iHandle = NewHandle(thread.shared_from_this());
+    OpenHandle(iHandle, thread.shared_from_this());
     return KErrNone;
 }
 
@@ -148,7 +160,7 @@ TInt RThread::Open(TThreadId aId, TOwnerType) {
     SystemLock lock;
     for (const auto& thread : Global<Threads>()) {
         if (thread->id != aId.Id()) continue;
-        iHandle = NewHandle(thread);
+        OpenHandle(iHandle, thread);
         return KErrNone;
     }
     return KErrNotFound;

@@ -28,6 +28,25 @@ private:
     TUint64 iId;
 };
 
+/** The stack grows down from `iBase` to `iLimit`. */
+class TThreadStackInfo {
+public:
+    TLinAddr iBase;
+    TLinAddr iLimit;
+};
+
+class TModuleMemoryInfo {
+public:
+    TLinAddr iCodeBase;
+    TUint32 iCodeSize;
+};
+
+/** Always the current process. */
+class RProcess {
+public:
+    TInt GetMemoryInfo(TModuleMemoryInfo& aInfo) const;
+};
+
 /** Stands for the current thread until it is created or opened. */
 class RThread : public RHandleBase {
 public:
@@ -42,6 +61,8 @@ public:
     void Resume() const;
     TThreadId Id() const;
     TName Name() const;
+    /** Gives KErrNotSupported for any thread but the current one. */
+    TInt StackInfo(TThreadStackInfo& aInfo) const;
 
     void Kill(TInt aReason);
     void Terminate(TInt aReason);
