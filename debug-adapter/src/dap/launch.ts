@@ -1,14 +1,15 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../../../common/errors';
+import { openTraceOrLog } from '../import/import';
 import { record } from '../record/record';
-import { openTrace, type Closable } from '../trace/file';
+import { openTemporaryTrace, openTrace, type Closable } from '../trace/file';
 import type { Trace } from '../trace/model';
 
 const launchSchema = z.object({
   trace: z.string().min(1).optional(),
+  /** A linker map or an ELF file, for a `trace` that is a log. */
+  symbols: z.string().min(1).optional(),
   program: z.string().min(1).optional(),
   args: z.array(z.string()).default([]),
   cwd: z.string().default('.'),
@@ -31,7 +32,7 @@ function parseLaunch(attributes: unknown): Launch {
   throw new UserError(`the launch configuration is wrong at ${problems.join('; ')}`);
 }
 
-async function recordTo(output: string, program: string, launch: Launch, host: LaunchHost): Promise<Trace & Closable> {
+async function recordTo(output: string, program: string, launch: Launch, host: LaunchHost): Promise<string[]> {
   const variables = Object.entries({ ...process.env, ...launch.env });
   const { warnings } = await record({
     program,
@@ -49,26 +50,25 @@ async function recordTo(output: string, program: string, launch: Launch, host: L
       else host.disconnected.addEventListener('abort', kill);
     },
   });
-  const trace = openTrace(output);
-  for (const warning of warnings) if (!trace.gaps.includes(warning)) host.print('console', `${warning}\n`);
-  return trace;
+  return warnings;
 }
 
 /** Opens the trace that a launch names, after recording it if the launch names a program. */
 export async function traceToReplay(attributes: unknown, host: LaunchHost): Promise<Trace & Closable> {
   const launch = parseLaunch(attributes);
   const file = launch.trace && path.resolve(launch.cwd, launch.trace);
-  if (launch.program === undefined) {
+  const { program } = launch;
+  if (program === undefined) {
     if (file === undefined) throw new UserError('a launch needs a "trace" to replay or a "program" to record');
-    return openTrace(file);
+    return openTraceOrLog(file, { symbols: launch.symbols && path.resolve(launch.cwd, launch.symbols) });
   }
-  if (file !== undefined) return recordTo(file, launch.program, launch, host);
 
-  // An open file outlives its name, so nothing is left behind however the adapter ends.
-  const folder = await mkdtemp(path.join(tmpdir(), 'landingpad-'));
-  try {
-    return await recordTo(path.join(folder, 'recording.unwind'), launch.program, launch, host);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  let warnings: string[] = [];
+  const make = async (output: string): Promise<string> => {
+    warnings = await recordTo(output, program, launch, host);
+    return output;
+  };
+  const trace = file === undefined ? await openTemporaryTrace(make) : openTrace(await make(file));
+  for (const warning of warnings) if (!trace.gaps.includes(warning)) host.print('console', `${warning}\n`);
+  return trace;
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { firstPosition, type Stop } from '../replay/motion';
+import { edge, type Stop } from '../replay/motion';
 import { stateAt, type Position } from '../replay/state';
 import { typeOf } from '../replay/wording';
 import type { Trace } from '../trace/model';
@@ -21,13 +21,14 @@ const stopWords: Record<Stop['reason'], { reason: string; description?: string }
 export class ReplayControl {
   view: StoppedView;
   running = false;
-  private position = firstPosition;
+  private position: Position;
   private pauseWanted = false;
 
   constructor(
     private readonly trace: Trace,
     private readonly client: ClientConventions,
   ) {
+    this.position = edge(trace, -1).position;
     this.view = this.viewFrom(1);
   }
 
@@ -39,9 +40,9 @@ export class ReplayControl {
     const stop = await this.follow(motion(this.trace, this.position));
     this.position = stop.position;
     this.view = this.viewFrom(this.view.nextFreeId);
-    const { description, unwind } = this.view.state;
-    const text = typeOf(unwind.route);
-    return { description, text, threadId: unwind.thread.id, allThreadsStopped: true, ...stopWords[stop.reason] };
+    const { description, unwind, thread } = this.view.state;
+    const text = unwind && typeOf(unwind.route);
+    return { description, text, threadId: thread.id, allThreadsStopped: true, ...stopWords[stop.reason] };
   }
 
   private async follow(way: ReturnType<Motion>): Promise<Stop> {

@@ -3,6 +3,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { describeError, UserError } from '../../../common/errors';
 import { printable } from '../../../common/terminal';
 import { exceptionFilters } from '../replay/filters';
+import { leakPlaces } from '../replay/leaks';
 import { run, runFromStart, stepInto, stepOut, stepOver } from '../replay/motion';
 import { describeProcess } from '../replay/wording';
 import type { Closable } from '../trace/file';
@@ -145,7 +146,9 @@ export class ReplaySession extends DebugSession {
     if (!trace || !this.configured || this.control) return;
     const ended = trace.processes.filter(({ exitCode, signal }) => (exitCode ?? signal) !== undefined);
     for (const line of [...ended.map(describeProcess), ...trace.gaps]) this.print('console', line);
-    if (trace.unwindCount === 0) throw new UserError('The trace holds no unwinds, so there is nothing to replay.');
+    this.sendEvent(new Event('landingpad/leaks', { leaks: leakPlaces(trace) }));
+    if (trace.unwindCount + trace.changeCount === 0)
+      throw new UserError('The trace holds no unwinds, so there is nothing to replay.');
     this.control = new ReplayControl(trace, this.client);
     await this.resume(() => runFromStart(trace, this.stopsAt)).afterwards?.();
   }

@@ -3,9 +3,10 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { URI } from 'vscode-uri';
 import { UserError } from '../../../common/errors';
 import { isFatal } from '../replay/filters';
-import { readableName } from '../replay/names';
+import { explainPanic } from '../replay/panic';
+import { scopesAt, type Property } from '../replay/scopes';
 import type { State, VirtualFrame } from '../replay/state';
-import { baseName, frameAddress, frameName, outcomeOf, phaseOf, typeOf, verdictOf } from '../replay/wording';
+import { baseName, frameName, outcomeOf, typeOf } from '../replay/wording';
 import type { Frame, Trace, Unwind } from '../trace/model';
 
 export type ClientConventions = Pick<
@@ -13,25 +14,10 @@ export type ClientConventions = Pick<
   'linesStartAt1' | 'columnsStartAt1' | 'pathFormat'
 >;
 
-type Properties = Record<string, string | number | undefined>;
+const presentations = { own: 'normal', cursor: 'normal', system: 'subtle', trap: 'label' } as const;
 
 function describeFrame(frame: Frame): string {
   return frame.file === undefined ? frameName(frame) : `${frameName(frame)} (${frame.file}:${frame.line ?? '?'})`;
-}
-
-function exceptionProperties({ id, route, message, origin }: Unwind): Properties {
-  const firstThrow = origin === undefined ? undefined : `#${origin}`;
-  return { type: typeOf(route), 'what()': message, outcome: outcomeOf(route), unwind: `#${id}`, origin: firstThrow };
-}
-
-function frameProperties({ frame, steps }: VirtualFrame): Properties {
-  const pad = steps.findLast((step) => step.pad)?.pad;
-  return {
-    ...Object.fromEntries(steps.map((step) => [phaseOf(step), verdictOf(step)])),
-    function: frame.function && readableName(frame.function),
-    'landing pad': pad && frameAddress(pad),
-    address: frameAddress(frame),
-  };
 }
 
 function exceptionDetails({ route, message }: Unwind): DebugProtocol.ExceptionDetails {
@@ -41,6 +27,9 @@ function exceptionDetails({ route, message }: Unwind): DebugProtocol.ExceptionDe
 
 /** One state in the protocol's terms. Its ids continue from those of the stop before, so a stale one is refused. */
 export class StoppedView {
+  /** What each reference that has been given out stands for. Their ids follow those of the frames. */
+  private readonly references: Property[][] = [];
+
   constructor(
     private readonly trace: Trace,
     readonly state: State,
@@ -48,18 +37,17 @@ export class StoppedView {
     private readonly firstId: number,
   ) {}
 
-  /** Each frame has an id, which also stands for its scope. One more stands for the exception's scope. */
-  private get exceptionId(): number {
-    return this.firstId + this.state.stack.length;
+  get nextFreeId(): number {
+    return this.firstReference + this.references.length;
   }
 
-  get nextFreeId(): number {
-    return this.exceptionId + 1;
+  private get firstReference(): number {
+    return this.firstId + this.state.stack.length;
   }
 
   /** Only the unwinding thread is listed: a trace does not know where the others are. */
   get thread(): DebugProtocol.Thread {
-    const { id, name, systemId } = this.state.unwind.thread;
+    const { id, name, systemId } = this.state.thread;
     return { id, name: `${name ?? 'Thread'} (${systemId ?? id})` };
   }
 
@@ -72,32 +60,38 @@ export class StoppedView {
   }
 
   scopes(frameId: number): DebugProtocol.Scope[] {
-    this.frameWithId(frameId);
-    return [
-      { name: 'Exception', variablesReference: this.exceptionId, expensive: false },
-      { name: 'This frame', variablesReference: frameId, expensive: false },
-    ];
+    return scopesAt(this.trace, this.state, this.frameWithId(frameId)).map(({ name, properties }) => {
+      return { name, variablesReference: this.refer(properties), expensive: false };
+    });
   }
 
   variables(id: number): DebugProtocol.Variable[] {
-    const properties =
-      id === this.exceptionId ? exceptionProperties(this.state.unwind) : frameProperties(this.frameWithId(id));
-    return Object.entries(properties)
-      .filter(([, value]) => value !== undefined)
-      .map(([name, value]) => {
-        return { name, value: String(value), variablesReference: 0, presentationHint: { attributes: ['readOnly'] } };
-      });
+    const properties = this.references[id - this.firstReference];
+    if (!properties) throw new UserError(`reference ${id} does not belong to this stop`);
+    return properties.map(({ name, value, children }) => {
+      const variablesReference = children?.length ? this.refer(children) : 0;
+      return { name, value, variablesReference, presentationHint: { attributes: ['readOnly'] } };
+    });
   }
 
   exceptionInfo(): DebugProtocol.ExceptionInfoResponse['body'] {
     const { unwind } = this.state;
+    if (!unwind) throw new UserError('nothing is unwinding at this stop');
+    const panic = explainPanic(unwind);
     const innerException = unwind.origin === undefined ? [] : [exceptionDetails(this.trace.unwind(unwind.origin))];
     return {
       exceptionId: typeOf(unwind.route),
-      description: [unwind.message, outcomeOf(unwind.route)].filter(Boolean).join(' — '),
+      description:
+        panic.length > 0
+          ? panic.map(({ text }) => text).join('\n')
+          : [unwind.message, outcomeOf(unwind.route)].filter(Boolean).join(' — '),
       breakMode: isFatal(unwind) ? 'unhandled' : 'always',
       details: { ...exceptionDetails(unwind), innerException },
     };
+  }
+
+  private refer(properties: Property[]): number {
+    return this.firstReference + this.references.push(properties) - 1;
   }
 
   private frameWithId(id: number): VirtualFrame {
@@ -107,7 +101,7 @@ export class StoppedView {
   }
 
   private stackFrame({ role, name, frame }: VirtualFrame, id: number): DebugProtocol.StackFrame {
-    const presentationHint = role === 'system' ? 'subtle' : 'normal';
+    const presentationHint = presentations[role];
     if (frame.file === undefined || frame.line === undefined) return { id, name, line: 0, column: 0, presentationHint };
     const source: DebugProtocol.Source = {
       name: baseName(frame.file),

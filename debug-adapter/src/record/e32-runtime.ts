@@ -28,7 +28,7 @@ const headers = installedPath('debug-adapter', 'native', 'e32', 'include');
 const runtime: NativeBuild = {
   name: 'e32 runtime',
   language: 'C++',
-  sourceFolders: ['e32'],
+  sourceFolders: ['e32', 'log'],
   avoidSpaces: true,
   // Without tail calls, a stack shows which function of the API the program called.
   flags: ['-std=c++17', '-O1', '-g', '-fPIC', '-fno-optimize-sibling-calls', ...dialectFlags],
@@ -49,5 +49,5 @@ const runtime: NativeBuild = {
 export async function e32Flags(): Promise<string[]> {
   if (process.platform !== 'linux') throw new UserError('the e32 host runtime needs Linux');
   const folder = await buildNative(runtime);
-  return [`-I${path.join(folder, 'include')}`, ...dialectFlags, `-L${folder}`, '-le32', '-pthread'];
+  return [`-I${path.join(folder, 'include')}`, ...dialectFlags, `-L${folder}`, '-le32', '-ldl', '-pthread'];
 }

@@ -1,4 +1,4 @@
-/** The little of an ELF file that recording needs to know. Only little-endian 64-bit files are understood. */
+/** The little of an ELF file that recording needs to know. Only little-endian files are understood. */
 import { UserError } from '../../../common/errors';
 import { withBytes } from '../trace/file';
 import type { ByteSource } from '../trace/pages';
@@ -7,7 +7,22 @@ const SegmentType = { interpreter: 3, note: 4 };
 const SectionType = { symbols: 2, dynamicSymbols: 11 };
 const functionSymbolTypes = [2, 10];
 const buildIdNote = 3;
-const entrySize = { segment: 56, section: 64, symbol: 24 };
+
+/** Where the fields lie, by the class that the fifth byte of the file gives. */
+const layout64 = {
+  readAddress: (bytes: Buffer, offset: number): number => Number(bytes.readBigUInt64LE(offset)),
+  segments: { table: 32, count: 56, entrySize: 56, offset: 8, size: 32 },
+  sections: { table: 40, count: 60, entrySize: 64, offset: 24, size: 32, link: 40, names: 62 },
+  symbols: { entrySize: 24, info: 4, value: 8, size: 16 },
+};
+const layout32: typeof layout64 = {
+  readAddress: (bytes, offset) => bytes.readUInt32LE(offset),
+  segments: { table: 28, count: 44, entrySize: 32, offset: 4, size: 16 },
+  sections: { table: 32, count: 48, entrySize: 40, offset: 16, size: 20, link: 24, names: 50 },
+  symbols: { entrySize: 16, info: 12, value: 4, size: 8 },
+};
+const layouts: Record<string, typeof layout64> = { '\x7fELF\x01\x01': layout32, '\x7fELF\x02\x01': layout64 };
+const armMachine = 40;
 
 interface Region {
   type: number;
@@ -19,28 +34,34 @@ function entries(table: Buffer, size: number): Buffer[] {
   return Array.from({ length: table.length / size }, (_, index) => table.subarray(index * size, (index + 1) * size));
 }
 
-const read64 = (bytes: Buffer, offset: number): number => Number(bytes.readBigUInt64LE(offset));
 const padded = (size: number): number => Math.ceil(size / 4) * 4;
 
 export class Elf {
   private readonly segments: Region[];
-  private readonly sections: (Region & { nameOffset: number })[];
+  private readonly sections: (Region & { nameOffset: number; link: number })[];
+  private readonly isArm: boolean;
   private readonly sectionNames: Region | undefined;
 
   constructor(
     private readonly source: ByteSource,
     header: Buffer,
+    private readonly layout: typeof layout64,
   ) {
-    const table = (offsetField: number, countField: number, size: number): Buffer[] =>
-      entries(source.read(read64(header, offsetField), header.readUInt16LE(countField) * size), size);
-    this.segments = table(32, 56, entrySize.segment).map((entry) => {
-      return { type: entry.readUInt32LE(0), offset: read64(entry, 8), size: read64(entry, 32) };
-    });
-    this.sections = table(40, 60, entrySize.section).map((entry) => {
+    const { readAddress, segments, sections } = layout;
+    const table = (fields: typeof segments): Buffer[] => {
+      const size = header.readUInt16LE(fields.count) * fields.entrySize;
+      return entries(source.read(readAddress(header, fields.table), size), fields.entrySize);
+    };
+    const extent = (entry: Buffer, fields: typeof segments): Omit<Region, 'type'> => {
+      return { offset: readAddress(entry, fields.offset), size: readAddress(entry, fields.size) };
+    };
+    this.segments = table(segments).map((entry) => ({ type: entry.readUInt32LE(0), ...extent(entry, segments) }));
+    this.sections = table(sections).map((entry) => {
       const [nameOffset, type] = [entry.readUInt32LE(0), entry.readUInt32LE(4)];
-      return { nameOffset, type, offset: read64(entry, 24), size: read64(entry, 32) };
+      return { nameOffset, type, link: entry.readUInt32LE(sections.link), ...extent(entry, sections) };
     });
-    this.sectionNames = this.sections[header.readUInt16LE(62)];
+    this.sectionNames = this.sections[header.readUInt16LE(sections.names)];
+    this.isArm = header.readUInt16LE(18) === armMachine;
   }
 
   get usesDynamicLoader(): boolean {
@@ -73,12 +94,7 @@ export class Elf {
 
   /** Those of the addresses that lie within the stated size of some function's symbol. */
   insideFunctions(addresses: readonly number[]): Set<number> {
-    const functions = this.sections
-      .filter(({ type }) => type === SectionType.symbols || type === SectionType.dynamicSymbols)
-      .flatMap((section) => entries(this.contents(section), entrySize.symbol))
-      .filter((symbol) => functionSymbolTypes.includes(symbol.readUInt8(4) & 0xf))
-      .map((symbol) => ({ start: read64(symbol, 8), size: read64(symbol, 16) }))
-      .sort((a, b) => b.start - a.start || a.size - b.size);
+    const functions = this.functions().sort((a, b) => b.start - a.start || a.size - b.size);
     const inside = new Set<number>();
     let nearestEnd = 0;
     for (const address of addresses.toSorted((a, b) => a - b)) {
@@ -91,6 +107,31 @@ export class Elf {
     return inside;
   }
 
+  addressOfFunction(name: string): number | undefined {
+    const wanted = `${name}\0`;
+    const found = this.functions().find(({ names, at }) => names.toString('latin1', at, at + wanted.length) === wanted);
+    return found?.start;
+  }
+
+  /** Each one's name is at `at` in `names`. */
+  private functions(): { start: number; size: number; names: Buffer; at: number }[] {
+    const { readAddress, symbols } = this.layout;
+    const tables = this.sections.filter(
+      ({ type }) => type === SectionType.symbols || type === SectionType.dynamicSymbols,
+    );
+    return tables.flatMap((table) => {
+      const names = this.contents(this.sections[table.link]);
+      return entries(this.contents(table), symbols.entrySize)
+        .filter((symbol) => functionSymbolTypes.includes(symbol.readUInt8(symbols.info) & 0xf))
+        .map((symbol) => {
+          const value = readAddress(symbol, symbols.value);
+          // On ARM the lowest bit marks Thumb code.
+          const start = this.isArm ? value - (value % 2) : value;
+          return { start, size: readAddress(symbol, symbols.size), names, at: symbol.readUInt32LE(0) };
+        });
+    });
+  }
+
   private contents(region: Region | undefined): Buffer {
     return region ? this.source.read(region.offset, region.size) : Buffer.alloc(0);
   }
@@ -101,8 +142,8 @@ export function inspectElf<T>(file: string, inspect: (elf: Elf) => T): T | undef
   try {
     return withBytes(file, (source) => {
       const header = source.read(0, 64);
-      const understood = header.length === 64 && header.toString('latin1', 0, 6) === '\x7fELF\x02\x01';
-      return understood ? inspect(new Elf(source, header)) : undefined;
+      const layout = header.length === 64 ? layouts[header.toString('latin1', 0, 6)] : undefined;
+      return layout && inspect(new Elf(source, header, layout));
     });
   } catch (error) {
     if (error instanceof UserError) return undefined;

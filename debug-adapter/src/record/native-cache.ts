@@ -1,7 +1,7 @@
 /** Builds the product's native sources on first use, and keeps the result for as long as sources and compiler stay. */
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { lstat, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { cp, lstat, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import envPaths from 'env-paths';
@@ -54,7 +54,7 @@ async function cacheKey(compiler: string, args: readonly string[], sources: read
   return hash.digest('hex').slice(0, 16);
 }
 
-async function cacheFolder({ avoidSpaces }: NativeBuild): Promise<string> {
+async function cacheFolder({ avoidSpaces }: Pick<NativeBuild, 'avoidSpaces'>): Promise<string> {
   const usual = path.resolve(envPaths('landingpad', { suffix: '' }).cache);
   const uid = process.getuid?.();
   const candidates = [usual, path.join(tmpdir(), `landingpad-${uid ?? 'cache'}`)];
@@ -69,6 +69,17 @@ async function cacheFolder({ avoidSpaces }: NativeBuild): Promise<string> {
     throw new UserError(`${folder} belongs to another user (${advice})`);
   }
   return folder;
+}
+
+/** A path that goes through `$(…)` or into a build file may hold no space, and the product's own may. */
+export async function spacelessSources(folderName: string): Promise<string> {
+  const installed = installedPath('debug-adapter', 'native', folderName);
+  if (!/\s/.test(installed)) return installed;
+  const hash = createHash('sha256');
+  for (const source of await listSources(folderName)) hash.update(await readFile(source));
+  const copy = path.join(await cacheFolder({ avoidSpaces: true }), folderName, hash.digest('hex').slice(0, 16));
+  await cp(installed, copy, { recursive: true, force: false });
+  return copy;
 }
 
 /** Returns the folder that `build.make` filled. */

@@ -1,4 +1,6 @@
 /** Reads the records of a raw log. The layout is in debug-adapter/native/log/format.h. */
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
 import { damaged, type ByteSource } from '../trace/pages';
 import { withBytes } from '../trace/file';
 
@@ -10,6 +12,9 @@ export const RecordKind = {
   message: 5,
   stack: 6,
   visits: 7,
+  item: 8,
+  lost: 9,
+  leaks: 10,
   throw: 32,
   rethrowPointer: 33,
   rethrow: 34,
@@ -17,7 +22,26 @@ export const RecordKind = {
   catch: 36,
   endCatch: 37,
   terminate: 38,
+  fault: 39,
+  leave: 48,
+  panic: 49,
+  trap: 50,
+  untrap: 51,
+  push: 52,
+  pop: 53,
+  hide: 54,
+  suspect: 55,
+  allocate: 64,
+  free: 65,
+  failAllocation: 66,
+  leakCheck: 67,
+  outOfScanBudget: 68,
 } as const;
+
+export const Pop = { only: 0, andDestroy: 1, destroyLevel: 2 } as const;
+export const Grip = { unreachable: 0, reachable: 1, onStack: 2 } as const;
+/** Open handles are numbered among the allocations, from here. */
+export const firstHandle = 2 ** 40;
 
 export const Verdict = {
   searchDeclined: 1,
@@ -76,6 +100,29 @@ export interface Visit {
   landingPad: bigint;
 }
 
+export interface RawStack {
+  addresses: bigint[];
+  modules: readonly Module[];
+}
+
+export interface RawItem {
+  address: number;
+  operation: bigint;
+  /** 0 if it is not a cell of the heap. */
+  allocation: number;
+  size: number;
+}
+
+export interface RawLoss {
+  allocation: number;
+  grip: number;
+}
+
+export interface RawLeak extends RawLoss {
+  size: number;
+  ownedSize: number;
+}
+
 function zeroEnded(bytes: Buffer): string {
   const end = bytes.indexOf(0);
   return bytes.toString('utf8', 0, end < 0 ? bytes.length : end);
@@ -100,7 +147,7 @@ function listChunks(source: ByteSource): Chunk[][] {
 }
 
 /** Gives nothing for a file whose process had no space or no time to write the header. */
-export function openRawLog(file: string): RawLog | undefined {
+function openRawLog(file: string): RawLog | undefined {
   return withBytes(file, (source) => {
     const header = source.read(0, headerSize);
     if (header.length < headerSize || header.toString('latin1', 0, magic.length) !== magic) return undefined;
@@ -146,6 +193,13 @@ function readChunk(source: ByteSource, chunk: Chunk): RawRecord[] {
   return records;
 }
 
+/** The logs in a folder, oldest first, and whether any process failed to begin one. */
+export function openRawLogs(folder: string): { logs: RawLog[]; someAreEmpty: boolean } {
+  const opened = readdirSync(folder).map((name) => openRawLog(path.join(folder, name)));
+  const logs = opened.filter((log) => log !== undefined).sort((a, b) => a.time - b.time);
+  return { logs, someAreEmpty: logs.length < opened.length };
+}
+
 /** The file is open only while a chunk is read, because a run may have more logs than a process may have files. */
 export function* recordsOf(log: RawLog, chunks: readonly Chunk[]): Generator<RawRecord> {
   for (const chunk of chunks) yield* withBytes(log.file, (source) => readChunk(source, chunk));
@@ -173,6 +227,31 @@ function decodeList<T>(records: readonly RawRecord[], size: number, decode: (byt
 
 export function decodeStack(records: readonly RawRecord[]): bigint[] {
   return decodeList(records, word, (bytes, at) => bytes.readBigUInt64LE(at));
+}
+
+export function decodeItem({ payload }: RawRecord): RawItem {
+  return {
+    address: readNumber(payload, 0),
+    operation: payload.readBigUInt64LE(word),
+    allocation: readNumber(payload, 2 * word),
+    size: readNumber(payload, 3 * word),
+  };
+}
+
+export function decodeLosses(records: readonly RawRecord[]): RawLoss[] {
+  return decodeList(records, 2 * word, (bytes, at) => ({
+    allocation: readNumber(bytes, at),
+    grip: readNumber(bytes, at + word),
+  }));
+}
+
+export function decodeLeaks(records: readonly RawRecord[]): RawLeak[] {
+  return decodeList(records, 4 * word, (bytes, at) => ({
+    allocation: readNumber(bytes, at),
+    size: readNumber(bytes, at + word),
+    ownedSize: readNumber(bytes, at + 2 * word),
+    grip: readNumber(bytes, at + 3 * word),
+  }));
 }
 
 export function decodeVisits(records: readonly RawRecord[]): Visit[] {

@@ -34,7 +34,7 @@ function checkWritable(output: string): void {
   }
 }
 
-function checkRecordable({ program, cwd, env }: RecordRequest): void {
+export function checkRecordable({ program, cwd, env }: Pick<RecordRequest, 'program' | 'cwd' | 'env'>): void {
   if (process.platform !== 'linux') throw new UserError('recording works on Linux only');
   if (!existsSync(cwd)) throw new UserError(`cannot start ${program} in ${cwd}: no such folder`);
   const file = program.includes('/')
@@ -49,7 +49,7 @@ function joinList(...items: (string | undefined)[]): string {
   return items.filter(Boolean).join(':');
 }
 
-function recordingEnvironment(env: NodeJS.ProcessEnv, library: string, logFolder: string): NodeJS.ProcessEnv {
+export function recordingEnvironment(env: NodeJS.ProcessEnv, library: string, logFolder: string): NodeJS.ProcessEnv {
   if (/[:;]/.test(library))
     throw new UserError(`cannot preload ${library}: set XDG_CACHE_HOME to a path without : or ;`);
   // A space separates the entries of LD_PRELOAD, but not those of LD_LIBRARY_PATH.
@@ -77,13 +77,17 @@ async function run({ program, args, cwd, stdio, onStart }: RecordRequest, env: N
   }
 }
 
+export function makeLogFolder(): Promise<string> {
+  return mkdtemp(path.resolve(tmpdir(), 'landingpad-logs-')).catch((error: unknown) => {
+    throw new UserError(`cannot keep logs in ${tmpdir()}: ${describeError(error)}`);
+  });
+}
+
 export async function record(request: RecordRequest): Promise<Recording> {
   checkRecordable(request);
   checkWritable(request.output);
   const library = await buildRecorder();
-  const logFolder = await mkdtemp(path.resolve(tmpdir(), 'landingpad-logs-')).catch((error: unknown) => {
-    throw new UserError(`cannot keep logs in ${tmpdir()}: ${describeError(error)}`);
-  });
+  const logFolder = await makeLogFolder();
   const removeLogs = (): Promise<void> => rm(logFolder, { recursive: true, force: true, maxRetries: 3 });
 
   let launched: Launched;
@@ -97,7 +101,7 @@ export async function record(request: RecordRequest): Promise<Recording> {
     throw error instanceof UserError ? new UserError(`${error.message} (the raw logs are in ${logFolder})`) : error;
   });
   await removeLogs();
-  if (conversion.unwindCount === 0 && conversion.warnings.length === 0) {
+  if (conversion.unwindCount + conversion.changeCount === 0 && conversion.warnings.length === 0) {
     conversion.warnings.push(
       'Nothing was thrown, unless by a statically linked child process, which cannot be recorded.',
     );

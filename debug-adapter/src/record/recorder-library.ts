@@ -15,12 +15,15 @@ const compileFlags = [
   '-pthread',
 ];
 
+/** Only a sweep stands in front of `operator new`, so that a plain recording costs an allocation nothing. */
+const variants = { recorder: ['linux', 'log'], sweeper: ['linux', 'log', 'sweep'] };
+
 /** Returns the library's path. */
-export async function buildRecorder(): Promise<string> {
+export async function buildRecorder(name: keyof typeof variants = 'recorder'): Promise<string> {
   const folder = await buildNative({
-    name: 'recorder',
+    name,
     language: 'C',
-    sourceFolders: ['linux', 'log'],
+    sourceFolders: variants[name],
     flags: compileFlags,
     make: (draft, sources, compile) =>
       compile(...sources.filter((file) => file.endsWith('.c')), '-ldl', '-o', path.join(draft, libraryName)),

@@ -1,7 +1,7 @@
 /** Turns the addresses and personality verdicts of a raw route into frames and steps. */
 import type { Action, Frame, Outcome, Route, Step } from '../trace/model';
+import type { RawRoute } from './happenings';
 import { Verdict, type Visit } from './raw-log';
-import type { RawRoute } from './thread-story';
 
 /** Gives the source frames at an address, innermost first: more than one where calls were inlined, never none. */
 export type Locate = (address: bigint) => Frame[];
@@ -14,6 +14,8 @@ interface MachineFrame {
   depth: number;
   landingPad?: bigint;
 }
+
+const searchActions: readonly Action[] = ['search', 'find-handler', 'find-border'];
 
 export function addressesOf({ stack, visits }: RawRoute): bigint[] {
   const pads = visits.map(({ landingPad }) => landingPad).filter((pad) => pad !== 0n);
@@ -77,7 +79,10 @@ function cleanupSteps(machine: MachineFrame, locate: Locate): Step[] {
   return steps.map((step) => (step.depth === depth ? { action: 'clean-up', depth, pad } : { ...step, inferred: true }));
 }
 
-function outcomeOf({ ending, visits }: RawRoute, processEnded: boolean): Outcome {
+export function outcomeOf({ kind, ending, visits }: RawRoute, processEnded: boolean): Outcome {
+  if (kind === 'snapshot') return 'unknown';
+  if (kind === 'panic' || kind === 'fault' || ending === 'panic') return 'ended';
+  if (ending === 'no-trap') return 'uncaught';
   if (ending === 'end-of-log') return processEnded ? 'ended' : 'unknown';
   // The runtime itself "catches" an exception before it terminates: with no handler found, or none landed in.
   const saw = (wanted: number): boolean => visits.some(({ verdict }) => verdict === wanted);
@@ -113,9 +118,16 @@ function stepsOf(raw: RawRoute, stack: MachineFrame[], outcome: Outcome, locate:
   return [...searchPhase, ...cleanup, { action: atBorder ? 'terminate' : 'catch', depth, pad, clause: clause?.frame }];
 }
 
+/** A leave goes to the innermost TRAP whatever its code, so its search tells nothing. Its cleanup items come first. */
+function leaveSteps({ destroyed, stack }: RawRoute, steps: readonly Step[]): Step[] {
+  const items = Array.from({ length: stack.length > 0 ? destroyed : 0 }, (): Step => ({ action: 'destroy', depth: 0 }));
+  return [...items, ...steps.filter(({ action }) => !searchActions.includes(action))];
+}
+
 export function buildRoute(raw: RawRoute, type: string | undefined, locate: Locate, processEnded: boolean): Route {
   const stack = layOut(raw.stack, locate);
   const outcome = outcomeOf(raw, processEnded);
-  const steps = stepsOf(raw, stack, outcome, locate);
-  return { kind: raw.kind, type, outcome, stack: stack.flatMap(({ frames }) => frames), steps };
+  const unwinding = stepsOf(raw, stack, outcome, locate);
+  const steps = raw.kind === 'leave' ? leaveSteps(raw, unwinding) : unwinding;
+  return { kind: raw.kind, type, ...raw.label, outcome, stack: stack.flatMap(({ frames }) => frames), steps };
 }

@@ -2,10 +2,10 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Frame } from '../trace/model';
 import { inspectElf } from './elf';
-import type { Module } from './raw-log';
+import type { Happening, RawRoute } from './happenings';
+import type { Module, RawStack } from './raw-log';
 import { addressesOf } from './route';
 import { demangleTypes, findSymbolizer, symbolize } from './symbolizer';
-import type { RawRoute } from './thread-story';
 import { toolFailure } from './tools';
 
 interface Binary {
@@ -19,10 +19,16 @@ export class Symbols {
   private readonly binaries = new Map<string, Binary>();
   private readonly mangledTypes = new Set<string>();
   private types = new Map<string, string>();
+  private readonly requested = new WeakSet<RawRoute | RawStack>();
+  private readonly stacks = new WeakMap<RawStack, Frame[]>();
 
-  request(route: RawRoute): void {
-    if (route.mangledType !== undefined) this.mangledTypes.add(route.mangledType);
-    for (const address of addressesOf(route)) this.framesAt(address, route.modules);
+  request(happening: Happening): void {
+    if (happening.what === 'unwind') this.requestRoute(happening.route);
+    if (happening.what === 'allocation' || happening.what === 'change') this.requestStack(happening.stack);
+    if (happening.what !== 'change') return;
+    const { item, mangledType, stack } = happening.entry;
+    if (item) this.framesAt(item.operation, stack.modules);
+    if (mangledType !== undefined) this.mangledTypes.add(mangledType);
   }
 
   /** Returns a warning for each reason that some frames stay nameless. */
@@ -38,7 +44,7 @@ export class Symbols {
     return problems.flat();
   }
 
-  typeOf({ mangledType }: RawRoute): string | undefined {
+  typeOf({ mangledType }: { mangledType?: string }): string | undefined {
     return mangledType === undefined ? undefined : this.types.get(mangledType);
   }
 
@@ -50,6 +56,27 @@ export class Symbols {
     const frames = framesByOffset.get(offset) ?? [{ module: module.path, offset }];
     framesByOffset.set(offset, frames);
     return frames;
+  }
+
+  /** Gives the same array each time, which a trace's writer recognises at once. */
+  framesOf(stack: RawStack): Frame[] {
+    const frames =
+      this.stacks.get(stack) ?? stack.addresses.flatMap((address) => this.framesAt(address, stack.modules));
+    this.stacks.set(stack, frames);
+    return frames;
+  }
+
+  private requestRoute(route: RawRoute): void {
+    if (this.requested.has(route)) return;
+    this.requested.add(route);
+    if (route.mangledType !== undefined) this.mangledTypes.add(route.mangledType);
+    for (const address of addressesOf(route)) this.framesAt(address, route.modules);
+  }
+
+  private requestStack(stack: RawStack): void {
+    if (this.requested.has(stack)) return;
+    this.requested.add(stack);
+    for (const address of stack.addresses) this.framesAt(address, stack.modules);
   }
 
   private binaryOf({ path, buildId }: Module): Binary {

@@ -1,4 +1,4 @@
-import type { Unwind } from '../trace/model';
+import type { Route, Unwind } from '../trace/model';
 
 export interface ExceptionFilter {
   id: string;
@@ -8,8 +8,12 @@ export interface ExceptionFilter {
   matches(unwind: Unwind): boolean;
 }
 
+function isCrash({ kind }: Route): boolean {
+  return kind === 'panic' || kind === 'fault';
+}
+
 export function isFatal({ route }: Unwind): boolean {
-  return route.outcome === 'uncaught' || route.outcome === 'terminated';
+  return route.outcome === 'uncaught' || route.outcome === 'terminated' || isCrash(route);
 }
 
 export const exceptionFilters: readonly ExceptionFilter[] = [
@@ -21,10 +25,24 @@ export const exceptionFilters: readonly ExceptionFilter[] = [
     matches: ({ route }) => route.kind === 'throw' || route.kind === 'rethrow',
   },
   {
+    id: 'leave',
+    label: 'Leaves',
+    description: 'Stop at every leave.',
+    enabledByDefault: true,
+    matches: ({ route }) => route.kind === 'leave',
+  },
+  {
+    id: 'panic',
+    label: 'Panics and faults',
+    description: 'Stop at every panic and fault.',
+    enabledByDefault: true,
+    matches: ({ route }) => isCrash(route),
+  },
+  {
     id: 'uncaught',
     label: 'Uncaught',
     description: 'Stop at the throw of an exception that has no handler, or that meets a noexcept border.',
     enabledByDefault: true,
-    matches: isFatal,
+    matches: (unwind) => isFatal(unwind) && !isCrash(unwind.route),
   },
 ];

@@ -1,17 +1,24 @@
 /** What a debugger shows at a position. It depends on nothing but the trace and the position. */
-import type { Frame, Step, Trace, Unwind } from '../trace/model';
-import { isOwnCode, siteDepth } from './own-code';
+import type { Change, CleanupEntry, Frame, Route, Step, Thread, Trace, Unwind } from '../trace/model';
+import { describeChange, describeDestruction, destroyedBy, entriesOf, itemName } from './cleanup-stack';
+import { isOwnCode, siteDepth, siteOf } from './own-code';
 import { frameName, frameOf, headline, phaseOf, verdictOf } from './wording';
 
 export interface Position {
+  /** At a change: the latest unwind to begin before it, or 0. */
   unwind: number;
   /** How many of the unwind's steps have happened: 0 at the throw. */
   step: number;
+  /** Set between unwinds, at a change to a cleanup stack. */
+  change?: number;
 }
 
 export interface VirtualFrame {
-  /** A `cursor` is no frame of the program. It marks how far the search has looked, above a stack that is still whole. */
-  role: 'own' | 'system' | 'cursor';
+  /**
+   * The last two are no frames of the program. A `cursor` marks what a search or a leave has got to, above a stack that
+   * is still whole. A `trap` lies just above the frame that holds the TRAP.
+   */
+  role: 'own' | 'system' | 'cursor' | 'trap';
   name: string;
   frame: Frame;
   /** What the unwinder has done in this frame so far. */
@@ -19,33 +26,89 @@ export interface VirtualFrame {
 }
 
 export interface State {
-  unwind: Unwind;
+  thread: Thread;
+  /** There is none at a change. */
+  unwind: Unwind | undefined;
   /** The step that has just happened. There is none at the throw. */
   step: Step | undefined;
   description: string;
   /** Innermost first. The first is where the editor should point. */
   stack: VirtualFrame[];
+  /** From the top. */
+  cleanupStack: CleanupEntry[];
+}
+
+function virtualFrames(stack: readonly Frame[]): VirtualFrame[] {
+  return stack.map((frame) => ({
+    role: isOwnCode(frame) ? 'own' : 'system',
+    name: frameName(frame),
+    frame,
+    steps: [],
+  }));
+}
+
+/** A TRAP's frame is as far from the outer end as it was when the TRAP began. None is marked above the top frame. */
+function withTraps(frames: readonly VirtualFrame[], cleanupStack: readonly CleanupEntry[]): VirtualFrame[] {
+  const markers = frames.map((): VirtualFrame[] => []);
+  for (const { stack } of cleanupStack.filter(({ kind }) => kind === 'trap')) {
+    const depth = Math.max(frames.length - stack.length, 0);
+    if (depth > 0) markers[depth]?.push({ role: 'trap', name: 'TRAP', frame: stack[0] ?? {}, steps: [] });
+  }
+  return frames.flatMap((frame, depth) => [...(markers[depth] ?? []), frame]);
+}
+
+function stateAtChange(change: Change): State {
+  const cleanupStack = entriesOf(change.cleanupStack);
+  const stack = withTraps(virtualFrames(change.stack).slice(siteDepth(change)), cleanupStack);
+  const description = describeChange(change);
+  return { thread: change.thread, unwind: undefined, step: undefined, description, stack, cleanupStack };
+}
+
+function cleanupStackAfter({ route, cleanupStack }: Unwind, done: readonly Step[]): CleanupEntry[] {
+  const entries = entriesOf(cleanupStack).slice(done.filter(({ action }) => action === 'destroy').length);
+  const last = done.at(-1);
+  const [top] = entries;
+  // The TRAP that got the code may be one of the runtime's own, which has no entry.
+  const hasEnded =
+    route.kind === 'leave' &&
+    last?.action === 'catch' &&
+    top?.kind === 'trap' &&
+    top.stack.length >= route.stack.length - last.depth;
+  return hasEnded ? entries.slice(1) : entries;
+}
+
+function stackAt(route: Route, frames: readonly VirtualFrame[], step: Step): VirtualFrame[] {
+  const [current, ...outer] = frames.slice(step.depth);
+  if (!current) return [];
+  if (phaseOf(step) !== 'search') return [{ ...current, frame: frameOf(route, step) }, ...outer];
+  const cursor: VirtualFrame = { ...current, role: 'cursor', name: `search → ${current.name}` };
+  return [cursor, ...frames.slice(Math.min(siteDepth(route), step.depth))];
 }
 
 export function stateAt(trace: Trace, position: Position): State {
+  if (position.change !== undefined) return stateAtChange(trace.change(position.change));
   const unwind = trace.unwind(position.unwind);
-  const { route } = unwind;
+  const { route, thread } = unwind;
   const done = route.steps.slice(0, position.step);
   const step = done.at(-1);
-  const frames = route.stack.map((frame): VirtualFrame => {
-    return { role: isOwnCode(frame) ? 'own' : 'system', name: frameName(frame), frame, steps: [] };
-  });
-  for (const earlier of done) frames[earlier.depth]?.steps.push(earlier);
+  const frames = virtualFrames(route.stack);
+  for (const earlier of done) if (earlier.action !== 'destroy') frames[earlier.depth]?.steps.push(earlier);
 
-  const current = step && frames[step.depth];
-  if (!current) return { unwind, step, description: headline(unwind), stack: frames.slice(siteDepth(route)) };
+  const cleanupStack = cleanupStackAfter(unwind, done);
+  const state = (description: string, stack: readonly VirtualFrame[]): State => {
+    return { thread, unwind, step, description, stack: withTraps(stack, cleanupStack), cleanupStack };
+  };
+  const whole = frames.slice(siteDepth(route));
+  if (!step) return state(headline(unwind), whole);
 
-  const stack: VirtualFrame[] =
-    phaseOf(step) === 'search'
-      ? [
-          { ...current, role: 'cursor', name: `search → ${current.name}` },
-          ...frames.slice(Math.min(siteDepth(route), step.depth)),
-        ]
-      : [{ ...current, frame: frameOf(route, step) }, ...frames.slice(step.depth + 1)];
-  return { unwind, step, description: `${phaseOf(step)}: ${verdictOf(step)}`, stack };
+  // The items are a leave's first steps.
+  const item = step.action === 'destroy' ? destroyedBy(unwind)[done.length - 1] : undefined;
+  if (!item) return state(`${phaseOf(step)}: ${verdictOf(step, route)}`, stackAt(route, frames, step));
+  const cursor: VirtualFrame = {
+    role: 'cursor',
+    name: `destroy → ${itemName(item)}`,
+    frame: siteOf(item.stack),
+    steps: [],
+  };
+  return state(`cleanup stack: ${describeDestruction(item)}`, [cursor, ...whole]);
 }

@@ -1,6 +1,9 @@
 /** The words for frames, steps and unwinds, which the debugger and the command line share. */
+import { describeErrorCode } from '../../../common/error-codes';
 import type { Action, Frame, Process, Route, Step, Unwind, UnwindKind } from '../trace/model';
 import { readableName, shortName } from './names';
+
+export type Phase = 'items' | 'search' | 'cleanup';
 
 const kindWords: Record<UnwindKind, string> = {
   throw: 'throw',
@@ -12,7 +15,8 @@ const kindWords: Record<UnwindKind, string> = {
   snapshot: 'stack',
 };
 
-const actionWords: Record<Action, { phase: 'search' | 'cleanup'; verdict: string }> = {
+const actionWords: Record<Action, { phase: Phase; verdict: string }> = {
+  destroy: { phase: 'items', verdict: 'a cleanup item is destroyed' },
   search: { phase: 'search', verdict: 'no handler matches' },
   'find-handler': { phase: 'search', verdict: 'a handler matches' },
   'find-border': { phase: 'search', verdict: 'no exception may leave (noexcept)' },
@@ -33,14 +37,21 @@ export function frameAddress({ module, offset }: Frame): string | undefined {
 }
 
 export function frameName(frame: Frame): string {
-  return frame.function === undefined ? (frameAddress(frame) ?? 'unknown function') : shortName(frame.function);
+  const name = frame.function === undefined ? (frameAddress(frame) ?? 'unknown function') : shortName(frame.function);
+  return frame.guessed ? `${name} (guess)` : name;
 }
 
-export function phaseOf({ action }: Step): 'search' | 'cleanup' {
+/** For example, "store.cpp:12". */
+export function placeName(frame: Frame): string {
+  return frame.file === undefined ? frameName(frame) : `${baseName(frame.file)}:${frame.line ?? '?'}`;
+}
+
+export function phaseOf({ action }: Step): Phase {
   return actionWords[action].phase;
 }
 
-export function verdictOf({ action, inferred }: Step): string {
+export function verdictOf({ action, inferred }: Step, route: Route): string {
+  if (action === 'catch' && route.kind === 'leave') return `the TRAP gets ${typeOf(route)}`;
   if (!inferred) return actionWords[action].verdict;
   return `${action === 'pass' ? 'shares a landing pad through inlining' : actionWords[action].verdict} (inferred)`;
 }
@@ -55,23 +66,30 @@ export function handlerOf(route: Route): Frame | undefined {
   return step?.action === 'catch' ? frameOf(route, step) : undefined;
 }
 
-export function typeOf({ type, code }: Route): string {
+export function typeOf({ kind, type, code, cause }: Route): string {
+  if (kind === 'leave' && code !== undefined) return describeErrorCode(code);
+  if (kind === 'snapshot' && cause !== undefined) return cause.replaceAll('-', ' ');
   return [type && readableName(type), code].filter((part) => part !== undefined).join(' ') || 'of an unknown type';
 }
 
 /** For example, "throw std::runtime_error: disk full". */
-export function headline({ route, message }: Unwind): string {
-  return `${kindWords[route.kind]} ${typeOf(route)}${message === undefined ? '' : `: ${message}`}`;
+export function headline({ route, message }: Pick<Unwind, 'route' | 'message'>): string {
+  const kind = route.kind === 'snapshot' && route.cause !== undefined ? '' : `${kindWords[route.kind]} `;
+  return `${kind}${typeOf(route)}${message === undefined ? '' : `: ${message}`}`;
 }
 
 export function outcomeOf(route: Route): string {
   const last = route.steps.at(-1);
   const place = last ? ` in ${frameName(frameOf(route, last))}` : '';
+  if (route.kind === 'panic' || route.kind === 'fault') return 'the thread ends here, and nothing is cleaned up';
+  if (route.kind === 'snapshot') return 'nothing unwinds here';
   switch (route.outcome) {
     case 'caught':
-      return `caught${place}`;
+      return `${route.kind === 'leave' ? 'trapped' : 'caught'}${place}`;
     case 'uncaught':
-      return 'uncaught: no handler matches, so no destructor runs';
+      return route.kind === 'leave'
+        ? 'uncaught: there is no TRAP'
+        : 'uncaught: no handler matches, so no destructor runs';
     case 'terminated':
       return `terminated${place}`;
     case 'ended':

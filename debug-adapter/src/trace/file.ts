@@ -1,4 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
 import type { Trace } from './model';
 import type { ByteSource } from './pages';
@@ -48,6 +51,18 @@ export function openTrace(file: string): Trace & Closable {
   } catch (error) {
     source.close();
     throw error;
+  }
+}
+
+/** Opens the trace that `make` writes. An open file outlives its name, so nothing is left however the process ends. */
+export async function openTemporaryTrace(make: (file: string) => Promise<unknown>): Promise<Trace & Closable> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'landingpad-'));
+  try {
+    const file = path.join(folder, 'trace.unwind');
+    await make(file);
+    return openTrace(file);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
   }
 }
 

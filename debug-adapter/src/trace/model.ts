@@ -7,6 +7,8 @@ export const outcomes = ['caught', 'uncaught', 'terminated', 'ended', 'unknown']
 export type Outcome = (typeof outcomes)[number];
 
 export const actions = [
+  // A leave destroys the top item of the cleanup stack, while all frames are still alive.
+  'destroy',
   // The search phase, which leaves the stack as it is.
   'search',
   'find-handler',
@@ -29,6 +31,8 @@ export interface Frame {
   offset?: number;
   /** It shares a machine frame with its caller. */
   inlined?: boolean;
+  /** It comes from a scan of the stack for words that look like return addresses, so it may be stale. */
+  guessed?: boolean;
 }
 
 export interface Step {
@@ -75,6 +79,51 @@ export interface Thread {
   process: Process;
 }
 
+/** An item or a TRAP's mark. Each points to the entry below, so the top one stands for a whole cleanup stack. */
+export interface CleanupEntry {
+  kind: 'item' | 'trap';
+  below?: CleanupEntry;
+  /** The call stack at the push, or at the TRAP. */
+  stack: Frame[];
+  type?: string;
+  /** The function that destroys the item. */
+  cleanup?: string;
+  /** Of an item on the heap: the call stack at its allocation, and its size. */
+  allocation?: Frame[];
+  bytes?: number;
+}
+
+export const changeActions = ['trap', 'untrap', 'push', 'pop', 'pop-and-destroy'] as const;
+export type ChangeAction = (typeof changeActions)[number];
+
+/** What the program itself did to a cleanup stack. What a leave does to one is among the leave's steps. */
+export interface Change {
+  action: ChangeAction;
+  thread: Thread;
+  /** How many unwinds began before it. */
+  unwindsBefore: number;
+  stack: Frame[];
+  /** The entry that came or went. */
+  entry: CleanupEntry;
+  /** As the change left it. */
+  cleanupStack?: CleanupEntry;
+  time?: number;
+}
+
+/** A cell that was never freed and that nothing points to, or a handle that an unwind left open. */
+export interface Leak {
+  /** The id of the unwind that lost it, or else of the failed allocation or the heap check that showed it. */
+  unwind?: number;
+  /** The call stack at its allocation. */
+  stack: Frame[];
+  /** The frame of that stack which came to hold it: the caller of `NewL`, not `NewL`. */
+  depth: number;
+  bytes: number;
+  /** The size of the other leaked cells that it leads to. */
+  ownedBytes?: number;
+  handle?: boolean;
+}
+
 export interface Unwind {
   /** Counts from 1, in the order in which the unwinds began. */
   id: number;
@@ -85,6 +134,12 @@ export interface Unwind {
   origin?: number;
   time?: number;
   duration?: number;
+  /** As the unwind began. The route's `destroy` steps take its items from the top. */
+  cleanupStack?: CleanupEntry;
+  /** Of a panic: the item that the failed operation named. */
+  suspect?: CleanupEntry;
+  /** How many changes came before it. */
+  changesBefore: number;
 }
 
 export interface Trace {
@@ -92,7 +147,14 @@ export interface Trace {
   /** What the trace is known to lack, a sentence each. A complete trace has none. */
   readonly gaps: readonly string[];
   readonly unwindCount: number;
+  readonly changeCount: number;
+  /** The id of the unwind at which a replay opens, if not at the first. */
+  readonly focus: number | undefined;
   unwind(id: number): Unwind;
+  /** Counts from 0, in order of time. */
+  change(index: number): Change;
+  /** By the id of their unwind. */
+  leaks(): ReadonlyMap<number | undefined, readonly Leak[]>;
 }
 
 export function* unwindsOf(trace: Trace): Generator<Unwind> {

@@ -53,9 +53,13 @@ export function encodePage(tag: string, rows: readonly unknown[]): Buffer {
   return Buffer.concat([header, payload]);
 }
 
+export function isTrace(source: ByteSource): boolean {
+  return source.read(0, magic.length).equals(magic);
+}
+
 function checkSignature(source: ByteSource): void {
   const signature = source.read(0, signatureSize);
-  if (signature.length < signatureSize || !signature.subarray(0, magic.length).equals(magic)) {
+  if (signature.length < signatureSize || !isTrace(source)) {
     throw new UserError(`${source.name} is not a Landingpad trace`);
   }
   const version = signature.readUInt32LE(magic.length);

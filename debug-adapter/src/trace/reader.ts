@@ -1,6 +1,21 @@
-import type { Route, Thread, Trace, Unwind } from './model';
+import type { Change, CleanupEntry, Leak, Route, Thread, Trace, Unwind } from './model';
 import { endTag, listPages, type ByteSource } from './pages';
 import { TableReader } from './table-reader';
+
+/** The numbers below a bound, as a table that a reference can be checked against. */
+function numbersBelow(length: number): { length: number; get(index: number): number } {
+  return { length, get: (index) => index };
+}
+
+function groupByUnwind(leaks: readonly Leak[]): Map<number | undefined, Leak[]> {
+  const groups = new Map<number | undefined, Leak[]>();
+  for (const leak of leaks) {
+    const group = groups.get(leak.unwind) ?? [];
+    group.push(leak);
+    groups.set(leak.unwind, group);
+  }
+  return groups;
+}
 
 /** Opens a trace without unpacking any of its unwinds. */
 export function readTrace(source: ByteSource): Trace {
@@ -13,6 +28,24 @@ export function readTrace(source: ByteSource): Trace {
   const threads = new TableReader(source, pages, 'threads', (row, follow): Thread => {
     return { ...row, process: follow(processes, row.process) };
   });
+  const stacks = new TableReader(source, pages, 'stacks', (row, follow) => row.frames.map((at) => follow(frames, at)));
+  const entries: TableReader<'entries', CleanupEntry> = new TableReader(
+    source,
+    pages,
+    'entries',
+    (row, follow, index): CleanupEntry => {
+      const below = row.below === undefined ? undefined : follow(numbersBelow(index), row.below);
+      return {
+        ...row,
+        stack: follow(stacks, row.stack),
+        allocation: row.allocation === undefined ? undefined : follow(stacks, row.allocation),
+        // Read only when asked for, because a cleanup stack may be deeper than a recursion can go.
+        get below() {
+          return below === undefined ? undefined : entries.get(below);
+        },
+      };
+    },
+  );
   const routes = new TableReader(source, pages, 'routes', (row, follow): Route => {
     const stack = row.stack.map((frame) => follow(frames, frame));
     const steps = row.steps.map(({ pad, clause, ...step }) => ({
@@ -24,7 +57,7 @@ export function readTrace(source: ByteSource): Trace {
   });
   const unwinds = new TableReader(source, pages, 'unwinds', (row, follow, index): Unwind => {
     // An origin must be an earlier unwind, so that a chain of them ends.
-    const earlierIds = { length: index + 1, get: (id: number) => id };
+    const earlierIds = numbersBelow(index + 1);
     return {
       id: index + 1,
       route: follow(routes, row.route),
@@ -33,8 +66,34 @@ export function readTrace(source: ByteSource): Trace {
       origin: row.origin === undefined ? undefined : follow(earlierIds, row.origin),
       time: row.time,
       duration: row.duration,
+      cleanupStack: row.cleanupStack === undefined ? undefined : follow(entries, row.cleanupStack),
+      suspect: row.suspect === undefined ? undefined : follow(entries, row.suspect),
+      changesBefore: row.changesBefore ?? 0,
     };
   });
+  const unwindIds = numbersBelow(unwinds.length + 1);
+  const changes = new TableReader(source, pages, 'changes', (row, follow): Change => ({
+    ...row,
+    thread: follow(threads, row.thread),
+    unwindsBefore: follow(unwindIds, row.unwindsBefore),
+    stack: follow(stacks, row.stack),
+    entry: follow(entries, row.entry),
+    cleanupStack: row.cleanupStack === undefined ? undefined : follow(entries, row.cleanupStack),
+  }));
+  const leaks = new TableReader(source, pages, 'leaks', (row, follow): Leak => {
+    return { ...row, unwind: row.unwind && follow(unwindIds, row.unwind), stack: follow(stacks, row.stack) };
+  });
+  const [focus] = new TableReader(source, pages, 'focus', (row, follow) => follow(unwindIds, row.unwind)).all();
 
-  return { processes: processes.all(), gaps, unwindCount: unwinds.length, unwind: (id) => unwinds.get(id - 1) };
+  let leaksByUnwind: ReturnType<Trace['leaks']> | undefined;
+  return {
+    processes: processes.all(),
+    gaps,
+    unwindCount: unwinds.length,
+    changeCount: changes.length,
+    focus,
+    unwind: (id) => unwinds.get(id - 1),
+    change: (index) => changes.get(index),
+    leaks: () => (leaksByUnwind ??= groupByUnwind(leaks.all())),
+  };
 }

@@ -1,6 +1,6 @@
 /** The tables of a `.unwind` file and their rows. Stored traces rely on these: see docs/trace-format.md. */
 import { z } from 'zod';
-import { actions, outcomes, unwindKinds } from './model';
+import { actions, changeActions, outcomes, unwindKinds } from './model';
 
 const count = z.number().nonnegative();
 /** The place of a row in another table, counting from 0. */
@@ -24,6 +24,17 @@ const schemas = {
     module: z.string().optional(),
     offset: count.optional(),
     inlined: z.boolean().optional(),
+    guessed: z.boolean().optional(),
+  }),
+  stacks: z.object({ frames: z.array(row) }),
+  entries: z.object({
+    kind: z.enum(['item', 'trap']),
+    below: row.optional(),
+    stack: row,
+    type: z.string().optional(),
+    cleanup: z.string().optional(),
+    allocation: row.optional(),
+    bytes: count.optional(),
   }),
   routes: z
     .object({
@@ -52,7 +63,28 @@ const schemas = {
     origin: z.int().positive().optional(),
     time: count.optional(),
     duration: count.optional(),
+    cleanupStack: row.optional(),
+    suspect: row.optional(),
+    changesBefore: row.optional(),
   }),
+  changes: z.object({
+    action: z.enum(changeActions),
+    thread: row,
+    unwindsBefore: row,
+    stack: row,
+    entry: row,
+    cleanupStack: row.optional(),
+    time: count.optional(),
+  }),
+  leaks: z.object({
+    unwind: z.int().positive().optional(),
+    stack: row,
+    depth: row,
+    bytes: count,
+    ownedBytes: count.optional(),
+    handle: z.boolean().optional(),
+  }),
+  focus: z.object({ unwind: z.int().positive() }),
 };
 
 export type Table = keyof typeof schemas;
@@ -64,7 +96,12 @@ export const tableTags: Record<Table, string> = {
   processes: 'PROC',
   threads: 'THRD',
   frames: 'FRAM',
+  stacks: 'STCK',
+  entries: 'ENTR',
   routes: 'ROUT',
   gaps: 'GAPS',
   unwinds: 'UNWD',
+  changes: 'CHNG',
+  leaks: 'LEAK',
+  focus: 'FOCS',
 };

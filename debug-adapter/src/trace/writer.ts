@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Frame, Process, Route, Thread, Unwind } from './model';
+import type { Change, CleanupEntry, Frame, Leak, Process, Route, Thread, Unwind } from './model';
 import { encodePage, encodeSignature, endTag } from './pages';
 import { tableTags, type Row, type Table } from './tables';
 
@@ -40,9 +40,42 @@ export class TraceWriter {
   }
 
   /** Takes unwinds in the order in which they began, and returns the id. Reusing a route's object is fastest. */
-  addUnwind({ route, thread, message, origin, time, duration }: Omit<Unwind, 'id'>): number {
-    const row = { route: this.addRoute(route), thread: this.addThread(thread), message, origin, time, duration };
+  addUnwind(unwind: Omit<Unwind, 'id' | 'changesBefore'>): number {
+    const { message, origin, time, duration } = unwind;
+    const row = {
+      route: this.addRoute(unwind.route),
+      thread: this.addThread(unwind.thread),
+      message,
+      origin,
+      time,
+      duration,
+      cleanupStack: unwind.cleanupStack && this.addEntry(unwind.cleanupStack),
+      suspect: unwind.suspect && this.addEntry(unwind.suspect),
+      changesBefore: this.tables.changes.length || undefined,
+    };
     return this.append('unwinds', row, plainRowWeight + (message?.length ?? 0)) + 1;
+  }
+
+  /** Takes changes in order of time, among the unwinds. */
+  addChange({ action, thread, stack, entry, cleanupStack, time }: Omit<Change, 'unwindsBefore'>): void {
+    const row = {
+      action,
+      thread: this.addThread(thread),
+      unwindsBefore: this.tables.unwinds.length,
+      stack: this.addStack(stack),
+      entry: this.addEntry(entry),
+      cleanupStack: cleanupStack && this.addEntry(cleanupStack),
+      time,
+    };
+    this.append('changes', row, plainRowWeight);
+  }
+
+  addLeak(leak: Leak): void {
+    this.append('leaks', { ...leak, stack: this.addStack(leak.stack) }, plainRowWeight);
+  }
+
+  setFocus(unwind: number): void {
+    this.append('focus', { unwind }, plainRowWeight);
   }
 
   finish(): void {
@@ -56,6 +89,19 @@ export class TraceWriter {
 
   private addFrame(frame: Frame): number {
     return this.intern('frames', frame, () => frame);
+  }
+
+  private addStack(stack: Frame[]): number {
+    return this.intern('stacks', stack, () => ({ frames: stack.map((frame) => this.addFrame(frame)) }));
+  }
+
+  private addEntry(entry: CleanupEntry): number {
+    return this.intern('entries', entry, () => ({
+      ...entry,
+      below: entry.below && this.addEntry(entry.below),
+      stack: this.addStack(entry.stack),
+      allocation: entry.allocation && this.addStack(entry.allocation),
+    }));
   }
 
   private addRoute(route: Route): number {

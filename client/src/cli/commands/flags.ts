@@ -1,12 +1,17 @@
 import { Argument, type Command } from 'commander';
 import { e32Flags } from '../../../../debug-adapter/src/record/e32-runtime';
+import { tracerProjectLines } from '../../../../debug-adapter/src/record/device-tracer';
 
-const targets = { e32: e32Flags };
+const targets = {
+  e32: async () => (await e32Flags()).join(' '),
+  symbian: async () => (await tracerProjectLines()).join('\n'),
+};
+const targetHelp = 'e32: run Symbian engine code on Linux; symbian: lines for an .mmp file, to trace on a device';
 
 export function addFlagsCommand(landingpad: Command): void {
   landingpad
     .command('flags')
     .description("print what to add to a compiler's command line, after the sources")
-    .addArgument(new Argument('<target>', 'e32: run Symbian engine code on Linux').choices(Object.keys(targets)))
-    .action(async (target: keyof typeof targets) => console.log((await targets[target]()).join(' ')));
+    .addArgument(new Argument('<target>', targetHelp).choices(Object.keys(targets)))
+    .action(async (target: keyof typeof targets) => console.log(await targets[target]()));
 }

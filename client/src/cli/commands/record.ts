@@ -23,7 +23,7 @@ function exitStatus({ exitCode, signal }: { exitCode?: number; signal?: string }
 export function addRecordCommand(landingpad: Command): void {
   landingpad
     .command('record')
-    .description('run a program and record its exceptions')
+    .description('run a program and record its exceptions, leaves and panics')
     .requiredOption('-o, --output <file>', 'the trace to write, such as run.unwind')
     .argument('<program>')
     .argument('[args...]')

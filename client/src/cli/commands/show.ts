@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
+import { symbolsOption } from './import';
 
 const batchLength = 1 << 16;
 
@@ -18,13 +19,14 @@ async function print(pieces: Iterable<string>): Promise<void> {
 export function addShowCommand(landingpad: Command): void {
   landingpad
     .command('show')
-    .description('print the unwinds of a trace')
+    .description('print the unwinds of a trace or a log')
     .argument('<file>')
     .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json']).default('text'))
-    .action(async (file: string, { format }: { format: 'text' | 'json' }) => {
-      const { openTrace } = await import('../../../../debug-adapter/src/trace/file');
+    .addOption(symbolsOption)
+    .action(async (file: string, { format, symbols }: { format: 'text' | 'json'; symbols?: string }) => {
+      const { openTraceOrLog } = await import('../../../../debug-adapter/src/import/import');
       const { report } = await (format === 'json' ? import('../reports/trace-json') : import('../reports/trace-text'));
-      const trace = openTrace(file);
+      const trace = await openTraceOrLog(file, { symbols });
       try {
         await print(report(trace));
       } finally {

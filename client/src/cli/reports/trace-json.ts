@@ -1,8 +1,20 @@
+import { destroyedBy, entriesOf } from '../../../../debug-adapter/src/replay/cleanup-stack';
+import { placeOf } from '../../../../debug-adapter/src/replay/leaks';
+import { siteOf } from '../../../../debug-adapter/src/replay/own-code';
+import { explainPanic } from '../../../../debug-adapter/src/replay/panic';
 import { frameOf, handlerOf, phaseOf } from '../../../../debug-adapter/src/replay/wording';
-import { unwindsOf, type Frame, type Route, type Trace, type Unwind } from '../../../../debug-adapter/src/trace/model';
+import {
+  unwindsOf,
+  type CleanupEntry,
+  type Frame,
+  type Leak,
+  type Route,
+  type Trace,
+  type Unwind,
+} from '../../../../debug-adapter/src/trace/model';
 
 /** What is unknown is null, so every object of a kind has the same keys. */
-function toJson(value: unknown): string {
+export function toJson(value: unknown): string {
   return JSON.stringify(value, (_, member: unknown) => member ?? null);
 }
 
@@ -11,8 +23,8 @@ function members(object: object): string {
 }
 
 function frameJson(frame: Frame): object {
-  const { file, line, module, offset, inlined = false } = frame;
-  return { function: frame.function, file, line, module, offset, inlined };
+  const { file, line, module, offset, inlined = false, guessed = false } = frame;
+  return { function: frame.function, file, line, module, offset, inlined, guessed };
 }
 
 function routeJson(route: Route): object {
@@ -26,29 +38,55 @@ function routeJson(route: Route): object {
   return { kind, type, code, cause, outcome, stack, handler: handler && frameJson(handler), steps };
 }
 
-function occurrenceJson({ id, thread, message, origin, time }: Unwind): object {
-  const unrecorded = { coroutine: null, cleanups: [], leaks: [] };
+function entryJson({ kind, type, cleanup, stack, allocation, bytes }: CleanupEntry): object {
+  const allocated = allocation && frameJson(siteOf(allocation));
+  return { kind, type, function: cleanup, inferred: false, pushed: frameJson(siteOf(stack)), allocated, bytes };
+}
+
+function leakJson(leak: Leak): object {
+  const { bytes, ownedBytes = 0, handle = false, stack } = leak;
+  const place = placeOf(leak);
+  return {
+    file: place.file,
+    line: place.line,
+    function: place.function,
+    bytes,
+    ownedBytes,
+    handle,
+    stack: stack.map(frameJson),
+  };
+}
+
+function occurrenceJson(unwind: Unwind, leaks: readonly Leak[] = []): object {
+  const { id, thread, message, origin, time } = unwind;
   return {
     id,
     pid: thread.process.pid,
     threadId: thread.id,
     thread: thread.name,
+    coroutine: null,
     time,
     message,
     origin,
-    ...unrecorded,
+    explanation: explainPanic(unwind).map(({ text }) => text),
+    cleanupStack: entriesOf(unwind.cleanupStack).map(entryJson),
+    cleanups: destroyedBy(unwind).map(entryJson),
+    leaks: leaks.map(leakJson),
   };
 }
 
 /** One JSON object, with a line for each unwind. */
 export function* report(trace: Trace): Generator<string> {
   const processes = trace.processes.map(({ pid, command, exitCode, signal }) => ({ pid, command, exitCode, signal }));
-  yield `{${members({ complete: trace.gaps.length === 0, gaps: trace.gaps, processes })},"unwinds":[`;
+  const leaks = trace.leaks();
+  const otherLeaks = (leaks.get(undefined) ?? []).map(leakJson);
+  const { gaps, focus } = trace;
+  yield `{${members({ complete: gaps.length === 0, gaps, processes, focus, otherLeaks })},"unwinds":[`;
   const routes = new WeakMap<Route, string>();
   for (const unwind of unwindsOf(trace)) {
     const route = routes.get(unwind.route) ?? members(routeJson(unwind.route));
     routes.set(unwind.route, route);
-    yield `${unwind.id > 1 ? ',' : ''}\n{${members(occurrenceJson(unwind))},${route}}`;
+    yield `${unwind.id > 1 ? ',' : ''}\n{${members(occurrenceJson(unwind, leaks.get(unwind.id)))},${route}}`;
   }
   yield '\n]}\n';
 }

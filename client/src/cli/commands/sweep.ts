@@ -1,0 +1,72 @@
+import { constants } from 'node:os';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { printable } from '../../../../common/terminal';
+import type { SweepRequest } from '../../../../debug-adapter/src/sweep/sweep';
+import { ExitCode } from '../exit-codes';
+
+type Options = Pick<SweepRequest, 'jobs' | 'timeout' | 'failOnUncaught' | 'output'> & { format: 'text' | 'json' };
+
+const secondsInADay = 86_400;
+
+function parseJobs(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
+
+function parseSeconds(text: string): number {
+  const seconds = Number(text);
+  if (!(seconds > 0 && seconds <= secondsInADay))
+    throw new InvalidArgumentError('It must be above 0, and at most a day.');
+  return seconds;
+}
+
+/** The runs lead process groups of their own, which the terminal's signals do not reach. */
+function abortOnSignals(): AbortSignal {
+  const interruption = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.once(signal, () => {
+      process.exitCode = 128 + constants.signals[signal];
+      interruption.abort();
+    });
+  }
+  return interruption.signal;
+}
+
+async function run(program: string, args: string[], { format, ...options }: Options): Promise<void> {
+  const { sweep } = await import('../../../../debug-adapter/src/sweep/sweep');
+  const { SingleBar } = await import('cli-progress');
+  const reports = await import('../reports/sweep');
+  const bar = new SingleBar({
+    format: '{bar} {value} of {total} allocations failed',
+    clearOnComplete: true,
+    noTTYOutput: true,
+    notTTYSchedule: 10_000,
+    linewrap: true,
+  });
+  const onProgress = (done: number, total: number): void => (done === 1 ? bar.start(total, done) : bar.update(done));
+  const signal = abortOnSignals();
+  try {
+    const command = { program, args, cwd: process.cwd(), env: process.env, signal };
+    const result = await sweep({ ...command, ...options, onProgress }).finally(() => bar.stop());
+    for (const warning of result.warnings) console.error(`landingpad: ${printable(warning)}`);
+    console.log(reports[format](result));
+    process.exitCode = result.failures.length > 0 ? ExitCode.findings : ExitCode.clean;
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}
+
+export function addSweepCommand(landingpad: Command): void {
+  landingpad
+    .command('sweep')
+    .description('fail each allocation of a program in turn, and report what leaks, panics, faults or hangs')
+    .addOption(new Option('--format <format>', 'how to print the failures').choices(['text', 'json']).default('text'))
+    .option('-o, --output <folder>', 'where to write their traces (default: a new temporary folder)')
+    .option('-j, --jobs <count>', 'how many runs at once (default: one for each core)', parseJobs)
+    .option('--timeout <seconds>', 'the time limit of a run (default: 20 plain runs, and at least 5)', parseSeconds)
+    .option('--fail-on-uncaught', 'count an uncaught std::bad_alloc as a failure')
+    .argument('<program>')
+    .argument('[args...]')
+    .passThroughOptions()
+    .action(run);
+}

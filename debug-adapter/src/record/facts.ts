@@ -1,0 +1,74 @@
+import type { RawThread } from './happenings';
+import {
+  decodeModule,
+  decodeStack,
+  decodeThread,
+  RecordKind,
+  type Module,
+  type RawRecord,
+  type RawStack,
+} from './raw-log';
+
+const cachedStacks = 4096;
+
+/** What a thread's log has stated for its next event to use. The thread and the modules hold until they are restated. */
+export class Facts {
+  thread: RawThread | undefined;
+  modules: Module[] = [];
+  type: RawRecord | undefined;
+  message: RawRecord | undefined;
+  item: RawRecord | undefined;
+  stack: RawRecord[] = [];
+  leaks: RawRecord[] = [];
+  private threadRecord: RawRecord | undefined;
+  private readonly stacks = new Map<string, RawStack>();
+
+  read(record: RawRecord): void {
+    switch (record.kind) {
+      case RecordKind.thread:
+        if (record !== this.threadRecord) this.thread = decodeThread(record);
+        this.threadRecord = record;
+        // Every stack begins with its thread, so what is here is one that a signal cut short.
+        if (this.stack.length > 0) this.stack = [];
+        break;
+      case RecordKind.modules:
+        this.modules = [];
+        break;
+      case RecordKind.module:
+        this.modules.push(decodeModule(record));
+        break;
+      case RecordKind.type:
+        this.type = record;
+        break;
+      case RecordKind.message:
+        this.message = record;
+        break;
+      case RecordKind.item:
+        this.item = record;
+        break;
+      case RecordKind.stack:
+        this.stack.push(record);
+        break;
+      case RecordKind.leaks:
+        this.leaks.push(record);
+    }
+  }
+
+  clear(): void {
+    this.type = this.message = this.item = undefined;
+    this.stack = [];
+    this.leaks = [];
+  }
+
+  /** A repeated stack is recognised by the places of its records, and gives the same object. */
+  decodedStack(): RawStack {
+    const key = this.stack.map(({ offset }) => offset).join();
+    let stack = this.stacks.get(key);
+    if (stack?.modules !== this.modules) {
+      stack = { addresses: decodeStack(this.stack), modules: this.modules };
+      if (this.stacks.size >= cachedStacks) this.stacks.clear();
+      this.stacks.set(key, stack);
+    }
+    return stack;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Frame, Leak, Trace } from '../trace/model';
+import { siteOf } from './own-code';
+import { headline, placeName } from './wording';
+
+export interface LeakPlace {
+  file: string;
+  line: number;
+  bytes: number;
+  message: string;
+}
+
+export function placeOf({ stack, depth }: Leak): Frame {
+  return stack[depth] ?? {};
+}
+
+export function describeLoss({ bytes, ownedBytes, handle }: Leak): string {
+  if (handle) return 'a handle is left open';
+  const owned = ownedBytes === undefined ? '' : `, with ${ownedBytes} more that it points to`;
+  return `a cell of ${bytes} bytes is lost${owned}`;
+}
+
+/** For example, "a handle is left open (leave KErrNoMemory (-4) at store.cpp:13)". */
+export function describeLeak(trace: Trace, leak: Leak): string {
+  if (leak.unwind === undefined) return describeLoss(leak);
+  const { route } = trace.unwind(leak.unwind);
+  return `${describeLoss(leak)} (${headline({ route })} at ${placeName(siteOf(route.stack))})`;
+}
+
+export function allLeaks(trace: Trace): Leak[] {
+  return [...trace.leaks().values()].flat();
+}
+
+/** Each source line that leaked, once, with all the bytes that were lost from it. */
+export function leakPlaces(trace: Trace): LeakPlace[] {
+  const places = new Map<string, LeakPlace>();
+  for (const leak of allLeaks(trace)) {
+    const { file, line } = placeOf(leak);
+    if (file === undefined || line === undefined) continue;
+    const place = places.get(`${line} ${file}`) ?? { file, line, bytes: 0, message: describeLeak(trace, leak) };
+    place.bytes += leak.bytes;
+    places.set(`${line} ${file}`, place);
+  }
+  return [...places.values()];
+}

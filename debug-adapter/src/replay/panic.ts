@@ -1,0 +1,45 @@
+/** Says what a panic means, and which entries of the cleanup stack brought it about. */
+import { findPanic } from '../../../common/panics';
+import type { CleanupEntry, Unwind } from '../trace/model';
+import { describeEntry, entriesOf } from './cleanup-stack';
+
+export interface PanicRemark {
+  /** One or two words. */
+  topic: string;
+  /** A whole sentence. */
+  text: string;
+}
+
+function about(topic: string, entry: CleanupEntry | undefined): PanicRemark[] {
+  return entry ? [{ topic, text: `${topic}: ${describeEntry(entry)}.` }] : [];
+}
+
+function culprits(panic: string, { cleanupStack, suspect }: Unwind): PanicRemark[] {
+  const entries = entriesOf(cleanupStack);
+  const trapIndex = entries.findIndex(({ kind }) => kind === 'trap');
+  const level = trapIndex < 0 ? entries : entries.slice(0, trapIndex);
+  switch (panic) {
+    case 'E32USER-CBase 63':
+      return [...about('In the way', entries[trapIndex]), ...about('Beyond it', entries[trapIndex + 1])];
+    case 'E32USER-CBase 64':
+      return level.flatMap((item) => about('Left to pop', item));
+    case 'E32USER-CBase 71':
+      return level.flatMap((item) => about('Still pushed', item));
+    case 'E32USER-CBase 90':
+      return [...about('On top', entries[0]), ...about('Named', suspect)];
+    default:
+      return about('The item', suspect);
+  }
+}
+
+/** Empty for anything but a panic that is known. */
+export function explainPanic(unwind: Unwind): PanicRemark[] {
+  const { kind, type, code } = unwind.route;
+  const panic = kind === 'panic' && type !== undefined && code !== undefined ? findPanic(type, code) : undefined;
+  if (!panic) return [];
+  return [
+    { topic: 'Meaning', text: panic.meaning },
+    ...culprits(`${panic.category} ${panic.reason}`, unwind),
+    { topic: 'Remedy', text: panic.remedy },
+  ];
+}

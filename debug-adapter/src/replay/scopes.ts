@@ -1,0 +1,94 @@
+/** What a debugger lists beside the call stack. A trace holds no variables, so these are facts about the unwind. */
+import type { CleanupEntry, Frame, Leak, Route, Trace, Unwind } from '../trace/model';
+import { itemName } from './cleanup-stack';
+import { describeLoss, placeOf } from './leaks';
+import { readableName } from './names';
+import { siteOf } from './own-code';
+import { explainPanic } from './panic';
+import type { State, VirtualFrame } from './state';
+import { frameAddress, frameName, outcomeOf, phaseOf, placeName, typeOf, verdictOf } from './wording';
+
+export interface Property {
+  name: string;
+  value: string;
+  children?: Property[];
+}
+
+export interface Scope {
+  name: string;
+  properties: Property[];
+}
+
+function listed(values: Record<string, string | number | undefined>): Property[] {
+  return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : { name, value: String(value) }));
+}
+
+function describePlace(frame: Frame): string {
+  return frame.file === undefined ? frameName(frame) : `${frameName(frame)} at ${placeName(frame)}`;
+}
+
+function exceptionProperties(unwind: Unwind): Property[] {
+  const { id, route, message, origin } = unwind;
+  const isThrown = route.kind === 'throw' || route.kind === 'rethrow';
+  return [
+    ...listed({ [route.kind === 'leave' ? 'code' : 'type']: typeOf(route), [isThrown ? 'what()' : 'detail']: message }),
+    ...explainPanic(unwind).map(({ topic, text }) => ({
+      name: topic.toLowerCase(),
+      value: text.replace(`${topic}: `, ''),
+    })),
+    ...listed({ outcome: outcomeOf(route), unwind: `#${id}`, origin: origin && `#${origin}` }),
+  ];
+}
+
+function frameProperties({ frame, steps }: VirtualFrame, route: Route | undefined): Property[] {
+  const pad = steps.findLast((step) => step.pad)?.pad;
+  return listed({
+    ...(route && Object.fromEntries(steps.map((step) => [phaseOf(step), verdictOf(step, route)]))),
+    function: frame.function && readableName(frame.function),
+    'landing pad': pad && frameAddress(pad),
+    address: frameAddress(frame),
+  });
+}
+
+function itemProperty(item: CleanupEntry, index: number): Property {
+  const { type, cleanup, allocation, bytes, stack } = item;
+  const allocated = allocation && describePlace(siteOf(allocation));
+  const children = listed({ type, cleanup, allocated, bytes, pushed: describePlace(siteOf(stack)) });
+  return { name: `[${index}]`, value: itemName(item), children };
+}
+
+/** Innermost level first, and in each level the top item first. Items count from the bottom of their level. */
+function levelProperties(entries: readonly CleanupEntry[]): Property[] {
+  const levels: Property[] = [];
+  for (const entry of entries.toReversed()) {
+    const items = levels.at(-1)?.children;
+    if (entry.kind === 'trap') {
+      levels.push({
+        name: `level ${levels.length + 1}`,
+        value: `TRAP in ${describePlace(siteOf(entry.stack))}`,
+        children: [],
+      });
+    } else if (items) {
+      items.push(itemProperty(entry, items.length));
+    } else {
+      levels.push({ name: 'level 1', value: "the active scheduler's TRAP", children: [itemProperty(entry, 0)] });
+    }
+  }
+  return levels.map((level) => ({ ...level, children: level.children?.toReversed() })).reverse();
+}
+
+function leakProperty(leak: Leak, index: number): Property {
+  const children = leak.stack.map((frame, depth) => ({ name: `#${depth}`, value: describePlace(frame) }));
+  return { name: `[${index}] ${placeName(placeOf(leak))}`, value: describeLoss(leak), children };
+}
+
+export function scopesAt(trace: Trace, { unwind, cleanupStack }: State, frame: VirtualFrame): Scope[] {
+  const leaks = unwind && trace.leaks().get(unwind.id);
+  const scopes = [
+    unwind && { name: 'Exception', properties: exceptionProperties(unwind) },
+    leaks && { name: 'Leaks', properties: leaks.map(leakProperty) },
+    trace.changeCount > 0 ? { name: 'Cleanup Stack', properties: levelProperties(cleanupStack) } : undefined,
+    { name: 'This frame', properties: frameProperties(frame, unwind?.route) },
+  ];
+  return scopes.filter((scope) => scope !== undefined);
+}

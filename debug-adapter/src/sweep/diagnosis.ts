@@ -1,0 +1,80 @@
+/** Reads from the trace of one run what went wrong in it. */
+import { allLeaks, describeLeak, placeOf } from '../replay/leaks';
+import { siteOf } from '../replay/own-code';
+import { explainPanic } from '../replay/panic';
+import { headline, outcomeOf } from '../replay/wording';
+import { unwindsOf, type Frame, type Trace, type Unwind } from '../trace/model';
+import type { Run } from './runner';
+
+export type FailureKind = 'leak' | 'panic' | 'fault' | 'hang' | 'uncaught';
+
+export interface Diagnosis {
+  kind: FailureKind;
+  place: Frame;
+  message: string;
+  /** The unwind at which its trace should open. */
+  focus: number | undefined;
+  /** Equal for two that are the same failure. */
+  key: string;
+  /** Of a leak: equal for two that were allocated through the same calls, whichever of those held them. */
+  allocationKey?: string;
+}
+
+const keyOf = ({ file, line, module, offset }: Frame): string =>
+  file === undefined ? `${module} ${offset}` : `${file}:${line}`;
+
+function at(unwind: Unwind | undefined, kind: FailureKind, message: string): Diagnosis {
+  const place = siteOf(unwind?.route.stack ?? []);
+  // The time runs out on any line of a loop.
+  const where = kind === 'hang' ? (place.function ?? keyOf(place)) : keyOf(place);
+  return { kind, place, message, focus: unwind?.id, key: `${kind} ${unwind?.route.code} ${where}` };
+}
+
+function ofPanic(unwind: Unwind): Diagnosis {
+  const { type, code } = unwind.route;
+  const [meaning] = explainPanic(unwind);
+  const kind = type === 'KERN-EXEC' && code === 3 ? 'fault' : 'panic';
+  return at(unwind, kind, [headline(unwind), meaning?.text].filter(Boolean).join(': '));
+}
+
+function ofCrash({ hung, logged }: Run, unwinds: readonly Unwind[]): Diagnosis | undefined {
+  const lastWith = (cause: string): Unwind | undefined => unwinds.findLast(({ route }) => route.cause === cause);
+  const failure = lastWith('failed-allocation');
+  if (hung) return at(lastWith('hang') ?? failure, 'hang', 'the program was still running when its time ran out');
+
+  const fatal = unwinds.find(
+    ({ route }) => route.outcome === 'terminated' || (route.outcome === 'uncaught' && route.kind !== 'leave'),
+  );
+  if (fatal) {
+    const kind = fatal.route.type === 'std::bad_alloc' ? 'uncaught' : 'fault';
+    return at(fatal, kind, `${headline({ route: fatal.route })} is ${outcomeOf(fatal.route)}`);
+  }
+  const fault = unwinds.find(({ route }) => route.kind === 'fault');
+  if (fault) return at(fault, 'fault', `the program was ended by ${fault.route.type}`);
+
+  const { signal } = logged.launched;
+  const explained = signal === undefined || unwinds.some(({ route }) => route.kind === 'panic');
+  return explained ? undefined : at(failure, 'fault', `the program was ended by ${signal}, some time after this`);
+}
+
+export function diagnose(run: Run, trace: Trace): Diagnosis[] {
+  const unwinds: Unwind[] = [];
+  for (const unwind of unwindsOf(trace)) if (unwind.route.outcome !== 'caught') unwinds.push(unwind);
+  const isHeapCheck = ({ route }: Unwind): boolean => route.type?.startsWith('ALLOC:') ?? false;
+  const panics = unwinds.filter(({ route }) => route.kind === 'panic');
+  // A thread that panics abandons all that it holds, so only what an unwind lost before that is a leak of its own.
+  const leaks = allLeaks(trace).filter(({ unwind }) => {
+    return panics.every(isHeapCheck) || (unwind !== undefined && trace.unwind(unwind).route.outcome === 'caught');
+  });
+  const crash = ofCrash(run, unwinds);
+  return [
+    ...leaks.map((leak): Diagnosis => {
+      const [place, message] = [placeOf(leak), describeLeak(trace, leak)];
+      const allocationKey = leak.stack.map(keyOf).join();
+      return { kind: 'leak', place, message, focus: leak.unwind, key: `leak ${keyOf(place)}`, allocationKey };
+    }),
+    // The leaks say more than the heap check that noticed them.
+    ...panics.filter((panic) => leaks.length === 0 || !isHeapCheck(panic)).map(ofPanic),
+    ...(crash ? [crash] : []),
+  ];
+}
