@@ -8,8 +8,10 @@ import { addDapCommand } from './commands/dap';
 import { addExplainCommand } from './commands/explain';
 import { addFlagsCommand } from './commands/flags';
 import { addLspCommand } from './commands/lsp';
+import { addImportCommand } from './commands/import';
 import { addRecordCommand } from './commands/record';
 import { addShowCommand } from './commands/show';
+import { addSweepCommand } from './commands/sweep';
 import { ExitCode } from './exit-codes';
 
 const program = new Command('landingpad')
@@ -21,6 +23,8 @@ const program = new Command('landingpad')
 addCheckCommand(program);
 addRecordCommand(program);
 addShowCommand(program);
+addImportCommand(program);
+addSweepCommand(program);
 addFlagsCommand(program);
 addExplainCommand(program);
 addLspCommand(program);
