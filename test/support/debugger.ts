@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { DebugClient } from '@vscode/debugadapter-testsupport';
@@ -31,6 +32,14 @@ export class Debugger extends DebugClient {
     this.threadId = body.threadId;
     const own = (await this.frames()).filter(({ presentationHint }) => presentationHint !== 'subtle');
     return [body.reason, body.description, own.map(({ name }) => bareName(name)).join(' < ')].join(' | ');
+  }
+
+  /** Each line is a command, and then the stop that it must lead to. */
+  async assertTranscript(transcript: string) {
+    for (const line of transcript.trim().split('\n')) {
+      const [, command, stop] = /(\w+) +(.*)/.exec(line);
+      assert.equal(await this.go(command), stop);
+    }
   }
 
   async nextEvent(name: string) {

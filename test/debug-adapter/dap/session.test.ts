@@ -15,18 +15,11 @@ describe('the debug adapter', () => {
   beforeEach(() => (debug = new Debugger()));
   afterEach(() => debug.end());
 
-  async function assertTranscript(transcript: string) {
-    for (const line of transcript.trim().split('\n')) {
-      const [, command, stop] = /(\w+) +(.*)/.exec(line);
-      assert.equal(await debug.go(command), stop);
-    }
-  }
-
   it('goes from the throw through search and cleanup to the handler, and back', async () => {
     const first = await debug.begin({ trace });
     assert.equal(first, 'exception | throw OutOfStock: not enough nuts | reserve < importOrders < main');
     const stack = 'parseQuantity < reserve < importOrders < main';
-    await assertTranscript(`
+    await debug.assertTranscript(`
       continue        exception | throw std::invalid_argument: stoi | ${stack}
       next            step | search: no handler matches | search → parseQuantity < ${stack}
       next            step | search: no handler matches | search → reserve < ${stack}

@@ -1,0 +1,3 @@
+import { describeLeaves } from './leave-behaviours';
+
+describeLeaves(['g++', '-g']);
