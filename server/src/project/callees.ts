@@ -134,7 +134,7 @@ function fit(parameter: Type, argument: Type | undefined): number {
     : -1;
 }
 
-function parameterKey({ parameters }: Signature): string {
+export function parameterKey({ parameters }: Signature): string {
   return parameters.map(({ type }) => `${type.name}${'*'.repeat(type.pointers)}${type.isReference ? '&' : ''}`).join();
 }
 

@@ -62,13 +62,13 @@ export class Program {
     return analysed;
   }
 
-  /** Analyses a body that need not be in the project, such as one with a fix applied. */
-  analyseDraft(file: string, model: FunctionModel): Analysed | undefined {
+  /** Analyses a body that need not be in the project, such as one with a fix applied, or whose callees had one. */
+  analyseDraft(file: string, model: FunctionModel, supposed?: ReadonlyMap<FunctionId, Summary>): Analysed | undefined {
     const view = new View(this.declarations, file, model);
     const graph = tryBuildGraph(view);
     if (!graph) return undefined;
     for (const callee of calleesOf(graph)) this.settle(callee);
-    return { view, analysis: this.analyse(graph, view) };
+    return { view, analysis: this.analyse(graph, view, supposed) };
   }
 
   leavesOf(id: FunctionId): readonly LeaveSite[] {
@@ -76,9 +76,9 @@ export class Program {
     return this.memos.get(id)?.leaves ?? [];
   }
 
-  private analyse(graph: Graph, view: View): Analysis {
+  private analyse(graph: Graph, view: View, supposed?: ReadonlyMap<FunctionId, Summary>): Analysis {
     this.analysisCount++;
-    return analyse(graph, view, (id) => this.memos.get(id)?.summary);
+    return analyse(graph, view, (id) => supposed?.get(id) ?? this.memos.get(id)?.summary);
   }
 
   private settle(root: FunctionId): void {

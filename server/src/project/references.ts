@@ -1,9 +1,9 @@
 // Who else uses a function's name.
 import { tryBuildGraph } from '../flow/analyse';
 import type { References, Role } from '../rules/rule';
-import { contains, ownerOf, type Span } from '../syntax/model';
+import { contains, ownerOf, type Signature, type Span } from '../syntax/model';
 import { occurrencesOf } from '../syntax/read-source';
-import { isVirtualIn, signaturesIn } from './callees';
+import { isVirtualIn, parameterKey, signaturesIn } from './callees';
 import type { Project } from './project';
 import type { SourceFile } from './source-file';
 import { FRAMEWORK_CALLBACKS } from './symbian-api';
@@ -31,6 +31,10 @@ export function roleInProgram(view: View): Role {
       (hasUnknownBase || /^(E32|main$|ImplementationGroupProxy|NewApplication)/.test(name)),
     isVirtual: view.caller.isVirtual || isVirtualIn(view, names, name),
     isExported: isExported || signatures.some((signature) => signature.isExported),
+    isOverloaded:
+      new Set(
+        [...signatures, ...signaturesIn(view, owner, name).filter(({ isInternal }) => !isInternal)].map(parameterKey),
+      ).size > 1,
     hasUnknownBase,
     mayOverride: hasUnknownBase && names.some((className) => className !== 'CBase' && !view.classNamed(className)),
   };
@@ -56,11 +60,7 @@ export function findReferences(project: Project, view: View): References {
       const span = { start, end: start + caller.name.length };
       const meaning = meanings.get(span.end) ?? 'unknown';
       if (meaning !== 'ours' && meaning !== 'other') isExact = false;
-      if (
-        meaning === 'ours' ||
-        meaning === 'overload' ||
-        (meaning === 'unknown' && isLikelyOurs(project, file, span, view))
-      )
+      if (meaning === 'ours' || (meaning === 'unknown' && isLikelyOurs(project, file, span, view)))
         places.push({ file: file.path, span });
     }
   }
@@ -78,12 +78,21 @@ function familyOf(view: View): Set<string> {
   return family;
 }
 
-type Meaning = 'ours' | 'overload' | 'other' | 'unknown';
+type Meaning = 'ours' | 'other' | 'unknown';
 
 /** What each declaration and call of the name in a file means, by the offset of the name's end. */
 function meaningsIn(project: Project, file: SourceFile, home: View, family: ReadonlySet<string>): Map<number, Meaning> {
   const { name, parameters } = home.caller;
   const meanings = new Map<number, Meaning>();
+
+  // A declaration may spell a type otherwise than the definition does.
+  const isSameOverload = (signature: Signature): boolean =>
+    parameterKey(signature) === parameterKey(home.caller) ||
+    (signature.parameters.length === parameters.length && !('body' in signature) && !isDefined(signature));
+  const isDefined = (signature: Signature): boolean =>
+    home
+      .all('definition', functionKey(ownerOf(signature), name))
+      .some(({ value }) => parameterKey(value) === parameterKey(signature));
   const isSameClass = (owner: string): boolean =>
     family.has(owner) && home.classNamed(owner, file.path)?.file === home.classNamed(owner)?.file;
 
@@ -101,10 +110,8 @@ function meaningsIn(project: Project, file: SourceFile, home: View, family: Read
         : isRival
           ? 'unknown'
           : 'ours';
-    // Overloads are renamed together, since the calls cannot be told apart for certain.
-    const isOverload =
-      signature.parameters.map(({ type }) => type.name).join() !== parameters.map(({ type }) => type.name).join();
-    meanings.set(signature.nameSpan.end, meaning === 'ours' && isOverload ? 'overload' : meaning);
+
+    meanings.set(signature.nameSpan.end, isSameOverload(signature) ? meaning : 'other');
   }
 
   for (const { value: model } of definitionsIn(file).filter(({ value }) =>
@@ -114,15 +121,21 @@ function meaningsIn(project: Project, file: SourceFile, home: View, family: Read
       if (operation.kind !== 'call' || operation.callee.name !== name || site.isInMacro) continue;
       const { definitions, overrides, lineage } = operation.callee;
       const targets = [...definitions, ...overrides].flatMap((id) => project.symbols.definition(id) ?? []);
-      const isOurs = targets.some((target) =>
-        family.size > 1
-          ? isSameClass(ownerOf(target.value))
-          : target.file === home.file && ownerOf(target.value) === ownerOf(home.caller),
+      const own = targets.filter(
+        ({ file: path, value }) =>
+          isSameOverload(value) &&
+          (family.size > 1
+            ? isSameClass(ownerOf(value))
+            : path === home.file && ownerOf(value) === ownerOf(home.caller)),
       );
+      const isOurs = own.length > 0;
       const isOther =
         targets.length > 0 ||
         (lineage.length > 0 && !operation.callee.isOwnMethod && !lineage.some((owner) => family.has(owner)));
-      meanings.set(site.span.end, isOurs ? 'ours' : isOther ? 'other' : 'unknown');
+      meanings.set(
+        site.span.end,
+        isOurs ? (own.length === targets.length ? 'ours' : 'unknown') : isOther ? 'other' : 'unknown',
+      );
     }
   }
   return meanings;

@@ -2,6 +2,7 @@
 import type { Callee, FunctionId } from '../flow/names';
 import { suffixOf } from '../flow/naming';
 import type { LeaveSite } from '../flow/reach';
+import type { Summary } from '../flow/summary';
 import { RULES } from '../rules/all';
 import { applyEdits, type Edit } from '../rules/fixes/edits';
 import type { ChainLink, RuleContext, Trial } from '../rules/rule';
@@ -11,6 +12,7 @@ import type { Analysed } from './program';
 import type { Project } from './project';
 import { findReferences, isNameTaken, roleInProgram } from './references';
 import type { SourceFile } from './source-file';
+import { definitionsIn } from './symbols';
 
 export function contextFor(project: Project, file: SourceFile, { analysis, view }: Analysed): RuleContext {
   const { model } = analysis;
@@ -27,6 +29,7 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
     references: () => findReferences(project, view),
     tryEdits: (edits, rule) =>
       edits.length > 0 ? tryEdits(project, file, model, edits, rule) : trialOf(context, rule),
+    suitsCallers: (changes) => suitsCallers(project, file, model, { ...analysis.summary, ...changes }),
   };
   return context;
 }
@@ -83,4 +86,21 @@ function trialOf(context: RuleContext, target: string): Trial | undefined {
     (rule.check?.(context) ?? []).map(({ subject }) => ({ rule: rule.name, subject })),
   );
   return analysis.skipped ? undefined : { faults, analysis };
+}
+
+function suitsCallers(project: Project, home: SourceFile, model: FunctionModel, summary: Summary): boolean {
+  const supposed = new Map(definitionsIn(home).flatMap(({ id, value }) => (value === model ? [[id, summary]] : [])));
+  const faultsIn = (file: SourceFile, analysed: Analysed | undefined): number =>
+    (analysed && trialOf(contextFor(project, file, analysed), ''))?.faults.length ?? 0;
+  return [...project.files.values()]
+    .filter((file) => file.model.words.has(model.name))
+    .every((file) =>
+      definitionsIn(file)
+        .filter(({ value }) => value !== model && file.text.slice(value.start, value.end).includes(model.name))
+        .every(
+          (caller) =>
+            faultsIn(file, project.program.analyseDraft(file.path, caller.value, supposed)) <=
+            faultsIn(file, project.program.analysisOf(caller)),
+        ),
+    );
 }

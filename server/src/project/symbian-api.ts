@@ -106,7 +106,7 @@ export const SYMBIAN_CUSTOMS: ApiTable = {
   'R*::OpenLC|ConnectLC|CreateLC|ReplaceLC|AppendLC': { this: 'opens', pushes: ['this'] },
   'R*::Open|Connect|Create|Replace|OpenGlobal|CreateLocal|CreateGlobal': { this: 'opens', returnsError: true },
   'R*::Count|Handle|SubSessionHandle': { this: 'measures' },
-  'R*::Reset*|Clean*|Clear*|Free*|Delete*|Close*|Transfer*|SetHandle*': { this: 'unknown' },
+  'R*::Reset*|Clean*|Clear*|Free*|Close*|Transfer*|SetHandle*': { this: 'unknown' },
   Panic: { noReturn: true },
 };
 

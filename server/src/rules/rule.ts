@@ -1,6 +1,7 @@
 import type { Analysis } from '../flow/analyse';
 import type { Callee, Names } from '../flow/names';
 import type { LeaveSite } from '../flow/reach';
+import type { Summary } from '../flow/summary';
 import type { Layout } from '../syntax/layout';
 import type { BuildCondition, ClassModel, Span } from '../syntax/model';
 import type { Edit } from './fixes/edits';
@@ -64,6 +65,7 @@ export interface Role {
   readonly isCallback: boolean;
   readonly isVirtual: boolean;
   readonly isExported: boolean;
+  readonly isOverloaded: boolean;
   /** Its class, or a base of it, is not defined in the project. */
   readonly hasUnknownBase: boolean;
   /** The same, but for `CBase`, which has nothing to override. */
@@ -96,4 +98,6 @@ export interface RuleContext {
   references(): References;
   /** Runs `rule` and the default rules. Undefined if the function could not be analysed whole after the edits. */
   tryEdits(edits: readonly Edit[], rule: string): Trial | undefined;
+  /** Whether no caller would gain a finding if the function's summary changed so. */
+  suitsCallers(changes: Partial<Summary>): boolean;
 }

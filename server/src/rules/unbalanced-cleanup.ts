@@ -1,5 +1,6 @@
 import { speaksOfCleanupStack, suffixOf } from '../flow/naming';
 import type { Exit, Pushed } from '../flow/observations';
+import { effectOfSuffix } from '../flow/summarize';
 import { at, buildsOf, capitalized, describeItem, groupBy, listed, pushedHere, sightings, turns } from './explain';
 import { popBeforeExits } from './fixes/missing-pop';
 import { renameFix } from './fixes/rename';
@@ -125,18 +126,18 @@ function reportLeftOver(
       at(exit.site, 'the function returns here'),
     ],
     builds: buildsOf(exits),
-    fixes: () => [
-      promised === 0
-        ? firstThatWorks(
-            context,
-            target,
-            [true, false].map((destroys) => popBeforeExits(context, exits, destroys)),
-          )
-        : undefined,
-      isConsistent && promised === 0 && exit.items.length === 1 && suffixOf(newName)?.pushes === 1
-        ? renameFix(context, newName, false)
-        : undefined,
-    ],
+    fixes: () => {
+      if (promised !== 0) return [];
+      // If every path does it, the callers may have been written to match, and then only the name is wrong.
+      const suitsCallers = (name: string): boolean => context.suitsCallers({ stack: [effectOfSuffix(name)] });
+      const mayPop = !isConsistent || exit.strandsLocal || suitsCallers(model.name);
+      const mayRename = isConsistent && exit.items.length === 1 && suffixOf(newName)?.pushes === 1;
+      const pops = [true, false].map((destroys) => popBeforeExits(context, exits, destroys));
+      return [
+        mayPop ? firstThatWorks(context, target, pops) : undefined,
+        mayRename && suitsCallers(newName) ? renameFix(context, newName, false) : undefined,
+      ];
+    },
   };
 }
 

@@ -44,8 +44,12 @@ export function reportUnpushed(context: RuleContext, rule: string, kind: Birth['
   });
 }
 
-/** Something was shown the object, and the function never takes care of it again. */
-function mayBeAdopted({ analysis }: RuleContext, { birth, isShared }: Subject): boolean {
+/** Something was shown the object, or it can end its own life, and the function never takes care of it again. */
+function mayBeAdopted({ analysis, names }: RuleContext, { birth, isShared }: Subject): boolean {
   const handovers = analysis.handovers.get(birth.site) ?? [];
-  return birth.kind === 'heap' && isShared === true && handovers.every(({ how }) => how === 'lost' || how === 'lent');
+  return (
+    birth.kind === 'heap' &&
+    (isShared === true || names.ownsItself(birth.type?.name ?? '')) &&
+    handovers.every(({ how }) => how === 'lost' || how === 'lent')
+  );
 }

@@ -5,7 +5,7 @@ import { isHandle } from '../naming';
 import { numberOf } from '../scalars';
 import { addTo } from './journal';
 import { careFor, checkAlive, close, confirmOwnership, destroy, dropIfUnreachable, escape, follow } from './ownership';
-import { isAddressOfPointer, isItem, isOwn, type Item, type Resource } from './state';
+import { isAddressOfPointer, isItem, isOwn, type Entry, type Item, type Resource } from './state';
 import type { Step } from './step';
 
 /** How often one push is followed round a loop that never pops its item. */
@@ -45,9 +45,16 @@ export function deletes(cleanup: Cleanup): boolean {
 
 /** From here on, the innermost level may hold anything. */
 export function forgetLevel(step: Step): void {
+  forgetEntries(step, step.state.levelStart);
+}
+
+/** Replaces the items from an index up by unknown ones. The marks of TRAPs stay. */
+function forgetEntries(step: Step, from: number): void {
   const { state, journal } = step;
-  const items = state.level.filter(isItem);
-  state.stack = [...state.stack.slice(0, state.levelStart), { kind: 'unknown' }];
+  const [kept, forgotten] = [state.stack.slice(0, from), state.stack.slice(from)];
+  const items = forgotten.filter(isItem);
+  const marks = forgotten.filter(({ kind }) => kind === 'trap');
+  state.stack = [...kept, { kind: 'unknown' }, ...marks.flatMap((mark): Entry[] => [mark, { kind: 'unknown' }])];
   for (const resource of items.map((item) => state.resourceOfItem(item))) {
     if (!resource) continue;
     if (resource.birth.kind === 'parameter') journal.lentParameters.add(resource.birth);
@@ -109,7 +116,8 @@ export function checkTop(step: Step, item: Item, expected: Operand, operation?: 
   );
   const isDistinct = (resource: Resource | undefined): boolean =>
     resource !== undefined && resource.birth.kind !== 'foreign' && resource.status !== 'doubtful';
-  if (isElsewhere || (isDistinct(named) && isDistinct(held) && item.cleanup !== 'custom')) {
+  const wasNull = item.resource === undefined && item.place === expected.place;
+  if (isElsewhere || (isDistinct(named) && (isDistinct(held) || wasNull) && item.cleanup !== 'custom')) {
     journal.report(state, { kind: 'wrong-pop', at: site, expected, found: withName(step, item), pop: operation });
     return false;
   }
@@ -135,7 +143,7 @@ export function popItems(step: Step, count: number, destroys: boolean): void {
     const top = state.stack.at(-1);
     if (top?.kind === 'unknown') return;
     if (top?.kind === 'trap') journal.report(state, { kind: 'popped-past-trap', at: site, trap: top.site });
-    if (top?.kind === 'trap' || state.excessPops.length >= MAX_EXCESS_POPS) return forgetLevel(step);
+    if (top?.kind === 'trap' || state.excessPops.length >= MAX_EXCESS_POPS) return forgetEntries(step, 0);
     if (!top) {
       state.excessPops = [...state.excessPops, site];
       continue;
@@ -184,7 +192,9 @@ export function checkSingleOwner(step: Step, item: Item, byLeave: boolean): void
   const resource = state.resourceOfItem(item);
   if (!resource || !deletes(item.cleanup) || isHandle(resource.birth.type)) return;
   const report = (cause: 'deleted' | 'member' | 'given'): void => {
-    const other = cause === 'member' && !resource.since ? item.site : (resource.since ?? site);
+    // Of a push and an assignment to a member, the later one is the mistake.
+    const isPushedLast = cause === 'member' && (resource.since?.span.start ?? 0) < item.site.span.start;
+    const other = isPushedLast ? item.site : (resource.since ?? site);
     journal.report(state, { kind: 'destroyed-twice', at: site, item: withName(step, item), other, cause, byLeave });
   };
 
