@@ -1,5 +1,6 @@
 /** Reads the records of a raw log. The layout is in debug-adapter/native/log/format.h. */
 import { readdirSync } from 'node:fs';
+import { constants } from 'node:os';
 import path from 'node:path';
 import { damaged, type ByteSource } from '../trace/pages';
 import { withBytes } from '../trace/file';
@@ -121,6 +122,10 @@ export interface RawLoss {
 export interface RawLeak extends RawLoss {
   size: number;
   ownedSize: number;
+}
+
+export function signalName(signal: number): string {
+  return Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? `signal ${signal}`;
 }
 
 function zeroEnded(bytes: Buffer): string {

@@ -1,5 +1,4 @@
 /** Works out one thread's unwinds from its records, by following the C++ runtime's own bookkeeping. */
-import { constants } from 'node:os';
 import { CleanupStory, innermostTrap } from './cleanup-story';
 import { Facts } from './facts';
 import type { Happening, RawRoute, RawUnwind } from './happenings';
@@ -12,6 +11,7 @@ import {
   readNumber,
   RecordKind,
   recordsOf,
+  signalName,
   type Module,
   type RawLog,
   type RawRecord,
@@ -208,7 +208,7 @@ class ThreadStory {
   }
 
   private fault(time: number, signal: number): void {
-    const type = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
+    const type = signalName(signal);
     if (type === 'SIGXCPU') this.mark('snapshot', time, { cause: 'hang' });
     else if (type !== 'SIGABRT') this.mark('fault', time, { type });
     // A panic ends the process by aborting it.

@@ -1,20 +1,9 @@
 /** Runs a program under the sweep's recorder, as often as it is asked to. */
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { describeError, UserError } from '../../../common/errors';
 import { LoggedRun } from '../record/convert';
 import { recordingEnvironment } from '../record/record';
-
-export interface Command {
-  program: string;
-  args: readonly string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  /** Ends the runs that are under way, and refuses more. */
-  signal?: AbortSignal;
-}
+import { Launcher, type Command } from './launcher';
 
 export interface Plan {
   /** The number of the allocation to fail, or 0 for none. */
@@ -35,65 +24,55 @@ export interface Run {
 /** How long a program that has run out of time gets to log where it is. */
 const lastWordsTime = 1000;
 
-function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
-  try {
-    if (leader !== undefined) process.kill(-leader, signal);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
-  }
-}
-
 export class Runner {
   private runCount = 0;
-  private readonly env: NodeJS.ProcessEnv;
-  /** Each run leads a process group, so that its children end with it. */
-  private readonly running = new Set<number | undefined>();
+  private readonly command: Command;
+  private readonly launchers: Launcher[] = [];
+  private readonly idle: Launcher[] = [];
+  private closed = false;
 
   constructor(
-    private readonly command: Command,
-    library: string,
+    command: Command,
+    private readonly tools: { library: string; launcher: string },
     private readonly folder: string,
   ) {
-    this.env = recordingEnvironment(command.env, library, folder);
+    // The launcher names each run's folder, and must leave no log of its own.
+    const env = { ...recordingEnvironment(command.env, tools.library, folder), LANDINGPAD_LOG_DIR: undefined };
+    this.command = { ...command, env };
   }
 
   async run({ allocation, probe, timeLimit }: Plan): Promise<Run> {
-    this.command.signal?.throwIfAborted();
-    const { program, args, cwd } = this.command;
-    const folder = path.join(this.folder, String(++this.runCount));
+    this.checkOpen();
+    const name = String(++this.runCount);
+    const folder = path.join(this.folder, name);
     mkdirSync(folder);
-    const env = {
-      ...this.env,
-      LANDINGPAD_LOG_DIR: folder,
-      LANDINGPAD_FAIL_ALLOCATION: String(allocation),
-      LANDINGPAD_PROBE: probe ? '1' : undefined,
-    };
-    const child = spawn(program, args, { cwd, env, stdio: 'ignore', detached: true });
-    const { pid } = child;
+    const launcher = this.idle.pop() ?? this.addLauncher();
     let hung = false;
     let timer = setTimeout(() => {
       hung = true;
-      signalGroup(pid, 'SIGXCPU');
-      timer = setTimeout(() => signalGroup(pid, 'SIGKILL'), lastWordsTime);
+      launcher.signal('SIGXCPU');
+      timer = setTimeout(() => launcher.signal('SIGKILL'), lastWordsTime);
     }, timeLimit);
-    this.running.add(pid);
-    try {
-      await once(child, 'exit');
-    } catch (error) {
-      throw new UserError(`cannot start ${program}: ${describeError(error)}`);
-    } finally {
-      clearTimeout(timer);
-      this.running.delete(pid);
-      signalGroup(pid, 'SIGKILL');
-    }
-    this.command.signal?.throwIfAborted();
-
-    const ending = { exitCode: child.exitCode ?? undefined, signal: child.signalCode ?? undefined };
-    const logged = new LoggedRun(folder, { pid, command: [program, ...args], ...ending });
-    return { allocation, logged, hung, discard: () => rmSync(folder, { recursive: true, force: true }) };
+    const launched = await launcher.run(name, allocation, probe).finally(() => clearTimeout(timer));
+    this.idle.push(launcher);
+    this.checkOpen();
+    const discard = (): void => rmSync(folder, { recursive: true, force: true });
+    return { allocation, logged: new LoggedRun(folder, launched), hung, discard };
   }
 
-  readonly killAll = (): void => {
-    for (const pid of this.running) signalGroup(pid, 'SIGKILL');
+  /** Ends the runs that are under way, and refuses more. */
+  readonly close = (): void => {
+    this.closed = true;
+    for (const launcher of this.launchers) launcher.close();
   };
+
+  private checkOpen(): void {
+    if (this.closed) throw new Error('The sweep was interrupted.');
+  }
+
+  private addLauncher(): Launcher {
+    const launcher = new Launcher(this.tools.launcher, this.command, this.folder);
+    this.launchers.push(launcher);
+    return launcher;
+  }
 }

@@ -11,7 +11,8 @@ import { Symbols } from '../record/symbols';
 import { openTrace } from '../trace/file';
 import type { Frame } from '../trace/model';
 import { diagnose, type Diagnosis, type FailureKind } from './diagnosis';
-import { Runner, type Command, type Run } from './runner';
+import { buildLauncher, type Command } from './launcher';
+import { Runner, type Run } from './runner';
 import { Survey, symptomsOf, type Symptom } from './symptoms';
 
 export interface SweepRequest extends Command {
@@ -23,6 +24,8 @@ export interface SweepRequest extends Command {
   failOnUncaught?: boolean;
   /** Where the traces go. By default, a new temporary folder. */
   output?: string;
+  /** Ends the runs that are under way, and rejects. */
+  signal?: AbortSignal;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -172,15 +175,16 @@ function makeOutputFolder(folder: string): void {
 export async function sweep(request: SweepRequest): Promise<SweepResult> {
   checkRecordable(request);
   if (request.output !== undefined) makeOutputFolder(request.output);
-  const library = await buildRecorder('sweeper');
+  const [library, launcher] = await Promise.all([buildRecorder('sweeper'), buildLauncher()]);
   const scratch = await makeLogFolder();
-  const runner = new Runner(request, library, scratch);
-  request.signal?.addEventListener('abort', runner.killAll);
+  const runner = new Runner(request, { library, launcher }, scratch);
+  request.signal?.addEventListener('abort', runner.close);
   try {
+    request.signal?.throwIfAborted();
     return await new Sweep(request, runner, scratch).carryOut();
   } finally {
-    request.signal?.removeEventListener('abort', runner.killAll);
-    runner.killAll();
+    request.signal?.removeEventListener('abort', runner.close);
+    runner.close();
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }

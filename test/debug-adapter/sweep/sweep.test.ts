@@ -65,11 +65,22 @@ describe('landingpad sweep', () => {
     assert.match(run('--jobs', '0', 'true').stderr, /whole number above 0/);
   });
 
-  it('ends its runs and removes its logs when it is interrupted', async () => {
-    const env = { ...recorderEnv, TMPDIR: scratchFolder() };
-    const child = spawn(process.execPath, [cliPath, 'sweep', ...plain('careful', '5000')], { env });
-    await once(child.stderr, 'data');
-    child.kill('SIGINT');
-    assert.deepEqual([(await once(child, 'exit'))[0], readdirSync(env.TMPDIR)], [130, []]);
+  it('gives each failure a message in JSON, with its progress apart on standard error', () => {
+    const { stdout, stderr } = run('--format', 'json', ...plain('leak'));
+    assert.match(JSON.parse(stdout).failures[0].message, /^a cell of \d+ bytes is lost/);
+    assert.match(stderr, /\d+ of \d+ allocations failed/);
   });
+
+  for (const [signal, status] of [
+    ['SIGINT', 130],
+    ['SIGTERM', 143],
+  ] as const) {
+    it(`ends its runs and removes its logs on ${signal}`, async () => {
+      const env = { ...recorderEnv, TMPDIR: scratchFolder() };
+      const child = spawn(process.execPath, [cliPath, 'sweep', ...plain('careful', '5000')], { env });
+      await once(child.stderr, 'data');
+      child.kill(signal);
+      assert.deepEqual([(await once(child, 'exit'))[0], readdirSync(env.TMPDIR)], [status, []]);
+    });
+  }
 });
