@@ -1,0 +1,143 @@
+// The text that fixes write. In each case a line that begins with + is added, and one that begins with - is removed.
+import assert from 'node:assert/strict';
+import { findingsIn, projectOf, tryFix } from '../../support/analysis';
+
+async function assertFix(title, diff, transform = (text) => text) {
+  const side = (dropped) =>
+    transform(
+      diff
+        .split('\n')
+        .filter((line) => !line.startsWith(dropped))
+        .map((line) => line.replace(/^[+-]/, ' '))
+        .join('\n'),
+    );
+  const project = await projectOf(side('+'));
+  const [finding] = findingsIn(project);
+  const fix = finding.fixes().find((candidate) => candidate.title.startsWith(title));
+  assert.equal(tryFix(project, finding, fix)['main.cpp'], side('-'));
+}
+
+describe('the text of a fix', () => {
+  const allocateCallDelete = `
+    void CStore::AddL(const TDesC& aName)
+        {
+        HBufC* name = aName.AllocL(); // a copy
++       CleanupStack::PushL(name);
+        SaveL(*name);
+-       delete name;
++       CleanupStack::PopAndDestroy(name);
+        }`;
+
+  it('pushes after the allocation, and turns the delete into a pop', () => assertFix('Push', allocateCallDelete));
+  it('copies CRLF', () => assertFix('Push', allocateCallDelete, (text) => text.replaceAll('\n', '\r\n')));
+  it('copies tabs', () => assertFix('Push', allocateCallDelete, (text) => text.replaceAll('    ', '\t')));
+  it('copies padded parentheses', () =>
+    assertFix('Push', allocateCallDelete, (text) => text.replace(/\(([^()]+)\)/g, '( $1 )')));
+
+  it("pops on every way out, adding braces in Symbian's style", () =>
+    assertFix(
+      'Push',
+      `
+    CItem* CStore::MakeL()
+        {
+        CItem* item = CItem::NewL();
++       CleanupStack::PushL(item);
+        item->LoadL();
+        if (item->IsFinal())
++           {
++           CleanupStack::Pop(item);
+            return item;
++           }
+        item->FinishL();
++       CleanupStack::Pop(item);
+        return item;
+        }`,
+    ));
+
+  it('adds braces in the other style too', () =>
+    assertFix(
+      'Add the missing',
+      `
+    TBool CStore::HasL()
+    {
+        CItem* item = ReadLC();
+        if (item->IsEmpty())
++       {
++           CleanupStack::PopAndDestroy(item);
+            return EFalse;
++       }
+        CleanupStack::PopAndDestroy(item);
+        return ETrue;
+    }`,
+    ));
+
+  it('keeps an object pushed until the array has it', () =>
+    assertFix(
+      'Push',
+      `
+    void CStore::AddL()
+        {
+        CItem* item = CItem::NewL();
++       CleanupStack::PushL(item);
+        iItems.AppendL(item);
++       CleanupStack::Pop(item);
+        }`,
+    ));
+
+  it('pops a dialog before it runs', () =>
+    assertFix(
+      'Push',
+      `
+    void CView::AskL()
+        {
+        CQuery* query = new (ELeave) CQuery;
++       CleanupStack::PushL(query);
+        query->SetPromptL(KPrompt);
++       CleanupStack::Pop(query);
+        query->ExecuteLD(R_QUERY);
+        }`,
+    ));
+
+  it('picks the push that runs the right destructor', async () => {
+    const pushing = (type, creation, push, deletion) => `
+    struct TPair { ~TPair(); };
+    void FillL()
+        {
+        ${type}* data = new (ELeave) ${creation};
++       ${push}(data);
+        WaitL();
+-       ${deletion} data;
++       CleanupStack::PopAndDestroy(data);
+        }`;
+    await assertFix('Push', pushing('TPair', 'TPair', 'CleanupDeletePushL', 'delete'));
+    await assertFix('Push', pushing('TPair', 'TPair[2]', 'CleanupArrayDeletePushL', 'delete[]'));
+  });
+
+  it('closes a handle through the stack', () =>
+    assertFix(
+      'Push',
+      `
+    void SaveL()
+        {
+        RFs fs;
+        User::LeaveIfError(fs.Connect());
++       CleanupClosePushL(fs);
+        User::LeaveIfError(fs.MkDir(KPath));
+-       fs.Close();
++       CleanupStack::PopAndDestroy(&fs);
+        }`,
+    ));
+
+  it('traps a call whose result is kept', () =>
+    assertFix(
+      'Wrap',
+      `
+    void CView::Show()
+        {
+-       TInt count = CountL();
++       TInt count = 0;
++       TRAP_IGNORE(count = CountL());
+        Print(count);
+        }`,
+    ));
+});

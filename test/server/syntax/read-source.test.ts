@@ -1,0 +1,131 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { qualifiedName } from '../../../server/src/syntax/model';
+import { loadSourceReader } from '../../../server/src/syntax/read-source';
+import { calleeName, walkFunction } from '../../../server/src/syntax/walk';
+
+describe('reading a source', () => {
+  let read;
+  before(async () => {
+    const reader = await loadSourceReader();
+    read = (text, defines = {}) => reader(text, defines);
+  });
+
+  const namesIn = ({ functions }) =>
+    functions.map((model) => qualifiedName(model) + (model.errorAt === undefined ? '' : ' (damaged)'));
+  const callsIn = (model) => {
+    const names = [];
+    walkFunction(model, (part) => part.kind === 'call' && names.push(calleeName(part.callee)));
+    return names;
+  };
+
+  const statements = {
+    'a TRAP that holds statements': 'TRAPD(error, CItem* item = MakeL(); if (item) { FindL(); })',
+    'a TRAP with no semicolon': 'TRAP_IGNORE(FindL())\n return;',
+    'a macro with no semicolon': '__UHEAP_MARK\n FindL();\n __UHEAP_MARKEND',
+    'a macro that heads a loop': 'EACH_ITEM(item) { FindL(); }',
+    "Symbian's casts": 'CItem* item = STATIC_CAST(CItem*, FindL());',
+    'a type or an operator as an argument': 'COMPARE(const TInt*, ==, FindL());',
+    'an array of pointers': 'CItem** items = new (ELeave) CItem*[FindL()];',
+    FOREVER: 'FOREVER { FindL(); }',
+    'a pointer to a member': '(this->*iHandler)(FindL()); void (CView::*next)() = 0;',
+    'a parenthesised initialiser': 'TInt count(FindL());',
+    'an operator called by name': 'iList.operator[](FindL());',
+    'strings that macros join': 'Log(PREFIX "found " SUFFIX, FindL());',
+    assembly: 'asm("nop"); FindL();',
+    "Qt's keywords": 'foreach (const QString& name, names) emit found(name, FindL());',
+    "Qt's signals": 'connect(a, SIGNAL(done(const QString&)), FindL(), SLOT(show(int*)));',
+    'an #if that splits a statement': '#ifdef A\n if (a) {\n#else\n if (b) {\n#endif\n FindL(); }',
+    'a define that ends in blanks': '#define NOTHING   \n FindL();',
+  };
+  for (const [what, code] of Object.entries(statements)) {
+    it(`sees the call in ${what}`, () => {
+      const model = read(`void Run()\n{\n${code}\n}\n`);
+      assert.deepEqual(namesIn(model), ['Run']);
+      assert.ok(callsIn(model.functions[0]).includes('FindL'));
+    });
+  }
+
+  it("reads past the platform's decorations", () => {
+    const model = read(`
+      NONSHARABLE_CLASS(CView) : public CBase { IMPORT_C void ShowL(); };
+      EXPORT_C void CView::ShowL() {}
+      LOCAL_C void Help() {}
+      GLDEF_C TInt E32Main() { return 0; }`);
+    assert.deepEqual(namesIn(model), ['CView::ShowL', 'Help', 'E32Main']);
+    assert.deepEqual(
+      model.functions.map(({ isExported, isInternal }) => [isExported, isInternal]),
+      [
+        [true, false],
+        [false, true],
+        [false, false],
+      ],
+    );
+    assert.equal(model.classes[0].bases[0].name, 'CBase');
+  });
+
+  it('reads a Qt class', () => {
+    const model = read(`
+      class VIEW_EXPORT View : public QObject {
+        Q_OBJECT
+        Q_PROPERTY(int size READ size)
+      public slots:
+        void show() {}
+      signals:
+        void shown();
+      private:
+        Item* item;
+      };`);
+    assert.deepEqual(namesIn(model), ['View::show']);
+    assert.deepEqual(
+      model.classes[0].fields.map(({ name }) => name.name),
+      ['item'],
+    );
+  });
+
+  it('drops what no build has, and keeps what some build has', () => {
+    const text = 'void Run() {\n#if 0\nNever();\n#elif defined(A)\nWithA();\n#else\nWithoutA();\n#endif\n}';
+    assert.deepEqual(callsIn(read(text).functions[0]), ['WithA', 'WithoutA']);
+    assert.deepEqual(callsIn(read(text, { A: false }).functions[0]), ['WithoutA']);
+  });
+
+  for (const typed of ['iView->', 'if (a', 'Draw(1,', 'if (a) {', 'Log("unfinished']) {
+    it(`loses only the function in which ${typed} is being typed`, () => {
+      const model = read(`void A::First() {}\nvoid A::Second()\n{\n${typed}\n}\nvoid A::Third()\n{\n}\n`);
+      assert.deepEqual(namesIn(model), ['A::First', 'A::Second (damaged)', 'A::Third']);
+    });
+  }
+
+  it('reads any prefix of a source, and any source with a piece cut out', () => {
+    const text = Object.values(statements)
+      .map((code, index) => `void Run${index}()\n{\n${code}\n}\n`)
+      .join('');
+    const offset = fc.nat(text.length);
+    const staysInside = (from, to) => {
+      const cut = text.slice(0, from) + text.slice(Math.max(from, to));
+      return read(cut).functions.every(({ start, end }) => start < end && end <= cut.length);
+    };
+    fc.assert(fc.property(offset, offset, staysInside), { seed: 1, numRuns: 150 });
+  });
+
+  it("knows Symbian's idioms from their look-alikes", () => {
+    const symbian = [
+      'TInt n;',
+      'void f() { CleanupStack::Pop(); }',
+      'void f() { TRAP(e, g()); }',
+      'void f() { User::Leave(1); }',
+      '#include <E32Std.h>',
+    ];
+    const other = [
+      'template <class TInt> TInt abs(TInt);',
+      'enum { TRAP };',
+      'void f() { User::find(1); }',
+      '// TInt',
+      'auto s = "CleanupStack";',
+    ];
+    assert.deepEqual(
+      [...symbian, ...other].filter((text) => read(text).looksSymbian),
+      symbian,
+    );
+  });
+});
