@@ -57,13 +57,13 @@ export type Hazard =
       readonly found: Pushed;
       readonly pop?: PopOperation;
     }
-  /** The cleanup stack destroys `item` at `at`, although `other` has destroyed it or given it an owner. */
+  /** The cleanup stack destroys `item` at `at`, although `other` has destroyed it, given it an owner or pushed it again. */
   | {
       readonly kind: 'destroyed-twice';
       readonly at: Site;
       readonly item: Pushed;
       readonly other: Site;
-      readonly cause: 'deleted' | 'member' | 'given';
+      readonly cause: 'deleted' | 'member' | 'given' | 'pushed';
       readonly byLeave: boolean;
     }
   | { readonly kind: 'dangling'; readonly at: Site; readonly member: Place; readonly destroyedAt: Site }

@@ -149,6 +149,9 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
 
   const taken = where('given', 'destroyed');
   if (taken.length === 0) {
+    // Whatever it does with the object, it has not yet done so wherever it can leave.
+    if (isLent && onLeave === 'borrows' && journal.parametersOnLeave.has(birth))
+      return { onReturn: 'unknown', onLeave };
     if (isLent || (onLeave !== 'borrows' && isPointer(place.type))) return UNKNOWN_USE;
     return journal.sharedParameters.has(birth) ? SHARES : BORROWS;
   }

@@ -12,7 +12,7 @@ export const doubleDestroy: Rule = {
   name: 'double-destroy',
   severity: 'warning',
   summary: 'An object is on the cleanup stack although something else destroys it.',
-  reason: `An object has one owner at a time. If it is deleted while it is pushed, is a member that the destructor will delete, or has been handed to a container or to \`ExecuteLD\`, then the cleanup stack destroys it a second time. That corrupts the heap, usually to end in KERN-EXEC 3.
+  reason: `An object has one owner at a time. If it is pushed twice, is deleted while it is pushed, is a member that the destructor will delete, or has been handed to a container or to \`ExecuteLD\`, then the cleanup stack destroys it a second time. That corrupts the heap, usually to end in KERN-EXEC 3.
 
 It is reported only where it can happen: a member that is popped before anything can leave is harmless.
 
@@ -62,6 +62,7 @@ The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to whe
 
 function why({ cause, other, at: site }: Twice): string {
   if (cause === 'deleted') return `\`${other.label}\` frees it while it is still on the cleanup stack`;
+  if (cause === 'pushed') return 'it is on the cleanup stack twice';
   if (cause === 'member') return 'by the cleanup stack, and by the destructor of the class that holds it';
   return other === site
     ? 'that call owns it, but it is still on the cleanup stack'
@@ -80,7 +81,7 @@ function* proposals(context: RuleContext, { item, other, cause, at: trigger }: T
   const pops = [...(analysis.popsOf.get(item.site)?.keys() ?? [])];
   const [pop] = pops.length === 1 ? pops : [];
   const popStatement = pop && !pop.isInMacro && isCallTo(pop.statement, pop.label) ? pop.statement : undefined;
-  if (other.isInMacro) return;
+  if (other.isInMacro || cause === 'pushed') return;
 
   if (cause === 'deleted' && item.name && isCallTo(other.statement, 'delete')) {
     const code = `${layout.call('CleanupStack::PopAndDestroy', item.name)};`;

@@ -62,11 +62,13 @@ function handoversOf({ analysis }: RuleContext, [{ subject }]: Losses): readonly
 }
 
 function isSurelyLost(context: RuleContext, losses: Losses): boolean {
-  const { birth } = losses[0].subject;
+  const { birth, holder } = losses[0].subject;
   if (handoversOf(context, losses).some(({ how }) => how === 'deleted' || how === 'closed')) return true;
   const typeName = birth.type?.name ?? '';
   // Qt's objects belong to their parents.
   const mayHaveOwner =
+    // Nobody writes `new CJob(…);` by mistake.
+    (!holder && birth.site.label.startsWith('new')) ||
     context.names.ownsItself(typeName) ||
     context.names.lineage(typeName).names.some((name) => /^(Q|Hb)[A-Z]/.test(name));
   return (

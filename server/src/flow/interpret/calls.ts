@@ -24,6 +24,7 @@ export function call(step: Step, operation: CallOperation): State[] {
     if (
       resource &&
       use.onReturn === 'unknown' &&
+      use.onLeave !== 'borrows' &&
       summary.stack.every(({ pushes }) => pushes.length === 0) &&
       resource.status !== 'closed'
     )

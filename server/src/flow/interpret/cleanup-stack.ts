@@ -4,7 +4,17 @@ import type { PopCount } from '../observations';
 import { isHandle } from '../naming';
 import { numberOf } from '../scalars';
 import { addTo } from './journal';
-import { careFor, checkAlive, close, confirmOwnership, destroy, dropIfUnreachable, escape, follow } from './ownership';
+import {
+  careFor,
+  checkAlive,
+  close,
+  confirmOwnership,
+  destroy,
+  dropIfUnreachable,
+  escape,
+  follow,
+  lendParameter,
+} from './ownership';
 import { isAddressOfPointer, isItem, isOwn, type Entry, type Item, type Resource } from './state';
 import type { Step } from './step';
 
@@ -50,14 +60,14 @@ export function forgetLevel(step: Step): void {
 
 /** Replaces the items from an index up by unknown ones. The marks of TRAPs stay. */
 function forgetEntries(step: Step, from: number): void {
-  const { state, journal } = step;
+  const { state } = step;
   const [kept, forgotten] = [state.stack.slice(0, from), state.stack.slice(from)];
   const items = forgotten.filter(isItem);
   const marks = forgotten.filter(({ kind }) => kind === 'trap');
   state.stack = [...kept, { kind: 'unknown' }, ...marks.flatMap((mark): Entry[] => [mark, { kind: 'unknown' }])];
   for (const resource of items.map((item) => state.resourceOfItem(item))) {
     if (!resource) continue;
-    if (resource.birth.kind === 'parameter') journal.lentParameters.add(resource.birth);
+    if (resource.birth.kind === 'parameter') lendParameter(step, resource);
     state.update(resource, { status: 'foreign', unconfirmed: [] });
     dropIfUnreachable(step, resource);
   }
@@ -161,7 +171,7 @@ export function popItems(step: Step, count: number, destroys: boolean): void {
 export function runCleanup(step: Step, { cleanup }: Item, resource: Resource): void {
   if (isHandle(resource.birth.type)) close(step, resource);
   else if (deletes(cleanup)) destroy(step, resource);
-  else if (resource.birth.kind === 'parameter') step.journal.lentParameters.add(resource.birth);
+  else if (resource.birth.kind === 'parameter') lendParameter(step, resource);
   else step.state.update(resource, { status: 'foreign', unconfirmed: [] });
 }
 
@@ -191,6 +201,20 @@ export function checkSingleOwner(step: Step, item: Item, byLeave: boolean): void
   const { state, journal, site } = step;
   const resource = state.resourceOfItem(item);
   if (!resource || !deletes(item.cleanup) || isHandle(resource.birth.type)) return;
+  const twin = state.stack.find(
+    (other): other is Item => isItem(other) && other.resource === item.resource && deletes(other.cleanup),
+  );
+  if (byLeave && twin && twin !== item && state.level.includes(twin)) {
+    journal.report(state, {
+      kind: 'destroyed-twice',
+      at: site,
+      item: withName(step, twin),
+      other: item.site,
+      cause: 'pushed',
+      byLeave,
+    });
+    return;
+  }
   const report = (cause: 'deleted' | 'member' | 'given'): void => {
     // Of a push and an assignment to a member, the later one is the mistake.
     const isPushedLast = cause === 'member' && (resource.since?.span.start ?? 0) < item.site.span.start;

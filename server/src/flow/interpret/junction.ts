@@ -96,7 +96,7 @@ function shapeOf(state: State): string {
       origin,
       status,
       nullness,
-      isShared && status === 'ours',
+      isShared && (status === 'ours' || birth.kind === 'parameter'),
       at(refusedAt),
       unconfirmed.length > 0,
     ].join();

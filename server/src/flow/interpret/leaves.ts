@@ -1,5 +1,6 @@
 // What happens at a point that can leave.
 import { catcherOfLeave, isLocal, type Barrier, type Place } from '../graph';
+import type { Use } from '../summary';
 import { checkSingleOwner, runCleanup } from './cleanup-stack';
 import { addTo } from './journal';
 import { careFor } from './ownership';
@@ -46,9 +47,9 @@ export function mayLeave(step: Step, { spared, apply }: LeaveEffects = { spared:
   }
 }
 
-function fateOnLeave(state: State, resource: Resource): 'borrows' | 'takes' | 'opens' {
+function fateOnLeave(state: State, resource: Resource): Use['onLeave'] {
   if (state.itemOf(resource) || resource.status === 'given' || resource.status === 'destroyed') return 'takes';
-  return resource.status === 'ours' ? 'opens' : 'borrows';
+  return resource.status === 'ours' ? 'opens' : resource.isShared ? 'unknown' : 'borrows';
 }
 
 function outlives(place: Place, trap: Trap | undefined): boolean {

@@ -31,13 +31,20 @@ export function confirmOwnership({ state, journal }: Step, resource: Resource): 
 }
 
 /** Something that we cannot see into has had the chance to take it. */
-export function lend({ state, journal, site }: Step, resource: Resource | undefined): void {
+export function lend(step: Step, resource: Resource | undefined): void {
+  const { state, journal, site } = step;
   if (!resource) return;
   if (resource.nullness === 'unchecked') state.update(resource, { nullness: 'unknown' });
-  if (resource.birth.kind === 'parameter') journal.lentParameters.add(resource.birth);
+  if (resource.birth.kind === 'parameter') lendParameter(step, resource);
   if (!isOwn(resource) || !['ours', 'doubtful', 'closed'].includes(resource.status)) return;
   journal.handOver(resource, 'lent', site);
   state.update(resource, { status: 'doubtful' });
+}
+
+/** From here on, the caller cannot know what has become of its object. */
+export function lendParameter({ state, journal }: Step, resource: Resource): void {
+  journal.lentParameters.add(resource.birth);
+  state.update(resource, { isShared: true });
 }
 
 /** Something may have noted where it is. */
@@ -234,9 +241,10 @@ export function lose({ state, journal, site }: Step, subject: Resource): void {
 }
 
 /** Gives up on everything that was known of the resources. */
-export function forgetResources({ state, journal }: Step): void {
+export function forgetResources(step: Step): void {
+  const { state } = step;
   for (const resource of state.resources.values()) {
-    if (resource.birth.kind === 'parameter') journal.lentParameters.add(resource.birth);
+    if (resource.birth.kind === 'parameter') lendParameter(step, resource);
     state.update(resource, { status: 'foreign', unconfirmed: [], nullness: 'unknown' });
   }
   for (const place of state.scalars.keys()) if (place.kind !== 'condition') state.scalars.delete(place);

@@ -2,7 +2,7 @@
 import type { CallOperation, Operand } from '../graph';
 import { isDescriptor, isHandle, isPointer } from '../naming';
 import { BORROWS, SHARES, UNKNOWN_USE, type Summary, type Use } from '../summary';
-import { careFor, close, destroy, give, lend, open, share } from './ownership';
+import { careFor, close, destroy, give, lend, lendParameter, open, share } from './ownership';
 import type { Resource, State } from './state';
 import type { Step } from './step';
 
@@ -90,9 +90,9 @@ export function doubt(step: Step, resource: Resource, operand: Operand): void {
 }
 
 /** `Close` or `Release` through a pointer may be the end of a counted object. */
-function relinquish({ state, journal }: Step, resource: Resource): void {
-  if (resource.birth.kind === 'parameter') journal.lentParameters.add(resource.birth);
-  else if (resource.status === 'ours') state.update(resource, { status: 'doubtful' });
+function relinquish(step: Step, resource: Resource): void {
+  if (resource.birth.kind === 'parameter') lendParameter(step, resource);
+  else if (resource.status === 'ours') step.state.update(resource, { status: 'doubtful' });
 }
 
 function collect(step: Step, { receiver }: CallOperation, resource: Resource): void {

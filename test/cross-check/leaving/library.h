@@ -1,0 +1,74 @@
+// What the generated programs work with.
+#pragma once
+#include <e32base.h>
+
+inline void WorkL() { delete HBufC::NewL(4); }
+
+inline TInt Work()
+    {
+    TRAPD(error, WorkL());
+    return error;
+    }
+
+class CItem : public CBase
+    {
+public:
+    static CItem* NewLC()
+        {
+        CItem* self = new (ELeave) CItem;
+        CleanupStack::PushL(self);
+        self->TouchL();
+        return self;
+        }
+    static CItem* NewL()
+        {
+        CItem* self = NewLC();
+        CleanupStack::Pop(self);
+        return self;
+        }
+    ~CItem() { delete iText; }
+    void TouchL()
+        {
+        HBufC* text = HBufC::NewL(4);
+        delete iText;
+        iText = text;
+        }
+private:
+    HBufC* iText;
+    };
+
+class CStore : public CBase
+    {
+public:
+    ~CStore()
+        {
+        iItems.ResetAndDestroy();
+        delete iLast;
+        }
+    // Owns the item only if it does not leave.
+    void AddL(CItem* aItem) { iItems.AppendL(aItem); }
+    // Owns the item even if it leaves.
+    void AdoptL(CItem* aItem)
+        {
+        CleanupStack::PushL(aItem);
+        WorkL();
+        iItems.AppendL(aItem);
+        CleanupStack::Pop(aItem);
+        }
+    void Keep(CItem* aItem)
+        {
+        delete iLast;
+        iLast = aItem;
+        }
+    CItem* LastL()
+        {
+        if (!iLast)
+            {
+            iLast = CItem::NewL();
+            }
+        return iLast;
+        }
+private:
+    RPointerArray<CItem> iItems;
+    CItem* iLast;
+    };
