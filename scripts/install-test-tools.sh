@@ -5,6 +5,7 @@ set -euo pipefail
 debian_packages=(
   g++ binutils
   clang libclang-rt-dev llvm libc++-dev libc++abi-dev cmake
+  gdb g++-mingw-w64-x86-64-win32 wine64
   chromium fonts-dejavu-core
 )
 code_server=${LANDINGPAD_CODE_SERVER:-${XDG_CACHE_HOME:-$HOME/.cache}/landingpad-tools/code-server}

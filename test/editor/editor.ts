@@ -135,6 +135,10 @@ export class Editor {
     await this.page.locator('.tab.dirty').waitFor({ state: 'detached' });
   }
 
+  async pressButton(label: string) {
+    await this.page.locator('.monaco-button', { hasText: label }).click();
+  }
+
   async pressDebugButton(label: string) {
     await this.page.locator(`.debug-toolbar [aria-label^="${label}"]`).first().click();
   }
@@ -142,6 +146,11 @@ export class Editor {
   async showProblems() {
     await this.runCommand('View: Focus Problems');
     await this.page.locator('.markers-panel').waitFor();
+  }
+
+  async goToProblem(text: string) {
+    await this.page.locator('.markers-panel .monaco-list-row', { hasText: text }).first().dblclick();
+    await this.page.locator('.editor-instance .monaco-editor.focused').waitFor();
   }
 
   problems() {
@@ -156,7 +165,7 @@ export class Editor {
     return this.texts('.debug-call-stack .stack-frame > .label');
   }
 
-  notifications() {
-    return this.texts('.notification-list-item-message');
+  async seeNotification(text: RegExp) {
+    await this.page.locator('.notification-list-item-message', { hasText: text }).waitFor();
   }
 }

@@ -4,6 +4,8 @@ import { runLandingpad } from './command-line';
 import { registerCommand, requireTrust } from './commands';
 import { announceSettingChanges, createLanguageClient } from './language-client';
 import { registerLaunches } from './launch';
+import { showLeaksOfReplays } from './replay-leaks';
+import { registerSweeps } from './sweep';
 
 let languageClient: LanguageClient | undefined;
 
@@ -18,6 +20,8 @@ export function activate({ subscriptions }: ExtensionContext): void {
   subscriptions.push(
     announceSettingChanges(languageClient),
     registerLaunches(),
+    showLeaksOfReplays(),
+    registerSweeps(),
     registerCommand('landingpad.e32Flags', e32Flags),
   );
   // The client reports its own failure, and the debugger works without it.

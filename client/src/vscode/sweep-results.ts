@@ -1,0 +1,119 @@
+/** The failures of the last sweep: on their source lines, and as replays. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import {
+  CodeAction,
+  CodeActionKind,
+  commands,
+  debug,
+  Disposable,
+  languages,
+  window,
+  workspace,
+  type Diagnostic,
+} from 'vscode';
+import { UserError } from '../../../common/errors';
+import { registerCommand } from './commands';
+import { Evidence, type Exhibit } from './evidence';
+import { launchFor } from './launch';
+
+/** As `landingpad sweep --format json` prints it. */
+export interface SweepReport {
+  runs: number;
+  failures: Failure[];
+}
+
+interface Failure {
+  /** 0 for the run in which none fails. */
+  allocation: number;
+  kind: string;
+  file: string | null;
+  line: number | null;
+  message: string;
+  trace: string;
+}
+
+const replayCommand = 'landingpad.replayFailure';
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+function occasion({ allocation }: Failure): string {
+  return allocation === 0 ? 'with no injected failure' : `when allocation ${allocation} fails`;
+}
+
+function place({ file, line }: Failure): string {
+  return file === null || line === null ? '' : `${workspace.asRelativePath(file)}:${line}`;
+}
+
+export class SweepResults implements Disposable {
+  private failures: readonly Failure[] = [];
+  private traceRoot: string | undefined;
+  private readonly evidence = new Evidence<Exhibit & { failure: Failure }>('landingpad sweep');
+  private readonly registrations = Disposable.from(
+    registerCommand(replayCommand, (failure?: Failure) => this.replay(failure)),
+    languages.registerCodeActionsProvider(
+      { scheme: 'file' },
+      {
+        provideCodeActions: (_document, _range, { diagnostics }) => diagnostics.flatMap((at) => this.replayAction(at)),
+      },
+      { providedCodeActionKinds: [CodeActionKind.QuickFix] },
+    ),
+  );
+
+  /** Traces last as long as the window, since one of an earlier sweep may still be open. */
+  newTraceFolder(): string {
+    this.traceRoot ??= mkdtempSync(path.join(tmpdir(), 'landingpad-sweeps-'));
+    return mkdtempSync(this.traceRoot + path.sep);
+  }
+
+  async show({ runs, failures }: SweepReport): Promise<void> {
+    this.failures = failures;
+    await this.evidence.show(
+      failures.flatMap((failure) => {
+        const { file, line, kind, message } = failure;
+        if (file === null || line === null) return [];
+        return { file, line, message: `A ${kind} ${occasion(failure)}: ${message}`, failure };
+      }),
+    );
+    void this.announce(runs);
+  }
+
+  dispose(): void {
+    this.registrations.dispose();
+    this.evidence.dispose();
+    if (this.traceRoot !== undefined) rmSync(this.traceRoot, { recursive: true, force: true });
+  }
+
+  private async announce(runs: number): Promise<void> {
+    const summary = `The sweep found ${counted(this.failures.length, 'failure')} in ${counted(runs, 'run')}.`;
+    if (this.failures.length === 0) void window.showInformationMessage(summary);
+    else if (await window.showWarningMessage(summary, 'Replay…')) await commands.executeCommand(replayCommand);
+  }
+
+  private replayAction(diagnostic: Diagnostic): CodeAction[] {
+    const failure = this.evidence.exhibitOf(diagnostic)?.failure;
+    if (!failure) return [];
+    const action = new CodeAction(`Replay the ${failure.kind} ${occasion(failure)}`, CodeActionKind.QuickFix);
+    action.command = { command: replayCommand, title: action.title, arguments: [failure] };
+    return [action];
+  }
+
+  private async replay(chosen?: Failure): Promise<void> {
+    const failure = chosen ?? (await this.askForFailure());
+    if (failure) await debug.startDebugging(undefined, launchFor(failure.trace));
+  }
+
+  private async askForFailure(): Promise<Failure | undefined> {
+    if (this.failures.length === 0) throw new UserError('there is no failure to replay: sweep a program first');
+    const choices = this.failures.map((failure) => {
+      return {
+        label: `${failure.kind} ${place(failure)}`,
+        description: occasion(failure),
+        detail: failure.message,
+        failure,
+      };
+    });
+    return (await window.showQuickPick(choices, { placeHolder: 'A failure to replay', matchOnDetail: true }))?.failure;
+  }
+}
