@@ -86,28 +86,29 @@ export class Editor {
   }
 
   /** Chooses from the quick pick that is open. */
-  async pick(label: string) {
-    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  async pick(label: string, timeout = patience) {
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click({ timeout });
   }
 
-  private async quickOpen(text: string) {
-    await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input').fill(text);
+  /** Begins again if the box closes, as it does when a debugger that has just stopped takes the focus. */
+  private quickOpen(text: string, label: string) {
+    return eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-box input').fill(text, { timeout: 3000 });
+      await this.pick(label, 10_000);
+    });
   }
 
   async runCommand(title: string) {
-    await this.quickOpen(`>${title}`);
-    await this.pick(title);
+    await this.quickOpen(`>${title}`, title);
   }
 
   async startDebugging(configuration: string) {
-    await this.quickOpen(`debug ${configuration}`);
-    await this.pick(configuration);
+    await this.quickOpen(`debug ${configuration}`, configuration);
   }
 
   async goTo(line: number, column = 1) {
-    await this.quickOpen(`:${line}:${column}`);
-    await this.pick(`line ${line}`);
+    await this.quickOpen(`:${line}:${column}`, `line ${line}`);
   }
 
   /** Opens the quick-fixes at the cursor, again and again until this one is among them. */

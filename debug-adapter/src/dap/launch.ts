@@ -2,14 +2,16 @@ import path from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../../../common/errors';
 import { openTraceOrLog } from '../import/import';
+import type { SourceFinder } from '../import/sources';
 import { record } from '../record/record';
 import { openTemporaryTrace, openTrace, type Closable } from '../trace/file';
 import type { Trace } from '../trace/model';
 
 const launchSchema = z.object({
   trace: z.string().min(1).optional(),
-  /** A linker map or an ELF file, for a `trace` that is a log. */
-  symbols: z.string().min(1).optional(),
+  /** These two are for a `trace` that is a log. */
+  symbols: z.union([z.string().min(1), z.array(z.string().min(1))]).default([]),
+  encoding: z.string().optional(),
   program: z.string().min(1).optional(),
   args: z.array(z.string()).default([]),
   cwd: z.string().default('.'),
@@ -23,6 +25,7 @@ export interface LaunchHost {
   print(category: 'stdout' | 'stderr' | 'console', text: string): void;
   /** Aborted when the user ends the debugging, which ends the program too. */
   disconnected: AbortSignal;
+  sourcesIn(folder: string): SourceFinder;
 }
 
 function parseLaunch(attributes: unknown): Launch {
@@ -60,7 +63,12 @@ export async function traceToReplay(attributes: unknown, host: LaunchHost): Prom
   const { program } = launch;
   if (program === undefined) {
     if (file === undefined) throw new UserError('a launch needs a "trace" to replay or a "program" to record');
-    return openTraceOrLog(file, { symbols: launch.symbols && path.resolve(launch.cwd, launch.symbols) });
+    const symbols = [launch.symbols].flat().map((name) => path.resolve(launch.cwd, name));
+    return openTraceOrLog(file, {
+      symbols,
+      encoding: launch.encoding,
+      sources: host.sourcesIn(path.resolve(launch.cwd)),
+    });
   }
 
   let warnings: string[] = [];

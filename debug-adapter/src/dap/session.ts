@@ -8,7 +8,7 @@ import { run, runFromStart, stepInto, stepOut, stepOver } from '../replay/motion
 import { describeProcess } from '../replay/wording';
 import type { Closable } from '../trace/file';
 import type { Trace, Unwind } from '../trace/model';
-import { traceToReplay } from './launch';
+import { traceToReplay, type LaunchHost } from './launch';
 import { ReplayControl, type Motion } from './replay-control';
 import type { ClientConventions } from './stopped-view';
 
@@ -83,6 +83,10 @@ export class ReplaySession extends DebugSession {
     },
   };
 
+  constructor(private readonly sourcesIn: LaunchHost['sourcesIn']) {
+    super();
+  }
+
   override shutdown(): void {
     if (this.disconnection.signal.aborted) return;
     this.disconnection.abort();
@@ -131,6 +135,7 @@ export class ReplaySession extends DebugSession {
     const trace = await traceToReplay(attributes, {
       print: (category, text) => this.sendEvent(new OutputEvent(text, category)),
       disconnected: this.disconnection.signal,
+      sourcesIn: this.sourcesIn,
     });
     return {
       afterwards: () => {

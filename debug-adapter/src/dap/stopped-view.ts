@@ -3,7 +3,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { URI } from 'vscode-uri';
 import { UserError } from '../../../common/errors';
 import { isFatal } from '../replay/filters';
-import { explainPanic } from '../replay/panic';
+import { explain } from '../replay/panic';
 import { scopesAt, type Property } from '../replay/scopes';
 import type { State, VirtualFrame } from '../replay/state';
 import { baseName, frameName, outcomeOf, typeOf } from '../replay/wording';
@@ -14,7 +14,7 @@ export type ClientConventions = Pick<
   'linesStartAt1' | 'columnsStartAt1' | 'pathFormat'
 >;
 
-const presentations = { own: 'normal', cursor: 'normal', system: 'subtle', trap: 'label' } as const;
+const presentations = { own: 'normal', cursor: 'normal', system: 'subtle', trap: 'label', label: 'label' } as const;
 
 function describeFrame(frame: Frame): string {
   return frame.file === undefined ? frameName(frame) : `${frameName(frame)} (${frame.file}:${frame.line ?? '?'})`;
@@ -77,13 +77,13 @@ export class StoppedView {
   exceptionInfo(): DebugProtocol.ExceptionInfoResponse['body'] {
     const { unwind } = this.state;
     if (!unwind) throw new UserError('nothing is unwinding at this stop');
-    const panic = explainPanic(unwind);
+    const remarks = explain(unwind).map(({ text }) => text);
     const innerException = unwind.origin === undefined ? [] : [exceptionDetails(this.trace.unwind(unwind.origin))];
     return {
       exceptionId: typeOf(unwind.route),
       description:
-        panic.length > 0
-          ? panic.map(({ text }) => text).join('\n')
+        remarks.length > 0
+          ? [unwind.message, ...remarks].filter(Boolean).join('\n')
           : [unwind.message, outcomeOf(unwind.route)].filter(Boolean).join(' — '),
       breakMode: isFatal(unwind) ? 'unhandled' : 'always',
       details: { ...exceptionDetails(unwind), innerException },

@@ -145,7 +145,7 @@ function write(log: TextLog, name: Namer, writer: TraceWriter): void {
 export const deviceTracer: LogFormat = {
   description: "the on-device tracer's",
   recognises: (line) => tag.test(line),
-  async read(log, { symbols }) {
+  async read(log, { symbols: [symbols] = [] }) {
     const name = symbols === undefined ? unnamed : await namerFrom(symbols, log);
     return (writer) => write(log, name, writer);
   },

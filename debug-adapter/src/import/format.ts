@@ -1,8 +1,12 @@
 import type { TraceWriter } from '../trace/writer';
+import type { SourceFinder } from './sources';
 
 export interface ImportOptions {
-  /** A linker map or an ELF file that names the log's addresses. */
-  symbols?: string;
+  /** Files that name the log's addresses: linker maps, ELF files and ROM symbol files. */
+  symbols?: readonly string[];
+  /** Of a log that has no byte order mark. */
+  encoding?: string;
+  sources?: SourceFinder;
 }
 
 export interface TextLog {

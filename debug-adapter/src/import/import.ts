@@ -28,7 +28,7 @@ export async function importLog(file: string, output: string, options: ImportOpt
   if (withBytes(file, isTrace)) throw new UserError(`${file} is a trace already`);
   const log = textLog(file);
   const write = await formatOf(log).read(log, options);
-  const overwritten = [file, options.symbols].find((input) => input !== undefined && isSameFile(input, output));
+  const overwritten = [file, ...(options.symbols ?? [])].find((input) => isSameFile(input, output));
   if (overwritten !== undefined) throw new UserError(`cannot write ${output}: it would overwrite ${overwritten}`);
   writeTrace(output, write);
 }

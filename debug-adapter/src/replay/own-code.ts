@@ -1,9 +1,7 @@
 /** Tells the user's own code from the system's, where nobody wants to stop. */
+import { isSystemModule, isSystemSource } from '../../../common/system-code';
 import type { Frame, Route } from '../trace/model';
 
-const runtimeModule =
-  /\/(libstdc\+\+|libc\+\+(abi)?|libgcc_s|libunwind|libasan|libc|liblandingpad|libpthread|ld-linux[^/]*)\.so[^/]*$/;
-const systemSource = /^\/usr\/(include|lib)\/|\/include\/c\+\+\//;
 /** The e32 runtime, its headers in the cache, the recorder's hooks and the device tracer. */
 const landingpadSource = /\/debug-adapter\/native\/|\/e32-runtime\/[0-9a-f]+\/include\/|[/\\]landingpad\.cpp$/;
 /** For frames with no file, as from a linker map. */
@@ -11,7 +9,7 @@ const symbianFunction = /^(User|CleanupStack|CCleanup|TCleanupTrapHandler|TLandi
 
 function isRuntime({ module, file, function: name }: Frame): boolean {
   if (file === undefined ? symbianFunction.test(name ?? '') : landingpadSource.test(file)) return true;
-  return runtimeModule.test(module ?? '') || systemSource.test(file ?? '');
+  return isSystemModule(module ?? '') || isSystemSource(file ?? '');
 }
 
 export function isOwnCode(frame: Frame): boolean {
@@ -28,4 +26,9 @@ export function siteDepth({ stack }: Pick<Route, 'stack'>): number {
 
 export function siteOf(stack: Frame[]): Frame {
   return stack[siteDepth({ stack })] ?? {};
+}
+
+/** A stack that is all that a log tells. None of it is hidden, since a crash is often in code that has no source. */
+export function isBareStack({ notes, steps }: Route): boolean {
+  return notes !== undefined && steps.length === 0;
 }

@@ -43,3 +43,8 @@ export function explainPanic(unwind: Unwind): PanicRemark[] {
     { topic: 'Remedy', text: panic.remedy },
   ];
 }
+
+export function explain(unwind: Unwind): PanicRemark[] {
+  const notes = (unwind.route.notes ?? []).map((text) => ({ topic: 'Note', text }));
+  return [...explainPanic(unwind), ...notes];
+}

@@ -4,7 +4,7 @@ import { itemName } from './cleanup-stack';
 import { describeLoss, placeOf } from './leaks';
 import { readableName } from './names';
 import { siteOf } from './own-code';
-import { explainPanic } from './panic';
+import { explain } from './panic';
 import type { State, VirtualFrame } from './state';
 import { frameAddress, frameName, outcomeOf, phaseOf, placeName, typeOf, verdictOf } from './wording';
 
@@ -32,7 +32,7 @@ function exceptionProperties(unwind: Unwind): Property[] {
   const isThrown = route.kind === 'throw' || route.kind === 'rethrow';
   return [
     ...listed({ [route.kind === 'leave' ? 'code' : 'type']: typeOf(route), [isThrown ? 'what()' : 'detail']: message }),
-    ...explainPanic(unwind).map(({ topic, text }) => ({
+    ...explain(unwind).map(({ topic, text }) => ({
       name: topic.toLowerCase(),
       value: text.replace(`${topic}: `, ''),
     })),

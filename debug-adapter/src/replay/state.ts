@@ -1,7 +1,7 @@
 /** What a debugger shows at a position. It depends on nothing but the trace and the position. */
 import type { Change, CleanupEntry, Frame, Route, Step, Thread, Trace, Unwind } from '../trace/model';
 import { describeChange, describeDestruction, destroyedBy, entriesOf, itemName } from './cleanup-stack';
-import { isOwnCode, siteDepth, siteOf } from './own-code';
+import { isBareStack, isOwnCode, siteDepth, siteOf } from './own-code';
 import { frameName, frameOf, headline, phaseOf, verdictOf } from './wording';
 
 export interface Position {
@@ -15,10 +15,10 @@ export interface Position {
 
 export interface VirtualFrame {
   /**
-   * The last two are no frames of the program. A `cursor` marks what a search or a leave has got to, above a stack that
-   * is still whole. A `trap` lies just above the frame that holds the TRAP.
+   * The last three are no frames of the program. A `cursor` marks what a search or a leave has got to, above a stack that
+   * is still whole. A `trap` lies just above the frame that holds the TRAP. A `label` heads a related stack.
    */
-  role: 'own' | 'system' | 'cursor' | 'trap';
+  role: 'own' | 'system' | 'cursor' | 'trap' | 'label';
   name: string;
   frame: Frame;
   /** What the unwinder has done in this frame so far. */
@@ -55,6 +55,14 @@ function withTraps(frames: readonly VirtualFrame[], cleanupStack: readonly Clean
     if (depth > 0) markers[depth]?.push({ role: 'trap', name: 'TRAP', frame: stack[0] ?? {}, steps: [] });
   }
   return frames.flatMap((frame, depth) => [...(markers[depth] ?? []), frame]);
+}
+
+function wholeStack({ stack, related = [] }: Route): VirtualFrame[] {
+  const label = (name: string): VirtualFrame => ({ role: 'label', name, frame: {}, steps: [] });
+  return [
+    ...(stack.length > 0 ? virtualFrames(stack) : [label('(no stack)')]),
+    ...related.flatMap((other) => [label(other.label), ...virtualFrames(other.stack)]),
+  ];
 }
 
 function stateAtChange(change: Change): State {
@@ -98,6 +106,7 @@ export function stateAt(trace: Trace, position: Position): State {
   const state = (description: string, stack: readonly VirtualFrame[]): State => {
     return { thread, unwind, step, description, stack: withTraps(stack, cleanupStack), cleanupStack };
   };
+  if (isBareStack(route)) return state(headline(unwind), wholeStack(route));
   const whole = frames.slice(siteDepth(route));
   if (!step) return state(headline(unwind), whole);
 

@@ -38,7 +38,8 @@ export function frameAddress({ module, offset }: Frame): string | undefined {
 
 export function frameName(frame: Frame): string {
   const name = frame.function === undefined ? (frameAddress(frame) ?? 'unknown function') : shortName(frame.function);
-  return frame.guessed ? `${name} (guess)` : name;
+  const doubts = [frame.guessed && 'guess', frame.lookedUp && 'found by name'].filter(Boolean);
+  return doubts.length > 0 ? `${name} (${doubts.join(', ')})` : name;
 }
 
 /** For example, "store.cpp:12". */
@@ -68,28 +69,31 @@ export function handlerOf(route: Route): Frame | undefined {
 
 export function typeOf({ kind, type, code, cause }: Route): string {
   if (kind === 'leave' && code !== undefined) return describeErrorCode(code);
-  if (kind === 'snapshot' && cause !== undefined) return cause.replaceAll('-', ' ');
-  return [type && readableName(type), code].filter((part) => part !== undefined).join(' ') || 'of an unknown type';
+  if (kind === 'snapshot') return cause?.replaceAll('-', ' ') ?? 'stack';
+  // Windows writes its exception codes in hexadecimal.
+  const number =
+    kind !== 'panic' && code !== undefined && code > 0xffff ? `0x${code.toString(16).toUpperCase()}` : code;
+  return [type && readableName(type), number].filter((part) => part !== undefined).join(' ') || 'of an unknown type';
 }
 
 /** For example, "throw std::runtime_error: disk full". */
 export function headline({ route, message }: Pick<Unwind, 'route' | 'message'>): string {
-  const kind = route.kind === 'snapshot' && route.cause !== undefined ? '' : `${kindWords[route.kind]} `;
+  const kind = route.kind === 'snapshot' ? '' : `${kindWords[route.kind]} `;
   return `${kind}${typeOf(route)}${message === undefined ? '' : `: ${message}`}`;
 }
 
 export function outcomeOf(route: Route): string {
   const last = route.steps.at(-1);
   const place = last ? ` in ${frameName(frameOf(route, last))}` : '';
-  if (route.kind === 'panic' || route.kind === 'fault') return 'the thread ends here, and nothing is cleaned up';
+  const isCrash = route.kind === 'panic' || (route.kind === 'fault' && route.outcome !== 'unknown');
+  if (isCrash) return 'the thread ends here, and nothing is cleaned up';
   if (route.kind === 'snapshot') return 'nothing unwinds here';
   switch (route.outcome) {
     case 'caught':
       return `${route.kind === 'leave' ? 'trapped' : 'caught'}${place}`;
     case 'uncaught':
-      return route.kind === 'leave'
-        ? 'uncaught: there is no TRAP'
-        : 'uncaught: no handler matches, so no destructor runs';
+      if (route.kind === 'leave') return 'uncaught: there is no TRAP';
+      return last ? 'uncaught: no handler matches, so no destructor runs' : 'uncaught: the program ended';
     case 'terminated':
       return `terminated${place}`;
     case 'ended':

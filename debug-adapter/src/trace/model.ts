@@ -33,6 +33,14 @@ export interface Frame {
   inlined?: boolean;
   /** It comes from a scan of the stack for words that look like return addresses, so it may be stale. */
   guessed?: boolean;
+  /** A log gave only its name. The file and the line are those of the function's definition, not of a call. */
+  lookedUp?: boolean;
+}
+
+/** A second stack that belongs to a fault, such as the one that freed the memory. */
+export interface RelatedStack {
+  label: string;
+  stack: Frame[];
 }
 
 export interface Step {
@@ -56,6 +64,9 @@ export interface Route {
   /** Innermost first. */
   stack: Frame[];
   steps: Step[];
+  related?: RelatedStack[];
+  /** What the reader of a crash log can say about it, a sentence each. Only the routes of such logs have this list. */
+  notes?: string[];
 }
 
 /** Times are nanoseconds since the recording began. */

@@ -53,7 +53,11 @@ export function readTrace(source: ByteSource): Trace {
       pad: pad === undefined ? undefined : follow(frames, pad),
       clause: clause === undefined ? undefined : follow(frames, clause),
     }));
-    return { ...row, stack, steps };
+    const related = row.related?.map((other) => ({
+      ...other,
+      stack: other.stack.map((frame) => follow(frames, frame)),
+    }));
+    return { ...row, stack, steps, related };
   });
   const unwinds = new TableReader(source, pages, 'unwinds', (row, follow, index): Unwind => {
     // An origin must be an earlier unwind, so that a chain of them ends.

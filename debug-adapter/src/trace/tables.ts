@@ -25,6 +25,7 @@ const schemas = {
     offset: count.optional(),
     inlined: z.boolean().optional(),
     guessed: z.boolean().optional(),
+    lookedUp: z.boolean().optional(),
   }),
   stacks: z.object({ frames: z.array(row) }),
   entries: z.object({
@@ -53,6 +54,8 @@ const schemas = {
           inferred: z.boolean().optional(),
         }),
       ),
+      related: z.array(z.object({ label: z.string(), stack: z.array(row) })).optional(),
+      notes: z.array(z.string()).optional(),
     })
     .refine(({ stack, steps }) => steps.every(({ depth }) => depth < stack.length)),
   gaps: z.object({ text: z.string() }),

@@ -113,6 +113,7 @@ export class TraceWriter {
         pad: pad && this.addFrame(pad),
         clause: clause && this.addFrame(clause),
       })),
+      related: route.related?.map(({ label, stack }) => ({ label, stack: stack.map((frame) => this.addFrame(frame)) })),
     }));
   }
 

@@ -1,16 +1,34 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
+import type { ImportOptions } from '../../../../debug-adapter/src/import/format';
 
-export const symbolsOption = new Option('--symbols <file>', "a linker map or an ELF file that names a log's addresses");
+export interface LogFlags {
+  symbols?: string[];
+  sources?: string;
+  encoding?: string;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** The options of every command that takes a log. */
+export function addLogOptions(command: Command): Command {
+  return command
+    .option('--symbols <file>', "a linker map, ELF file or ROM symbol file for a log's addresses (repeatable)", collect)
+    .option('--sources <folder>', "where to look for a log's files and functions (default: the working folder)")
+    .option('--encoding <name>', 'of a log that is not UTF-8 and has no byte order mark, such as gbk');
+}
+
+export async function importOptions({ sources, ...flags }: LogFlags): Promise<ImportOptions> {
+  const { Locator } = await import('../../../../server/src/project/locator');
+  return { ...flags, sources: new Locator(sources ?? '.') };
+}
 
 export function addImportCommand(landingpad: Command): void {
-  landingpad
-    .command('import')
+  addLogOptions(landingpad.command('import'))
     .description('turn a log into a trace')
     .argument('<log>')
     .requiredOption('-o, --output <file>', 'the trace to write, such as run.unwind')
-    .addOption(symbolsOption)
-    .action(async (log: string, { output, symbols }: { output: string; symbols?: string }) => {
+    .action(async (log: string, { output, ...flags }: LogFlags & { output: string }) => {
       const { importLog } = await import('../../../../debug-adapter/src/import/import');
-      await importLog(log, output, { symbols });
+      await importLog(log, output, await importOptions(flags));
     });
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
-import { symbolsOption } from './import';
+import { addLogOptions, importOptions, type LogFlags } from './import';
 
 const batchLength = 1 << 16;
 
@@ -17,16 +17,14 @@ async function print(pieces: Iterable<string>): Promise<void> {
 }
 
 export function addShowCommand(landingpad: Command): void {
-  landingpad
-    .command('show')
+  addLogOptions(landingpad.command('show'))
     .description('print the unwinds of a trace or a log')
     .argument('<file>')
     .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json']).default('text'))
-    .addOption(symbolsOption)
-    .action(async (file: string, { format, symbols }: { format: 'text' | 'json'; symbols?: string }) => {
+    .action(async (file: string, { format, ...flags }: LogFlags & { format: 'text' | 'json' }) => {
       const { openTraceOrLog } = await import('../../../../debug-adapter/src/import/import');
       const { report } = await (format === 'json' ? import('../reports/trace-json') : import('../reports/trace-text'));
-      const trace = await openTraceOrLog(file, { symbols });
+      const trace = await openTraceOrLog(file, await importOptions(flags));
       try {
         await print(report(trace));
       } finally {

@@ -1,7 +1,7 @@
 import { destroyedBy, entriesOf } from '../../../../debug-adapter/src/replay/cleanup-stack';
 import { placeOf } from '../../../../debug-adapter/src/replay/leaks';
 import { siteOf } from '../../../../debug-adapter/src/replay/own-code';
-import { explainPanic } from '../../../../debug-adapter/src/replay/panic';
+import { explain } from '../../../../debug-adapter/src/replay/panic';
 import { frameOf, handlerOf, phaseOf } from '../../../../debug-adapter/src/replay/wording';
 import {
   unwindsOf,
@@ -23,8 +23,8 @@ function members(object: object): string {
 }
 
 function frameJson(frame: Frame): object {
-  const { file, line, module, offset, inlined = false, guessed = false } = frame;
-  return { function: frame.function, file, line, module, offset, inlined, guessed };
+  const { file, line, module, offset, inlined = false, guessed = false, lookedUp = false } = frame;
+  return { function: frame.function, file, line, module, offset, inlined, guessed, lookedUp };
 }
 
 function routeJson(route: Route): object {
@@ -35,7 +35,8 @@ function routeJson(route: Route): object {
     return { phase: phaseOf(step), action, depth, line: frameOf(route, step).line, inferred };
   });
   const stack = route.stack.map(frameJson);
-  return { kind, type, code, cause, outcome, stack, handler: handler && frameJson(handler), steps };
+  const related = (route.related ?? []).map((other) => ({ label: other.label, stack: other.stack.map(frameJson) }));
+  return { kind, type, code, cause, outcome, stack, related, handler: handler && frameJson(handler), steps };
 }
 
 function entryJson({ kind, type, cleanup, stack, allocation, bytes }: CleanupEntry): object {
@@ -68,7 +69,7 @@ function occurrenceJson(unwind: Unwind, leaks: readonly Leak[] = []): object {
     time,
     message,
     origin,
-    explanation: explainPanic(unwind).map(({ text }) => text),
+    explanation: explain(unwind).map(({ text }) => text),
     cleanupStack: entriesOf(unwind.cleanupStack).map(entryJson),
     cleanups: destroyedBy(unwind).map(entryJson),
     leaks: leaks.map(leakJson),

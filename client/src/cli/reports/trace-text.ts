@@ -4,8 +4,8 @@ import { printable } from '../../../../common/terminal';
 import { describeDestruction, destroyedBy } from '../../../../debug-adapter/src/replay/cleanup-stack';
 import { isFatal } from '../../../../debug-adapter/src/replay/filters';
 import { describeLoss, placeOf } from '../../../../debug-adapter/src/replay/leaks';
-import { isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/replay/own-code';
-import { explainPanic } from '../../../../debug-adapter/src/replay/panic';
+import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/replay/own-code';
+import { explain } from '../../../../debug-adapter/src/replay/panic';
 import {
   describeProcess,
   frameName,
@@ -38,11 +38,15 @@ function row(label: string, frame: Frame, remark?: string): string {
 
 function* story(unwind: Unwind): Generator<string> {
   const { route } = unwind;
-  const site = siteDepth(route);
+  const site = isBareStack(route) ? 0 : siteDepth(route);
   // The frames that the steps will name need no telling twice.
   const firstTold = route.steps.find(({ action }) => action !== 'destroy')?.depth;
   const shown = route.stack.slice(site, firstTold === undefined ? undefined : Math.max(firstTold, site + 1));
   for (const [index, frame] of shown.entries()) yield row(index === 0 ? 'from' : '', frame);
+  for (const { label, stack } of route.related ?? []) {
+    yield `  ${colours.cyan(printable(label))}\n`;
+    for (const frame of stack) yield row('', frame);
+  }
   for (const [index, item] of destroyedBy(unwind).entries()) {
     yield row(index === 0 ? 'items' : '', siteOf(item.stack), describeDestruction(item));
   }
@@ -86,7 +90,7 @@ export function* report(trace: Trace): Generator<string> {
     yield heading(unwind);
     if (first === undefined) yield* story(unwind);
     if (first === undefined) told.set(route, unwind);
-    for (const { text } of explainPanic(unwind)) yield `  ${printable(text)}\n`;
+    for (const { text } of explain(unwind)) yield `  ${printable(text)}\n`;
     const outcome = (isFatal(unwind) ? colours.red : colours.green)(printable(outcomeOf(route)));
     yield `  ${outcome}${first === undefined ? '' : `, by the same route as #${first}`}\n`;
     yield* leakRows(trace.leaks().get(unwind.id));

@@ -1,0 +1,43 @@
+/** Leads the frames of a log, which name another machine's files or none, into the sources that are here. */
+import { isSystemModule, isSystemSource } from '../../../common/system-code';
+import type { Frame } from '../trace/model';
+
+export interface SourceQuery {
+  function?: string;
+  file?: string;
+}
+
+export interface SourceFinder {
+  /** Answers each query in turn: with the file that is meant or, if none is named, with the function's definition. */
+  locate(queries: readonly SourceQuery[]): Promise<({ file: string; line?: number } | undefined)[]>;
+}
+
+const keyOf = (frame: Frame): string => `${frame.function ?? ''}\n${frame.file ?? ''}`;
+
+/** Gathers the frames of a whole log, so that the sources are searched once. */
+export class SourcePlaces {
+  private readonly queries = new Map<string, SourceQuery>();
+  private readonly places = new Map<string, { file: string; line?: number }>();
+
+  request(frame: Frame): void {
+    const key = keyOf(frame);
+    if (this.queries.has(key) || (frame.function ?? frame.file) === undefined) return;
+    if (isSystemModule(frame.module ?? '') || isSystemSource(frame.file ?? '')) return;
+    this.queries.set(key, { function: frame.function, file: frame.file });
+  }
+
+  async resolve(finder: SourceFinder): Promise<void> {
+    if (this.queries.size === 0) return;
+    const answers = await finder.locate([...this.queries.values()]);
+    for (const [index, key] of [...this.queries.keys()].entries()) {
+      const place = answers[index];
+      if (place) this.places.set(key, place);
+    }
+  }
+
+  placed(frame: Frame): Frame {
+    const place = this.places.get(keyOf(frame));
+    if (!place || isSystemModule(frame.module ?? '')) return frame;
+    return frame.file === undefined ? { ...frame, ...place, lookedUp: true } : { ...frame, file: place.file };
+  }
+}

@@ -1,0 +1,152 @@
+// Finds, among the sources of a folder, the files and the functions that a stack from another machine names.
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { globby } from 'globby';
+import { UserError } from '../../../common/errors';
+import { segmentsOf } from '../../../common/system-code';
+import { ownerOf, type FunctionModel } from '../syntax/model';
+import { isInside, readSource, SOURCE_GLOB } from './files';
+import { readPrintedName, type PrintedName } from './printed-name';
+import { Workspace } from './workspace';
+
+export interface Query {
+  readonly function?: string;
+  readonly file?: string;
+}
+
+export interface Place {
+  readonly file: string;
+  /** From 1. */
+  readonly line?: number;
+}
+
+interface Definition extends Place {
+  readonly model: FunctionModel;
+}
+
+const WORD = /[\p{L}_][\p{L}\d_]*/gu;
+
+/** The word that any file which defines the function must hold. */
+const wordOf = ({ name }: PrintedName): string => name.match(WORD)?.[0] ?? name;
+const lastSegments = (file: string): string[] => segmentsOf(file.toLowerCase()).reverse();
+
+function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+function sharedLength(a: readonly string[], b: readonly string[]): number {
+  const difference = a.findIndex((segment, index) => segment !== b[index]);
+  return difference < 0 ? a.length : difference;
+}
+
+/** A source may leave out outer namespaces, through `using`. It never has a scope that the printed name lacks. */
+function isDefinitionOf(printed: PrintedName, model: FunctionModel): boolean {
+  const skipped = printed.scope.length - model.scope.length;
+  return (
+    ownerOf(model) === (printed.scope.at(-1) ?? '') &&
+    model.scope.every((part, index) => part === printed.scope[skipped + index])
+  );
+}
+
+function only<T>(items: readonly T[]): T | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}
+
+/** Where two answers are equally good it gives none, since a wrong source misleads more than a missing one. */
+export class Locator {
+  private readonly root: string;
+
+  constructor(folder: string) {
+    this.root = path.resolve(folder);
+  }
+
+  async locate(queries: readonly Query[]): Promise<(Place | undefined)[]> {
+    if (!statSync(this.root, { throwIfNoEntry: false })?.isDirectory())
+      throw new UserError(`cannot look for sources in ${this.root}: it is not a folder`);
+    // Nobody wants their home folder searched.
+    if (isInside(this.root, homedir())) return [];
+    const workspace = await Workspace.open(this.root);
+    const files = await this.list();
+    const filesByName = groupBy(files, (file) => path.basename(file).toLowerCase());
+    const names = queries.map((query) => (query.function === undefined ? undefined : readPrintedName(query.function)));
+    const wanted = names.filter((name, index): name is PrintedName => !!name && queries[index]?.file === undefined);
+    const definitions = groupBy(await definitionsFor(wanted, files, workspace), ({ model }) => model.name);
+
+    const places: (Place | undefined)[] = [];
+    for (const [index, { file }] of queries.entries()) {
+      const name = names[index];
+      if (file !== undefined) places.push(await this.findFile(file, name, filesByName, workspace));
+      else places.push(name && chooseDefinition(name, definitions.get(name.name) ?? []));
+    }
+    return places;
+  }
+
+  /** A stack also passes through C, and through sources that the checker is told to leave out. */
+  private async list(): Promise<string[]> {
+    const options = { caseSensitiveMatch: false, followSymbolicLinks: false, suppressErrors: true, gitignore: true };
+    const globs = [SOURCE_GLOB, '**/*.{c,ipp,tcc,tpp,inc,m,mm}'];
+    const found = await globby(globs, { ...options, cwd: this.root, ignore: ['**/node_modules'] });
+    return found.map((name) => path.resolve(this.root, name));
+  }
+
+  /** The file whose path has the longest end in common with the logged one, in any letter case. */
+  private async findFile(
+    logged: string,
+    name: PrintedName | undefined,
+    filesByName: ReadonlyMap<string, string[]>,
+    workspace: Workspace,
+  ): Promise<Place | undefined> {
+    if (path.isAbsolute(logged) && isInside(this.root, logged) && existsSync(logged)) return { file: logged };
+    const segments = lastSegments(path.posix.normalize(logged.replaceAll('\\', '/')));
+    const candidates = (filesByName.get(segments[0] ?? '') ?? []).map((file) => {
+      return { file, shared: sharedLength(lastSegments(path.relative(this.root, file)), segments) };
+    });
+    const most = candidates.reduce((best, { shared }) => Math.max(best, shared), 0);
+    const best = candidates.filter(({ shared }) => shared === most).map(({ file }) => file);
+    // Many projects have a util.cpp. The function tells whether it is this one, and which of several.
+    const needsProof = name !== undefined && (most === 1 || best.length > 1);
+    const proved = [];
+    for (const file of best)
+      if (!needsProof || (await textOf(file, workspace)).includes(wordOf(name))) proved.push(file);
+    const file = only(proved);
+    return file === undefined ? undefined : { file };
+  }
+}
+
+function textOf(file: string, { project }: Workspace): Promise<string> {
+  return readSource(file, project.settings.encoding).catch(() => '');
+}
+
+/** Parses only the files that hold both a wanted name and that of its class. */
+async function definitionsFor(
+  wanted: readonly PrintedName[],
+  files: readonly string[],
+  workspace: Workspace,
+): Promise<Definition[]> {
+  const wantedByWord = groupBy(wanted, wordOf);
+  const definitions: Definition[] = [];
+  for (const file of wanted.length > 0 ? files : []) {
+    const text = await textOf(file, workspace);
+    const words = new Set(text.match(WORD));
+    const isMentioned = ({ scope }: PrintedName): boolean => scope.slice(-1).every((owner) => words.has(owner));
+    if (![...words].some((word) => wantedByWord.get(word)?.some(isMentioned))) continue;
+    const source = workspace.project.setText(file, text);
+    for (const model of source.model.functions)
+      definitions.push({ file, line: source.positionAt(model.nameSpan.start).line + 1, model });
+  }
+  return definitions;
+}
+
+function chooseDefinition(name: PrintedName, namesakes: readonly Definition[]): Place | undefined {
+  const overloads = namesakes.filter(({ model }) => isDefinitionOf(name, model));
+  const chosen =
+    only(overloads) ?? only(overloads.filter(({ model }) => model.parameters.length === name.parameterCount));
+  return chosen && { file: chosen.file, line: chosen.line };
+}
