@@ -42,17 +42,22 @@ function summaryOfName(call: CallOperation): Summary {
   const suffix = isConstructor ? undefined : suffixOf(callee.name);
   if (!suffix) return isMacroName(callee.name) && speaksOfCleanupStack(callee.name) ? { ...QUIET, stack: [] } : QUIET;
   const effect = effectOfSuffix(callee.name);
-  const pushes = suffix.pushes > 0;
+  const pushes = suffix.pushes > 0 || pushesItself(call);
   return {
     ...QUIET,
     leaves: 'maybe',
-    stack: hasUnknownDepth(call, suffix.pushes) ? [] : [pushedObject(call, effect)],
+    stack: pushesItself(call) ? [{ ...NO_EFFECT, pushes: ['this'] }] : hasUnknownDepth(call, suffix.pushes) ? [] : [pushedObject(call, effect)],
     result: /^NewLC?$/.test(callee.name) && !call.receiver ? 'owned' : seemsToCreate(call) ? 'presumed' : 'unknown',
     isNeverNull: /^(New|Alloc|Load|Clone|Convert)/.test(callee.name) && !/Null/.test(callee.name),
     receiver: suffix.letters.endsWith('D') ? endOfReceiver(call) : undefined,
     needsCleanupStack: pushes,
     needsTrap: pushes,
   };
+}
+
+/** `stream.PushL()`. With an argument, it is the push of some other stack. */
+function pushesItself({ callee, receiver, args }: CallOperation): boolean {
+  return /^(Cleanup\w*)?PushL$/.test(callee.name) && receiver !== undefined && args.length === 0;
 }
 
 /** A helper for the cleanup stack, or an LC function that hands back several objects and so may push them all. */

@@ -33,6 +33,8 @@ export interface Place {
   lastUse: number;
   /** The index of the first node that tests it. */
   firstTest: number;
+  /** The index of the first node that assigns it something other than a constant. */
+  firstAssignment: number;
   tests: number;
   reads: number;
   /** Says how many items to pop, so its arithmetic is followed. */

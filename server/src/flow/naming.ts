@@ -52,6 +52,10 @@ export function isCClass(name: string): boolean {
   return /^C[A-Z]\w*[a-z]/.test(name);
 }
 
+export function isQtClass(name: string): boolean {
+  return /^(Q|Hb)[A-Z]\w*[a-z]/.test(name);
+}
+
 export function isInterface(name: string): boolean {
   return /^M[A-Z]\w*[a-z]/.test(name);
 }

@@ -61,7 +61,7 @@ export const SYMBIAN_API: ApiTable = {
   'RDes*Stream|RMem*Stream|RBuf*Stream::Open|Append|Insert|Truncate': { this: 'borrows' },
   'R*Stream::Attach': { this: 'unknown', arguments: ['unknown'] },
   'C*FileStore::FromL|FromLC|NewL|NewLC': { arguments: ['unknown'] },
-  'CDirStack::PushL': { pushes: [] },
+  
   'RProperty::Attach': { this: 'opens', returnsError: true },
   'RLibrary::Load': { this: 'opens', returnsError: true },
   'RFile::Temp|Duplicate|AdoptFrom*': { this: 'opens', returnsError: true },
@@ -90,7 +90,7 @@ export const SYMBIAN_CUSTOMS: ApiTable = {
   '*::AppendL|InsertL|InsertInOrderL|InsertInOrderAllowRepeatsL': { arguments: ['collects', 'collects'] },
   '*::Append|Insert|InsertInOrder|InsertInOrderAllowRepeats': { arguments: ['collects'], returnsError: true },
   '*::Close|Release|Destroy|Disconnect|ResetAndDestroy': { this: 'closes' },
-  '*::CleanupClosePushL|CleanupReleasePushL': { pushes: ['this'] },
+  
   '*::ConstructLD': { this: 'destroys-on-leave' },
   '*::Attach|Reattach|Adopt*': { arguments: ['unknown'] },
   '*::SwapControlL': { neverNull: true },
@@ -100,7 +100,7 @@ export const SYMBIAN_CUSTOMS: ApiTable = {
   '*::AllocL|AllocReadResourceL|AllocReadResourceAsDes*L|AllocReadL|GetTextInHBufL|ReadDesC*ArrayResourceL|ReadHBufC*L':
     { returns: 'owned' },
   '*::SetContainerWindowL|SetMopParent|SetObserver': { arguments: ['borrows'] },
-  'R*::PushL': { pushes: ['this'] },
+  
   'R*::Pop': { pops: 1 },
   'R*::OpenL|ConnectL|CreateL|ReplaceL': { this: 'opens' },
   'R*::OpenLC|ConnectLC|CreateLC|ReplaceLC|AppendLC': { this: 'opens', pushes: ['this'] },

@@ -1,3 +1,4 @@
+import { isQtClass } from '../flow/naming';
 import type { Handover, Sighting } from '../flow/observations';
 import {
   at,
@@ -70,7 +71,7 @@ function isSurelyLost(context: RuleContext, losses: Losses): boolean {
     // Nobody writes `new CJob(…);` by mistake.
     (!holder && birth.site.label.startsWith('new')) ||
     context.names.ownsItself(typeName) ||
-    context.names.lineage(typeName).names.some((name) => /^(Q|Hb)[A-Z]/.test(name));
+    context.names.lineage(typeName).names.some(isQtClass);
   return (
     birth.kind === 'handle' ||
     (birth.type !== undefined && !mayHaveOwner && losses.some(({ subject }) => !subject.isShared))

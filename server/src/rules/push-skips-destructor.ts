@@ -1,5 +1,5 @@
 import type { Operand, Site } from '../flow/graph';
-import { isCClass, isHandle, isInterface } from '../flow/naming';
+import { isCClass, isHandle, isInterface, isQtClass } from '../flow/naming';
 import { groupBy } from './explain';
 import { replacement } from './fixes/edits';
 import { firstThatWorks } from './fixes/trial';
@@ -44,7 +44,7 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
       if (operation.kind !== 'push' || (operation.cleanup !== 'by-overload' && operation.cleanup !== 'delete'))
         return [];
       const { operand, call, cleanup } = operation;
-      const need = arrayNeed(context, site) ?? (cleanup === 'by-overload' ? needOf(context, operand) : undefined);
+      const need = arrayNeed(context, site) ?? (cleanup === 'by-overload' ? needOf(context, operand, site) : undefined);
       if (!need) return [];
       const name = operand.place?.name ?? '';
       const dropsAmpersand = need.helper === 'CleanupClosePushL' ? [replacement(operand.span, name)] : [];
@@ -73,7 +73,7 @@ function arrayNeed({ analysis }: RuleContext, site: Site): Need | undefined {
     : undefined;
 }
 
-function needOf({ names, analysis }: RuleContext, { type, form, place }: Operand): Need | undefined {
+function needOf({ names, analysis }: RuleContext, { type, form, place }: Operand, push: Site): Need | undefined {
   if (!type || names.caller.templateParameters.includes(type.name)) return undefined;
   if (form === 'address' && place?.kind === 'local' && !place.type?.isReference) {
     return isHandle(place.type)
@@ -84,14 +84,15 @@ function needOf({ names, analysis }: RuleContext, { type, form, place }: Operand
   if (type.pointers !== 1 || lineage.includes('CBase') || (!isComplete && lineage.some(isCClass))) return undefined;
   if (isHandle({ ...type, pointers: 0 })) {
     if (form === 'address') return { what: 'needs `Close`', helper: 'CleanupClosePushL', isCertain: false };
-    // One on the heap that nothing has opened or filled needs only freeing.
+    // One on the heap that nothing opens or fills before its pop needs only freeing.
+    const pops = [...(analysis.popsOf.get(push)?.keys() ?? [])].map(({ span }) => span.start);
     const isUsed = analysis.graph.nodes.some(
-      ({ operation }) => operation.kind === 'dereference' && operation.operand.place === place,
+      ({ operation, site }) => operation.kind === 'dereference' && operation.operand.place === place && site.span.start < Math.max(...pops),
     );
     return isUsed ? { what: 'needs `Close`', isCertain: false } : undefined;
   }
 
-  const hasDestructor = names.hasDestructor(type.name) || lineage.some((name) => /^Q[A-Z]\w*[a-z]/.test(name));
+  const hasDestructor = names.hasDestructor(type.name) || lineage.some(isQtClass);
 
   // An interface's destructor may be protected, or not virtual.
   return hasDestructor || isInterface(type.name)

@@ -1,4 +1,4 @@
-import { isCClass } from '../flow/naming';
+import { isCClass, isQtClass } from '../flow/naming';
 import type { New } from '../syntax/model';
 import { at, capitalized, describeSubject, groupBy, isNamedAsLeaving, sightings, subjectName } from './explain';
 import { insertion } from './fixes/edits';
@@ -62,7 +62,7 @@ The fix adds \`(ELeave)\`, in a function whose name already says that it can lea
 
 function returnsNull(context: RuleContext, className: string): boolean {
   const { names: lineage, isComplete } = context.names.lineage(className);
-  if (lineage.some((name) => /^(Q|Hb)[A-Z]/.test(name))) return false;
+  if (lineage.some(isQtClass)) return false;
   if (lineage.includes('CBase') || (!isComplete && lineage.some(isCClass))) return true;
   return context.mentions('ELeave') || /^[TR][A-Z]/.test(className)
     ? !['std', 'QString', 'QObject', 'Q_OBJECT'].some((word) => context.mentions(word))

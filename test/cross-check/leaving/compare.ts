@@ -27,10 +27,11 @@ function examine(cwd: string, programs: { id: number; name: string }[]) {
 }
 
 /** A leak must be reported on its own line, unless a fault in the stack has led to it. */
-function isForeseen(failure, findings) {
-  return findings.some(
-    ({ rule, line }) => !LEAK_RULES.includes(rule) || (failure.kind === 'leak' && line === failure.line),
-  );
+function isForeseen(failure, findings, source: string) {
+  // The compiler puts all the code in a macro's argument on the macro's line.
+  const isInTrap = source.split('\n')[failure.line - 1].startsWith('TRAP');
+  const isThere = (line) => line === failure.line || (isInTrap && line > failure.line);
+  return findings.some(({ rule, line }) => !LEAK_RULES.includes(rule) || (failure.kind === 'leak' && isThere(line)));
 }
 
 /** Compares them on the programs as they are, and again after `--fix`. */
@@ -67,9 +68,9 @@ export function compareBatch(seed: number, size: number) {
     };
     if (!slip) for (const finding of first.findings) disagree(source, 'a false finding', finding);
     for (const failure of first.failures)
-      if (!isForeseen(failure, first.findings)) disagree(source, 'unreported', failure);
+      if (!isForeseen(failure, first.findings, source)) disagree(source, 'unreported', failure);
     for (const failure of second.failures)
-      if (!isForeseen(failure, second.findings)) disagree(fixed, 'unreported after --fix', failure);
+      if (!isForeseen(failure, second.findings, fixed)) disagree(fixed, 'unreported after --fix', failure);
     tally.correct += Number(!slip);
     tally.failing += Number(first.failures.length > 0);
     tally.reported += Number(first.findings.length > 0);

@@ -1,7 +1,7 @@
 import { plainType, type Expression, type Name, type New, type Span, type Type } from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
 import type { Operand, Place } from '../graph';
-import { isPointer } from '../naming';
+import { isCClass, isDescriptor, isPointer, isQtClass } from '../naming';
 import { exactly, numberOf } from '../scalars';
 import type { Builder } from './builder';
 import { callOperator, construct, evaluateCall } from './calls';
@@ -217,8 +217,11 @@ function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Opera
   const target = variable ? valueIn(variable, expression.target) : evaluate(builder, expression.target);
   const value = evaluate(builder, expression.value, target.type);
   callOperator(builder, operator, expression, target, [value]);
+  // Assigning to a descriptor copies the text, and leaves it its own buffer.
+  if (target.type?.pointers === 0 && isDescriptor(target.type.name)) return target;
   if (operator === '=') {
-    assign(builder, target, value);
+    // `At(i) = item` stores it wherever the reference leads.
+    assign(builder, expression.target.kind === 'call' ? unknownValue(expression) : target, value);
   } else {
     const amount = value.constant && numberOf(value.constant);
     if (isPointer(value.type)) escape(builder, value);
@@ -262,5 +265,13 @@ function evaluateNew(builder: Builder, expression: New): Operand {
     builder.emit({ kind: 'allocate', result, leaves, expression }, expression, label);
   }
   if (!type.isArray) construct(builder, type, valueIn(result, expression), args);
+  // A Qt object belongs to the parent that it is given.
+  const mayHaveParent = args.some((argument) => !argument.constant && (!argument.type || isPointer(argument.type)));
+  if (mayHaveParent && !leaves && !isCClass(type.name) && mayBeQtClass(builder, type.name)) escape(builder, valueIn(result, expression));
   return valueIn(result, expression);
+}
+
+function mayBeQtClass({ names }: Builder, className: string): boolean {
+  const { names: lineage, isComplete } = names.lineage(className);
+  return lineage.some(isQtClass) || (!isComplete && !/^[RT][A-Z]/.test(className));
 }

@@ -9,7 +9,8 @@ export function markLastUses(nodes: readonly Node[]): void {
   }
   for (const { index, operation } of nodes) {
     if (operation.kind === 'assume') operation.place.firstTest = Math.min(operation.place.firstTest, index);
-    for (const place of placesUsedBy(operation)) {
+    if (operation.kind === 'assign' && !operation.value.constant) operation.target.firstAssignment = Math.min(operation.target.firstAssignment, index);
+ for (const place of placesUsedBy(operation)) {
       if (!place) continue;
       const lastUse = place.kind === 'temporary' ? index : Math.max(index, loopEnds[index] ?? 0);
       place.lastUse = Math.max(place.lastUse, lastUse);

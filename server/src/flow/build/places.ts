@@ -110,6 +110,7 @@ export class Places {
       dependents: [],
       lastUse: -1,
       firstTest: Infinity,
+ firstAssignment: Infinity,
       tests: 0,
       reads: 0,
       isPopCount: false,

@@ -159,9 +159,9 @@ function overwriteByReference(
     return;
   const isWritten =
     form === 'address' || (parameter?.isReference === true && (!parameter.isConst || parameter.pointers > 0));
-  // With no declaration in sight, a value that has never been tested is taken for a placeholder.
+  // With no declaration in sight, a value that nothing has set or tested so far is taken for a placeholder.
   const isPlaceholder = isPointer(place.type)
-    ? state.scalars.get(place)?.signs === ZERO
+    ? state.scalars.get(place)?.signs === ZERO && place.firstAssignment > node.index
     : place.firstTest > node.index && state.scalars.has(place);
   if (!isWritten && (parameter || !isPlaceholder)) return;
   if (state.resourceIn(place) && place.type?.pointers === 0) return;
@@ -236,13 +236,9 @@ function applyEffect(
 
   return pushes.every((pushed) => {
     const operand = operandFor(operation, pushed);
-    if (operand)
-      return pushOperand(
-        step,
-        operand,
-        isHandle(operand.type) ? 'close' : pushed === 'this' ? 'delete' : 'custom',
-        pushed === 'this',
-      );
+    // An object that pushes itself knows how it ends, and only a dialog's `PrepareLC` is known to choose `delete`.
+    const deletes = pushed === 'this' && operation.callee.name.endsWith('LC');
+    if (operand) return pushOperand(step, operand, isHandle(operand.type) ? 'close' : deletes ? 'delete' : 'custom', pushed === 'this');
     // An item that is not the result may well guard one of the arguments.
     if (pushed === 'other') for (const argument of args) lendIfHandle(step, argument);
     return pushItem(step, {

@@ -1,5 +1,5 @@
 import type { Operation } from '../graph';
-import { exactly, numberOf } from '../scalars';
+import { anythingBut, exactly, numberOf } from '../scalars';
 import { assume } from './assumptions';
 import { call } from './calls';
 import { checkTop, enterTrap, exitTrap, forgetLevel, pop, pushOperand } from './cleanup-stack';
@@ -100,6 +100,8 @@ function adjust(step: Step, { target, by }: Kind<'adjust'>): void {
   const count = target.isPopCount && scalar ? numberOf(scalar) : undefined;
   lend(step, state.resourceIn(target));
   clear(step, target);
-  if (count !== undefined && by !== undefined && Math.abs(count + by) <= MAX_COUNT)
-    state.scalars.set(target, exactly(count + by));
+  if (by === undefined || !scalar) return;
+  if (count !== undefined && Math.abs(count + by) <= MAX_COUNT) state.scalars.set(target, exactly(count + by));
+  // An index that was found is still no error code after a step forward.
+  else if (by > 0 && scalar.isNot?.includes('KErrNotFound')) state.scalars.set(target, anythingBut('KErrNotFound'));
 }

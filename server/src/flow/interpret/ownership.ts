@@ -96,8 +96,7 @@ export function open(
 ): void {
   if (resource.birth.kind === 'parameter' && status === 'ours') state.update(resource, { status });
   if (
-    resource.birth.kind !== 'handle' ||
-    resource.status === 'ours' ||
+    resource.birth.kind !== 'handle' || resource.status === 'ours' || resource.status === 'foreign' ||
     resource.status === status ||
     place?.kind === 'temporary'
   )
