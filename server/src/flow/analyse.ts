@@ -2,11 +2,12 @@ import type { FunctionModel } from '../syntax/model';
 import { buildGraph } from './build/build-graph';
 import { GraphTooLarge, MAX_NODES } from './build/builder';
 import { summaryOfCall, type SummaryLookup } from './call-summary';
-import type { CallOperation, Graph, LoopInfo, Site } from './graph';
+import { hingesOnGuess, pilesUpOnPurpose } from './credibility';
+import type { CallOperation, Graph } from './graph';
 import { explore, MAX_STEPS } from './interpret/explore';
-import type { Journal } from './interpret/journal';
 import type { FunctionId, Names } from './names';
-import type { Observations } from './observations';
+import { suffixOf } from './naming';
+import type { Exit, Observations, Sighting } from './observations';
 import { computeReach, type Reach } from './reach';
 import { summarize } from './summarize';
 import type { Summary } from './summary';
@@ -19,6 +20,8 @@ export interface Analysis extends Observations {
   readonly summary: Summary;
   /** Why it was not analysed whole, if it was not. */
   readonly skipped?: string;
+  /** The cleanup stack was followed on every path, and nothing that went wrong with it was put down to a guess. */
+  readonly isStackCertain: boolean;
 }
 
 /** Undefined if the function is too large. */
@@ -32,6 +35,15 @@ export function tryBuildGraph(names: Names): Graph | undefined {
 }
 
 export const TOO_LARGE = `it has more than ${MAX_NODES} operations`;
+
+/** The hazards that a wrong idea of the stack's depth would show. */
+const KINDS_THAT_COUNT_ITEMS: readonly Sighting['kind'][] = [
+  'wrong-pop',
+  'popped-past-trap',
+  'left-in-trap',
+  'used-after-destroy',
+  'destroyed-twice',
+];
 
 export function calleesOf(graph: Graph): FunctionId[] {
   const callees = graph.nodes.flatMap(({ operation }) =>
@@ -61,39 +73,30 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
 
   // The paths that push three times and pop twice are not the ones that run.
   const isCounted = pilesUpOnPurpose(journal);
-  const depthKinds = ['wrong-pop', 'popped-past-trap', 'left-in-trap'];
+  const promised = suffixOf(model.name)?.pushes ?? 0;
+  const isUnbalanced = ({ items, excessPops }: Exit): boolean =>
+    items !== undefined && items.length - excessPops.length !== promised;
+  const isCredible = (sighting: Sighting): boolean =>
+    !KINDS_THAT_COUNT_ITEMS.includes(sighting.kind) ||
+    !(isCounted || hingesOnGuess(journal, sighting, sighting.kind === 'left-in-trap' ? sighting.items : []));
+  const exits = isCounted || model.errorAt !== undefined ? [] : journal.returns.map(({ exit }) => exit);
+  const credibleExits = exits.filter((exit) => !isUnbalanced(exit) || !hingesOnGuess(journal, exit, exit.items ?? []));
   return {
     model,
     graph,
     reach,
     skipped,
+    isStackCertain:
+      !isCounted &&
+      credibleExits.length === exits.length &&
+      exits.every(({ items }) => items) &&
+      journal.sightings.every(isCredible),
     summary: summarize({ model, graph, reach, summaryOf, exploration: skipped || isCounted ? undefined : exploration }),
-    sightings: journal.sightings.filter(
-      ({ kind }) =>
-        !isCounted || !(depthKinds.includes(kind) || kind === 'used-after-destroy' || kind === 'destroyed-twice'),
-    ),
-    exits: isCounted || model.errorAt !== undefined ? [] : journal.returns.map(({ exit }) => exit),
+    sightings: journal.sightings.filter(isCredible),
+    exits: credibleExits,
     handovers: journal.handovers,
     popped: journal.popped,
     popsOf: journal.popsOf,
-    arrayPushes: journal.arrayPushes,
+    pushed: journal.pushed,
   };
-}
-
-/** Whether one loop pushes items that another loop, or a count that we do not follow, pops later. */
-function pilesUpOnPurpose({ pilingPushes, popsOf }: Journal): boolean {
-  const isInside = (site: Site, loop: LoopInfo | undefined): boolean => {
-    for (let around = site.loop; around; around = around.outer) if (around === loop) return true;
-    return false;
-  };
-  return [...pilingPushes].some((push) => {
-    const pops = [...(popsOf.get(push) ?? [])];
-    if (pops.some(([pop]) => isInside(pop, push.loop))) return false;
-    return pops.some(
-      ([pop, count]) =>
-        (pop.loop && !isInside(push, pop.loop)) ||
-        count === 'variable' ||
-        (count === 'constant' && push.loop?.isCounted),
-    );
-  });
 }

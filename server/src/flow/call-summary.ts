@@ -46,9 +46,13 @@ function summaryOfName(call: CallOperation): Summary {
   return {
     ...QUIET,
     leaves: 'maybe',
-    stack: pushesItself(call) ? [{ ...NO_EFFECT, pushes: ['this'] }] : hasUnknownDepth(call, suffix.pushes) ? [] : [pushedObject(call, effect)],
+    stack: pushesItself(call)
+      ? [{ ...NO_EFFECT, pushes: ['this'] }]
+      : hasUnknownDepth(call, suffix.pushes)
+        ? []
+        : [pushedObject(call, effect)],
     result: /^NewLC?$/.test(callee.name) && !call.receiver ? 'owned' : seemsToCreate(call) ? 'presumed' : 'unknown',
-    isNeverNull: /^(New|Alloc|Load|Clone|Convert)/.test(callee.name) && !/Null/.test(callee.name),
+    isNeverNull: /^(New|Alloc|ReAlloc|Load|Clone|Convert)/.test(callee.name) && !/Null/.test(callee.name),
     receiver: suffix.letters.endsWith('D') ? endOfReceiver(call) : undefined,
     needsCleanupStack: pushes,
     needsTrap: pushes,

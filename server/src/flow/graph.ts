@@ -65,8 +65,8 @@ export interface Site {
   readonly statement?: Statement;
   readonly builds: readonly BuildCondition[];
   readonly loop?: LoopInfo;
-  /** The test of the innermost `if` around it. */
-  readonly guard?: Span;
+  /** The `if` and `switch` statements around it, by their tests, outermost first. */
+  readonly guards: readonly Span[];
   readonly isInMacro: boolean;
 }
 
@@ -115,11 +115,16 @@ export type Operation =
   /** Code that cannot be followed: whatever was known no longer is. */
   | { readonly kind: 'forget' };
 
+/**
+ * What a branch depends on. We know all about a `parameter` or a `local` that is tested for truth or for null. Anything
+ * may have set a `field`, and we know nothing of how one `computation` relates to another.
+ */
+export type Tested = 'parameter' | 'local' | 'field' | 'computation';
+
 /** A turn that a path took. */
 export type Decision =
-  /** `isBlind`: it tests a member or a field, which anything may have set. */
-  | { readonly kind: 'branch'; readonly span: Span; readonly holds: boolean; readonly isBlind: boolean }
-  | { readonly kind: 'case'; readonly span: Span }
+  | { readonly kind: 'branch'; readonly span: Span; readonly holds: boolean; readonly tests: Tested }
+  | { readonly kind: 'case' | 'no-case'; readonly span: Span }
   | { readonly kind: 'trapped'; readonly span: Span; readonly label: string }
   | { readonly kind: 'build'; readonly condition: BuildCondition };
 

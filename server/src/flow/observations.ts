@@ -106,6 +106,9 @@ export interface Handover {
     | 'lost';
 }
 
+/** An `array` came from `new[]`. */
+export type PushedValue = 'null' | 'array' | 'other';
+
 /** How a pop says how many items it takes. */
 export type PopCount = 'one' | 'constant' | 'variable';
 
@@ -118,6 +121,6 @@ export interface Observations {
   readonly popped: ReadonlyMap<Site, ReadonlySet<string | undefined>>;
   /** For each push, the pops that take its item. */
   readonly popsOf: ReadonlyMap<Site, ReadonlyMap<Site, PopCount>>;
-  /** The pushes of something that came from `new[]`. */
-  readonly arrayPushes: ReadonlySet<Site>;
+  /** What each push is given, on each path. */
+  readonly pushed: ReadonlyMap<Site, ReadonlySet<PushedValue>>;
 }

@@ -5,7 +5,7 @@ import type { Exploration } from './interpret/explore';
 import type { Return } from './interpret/journal';
 import { isHandle, isInteger, isPointer, speaksOfCleanupStack, suffixOf } from './naming';
 import type { Reach } from './reach';
-import { ANY_SIGN, ZERO } from './scalars';
+import { ANYTHING, join, meet, ZERO } from './scalars';
 import {
   BORROWS,
   commonBuilds,
@@ -36,10 +36,13 @@ export function summarize(evidence: Evidence): Summary {
     throws: reach.escapingThrows,
     stack: stackEffects(model, returns),
     result: resultOwnership(returns),
-    isNeverNull: returns.length > 0 && isPointer(model.returns) && returns.every(({ signs }) => (signs & ZERO) === 0),
+    isNeverNull:
+      returns.length > 0 && isPointer(model.returns) && returns.every(({ value }) => (value.signs & ZERO) === 0),
     receiver: exploration && receiverUse(exploration, graph.self),
     args: exploration
-      ? graph.parameters.map((place) => (place ? parameterUse(exploration, place, model) : BORROWS))
+      ? graph.parameters.map((place) =>
+          place ? withoutRefusals(parameterUse(exploration, place, model), reach) : BORROWS,
+        )
       : [],
     needsCleanupStack: reach.pushesWithoutStack.length > 0,
     needsTrap: reach.pushesWithoutTrap.length > 0,
@@ -68,23 +71,25 @@ function stackEffects(model: FunctionModel, returns: readonly Return[]): StackEf
     ({ exit, pushes }) => !(promised.pushes.length > 0 && exit.returnsNull && pushes?.length === 0),
   );
   const byDepth = new Map<string, StackEffect>();
-  for (const { pushes, exit, signs } of telling) {
+  for (const { pushes, exit, value } of telling) {
     if (!pushes) continue;
-    const key = depthOf({ pops: exit.excessPops.length, pushes, when: signs });
+    const key = depthOf({ pops: exit.excessPops.length, pushes, when: value });
     const other = byDepth.get(key);
     // A null result may be pushed too, as an item that names nothing.
     const merged = pushes.map((item, index) => (item === 'other' ? (other?.pushes[index] ?? item) : item));
-    byDepth.set(key, { pops: exit.excessPops.length, pushes: merged, when: signs | (other?.when ?? 0) });
+    byDepth.set(key, { pops: exit.excessPops.length, pushes: merged, when: other ? join(value, other.when) : value });
   }
 
   const [first, second, third] = byDepth.values();
   const kept = byDepth.get(depthOf(promised));
-  if (!first) return isFree && telling.length > 0 ? [] : [promised];
-  if (!second) return kept || isFree ? [{ ...first, when: ANY_SIGN }] : [];
+  // An LC function that returns no object may push one for each of its arguments.
+  const isVague = isFree || (promised.pushes.length > 0 && !isPointer(model.returns));
+  if (!first) return isVague && telling.length > 0 ? [] : [promised];
+  if (!second) return kept || isFree ? [{ ...first, when: ANYTHING }] : [];
   // The result tells whether it pushed, and callers are written to look.
-  if (!third && promised.pushes.length > 0 && (first.when & second.when) === 0 && isInteger(model.returns))
+  if (!third && promised.pushes.length > 0 && !meet(first.when, second.when) && isInteger(model.returns))
     return [first, second];
-  return kept && promised.pushes.length === 0 && !isFree ? [{ ...kept, when: ANY_SIGN }] : [];
+  return kept && promised.pushes.length + promised.pops === 0 && !isFree ? [{ ...kept, when: ANYTHING }] : [];
 }
 
 function depthOf({ pops, pushes }: StackEffect): string {
@@ -123,7 +128,7 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
   const { journal, births } = exploration;
   const birth = births.get(place);
   if (!birth) return place.type?.isReference && !isPointer(place.type) ? BORROWS : undefined;
-  const seen = journal.returns.flatMap(({ parameters, signs }) => {
+  const seen = journal.returns.flatMap(({ parameters, value: { signs } }) => {
     const status = parameters.get(birth);
     return status ? { status, signs } : [];
   });
@@ -160,6 +165,14 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
   if (taken.length === seen.length) return place.type?.isReference && isPointer(place.type) ? UNKNOWN_USE : use;
   const outcomes = { success: signsOf(taken), failure: signsOf(where('foreign')) };
   return isLent || (outcomes.success & outcomes.failure) !== 0 ? UNKNOWN_USE : { ...use, outcomes };
+}
+
+/** A function that leaves only to refuse a wrong call would take the object from any caller that is right. */
+function withoutRefusals(use: Use | undefined, { leaves }: Reach): Use | undefined {
+  const onlyRefuses = leaves.length > 0 && leaves.every(({ isExplicit }) => isExplicit);
+  return onlyRefuses && (use?.onReturn === 'takes' || use?.onReturn === 'unknown')
+    ? { ...use, onLeave: 'unknown' }
+    : use;
 }
 
 function clearedMembers({ graph, summaryOf }: Evidence): string[] {

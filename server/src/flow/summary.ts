@@ -1,6 +1,6 @@
 // What a caller needs to know of a function. A summary holds no positions, so moving code changes none.
 import type { BuildCondition } from '../syntax/model';
-import { ANY_SIGN } from './scalars';
+import { ANYTHING, type Scalar } from './scalars';
 
 /** What a function does with an object that it is handed. */
 export interface Use {
@@ -34,11 +34,11 @@ export type PushedItem = 'result' | 'this' | 'other' | number;
 export interface StackEffect {
   readonly pops: number;
   readonly pushes: readonly PushedItem[];
-  /** The signs of the result when this happens. */
-  readonly when: number;
+  /** What it returns when this happens. */
+  readonly when: Scalar;
 }
 
-export const NO_EFFECT: StackEffect = { pops: 0, pushes: [], when: ANY_SIGN };
+export const NO_EFFECT: StackEffect = { pops: 0, pushes: [], when: ANYTHING };
 
 export interface Summary {
   readonly leaves: 'never' | 'maybe' | 'always' | 'on-error' | 'on-null';

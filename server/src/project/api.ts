@@ -1,6 +1,6 @@
 // Knowledge of functions whose bodies are not in the project.
 import { z } from 'zod';
-import { ANY_SIGN, NEGATIVE, POSITIVE, ZERO } from '../flow/scalars';
+import { ANYTHING, NEGATIVE, POSITIVE, ZERO } from '../flow/scalars';
 import type { Summary, Use } from '../flow/summary';
 
 const SUCCEEDS_WITH_ZERO = { success: ZERO, failure: NEGATIVE };
@@ -91,7 +91,7 @@ function toSummary(entry: ApiEntry): Partial<Summary> {
   const stackEffect = {
     pops: pops ?? 0,
     pushes: pushes?.map((item) => (typeof item === 'number' ? item - 1 : item)) ?? [],
-    when: ANY_SIGN,
+    when: ANYTHING,
   };
   return {
     ...(leaves !== undefined && {

@@ -92,15 +92,22 @@ export function turns({ layout }: RuleContext, { decisions }: Route, from?: Site
     if (decision.kind === 'build' || decision.span.start < (from?.span.start ?? 0)) return [];
     const text = layout.slice(decision.span).split(/\s+/).join(' ');
     const quote = text.length > MAX_QUOTE ? 'this condition' : text;
-    const message =
-      decision.kind === 'trapped'
-        ? `${decision.label} leaves, and is trapped`
-        : decision.kind === 'case'
-          ? `${quote} is chosen`
-          : `${quote} is ${String(decision.holds)}`;
-    return [{ span: decision.span, message }];
+    return [{ span: decision.span, message: describeTurn(decision, quote) }];
   };
   return decisions.flatMap(describe).slice(-MAX_TURNS);
+}
+
+function describeTurn(decision: Exclude<Decision, { kind: 'build' }>, quote: string): string {
+  switch (decision.kind) {
+    case 'trapped':
+      return `${decision.label} leaves, and is trapped`;
+    case 'case':
+      return `${quote} is chosen`;
+    case 'no-case':
+      return `${quote} matches no case`;
+    case 'branch':
+      return `${quote} is ${String(decision.holds)}`;
+  }
 }
 
 /** Whether callers are told that it can leave. */

@@ -45,7 +45,8 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
         return [];
       const { operand, call, cleanup } = operation;
       const need = arrayNeed(context, site) ?? (cleanup === 'by-overload' ? needOf(context, operand, site) : undefined);
-      if (!need) return [];
+      const isAlwaysNull = [...(context.analysis.pushed.get(site) ?? [])].every((value) => value === 'null');
+      if (!need || isAlwaysNull) return [];
       const name = operand.place?.name ?? '';
       const dropsAmpersand = need.helper === 'CleanupClosePushL' ? [replacement(operand.span, name)] : [];
       const edits =
@@ -68,7 +69,7 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
 };
 
 function arrayNeed({ analysis }: RuleContext, site: Site): Need | undefined {
-  return analysis.arrayPushes.has(site)
+  return analysis.pushed.get(site)?.has('array')
     ? { what: 'needs `delete[]`', helper: 'CleanupArrayDeletePushL', isCertain: true }
     : undefined;
 }
@@ -87,7 +88,8 @@ function needOf({ names, analysis }: RuleContext, { type, form, place }: Operand
     // One on the heap that nothing opens or fills before its pop needs only freeing.
     const pops = [...(analysis.popsOf.get(push)?.keys() ?? [])].map(({ span }) => span.start);
     const isUsed = analysis.graph.nodes.some(
-      ({ operation, site }) => operation.kind === 'dereference' && operation.operand.place === place && site.span.start < Math.max(...pops),
+      ({ operation, site }) =>
+        operation.kind === 'dereference' && operation.operand.place === place && site.span.start < Math.max(...pops),
     );
     return isUsed ? { what: 'needs `Close`', isCertain: false } : undefined;
   }

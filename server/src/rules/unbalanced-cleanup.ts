@@ -71,10 +71,13 @@ function checkExits(context: RuleContext): Draft[] {
   if (isConsistent && exits.every((exit) => leavesMoreOnPurpose(exit, promised))) return [];
 
   const wrong = exits.filter(
-    (exit) => depthOf(exit) !== promised && !(suffix?.letters === 'LD' && depthOf(exit) === -1),
+    (exit) =>
+      depthOf(exit) !== promised &&
+      !(suffix?.letters === 'LD' && depthOf(exit) < 0) &&
+      !isCallersChoice(exit, promised),
   );
   const tooDeep = groupBy(
-    wrong.filter((exit) => depthOf(exit) > promised),
+    wrong.filter((exit) => depthOf(exit) > promised && exit.items.length > 0),
     (exit) => (isConsistent ? 0 : exit.site.span.start),
   );
   const overPopped = groupBy(
@@ -96,6 +99,14 @@ function checkExits(context: RuleContext): Draft[] {
 function leavesMoreOnPurpose({ items, strandsLocal }: FollowedExit, promised: number): boolean {
   if (promised > 0) return items.length > promised && !strandsLocal;
   return items.length > 0 && items.every(({ isSelfPushed, name }) => isSelfPushed && name === 'this');
+}
+
+/** An LC or LP function that does nothing when an argument tells it so. */
+function isCallersChoice(exit: FollowedExit, promised: number): boolean {
+  const { decisions } = exit;
+  const isByArgument =
+    decisions.length > 0 && decisions.every((turn) => turn.kind === 'branch' && turn.tests === 'parameter');
+  return promised !== 0 && depthOf(exit) === 0 && isByArgument && !exit.site.statement;
 }
 
 /** The result tells the caller that nothing was pushed. */

@@ -21,7 +21,7 @@ export interface Surroundings {
   readonly builds: readonly BuildCondition[];
   readonly barrier?: Barrier;
   readonly loop?: LoopInfo;
-  readonly guard?: Span;
+  readonly guards: readonly Span[];
   readonly breakTo?: Target;
   readonly continueTo?: Target;
   /** Adds the way from the enclosing `switch` to a `case`. */
@@ -35,7 +35,7 @@ export class Builder {
   readonly nodes: Node[] = [];
   readonly places: Places;
   readonly gotoLabels = new Map<string, Node>();
-  around: Surroundings = { builds: [], expanding: [] };
+  around: Surroundings = { builds: [], guards: [], expanding: [] };
   hasBlindSpots = false;
   /** The node that control falls out of; none after a jump. */
   current?: Node;
@@ -45,7 +45,7 @@ export class Builder {
   }
 
   site(at: Span, label = ''): Site {
-    const { statement, builds, loop, guard } = this.around;
+    const { statement, builds, loop, guards } = this.around;
     const macro = macroBehind(at);
     return {
       span: { start: at.start, end: at.end },
@@ -53,7 +53,7 @@ export class Builder {
       statement,
       builds,
       loop,
-      guard,
+      guards,
       isInMacro: macro !== undefined,
     };
   }
@@ -97,6 +97,10 @@ export class Builder {
     const result = build();
     this.around = outer;
     return result;
+  }
+
+  guardedBy(test: Span, build: () => void): void {
+    this.within({ guards: [...this.around.guards, test] }, build);
   }
 
   /** Builds code whose variables end with it. */

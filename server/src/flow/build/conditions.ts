@@ -1,5 +1,5 @@
 import type { Expression } from '../../syntax/model';
-import type { Node, Operand, Place } from '../graph';
+import type { Node, Operand, Place, Tested } from '../graph';
 import { isPointer } from '../naming';
 import { ANY_SIGN, anythingBut, meet, NEGATIVE, NON_ZERO, POSITIVE, ZERO, type Scalar } from '../scalars';
 import type { Builder } from './builder';
@@ -113,11 +113,11 @@ function emitBranch(
   { yes, no }: Branch,
 ): void {
   const origin = builder.current;
-  const isBlind = places.some(({ kind }) => kind === 'derived' || kind === 'member');
+  const tests = whatIsTested(places[0], outcomes);
   outcomes.forEach((value, index) => {
     if (constant && !meet(constant, value)) return;
     builder.current = origin;
-    const decision = { kind: 'branch', span: builder.site(test).span, holds: index === 0, isBlind } as const;
+    const decision = { kind: 'branch', span: builder.site(test).span, holds: index === 0, tests } as const;
     places.forEach((place, position) =>
       builder.emit({ kind: 'assume', place, value, decision: position === 0 ? decision : undefined }, test),
     );
@@ -125,13 +125,19 @@ function emitBranch(
   });
 }
 
+function whatIsTested(place: Place | undefined, outcomes: Outcomes): Tested {
+  if (place?.kind === 'member' || place?.kind === 'derived') return 'field';
+  const isTruthTest = outcomes.some(({ signs }) => signs === ZERO);
+  return isTruthTest && (place?.kind === 'parameter' || place?.kind === 'local') ? place.kind : 'computation';
+}
+
 export function buildIf(builder: Builder, test: Expression, whenTrue: () => void, whenFalse?: () => void): void {
   const [yes, no, end] = [builder.label(test), builder.label(test), builder.label(test)];
   branchOn(builder, test, { yes, no });
   builder.place(yes);
-  builder.within({ guard: test }, whenTrue);
+  builder.guardedBy(test, whenTrue);
   builder.jump(end);
   builder.place(no);
-  if (whenFalse) builder.within({ guard: test }, whenFalse);
+  if (whenFalse) builder.guardedBy(test, whenFalse);
   builder.place(end);
 }

@@ -39,11 +39,13 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
 
   builder.current = undefined;
   const breakTo = { label: end, depth: builder.places.depth };
-  builder.within({ addCase, breakTo }, () => buildStatement(builder, statement.body));
+  builder.guardedBy(statement.value, () =>
+    builder.within({ addCase, breakTo }, () => buildStatement(builder, statement.body)),
+  );
   builder.jump(end);
 
   builder.current = dispatch;
-  assume(unmatched);
+  assume(unmatched, { kind: 'no-case', span: builder.site(statement.value).span });
   builder.jump(defaultEntry);
   builder.place(end);
 }

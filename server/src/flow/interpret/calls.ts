@@ -1,6 +1,6 @@
 import type { CallOperation, Operand } from '../graph';
 import { isHandle, isPointer, needsClosing, speaksOfCreating, suffixOf } from '../naming';
-import { ANY_SIGN, NEGATIVE, NON_ZERO, ZERO, type Scalar } from '../scalars';
+import { ANYTHING, covers, NEGATIVE, NON_ZERO, ZERO, type Scalar } from '../scalars';
 import type { PushedItem, StackEffect, Summary } from '../summary';
 import { assume } from './assumptions';
 import { forgetLevel, popItems, pushItem, pushOperand, withName } from './cleanup-stack';
@@ -58,8 +58,10 @@ function takeCallersItems(step: Step, { receiver, callee }: CallOperation, summa
   // A dialog that has pushed itself pops itself when it runs.
   const popsItself =
     top && isItem(top) && top.isSelfPushed && top.place === receiver?.place && suffixOf(callee.name)?.letters === 'LD';
-  const pops = Math.max(only?.pops ?? 0, popsItself ? 1 : 0);
-  if (pops === 0) return summary.stack;
+  // One that a factory has made may have been prepared there.
+  const wasPrepared = !top && suffixOf(callee.name)?.letters === 'LD' && callee.definitions.length > 0;
+  const pops = wasPrepared ? 0 : Math.max(only?.pops ?? 0, popsItself ? 1 : 0);
+  if (pops === 0) return wasPrepared ? summary.stack.map((effect) => ({ ...effect, pops: 0 })) : summary.stack;
 
   for (const item of state.level.slice(-pops).filter(isItem)) {
     const resource = state.resourceOfItem(item);
@@ -229,16 +231,22 @@ function applyEffect(
   const { state } = step;
   const { result, args } = operation;
   popItems(step, pops, true);
-  const created = when === ZERO ? undefined : createResult(step, operation, summary, pushes.includes('result'));
+  const created = when.signs === ZERO ? undefined : createResult(step, operation, summary, pushes.includes('result'));
   // What an LC function returns is taken to exist, even where it is not the item.
   if (result && !created && pushes.length > 0 && isPointer(result.type)) state.scalars.set(result, { signs: NON_ZERO });
-  if (result && when !== ANY_SIGN && !assume(state, result, { signs: when })) return false;
+  if (result && !covers(when, ANYTHING) && !assume(state, result, when)) return false;
 
   return pushes.every((pushed) => {
     const operand = operandFor(operation, pushed);
     // An object that pushes itself knows how it ends, and only a dialog's `PrepareLC` is known to choose `delete`.
     const deletes = pushed === 'this' && operation.callee.name.endsWith('LC');
-    if (operand) return pushOperand(step, operand, isHandle(operand.type) ? 'close' : deletes ? 'delete' : 'custom', pushed === 'this');
+    if (operand)
+      return pushOperand(
+        step,
+        operand,
+        isHandle(operand.type) ? 'close' : deletes ? 'delete' : 'custom',
+        pushed === 'this',
+      );
     // An item that is not the result may well guard one of the arguments.
     if (pushed === 'other') for (const argument of args) lendIfHandle(step, argument);
     return pushItem(step, {

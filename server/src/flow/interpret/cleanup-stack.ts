@@ -2,7 +2,7 @@ import { contains } from '../../syntax/model';
 import type { Cleanup, Operand, PopOperation, Site } from '../graph';
 import type { PopCount } from '../observations';
 import { isHandle } from '../naming';
-import { numberOf } from '../scalars';
+import { numberOf, ZERO } from '../scalars';
 import { addTo } from './journal';
 import {
   careFor,
@@ -13,6 +13,7 @@ import {
   dropIfUnreachable,
   escape,
   follow,
+  give,
   lendParameter,
 } from './ownership';
 import { isAddressOfPointer, isItem, isOwn, type Entry, type Item, type Resource } from './state';
@@ -31,11 +32,12 @@ export function pushItem({ state, journal, site }: Step, item: Omit<Item, 'kind'
 }
 
 export function pushOperand(step: Step, operand: Operand, cleanup: Cleanup, isSelfPushed = false): boolean {
-  if (isAddressOfPointer(operand)) escape(step, operand);
+  if (isAddressOfPointer(operand)) guardVariable(step, operand);
   checkAlive(step, operand);
+  const isNull = step.state.scalarOf(operand).signs === ZERO;
   const resource = follow(step, operand);
+  addTo(step.journal.pushed, step.site, isNull ? 'null' : resource?.birth.isArray ? 'array' : 'other');
   if (resource) {
-    if (resource.birth.isArray) step.journal.arrayPushes.add(step.site);
     if (resource.birth.kind === 'heap' ? deletes(cleanup) : cleanup !== 'custom') confirmOwnership(step, resource);
     step.journal.handOver(resource, 'pushed', step.site);
   }
@@ -47,6 +49,13 @@ export function pushOperand(step: Step, operand: Operand, cleanup: Cleanup, isSe
     name: place?.kind === 'temporary' ? undefined : place?.name,
     isSelfPushed,
   });
+}
+
+/** An item that holds a pointer's address answers for whatever the pointer holds, now or later. */
+function guardVariable(step: Step, operand: Operand): void {
+  escape(step, operand);
+  const resource = step.state.resourceIn(operand.place);
+  if (resource) give(step, resource, 'foreign', 'lent');
 }
 
 export function deletes(cleanup: Cleanup): boolean {
@@ -100,8 +109,9 @@ export function pop(step: Step, operation: PopOperation): void {
 function mayPopOnPurpose({ state, site }: Step, expected: Operand | undefined): boolean {
   if (expected?.place?.kind === 'parameter' && state.levelStart === 0) return true;
   const decision = state.decisions.at(-1);
+  const guard = site.guards.at(-1);
   return (
-    decision?.kind === 'branch' && decision.isBlind && site.guard !== undefined && contains(site.guard, decision.span)
+    decision?.kind === 'branch' && decision.tests === 'field' && guard !== undefined && contains(guard, decision.span)
   );
 }
 

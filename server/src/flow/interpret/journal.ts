@@ -1,13 +1,14 @@
 import type { BuildCondition } from '../../syntax/model';
 import type { Decision, Place, Site } from '../graph';
-import type { Birth, Exit, Handover, Hazard, PopCount, Route, Sighting } from '../observations';
+import type { Birth, Exit, Handover, Hazard, PopCount, PushedValue, Route, Sighting } from '../observations';
+import type { Scalar } from '../scalars';
 import { commonBuilds, type PushedItem, type Use } from '../summary';
 import type { Resource, State } from './state';
 
 /** What one return shows a caller. */
 export interface Return {
   readonly exit: Exit;
-  readonly signs: number;
+  readonly value: Scalar;
   readonly result: 'null' | 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
   readonly pushes?: readonly PushedItem[];
   readonly parameters: ReadonlyMap<Birth, Resource['status']>;
@@ -18,7 +19,7 @@ export class Journal {
   readonly returns: Return[] = [];
   readonly handovers = new Map<Site, Handover[]>();
   readonly popped = new Map<Site, Set<string | undefined>>();
-  readonly arrayPushes = new Set<Site>();
+  readonly pushed = new Map<Site, Set<PushedValue>>();
   /** For each push, the pops that take its item. */
   readonly popsOf = new Map<Site, Map<Site, PopCount>>();
   /** The pushes whose items piled up as a loop went round. */

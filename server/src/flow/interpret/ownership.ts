@@ -96,7 +96,9 @@ export function open(
 ): void {
   if (resource.birth.kind === 'parameter' && status === 'ours') state.update(resource, { status });
   if (
-    resource.birth.kind !== 'handle' || resource.status === 'ours' || resource.status === 'foreign' ||
+    resource.birth.kind !== 'handle' ||
+    resource.status === 'ours' ||
+    resource.status === 'foreign' ||
     resource.status === status ||
     place?.kind === 'temporary'
   )
@@ -183,8 +185,8 @@ function store(step: Step, target: Place, value: Operand, resource: Resource): v
   if (isLocal(target)) {
     const isKeptAsNumber =
       target.type !== undefined && !isPointer(target.type) && !target.type.isReference && !isHandle(target.type);
-    if (step.journal.watchedPlaces.has(target) || (isKeptAsNumber && target.type.name !== 'TCleanupItem'))
-      lend(step, resource);
+    if (step.journal.watchedPlaces.has(target)) give(step, resource, 'foreign', 'lent');
+    else if (isKeptAsNumber && target.type.name !== 'TCleanupItem') lend(step, resource);
   } else if (target.kind === 'member' && target.type?.isReference && !isPointer(target.type)) {
     share(step, resource);
   } else if (value.form === 'address' && resource.birth.kind === 'handle') {

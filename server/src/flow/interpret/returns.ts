@@ -28,8 +28,8 @@ export function returnFromFunction(step: Step, value: Operand | undefined): void
 
   const items = state.stack.some(({ kind }) => kind === 'unknown') ? undefined : state.stack.filter(isItem);
   for (const item of items ?? []) checkStillAlive(step, item);
-  const { signs } = value ? state.scalarOf(value) : { signs: ZERO };
-  const returnsNull = value !== undefined && signs === ZERO && isPointer(returnType);
+  const scalar = value ? state.scalarOf(value) : { signs: ZERO };
+  const returnsNull = value !== undefined && scalar.signs === ZERO && isPointer(returnType);
   journal.returns.push({
     exit: {
       site,
@@ -39,7 +39,7 @@ export function returnFromFunction(step: Step, value: Operand | undefined): void
       strandsLocal: items?.some((item) => isStranded(step, item, returned)) ?? false,
       ...routeTo(state, site),
     },
-    signs,
+    value: scalar,
     result: returnsNull ? 'null' : ownershipOf(returned, value),
     pushes: items?.map((item) => roleOf(step, item, returned)),
     parameters,

@@ -35,7 +35,7 @@ export function firstThatWorks(
     const after = context.tryEdits(edits, target.rule);
     if (!after || !improves(before, after, target)) continue;
     // Where the cleanup stack could not be followed, the trial shows less.
-    const isProven = after.analysis.exits.length > 0 && after.analysis.exits.every(({ items }) => items);
+    const isProven = after.analysis.exits.length > 0 && after.analysis.isStackCertain;
     return {
       title: proposal.title,
       safe: proposal.safe && isProven,
@@ -48,8 +48,7 @@ export function firstThatWorks(
 function improves(before: Trial, after: Trial, target: Target): boolean {
   const count = ({ faults }: Trial, { rule, subject }: Target): number =>
     faults.filter((fault) => fault.rule === rule && fault.subject === subject).length;
-  const losesTrack =
-    before.analysis.exits.every(({ items }) => items) && after.analysis.exits.some(({ items }) => !items);
+  const losesTrack = before.analysis.isStackCertain && !after.analysis.isStackCertain;
   return (
     !losesTrack &&
     count(after, target) < count(before, target) &&

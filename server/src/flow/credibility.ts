@@ -1,0 +1,52 @@
+// The exploration follows paths that cannot really be taken. These tell the imbalances that such paths show from
+// those that are worth believing.
+import { contains, type Span } from '../syntax/model';
+import type { Decision, LoopInfo, Site } from './graph';
+import type { Journal } from './interpret/journal';
+import type { Pushed, Route } from './observations';
+
+/** Whether one loop pushes items that another loop, or a count that we do not follow, pops later. */
+export function pilesUpOnPurpose({ pilingPushes, popsOf }: Journal): boolean {
+  const isInside = (site: Site, loop: LoopInfo | undefined): boolean => {
+    for (let around = site.loop; around; around = around.outer) if (around === loop) return true;
+    return false;
+  };
+  return [...pilingPushes].some((push) => {
+    const pops = [...(popsOf.get(push) ?? [])];
+    if (pops.some(([pop]) => isInside(pop, push.loop))) return false;
+    return pops.some(
+      ([pop, count]) =>
+        (pop.loop && !isInside(push, pop.loop)) ||
+        count === 'variable' ||
+        (count === 'constant' && push.loop?.isCounted),
+    );
+  });
+}
+
+/**
+ * Whether the path owes its imbalance to a push and a pop under different conditions, which the author may know to
+ * agree. `leftOver` lists the items that it never pops; with none, it has popped too much.
+ */
+export function hingesOnGuess({ popsOf }: Journal, { decisions }: Route, leftOver: readonly Pushed[]): boolean {
+  const decidedAt = (guards: readonly Span[]): Decision[] =>
+    decisions.filter((decision) => decision.kind !== 'build' && guards.some((guard) => contains(guard, decision.span)));
+  const pushes = leftOver.length > 0 ? leftOver.map(({ site }) => site) : [...popsOf.keys()];
+
+  return pushes.some((push) =>
+    [...(popsOf.get(push)?.keys() ?? [])].some((pop) => {
+      const atPush = decidedAt(push.guards.filter((guard) => !pop.guards.includes(guard)));
+      const atPop = decidedAt(pop.guards.filter((guard) => !push.guards.includes(guard)));
+      if (leftOver.length > 0 && atPop.length === 0) return false;
+      // An LC function may push nothing when it returns null, and a field may be how the caller tells.
+      if (push.label.endsWith('LC') && atPop.some((turn) => turn.kind === 'branch' && turn.tests === 'field'))
+        return true;
+      return atPush.length > 0 && [...atPush, ...atPop].some(isOpaque);
+    }),
+  );
+}
+
+function isOpaque(decision: Decision): boolean {
+  return (
+    decision.kind === 'no-case' || (decision.kind === 'branch' && ['field', 'computation'].includes(decision.tests))
+  );
+}
