@@ -17,6 +17,18 @@ export const recorderEnv = {
   NO_COLOR: '1',
 };
 
+const printedFlags = new Map<string, string[]>();
+
+/** What `landingpad flags` prints, split as a shell would. */
+export function flags(target: string) {
+  if (!printedFlags.has(target)) {
+    const { stdout, stderr } = landingpad(['flags', target], { env: recorderEnv });
+    assert.equal(stderr, '');
+    printedFlags.set(target, stdout.trim().split(' '));
+  }
+  return printedFlags.get(target)!;
+}
+
 const binaries = new Map<string, string>();
 
 /** Compiles a source file once for each command line. */

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { itNamesFrames, itRecordsUnwinds } from '../debug-adapter/record/behaviours';
-import { compile, programSource, record, recorderEnv } from '../support/recording';
+import { compileCxx20, endings, itRecordsEndings } from '../debug-adapter/record/ending-behaviours';
+import { compile, flags, programSource, record, recorderEnv } from '../support/recording';
 import { scratchFolder } from '../support/scratch';
 
 for (const compiler of ['g++ -O2', 'g++ -fsanitize=address', 'clang++ -O0', 'clang++ -O2 -stdlib=libc++']) {
@@ -9,6 +10,30 @@ for (const compiler of ['g++ -O2', 'g++ -fsanitize=address', 'clang++ -O0', 'cla
     itRecordsUnwinds([...compiler.split(' '), '-g']);
   });
 }
+
+for (const compiler of ['g++ -O2', 'clang++ -O0', 'clang++ -O2 -stdlib=libc++']) {
+  describe(`the ends of a stack from ${compiler}`, () => {
+    itRecordsEndings([...compiler.split(' '), '-g']);
+  });
+}
+
+describe('recording a static program from clang++ with libc++', () => {
+  itRecordsUnwinds(['clang++', '-g', '-static', '-stdlib=libc++'], () => flags('link'));
+});
+
+describe('a program with AddressSanitizer', () => {
+  it('still gets its report of a fault, in any thread', () => {
+    const { stderr, status, shown } = record([
+      compileCxx20(endings, ['g++', '-g', '-fsanitize=address']),
+      'overflow-in-thread',
+    ]);
+    assert.match(stderr, /AddressSanitizer: stack-overflow/);
+    assert.deepEqual(
+      [status, shown.unwinds.map(({ cause, outcome }) => `${cause} ${outcome}`)],
+      [1, ['stack-overflow ended']],
+    );
+  });
+});
 
 describe('symbols from llvm-symbolizer', () => {
   itNamesFrames('llvm-symbolizer');

@@ -1,4 +1,3 @@
-#define _GNU_SOURCE
 #include "cells.h"
 
 #include "../log/log.h"

@@ -35,7 +35,7 @@ struct std_exception {
   const struct {
     void *complete_destructor, *deleting_destructor;
     const char *(*what)(const struct std_exception *);
-  } *vtable;
+  } * vtable;
 };
 
 bool lp_is_cxx_exception(const struct _Unwind_Exception *exception) {

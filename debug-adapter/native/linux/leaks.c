@@ -2,12 +2,12 @@
  * An unwind loses a cell if something leads to the cell as the unwind begins, and nothing does once it is caught.
  * That alone proves no leak, because a pointer may hide where no search looks. The cell must also never be freed.
  */
-#define _GNU_SOURCE
 #include "leaks.h"
 
 #include "../log/log.h"
 #include "reach.h"
 #include "runtime.h"
+#include "threads.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -28,7 +28,6 @@ struct occasion {
 static uint64_t words_read;
 static _Thread_local struct lp_span latest_exception;
 static _Thread_local bool grips_are_noted;
-static _Thread_local unsigned running_handlers;
 static _Thread_local const void *exit_frame;
 
 static void search_cells(struct lp_cell **cells, size_t count, const void *context) {
@@ -109,8 +108,8 @@ static void log_losses(struct lp_search *search, const struct occasion *occasion
   for (size_t i = 0; i < search->count; i++) {
     struct lp_cell *cell = search->cells[i];
     bool was_on_stack = cell->grip == LP_ON_STACK;
-    bool gone = cell->handle ? was_on_stack && (uintptr_t)cell->handle < occasion->stack.start
-                             : search->marks[i] != IN_MEMORY;
+    bool gone =
+        cell->handle ? was_on_stack && (uintptr_t)cell->handle < occasion->stack.start : search->marks[i] != IN_MEMORY;
     bool is_news = cell->fate == LP_KEPT || (cell->fate == LP_PERHAPS_LOST && was_on_stack);
     if (!gone || !is_news) continue;
     cell->fate = search->marks[i] == IN_REGISTER ? LP_PERHAPS_LOST : LP_SURELY_LOST;
@@ -120,15 +119,12 @@ static void log_losses(struct lp_search *search, const struct occasion *occasion
 
 void lp_handler_begins(const void *frame, const void *exception_object) {
   __builtin_unwind_init();
-  running_handlers++;
   if (!grips_are_noted) return;
   struct occasion occasion = {.examine = log_losses, .stack = lp_stack_above(frame)};
   occasion.registers = (struct lp_span){(uintptr_t)stack_pointer(), (uintptr_t)frame};
   if (latest_exception.start == (uintptr_t)exception_object) occasion.exception = latest_exception;
   if (occasion.stack.end) examine(&occasion);
 }
-
-void lp_handler_ends(void) { running_handlers--; }
 
 static bool other_threads_run(void) {
   enum { LINKS_WITH_ONE_THREAD = 3 };
@@ -138,7 +134,7 @@ static bool other_threads_run(void) {
 
 static void reach_what_is_in_use(struct lp_search *search, const struct occasion *occasion) {
   /* Stacks and exceptions that no search sees may hold anything that an unwind did not lose. */
-  bool unseen_holders = occasion->crashed || running_handlers || other_threads_run();
+  bool unseen_holders = occasion->crashed || lp_this_thread.handlers || other_threads_run();
   for (size_t i = 0; i < search->count; i++) {
     const struct lp_cell *cell = search->cells[i];
     if (cell->fate == LP_KEPT && !cell->orphaned && (cell->handle || unseen_holders)) search->marks[i] = search->mark;
@@ -196,7 +192,7 @@ void lp_process_dies(void) {
 }
 
 /* A return from `main` does not come through here, and leaves no frame that could hold a cell. */
-HOOK void exit(int status) {
+HOOK(void, exit, (int status)) {
   __builtin_unwind_init();
   exit_frame = stack_pointer();
   REAL(exit)(status);

@@ -10,7 +10,6 @@ void lp_unwind_begins(void);
 
 /* `frame` is the handler's stack pointer. Logs LP_LOST. */
 void lp_handler_begins(const void *frame, const void *exception_object);
-void lp_handler_ends(void);
 
 /* For an end that runs no destructors. Logs LP_LEAK_CHECK, as an ordinary exit does. */
 void lp_process_dies(void);

@@ -1,16 +1,22 @@
-#define _GNU_SOURCE
 #include "modules.h"
 
+#include "../log/decimal.h"
 #include "../log/log.h"
+#include "memory.h"
 
-#include <limits.h>
-#include <link.h>
+#include <fcntl.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-/* How many loads and unloads there had been when this thread last listed the modules. */
-static _Thread_local unsigned long long listed_changes;
+#pragma weak _r_debug
+
+enum { LONGEST_PATH = 1024 };
+
+/* The listings that the log has most recently been given: outside a signal handler, and inside one. */
+static uint64_t logged_listings[2];
+static struct dl_phdr_info program;
 
 /* Keeps a fork from copying the loader's lock while the recorder holds it, which would hang the child. */
 static pthread_rwlock_t fork_guard = PTHREAD_RWLOCK_INITIALIZER;
@@ -21,11 +27,44 @@ static void after_fork_in_parent(void) { pthread_rwlock_unlock(&fork_guard); }
 
 static void after_fork_in_child(void) {
   pthread_rwlock_init(&fork_guard, NULL);
-  listed_changes = 0;
+  memset(logged_listings, 0, sizeof logged_listings);
 }
 
-__attribute__((constructor)) static void watch_forks(void) {
+static int note_program(struct dl_phdr_info *loaded, size_t size, void *unused) {
+  (void)size, (void)unused;
+  program = *loaded;
+  return 1;
+}
+
+void lp_watch_modules(void) {
   pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+  dl_iterate_phdr(note_program, NULL);
+}
+
+/* Reads the list that the loader keeps for debuggers, which needs no lock. */
+static void each_module_unlocked(lp_module_visitor visit, void *context) {
+  if (visit(&program, sizeof program, context) || !&_r_debug) return;
+  for (const struct link_map *map = _r_debug.r_map; map && lp_is_readable((uintptr_t)map); map = map->l_next) {
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)map->l_addr;
+    if (map->l_addr == program.dlpi_addr || !lp_is_readable(map->l_addr)) continue;
+    if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0) continue;
+    struct dl_phdr_info loaded = {.dlpi_addr = map->l_addr,
+                                  .dlpi_name = map->l_name,
+                                  .dlpi_phdr = (const ElfW(Phdr) *)(map->l_addr + header->e_phoff),
+                                  .dlpi_phnum = header->e_phnum};
+    if (visit(&loaded, sizeof loaded, context)) return;
+  }
+}
+
+void lp_each_module(bool in_signal_handler, lp_module_visitor visit, void *context) {
+  if (in_signal_handler) {
+    each_module_unlocked(visit, context);
+    return;
+  }
+  /* The lock is refused to the forking thread itself, should it throw in a fork handler. */
+  bool guarded = pthread_rwlock_rdlock(&fork_guard) == 0;
+  dl_iterate_phdr(visit, context);
+  if (guarded) pthread_rwlock_unlock(&fork_guard);
 }
 
 static size_t padded(size_t size) { return (size + 3) & ~(size_t)3; }
@@ -54,35 +93,66 @@ static struct lp_module describe_module(const struct dl_phdr_info *loaded) {
   return module;
 }
 
-static int log_module(struct dl_phdr_info *loaded, size_t size, void *unused) {
-  (void)size, (void)unused;
-  /* Static, since the stack may be a small one. The loader's lock admits one thread at a time. */
-  static struct {
+/* Does what realpath does, but is async-signal-safe and no cancellation point. Returns the length. */
+static size_t resolve_path(const char *name, char path[static LONGEST_PATH]) {
+  long descriptor = syscall(SYS_openat, AT_FDCWD, name, O_PATH | O_CLOEXEC), length = -1;
+  if (descriptor >= 0) {
+    char link[48];
+    *lp_append_decimal(stpcpy(link, "/proc/self/fd/"), (uint64_t)descriptor) = 0;
+    length = readlink(link, path, LONGEST_PATH);
+    syscall(SYS_close, descriptor);
+  }
+  if (length > 0) return (size_t)length;
+  size_t size = strnlen(name, LONGEST_PATH);
+  memcpy(path, name, size);
+  return size;
+}
+
+struct listing {
+  uint64_t number;
+  bool in_signal_handler;
+};
+
+static int log_module(struct dl_phdr_info *loaded, size_t size, void *listing) {
+  (void)size;
+  struct {
     struct lp_module module;
-    char path[PATH_MAX];
+    char path[LONGEST_PATH];
   } record;
-  const char *name = loaded->dlpi_name[0] ? loaded->dlpi_name : "/proc/self/exe";
-  if (!realpath(name, record.path)) strncpy(record.path, name, sizeof record.path - 1);
   record.module = describe_module(loaded);
-  lp_log_fact(LP_MODULE, &record, sizeof record.module + strlen(record.path));
+  record.module.listing = ((const struct listing *)listing)->number;
+  size_t length = resolve_path(loaded->dlpi_name[0] ? loaded->dlpi_name : "/proc/self/exe", record.path);
+  lp_log_fact(LP_MODULE, &record, sizeof record.module + length);
   return 0;
+}
+
+static void log_listing(void *listing) {
+  lp_each_module(((const struct listing *)listing)->in_signal_handler, log_module, listing);
 }
 
 static int count_changes(struct dl_phdr_info *loaded, size_t size, void *changes) {
   (void)size;
-  *(unsigned long long *)changes = loaded->dlpi_adds + loaded->dlpi_subs;
+  *(uint64_t *)changes = 1 + loaded->dlpi_adds + loaded->dlpi_subs;
   return 1;
 }
 
-void lp_log_modules(void) {
-  /* The lock is refused to the forking thread itself, should it throw in a fork handler. */
-  int guarded = pthread_rwlock_rdlock(&fork_guard) == 0;
-  unsigned long long changes = 0;
-  dl_iterate_phdr(count_changes, &changes);
-  if (changes != listed_changes) {
-    lp_log_fact(LP_MODULES, "", 0);
-    dl_iterate_phdr(log_module, NULL);
-    listed_changes = changes;
+/* The count of changes cannot be read without the loader's lock, so there a hash of the list stands in for it. */
+static int hash_module(struct dl_phdr_info *loaded, size_t size, void *data) {
+  (void)size;
+  enum { BITS_IN_A_DOUBLE = 52 };
+  uint64_t *result = data, hash = *result ^ loaded->dlpi_addr >> 12;
+  for (const char *letter = loaded->dlpi_name; *letter; letter++) hash = (hash ^ (uint8_t)*letter) * 0x100000001b3u;
+  *result = (hash ^ hash >> 32) % ((uint64_t)1 << BITS_IN_A_DOUBLE) | (uint64_t)1 << BITS_IN_A_DOUBLE;
+  return 0;
+}
+
+uint64_t lp_log_modules(bool in_signal_handler) {
+  struct listing listing = {.in_signal_handler = in_signal_handler};
+  lp_each_module(in_signal_handler, in_signal_handler ? hash_module : count_changes, &listing.number);
+  uint64_t *logged = &logged_listings[in_signal_handler];
+  if (__atomic_load_n(logged, __ATOMIC_ACQUIRE) != listing.number) {
+    lp_log_lasting(log_listing, &listing);
+    __atomic_store_n(logged, listing.number, __ATOMIC_RELEASE);
   }
-  if (guarded) pthread_rwlock_unlock(&fork_guard);
+  return listing.number;
 }

@@ -50,7 +50,7 @@ static void note(enum lp_record_kind kind, uint64_t subject) {
   if (!lp_is_probe()) lp_log_event(kind, subject);
 }
 
-HOOK const struct lp_observer observer __asm__(LP_OBSERVER_SYMBOL) = {
+EXPORTED const struct lp_observer observer __asm__(LP_OBSERVER_SYMBOL) = {
     .leave = leave,
     .panic = panic,
     .push = push,

@@ -1,4 +1,3 @@
-#define _GNU_SOURCE
 #include "reach.h"
 
 #include <link.h>

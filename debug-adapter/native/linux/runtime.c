@@ -1,5 +1,6 @@
-#define _GNU_SOURCE
 #include "runtime.h"
+
+#ifndef LANDINGPAD_LINKED
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -31,8 +32,8 @@ static void *find_in_library(const char *name, const char *symbol) {
   static const char in_recorder;
   Dl_info recorder, owner;
   void *function = dlsym(library, symbol);
-  int found = function && dladdr(function, &owner) && dladdr(&in_recorder, &recorder) &&
-              owner.dli_fbase != recorder.dli_fbase;
+  int found =
+      function && dladdr(function, &owner) && dladdr(&in_recorder, &recorder) && owner.dli_fbase != recorder.dli_fbase;
   /* The address is cached, so its library must outlive the plug-in that brought it in. */
   if (found) dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   dlclose(library);
@@ -49,12 +50,12 @@ static void *find_function(const char *symbol) {
   abort();
 }
 
-void *lp_runtime_function(void **cache, const char *symbol) {
-  void *function = __atomic_load_n(cache, __ATOMIC_ACQUIRE);
-  if (function) return function;
+void *lp_find_runtime_function(void **cache, const char *symbol) {
   int saved_errno = errno;
-  function = find_function(symbol);
+  void *function = find_function(symbol);
   errno = saved_errno;
   __atomic_store_n(cache, function, __ATOMIC_RELEASE);
   return function;
 }
+
+#endif

@@ -1,6 +1,8 @@
 #ifndef LANDINGPAD_STACK_H
 #define LANDINGPAD_STACK_H
 
+#include "machine.h"
+
 #include <stdint.h>
 #include <unwind.h>
 
@@ -9,5 +11,8 @@ uint64_t lp_frame_address(struct _Unwind_Context *frame);
 
 /* Logs the calling thread, the modules, and the stack from the frame that `return_address` lies in outwards. */
 void lp_log_stack(const void *return_address);
+
+/* The same for the code that a signal interrupted. It is async-signal-safe, and survives a corrupt stack. */
+void lp_log_interrupted_stack(struct lp_registers registers);
 
 #endif

@@ -5,7 +5,9 @@
 #include <stdint.h>
 
 #define LP_LOG_MAGIC "LPRAWLOG"
-enum { LP_LOG_VERSION = 1, LP_LOG_HEADER_SIZE = 8192 };
+enum { LP_LOG_VERSION = 2, LP_LOG_HEADER_SIZE = 8192 };
+
+enum lp_process_end { LP_NOT_ENDED = 0, LP_EXITED = 1, LP_EXITED_IN_FAULT_HANDLER = 2, LP_SIGNALLED = 3 };
 
 /* Times are nanoseconds on a monotonic clock that all processes share. */
 struct lp_log_header {
@@ -16,15 +18,27 @@ struct lp_log_header {
   uint32_t parent_pid;
   uint64_t time;
   uint64_t unix_time;
+  uint64_t dropped_chunks; /* Written over, at the size limit. */
+  uint64_t dropped_unwinds;
+  uint32_t end;    /* An enum lp_process_end. */
+  uint32_t status; /* The exit status or the signal. */
   uint32_t command_size;
   char executable[1024];
-  char command[LP_LOG_HEADER_SIZE - 1068]; /* Each argument ends in a zero byte. */
+  char command[LP_LOG_HEADER_SIZE - 1092]; /* Each argument ends in a zero byte. */
 };
 
-/* A chunk belongs to one thread. Its records follow, each aligned to 8 bytes, up to a zero header or its end. */
+/* The stream of LP_MODULE records, which no size limit drops. */
+#define LP_LASTING_STREAM UINT32_MAX
+
+/*
+ * A chunk belongs to one stream: what one thread wrote, or one signal handler that interrupted the writing. Its records
+ * follow, each aligned to 8 bytes, up to a zero header or its end.
+ */
 struct lp_chunk {
   uint32_t size;
-  uint32_t thread; /* Counts from 1 in each log, since the system reuses its own ids. */
+  uint32_t stream;   /* Counts from 1 in each log. 0 while the chunk holds nothing. */
+  uint32_t sequence; /* Counts from 0 in each stream. */
+  uint32_t unwinds;  /* How many begin in it. */
 };
 
 /* A record's header is one word, so that one store commits it: kind | flags << 16 | payload size << 32. */
@@ -35,26 +49,32 @@ enum lp_record_flag {
 
 enum lp_record_kind {
   /* Facts, which the events after them use. */
-  LP_THREAD = 1,  /* struct lp_thread */
-  LP_MODULES = 2, /* No payload. The LP_MODULE records after it replace those before. */
+  LP_THREAD = 1,  /* struct lp_thread. It begins every stack. */
+  LP_SUBJECT = 2, /* A uint64_t that tells which unwind the visits and the catch after it belong to */
   LP_MODULE = 3,  /* struct lp_module, then the path */
   LP_TYPE = 4,    /* A mangled type name */
   LP_MESSAGE = 5, /* Text */
   LP_STACK = 6,   /* A list of uint64_t, innermost first: an address inside each frame's current instruction */
-  LP_VISITS = 7,  /* A list of struct lp_visit, for the thread's newest unwind that is still under way */
+  LP_VISITS = 7,  /* A list of struct lp_visit, for the unwind that LP_SUBJECT named */
   LP_ITEM = 8,    /* struct lp_item */
   LP_LOST = 9,    /* A list of struct lp_loss, for the same unwind as LP_VISITS */
   LP_LEAKS = 10,  /* A list of struct lp_leak */
+  LP_ROOM = 11,   /* struct lp_room, about the stack before it */
 
-  /* Events. Each is a struct lp_event. */
+  /* Events. Each is a struct lp_event, and some have details after it. */
   LP_THROW = 32,           /* subject: the exception object. Uses LP_TYPE, LP_MESSAGE and LP_STACK. */
   LP_RETHROW_POINTER = 33, /* As LP_THROW, for std::rethrow_exception. */
   LP_RETHROW = 34,         /* `throw;`. Uses LP_STACK. */
   LP_CREATE = 35,          /* subject: an exception object that was made without a throw. */
-  LP_CATCH = 36,           /* subject: 1 for a C++ exception, 0 for a foreign one. */
-  LP_END_CATCH = 37,
-  LP_TERMINATE = 38, /* subject: 1 if the handler just entered does nothing else. */
-  LP_FAULT = 39,     /* subject: the signal. Uses LP_STACK. */
+  LP_CATCH = 36,           /* subject: 1 for a C++ exception, plus twice the number of catch clauses around it. */
+  LP_TERMINATE = 38,       /* subject: 1 if the handler just entered does nothing else. */
+
+  LP_FAULT = 39,         /* subject: the signal. Details: struct lp_fault. Written before the stack is trusted. */
+  LP_FAULT_STACK = 40,   /* subject: the program's handler, which runs next, or 0. Uses LP_STACK and LP_ROOM. */
+  LP_FAULT_RESUMED = 41, /* That handler has returned. */
+  LP_THREAD_EXIT = 42,   /* subject: an enum lp_thread_exit. Uses LP_STACK. */
+  LP_SPAWN = 43,         /* subject: the number of a new thread. Uses LP_STACK. */
+  LP_COROUTINE = 44,     /* subject: its function, or 0. Details: struct lp_bounds, then a name. Uses LP_STACK. */
 
   /* Events of the e32 runtime. */
   LP_LEAVE = 48,   /* subject: the code. Uses LP_STACK. Its pops follow, and then the throw that carries it. */
@@ -67,11 +87,16 @@ enum lp_record_kind {
   LP_SUSPECT = 55, /* subject: the address that the next panic is about. */
 
   /* Events of the heap. Allocations are numbered from 1 in each process. */
-  LP_ALLOCATE = 64,          /* subject: its number. Uses LP_STACK. */
-  LP_FREE = 65,              /* subject: its number. */
-  LP_FAIL_ALLOCATION = 66,   /* subject: its number. Uses LP_STACK. */
-  LP_LEAK_CHECK = 67,        /* Uses LP_LEAKS. */
-  LP_OUT_OF_SCAN_BUDGET = 68 /* Some unwinds have no LP_LOST, whatever they lost. */
+  LP_ALLOCATE = 64,           /* subject: its number. Uses LP_STACK. */
+  LP_FREE = 65,               /* subject: its number. */
+  LP_FAIL_ALLOCATION = 66,    /* subject: its number. Uses LP_STACK. */
+  LP_LEAK_CHECK = 67,         /* Uses LP_LEAKS. */
+  LP_OUT_OF_SCAN_BUDGET = 68, /* Some unwinds have no LP_LOST, whatever they lost. */
+
+  /* Notes: events that use no facts, and may come between those of another event. */
+  LP_OUTPUT = 80,      /* subject: 1 for standard output, 2 for standard error. Details: the bytes. */
+  LP_CHILD_ENDED = 81, /* subject: its pid. Details: an enum lp_process_end and the status, each a uint32_t. */
+  LP_STACK_MOVED = 82  /* subject: where a coroutine's stack began. Details: struct lp_bounds, empty if it is gone. */
 };
 
 struct lp_event {
@@ -81,10 +106,14 @@ struct lp_event {
 
 struct lp_thread {
   uint64_t system_id;
+  uint64_t listing;  /* Of the modules that are loaded. */
+  uint32_t number;   /* Unique in the log, since the system reuses its own ids. */
+  uint32_t handlers; /* How many catch clauses it is inside. */
   char name[32];
 };
 
 struct lp_module {
+  uint64_t listing;
   uint64_t start;
   uint64_t end;
   uint64_t bias; /* An address in memory, less the same address in the file. */
@@ -98,7 +127,8 @@ enum lp_verdict {
   LP_CLEANUP_DECLINED = 3,
   LP_CLEANUP_PAD = 4,
   LP_HANDLER_PAD = 5,
-  LP_HANDLER_ENTERED = 6 /* address: inside the catch clause. */
+  LP_HANDLER_ENTERED = 6, /* address: inside the catch clause. */
+  LP_SEARCH_MISMATCH = 7  /* It has catch clauses, at `landing_pad`, but none for this type. */
 };
 
 struct lp_visit {
@@ -106,6 +136,27 @@ struct lp_visit {
   uint64_t address; /* As in LP_STACK. */
   uint64_t landing_pad;
 };
+
+struct lp_bounds {
+  uint64_t low;
+  uint64_t high;
+};
+
+struct lp_room {
+  struct lp_bounds thread; /* Of the thread's own stack. Empty if unknown. */
+  uint64_t innermost;      /* The stack pointer. */
+  uint64_t outermost;      /* The stack pointer of the last frame that the walk reached. */
+  uint64_t switched_to;    /* An address in the stack that the thread last switched to, or 0. */
+};
+
+struct lp_fault {
+  uint64_t instruction;
+  uint64_t address;
+  uint64_t next_readable; /* The end of the guard, if `address` lies in one. Otherwise 0. */
+  int64_t code;           /* si_code */
+};
+
+enum lp_thread_exit { LP_EXIT_CALL = 0, LP_CANCELLATION = 1, LP_RAW_EXIT = 2 };
 
 enum lp_pop { LP_POP_ONLY = 0, LP_POP_AND_DESTROY = 1, LP_DESTROY_LEVEL = 2 };
 

@@ -1,33 +1,29 @@
 /* Each thread fills chunks of its own, so writing takes no lock, and a repeat never points outside its chunk. */
 #include "log.h"
+#include "chunks.h"
 #include "storage.h"
 
 #include <stdbool.h>
 #include <string.h>
 
-enum {
-  WORD = sizeof(uint64_t),
-  FIRST_CHUNK_SIZE = 8 << 10,
-  LARGEST_CHUNK_SIZE = 1 << 20,
-  FACT_SLOTS = 256,
-  FACT_PROBES = 4
-};
+enum { WORD = sizeof(uint64_t), FACT_SLOTS = 256, FACT_PROBES = 4 };
 
 static _Thread_local struct writer {
-  struct lp_chunk *chunk;
-  uint32_t thread;
+  struct lp_claim claim;
+  uint32_t stream, sequence;
   bool out_of_space;
+  volatile bool busy;
   uint32_t offset;               /* Of the record being written. */
   enum lp_record_kind open_kind; /* Of that record, or 0 between records. */
   uint32_t open_size;
   uint32_t facts[FACT_SLOTS]; /* A hash table of the offsets of this chunk's facts. */
 } writer;
 
-static uint32_t thread_count;
+static uint32_t stream_count;
 
 static size_t words_for(size_t size) { return (size + WORD - 1) / WORD; }
 
-static uint64_t *record_at(uint32_t offset) { return (uint64_t *)writer.chunk + offset / WORD; }
+static uint64_t *record_at(uint32_t offset) { return (uint64_t *)writer.claim.chunk + offset / WORD; }
 
 static void commit_header(uint64_t flags, uint64_t size_or_offset) {
   __atomic_store_n(record_at(writer.offset), writer.open_kind | flags << 16 | size_or_offset << 32, __ATOMIC_RELEASE);
@@ -69,58 +65,143 @@ static void close_fact(void) {
   move_past_record(earlier ? 0 : writer.open_size);
 }
 
-static void release_chunk(void) {
-  if (writer.chunk) lp_storage_release(writer.chunk);
-  writer = (struct writer){.thread = writer.thread, .out_of_space = writer.out_of_space};
+static void set_busy(bool busy) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  writer.busy = busy;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
-/* Chunks start small, since most threads write little, and double up to a bound. */
-static bool start_chunk(size_t payload_size) {
-  if (writer.out_of_space) return false;
-  size_t size = writer.chunk ? 2 * (size_t)writer.chunk->size : FIRST_CHUNK_SIZE;
-  size_t needed = sizeof(struct lp_chunk) + WORD + payload_size;
-  if (size > LARGEST_CHUNK_SIZE) size = LARGEST_CHUNK_SIZE;
-  release_chunk();
+static void leave_chunk(void) {
+  lp_chunks_leave(&writer.claim, writer.stream == LP_LASTING_STREAM);
+  writer.open_kind = 0;
+  writer.open_size = 0;
+  memset(writer.facts, 0, sizeof writer.facts);
+}
 
-  writer.chunk = lp_storage_claim(size < needed ? needed : size);
-  writer.out_of_space = !writer.chunk;
+static bool start_chunk(void) {
   if (writer.out_of_space) return false;
-  if (!writer.thread) writer.thread = __atomic_add_fetch(&thread_count, 1, __ATOMIC_RELAXED);
-  writer.chunk->thread = writer.thread;
+  leave_chunk();
+  writer.out_of_space = !lp_chunks_claim(&writer.claim);
+  if (writer.out_of_space) return false;
+  if (!writer.stream) writer.stream = __atomic_add_fetch(&stream_count, 1, __ATOMIC_RELAXED);
+  writer.claim.chunk->sequence = writer.sequence++;
+  __atomic_store_n(&writer.claim.chunk->stream, writer.stream, __ATOMIC_RELEASE);
   writer.offset = sizeof(struct lp_chunk);
   return true;
 }
 
-void lp_log_entry(enum lp_record_kind kind, const void *entry, size_t size) {
+/* Gives the place for more bytes of a record, or NULL. */
+static char *reserve(enum lp_record_kind kind, size_t size) {
   if (writer.open_kind != kind) close_fact();
-  bool fits = writer.chunk && writer.offset + WORD + writer.open_size + size <= writer.chunk->size;
-  if (!fits && !start_chunk(size)) return;
+  bool fits = writer.claim.chunk && writer.offset + WORD + writer.open_size + size <= writer.claim.size;
+  if (!fits && !start_chunk()) return NULL;
 
   /* Until the header counts them, the new bytes must not be taken for the next record. */
   writer.open_kind = kind;
   if (writer.open_size) commit_header(LP_LAST, writer.open_size);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  memcpy((char *)(record_at(writer.offset) + 1) + writer.open_size, entry, size);
+  return (char *)(record_at(writer.offset) + 1) + writer.open_size;
+}
+
+static void commit(size_t size) {
   writer.open_size += size;
   commit_header(0, writer.open_size);
 }
 
+static void append(enum lp_record_kind kind, const void *bytes, size_t size) {
+  char *place = reserve(kind, size);
+  if (!place) return;
+  memcpy(place, bytes, size);
+  commit(size);
+}
+
+void lp_log_entry(enum lp_record_kind kind, const void *entry, size_t size) {
+  set_busy(true);
+  append(kind, entry, size);
+  set_busy(false);
+}
+
 void lp_log_fact(enum lp_record_kind kind, const void *payload, size_t size) {
+  set_busy(true);
   close_fact();
-  lp_log_entry(kind, payload, size);
+  append(kind, payload, size);
   close_fact();
+  set_busy(false);
 }
 
-void lp_log_event(enum lp_record_kind kind, uint64_t subject) {
-  struct lp_event event = {.time = lp_storage_time(), .subject = subject};
-  lp_log_entry(kind, &event, sizeof event);
-  move_past_record(sizeof event);
+struct detailed_event {
+  enum lp_record_kind kind;
+  uint64_t subject;
+  const void *details;
+  size_t size;
+};
+
+static bool begins_unwind(enum lp_record_kind kind) {
+  return kind == LP_THROW || kind == LP_RETHROW || kind == LP_RETHROW_POINTER || kind == LP_FAULT ||
+         kind == LP_THREAD_EXIT || kind == LP_PANIC;
 }
 
-void lp_log_thread_ends(void) { release_chunk(); }
+static void write_event(void *context) {
+  const struct detailed_event *event = context;
+  set_busy(true);
+  struct lp_event head = {.time = lp_storage_time(), .subject = event->subject};
+  char *place = reserve(event->kind, sizeof head + event->size);
+  if (place) {
+    memcpy(place, &head, sizeof head);
+    if (event->size) memcpy(place + sizeof head, event->details, event->size);
+    commit(sizeof head + event->size);
+    move_past_record(writer.open_size);
+    writer.claim.chunk->unwinds += begins_unwind(event->kind);
+  }
+  set_busy(false);
+}
+
+void lp_log_detailed_event(enum lp_record_kind kind, uint64_t subject, const void *details, size_t size) {
+  lp_log_from_handler(write_event, &(struct detailed_event){kind, subject, details, size});
+}
+
+void lp_log_event(enum lp_record_kind kind, uint64_t subject) { lp_log_detailed_event(kind, subject, NULL, 0); }
+
+/* Not inlined, so that a small stack pays for the copy only when it is made. */
+static __attribute__((noinline)) void write_aside(uint32_t stream, void (*write)(void *), void *context) {
+  bool was_busy = writer.busy;
+  set_busy(true);
+  struct writer interrupted = writer;
+  writer = (struct writer){.stream = stream, .busy = true};
+  set_busy(false);
+  write(context);
+  set_busy(true);
+  leave_chunk();
+  writer = interrupted;
+  set_busy(was_busy);
+}
+
+void lp_log_from_handler(void (*write)(void *), void *context) {
+  /* A note that interrupts a lasting stream does not belong in it. */
+  if (writer.busy || writer.stream == LP_LASTING_STREAM) write_aside(0, write, context);
+  else write(context);
+}
+
+void lp_log_lasting(void (*write)(void *), void *context) { write_aside(LP_LASTING_STREAM, write, context); }
+
+uint64_t lp_log_pin(void) {
+  set_busy(true);
+  uint64_t pin = writer.claim.chunk || start_chunk() ? lp_chunks_pin(&writer.claim) : 0;
+  set_busy(false);
+  return pin;
+}
+
+void lp_log_unpin(uint64_t pin) { lp_chunks_unpin(pin); }
+
+void lp_log_thread_ends(void) {
+  set_busy(true);
+  leave_chunk();
+  set_busy(false);
+}
 
 void lp_log_forked(void) {
-  release_chunk();
+  leave_chunk();
   writer = (struct writer){0};
-  thread_count = 0;
+  stream_count = 0;
+  lp_chunks_forget();
 }

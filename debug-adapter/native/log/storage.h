@@ -4,11 +4,31 @@
 
 #include "format.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
-/* Zeroed space in the log file, mapped, with its size (at least the one asked for) filled in. NULL if there is none. */
-struct lp_chunk *lp_storage_claim(size_t size);
-void lp_storage_release(struct lp_chunk *chunk);
+/* Reads the settings and begins the log. False if the process is not to be recorded. Call it once, before the rest. */
+bool lp_storage_open(void);
+
+/* The mapped start of the file, or NULL if there is no file. All that follows must be async-signal-safe. */
+struct lp_log_header *lp_storage_header(void);
+
+/* As lp_storage_header, but a forked child that has written nothing gets no file. */
+struct lp_log_header *lp_storage_existing_header(void);
+
+/* False in a child that shares this memory, or that was made behind the C library's back: it must write nothing. */
+bool lp_storage_is_own(void);
+
+/* In bytes. */
+uint64_t lp_storage_limit(void);
+
+/* Rounds a size or an offset up to one that can be mapped. */
+size_t lp_storage_round(size_t size);
+
+/* Maps a part of the file, which grows with zeros if need be. NULL if there is no space. */
+void *lp_storage_map(uint64_t offset, size_t size);
+void lp_storage_unmap(void *space, size_t size);
+
 uint64_t lp_storage_time(void);
 
 /* Called on a thread that has claimed a chunk, as it ends. */

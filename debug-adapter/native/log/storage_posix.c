@@ -1,32 +1,32 @@
 /* Keeps the log in a file of its own for each process, in the folder that LANDINGPAD_LOG_DIR names. */
-#define _GNU_SOURCE
 #include "storage.h"
+
+#include "decimal.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <pthread.h>
-#include <stdbool.h>
-#include <stdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 _Static_assert(sizeof(struct lp_log_header) == LP_LOG_HEADER_SIZE, "the reader relies on this layout");
 
-static pthread_once_t configured = PTHREAD_ONCE_INIT;
 static char folder[PATH_MAX - 64];
+static uint64_t size_limit = 1 << 30;
+static pid_t owner;
 static pthread_key_t thread_end_key;
 
 static struct log_file {
   pthread_once_t created;
   char path[PATH_MAX]; /* No descriptor is kept, since a program may close or count them. */
   struct lp_log_header *header;
-  uint64_t size;
 } file = {.created = PTHREAD_ONCE_INIT};
 
 static uint64_t read_clock(clockid_t clock) {
@@ -37,8 +37,12 @@ static uint64_t read_clock(clockid_t clock) {
 
 uint64_t lp_storage_time(void) { return read_clock(CLOCK_MONOTONIC); }
 
-static size_t whole_pages(size_t size) {
-  size_t page = (size_t)sysconf(_SC_PAGESIZE);
+uint64_t lp_storage_limit(void) { return size_limit; }
+
+bool lp_storage_is_own(void) { return getpid() == owner; }
+
+size_t lp_storage_round(size_t size) {
+  size_t page = (size_t)getpagesize();
   return (size + page - 1) / page * page;
 }
 
@@ -49,8 +53,7 @@ static bool within_size_limit(uint64_t size) {
 }
 
 /* Allocates the space before mapping it: on a full disk, a write to a hole would kill the program with SIGBUS. */
-static void *map_new_space(size_t size, int open_flags) {
-  off_t offset = (off_t)__atomic_fetch_add(&file.size, size, __ATOMIC_RELAXED);
+static void *map_space(off_t offset, size_t size, int open_flags) {
   int descriptor = open(file.path, O_RDWR | O_CLOEXEC | open_flags, 0600);
   if (descriptor < 0) return NULL;
   void *space = MAP_FAILED;
@@ -79,14 +82,16 @@ static void describe_process(struct lp_log_header *header) {
 }
 
 static void create_file(void) {
-  /* The time tells apart the programs that one process runs in turn through exec. */
-  snprintf(file.path, sizeof file.path, "%s/%d-%" PRIu64 ".rawlog", folder, (int)getpid(), lp_storage_time());
-  file.header = map_new_space(whole_pages(sizeof *file.header), O_CREAT | O_EXCL);
-  if (!file.header) return;
-  describe_process(file.header);
-  file.header->version = LP_LOG_VERSION;
+  /* The time tells apart the programs that one process runs in turn, and the restarts that get the same pid. */
+  char *end = lp_append_decimal(stpcpy(stpcpy(file.path, folder), "/"), (uint64_t)getpid());
+  strcpy(lp_append_decimal(stpcpy(end, "-"), read_clock(CLOCK_REALTIME)), ".rawlog");
+  struct lp_log_header *header = map_space(0, lp_storage_round(sizeof *header), O_CREAT | O_EXCL);
+  if (!header) return;
+  describe_process(header);
+  header->version = LP_LOG_VERSION;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  memcpy(file.header->magic, LP_LOG_MAGIC, sizeof file.header->magic);
+  memcpy(header->magic, LP_LOG_MAGIC, sizeof header->magic);
+  __atomic_store_n(&file.header, header, __ATOMIC_RELEASE);
 }
 
 /* Most children of a fork go straight to exec, so a child gets its file only when it has something to write. */
@@ -94,6 +99,7 @@ static void leave_parents_file(void) {
   lp_log_forked();
   if (file.header) munmap(file.header, sizeof *file.header);
   file = (struct log_file){.created = PTHREAD_ONCE_INIT};
+  owner = getpid();
 }
 
 static void on_thread_end(void *unused) {
@@ -101,45 +107,71 @@ static void on_thread_end(void *unused) {
   lp_log_thread_ends();
 }
 
-static void configure(void) {
-  const char *setting = secure_getenv("LANDINGPAD_LOG_DIR");
-  if (!setting || strlen(setting) >= sizeof folder) return;
-  if (pthread_key_create(&thread_end_key, on_thread_end) || pthread_atfork(NULL, NULL, leave_parents_file)) return;
-  strcpy(folder, setting);
+/* A number of bytes, which K, M or G may follow. */
+static void read_size_limit(const char *setting) {
+  static const char units[] = "KMG";
+  char *end;
+  uint64_t size = strtoull(setting, &end, 10);
+  const char *unit = *end ? strchr(units, *end & ~('a' - 'A')) : NULL;
+  if (size && (unit || !*end)) size_limit = unit ? size << 10 * (unit - units + 1) : size;
 }
 
-static bool have_file(void) {
-  pthread_once(&configured, configure);
-  if (folder[0]) pthread_once(&file.created, create_file);
-  return file.header;
+bool lp_storage_open(void) {
+  const char *setting = secure_getenv("LANDINGPAD_LOG_DIR"), *limit = secure_getenv("LANDINGPAD_MAX_SIZE");
+  if (!setting || !*setting) return false;
+  mkdir(setting, 0777);
+  /* The program may change its working directory. */
+  if (!realpath(setting, file.path) || strlen(file.path) >= sizeof folder) return false;
+  if (pthread_key_create(&thread_end_key, on_thread_end) || pthread_atfork(NULL, NULL, leave_parents_file))
+    return false;
+  strcpy(folder, file.path);
+  if (limit) read_size_limit(limit);
+  owner = getpid();
+  /* A process that never throws leaves a log too, which proves that it was watched. */
+  return lp_storage_header();
 }
 
-/* A process that never throws leaves a log too, which proves that it was watched. */
-__attribute__((constructor)) static void announce_process(void) {
-  int saved_errno = errno;
-  have_file();
-  errno = saved_errno;
+struct surroundings {
+  int saved_errno, cancel_state;
+  sigset_t signals;
+};
+
+/* `open` and `close` are cancellation points, and a throw is not. A handler must not wait for its own thread. */
+static void shield(struct surroundings *before) {
+  sigset_t all;
+  sigfillset(&all);
+  before->saved_errno = errno;
+  pthread_sigmask(SIG_BLOCK, &all, &before->signals);
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before->cancel_state);
 }
 
-static struct lp_chunk *map_chunk(size_t size) {
-  struct lp_chunk *chunk = map_new_space(size, 0);
-  if (chunk) {
-    chunk->size = (uint32_t)size;
-    pthread_setspecific(thread_end_key, chunk);
-  } else {
-    __atomic_store_n(&file.header->incomplete, 1, __ATOMIC_RELAXED);
+static void unshield(const struct surroundings *before) {
+  pthread_setcancelstate(before->cancel_state, NULL);
+  pthread_sigmask(SIG_SETMASK, &before->signals, NULL);
+  errno = before->saved_errno;
+}
+
+struct lp_log_header *lp_storage_existing_header(void) {
+  return __atomic_load_n(&file.header, __ATOMIC_ACQUIRE);
+}
+
+struct lp_log_header *lp_storage_header(void) {
+  if (folder[0] && !lp_storage_existing_header()) {
+    struct surroundings before;
+    shield(&before);
+    pthread_once(&file.created, create_file);
+    unshield(&before);
   }
-  return chunk;
+  return lp_storage_existing_header();
 }
 
-struct lp_chunk *lp_storage_claim(size_t size) {
-  /* `open` and `close` are cancellation points, and a throw is not. */
-  int saved_errno = errno, cancel_state;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-  struct lp_chunk *chunk = have_file() ? map_chunk(whole_pages(size)) : NULL;
-  pthread_setcancelstate(cancel_state, NULL);
-  errno = saved_errno;
-  return chunk;
+void *lp_storage_map(uint64_t offset, size_t size) {
+  struct surroundings before;
+  shield(&before);
+  void *space = map_space((off_t)offset, size, 0);
+  if (space) pthread_setspecific(thread_end_key, space);
+  unshield(&before);
+  return space;
 }
 
-void lp_storage_release(struct lp_chunk *chunk) { munmap(chunk, chunk->size); }
+void lp_storage_unmap(void *space, size_t size) { munmap(space, size); }

@@ -10,26 +10,24 @@ new_handler get_new_handler(void);
 void throw_bad_alloc(void);
 
 /* As the real operator would: a handler gets its chance to find memory, and the second attempt succeeds. */
-static uint64_t begin_allocation(const void *caller) {
+OWN_FRAME static uint64_t begin_allocation(const void *caller) {
   uint64_t number = lp_begin_allocation(caller);
   if (number != LP_MUST_FAIL) return number;
-  new_handler handler = REAL_SYMBOL(get_new_handler, "_ZSt15get_new_handlerv")();
+  new_handler handler = UNHOOKED(get_new_handler, "_ZSt15get_new_handlerv")();
   if (handler) handler();
-  else REAL_SYMBOL(throw_bad_alloc, "_ZSt17__throw_bad_allocv")();
+  else UNHOOKED(throw_bad_alloc, "_ZSt17__throw_bad_allocv")();
   return lp_begin_allocation(caller);
 }
 
 /* The standard has the array and nothrow forms call these two. */
-HOOK void *operator_new(size_t size) __asm__(NEW);
-HOOK void *operator_new(size_t size) {
+HOOK_SYMBOL(void *, operator_new, NEW, (size_t size)) {
   uint64_t number = begin_allocation(CALLER);
   void *cell = REAL_SYMBOL(operator_new, NEW)(size);
   lp_allocated(number, cell, size);
   return cell;
 }
 
-HOOK void *aligned_new(size_t size, size_t alignment) __asm__(ALIGNED_NEW);
-HOOK void *aligned_new(size_t size, size_t alignment) {
+HOOK_SYMBOL(void *, aligned_new, ALIGNED_NEW, (size_t size, size_t alignment)) {
   uint64_t number = begin_allocation(CALLER);
   void *cell = REAL_SYMBOL(aligned_new, ALIGNED_NEW)(size, alignment);
   lp_allocated(number, cell, size);
@@ -37,11 +35,10 @@ HOOK void *aligned_new(size_t size, size_t alignment) {
 }
 
 /* Another allocator's sized forms need not call the plain one, so each is hooked. A second lp_freed is harmless. */
-#define HOOK_DELETE(name, symbol, parameters, arguments) \
-  HOOK void name parameters __asm__(symbol);             \
-  HOOK void name parameters {                            \
-    lp_freed(cell);                                      \
-    REAL_SYMBOL(name, symbol) arguments;                 \
+#define HOOK_DELETE(name, symbol, parameters, arguments)                                                               \
+  HOOK_SYMBOL(void, name, symbol, parameters) {                                                                        \
+    lp_freed(cell);                                                                                                    \
+    REAL_SYMBOL(name, symbol) arguments;                                                                               \
   }
 
 HOOK_DELETE(plain_delete, "_ZdlPv", (void *cell), (cell))
@@ -51,7 +48,7 @@ HOOK_DELETE(sized_aligned_delete, "_ZdlPvmSt11align_val_t", (void *cell, size_t 
             (cell, size, alignment))
 
 /* An exception may own cells, such as its message, and only this call tells how large it is. */
-HOOK void *__cxa_allocate_exception(size_t size) {
+HOOK(void *, __cxa_allocate_exception, (size_t size)) {
   void *object = REAL(__cxa_allocate_exception)(size);
   lp_exception_allocated(object, size);
   return object;

@@ -5,6 +5,7 @@ import { UserError } from '../../../common/errors';
 import { isFatal } from '../replay/filters';
 import { explain } from '../replay/panic';
 import { scopesAt, type Property } from '../replay/scopes';
+import { coroutineName } from '../replay/stacks';
 import type { State, VirtualFrame } from '../replay/state';
 import { baseName, frameName, outcomeOf, typeOf } from '../replay/wording';
 import type { Frame, Trace, Unwind } from '../trace/model';
@@ -48,7 +49,11 @@ export class StoppedView {
   /** Only the unwinding thread is listed: a trace does not know where the others are. */
   get thread(): DebugProtocol.Thread {
     const { id, name, systemId } = this.state.thread;
-    return { id, name: `${name ?? 'Thread'} (${systemId ?? id})` };
+    const coroutine = this.state.unwind?.coroutine;
+    return {
+      id,
+      name: `${name ?? 'Thread'} (${systemId ?? id})${coroutine ? `, in ${coroutineName(coroutine)}` : ''}`,
+    };
   }
 
   stackTrace(request: DebugProtocol.StackTraceArguments): DebugProtocol.StackTraceResponse['body'] {

@@ -2,7 +2,7 @@
 import type { ChangeAction } from '../trace/model';
 import type { Facts } from './facts';
 import type { RawChange, RawEntry } from './happenings';
-import { decodeItem, Pop, RecordKind } from './raw-log';
+import { decodeItem, Pop, RecordKind } from './records';
 
 /** A panic may be about an item that was popped a little earlier, as in a double delete. */
 const rememberedPops = 64;

@@ -1,43 +1,51 @@
-/** Turns the raw logs of a run into one trace. */
-import { writeTrace } from '../trace/file';
-import type { Process, Route, Thread } from '../trace/model';
+/** Turns what the logs of a run say happened into one trace. */
+import { StringDecoder } from 'node:string_decoder';
+import type { Creation, Output, Process, Route, Thread } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
 import { EntryNamer } from './cleanup-entries';
-import { inspectElf } from './elf';
-import type { Happening, RawChange, RawRoute, RawThread, RawUnwind } from './happenings';
+import type { Happening, RawChange, RawCoroutine, RawRoute, RawSpawn, RawUnwind } from './happenings';
 import { HeapLedger } from './heap-ledger';
-import { openRawLogs, type RawLog } from './raw-log';
+import type { RawLog } from './raw-log';
+import type { ProcessEnd, RawThread } from './records';
 import { buildRoute } from './route';
-import { Symbols } from './symbols';
+import { StackLedger } from './stack-ledger';
+import type { Symbols } from './symbols';
 import { threadsOf } from './thread-story';
 
-/** The process that the recording started, as its parent saw it. */
-export type Launched = Pick<Process, 'pid' | 'command' | 'exitCode' | 'signal'>;
-
-export interface Conversion {
-  unwindCount: number;
-  changeCount: number;
-  /** The trace's gaps, and why any frames are nameless. */
-  warnings: string[];
+interface LoggedThread {
+  id: number;
+  creation: Creation | undefined;
+  byName: Map<string | undefined, Thread>;
+  latestLeave?: number;
 }
 
 interface LoggedProcess {
   process: Process;
+  end: ProcessEnd;
+  /** The time on its clock at which the recording began. */
+  epoch: number;
   /** The id of the first throw of the exception that now has each address. */
   firstThrows: Map<number | undefined, number>;
+  /** These two are by the threads' numbers in the log. */
+  threads: Map<number | undefined, LoggedThread>;
+  spawns: Map<number | undefined, Creation>;
+  stacks: StackLedger;
   heap: HeapLedger;
   entries: EntryNamer;
-}
-
-interface LoggedThread extends LoggedProcess {
-  id: number;
-  latestLeave?: number;
+  /** A write may end inside a character. */
+  decoders: Record<Output['stream'], StringDecoder>;
+  droppedUnwinds: number | undefined;
 }
 
 interface Entry {
   happening: Happening;
-  thread: LoggedThread;
+  /** Since the recording began. */
+  time: number;
+  logged: LoggedProcess;
 }
+
+/** In nanoseconds. Logs whose clocks differ by more are from different boots or machines. */
+const clockTolerance = 1e9;
 
 function* mergeByTime(streams: readonly Iterable<Entry>[]): Generator<Entry> {
   if (streams.length <= 1) {
@@ -48,41 +56,32 @@ function* mergeByTime(streams: readonly Iterable<Entry>[]): Generator<Entry> {
   const others = mergeByTime(streams.slice(half));
   let other = others.next();
   for (const entry of mergeByTime(streams.slice(0, half))) {
-    for (; !other.done && other.value.happening.time < entry.happening.time; other = others.next()) yield other.value;
+    for (; !other.done && other.value.time < entry.time; other = others.next()) yield other.value;
     yield entry;
   }
   for (; !other.done; other = others.next()) yield other.value;
 }
 
-function* entriesOf(happenings: Iterable<Happening>, thread: LoggedThread): Generator<Entry> {
-  for (const happening of happenings) yield { happening, thread };
+function* entriesOf(happenings: Iterable<Happening>, logged: LoggedProcess): Generator<Entry> {
+  for (const happening of happenings) yield { happening, time: happening.time - logged.epoch, logged };
 }
 
-function* knownGaps(logs: readonly RawLog[], launched: Launched): Generator<string> {
-  if (!logs.some(({ pid }) => pid === launched.pid)) {
-    yield `${launched.command.join(' ')} left no log: it did not load the recorder, or had no space to write.`;
-  }
-  for (const { pid, incomplete } of logs) {
-    if (incomplete) yield `Process ${pid} could not extend its log, so its later unwinds are missing.`;
-  }
-  for (const executable of new Set(logs.map((log) => log.executable))) {
-    if (inspectElf(executable, (elf) => elf.containsCxxRuntime)) {
-      yield `${executable} has the C++ runtime linked in statically, so its own throws may be missing.`;
-    }
-  }
+function epochOf(log: RawLog, first: RawLog): number {
+  const byCalendar = log.time - (log.unixTime - first.unixTime) * 1e6;
+  return Math.min(Math.abs(byCalendar - first.time) < clockTolerance ? first.time : byCalendar, log.time);
 }
 
-class Converter {
+export class Converter {
   unwindCount = 0;
   changeCount = 0;
   readonly gaps = new Set<string>();
+  private threadCount = 0;
+  private coroutineCount = 0;
   private readonly routes = new WeakMap<RawRoute, Route>();
-  private readonly threads = new WeakMap<object, Thread>();
 
   constructor(
     private readonly writer: TraceWriter,
     private readonly symbols: Symbols,
-    private readonly startTime: number,
   ) {}
 
   addGap(gap: string): void {
@@ -90,144 +89,178 @@ class Converter {
     this.writer.addGap(gap);
   }
 
-  addLogs(logs: readonly RawLog[], launched: Launched): void {
-    // After an exec, the same pid has another log. The exit status belongs to the last.
-    const exited = logs.findLast(({ pid }) => pid === launched.pid);
-    if (!exited) this.writer.addProcess(launched);
-    let threadCount = 0;
-    const streams = logs.flatMap((log) => {
-      const { pid, parentPid, command, unixTime } = log;
-      const { exitCode, signal }: Partial<Launched> = log === exited ? launched : {};
-      const process = { pid, parentPid, command, time: log.time - this.startTime, unixTime, exitCode, signal };
-      const heap = new HeapLedger(this.symbols);
-      const entries = new EntryNamer(this.symbols, heap);
-      const logged: LoggedProcess = { process, firstThrows: new Map(), heap, entries };
-      this.writer.addProcess(process);
-      return threadsOf(log).map((happenings) => entriesOf(happenings, { ...logged, id: ++threadCount }));
-    });
+  /** Takes them oldest first. */
+  addLogs(logs: readonly RawLog[], endOf: (log: RawLog) => ProcessEnd): void {
+    const processes = logs.map((log) => ({
+      log,
+      logged: this.addProcess(log, epochOf(log, logs[0] ?? log), endOf(log)),
+    }));
+    const streams = processes.flatMap(({ log, logged }) => threadsOf(log).map((stream) => entriesOf(stream, logged)));
     for (const entry of mergeByTime(streams)) this.add(entry);
+    for (const { process, droppedUnwinds } of processes.map(({ logged }) => logged)) {
+      if (droppedUnwinds === undefined) continue;
+      this.addGap(
+        `Process ${process.pid} reached the size limit, which dropped ${droppedUnwinds} unwinds and its other oldest events.`,
+      );
+    }
   }
 
-  private add({ happening, thread }: Entry): void {
+  private addProcess(log: RawLog, epoch: number, end: ProcessEnd): LoggedProcess {
+    const { pid, parentPid, command, unixTime, droppedUnwinds } = log;
+    const process = {
+      pid,
+      parentPid,
+      command,
+      time: log.time - epoch,
+      unixTime,
+      exitCode: end.exitCode,
+      signal: end.signal,
+    };
+    this.writer.addProcess(process);
+    const heap = new HeapLedger(this.symbols);
+    return {
+      process,
+      end,
+      epoch,
+      droppedUnwinds,
+      firstThrows: new Map(),
+      threads: new Map(),
+      spawns: new Map(),
+      stacks: new StackLedger(),
+      heap,
+      entries: new EntryNamer(this.symbols, heap),
+      decoders: { stdout: new StringDecoder(), stderr: new StringDecoder() },
+    };
+  }
+
+  private add({ happening, time, logged }: Entry): void {
     switch (happening.what) {
       case 'unwind':
-        this.addUnwind(happening, thread);
+        this.addUnwind(happening, time, logged);
+        break;
+      case 'dropped-unwind':
+        logged.droppedUnwinds = (logged.droppedUnwinds ?? 0) + 1;
         break;
       case 'creation':
-        thread.firstThrows.delete(happening.object);
+        logged.firstThrows.delete(happening.object);
         break;
       case 'unseen-throw':
-        this.addGap(`${thread.process.command.join(' ')} caught an exception that was thrown past the recorder.`);
+        this.addGap(`${logged.process.command.join(' ')} caught an exception that was thrown past the recorder.`);
         break;
+      case 'spawn':
+        logged.spawns.set(happening.number, this.creationOf(happening, time, logged));
+        break;
+      case 'coroutine':
+        this.addCoroutine(happening, time, logged);
+        break;
+      case 'stack-moved':
+        logged.stacks.move(happening.from, happening.bounds);
+        break;
+      case 'output': {
+        const { stream, bytes } = happening;
+        this.writer.addOutput({ process: logged.process, stream, text: logged.decoders[stream].write(bytes), time });
+        break;
+      }
       case 'change':
-        this.addChange(happening, thread);
+        this.addChange(happening, time, logged);
         break;
       case 'allocation':
-        thread.heap.allocate(happening.number, happening.stack);
+        logged.heap.allocate(happening.number, happening.stack);
         break;
       case 'free':
-        thread.heap.free(happening.number);
+        logged.heap.free(happening.number);
         break;
       case 'leaks':
-        for (const leak of happening.leaks) this.writer.addLeak(thread.heap.explain(leak));
+        for (const leak of happening.leaks) this.writer.addLeak(logged.heap.explain(leak));
         break;
       case 'out-of-scan-budget':
         this.addGap(
           'Searching the heap at every unwind took too long, so some leaks are listed at the wrong one, or at none.',
         );
+        break;
+      case 'child-ended':
+        // It is already among the ends of the processes.
+        break;
     }
   }
 
-  private addChange({ action, stack, entry, top, time, thread: named }: RawChange, thread: LoggedThread): void {
+  private creationOf(raw: RawSpawn | RawCoroutine, time: number, logged: LoggedProcess): Creation {
+    const creator = this.threadOf(raw.thread, logged);
+    this.writer.addThread(creator);
+    return { thread: creator.id, stack: this.symbols.framesOf(raw.stack), time };
+  }
+
+  private addCoroutine(raw: RawCoroutine, time: number, logged: LoggedProcess): void {
+    const name = raw.name || this.symbols.framesAt(raw.entry, raw.stack.modules).at(-1)?.function;
+    logged.stacks.add({ id: ++this.coroutineCount, name, creation: this.creationOf(raw, time, logged) }, raw.bounds);
+  }
+
+  private addChange({ action, stack, entry, top, thread }: RawChange, time: number, logged: LoggedProcess): void {
     this.writer.addChange({
       action,
-      thread: this.threadOf(named, thread),
+      thread: this.threadOf(thread, logged),
       stack: this.symbols.framesOf(stack),
-      entry: thread.entries.name(entry),
-      cleanupStack: thread.entries.nameStack(top),
-      time: time - this.startTime,
+      entry: logged.entries.name(entry),
+      cleanupStack: logged.entries.nameStack(top),
+      time,
     });
     this.changeCount++;
   }
 
-  private addUnwind(raw: RawUnwind, thread: LoggedThread): void {
+  private addUnwind(raw: RawUnwind, time: number, logged: LoggedProcess): void {
+    const thread = this.loggedThread(raw.thread, logged);
     const isRethrow = raw.route.kind === 'rethrow';
-    const handled = thread.firstThrows.get(isRethrow ? raw.object : raw.handledObject);
+    const handled = logged.firstThrows.get(isRethrow ? raw.object : raw.handledObject);
     const origin = raw.followsLeave ? thread.latestLeave : handled;
-    const route = this.routeOf(raw.route, thread.process);
+    const { cause, coroutine, stackUse, address } = logged.stacks.place(raw, thread.creation?.time);
+    const route = this.routeOf(raw.route, logged.end);
     const id = this.writer.addUnwind({
-      route,
-      thread: this.threadOf(raw.thread, thread),
+      route: cause === undefined ? route : { ...route, cause },
+      thread: this.threadOf(raw.thread, logged),
       message: raw.failedAllocation === undefined ? raw.message : `number ${raw.failedAllocation}`,
-      cleanupStack: thread.entries.nameStack(raw.cleanupStack),
-      suspect: raw.suspect && thread.entries.name(raw.suspect),
+      cleanupStack: logged.entries.nameStack(raw.cleanupStack),
+      suspect: raw.suspect && logged.entries.name(raw.suspect),
       origin,
-      time: raw.time - this.startTime,
+      time,
       duration: raw.endTime === undefined ? undefined : raw.endTime - raw.time,
+      coroutine,
+      stackUse,
+      address,
     });
-    if (raw.object !== undefined && !(isRethrow && origin)) thread.firstThrows.set(raw.object, id);
+    if (raw.object !== undefined && !(isRethrow && origin)) logged.firstThrows.set(raw.object, id);
     if (route.kind === 'leave') thread.latestLeave = origin ?? id;
-    thread.heap.noteUnwind(id, route, raw.losses);
+    logged.heap.noteUnwind(id, route, raw.losses);
     this.unwindCount = id;
   }
 
-  private routeOf(raw: RawRoute, { exitCode, signal }: Process): Route {
-    let route = this.routes.get(raw);
-    if (!route) {
-      const ended = (exitCode ?? signal) !== undefined;
-      route = buildRoute(
-        raw,
-        this.symbols.typeOf(raw),
-        (address) => this.symbols.framesAt(address, raw.modules),
-        ended,
-      );
-      this.routes.set(raw, route);
-    }
+  private routeOf(raw: RawRoute, end: ProcessEnd): Route {
+    const route =
+      this.routes.get(raw) ?? buildRoute(raw, this.symbols.typeOf(raw), this.symbols.codeOf(raw.modules), end);
+    this.routes.set(raw, route);
     return route;
   }
 
-  private threadOf(raw: RawThread | undefined, logged: LoggedThread): Thread {
-    const key = raw ?? logged;
-    const thread = this.threads.get(key) ?? { id: logged.id, ...raw, process: logged.process };
-    this.threads.set(key, thread);
+  private loggedThread(raw: RawThread | undefined, { threads, spawns }: LoggedProcess): LoggedThread {
+    const number = raw?.number;
+    const thread = threads.get(number) ?? {
+      id: ++this.threadCount,
+      creation: spawns.get(number),
+      byName: new Map<string, Thread>(),
+    };
+    threads.set(number, thread);
     return thread;
   }
-}
 
-/** The logs of one run. They are read twice, first for their addresses, so that a trace can be streamed with names. */
-export class LoggedRun {
-  readonly logs: readonly RawLog[];
-  private readonly someAreEmpty: boolean;
-
-  constructor(
-    folder: string,
-    readonly launched: Launched,
-  ) {
-    ({ logs: this.logs, someAreEmpty: this.someAreEmpty } = openRawLogs(folder));
+  private threadOf(raw: RawThread | undefined, logged: LoggedProcess): Thread {
+    const { id, creation, byName } = this.loggedThread(raw, logged);
+    const thread = byName.get(raw?.name) ?? {
+      id,
+      systemId: raw?.systemId,
+      name: raw?.name,
+      process: logged.process,
+      creation,
+    };
+    byName.set(raw?.name, thread);
+    return thread;
   }
-
-  requestSymbols(symbols: Symbols): void {
-    for (const thread of this.logs.flatMap(threadsOf)) for (const happening of thread) symbols.request(happening);
-  }
-
-  /** `symbols` must have been resolved. `focus` is the unwind at which a replay should open. */
-  writeTrace(output: string, symbols: Symbols, focus?: number): Conversion {
-    return writeTrace(output, (writer) => {
-      const converter = new Converter(writer, symbols, this.logs[0]?.time ?? 0);
-      if (this.someAreEmpty) converter.addGap('A process could not begin its log.');
-      for (const gap of knownGaps(this.logs, this.launched)) converter.addGap(gap);
-      converter.addLogs(this.logs, this.launched);
-      if (focus !== undefined) writer.setFocus(focus);
-      return { unwindCount: converter.unwindCount, changeCount: converter.changeCount, warnings: [...converter.gaps] };
-    });
-  }
-}
-
-export async function convertLogs(folder: string, launched: Launched, output: string): Promise<Conversion> {
-  const run = new LoggedRun(folder, launched);
-  const symbols = new Symbols();
-  run.requestSymbols(symbols);
-  const nameless = await symbols.resolve();
-  const conversion = run.writeTrace(output, symbols);
-  return { ...conversion, warnings: [...conversion.warnings, ...nameless] };
 }

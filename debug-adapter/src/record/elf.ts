@@ -4,7 +4,7 @@ import { withBytes } from '../trace/file';
 import type { ByteSource } from '../trace/pages';
 
 const SegmentType = { interpreter: 3, note: 4 };
-const SectionType = { symbols: 2, dynamicSymbols: 11 };
+const SectionType = { program: 1, symbols: 2, relocations: 4, dynamicSymbols: 11 };
 const functionSymbolTypes = [2, 10];
 const buildIdNote = 3;
 
@@ -12,17 +12,18 @@ const buildIdNote = 3;
 const layout64 = {
   readAddress: (bytes: Buffer, offset: number): number => Number(bytes.readBigUInt64LE(offset)),
   segments: { table: 32, count: 56, entrySize: 56, offset: 8, size: 32 },
-  sections: { table: 40, count: 60, entrySize: 64, offset: 24, size: 32, link: 40, names: 62 },
+  sections: { table: 40, count: 60, entrySize: 64, address: 16, offset: 24, size: 32, link: 40, names: 62 },
   symbols: { entrySize: 24, info: 4, value: 8, size: 16 },
 };
 const layout32: typeof layout64 = {
   readAddress: (bytes, offset) => bytes.readUInt32LE(offset),
   segments: { table: 28, count: 44, entrySize: 32, offset: 4, size: 16 },
-  sections: { table: 32, count: 48, entrySize: 40, offset: 16, size: 20, link: 24, names: 50 },
+  sections: { table: 32, count: 48, entrySize: 40, address: 12, offset: 16, size: 20, link: 24, names: 50 },
   symbols: { entrySize: 16, info: 12, value: 4, size: 8 },
 };
 const layouts: Record<string, typeof layout64> = { '\x7fELF\x01\x01': layout32, '\x7fELF\x02\x01': layout64 };
-const armMachine = 40;
+const Machine = { arm: 40, x64: 62 };
+const relocation64 = { entrySize: 24, symbol: 12 };
 
 interface Region {
   type: number;
@@ -34,11 +35,14 @@ function entries(table: Buffer, size: number): Buffer[] {
   return Array.from({ length: table.length / size }, (_, index) => table.subarray(index * size, (index + 1) * size));
 }
 
+const nameIn = (names: Buffer, at: number): string => names.toString('latin1', at, names.indexOf(0, at));
+
 const padded = (size: number): number => Math.ceil(size / 4) * 4;
 
 export class Elf {
   private readonly segments: Region[];
-  private readonly sections: (Region & { nameOffset: number; link: number })[];
+  private readonly sections: (Region & { nameOffset: number; link: number; address: number })[];
+  readonly isX64: boolean;
   private readonly isArm: boolean;
   private readonly sectionNames: Region | undefined;
 
@@ -58,10 +62,12 @@ export class Elf {
     this.segments = table(segments).map((entry) => ({ type: entry.readUInt32LE(0), ...extent(entry, segments) }));
     this.sections = table(sections).map((entry) => {
       const [nameOffset, type] = [entry.readUInt32LE(0), entry.readUInt32LE(4)];
-      return { nameOffset, type, link: entry.readUInt32LE(sections.link), ...extent(entry, sections) };
+      const address = readAddress(entry, sections.address);
+      return { nameOffset, type, address, link: entry.readUInt32LE(sections.link), ...extent(entry, sections) };
     });
     this.sectionNames = this.sections[header.readUInt16LE(sections.names)];
-    this.isArm = header.readUInt16LE(18) === armMachine;
+    this.isArm = header.readUInt16LE(18) === Machine.arm;
+    this.isX64 = layout === layout64 && header.readUInt16LE(18) === Machine.x64;
   }
 
   get usesDynamicLoader(): boolean {
@@ -70,9 +76,11 @@ export class Elf {
 
   /** The runtime's own type names are in its read-only data, where stripping leaves them. */
   get containsCxxRuntime(): boolean {
-    const names = this.contents(this.sectionNames);
-    const data = this.sections.find(({ nameOffset }) => names.indexOf('.rodata\0', nameOffset) === nameOffset);
-    return this.contents(data).includes('N10__cxxabiv117__class_type_infoE\0');
+    return this.contents(this.sectionNamed('.rodata')).includes('N10__cxxabiv117__class_type_infoE\0');
+  }
+
+  get containsRecorder(): boolean {
+    return this.sectionNamed('landingpad_hooks') !== undefined;
   }
 
   /** In hexadecimal, and empty if there is none. */
@@ -111,6 +119,49 @@ export class Elf {
     const wanted = `${name}\0`;
     const found = this.functions().find(({ names, at }) => names.toString('latin1', at, at + wanted.length) === wanted);
     return found?.start;
+  }
+
+  functionList(): string[] {
+    return this.functions().map(({ names, at }) => nameIn(names, at));
+  }
+
+  /** By address. */
+  functionNames(): Map<number, string> {
+    const defined = this.functions().filter(({ size }) => size > 0);
+    return new Map(defined.map(({ start, names, at }) => [start, nameIn(names, at)]));
+  }
+
+  /** What the loader puts in each pointer of a 64-bit file, by the pointer's address. */
+  importNames(): Map<number, string> {
+    const imports = new Map<number, string>();
+    for (const table of this.sections.filter(({ type }) => type === SectionType.relocations)) {
+      const symbolTable = this.sections[table.link];
+      const [symbols, names] = [
+        this.contents(symbolTable),
+        this.contents(symbolTable && this.sections[symbolTable.link]),
+      ];
+      for (const relocation of entries(this.contents(table), relocation64.entrySize)) {
+        const at = relocation.readUInt32LE(relocation64.symbol) * layout64.symbols.entrySize;
+        if (at > 0 && at < symbols.length)
+          imports.set(layout64.readAddress(relocation, 0), nameIn(names, symbols.readUInt32LE(at)));
+      }
+    }
+    return imports;
+  }
+
+  /** As many of these bytes as the file has. */
+  codeAt(address: number, length: number): Buffer {
+    const section = this.sections.find(({ type, address: start, size }) => {
+      return type === SectionType.program && start > 0 && start <= address && address < start + size;
+    });
+    if (!section) return Buffer.alloc(0);
+    const skipped = address - section.address;
+    return this.source.read(section.offset + skipped, Math.min(length, section.size - skipped));
+  }
+
+  private sectionNamed(name: string): Region | undefined {
+    const names = this.contents(this.sectionNames);
+    return this.sections.find(({ nameOffset }) => nameIn(names, nameOffset) === name);
   }
 
   /** Each one's name is at `at` in `names`. */

@@ -1,41 +1,39 @@
-import type { RawThread } from './happenings';
 import {
-  decodeModule,
   decodeStack,
   decodeThread,
   RecordKind,
   type Module,
   type RawRecord,
   type RawStack,
-} from './raw-log';
+  type RawThread,
+} from './records';
 
 const cachedStacks = 4096;
 
 /** What a thread's log has stated for its next event to use. The thread and the modules hold until they are restated. */
 export class Facts {
   thread: RawThread | undefined;
-  modules: Module[] = [];
+  modules: readonly Module[] = [];
   type: RawRecord | undefined;
   message: RawRecord | undefined;
   item: RawRecord | undefined;
+  room: RawRecord | undefined;
   stack: RawRecord[] = [];
   leaks: RawRecord[] = [];
   private threadRecord: RawRecord | undefined;
   private readonly stacks = new Map<string, RawStack>();
 
+  constructor(private readonly listings: ReadonlyMap<number, readonly Module[]>) {}
+
   read(record: RawRecord): void {
     switch (record.kind) {
       case RecordKind.thread:
-        if (record !== this.threadRecord) this.thread = decodeThread(record);
-        this.threadRecord = record;
-        // Every stack begins with its thread, so what is here is one that a signal cut short.
+        if (record !== this.threadRecord) this.readThread(record);
+        // Every stack begins with its thread, so what is here is one that was given up.
         if (this.stack.length > 0) this.stack = [];
         break;
-      case RecordKind.modules:
-        this.modules = [];
-        break;
-      case RecordKind.module:
-        this.modules.push(decodeModule(record));
+      case RecordKind.room:
+        this.room = record;
         break;
       case RecordKind.type:
         this.type = record;
@@ -54,8 +52,14 @@ export class Facts {
     }
   }
 
+  /** After records were dropped, nothing holds until it is stated again. */
+  forget(): void {
+    this.clear();
+    this.thread = this.threadRecord = undefined;
+  }
+
   clear(): void {
-    this.type = this.message = this.item = undefined;
+    this.type = this.message = this.item = this.room = undefined;
     this.stack = [];
     this.leaks = [];
   }
@@ -70,5 +74,11 @@ export class Facts {
       this.stacks.set(key, stack);
     }
     return stack;
+  }
+
+  private readThread(record: RawRecord): void {
+    this.threadRecord = record;
+    this.thread = decodeThread(record);
+    this.modules = this.listings.get(this.thread.listing) ?? [];
   }
 }

@@ -1,11 +1,18 @@
 /** What a thread's log says happened, as the recorder saw it: addresses, not names. */
-import type { ChangeAction, Route, UnwindKind } from '../trace/model';
-import type { Module, RawItem, RawLeak, RawLoss, RawStack, Visit } from './raw-log';
-
-export interface RawThread {
-  systemId: number;
-  name: string;
-}
+import type { ChangeAction, Fold, Output, Route, UnwindKind } from '../trace/model';
+import type {
+  Bounds,
+  Module,
+  ProcessEnd,
+  RawFault,
+  RawItem,
+  RawLeak,
+  RawLoss,
+  RawStack,
+  RawThread,
+  Room,
+  Visit,
+} from './records';
 
 export interface RawRoute {
   kind: UnwindKind;
@@ -13,10 +20,13 @@ export interface RawRoute {
   /** What the log says of it in plain words or numbers. */
   label?: Pick<Route, 'type' | 'code' | 'cause'>;
   /** The last thing that happened to it. A catch clause that only calls std::terminate counts as `terminate`. */
-  ending: 'catch' | 'terminate' | 'panic' | 'no-trap' | 'end-of-log';
+  ending: 'catch' | 'terminate' | 'panic' | 'no-trap' | 'fatal' | 'dropped' | 'end-of-log';
   /** How many cleanup items a leave destroyed. */
   destroyed: number;
   stack: bigint[];
+  /** Its depths count machine frames. */
+  folds?: Fold[];
+  faultHandler?: bigint;
   visits: Visit[];
   modules: readonly Module[];
 }
@@ -47,6 +57,8 @@ export interface RawUnwind {
   followsLeave?: boolean;
   failedAllocation: number | undefined;
   losses: RawLoss[];
+  room: Room | undefined;
+  fault: RawFault | undefined;
 }
 
 export interface RawChange {
@@ -59,9 +71,36 @@ export interface RawChange {
   top: RawEntry | undefined;
 }
 
+interface Birth {
+  time: number;
+  /** The one that made it. */
+  thread: RawThread | undefined;
+  stack: RawStack;
+}
+
+export interface RawSpawn extends Birth {
+  what: 'spawn';
+  number: number;
+}
+
+export interface RawCoroutine extends Birth {
+  what: 'coroutine';
+  bounds: Bounds;
+  name: string;
+  /** The address of its function, or 0. */
+  entry: bigint;
+}
+
 export type Happening =
   | RawUnwind
   | RawChange
+  | RawSpawn
+  | RawCoroutine
+  | { what: 'stack-moved'; time: number; from: number; bounds: Bounds }
+  | { what: 'output'; time: number; stream: Output['stream']; bytes: Buffer }
+  | { what: 'child-ended'; time: number; pid: number; end: ProcessEnd }
+  /** The size limit dropped the stack of an unwind, and kept its event. */
+  | { what: 'dropped-unwind'; time: number }
   /** An exception object was made without a throw. */
   | { what: 'creation'; time: number; object: number }
   /** An exception was caught whose throw went past the recorder. */

@@ -1,7 +1,7 @@
 /** Follows one process's allocations, to say of each leak where it was allocated and which unwind lost it. */
 import { isOwnCode, siteDepth, siteOf } from '../replay/own-code';
 import type { Frame, Leak, Route } from '../trace/model';
-import { firstHandle, Grip, type RawLeak, type RawLoss, type RawStack } from './raw-log';
+import { firstHandle, Grip, type RawLeak, type RawLoss, type RawStack } from './records';
 import type { Symbols } from './symbols';
 
 interface Event {

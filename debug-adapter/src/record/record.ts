@@ -1,14 +1,14 @@
 /** Runs a program under the recorder and writes its trace. */
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { accessSync, constants, existsSync, fstatSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import which from 'which';
 import { describeError, UserError } from '../../../common/errors';
-import { convertLogs, type Conversion, type Launched } from './convert';
-import { inspectElf } from './elf';
+import { inspectElf, type Elf } from './elf';
+import type { Conversion, Launched } from './logged-run';
+import { importRawLogs, makeLogFolder } from './raw-import';
 import { buildRecorder } from './recorder-library';
 
 export interface RecordRequest {
@@ -18,11 +18,16 @@ export interface RecordRequest {
   cwd: string;
   env: NodeJS.ProcessEnv;
   stdio: StdioOptions;
+  /** With `on-failure`, a program that exits with 0 leaves no trace. */
+  keep?: 'always' | 'on-failure';
+  keepOutput?: boolean;
+  /** Of each process's raw log, as LANDINGPAD_MAX_SIZE takes it. */
+  maxSize?: string;
   /** The caller's chance to read the program's streams and to signal it. */
   onStart: (child: ChildProcess) => void;
 }
 
-export type Recording = Conversion & Launched;
+export type Recording = Conversion & Launched & { kept: boolean };
 
 /** A trace that cannot be written should be known of before a long run, and an old one kept until there is a new. */
 function checkWritable(output: string): void {
@@ -34,15 +39,22 @@ function checkWritable(output: string): void {
   }
 }
 
-export function checkRecordable({ program, cwd, env }: Pick<RecordRequest, 'program' | 'cwd' | 'env'>): void {
+export function checkRecordable(
+  { program, cwd, env }: Pick<RecordRequest, 'program' | 'cwd' | 'env'>,
+  purpose: 'record' | 'sweep',
+): void {
   if (process.platform !== 'linux') throw new UserError('recording works on Linux only');
   if (!existsSync(cwd)) throw new UserError(`cannot start ${program} in ${cwd}: no such folder`);
   const file = program.includes('/')
     ? path.resolve(cwd, program)
     : which.sync(program, { path: env.PATH, nothrow: true });
-  if (file !== null && inspectElf(file, (elf) => !elf.usesDynamicLoader)) {
-    throw new UserError(`cannot record ${program}: it is statically linked, so it cannot load the recorder`);
-  }
+  // A sweep needs the preloaded library, whatever is linked in.
+  const isClosed = (elf: Elf): boolean => !elf.usesDynamicLoader && (purpose === 'sweep' || !elf.containsRecorder);
+  if (file === null || !inspectElf(file, isClosed)) return;
+  const remedy = purpose === 'sweep' ? 'link it dynamically' : 'link it again with $(landingpad flags link)';
+  throw new UserError(
+    `cannot ${purpose} ${program}: it is statically linked, so it cannot load the recorder (${remedy})`,
+  );
 }
 
 function joinList(...items: (string | undefined)[]): string {
@@ -77,14 +89,20 @@ async function run({ program, args, cwd, stdio, onStart }: RecordRequest, env: N
   }
 }
 
-export function makeLogFolder(): Promise<string> {
-  return mkdtemp(path.resolve(tmpdir(), 'landingpad-logs-')).catch((error: unknown) => {
-    throw new UserError(`cannot keep logs in ${tmpdir()}: ${describeError(error)}`);
-  });
+/** How the recorder knows the run's own streams from those that a child redirects. */
+function outputSetting({ keepOutput = true, stdio }: RecordRequest): string | undefined {
+  if (!keepOutput) return 'none';
+  if (stdio !== 'inherit') return undefined;
+  return [1, 2]
+    .map((stream) => fstatSync(stream, { bigint: true }))
+    .map(({ dev, ino }) => `${dev}:${ino}`)
+    .join();
 }
 
+export const hasFailed = ({ exitCode }: Launched): boolean => exitCode !== 0;
+
 export async function record(request: RecordRequest): Promise<Recording> {
-  checkRecordable(request);
+  checkRecordable(request, 'record');
   checkWritable(request.output);
   const library = await buildRecorder();
   const logFolder = await makeLogFolder();
@@ -92,19 +110,27 @@ export async function record(request: RecordRequest): Promise<Recording> {
 
   let launched: Launched;
   try {
-    launched = await run(request, recordingEnvironment(request.env, library, logFolder));
+    launched = await run(request, {
+      ...recordingEnvironment(request.env, library, logFolder),
+      LANDINGPAD_OUTPUT: outputSetting(request),
+      LANDINGPAD_MAX_SIZE: request.maxSize ?? request.env.LANDINGPAD_MAX_SIZE,
+    });
   } catch (error) {
     await removeLogs();
     throw error;
   }
-  const conversion = await convertLogs(logFolder, launched, request.output).catch((error: unknown) => {
+  if (request.keep === 'on-failure' && !hasFailed(launched)) {
+    await removeLogs();
+    return { ...launched, kept: false, unwindCount: 0, changeCount: 0, warnings: [] };
+  }
+  const conversion = await importRawLogs([logFolder], request.output, { launched }).catch((error: unknown) => {
     throw error instanceof UserError ? new UserError(`${error.message} (the raw logs are in ${logFolder})`) : error;
   });
   await removeLogs();
   if (conversion.unwindCount + conversion.changeCount === 0 && conversion.warnings.length === 0) {
     conversion.warnings.push(
-      'Nothing was thrown, unless by a statically linked child process, which cannot be recorded.',
+      'Nothing was thrown, unless by a statically linked child process, which needs $(landingpad flags link).',
     );
   }
-  return { ...launched, ...conversion };
+  return { ...launched, ...conversion, kept: true };
 }

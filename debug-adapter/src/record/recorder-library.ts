@@ -1,12 +1,14 @@
-/** Compiles the preloaded recorder on first use, and caches it. */
+/** Compiles the recorder on first use, and caches it. */
 import path from 'node:path';
-import { buildNative } from './native-cache';
+import { UserError } from '../../../common/errors';
+import { inspectElf } from './elf';
+import { buildNative, spacelessSources } from './native-cache';
 
 const libraryName = 'liblandingpad.so';
 const compileFlags = [
   '-std=gnu11',
   '-O2',
-  '-shared',
+  '-D_GNU_SOURCE',
   '-fPIC',
   '-fvisibility=hidden',
   '-ftls-model=initial-exec',
@@ -15,8 +17,14 @@ const compileFlags = [
   '-pthread',
 ];
 
+/** Binding a function at its first call takes more stack than a signal handler may have. */
+const libraryFlags = ['-shared', '-Wl,-z,now', '-ldl'];
+const commonFolders = ['linux', 'log', 'include'];
+
 /** Only a sweep stands in front of `operator new`, so that a plain recording costs an allocation nothing. */
-const variants = { recorder: ['linux', 'log'], sweeper: ['linux', 'log', 'sweep'] };
+const variants = { recorder: commonFolders, sweeper: [...commonFolders, 'sweep'] };
+
+const unitsOf = (sources: readonly string[]): string[] => sources.filter((file) => file.endsWith('.c'));
 
 /** Returns the library's path. */
 export async function buildRecorder(name: keyof typeof variants = 'recorder'): Promise<string> {
@@ -26,7 +34,39 @@ export async function buildRecorder(name: keyof typeof variants = 'recorder'): P
     sourceFolders: variants[name],
     flags: compileFlags,
     make: (draft, sources, compile) =>
-      compile(...sources.filter((file) => file.endsWith('.c')), '-ldl', '-o', path.join(draft, libraryName)),
+      compile(...unitsOf(sources), ...libraryFlags, '-o', path.join(draft, libraryName)),
   });
   return path.join(folder, libraryName);
+}
+
+/** A preloaded recorder and the program's libraries look for these. */
+const exportedSymbols = ['landingpad_linked_copy_runs', 'landingpad_stack_event_1', 'landingpad_observer_1'];
+
+/** The hooks' references to either runtime's std::rethrow_exception are weak. In both, this fetches it from the archive. */
+const currentException = '_ZSt17current_exceptionv';
+
+/** What to add to the link of a C++ program that cannot preload the recorder. */
+export async function linkFlags(): Promise<string[]> {
+  if (process.platform !== 'linux') throw new UserError('the linked recorder needs Linux');
+  const objectName = 'landingpad.o';
+  const folder = await buildNative({
+    name: 'linked recorder',
+    language: 'C',
+    sourceFolders: commonFolders,
+    flags: [...compileFlags, '-DLANDINGPAD_LINKED'],
+    avoidSpaces: true,
+    make: (draft, sources, compile) =>
+      compile(...unitsOf(sources), '-r', '-nostdlib', '-o', path.join(draft, objectName)),
+  });
+  const object = path.join(folder, objectName);
+  const functions = inspectElf(object, (elf) => elf.functionList()) ?? [];
+  const hooked = functions.flatMap((name) => /^__wrap_(\w+)$/.exec(name)?.[1] ?? []);
+  const options = [
+    ...hooked.map((symbol) => `--wrap=${symbol}`),
+    `--undefined=${currentException}`,
+    ...exportedSymbols.map((symbol) => `--export-dynamic-symbol=${symbol}`),
+    // A static link otherwise leaves out the index of the unwind tables.
+    '--eh-frame-hdr',
+  ];
+  return [`-I${await spacelessSources('include')}`, `-Wl,${[object, ...options].join()}`, '-pthread'];
 }

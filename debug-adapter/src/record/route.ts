@@ -1,10 +1,15 @@
 /** Turns the addresses and personality verdicts of a raw route into frames and steps. */
-import type { Action, Frame, Outcome, Route, Step } from '../trace/model';
+import type { Action, Fold, Frame, Outcome, Route, Step } from '../trace/model';
 import type { RawRoute } from './happenings';
-import { Verdict, type Visit } from './raw-log';
+import { Verdict, type ProcessEnd, type Visit } from './records';
 
-/** Gives the source frames at an address, innermost first: more than one where calls were inlined, never none. */
-export type Locate = (address: bigint) => Frame[];
+/** What is known of the code of one process. */
+export interface Code {
+  /** The source frames at an address, innermost first: more than one where calls were inlined, never none. */
+  framesAt(address: bigint): Frame[];
+  /** What a landing pad destroys before it enters the catch clause or, without one, resumes the unwind. */
+  destructorsOf(pad: bigint, clause?: bigint): Frame[];
+}
 
 /** One frame of the machine's stack, and what the unwinder did there. */
 interface MachineFrame {
@@ -13,20 +18,16 @@ interface MachineFrame {
   /** The depth of the innermost of its source frames. */
   depth: number;
   landingPad?: bigint;
+  /** The pad of its catch clauses, if the search found that none matches. */
+  mismatch?: bigint;
 }
 
 const searchActions: readonly Action[] = ['search', 'find-handler', 'find-border'];
 
-export function addressesOf({ stack, visits }: RawRoute): bigint[] {
-  const pads = visits.map(({ landingPad }) => landingPad).filter((pad) => pad !== 0n);
-  const clauses = visits.filter(({ verdict }) => verdict === Verdict.handlerEntered).map(({ address }) => address);
-  return [...stack, ...pads, ...clauses];
-}
-
-function layOut(stack: readonly bigint[], locate: Locate): MachineFrame[] {
+function layOut(stack: readonly bigint[], code: Code): MachineFrame[] {
   let depth = 0;
   return stack.map((address) => {
-    const frame = { address, frames: locate(address), depth };
+    const frame = { address, frames: code.framesAt(address), depth };
     depth += frame.frames.length;
     return frame;
   });
@@ -48,7 +49,8 @@ function followPhase(stack: readonly MachineFrame[], visits: readonly Visit[]): 
       if (next < stack.length) reached = next + 1;
     }
     const frame = stack[reached - 1];
-    if (frame && landingPad !== 0n) frame.landingPad ??= landingPad;
+    if (frame && landingPad !== 0n)
+      frame[verdict === Verdict.searchMismatch ? 'mismatch' : 'landingPad'] ??= landingPad;
     resuming = verdict === Verdict.cleanupPad;
   }
   return stack.slice(0, reached);
@@ -62,8 +64,11 @@ function placeIn(machine: MachineFrame, code: readonly Frame[]): { depth: number
   const [frame, caller] = [code.at(-shared), machine.frames.at(-shared)];
   return {
     depth: machine.depth + machine.frames.length - shared,
-    // Clang gives many pads no line.
-    frame: frame?.line === undefined && caller ? { ...caller, offset: frame?.offset } : frame,
+    // Clang gives many pads no line, and g++ gives some that of whatever code lies before them.
+    frame:
+      caller && (frame?.line === undefined || frame.file !== caller.file)
+        ? { ...caller, offset: frame?.offset }
+        : frame,
   };
 }
 
@@ -71,51 +76,97 @@ function stepsThrough({ depth, frames }: MachineFrame, action: Action): Step[] {
   return frames.map((_, index) => ({ action, depth: depth + index }));
 }
 
-function cleanupSteps(machine: MachineFrame, locate: Locate): Step[] {
-  const steps = stepsThrough(machine, 'pass');
-  if (machine.landingPad === undefined) return steps;
-  const { depth, frame: pad } = placeIn(machine, locate(machine.landingPad));
-  // Inlined frames share one pad, which may clean up for any of them.
-  return steps.map((step) => (step.depth === depth ? { action: 'clean-up', depth, pad } : { ...step, inferred: true }));
+function searchSteps(machine: MachineFrame, code: Code): Step[] {
+  const steps = stepsThrough(machine, 'search');
+  if (machine.mismatch === undefined) return steps;
+  const { depth } = placeIn(machine, code.framesAt(machine.mismatch));
+  return steps.map((step) => (step.depth === depth ? { ...step, mismatch: true } : step));
 }
 
-export function outcomeOf({ kind, ending, visits }: RawRoute, processEnded: boolean): Outcome {
-  if (kind === 'snapshot') return 'unknown';
-  if (kind === 'panic' || kind === 'fault' || ending === 'panic') return 'ended';
+const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+
+function cleanupSteps(machine: MachineFrame, code: Code): Step[] {
+  const steps = stepsThrough(machine, 'pass');
+  if (machine.landingPad === undefined) return steps;
+  const { depth, frame: pad } = placeIn(machine, code.framesAt(machine.landingPad));
+  const destructors = unlessEmpty(code.destructorsOf(machine.landingPad));
+  // Inlined frames share one pad, which may clean up for any of them.
+  return steps.map((step) =>
+    step.depth === depth ? { action: 'clean-up', depth, pad, destructors } : { ...step, inferred: true },
+  );
+}
+
+function outcomeOfFault({ ending, label }: RawRoute, { exitCode, signal, orderly }: ProcessEnd): Outcome {
+  // When a handler returns to `abort`, that ends the process unseen.
+  if (ending === 'fatal' || (signal === 'SIGABRT' && label?.type === signal)) return 'ended';
+  // A handler that leaves by a jump is not seen to, but the process then ends in some other way.
+  if (ending === 'catch' || orderly || (signal !== undefined && signal !== label?.type)) return 'caught';
+  return (exitCode ?? signal) === undefined ? 'unknown' : 'ended';
+}
+
+export function outcomeOf(raw: RawRoute, end: ProcessEnd): Outcome {
+  const { kind, ending, visits } = raw;
+  if (kind === 'snapshot' || ending === 'dropped') return 'unknown';
+  if (kind === 'fault') return raw.faultHandler === undefined ? 'ended' : outcomeOfFault(raw, end);
+  if (kind === 'thread-exit') return ending === 'terminate' ? 'terminated' : 'ended';
+  if (kind === 'panic' || ending === 'panic') return 'ended';
   if (ending === 'no-trap') return 'uncaught';
-  if (ending === 'end-of-log') return processEnded ? 'ended' : 'unknown';
+  if (ending === 'end-of-log') return (end.exitCode ?? end.signal) === undefined ? 'unknown' : 'ended';
   // The runtime itself "catches" an exception before it terminates: with no handler found, or none landed in.
   const saw = (wanted: number): boolean => visits.some(({ verdict }) => verdict === wanted);
   if (saw(Verdict.handlerEntered) && !saw(Verdict.searchFound)) return 'uncaught';
   return ending === 'catch' && saw(Verdict.handlerPad) ? 'caught' : 'terminated';
 }
 
-function stepsOf(raw: RawRoute, stack: MachineFrame[], outcome: Outcome, locate: Locate): Step[] {
-  if (outcome === 'uncaught') return stack.flatMap((frame) => stepsThrough(frame, 'search'));
+function visitsWith({ visits }: RawRoute, ...verdicts: number[]): Visit[] {
+  return visits.filter(({ verdict }) => verdicts.includes(verdict));
+}
 
-  const visitsWith = (...verdicts: number[]): Visit[] => raw.visits.filter(({ verdict }) => verdicts.includes(verdict));
-  const searched = followPhase(stack, visitsWith(Verdict.searchDeclined, Verdict.searchFound));
-  const cleaned = followPhase(stack, visitsWith(Verdict.cleanupDeclined, Verdict.cleanupPad, Verdict.handlerPad));
-  const search = searched.flatMap((frame) => stepsThrough(frame, 'search'));
+/** For an unwind that reached no catch clause. */
+function unfinishedCleanup(cleaned: readonly MachineFrame[], outcome: Outcome, code: Code): Step[] {
+  const cleanup = cleaned.flatMap((frame) => cleanupSteps(frame, code));
+  const last = cleanup.at(-1);
+  return last && outcome === 'terminated' ? [...cleanup, { action: 'terminate', depth: last.depth }] : cleanup;
+}
+
+function stepsOf(raw: RawRoute, stack: MachineFrame[], outcome: Outcome, code: Code): Step[] {
+  const searched = followPhase(
+    stack,
+    visitsWith(raw, Verdict.searchDeclined, Verdict.searchMismatch, Verdict.searchFound),
+  );
+  const search = (outcome === 'uncaught' ? stack : searched).flatMap((frame) => searchSteps(frame, code));
+  const cleaned = followPhase(stack, visitsWith(raw, Verdict.cleanupDeclined, Verdict.cleanupPad, Verdict.handlerPad));
+  // The end of a thread has no search, and goes through every frame.
+  if (raw.kind === 'thread-exit' && raw.label?.cause !== 'raw-exit') {
+    return unfinishedCleanup(outcome === 'ended' ? stack : cleaned, outcome, code);
+  }
   const target = searched.at(-1);
-  if (!target || visitsWith(Verdict.searchFound).length === 0) return search;
+  if (!target || visitsWith(raw, Verdict.searchFound).length === 0) return search;
 
-  const [entered] = visitsWith(Verdict.handlerEntered);
-  const clause = entered && outcome === 'caught' ? placeIn(target, locate(entered.address)) : undefined;
+  const [entered] = visitsWith(raw, Verdict.handlerEntered);
+  const clause = entered && outcome === 'caught' ? placeIn(target, code.framesAt(entered.address)) : undefined;
   const depth = clause?.depth ?? target.depth + target.frames.length - 1;
   const atBorder = entered !== undefined && outcome === 'terminated';
-  const found: Step = { action: atBorder ? 'find-border' : 'find-handler', depth };
-  const searchPhase = [...search.slice(0, depth), found];
-  if (!entered) {
-    const cleanup = cleaned.flatMap((frame) => cleanupSteps(frame, locate));
-    const last = cleanup.at(-1);
-    const cutOff: Step[] = last && outcome === 'terminated' ? [{ action: 'terminate', depth: last.depth }] : [];
-    return [...searchPhase, ...cleanup, ...cutOff];
-  }
+  const searchPhase: Step[] = [...search.slice(0, depth), { action: atBorder ? 'find-border' : 'find-handler', depth }];
+  if (!entered) return [...searchPhase, ...unfinishedCleanup(cleaned, outcome, code)];
 
-  const cleanup = searched.flatMap((frame) => cleanupSteps(frame, locate)).slice(0, depth);
-  const pad = target.landingPad === undefined ? undefined : placeIn(target, locate(target.landingPad)).frame;
-  return [...searchPhase, ...cleanup, { action: atBorder ? 'terminate' : 'catch', depth, pad, clause: clause?.frame }];
+  // The frames that are inlined into the handler's have its pad, whose destructors are told once, at the catch.
+  const cleanup = searched
+    .flatMap((frame) => cleanupSteps(frame, frame === target ? { ...code, destructorsOf: () => [] } : code))
+    .slice(0, depth);
+  const { landingPad } = target;
+  const landing =
+    landingPad === undefined
+      ? {}
+      : {
+          pad: placeIn(target, code.framesAt(landingPad)).frame,
+          destructors: atBorder ? undefined : unlessEmpty(code.destructorsOf(landingPad, entered.address)),
+        };
+  return [
+    ...searchPhase,
+    ...cleanup,
+    { action: atBorder ? 'terminate' : 'catch', depth, ...landing, clause: clause?.frame },
+  ];
 }
 
 /** A leave goes to the innermost TRAP whatever its code, so its search tells nothing. Its cleanup items come first. */
@@ -124,10 +175,24 @@ function leaveSteps({ destroyed, stack }: RawRoute, steps: readonly Step[]): Ste
   return [...items, ...steps.filter(({ action }) => !searchActions.includes(action))];
 }
 
-export function buildRoute(raw: RawRoute, type: string | undefined, locate: Locate, processEnded: boolean): Route {
-  const stack = layOut(raw.stack, locate);
-  const outcome = outcomeOf(raw, processEnded);
-  const unwinding = stepsOf(raw, stack, outcome, locate);
-  const steps = raw.kind === 'leave' ? leaveSteps(raw, unwinding) : unwinding;
-  return { kind: raw.kind, type, ...raw.label, outcome, stack: stack.flatMap(({ frames }) => frames), steps };
+function foldInSource({ depth, omitted, period }: Fold, stack: readonly MachineFrame[]): Fold {
+  const count = (from: number): number => stack.slice(from, depth).reduce((sum, { frames }) => sum + frames.length, 0);
+  const sourcePeriod = count(depth - period);
+  return { depth: count(0), omitted: period > 0 ? (omitted / period) * sourcePeriod : omitted, period: sourcePeriod };
+}
+
+export function buildRoute(raw: RawRoute, type: string | undefined, code: Code, end: ProcessEnd): Route {
+  const stack = layOut(raw.stack, code);
+  const outcome = outcomeOf(raw, end);
+  const unwinding = stepsOf(raw, stack, outcome, code);
+  return {
+    kind: raw.kind,
+    type,
+    ...raw.label,
+    outcome,
+    stack: stack.flatMap(({ frames }) => frames),
+    steps: raw.kind === 'leave' ? leaveSteps(raw, unwinding) : unwinding,
+    folds: raw.folds?.map((fold) => foldInSource(fold, stack)),
+    faultHandler: raw.faultHandler === undefined ? undefined : code.framesAt(raw.faultHandler).at(-1),
+  };
 }

@@ -1,18 +1,41 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
+import { isOwnCode } from '../replay/own-code';
 import type { Frame } from '../trace/model';
-import { inspectElf } from './elf';
 import type { Happening, RawRoute } from './happenings';
-import type { Module, RawStack } from './raw-log';
-import { addressesOf } from './route';
-import { demangleTypes, findSymbolizer, symbolize } from './symbolizer';
-import { toolFailure } from './tools';
+import type { Module, RawStack } from './records';
+import { buildRoute, type Code } from './route';
+import { demangleTypes } from './symbolizer';
 
-interface Binary {
+/** One way through a landing pad: to a catch clause or, without one, to the next frame. */
+export interface PadRun {
+  pad: number;
+  clause: number | undefined;
+  destructors: Frame[];
+}
+
+/** What a run asks about one file. Addresses are as the file counts them. */
+export interface Binary {
+  /** On the machine that was recorded. */
   path: string;
   buildId: string;
+  /** Each holds one nameless frame until it is answered. */
   framesByOffset: Map<number, Frame[]>;
+  padRuns: Map<string, PadRun>;
 }
+
+/** Knows the binaries of one kind of system. */
+export interface SymbolSource {
+  /** Fills in the frames and the destructors. Returns a warning if the frames stay nameless. */
+  answer(binary: Binary): Promise<string | undefined>;
+  /** Where the file is on this machine. */
+  locate(path: string): string;
+  /** A sentence, if the way in which this program was built hides its throws from the recorder. */
+  blindSpotOf(executable: string): string | undefined;
+}
+
+const moduleAt = (address: bigint, modules: readonly Module[]): Module | undefined =>
+  modules.find(({ start, end }) => start <= address && address < end);
 
 /** Gathers what a run's routes mention, then names it all at once: a symbolizer takes far longer to start than to ask. */
 export class Symbols {
@@ -22,9 +45,12 @@ export class Symbols {
   private readonly requested = new WeakSet<RawRoute | RawStack>();
   private readonly stacks = new WeakMap<RawStack, Frame[]>();
 
+  constructor(readonly source: SymbolSource) {}
+
   request(happening: Happening): void {
     if (happening.what === 'unwind') this.requestRoute(happening.route);
-    if (happening.what === 'allocation' || happening.what === 'change') this.requestStack(happening.stack);
+    if ('stack' in happening) this.requestStack(happening.stack);
+    if (happening.what === 'coroutine') this.framesAt(happening.entry, happening.stack.modules);
     if (happening.what !== 'change') return;
     const { item, mangledType, stack } = happening.entry;
     if (item) this.framesAt(item.operation, stack.modules);
@@ -34,14 +60,10 @@ export class Symbols {
   /** Returns a warning for each reason that some frames stay nameless. */
   async resolve(): Promise<string[]> {
     this.types = await demangleTypes([...this.mangledTypes]);
-    if (this.binaries.size === 0) return [];
-    const tool = findSymbolizer();
-    if (!tool) return ['Frames have no names, because neither llvm-symbolizer nor addr2line is installed.'];
-    const problems = await pLimit(availableParallelism()).map(this.binaries.values(), async (binary) => {
-      const problem = await nameFrames(tool, binary);
-      return problem === undefined ? [] : [`Frames in ${binary.path} have no names: ${problem}.`];
-    });
-    return problems.flat();
+    const warnings = await pLimit(availableParallelism()).map(this.binaries.values(), (binary) =>
+      this.source.answer(binary),
+    );
+    return [...new Set(warnings)].filter((warning) => warning !== undefined);
   }
 
   typeOf({ mangledType }: { mangledType?: string }): string | undefined {
@@ -49,8 +71,8 @@ export class Symbols {
   }
 
   framesAt(address: bigint, modules: readonly Module[]): Frame[] {
-    const module = modules.find(({ start, end }) => start <= address && address < end);
-    if (!module) return [{ offset: Number(address) }];
+    const module = moduleAt(address, modules);
+    if (!module) return [address <= Number.MAX_SAFE_INTEGER ? { offset: Number(address) } : {}];
     const { framesByOffset } = this.binaryOf(module);
     const offset = Number(address - module.bias);
     const frames = framesByOffset.get(offset) ?? [{ module: module.path, offset }];
@@ -66,11 +88,45 @@ export class Symbols {
     return frames;
   }
 
+  codeOf(modules: readonly Module[]): Code {
+    return {
+      framesAt: (address) => this.framesAt(address, modules),
+      destructorsOf: (pad, clause) => this.destructorsOf(pad, clause, modules),
+    };
+  }
+
+  /** Each source file that a frame names, and where on this machine a binary lies that was built from it. */
+  sourceFiles(): Map<string, string> {
+    const files = new Map<string, string>();
+    for (const { path, framesByOffset } of this.binaries.values()) {
+      for (const frames of framesByOffset.values()) {
+        for (const { file } of frames.filter(isOwnCode))
+          if (file !== undefined) files.set(file, this.source.locate(path));
+      }
+    }
+    return files;
+  }
+
+  private destructorsOf(pad: bigint, clause: bigint | undefined, modules: readonly Module[]): Frame[] {
+    const module = moduleAt(pad, modules);
+    if (!module) return [];
+    const { padRuns } = this.binaryOf(module);
+    const offsets = {
+      pad: Number(pad - module.bias),
+      clause: clause === undefined ? undefined : Number(clause - module.bias),
+    };
+    const key = `${offsets.pad} ${offsets.clause}`;
+    const run = padRuns.get(key) ?? { ...offsets, destructors: [] };
+    padRuns.set(key, run);
+    return run.destructors;
+  }
+
   private requestRoute(route: RawRoute): void {
     if (this.requested.has(route)) return;
     this.requested.add(route);
     if (route.mangledType !== undefined) this.mangledTypes.add(route.mangledType);
-    for (const address of addressesOf(route)) this.framesAt(address, route.modules);
+    // Building it without names asks every question that building it with them will.
+    buildRoute(route, undefined, this.codeOf(route.modules), {});
   }
 
   private requestStack(stack: RawStack): void {
@@ -81,26 +137,13 @@ export class Symbols {
 
   private binaryOf({ path, buildId }: Module): Binary {
     const key = `${buildId} ${path}`;
-    const binary = this.binaries.get(key) ?? { path, buildId, framesByOffset: new Map<number, Frame[]>() };
+    const binary = this.binaries.get(key) ?? {
+      path,
+      buildId,
+      framesByOffset: new Map<number, Frame[]>(),
+      padRuns: new Map<string, PadRun>(),
+    };
     this.binaries.set(key, binary);
     return binary;
-  }
-}
-
-/** Returns the reason if it cannot. */
-async function nameFrames(tool: string, { path, buildId, framesByOffset }: Binary): Promise<string | undefined> {
-  const presentBuildId = inspectElf(path, (elf) => elf.buildId);
-  if (presentBuildId === undefined) return 'the file cannot be read';
-  if (presentBuildId !== buildId) return 'the file was rebuilt after it was loaded';
-  try {
-    for (const [offset, names] of await symbolize(tool, path, [...framesByOffset.keys()])) {
-      const frames = names.map((name, index) => {
-        return { ...name, module: path, offset, inlined: index < names.length - 1 || undefined };
-      });
-      if (frames.length > 0) framesByOffset.set(offset, frames);
-    }
-    return undefined;
-  } catch (error) {
-    return toolFailure(error);
   }
 }

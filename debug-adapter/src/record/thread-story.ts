@@ -1,43 +1,22 @@
 /** Works out one thread's unwinds from its records, by following the C++ runtime's own bookkeeping. */
 import { CleanupStory, innermostTrap } from './cleanup-story';
 import { Facts } from './facts';
-import type { Happening, RawRoute, RawUnwind } from './happenings';
-import {
-  decodeLeaks,
-  decodeLosses,
-  decodeStack,
-  decodeVisits,
-  Pop,
-  readNumber,
-  RecordKind,
-  recordsOf,
-  signalName,
-  type Module,
-  type RawLog,
-  type RawRecord,
-} from './raw-log';
+import { FaultStory } from './fault-story';
+import { FlightDecoder, type Exception, type Flight } from './flight';
+import type { Happening } from './happenings';
+import { recordsOf, type RawLog } from './raw-log';
+import { decodeFault, eventSize, Pop, readNumber, RecordKind, word, type RawRecord } from './records';
+import { outcomeOf } from './route';
+import { sideEventOf } from './side-events';
 
-interface Exception {
-  object?: number;
-  type?: RawRecord;
-  message?: RawRecord;
-}
-
-/** An unwind that has begun. */
-interface Flight
-  extends
-    Pick<RawUnwind, 'time' | 'endTime' | 'thread' | 'handledObject' | 'cleanupStack' | 'suspect' | 'followsLeave'>,
-    Pick<RawRoute, 'kind' | 'ending' | 'label' | 'destroyed'> {
-  what: 'flight';
-  exception: Exception;
-  stack: RawRecord[];
-  visits: RawRecord[];
-  losses: RawRecord[];
-  modules: readonly Module[];
-  failedAllocation?: number;
-}
-
-const cachedRoutes = 1024;
+const threadExits = ['pthread-exit', 'cancellation', 'raw-exit'];
+const beginnings: readonly number[] = [
+  RecordKind.throw,
+  RecordKind.rethrowPointer,
+  RecordKind.rethrow,
+  RecordKind.threadExit,
+  RecordKind.panic,
+];
 const mangledLeave = '15XLeaveException';
 const noTrapPanics = ['E32USER-CBase 65', 'USER 175'];
 const runLeavePanic = 'E32USER-CBase 47';
@@ -46,41 +25,95 @@ const runLeavePanic = 'E32USER-CBase 47';
 const isDestroying = (flight: Flight): boolean => flight.kind === 'leave' && flight.exception.object === undefined;
 
 class ThreadStory {
-  private readonly facts = new Facts();
-  private readonly cleanup = new CleanupStory(this.facts);
-  /** Unwinds under way, innermost last: a destructor may throw and catch while another exception passes. */
+  private readonly facts: Facts;
+  private readonly cleanup: CleanupStory;
+  private readonly faults = new FaultStory();
+  private readonly decoder = new FlightDecoder();
+  /** Unwinds under way, newest last: a destructor may throw and catch while another exception passes. */
   private flights: Flight[] = [];
-  /** Exceptions whose handlers are running, innermost last. */
-  private readonly handled: Exception[] = [];
+  /** The one that the unwinder is working on. */
+  private current: Flight | undefined;
+  /** The exception of each catch clause that has been entered, by how many others were around it. */
+  private readonly handled: (Exception | undefined)[] = [];
   private latestCatch: Flight | undefined;
   private terminating = false;
-  private panicked = false;
+  /** An unwind or a panic already tells why the process will abort. */
+  private abortIsExplained = false;
+  private hasSeam = false;
   /** In order of their start, held back until all of them have ended. */
   private begun: (Flight | Happening)[] = [];
-  private readonly routes = new Map<string, RawRoute>();
 
-  /** Whether nothing that follows can change what has begun so far. */
-  get settled(): boolean {
-    return this.begun.length > 0 && this.flights.length === 0 && this.latestCatch === undefined;
+  constructor({ listings }: RawLog) {
+    this.facts = new Facts(listings);
+    this.cleanup = new CleanupStory(this.facts);
+  }
+
+  /** Whether neither this record nor any after it can change what has begun so far. */
+  isSettledAt({ kind }: RawRecord): boolean {
+    const mayChange = this.flights.length > 0 || this.faults.isOpen || kind === RecordKind.terminate;
+    return this.begun.length > 0 && !mayChange;
   }
 
   read(record: RawRecord): void {
-    if (record.kind === RecordKind.visits) this.flights.at(-1)?.visits.push(record);
-    else if (record.kind === RecordKind.lost) this.flights.at(-1)?.losses.push(record);
-    else if (record.kind < RecordKind.throw) this.facts.read(record);
-    else this.readEvent(record.kind, readNumber(record.payload, 0), readNumber(record.payload, 8));
+    const { kind } = record;
+    if (kind === RecordKind.visits) this.current?.visits.push(record);
+    else if (kind === RecordKind.lost) this.current?.losses.push(record);
+    else if (kind === RecordKind.subject) this.turnTo(readNumber(record.payload, 0));
+    else if (kind < RecordKind.throw) this.facts.read(record);
+    else if (kind === RecordKind.seam) this.crossSeam();
+    else if (kind >= RecordKind.output) this.readSideEvent(record);
+    else this.readEvent(record);
   }
 
   take(): Happening[] {
-    const happenings = this.begun.map((item) => (item.what === 'flight' ? this.toUnwind(item) : item));
+    const shown = this.begun.filter((item) => item.what !== 'flight' || !item.hidden);
     this.begun = [];
-    return happenings;
+    return shown.map((item) => (item.what === 'flight' ? this.decoder.unwindOf(item) : item));
   }
 
-  private readEvent(kind: number, time: number, subject: number): void {
+  private turnTo(subject: number): void {
+    const newest = this.flights.at(-1);
+    if (newest && !isDestroying(newest)) newest.subject ??= subject;
+    this.current = this.flights.findLast((flight) => flight.subject === subject);
+  }
+
+  private crossSeam(): void {
+    for (const flight of this.flights) flight.ending = 'dropped';
+    this.flights = [];
+    this.current = this.latestCatch = undefined;
+    this.faults.goOn();
+    this.facts.forget();
+    this.hasSeam = true;
+  }
+
+  private readSideEvent(record: RawRecord): void {
+    const happening = sideEventOf(record, this.facts);
+    if (happening) this.begun.push(happening);
+  }
+
+  private readEvent(record: RawRecord): void {
+    const { kind, payload } = record;
+    const time = readNumber(payload, 0);
+    if (kind >= RecordKind.fault && kind <= RecordKind.faultResumed) this.readFaultEvent(record, time);
+    else if (!this.facts.thread && beginnings.includes(kind)) this.begun.push({ what: 'dropped-unwind', time });
+    else this.readOtherEvent(record, time, readNumber(payload, word));
+    this.facts.clear();
+  }
+
+  private readFaultEvent(record: RawRecord, time: number): void {
+    const { stack, room, thread, modules } = this.facts;
+    if (record.kind === RecordKind.fault) this.fault(record, time);
+    else if (record.kind === RecordKind.faultResumed) this.faults.resume(time);
+    else this.faults.arrive({ stack, room, thread, modules }, record.payload.readBigUInt64LE(word));
+  }
+
+  private readOtherEvent(record: RawRecord, time: number, subject: number): void {
     const { latestCatch } = this;
     const { type, message } = this.facts;
+    const { kind } = record;
     this.latestCatch = undefined;
+    if (kind === RecordKind.panic) this.faults.panic();
+    else this.faults.goOn();
     switch (kind) {
       case RecordKind.throw:
         this.throw(time, { object: subject, type, message });
@@ -91,19 +124,15 @@ class ThreadStory {
       case RecordKind.rethrow:
         this.rethrow(time);
         break;
-      case RecordKind.create:
-        this.begun.push({ what: 'creation', time, object: subject });
-        break;
       case RecordKind.catch:
-        if (subject) this.enterHandler(time);
-        else this.handled.push(foreignException);
-        break;
-      case RecordKind.endCatch:
-        this.handled.pop();
+        this.handled[subject >> 1] = subject & 1 ? this.enterHandler(time) : foreignException;
         break;
       case RecordKind.terminate:
         if (subject && latestCatch) latestCatch.ending = 'terminate';
-        this.terminate(time);
+        this.terminate(time, latestCatch);
+        break;
+      case RecordKind.threadExit:
+        this.exitThread(time, threadExits[subject]);
         break;
       case RecordKind.leave:
         Object.assign(this.begin('leave', time, {}), {
@@ -114,14 +143,13 @@ class ThreadStory {
       case RecordKind.panic:
         this.panic(time, { type: message?.payload.toString() ?? '', code: subject | 0 });
         break;
-      case RecordKind.fault:
-        this.fault(time, subject);
+      case RecordKind.failAllocation:
+        this.mark('snapshot', time, { cause: 'failed-allocation' }).failedAllocation = subject;
         break;
       default:
-        if (kind < RecordKind.allocate) this.readCleanupEvent(kind, time, subject);
-        else this.readHeapEvent(kind, time, subject);
+        if (kind >= RecordKind.trap && kind <= RecordKind.suspect) this.readCleanupEvent(kind, time, subject);
+        else this.readSideEvent(record);
     }
-    this.facts.clear();
   }
 
   private readCleanupEvent(kind: number, time: number, subject: number): void {
@@ -132,23 +160,9 @@ class ThreadStory {
     else this.begun.push(change);
   }
 
-  private readHeapEvent(kind: number, time: number, number: number): void {
-    switch (kind) {
-      case RecordKind.allocate:
-        this.begun.push({ what: 'allocation', time, number, stack: this.facts.decodedStack() });
-        break;
-      case RecordKind.free:
-        this.begun.push({ what: 'free', time, number });
-        break;
-      case RecordKind.failAllocation:
-        this.mark('snapshot', time, { cause: 'failed-allocation' }).failedAllocation = number;
-        break;
-      case RecordKind.leakCheck:
-        this.begun.push({ what: 'leaks', time, leaks: decodeLeaks(this.facts.leaks) });
-        break;
-      case RecordKind.outOfScanBudget:
-        this.begun.push({ what: 'out-of-scan-budget', time });
-    }
+  private get beingHandled(): Exception | undefined {
+    const handlers = this.facts.thread?.handlers ?? 0;
+    return handlers > 0 ? this.handled[handlers - 1] : undefined;
   }
 
   private newFlight(kind: Flight['kind'], time: number, exception: Exception): Flight {
@@ -160,11 +174,13 @@ class ThreadStory {
       ending: 'end-of-log',
       destroyed: 0,
       exception,
-      handledObject: this.handled.at(-1)?.object,
+      handledObject: this.beingHandled?.object,
       cleanupStack: this.cleanup.top,
       thread: this.facts.thread,
       modules: this.facts.modules,
       stack: this.facts.stack,
+      room: this.facts.room,
+      subject: undefined,
       visits: [],
       losses: [],
     };
@@ -204,35 +220,53 @@ class ThreadStory {
     const followsLeave = leave !== undefined || name === runLeavePanic;
     Object.assign(this.mark('panic', time, label), { suspect: this.cleanup.takeSuspect(), followsLeave });
     this.flights = [];
-    this.panicked = true;
+    this.abortIsExplained = true;
   }
 
-  private fault(time: number, signal: number): void {
-    const type = signalName(signal);
-    if (type === 'SIGXCPU') this.mark('snapshot', time, { cause: 'hang' });
-    else if (type !== 'SIGABRT') this.mark('fault', time, { type });
-    // A panic ends the process by aborting it.
-    else if (!this.panicked) this.mark('fault', time, { type, cause: 'abort' });
+  private fault(record: RawRecord, time: number): void {
+    const fault = decodeFault(record);
+    const isHang = fault.signal === 'SIGXCPU';
+    const flight = isHang
+      ? this.mark('snapshot', time, { cause: 'hang' })
+      : this.mark('fault', time, { type: fault.signal });
+    this.faults.begin(
+      Object.assign(flight, {
+        // Should the rest never come, the faulting instruction is a stack of one frame.
+        stack: [{ ...record, payload: record.payload.subarray(eventSize, eventSize + word) }],
+        handledObject: undefined,
+        fault: isHang ? undefined : fault,
+        hidden: fault.signal === 'SIGABRT' && this.abortIsExplained,
+      }),
+    );
+  }
+
+  private exitThread(time: number, cause: string | undefined): void {
+    const flight = cause === 'raw-exit' ? this.mark('thread-exit', time, {}) : this.begin('thread-exit', time, {});
+    Object.assign(flight, { label: { cause }, handledObject: undefined });
   }
 
   private rethrow(time: number): void {
-    const exception = this.handled.at(-1) ?? {};
+    const exception = this.beingHandled ?? {};
     if (exception !== foreignException) this.begin('rethrow', time, exception);
   }
 
-  private enterHandler(time: number): void {
-    const flight = this.flights.pop();
-    this.handled.push(flight?.exception ?? {});
-    if (flight) {
-      flight.ending = 'catch';
-      flight.endTime = time;
-      this.latestCatch = flight;
-    } else if (!this.terminating) {
-      this.begun.push({ what: 'unseen-throw', time });
+  private enterHandler(time: number): Exception {
+    const flight = this.current;
+    this.current = undefined;
+    if (!flight) {
+      if (!this.terminating && !this.hasSeam) this.begun.push({ what: 'unseen-throw', time });
+      return {};
     }
+    this.flights = this.flights.filter((other) => other !== flight);
+    flight.ending = 'catch';
+    flight.endTime = time;
+    this.latestCatch = flight;
+    return flight.exception;
   }
 
-  private terminate(time: number): void {
+  private terminate(time: number, latestCatch: Flight | undefined): void {
+    const caughtByRuntime = latestCatch && outcomeOf(this.decoder.routeOf(latestCatch), {}) !== 'caught';
+    if (caughtByRuntime || this.flights.length > 0) this.abortIsExplained = true;
     for (const flight of this.flights) {
       flight.ending = 'terminate';
       flight.endTime = time;
@@ -240,63 +274,21 @@ class ThreadStory {
     this.flights = [];
     this.terminating = true;
   }
-
-  private toUnwind(flight: Flight): RawUnwind {
-    const { time, endTime, thread, handledObject, exception, cleanupStack, suspect, followsLeave } = flight;
-    return {
-      what: 'unwind',
-      time,
-      endTime,
-      route: this.routeOf(flight),
-      thread,
-      message: exception.message?.payload.toString(),
-      object: exception.object,
-      handledObject,
-      cleanupStack,
-      suspect,
-      followsLeave,
-      failedAllocation: flight.failedAllocation,
-      losses: decodeLosses(flight.losses),
-    };
-  }
-
-  /** A repeated unwind is recognised by the places of its records, without decoding them. */
-  private routeOf({ kind, ending, label, destroyed, exception, stack, visits, modules }: Flight): RawRoute {
-    const places = [...stack, ...visits].map(({ offset }) => offset);
-    const key = [kind, ending, label && JSON.stringify(label), destroyed, exception.type?.offset, ...places].join();
-    let route = this.routes.get(key);
-    if (route?.modules !== modules) {
-      const mangledType = exception.type?.payload.toString();
-      route = {
-        kind,
-        ending,
-        label,
-        destroyed,
-        mangledType,
-        modules,
-        stack: decodeStack(stack),
-        visits: decodeVisits(visits),
-      };
-      if (this.routes.size >= cachedRoutes) this.routes.clear();
-      this.routes.set(key, route);
-    }
-    return route;
-  }
 }
 
-/** A thread's cancellation, or an exception of another language: `catch (...)` sees it, but it is not recorded. */
+/** A thread's cancellation, or an exception of another language: `catch (...)` sees it, but its rethrow begins nothing. */
 const foreignException: Exception = {};
 
-function* happeningsOf(records: Iterable<RawRecord>): Generator<Happening> {
-  const story = new ThreadStory();
+function* happeningsOf(log: RawLog, records: Iterable<RawRecord>): Generator<Happening> {
+  const story = new ThreadStory(log);
   for (const record of records) {
+    if (story.isSettledAt(record)) yield* story.take();
     story.read(record);
-    if (story.settled) yield* story.take();
   }
   yield* story.take();
 }
 
-/** For each thread of a log, its happenings in order of time. */
+/** For each stream of a log, its happenings in order of time. */
 export function threadsOf(log: RawLog): Iterable<Happening>[] {
-  return log.threads.map((chunks) => happeningsOf(recordsOf(log, chunks)));
+  return log.streams.map((chunks) => happeningsOf(log, recordsOf(log, chunks)));
 }

@@ -13,7 +13,9 @@ function isCrash({ kind }: Route): boolean {
 }
 
 export function isFatal({ route }: Unwind): boolean {
-  return route.outcome === 'uncaught' || route.outcome === 'terminated' || isCrash(route);
+  return (
+    route.outcome === 'uncaught' || route.outcome === 'terminated' || (isCrash(route) && route.outcome !== 'caught')
+  );
 }
 
 export const exceptionFilters: readonly ExceptionFilter[] = [
@@ -37,6 +39,13 @@ export const exceptionFilters: readonly ExceptionFilter[] = [
     description: 'Stop at every panic and fault.',
     enabledByDefault: true,
     matches: ({ route }) => isCrash(route),
+  },
+  {
+    id: 'thread-exit',
+    label: 'Thread exits',
+    description: 'Stop where a thread exits or is cancelled.',
+    enabledByDefault: false,
+    matches: ({ route }) => route.kind === 'thread-exit',
   },
   {
     id: 'uncaught',

@@ -2,6 +2,7 @@
 import { findPanic } from '../../../common/panics';
 import type { CleanupEntry, Unwind } from '../trace/model';
 import { describeEntry, entriesOf } from './cleanup-stack';
+import { explainFault } from './stacks';
 
 export interface PanicRemark {
   /** One or two words. */
@@ -46,5 +47,6 @@ export function explainPanic(unwind: Unwind): PanicRemark[] {
 
 export function explain(unwind: Unwind): PanicRemark[] {
   const notes = (unwind.route.notes ?? []).map((text) => ({ topic: 'Note', text }));
-  return [...explainPanic(unwind), ...notes];
+  const cause = explainFault(unwind);
+  return [...explainPanic(unwind), ...(cause === undefined ? [] : [{ topic: 'Cause', text: cause }]), ...notes];
 }

@@ -1,12 +1,22 @@
 /** What a debugger lists beside the call stack. A trace holds no variables, so these are facts about the unwind. */
-import type { CleanupEntry, Frame, Leak, Route, Trace, Unwind } from '../trace/model';
+import type { CleanupEntry, Creation, Frame, Leak, Route, Trace, Unwind } from '../trace/model';
 import { itemName } from './cleanup-stack';
 import { describeLoss, placeOf } from './leaks';
 import { readableName } from './names';
 import { siteOf } from './own-code';
 import { explain } from './panic';
+import { coroutineName, describeStackUse } from './stacks';
 import type { State, VirtualFrame } from './state';
-import { frameAddress, frameName, outcomeOf, phaseOf, placeName, typeOf, verdictOf } from './wording';
+import {
+  describeDestructor,
+  frameAddress,
+  frameName,
+  outcomeOf,
+  phaseOf,
+  placeName,
+  typeOf,
+  verdictOf,
+} from './wording';
 
 export interface Property {
   name: string;
@@ -42,8 +52,10 @@ function exceptionProperties(unwind: Unwind): Property[] {
 
 function frameProperties({ frame, steps }: VirtualFrame, route: Route | undefined): Property[] {
   const pad = steps.findLast((step) => step.pad)?.pad;
+  const destructors = steps.flatMap((step) => step.destructors ?? []);
   return listed({
     ...(route && Object.fromEntries(steps.map((step) => [phaseOf(step), verdictOf(step, route)]))),
+    ...Object.fromEntries(destructors.map((destructor, index) => [`[${index}]`, describeDestructor(destructor)])),
     function: frame.function && readableName(frame.function),
     'landing pad': pad && frameAddress(pad),
     address: frameAddress(frame),
@@ -77,18 +89,38 @@ function levelProperties(entries: readonly CleanupEntry[]): Property[] {
   return levels.map((level) => ({ ...level, children: level.children?.toReversed() })).reverse();
 }
 
+function stackProperties(stack: readonly Frame[]): Property[] {
+  return stack.map((frame, depth) => ({ name: `#${depth}`, value: describePlace(frame) }));
+}
+
+function creationProperties(name: string, creation: Creation | undefined): Property[] {
+  return creation
+    ? [{ name, value: describePlace(siteOf(creation.stack)), children: stackProperties(creation.stack) }]
+    : [];
+}
+
+function whereabouts({ thread, coroutine, stackUse }: Unwind): Property[] {
+  return [
+    ...listed({ running: coroutine && coroutineName(coroutine), stack: stackUse && describeStackUse(stackUse) }),
+    ...creationProperties('coroutine created in', coroutine?.creation),
+    ...creationProperties('thread created in', thread.creation),
+  ];
+}
+
 function leakProperty(leak: Leak, index: number): Property {
-  const children = leak.stack.map((frame, depth) => ({ name: `#${depth}`, value: describePlace(frame) }));
+  const children = stackProperties(leak.stack);
   return { name: `[${index}] ${placeName(placeOf(leak))}`, value: describeLoss(leak), children };
 }
 
 export function scopesAt(trace: Trace, { unwind, cleanupStack }: State, frame: VirtualFrame): Scope[] {
   const leaks = unwind && trace.leaks().get(unwind.id);
+  const stack = unwind ? whereabouts(unwind) : [];
   const scopes = [
     unwind && { name: 'Exception', properties: exceptionProperties(unwind) },
     leaks && { name: 'Leaks', properties: leaks.map(leakProperty) },
     trace.changeCount > 0 ? { name: 'Cleanup Stack', properties: levelProperties(cleanupStack) } : undefined,
     { name: 'This frame', properties: frameProperties(frame, unwind?.route) },
+    stack.length > 0 ? { name: 'Stack', properties: stack } : undefined,
   ];
   return scopes.filter((scope) => scope !== undefined);
 }

@@ -2,7 +2,7 @@
 import type { Change, CleanupEntry, Frame, Route, Step, Thread, Trace, Unwind } from '../trace/model';
 import { describeChange, describeDestruction, destroyedBy, entriesOf, itemName } from './cleanup-stack';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from './own-code';
-import { frameName, frameOf, headline, phaseOf, verdictOf } from './wording';
+import { describeFold, frameName, frameOf, headline, phaseOf, verdictOf } from './wording';
 
 export interface Position {
   /** At a change: the latest unwind to begin before it, or 0. */
@@ -16,7 +16,7 @@ export interface Position {
 export interface VirtualFrame {
   /**
    * The last three are no frames of the program. A `cursor` marks what a search or a leave has got to, above a stack that
-   * is still whole. A `trap` lies just above the frame that holds the TRAP. A `label` heads a related stack.
+   * is still whole. A `trap` lies just above the frame that holds the TRAP. A `label` heads a related stack, or stands for folded frames.
    */
   role: 'own' | 'system' | 'cursor' | 'trap' | 'label';
   name: string;
@@ -57,8 +57,15 @@ function withTraps(frames: readonly VirtualFrame[], cleanupStack: readonly Clean
   return frames.flatMap((frame, depth) => [...(markers[depth] ?? []), frame]);
 }
 
+const label = (name: string): VirtualFrame => ({ role: 'label', name, frame: {}, steps: [] });
+
+function withFolds(frames: readonly VirtualFrame[], { folds = [] }: Route, from: number): VirtualFrame[] {
+  return frames.slice(from).flatMap((frame, index) => {
+    return [frame, ...folds.filter(({ depth }) => depth === from + index + 1).map((fold) => label(describeFold(fold)))];
+  });
+}
+
 function wholeStack({ stack, related = [] }: Route): VirtualFrame[] {
-  const label = (name: string): VirtualFrame => ({ role: 'label', name, frame: {}, steps: [] });
   return [
     ...(stack.length > 0 ? virtualFrames(stack) : [label('(no stack)')]),
     ...related.flatMap((other) => [label(other.label), ...virtualFrames(other.stack)]),
@@ -107,7 +114,7 @@ export function stateAt(trace: Trace, position: Position): State {
     return { thread, unwind, step, description, stack: withTraps(stack, cleanupStack), cleanupStack };
   };
   if (isBareStack(route)) return state(headline(unwind), wholeStack(route));
-  const whole = frames.slice(siteDepth(route));
+  const whole = withFolds(frames, route, siteDepth(route));
   if (!step) return state(headline(unwind), whole);
 
   // The items are a leave's first steps.

@@ -1,6 +1,6 @@
 /** The words for frames, steps and unwinds, which the debugger and the command line share. */
 import { describeErrorCode } from '../../../common/error-codes';
-import type { Action, Frame, Process, Route, Step, Unwind, UnwindKind } from '../trace/model';
+import type { Action, Fold, Frame, Process, Route, Step, Unwind, UnwindKind } from '../trace/model';
 import { readableName, shortName } from './names';
 
 export type Phase = 'items' | 'search' | 'cleanup';
@@ -15,9 +15,15 @@ const kindWords: Record<UnwindKind, string> = {
   snapshot: 'stack',
 };
 
+const threadExitWords = new Map<string | undefined, string>([
+  ['pthread-exit', 'by pthread_exit'],
+  ['cancellation', 'by cancellation'],
+  ['raw-exit', 'by the exit system call'],
+]);
+
 const actionWords: Record<Action, { phase: Phase; verdict: string }> = {
   destroy: { phase: 'items', verdict: 'a cleanup item is destroyed' },
-  search: { phase: 'search', verdict: 'no handler matches' },
+  search: { phase: 'search', verdict: 'no handler here' },
   'find-handler': { phase: 'search', verdict: 'a handler matches' },
   'find-border': { phase: 'search', verdict: 'no exception may leave (noexcept)' },
   pass: { phase: 'cleanup', verdict: 'nothing to clean up' },
@@ -51,7 +57,8 @@ export function phaseOf({ action }: Step): Phase {
   return actionWords[action].phase;
 }
 
-export function verdictOf({ action, inferred }: Step, route: Route): string {
+export function verdictOf({ action, inferred, mismatch }: Step, route: Route): string {
+  if (mismatch) return 'it has a catch, but not for this type';
   if (action === 'catch' && route.kind === 'leave') return `the TRAP gets ${typeOf(route)}`;
   if (!inferred) return actionWords[action].verdict;
   return `${action === 'pass' ? 'shares a landing pad through inlining' : actionWords[action].verdict} (inferred)`;
@@ -64,12 +71,14 @@ export function frameOf({ stack }: Route, step: Step): Frame {
 
 export function handlerOf(route: Route): Frame | undefined {
   const step = route.steps.at(-1);
-  return step?.action === 'catch' ? frameOf(route, step) : undefined;
+  return step?.action === 'catch' ? frameOf(route, step) : route.faultHandler;
 }
 
 export function typeOf({ kind, type, code, cause }: Route): string {
   if (kind === 'leave' && code !== undefined) return describeErrorCode(code);
   if (kind === 'snapshot') return cause?.replaceAll('-', ' ') ?? 'stack';
+  if (kind === 'thread-exit')
+    return threadExitWords.get(cause) ?? (cause === undefined ? 'of an unknown kind' : `by ${cause}`);
   // Windows writes its exception codes in hexadecimal.
   const number =
     kind !== 'panic' && code !== undefined && code > 0xffff ? `0x${code.toString(16).toUpperCase()}` : code;
@@ -79,12 +88,41 @@ export function typeOf({ kind, type, code, cause }: Route): string {
 /** For example, "throw std::runtime_error: disk full". */
 export function headline({ route, message }: Pick<Unwind, 'route' | 'message'>): string {
   const kind = route.kind === 'snapshot' ? '' : `${kindWords[route.kind]} `;
-  return `${kind}${typeOf(route)}${message === undefined ? '' : `: ${message}`}`;
+  const cause =
+    route.kind === 'fault' && route.cause !== undefined && route.notes === undefined
+      ? ` (${route.cause.replaceAll('-', ' ')})`
+      : '';
+  return `${kind}${typeOf(route)}${cause}${message === undefined ? '' : `: ${message}`}`;
+}
+
+function outcomeOfHandledFault({ outcome }: Route, handler: Frame): string {
+  const sequel =
+    outcome === 'caught'
+      ? 'and the program goes on'
+      : outcome === 'ended'
+        ? 'and then the process ends'
+        : 'and the trace ends there';
+  return `the program's handler ${frameName(handler)} runs, ${sequel}`;
+}
+
+export function describeFold({ omitted, period }: Fold): string {
+  const frames = `${omitted.toLocaleString('en')} more frames`;
+  return period === 0 ? `… ${frames}` : `… ${frames}, which repeat the ${period === 1 ? 'one' : period} above`;
+}
+
+export function describeDestructor(destructor: Frame): string {
+  return `runs ${frameName(destructor)} (inferred)`;
 }
 
 export function outcomeOf(route: Route): string {
   const last = route.steps.at(-1);
   const place = last ? ` in ${frameName(frameOf(route, last))}` : '';
+  if (route.faultHandler) return outcomeOfHandledFault(route, route.faultHandler);
+  if (route.kind === 'thread-exit' && route.outcome === 'ended') {
+    return last
+      ? 'the thread ends, with its frames unwound'
+      : 'the thread ends at once: these frames are abandoned, and no destructor runs';
+  }
   const isCrash = route.kind === 'panic' || (route.kind === 'fault' && route.outcome !== 'unknown');
   if (isCrash) return 'the thread ends here, and nothing is cleaned up';
   if (route.kind === 'snapshot') return 'nothing unwinds here';
@@ -95,7 +133,7 @@ export function outcomeOf(route: Route): string {
       if (route.kind === 'leave') return 'uncaught: there is no TRAP';
       return last ? 'uncaught: no handler matches, so no destructor runs' : 'uncaught: the program ended';
     case 'terminated':
-      return `terminated${place}`;
+      return `terminated${place}${route.steps.some(({ action }) => action === 'find-border') ? ', which no exception may leave' : ''}`;
     case 'ended':
       return 'the thread or process ended before a handler was reached';
     case 'unknown':

@@ -37,7 +37,7 @@ function ofPanic(unwind: Unwind): Diagnosis {
   return at(unwind, kind, [headline(unwind), meaning?.text].filter(Boolean).join(': '));
 }
 
-function ofCrash({ hung, logged }: Run, unwinds: readonly Unwind[]): Diagnosis | undefined {
+function ofCrash({ hung, launched }: Run, unwinds: readonly Unwind[]): Diagnosis | undefined {
   const lastWith = (cause: string): Unwind | undefined => unwinds.findLast(({ route }) => route.cause === cause);
   const failure = lastWith('failed-allocation');
   if (hung) return at(lastWith('hang') ?? failure, 'hang', 'the program was still running when its time ran out');
@@ -52,7 +52,7 @@ function ofCrash({ hung, logged }: Run, unwinds: readonly Unwind[]): Diagnosis |
   const fault = unwinds.find(({ route }) => route.kind === 'fault');
   if (fault) return at(fault, 'fault', `the program was ended by ${fault.route.type}`);
 
-  const { signal } = logged.launched;
+  const { signal } = launched;
   const explained = signal === undefined || unwinds.some(({ route }) => route.kind === 'panic');
   return explained ? undefined : at(failure, 'fault', `the program was ended by ${signal}, some time after this`);
 }

@@ -4,9 +4,9 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { describeError, UserError } from '../../../common/errors';
-import type { Launched } from '../record/convert';
+import type { Launched } from '../record/logged-run';
 import { buildNative } from '../record/native-cache';
-import { signalName } from '../record/raw-log';
+import { signalName } from '../record/records';
 
 export interface Command {
   program: string;

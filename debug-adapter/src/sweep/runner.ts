@@ -1,7 +1,8 @@
 /** Runs a program under the sweep's recorder, as often as it is asked to. */
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { LoggedRun } from '../record/convert';
+import { LoggedRun, type Launched } from '../record/logged-run';
+import { rawLogFiles } from '../record/raw-log';
 import { recordingEnvironment } from '../record/record';
 import { Launcher, type Command } from './launcher';
 
@@ -16,6 +17,7 @@ export interface Plan {
 
 export interface Run {
   allocation: number;
+  launched: Launched;
   logged: LoggedRun;
   hung: boolean;
   discard(): void;
@@ -37,7 +39,11 @@ export class Runner {
     private readonly folder: string,
   ) {
     // The launcher names each run's folder, and must leave no log of its own.
-    const env = { ...recordingEnvironment(command.env, tools.library, folder), LANDINGPAD_LOG_DIR: undefined };
+    const env = {
+      ...recordingEnvironment(command.env, tools.library, folder),
+      LANDINGPAD_LOG_DIR: undefined,
+      LANDINGPAD_OUTPUT: 'none',
+    };
     this.command = { ...command, env };
   }
 
@@ -57,7 +63,7 @@ export class Runner {
     this.idle.push(launcher);
     this.checkOpen();
     const discard = (): void => rmSync(folder, { recursive: true, force: true });
-    return { allocation, logged: new LoggedRun(folder, launched), hung, discard };
+    return { allocation, launched, logged: new LoggedRun(rawLogFiles(folder), launched), hung, discard };
   }
 
   /** Ends the runs that are under way, and refuses more. */

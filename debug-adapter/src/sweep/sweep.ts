@@ -5,7 +5,9 @@ import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { describeError, UserError } from '../../../common/errors';
-import { checkRecordable, makeLogFolder } from '../record/record';
+import { ElfSymbols } from '../record/elf-symbols';
+import { makeLogFolder } from '../record/raw-import';
+import { checkRecordable } from '../record/record';
 import { buildRecorder } from '../record/recorder-library';
 import { Symbols } from '../record/symbols';
 import { openTrace } from '../trace/file';
@@ -70,7 +72,7 @@ class Sweep {
     if (this.request.timeout === undefined) {
       this.timeLimit = Math.max(timeLimits.least, (performance.now() - start) * timeLimits.perPlainRun);
     }
-    const { exitCode, signal } = plain.logged.launched;
+    const { exitCode, signal } = plain.launched;
     if (plain.hung || signal !== undefined) return this.report(1, [plain.hung ? plain : await this.runInDetail(0)]);
     const { program } = this.request;
     if (exitCode !== 0) throw new UserError(`${program} fails with no injected failure: it exits with ${exitCode}`);
@@ -125,7 +127,7 @@ class Sweep {
   }
 
   private async report(runs: number, witnesses: readonly Run[]): Promise<SweepResult> {
-    const symbols = new Symbols();
+    const symbols = new Symbols(new ElfSymbols());
     for (const { logged } of witnesses) logged.requestSymbols(symbols);
     const result: SweepResult = { runs, failures: [], warnings: await symbols.resolve() };
     const seen = new Set<string | undefined>();
@@ -173,7 +175,7 @@ function makeOutputFolder(folder: string): void {
 }
 
 export async function sweep(request: SweepRequest): Promise<SweepResult> {
-  checkRecordable(request);
+  checkRecordable(request, 'sweep');
   if (request.output !== undefined) makeOutputFolder(request.output);
   const [library, launcher] = await Promise.all([buildRecorder('sweeper'), buildLauncher()]);
   const scratch = await makeLogFolder();

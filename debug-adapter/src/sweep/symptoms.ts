@@ -3,7 +3,8 @@
  * only a run with a new symptom gets that far.
  */
 import type { Happening, RawRoute } from '../record/happenings';
-import { firstHandle, type RawLog, type RawStack } from '../record/raw-log';
+import type { RawLog } from '../record/raw-log';
+import { firstHandle, type RawStack } from '../record/records';
 import { outcomeOf } from '../record/route';
 import { threadsOf } from '../record/thread-story';
 import type { Run } from './runner';
@@ -64,32 +65,34 @@ export class Survey {
 function symptomOf(route: RawRoute, everyUncaught: boolean): Symptom | undefined {
   const { kind, label, mangledType } = route;
   if (kind === 'panic') return { key: `panic ${label?.code} ${pathOf(route).join()}`, needsDetail: true };
+  if (kind === 'fault' && route.ending === 'catch') return undefined;
   if (kind === 'fault' || label?.cause === 'hang')
     return { key: `${kind} ${pathOf(route).join()}`, needsDetail: false };
-  const outcome = outcomeOf(route, true);
+  const outcome = outcomeOf(route, {});
   if (kind === 'leave' || (outcome !== 'uncaught' && outcome !== 'terminated')) return undefined;
   const isOneOfMany = mangledType === mangledBadAlloc && !everyUncaught;
   return { key: `uncaught ${isOneOfMany ? '' : pathOf(route).join()}`, needsDetail: false };
 }
 
-export function symptomsOf({ allocation, logged, hung }: Run, survey: Survey, everyUncaught: boolean): Symptom[] {
+export function symptomsOf(
+  { allocation, launched, logged, hung }: Run,
+  survey: Survey,
+  everyUncaught: boolean,
+): Symptom[] {
   const symptoms: Symptom[] = [];
   for (const log of logged.logs) {
-    let terminating = false;
     for (const happening of happeningsIn(log)) {
       if (happening.what === 'leaks') {
         for (const leak of happening.leaks) {
           symptoms.push({ key: survey.leakKey(log, leak.allocation, allocation), needsDetail: true });
         }
       }
-      // The abort that ends an uncaught exception is no symptom of its own.
-      if (happening.what !== 'unwind' || (terminating && happening.route.kind === 'fault')) continue;
+      if (happening.what !== 'unwind') continue;
       const symptom = symptomOf(happening.route, everyUncaught);
       if (symptom) symptoms.push(symptom);
-      terminating ||= symptom?.key.startsWith('uncaught') ?? false;
     }
   }
-  const { signal } = logged.launched;
+  const { signal } = launched;
   // A signal that the recorder cannot catch leaves no stack.
   if (hung || signal !== undefined) symptoms.push({ key: `ended ${hung} ${signal}`, needsDetail: false });
   return symptoms;

@@ -52,6 +52,18 @@ export interface Step {
   /** The catch clause. */
   clause?: Frame;
   inferred?: boolean;
+  /** Of a search: the frame has catch clauses here, and none is for this type. */
+  mismatch?: boolean;
+  /** What the landing pad destroys, in order. It is always inferred, from the pad's instructions. */
+  destructors?: Frame[];
+}
+
+/** Frames that are left out of a very deep stack, just before the one at `depth`. */
+export interface Fold {
+  depth: number;
+  omitted: number;
+  /** They repeat so many of the frames before them. 0 if they follow no pattern. */
+  period: number;
 }
 
 /** All that repeats when the same failure happens again. A million unwinds tend to share a few dozen routes. */
@@ -64,6 +76,9 @@ export interface Route {
   /** Innermost first. */
   stack: Frame[];
   steps: Step[];
+  folds?: Fold[];
+  /** Of a fault: the program's own handler, which was called. */
+  faultHandler?: Frame;
   related?: RelatedStack[];
   /** What the reader of a crash log can say about it, a sentence each. Only the routes of such logs have this list. */
   notes?: string[];
@@ -88,6 +103,52 @@ export interface Thread {
   /** As it was at the time of the unwind. */
   name?: string;
   process: Process;
+  creation?: Creation;
+}
+
+/** Where a thread or a coroutine was made. */
+export interface Creation {
+  /** The id of the thread that made it. */
+  thread: number;
+  stack: Frame[];
+  time?: number;
+}
+
+/** A line of execution with a stack of its own. It stays the same coroutine if it moves to another. */
+export interface Coroutine {
+  /** Unique in the trace. */
+  id: number;
+  /** As its library announced it, or else that of its function. */
+  name?: string;
+  creation: Creation;
+}
+
+/** A stack grows down from `high`. All are in bytes. */
+export interface StackUse {
+  /** The lowest address above the guard. */
+  low: number;
+  high: number;
+  used: number;
+  /** Of an overflow: how far below `low` it went. */
+  overrun?: number;
+}
+
+/** One write to standard output or standard error. */
+export interface Output {
+  process: Process;
+  stream: 'stdout' | 'stderr';
+  text: string;
+  /** How many unwinds began before it. */
+  unwindsBefore: number;
+  time?: number;
+}
+
+/** A source file as it was when the trace was made. `digestOfSource` tells whether it has changed since. */
+export interface Source {
+  file: string;
+  digest: string;
+  /** It was already newer than the binary, so lines may have moved. */
+  newerThanBinary?: boolean;
 }
 
 /** An item or a TRAP's mark. Each points to the entry below, so the top one stands for a whole cleanup stack. */
@@ -149,6 +210,11 @@ export interface Unwind {
   cleanupStack?: CleanupEntry;
   /** Of a panic: the item that the failed operation named. */
   suspect?: CleanupEntry;
+  coroutine?: Coroutine;
+  /** Of the coroutine's stack. At a fault outside any coroutine, of the thread's. */
+  stackUse?: StackUse;
+  /** Of a fault: the address that could not be reached, in hexadecimal. */
+  address?: string;
   /** How many changes came before it. */
   changesBefore: number;
 }
@@ -164,10 +230,21 @@ export interface Trace {
   unwind(id: number): Unwind;
   /** Counts from 0, in order of time. */
   change(index: number): Change;
+  readonly outputCount: number;
+  /** Counts from 0, in order of time. */
+  output(index: number): Output;
+  /** Those in which anything was recorded, once for each name that they had. */
+  threads(): readonly Thread[];
+  coroutines(): readonly Coroutine[];
+  sources(): readonly Source[];
   /** By the id of their unwind. */
   leaks(): ReadonlyMap<number | undefined, readonly Leak[]>;
 }
 
 export function* unwindsOf(trace: Trace): Generator<Unwind> {
   for (let id = 1; id <= trace.unwindCount; id++) yield trace.unwind(id);
+}
+
+export function* outputOf(trace: Trace): Generator<Output> {
+  for (let index = 0; index < trace.outputCount; index++) yield trace.output(index);
 }

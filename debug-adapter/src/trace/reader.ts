@@ -1,6 +1,7 @@
-import type { Change, CleanupEntry, Leak, Route, Thread, Trace, Unwind } from './model';
+import type { Change, CleanupEntry, Coroutine, Creation, Leak, Output, Route, Thread, Trace, Unwind } from './model';
 import { endTag, listPages, type ByteSource } from './pages';
-import { TableReader } from './table-reader';
+import { TableReader, type Follow } from './table-reader';
+import type { Row } from './tables';
 
 /** The numbers below a bound, as a table that a reference can be checked against. */
 function numbersBelow(length: number): { length: number; get(index: number): number } {
@@ -25,10 +26,21 @@ export function readTrace(source: ByteSource): Trace {
 
   const processes = new TableReader(source, pages, 'processes', (row) => row);
   const frames = new TableReader(source, pages, 'frames', (row) => row);
-  const threads = new TableReader(source, pages, 'threads', (row, follow): Thread => {
-    return { ...row, process: follow(processes, row.process) };
-  });
   const stacks = new TableReader(source, pages, 'stacks', (row, follow) => row.frames.map((at) => follow(frames, at)));
+  const creationOf = (row: Row<'coroutines'>['creation'], follow: Follow): Creation => ({
+    ...row,
+    stack: follow(stacks, row.stack),
+  });
+  const threads = new TableReader(source, pages, 'threads', (row, follow): Thread => {
+    return {
+      ...row,
+      process: follow(processes, row.process),
+      creation: row.creation && creationOf(row.creation, follow),
+    };
+  });
+  const coroutines = new TableReader(source, pages, 'coroutines', (row, follow): Coroutine => {
+    return { ...row, creation: creationOf(row.creation, follow) };
+  });
   const entries: TableReader<'entries', CleanupEntry> = new TableReader(
     source,
     pages,
@@ -48,16 +60,18 @@ export function readTrace(source: ByteSource): Trace {
   );
   const routes = new TableReader(source, pages, 'routes', (row, follow): Route => {
     const stack = row.stack.map((frame) => follow(frames, frame));
-    const steps = row.steps.map(({ pad, clause, ...step }) => ({
+    const steps = row.steps.map(({ pad, clause, destructors, ...step }) => ({
       ...step,
       pad: pad === undefined ? undefined : follow(frames, pad),
       clause: clause === undefined ? undefined : follow(frames, clause),
+      destructors: destructors?.map((frame) => follow(frames, frame)),
     }));
     const related = row.related?.map((other) => ({
       ...other,
       stack: other.stack.map((frame) => follow(frames, frame)),
     }));
-    return { ...row, stack, steps, related };
+    const faultHandler = row.faultHandler === undefined ? undefined : follow(frames, row.faultHandler);
+    return { ...row, stack, steps, related, faultHandler };
   });
   const unwinds = new TableReader(source, pages, 'unwinds', (row, follow, index): Unwind => {
     // An origin must be an earlier unwind, so that a chain of them ends.
@@ -72,6 +86,9 @@ export function readTrace(source: ByteSource): Trace {
       duration: row.duration,
       cleanupStack: row.cleanupStack === undefined ? undefined : follow(entries, row.cleanupStack),
       suspect: row.suspect === undefined ? undefined : follow(entries, row.suspect),
+      coroutine: row.coroutine === undefined ? undefined : follow(coroutines, row.coroutine),
+      stackUse: row.stackUse,
+      address: row.address,
       changesBefore: row.changesBefore ?? 0,
     };
   });
@@ -87,6 +104,10 @@ export function readTrace(source: ByteSource): Trace {
   const leaks = new TableReader(source, pages, 'leaks', (row, follow): Leak => {
     return { ...row, unwind: row.unwind && follow(unwindIds, row.unwind), stack: follow(stacks, row.stack) };
   });
+  const output = new TableReader(source, pages, 'output', (row, follow): Output => {
+    return { ...row, process: follow(processes, row.process), unwindsBefore: follow(unwindIds, row.unwindsBefore) };
+  });
+  const sources = new TableReader(source, pages, 'sources', (row) => row);
   const [focus] = new TableReader(source, pages, 'focus', (row, follow) => follow(unwindIds, row.unwind)).all();
 
   let leaksByUnwind: ReturnType<Trace['leaks']> | undefined;
@@ -98,6 +119,11 @@ export function readTrace(source: ByteSource): Trace {
     focus,
     unwind: (id) => unwinds.get(id - 1),
     change: (index) => changes.get(index),
+    outputCount: output.length,
+    output: (index) => output.get(index),
+    threads: () => threads.all(),
+    coroutines: () => coroutines.all(),
+    sources: () => sources.all(),
     leaks: () => (leaksByUnwind ??= groupByUnwind(leaks.all())),
   };
 }

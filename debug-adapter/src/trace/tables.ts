@@ -5,6 +5,7 @@ import { actions, changeActions, outcomes, unwindKinds } from './model';
 const count = z.number().nonnegative();
 /** The place of a row in another table, counting from 0. */
 const row = z.int().nonnegative();
+const creation = z.object({ thread: z.int().positive(), stack: row, time: count.optional() });
 
 const schemas = {
   processes: z.object({
@@ -16,7 +17,14 @@ const schemas = {
     exitCode: z.int().optional(),
     signal: z.string().optional(),
   }),
-  threads: z.object({ id: z.int().positive(), systemId: count.optional(), name: z.string().optional(), process: row }),
+  threads: z.object({
+    id: z.int().positive(),
+    systemId: count.optional(),
+    name: z.string().optional(),
+    process: row,
+    creation: creation.optional(),
+  }),
+  coroutines: z.object({ id: z.int().positive(), name: z.string().optional(), creation }),
   frames: z.object({
     function: z.string().optional(),
     file: z.string().optional(),
@@ -52,8 +60,12 @@ const schemas = {
           pad: row.optional(),
           clause: row.optional(),
           inferred: z.boolean().optional(),
+          mismatch: z.boolean().optional(),
+          destructors: z.array(row).optional(),
         }),
       ),
+      folds: z.array(z.object({ depth: row, omitted: row, period: row })).optional(),
+      faultHandler: row.optional(),
       related: z.array(z.object({ label: z.string(), stack: z.array(row) })).optional(),
       notes: z.array(z.string()).optional(),
     })
@@ -69,6 +81,9 @@ const schemas = {
     cleanupStack: row.optional(),
     suspect: row.optional(),
     changesBefore: row.optional(),
+    coroutine: row.optional(),
+    stackUse: z.object({ low: count, high: count, used: count, overrun: count.optional() }).optional(),
+    address: z.string().optional(),
   }),
   changes: z.object({
     action: z.enum(changeActions),
@@ -87,6 +102,14 @@ const schemas = {
     ownedBytes: count.optional(),
     handle: z.boolean().optional(),
   }),
+  output: z.object({
+    process: row,
+    stream: z.enum(['stdout', 'stderr']),
+    text: z.string(),
+    unwindsBefore: row,
+    time: count.optional(),
+  }),
+  sources: z.object({ file: z.string(), digest: z.string(), newerThanBinary: z.boolean().optional() }),
   focus: z.object({ unwind: z.int().positive() }),
 };
 
@@ -97,14 +120,17 @@ export const rowSchemas = schemas as { [T in Table]: z.ZodType<Row<T>> };
 /** Each table's tag in the file. A table comes after those that it refers to, and is written in this order. */
 export const tableTags: Record<Table, string> = {
   processes: 'PROC',
-  threads: 'THRD',
   frames: 'FRAM',
   stacks: 'STCK',
+  threads: 'THRD',
+  coroutines: 'CORO',
   entries: 'ENTR',
   routes: 'ROUT',
   gaps: 'GAPS',
   unwinds: 'UNWD',
   changes: 'CHNG',
   leaks: 'LEAK',
+  output: 'OUTP',
+  sources: 'SRCS',
   focus: 'FOCS',
 };

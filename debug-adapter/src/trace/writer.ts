@@ -1,5 +1,18 @@
 import { createHash } from 'node:crypto';
-import type { Change, CleanupEntry, Frame, Leak, Process, Route, Thread, Unwind } from './model';
+import type {
+  Change,
+  CleanupEntry,
+  Coroutine,
+  Creation,
+  Frame,
+  Leak,
+  Output,
+  Process,
+  Route,
+  Source,
+  Thread,
+  Unwind,
+} from './model';
 import { encodePage, encodeSignature, endTag } from './pages';
 import { tableTags, type Row, type Table } from './tables';
 
@@ -41,7 +54,7 @@ export class TraceWriter {
 
   /** Takes unwinds in the order in which they began, and returns the id. Reusing a route's object is fastest. */
   addUnwind(unwind: Omit<Unwind, 'id' | 'changesBefore'>): number {
-    const { message, origin, time, duration } = unwind;
+    const { message, origin, time, duration, coroutine, stackUse, address } = unwind;
     const row = {
       route: this.addRoute(unwind.route),
       thread: this.addThread(unwind.thread),
@@ -51,6 +64,9 @@ export class TraceWriter {
       duration,
       cleanupStack: unwind.cleanupStack && this.addEntry(unwind.cleanupStack),
       suspect: unwind.suspect && this.addEntry(unwind.suspect),
+      coroutine: coroutine && this.addCoroutine(coroutine),
+      stackUse,
+      address,
       changesBefore: this.tables.changes.length || undefined,
     };
     return this.append('unwinds', row, plainRowWeight + (message?.length ?? 0)) + 1;
@@ -74,6 +90,16 @@ export class TraceWriter {
     this.append('leaks', { ...leak, stack: this.addStack(leak.stack) }, plainRowWeight);
   }
 
+  /** Takes output in order of time, among the unwinds. */
+  addOutput({ process, stream, text, time }: Omit<Output, 'unwindsBefore'>): void {
+    const row = { process: this.addProcess(process), stream, text, unwindsBefore: this.tables.unwinds.length, time };
+    this.append('output', row, plainRowWeight + text.length);
+  }
+
+  addSource(source: Source): void {
+    this.intern('sources', source, () => source);
+  }
+
   setFocus(unwind: number): void {
     this.append('focus', { unwind }, plainRowWeight);
   }
@@ -83,8 +109,23 @@ export class TraceWriter {
     this.write(encodePage(endTag, []));
   }
 
-  private addThread(thread: Thread): number {
-    return this.intern('threads', thread, () => ({ ...thread, process: this.addProcess(thread.process) }));
+  addThread(thread: Thread): number {
+    return this.intern('threads', thread, () => ({
+      ...thread,
+      process: this.addProcess(thread.process),
+      creation: thread.creation && this.creationRow(thread.creation),
+    }));
+  }
+
+  private addCoroutine(coroutine: Coroutine): number {
+    return this.intern('coroutines', coroutine, () => ({
+      ...coroutine,
+      creation: this.creationRow(coroutine.creation),
+    }));
+  }
+
+  private creationRow(creation: Creation): Row<'coroutines'>['creation'] {
+    return { ...creation, stack: this.addStack(creation.stack) };
   }
 
   private addFrame(frame: Frame): number {
@@ -108,11 +149,13 @@ export class TraceWriter {
     return this.intern('routes', route, () => ({
       ...route,
       stack: route.stack.map((frame) => this.addFrame(frame)),
-      steps: route.steps.map(({ pad, clause, ...step }) => ({
+      steps: route.steps.map(({ pad, clause, destructors, ...step }) => ({
         ...step,
         pad: pad && this.addFrame(pad),
         clause: clause && this.addFrame(clause),
+        destructors: destructors?.map((frame) => this.addFrame(frame)),
       })),
+      faultHandler: route.faultHandler && this.addFrame(route.faultHandler),
       related: route.related?.map(({ label, stack }) => ({ label, stack: stack.map((frame) => this.addFrame(frame)) })),
     }));
   }

@@ -44,10 +44,41 @@ describe('landingpad record', () => {
     assert.deepEqual(cached(), before);
   });
 
+  describe('hunts a rare failure:', () => {
+    const failsThirdTime = ['sh', '-c', 'echo >> runs; echo "run $(wc -l < runs)"; [ "$(wc -l < runs)" -ne 3 ]'];
+    const hunt = (...options: string[]) => {
+      const cwd = scratchFolder();
+      const run = landingpad(['record', '-o', 'run-%p.unwind', ...options, '--', ...failsThirdTime], {
+        cwd,
+        env: recorderEnv,
+      });
+      const traces = readdirSync(cwd).filter((name) => /^run-\d+\.unwind$/.test(name));
+      return { ...run, told: traces.map((name) => landingpad(['show', name], { cwd }).stdout) };
+    };
+
+    it('repeats until a run fails, and keeps that one', () => {
+      const { status, stdout, stderr, told } = hunt('--repeat-until-fail', '9');
+      assert.deepEqual([status, stdout], [1, 'run 1\nrun 2\nrun 3\n']);
+      assert.match(stderr, /run 3 of 9 failed/);
+      assert.match(told.join(), /exited with 1[^]*│ run 3\n$/);
+    });
+
+    it('keeps the last of runs that all pass, unless told to keep only a failure', () => {
+      assert.match(hunt('--repeat-until-fail', '2').told.join(), /│ run 2\n$/);
+      const { status, stderr, told } = hunt('--keep', 'on-failure');
+      assert.deepEqual([status, stderr, told], [0, '', []]);
+    });
+
+    it('leaves out the output on request, and refuses a size that is none', () => {
+      assert.doesNotMatch(hunt('--skip-output', '--max-size', '1M').told[0], /│/);
+      assert.match(hunt('--max-size', 'large').stderr, /such as 500K/);
+    });
+  });
+
   describe('never gives a silently empty trace of', () => {
     it('a static program', () => {
       const run = landingpad(['record', '-o', 'a', compile(small, ['g++', '-static'])], { cwd: scratchFolder() });
-      assertRefused(run, /statically linked/);
+      assertRefused(run, /statically linked.*landingpad flags link/);
     });
 
     it('a static child', () => {
@@ -56,7 +87,7 @@ describe('landingpad record', () => {
 
     it('a stripped program with a static runtime', () => {
       const { stderr, shown } = record([compile(small, ['g++', '-s', '-static-libstdc++', '-static-libgcc'])]);
-      assert.match(stderr, /C\+\+ runtime linked in statically/);
+      assert.match(stderr, /C\+\+ runtime linked in statically.*landingpad flags link/);
       assert.equal(shown.complete, false);
     });
   });

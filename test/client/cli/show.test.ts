@@ -17,16 +17,19 @@ describe('landingpad show', () => {
       story.replace(/:\d+(?=: its landing pad)/g, ''),
       `#2 throw std::invalid_argument: stoi (thread orders, process N)
   from    parseQuantity(std::string const&) at orders.cpp:36
-  search  parseQuantity(std::string const&) at orders.cpp:36: no handler matches
-          reserve(std::map<…>&, std::string const&) at orders.cpp:42: no handler matches
-          importOrders(std::map<…>&, std::vector<…> const&) at orders.cpp:51: no handler matches
+  search  parseQuantity(std::string const&) at orders.cpp:36: no handler here
+          reserve(std::map<…>&, std::string const&) at orders.cpp:42: no handler here
+          importOrders(std::map<…>&, std::vector<…> const&) at orders.cpp:51: it has a catch, but not for this type
           main at orders.cpp:62: a handler matches
   cleanup parseQuantity(std::string const&) at orders.cpp:36: nothing to clean up
           reserve(std::map<…>&, std::string const&) at orders.cpp: its landing pad cleans up
+            runs std::string::~basic_string() (inferred)
+            runs std::string::~basic_string() (inferred)
           importOrders(std::map<…>&, std::vector<…> const&) at orders.cpp: its landing pad cleans up
+            runs Transaction::~Transaction() (inferred)
           main at orders.cpp:63: the handler takes over
-  caught in main
-`,
+            runs std::vector<…>::~vector() (inferred)
+  caught in main`,
     );
   });
 

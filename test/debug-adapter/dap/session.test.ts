@@ -21,9 +21,9 @@ describe('the debug adapter', () => {
     const stack = 'parseQuantity < reserve < importOrders < main';
     await debug.assertTranscript(`
       continue        exception | throw std::invalid_argument: stoi | ${stack}
-      next            step | search: no handler matches | search → parseQuantity < ${stack}
-      next            step | search: no handler matches | search → reserve < ${stack}
-      next            step | search: no handler matches | search → importOrders < ${stack}
+      next            step | search: no handler here | search → parseQuantity < ${stack}
+      next            step | search: no handler here | search → reserve < ${stack}
+      next            step | search: it has a catch, but not for this type | search → importOrders < ${stack}
       next            step | search: a handler matches | search → main < ${stack}
       next            step | cleanup: nothing to clean up | parseQuantity < reserve < importOrders < main
       next            step | cleanup: its landing pad cleans up | reserve < importOrders < main

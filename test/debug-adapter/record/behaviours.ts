@@ -10,8 +10,9 @@ import { scratchFolder } from '../../support/scratch';
 const source = programSource('scenarios.cpp');
 const ownSteps = (unwind) => stepsIn(source, unwind).filter((step) => / (fail|guarded|border|rethrow)$/.test(step));
 
-export function itRecordsUnwinds(compiler: string[]) {
-  const scenario = (name: string) => record([compile(source, compiler), name]);
+export function itRecordsUnwinds(compiler: string[], moreFlags = (): string[] => []) {
+  const binary = () => compile(source, [...compiler, ...moreFlags()]);
+  const scenario = (name: string) => record([binary(), name]);
 
   it('records a throw, both phases and the catch', () => {
     const [caught] = scenario('translate').shown.unwinds;
@@ -41,7 +42,7 @@ export function itRecordsUnwinds(compiler: string[]) {
   });
 
   it('shows an uncaught exception once, with no cleanup, and leaves its report unchanged', () => {
-    const plain = spawnSync(compile(source, compiler), ['uncaught'], { encoding: 'utf8' });
+    const plain = spawnSync(binary(), ['uncaught'], { encoding: 'utf8' });
     const { shown, stderr, status } = scenario('uncaught');
     assert.equal(stderr.replace(/^landingpad: .*\n/m, ''), plain.stderr);
     assert.deepEqual([status, shown.processes[0].signal], [134, 'SIGABRT']);

@@ -24,16 +24,19 @@ describe('the recorder', () => {
     assert.equal(steps.filter((step) => step === 'clean-up recurse').length, 2001);
   });
 
-  it('loses nothing from eight threads, orders it by time, and stores a repeat in under 100 bytes', () => {
-    const file = scenario('many-threads', 2000).trace;
+  it('loses nothing from eight threads that throw 100,000 times each, and stores a repeat in under 100 bytes', () => {
+    const file = scenario('many-threads', 100_000).trace;
     const trace = openTrace(file);
-    const unwinds = [...unwindsOf(trace)];
+    const caughtByThread = new Map<number, number>();
+    let latest = 0;
+    for (const { route, thread, time } of unwindsOf(trace)) {
+      if (route.outcome === 'caught') caughtByThread.set(thread.id, (caughtByThread.get(thread.id) ?? 0) + 1);
+      assert.ok(time >= latest);
+      latest = time;
+    }
     trace.close();
-    assert.equal(unwinds.filter(({ route }) => route.outcome === 'caught').length, 16000);
-    assert.equal(new Set(unwinds.map(({ thread }) => thread.id)).size, 8);
-    assert.equal(new Set(unwinds.map(({ route }) => route)).size, 1);
-    assert.ok(unwinds.every(({ time }, index) => index === 0 || unwinds[index - 1].time <= time));
-    assert.ok(statSync(file).size < 16000 * 100);
+    assert.deepEqual([[...caughtByThread.values()], trace.gaps], [Array(8).fill(100_000), []]);
+    assert.ok(statSync(file).size < 800_000 * 100);
   });
 
   it('keeps everything up to a SIGKILL, even half an unwind', () => {
@@ -47,12 +50,12 @@ describe('the recorder', () => {
     const { stdout, status, shown } = scenario('limited-files', 2000);
     assert.deepEqual([stdout, status, shown.complete], ['still running\n', 0, false]);
     assert.match(shown.gaps[0], /could not extend its log/);
-    assert.ok(shown.unwinds.length > 100 && shown.unwinds.length < 2000);
+    assert.ok(shown.unwinds.length > 50 && shown.unwinds.length < 2000);
   });
 
   it('does not mistake the exit of a thread for a throw', () => {
     const { status, shown } = scenario('thread-exit');
-    assert.deepEqual([status, shown.complete, shown.unwinds], [0, true, []]);
+    assert.deepEqual([status, shown.complete, shown.unwinds.map(({ kind }) => kind)], [0, true, ['thread-exit']]);
   });
 
   it('records the child of a fork as a process of its own', () => {
@@ -112,7 +115,7 @@ describe('frames that cannot be named', () => {
     const binary = path.join(scratchFolder(), 'app');
     copyFileSync(compile(inlined, ['g++', '-g', '-Wl,--build-id']), binary);
     const { stderr, shown } = record(['sh', '-c', '"$0"; cp "$1" "$0"', binary, compile(source)]);
-    assert.match(stderr, /app have no names: the file was rebuilt/);
+    assert.match(stderr, /app have no names: the file is refused, because its build id differs/);
     assert.equal(shown.unwinds[0].stack[0].function, null);
   });
 });

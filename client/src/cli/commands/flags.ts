@@ -1,12 +1,20 @@
 import { Argument, type Command } from 'commander';
 import { e32Flags } from '../../../../debug-adapter/src/record/e32-runtime';
 import { tracerProjectLines } from '../../../../debug-adapter/src/record/device-tracer';
+import { buildRecorder, linkFlags } from '../../../../debug-adapter/src/record/recorder-library';
 
 const targets = {
   e32: async () => (await e32Flags()).join(' '),
+  link: async () => (await linkFlags()).join(' '),
+  preload: async () => `LD_PRELOAD=${await buildRecorder()}`,
   symbian: async () => (await tracerProjectLines()).join('\n'),
 };
-const targetHelp = 'e32: run Symbian engine code on Linux; symbian: lines for an .mmp file, to trace on a device';
+const targetHelp = [
+  'e32: run Symbian engine code on Linux',
+  'link: record a statically linked program',
+  'preload: the library that records without this command',
+  'symbian: lines for an .mmp file, to trace on a device',
+].join('; ');
 
 export function addFlagsCommand(landingpad: Command): void {
   landingpad

@@ -1,15 +1,36 @@
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { printable } from '../../../../common/terminal';
+import type { Recording } from '../../../../debug-adapter/src/record/record';
+import { parseCount } from './options';
+
+interface Options {
+  output: string;
+  keep: 'always' | 'on-failure';
+  repeatUntilFail?: number;
+  maxSize?: string;
+  skipOutput?: boolean;
+}
+
+const forwardedSignals = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
+
+function parseSize(text: string): string {
+  if (!/^[1-9]\d{0,9}[KMG]?$/i.test(text))
+    throw new InvalidArgumentError('It must be a number of bytes, or such as 500K, 64M or 2G.');
+  return text;
+}
 
 /** Outlives the program, whatever ends it, so that the trace is still written. */
-function forwardSignals(child: ChildProcess): void {
+function forwardSignals(child: ChildProcess, onInterruption: () => void): void {
   // A terminal sends these to the program itself, which must not get them twice.
   const fromKeyboard = isatty(0) ? ['SIGINT', 'SIGQUIT'] : [];
-  for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const) {
-    const forward = (): boolean => fromKeyboard.includes(signal) || child.kill(signal);
+  for (const signal of forwardedSignals) {
+    const forward = (): void => {
+      if (!signal.startsWith('SIGUSR')) onInterruption();
+      if (!fromKeyboard.includes(signal)) child.kill(signal);
+    };
     process.on(signal, forward);
     child.on('exit', () => process.off(signal, forward));
   }
@@ -20,21 +41,59 @@ function exitStatus({ exitCode, signal }: { exitCode?: number; signal?: string }
   return exitCode ?? 128 + constants.signals[signal as NodeJS.Signals];
 }
 
+function tell(line: string): void {
+  console.error(`landingpad: ${printable(line)}`);
+}
+
+function report({ kept, unwindCount, warnings }: Recording, output: string): void {
+  if (kept) tell(`recorded ${unwindCount} unwind${unwindCount === 1 ? '' : 's'} in ${output}`);
+  for (const warning of warnings) tell(warning);
+}
+
+async function run(program: string, args: string[], options: Options): Promise<void> {
+  const { hasFailed, record } = await import('../../../../debug-adapter/src/record/record');
+  const { repeatUntilFail: runs = 1, maxSize, skipOutput } = options;
+  const output = options.output.replaceAll('%p', String(process.pid));
+  const interruption = new AbortController();
+  const onStart = (child: ChildProcess): void => forwardSignals(child, () => interruption.abort());
+  const request = {
+    program,
+    args,
+    output,
+    maxSize,
+    onStart,
+    keepOutput: !skipOutput,
+    cwd: process.cwd(),
+    env: process.env,
+  };
+  for (let number = 1; ; number++) {
+    const recording = await record({ ...request, stdio: 'inherit', keep: number < runs ? 'on-failure' : options.keep });
+    const failed = hasFailed(recording);
+    if (!failed && number < runs && !interruption.signal.aborted) continue;
+    if (runs > 1) tell(failed ? `run ${number} of ${runs} failed` : `${number} of ${runs} runs passed`);
+    report(recording, output);
+    process.exitCode = exitStatus(recording);
+    return;
+  }
+}
+
 export function addRecordCommand(landingpad: Command): void {
   landingpad
     .command('record')
-    .description('run a program and record its exceptions, leaves and panics')
-    .requiredOption('-o, --output <file>', 'the trace to write, such as run.unwind')
+    .description('run a program and record its exceptions, leaves, panics and faults')
+    .requiredOption('-o, --output <file>', 'the trace to write, such as run.unwind (%p stands for a process id)')
+    .addOption(
+      new Option('--keep <when>', 'when to write the trace').choices(['always', 'on-failure']).default('always'),
+    )
+    .option('--repeat-until-fail <count>', 'run it up to so many times, and keep the first run that fails', parseCount)
+    .option(
+      '--max-size <size>',
+      "the limit of each process's log, past which its oldest events go (default: 1G)",
+      parseSize,
+    )
+    .option('--skip-output', "keep the program's output out of the trace")
     .argument('<program>')
     .argument('[args...]')
     .passThroughOptions()
-    .action(async (program: string, args: string[], { output }: { output: string }) => {
-      const { record } = await import('../../../../debug-adapter/src/record/record');
-      const surroundings = { cwd: process.cwd(), env: process.env, stdio: 'inherit' } as const;
-      const recording = await record({ program, args, output, ...surroundings, onStart: forwardSignals });
-      const { unwindCount, warnings } = recording;
-      const summary = `recorded ${unwindCount} unwind${unwindCount === 1 ? '' : 's'} in ${output}`;
-      for (const line of [summary, ...warnings]) console.error(`landingpad: ${printable(line)}`);
-      process.exitCode = exitStatus(recording);
-    });
+    .action(run);
 }

@@ -3,15 +3,11 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { printable } from '../../../../common/terminal';
 import type { SweepRequest } from '../../../../debug-adapter/src/sweep/sweep';
 import { ExitCode } from '../exit-codes';
+import { parseCount } from './options';
 
 type Options = Pick<SweepRequest, 'jobs' | 'timeout' | 'failOnUncaught' | 'output'> & { format: 'text' | 'json' };
 
 const secondsInADay = 86_400;
-
-function parseJobs(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
-  return Number(text);
-}
 
 function parseSeconds(text: string): number {
   const seconds = Number(text);
@@ -62,7 +58,7 @@ export function addSweepCommand(landingpad: Command): void {
     .description('fail each allocation of a program in turn, and report what leaks, panics, faults or hangs')
     .addOption(new Option('--format <format>', 'how to print the failures').choices(['text', 'json']).default('text'))
     .option('-o, --output <folder>', 'where to write their traces (default: a new temporary folder)')
-    .option('-j, --jobs <count>', 'how many runs at once (default: one for each core)', parseJobs)
+    .option('-j, --jobs <count>', 'how many runs at once (default: one for each core)', parseCount)
     .option('--timeout <seconds>', 'the time limit of a run (default: 20 plain runs, and at least 5)', parseSeconds)
     .option('--fail-on-uncaught', 'count an uncaught std::bad_alloc as a failure')
     .argument('<program>')

@@ -4,8 +4,10 @@ import { siteOf } from '../../../../debug-adapter/src/replay/own-code';
 import { explain } from '../../../../debug-adapter/src/replay/panic';
 import { frameOf, handlerOf, phaseOf } from '../../../../debug-adapter/src/replay/wording';
 import {
+  outputOf,
   unwindsOf,
   type CleanupEntry,
+  type Creation,
   type Frame,
   type Leak,
   type Route,
@@ -31,17 +33,46 @@ function routeJson(route: Route): object {
   const { kind, type, code, cause, outcome } = route;
   const handler = handlerOf(route);
   const steps = route.steps.map((step) => {
-    const { action, depth, inferred = false } = step;
-    return { phase: phaseOf(step), action, depth, line: frameOf(route, step).line, inferred };
+    const { action, depth, inferred = false, mismatch = false } = step;
+    const destructors = (step.destructors ?? []).map((destructor) => destructor.function);
+    return { phase: phaseOf(step), action, depth, line: frameOf(route, step).line, inferred, mismatch, destructors };
   });
   const stack = route.stack.map(frameJson);
   const related = (route.related ?? []).map((other) => ({ label: other.label, stack: other.stack.map(frameJson) }));
-  return { kind, type, code, cause, outcome, stack, related, handler: handler && frameJson(handler), steps };
+  return {
+    kind,
+    type,
+    code,
+    cause,
+    outcome,
+    stack,
+    folds: route.folds ?? [],
+    related,
+    handler: handler && frameJson(handler),
+    steps,
+  };
 }
 
 function entryJson({ kind, type, cleanup, stack, allocation, bytes }: CleanupEntry): object {
   const allocated = allocation && frameJson(siteOf(allocation));
   return { kind, type, function: cleanup, inferred: false, pushed: frameJson(siteOf(stack)), allocated, bytes };
+}
+
+function destructorsJson({ steps }: Route): object[] {
+  return steps.flatMap(({ depth, destructors = [] }) =>
+    destructors.map(({ function: name, file, line }) => ({
+      kind: 'destructor',
+      function: name,
+      inferred: true,
+      depth,
+      file,
+      line,
+    })),
+  );
+}
+
+function creationJson({ thread, time, stack }: Creation): object {
+  return { threadId: thread, time, stack: stack.map(frameJson) };
 }
 
 function leakJson(leak: Leak): object {
@@ -59,35 +90,56 @@ function leakJson(leak: Leak): object {
 }
 
 function occurrenceJson(unwind: Unwind, leaks: readonly Leak[] = []): object {
-  const { id, thread, message, origin, time } = unwind;
+  const { id, thread, coroutine, stackUse, address, message, origin, time, duration } = unwind;
   return {
     id,
     pid: thread.process.pid,
     threadId: thread.id,
     thread: thread.name,
-    coroutine: null,
+    coroutine: coroutine?.id,
+    stackUse: stackUse && { ...stackUse, overrun: stackUse.overrun },
+    address,
     time,
+    duration,
     message,
     origin,
     explanation: explain(unwind).map(({ text }) => text),
     cleanupStack: entriesOf(unwind.cleanupStack).map(entryJson),
-    cleanups: destroyedBy(unwind).map(entryJson),
+    cleanups: [...destroyedBy(unwind).map(entryJson), ...destructorsJson(unwind.route)],
     leaks: leaks.map(leakJson),
   };
 }
 
-/** One JSON object, with a line for each unwind. */
+/** One JSON object, with a line for each unwind and each piece of output. */
 export function* report(trace: Trace): Generator<string> {
-  const processes = trace.processes.map(({ pid, command, exitCode, signal }) => ({ pid, command, exitCode, signal }));
+  const processes = trace.processes.map(({ pid, parentPid, command, exitCode, signal }) => ({
+    pid,
+    parentPid,
+    command,
+    exitCode,
+    signal,
+  }));
+  const threads = trace.threads().map(({ id, process, name, creation }) => {
+    return { id, pid: process.pid, name, created: creation && creationJson(creation) };
+  });
+  const coroutines = trace
+    .coroutines()
+    .map(({ id, name, creation }) => ({ id, name, created: creationJson(creation) }));
   const leaks = trace.leaks();
   const otherLeaks = (leaks.get(undefined) ?? []).map(leakJson);
   const { gaps, focus } = trace;
-  yield `{${members({ complete: gaps.length === 0, gaps, processes, focus, otherLeaks })},"unwinds":[`;
+  yield `{${members({ complete: gaps.length === 0, gaps, processes, threads, coroutines, focus, otherLeaks })},"unwinds":[`;
   const routes = new WeakMap<Route, string>();
   for (const unwind of unwindsOf(trace)) {
     const route = routes.get(unwind.route) ?? members(routeJson(unwind.route));
     routes.set(unwind.route, route);
     yield `${unwind.id > 1 ? ',' : ''}\n{${members(occurrenceJson(unwind, leaks.get(unwind.id)))},${route}}`;
+  }
+  yield '\n],"output":[';
+  let separator = '';
+  for (const { process, stream, text, time, unwindsBefore } of outputOf(trace)) {
+    yield `${separator}\n${toJson({ pid: process.pid, stream, time, unwindsBefore, text })}`;
+    separator = ',';
   }
   yield '\n]}\n';
 }

@@ -6,7 +6,10 @@ import { isFatal } from '../../../../debug-adapter/src/replay/filters';
 import { describeLoss, placeOf } from '../../../../debug-adapter/src/replay/leaks';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/replay/own-code';
 import { explain } from '../../../../debug-adapter/src/replay/panic';
+import { coroutineName, describeStackUse } from '../../../../debug-adapter/src/replay/stacks';
 import {
+  describeDestructor,
+  describeFold,
   describeProcess,
   frameName,
   frameOf,
@@ -16,13 +19,18 @@ import {
   verdictOf,
 } from '../../../../debug-adapter/src/replay/wording';
 import {
+  outputOf,
   unwindsOf,
   type Frame,
   type Leak,
+  type Output,
   type Route,
   type Trace,
   type Unwind,
 } from '../../../../debug-adapter/src/trace/model';
+
+/** The JSON has all of the output. */
+const outputShown = { lines: 5, length: 4096 };
 
 export function describeFrame(frame: Frame): string {
   if (frame.file === undefined) return printable(frameName(frame));
@@ -31,18 +39,26 @@ export function describeFrame(frame: Frame): string {
   return printable(`${frameName(frame)} at ${file}${frame.line === undefined ? '' : `:${frame.line}`}`);
 }
 
+function plainRow(label: string, text: string): string {
+  return `  ${colours.cyan(label.padEnd(8))}${text}\n`;
+}
+
 function row(label: string, frame: Frame, remark?: string): string {
   const text = describeFrame(frame) + (remark === undefined ? '' : `: ${printable(remark)}`);
-  return `  ${colours.cyan(label.padEnd(8))}${isOwnCode(frame) ? text : colours.dim(text)}\n`;
+  return plainRow(label, isOwnCode(frame) ? text : colours.dim(text));
 }
 
 function* story(unwind: Unwind): Generator<string> {
   const { route } = unwind;
-  const site = isBareStack(route) ? 0 : siteDepth(route);
+  // A fault inside a library is worth seeing, unlike the library's way to a throw or an abort.
+  const site = isBareStack(route) || (route.kind === 'fault' && route.cause !== 'abort') ? 0 : siteDepth(route);
   // The frames that the steps will name need no telling twice.
   const firstTold = route.steps.find(({ action }) => action !== 'destroy')?.depth;
   const shown = route.stack.slice(site, firstTold === undefined ? undefined : Math.max(firstTold, site + 1));
-  for (const [index, frame] of shown.entries()) yield row(index === 0 ? 'from' : '', frame);
+  for (const [index, frame] of shown.entries()) {
+    yield row(index === 0 ? 'from' : '', frame);
+    for (const fold of route.folds ?? []) if (fold.depth === site + index + 1) yield plainRow('', describeFold(fold));
+  }
   for (const { label, stack } of route.related ?? []) {
     yield `  ${colours.cyan(printable(label))}\n`;
     for (const frame of stack) yield row('', frame);
@@ -57,8 +73,37 @@ function* story(unwind: Unwind): Generator<string> {
     if (step.depth < site && (step.action === 'search' || step.action === 'pass' || step.action === 'clean-up'))
       continue;
     yield row(phaseOf(step) === phase ? '' : phaseOf(step), frameOf(route, step), verdictOf(step, route));
+    for (const destructor of step.destructors ?? [])
+      yield plainRow('', colours.italic(`  ${printable(describeDestructor(destructor))}`));
     phase = phaseOf(step);
   }
+}
+
+/** A thread's or a coroutine's creation is told at its first unwind. */
+function* whereabouts({ thread, coroutine, stackUse, route }: Unwind, introduced: Set<string>): Generator<string> {
+  const creations = [
+    { name: coroutine && coroutineName(coroutine), key: `coroutine ${coroutine?.id}`, creation: coroutine?.creation },
+    { name: 'the thread', key: `thread ${thread.id}`, creation: thread.creation },
+  ];
+  for (const { name, key, creation } of creations) {
+    if (creation && !introduced.has(key)) yield row('created', siteOf(creation.stack), `${name} is made here`);
+    introduced.add(key);
+  }
+  if (stackUse && (coroutine || route.cause === 'stack-overflow')) yield plainRow('stack', describeStackUse(stackUse));
+}
+
+/** Gives the last lines that the program wrote since the call before, up to the start of an unwind. */
+function outputTeller(trace: Trace): (unwind: number) => string[] {
+  const pieces = outputOf(trace);
+  let next: IteratorResult<Output, unknown> = pieces.next();
+  return (unwind) => {
+    let text = '';
+    for (; !next.done && next.value.unwindsBefore < unwind; next = pieces.next())
+      text = (text + next.value.text).slice(-outputShown.length);
+    const lines = text.split(/\r?\n/).filter(Boolean);
+    const shown = lines.length > outputShown.lines ? ['…', ...lines.slice(-outputShown.lines)] : lines;
+    return shown.map((line, index) => `${index === 0 ? '\n' : ''}${colours.dim(`│ ${printable(line)}`)}\n`);
+  };
 }
 
 function* leakRows(leaks: readonly Leak[] = []): Generator<string> {
@@ -66,9 +111,10 @@ function* leakRows(leaks: readonly Leak[] = []): Generator<string> {
 }
 
 function heading(unwind: Unwind): string {
-  const { id, thread, origin } = unwind;
+  const { id, thread, coroutine, origin } = unwind;
   const remarks = [
     thread.name !== undefined && `thread ${thread.name}`,
+    coroutine && coroutineName(coroutine),
     thread.process.pid !== undefined && `process ${thread.process.pid}`,
     origin !== undefined && `origin #${origin}`,
   ].filter(Boolean);
@@ -83,18 +129,23 @@ export function* report(trace: Trace): Generator<string> {
   if (trace.unwindCount === 0) yield 'No unwinds were recorded.\n';
 
   const told = new WeakMap<Route, Unwind>();
+  const introduced = new Set<string>();
+  const outputBefore = outputTeller(trace);
   for (const unwind of unwindsOf(trace)) {
+    yield* outputBefore(unwind.id);
     const { route } = unwind;
     const earlier = told.get(route);
     const first = earlier && earlier.cleanupStack === unwind.cleanupStack ? earlier.id : undefined;
     yield heading(unwind);
     if (first === undefined) yield* story(unwind);
     if (first === undefined) told.set(route, unwind);
+    yield* whereabouts(unwind, introduced);
     for (const { text } of explain(unwind)) yield `  ${printable(text)}\n`;
     const outcome = (isFatal(unwind) ? colours.red : colours.green)(printable(outcomeOf(route)));
     yield `  ${outcome}${first === undefined ? '' : `, by the same route as #${first}`}\n`;
     yield* leakRows(trace.leaks().get(unwind.id));
   }
+  yield* outputBefore(Infinity);
   const otherLeaks = trace.leaks().get(undefined);
   if (otherLeaks) yield `\n${colours.bold('Leaked at no unwind')}\n`;
   yield* leakRows(otherLeaks);

@@ -1,0 +1,26 @@
+/* What differs from one processor to another. */
+#ifndef LANDINGPAD_MACHINE_H
+#define LANDINGPAD_MACHINE_H
+
+#include <stdint.h>
+#include <ucontext.h>
+
+struct lp_registers {
+  uint64_t pc, sp, fp;
+};
+
+/* How far below the stack pointer a function may keep data. */
+enum { LP_RED_ZONE = 128 };
+
+static inline struct lp_registers lp_registers_of(const ucontext_t *context) {
+  const mcontext_t *saved = &context->uc_mcontext;
+#if defined __x86_64__
+  return (struct lp_registers){saved->gregs[REG_RIP], saved->gregs[REG_RSP], saved->gregs[REG_RBP]};
+#elif defined __aarch64__
+  return (struct lp_registers){saved->pc, saved->sp, saved->regs[29]};
+#else
+#error "the recorder does not know this processor's registers"
+#endif
+}
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef LANDINGPAD_OUTPUT_H
+#define LANDINGPAD_OUTPUT_H
+
+void lp_watch_output(void);
+
+#endif

@@ -1,0 +1,11 @@
+#ifndef LANDINGPAD_PROCESS_H
+#define LANDINGPAD_PROCESS_H
+
+#include "../log/format.h"
+
+void lp_watch_exit(void);
+
+/* Async-signal-safe. */
+void lp_note_process_end(enum lp_process_end end, int status);
+
+#endif

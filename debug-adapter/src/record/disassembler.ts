@@ -1,0 +1,64 @@
+/** Has objdump decode many small pieces of x86-64 code at once, and keeps only where control may go. */
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+
+export interface Decoded {
+  address: number;
+  end: number;
+  /** Where control goes next, but for a call's own target. */
+  successors: number[];
+  /** Of a call: the function, or else the pointer to it. */
+  target?: number;
+  pointer?: number;
+}
+
+export const pieceSize = 512;
+/** What follows a piece lets the decoder find its step again, should the piece end inside an instruction. */
+const stride = pieceSize + 16;
+const nop = 0x90;
+const linePattern = /^ *([0-9a-f]+):\t(?:(?:bnd|notrack|addr32|repz?) )*(\S+) *(.*)$/gm;
+
+function runObjdump(objdump: string, code: Buffer): string {
+  const folder = mkdtempSync(path.join(tmpdir(), 'landingpad-'));
+  try {
+    const file = path.join(folder, 'code');
+    writeFileSync(file, code);
+    const args = ['-D', '-z', '-b', 'binary', '-m', 'i386:x86-64', '--no-show-raw-insn', file];
+    return execFileSync(objdump, args, { encoding: 'latin1', maxBuffer: Infinity, stdio: 'pipe' });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** `shift` turns a place in objdump's input into an address. */
+function decode(mnemonic: string, operands: string, address: number, end: number, shift: number): Decoded {
+  const addressIn = (pattern: RegExp): number | undefined => {
+    const digits = pattern.exec(operands)?.[1];
+    return digits === undefined ? undefined : Number(BigInt.asIntN(64, BigInt(digits))) + shift;
+  };
+  if (/^(ret|ud2|hlt|int3|\(bad\))/.test(mnemonic)) return { address, end, successors: [] };
+  const target = addressIn(/^(0x[0-9a-f]+)/);
+  if (mnemonic.startsWith('call'))
+    return { address, end, successors: [end], target, pointer: addressIn(/# (0x[0-9a-f]+)/) };
+  const jumps = mnemonic.startsWith('j') && target !== undefined ? [target] : [];
+  return { address, end, successors: mnemonic.startsWith('jmp') ? jumps : [end, ...jumps] };
+}
+
+/** Each piece must begin at an instruction. Gives for each the instructions that lie wholly inside it. */
+export function disassemble(objdump: string, pieces: readonly { address: number; code: Buffer }[]): Decoded[][] {
+  const input = Buffer.alloc(pieces.length * stride, nop);
+  for (const [index, { code }] of pieces.entries()) code.copy(input, index * stride, 0, pieceSize);
+  const lines = [...runObjdump(objdump, input).matchAll(linePattern)];
+  const decoded = pieces.map((): Decoded[] => []);
+  for (const [index, [, place = '', mnemonic = '', operands = '']] of lines.entries()) {
+    const [start, end] = [parseInt(place, 16), parseInt(lines[index + 1]?.[1] ?? '', 16)];
+    const number = Math.floor(start / stride);
+    const piece = pieces[number];
+    if (!piece || !(end - number * stride <= piece.code.length)) continue;
+    const shift = piece.address - number * stride;
+    decoded[number]?.push(decode(mnemonic, operands, start + shift, end + shift, shift));
+  }
+  return decoded;
+}

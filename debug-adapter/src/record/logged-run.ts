@@ -1,0 +1,124 @@
+/** The raw logs of one run, and what they are known to lack. */
+import { readFileSync, statSync } from 'node:fs';
+import { writeTrace } from '../trace/file';
+import type { Process, Source } from '../trace/model';
+import { digestOfSource } from '../trace/source-digest';
+import { Converter } from './convert';
+import { openRawLog, type RawLog } from './raw-log';
+import type { ProcessEnd } from './records';
+import type { Symbols } from './symbols';
+import { threadsOf } from './thread-story';
+
+/** The process that the recording started, as its parent saw it. */
+export type Launched = Pick<Process, 'pid' | 'command' | 'exitCode' | 'signal'>;
+
+export interface Conversion {
+  unwindCount: number;
+  changeCount: number;
+  /** The trace's gaps, and why any frames are nameless. */
+  warnings: string[];
+}
+
+const largestSource = 16 << 20;
+
+/** Gives nothing for a source that is not on this machine. */
+function describeSource(file: string, binary: string): Source | undefined {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile() || stats.size > largestSource) return undefined;
+    const newerThanBinary = stats.mtimeMs > statSync(binary).mtimeMs || undefined;
+    return { file, digest: digestOfSource(readFileSync(file)), newerThanBinary };
+  } catch {
+    return undefined;
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  } catch {
+    return false;
+  }
+}
+
+/** The logs are read twice, first for their addresses, so that a trace can be streamed with names. */
+export class LoggedRun {
+  /** Oldest first. */
+  readonly logs: readonly RawLog[];
+  private readonly someAreEmpty: boolean;
+  /** After an exec, the same pid has another log. The end belongs to the last. */
+  private readonly logsByPid = new Map<number | undefined, RawLog[]>();
+  private readonly seenEnds = new Map<RawLog | undefined, ProcessEnd>();
+
+  /** Without `launched`, nobody watched the run, and it may be from another machine. */
+  constructor(
+    files: readonly string[],
+    private readonly launched?: Launched,
+  ) {
+    const logs = files.map(openRawLog).filter((log) => log !== undefined);
+    this.logs = logs.sort((a, b) => a.unixTime - b.unixTime || a.time - b.time);
+    this.someAreEmpty = logs.length < files.length;
+    for (const log of logs) this.logsByPid.set(log.pid, [...(this.logsByPid.get(log.pid) ?? []), log]);
+    if (launched) this.seenEnds.set(this.logsByPid.get(launched.pid)?.at(-1), launched);
+  }
+
+  /** Those whose processes may still be writing. */
+  get openLogs(): RawLog[] {
+    const isLast = (log: RawLog): boolean => this.logsByPid.get(log.pid)?.at(-1) === log;
+    const unended = this.logs.filter((log) => isLast(log) && !log.end && !this.seenEnds.has(log));
+    return unended.filter(({ pid }) => !this.launched || isRunning(pid));
+  }
+
+  /** Also learns how each child ended, as its parent saw it. */
+  requestSymbols(symbols: Symbols): void {
+    for (const thread of this.logs.flatMap(threadsOf)) {
+      for (const happening of thread) {
+        symbols.request(happening);
+        if (happening.what !== 'child-ended') continue;
+        const child = this.logsByPid.get(happening.pid)?.findLast(({ time }) => time <= happening.time);
+        if (!this.seenEnds.has(child)) this.seenEnds.set(child, happening.end);
+      }
+    }
+  }
+
+  /** `symbols` must have been requested and resolved. `focus` is the unwind at which a replay should open. */
+  writeTrace(output: string, symbols: Symbols, focus?: number): Conversion {
+    return writeTrace(output, (writer) => {
+      const converter = new Converter(writer, symbols);
+      if (this.launched && !this.logsByPid.has(this.launched.pid)) {
+        writer.addProcess(this.launched);
+        converter.addGap(
+          `${this.launched.command.join(' ')} left no log: it did not load the recorder, or had no space to write.`,
+        );
+      }
+      for (const gap of this.knownGaps(symbols)) converter.addGap(gap);
+      converter.addLogs(this.logs, (log) => this.endOf(log));
+      for (const [file, binary] of symbols.sourceFiles()) {
+        const source = describeSource(file, binary);
+        if (source) writer.addSource(source);
+      }
+      if (focus !== undefined) writer.setFocus(focus);
+      return { unwindCount: converter.unwindCount, changeCount: converter.changeCount, warnings: [...converter.gaps] };
+    });
+  }
+
+  private endOf(log: RawLog): ProcessEnd {
+    const { exitCode, signal } = this.seenEnds.get(log) ?? log.end ?? {};
+    return { exitCode, signal, orderly: log.end?.orderly };
+  }
+
+  private *knownGaps({ source }: Symbols): Generator<string> {
+    if (this.someAreEmpty) yield 'A process could not begin its log.';
+    for (const { pid, incomplete, cutShort } of this.logs) {
+      if (incomplete) yield `Process ${pid} could not extend its log, so its later unwinds are missing.`;
+      if (cutShort) yield `The log of process ${pid} is cut short.`;
+    }
+    for (const { pid } of this.openLogs) {
+      yield `Process ${pid} was still running${this.launched ? '' : ', or had been killed,'} when its log was read.`;
+    }
+    for (const executable of new Set(this.logs.map((log) => log.executable))) {
+      const blindSpot = source.blindSpotOf(executable);
+      if (blindSpot !== undefined) yield blindSpot;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+/** The events that say all by themselves, and change no unwind. */
+import type { Facts } from './facts';
+import type { Happening } from './happenings';
+import {
+  decodeBounds,
+  decodeLeaks,
+  decodeProcessEnd,
+  eventSize,
+  readNumber,
+  RecordKind,
+  word,
+  type RawRecord,
+} from './records';
+
+const standardError = 2;
+
+export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happening | undefined {
+  const [time, subject] = [readNumber(payload, 0), readNumber(payload, word)];
+  const { thread } = facts;
+  switch (kind) {
+    case RecordKind.create:
+      return { what: 'creation', time, object: subject };
+    case RecordKind.allocate:
+      return { what: 'allocation', time, number: subject, stack: facts.decodedStack() };
+    case RecordKind.free:
+      return { what: 'free', time, number: subject };
+    case RecordKind.leakCheck:
+      return { what: 'leaks', time, leaks: decodeLeaks(facts.leaks) };
+    case RecordKind.outOfScanBudget:
+      return { what: 'out-of-scan-budget', time };
+    case RecordKind.spawn:
+      return { what: 'spawn', time, thread, number: subject, stack: facts.decodedStack() };
+    case RecordKind.coroutine: {
+      const [bounds, name] = [decodeBounds(payload, eventSize), payload.toString('utf8', eventSize + 2 * word)];
+      return { what: 'coroutine', time, thread, bounds, name, entry: BigInt(subject), stack: facts.decodedStack() };
+    }
+    case RecordKind.stackMoved:
+      return { what: 'stack-moved', time, from: subject, bounds: decodeBounds(payload, eventSize) };
+    case RecordKind.output:
+      return {
+        what: 'output',
+        time,
+        stream: subject === standardError ? 'stderr' : 'stdout',
+        bytes: payload.subarray(eventSize),
+      };
+    case RecordKind.childEnded:
+      return {
+        what: 'child-ended',
+        time,
+        pid: subject,
+        end: { ...decodeProcessEnd(payload, eventSize), orderly: undefined },
+      };
+    default:
+      return undefined;
+  }
+}

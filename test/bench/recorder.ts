@@ -1,0 +1,87 @@
+// The recorder's cost, against its four targets. Run with `npx tsx test/bench/recorder.ts`, after a build. Needs gdb.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { rmSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { cliPath } from '../support/cli';
+import { compile, flags, programSource, record, recorderEnv } from '../support/recording';
+import { scratchFolder } from '../support/scratch';
+
+const rounds = 15;
+const source = programSource('throws.cpp');
+const program = compile(source, ['g++', '-g', '-O2']);
+const logs = path.join(scratchFolder(), 'logs');
+const preloaded = ['env', ...flags('preload'), `LANDINGPAD_LOG_DIR=${logs}`];
+
+/** CPU seconds, user and system, which a busy machine disturbs less than it does the clock. */
+function cost(command: string[]) {
+  const script = 'TIMEFORMAT="%3U %3S"; time "$@" > /dev/null 2>&1';
+  const { stderr, status } = spawnSync('bash', ['-c', script, 'bash', ...command], {
+    encoding: 'utf8',
+    env: recorderEnv,
+  });
+  assert.equal(status, 0, `${command.join(' ')} failed`);
+  rmSync(logs, { recursive: true, force: true });
+  return stderr.split(' ').reduce((sum, seconds) => sum + Number(seconds), 0);
+}
+
+/** The median of the ratios of runs that were next to each other. */
+function compare(command: string[]) {
+  const pairs = Array.from({ length: rounds }, () => ({
+    plain: cost(['env', ...command]),
+    recorded: cost([...preloaded, ...command]),
+  }));
+  return pairs.sort((a, b) => a.recorded / a.plain - b.recorded / b.plain)[rounds >> 1];
+}
+
+function judge(what: string, figure: number, met: boolean, detail: string) {
+  console.log(`${what}: ${figure.toFixed(2)} (${detail})${met ? '' : ' MISSED'}`);
+  if (!met) process.exitCode = 1;
+}
+
+function gdbCost(depth: number, count: number) {
+  const script = path.join(scratchFolder({ commands: 'catch throw\ncommands\nbt\ncontinue\nend\nrun\n' }), 'commands');
+  return cost(['gdb', '-nx', '-batch', '-x', script, '--args', program, String(depth), String(count)]);
+}
+
+const microseconds = (seconds: number) => `${(seconds * 1e6).toFixed(1)} µs`;
+
+for (const [depth, count] of [
+  [10, 30_000],
+  [50, 8000],
+]) {
+  const command = [program, String(depth), String(count)];
+  const { plain, recorded } = compare(command);
+  judge(
+    `depth ${depth}, times unrecorded`,
+    recorded / plain,
+    recorded / plain <= 1.4,
+    `${microseconds(recorded / count)} against ${microseconds(plain / count)} a throw`,
+  );
+  // The difference of two runs leaves out gdb's start.
+  const gdb = (gdbCost(depth, 1100) - gdbCost(depth, 100)) / 1000;
+  judge(
+    `depth ${depth}, times less than gdb`,
+    gdb / (recorded / count),
+    gdb / (recorded / count) >= 50,
+    `${microseconds(gdb)} a throw`,
+  );
+  const bytes = statSync(record(command).trace).size / count;
+  judge(`depth ${depth}, bytes of trace for an unwind`, bytes, bytes <= 100, `${count} unwinds`);
+}
+
+const quiet = compare([program, '0', '12000000']);
+judge(
+  'no throws, times unrecorded',
+  quiet.recorded / quiet.plain,
+  quiet.recorded / quiet.plain <= 1.02,
+  `${quiet.plain.toFixed(2)} s`,
+);
+
+// Writing the trace comes after the program has ended, and has no target.
+const whole = (count: number) =>
+  cost([process.execPath, cliPath, 'record', '-o', path.join(scratchFolder(), 'a'), program, '10', String(count)]);
+const [fixed, many] = [whole(1), whole(200_001)];
+console.log(
+  `all of \`record\` at depth 10: ${fixed.toFixed(2)} s, and ${microseconds((many - fixed) / 200_000)} a throw`,
+);

@@ -1,0 +1,29 @@
+// throws DEPTH COUNT: throws COUNT times through DEPTH frames, each with a destructor. At depth 0 it only computes.
+#include <cstdlib>
+#include <map>
+#include <stdexcept>
+#include <string>
+
+volatile int sink;
+
+struct Guard {
+  ~Guard() { sink = sink + 1; }
+};
+
+template <int depth> __attribute__((noinline)) void descend(int wanted) {
+  Guard guard;
+  if (wanted == depth) throw std::runtime_error("failed");
+  if constexpr (depth < 50) descend<depth + 1>(wanted);
+}
+
+int main(int, char **argv) {
+  const int depth = std::atoi(argv[1]), count = std::atoi(argv[2]);
+  std::map<int, std::string> table;
+  for (int i = 0; i < count; i++) {
+    try {
+      if (depth > 0) descend<1>(depth);
+      else table[i % 1000] = std::to_string(i) + " is too long for a short string";
+    } catch (const std::exception &) {
+    }
+  }
+}
