@@ -24,7 +24,7 @@ enum { LONGEST_CALL_INSTRUCTION = 6 };
 /* Set while the recorder calls what(): anything thrown in there is not part of the program's own run. */
 static _Thread_local bool muted;
 static _Thread_local bool in_personality;
-static _Thread_local const void *object_being_thrown;
+static _Thread_local const void *object_being_thrown, *object_being_rethrown;
 static _Thread_local const void *latest_handler;
 static _Thread_local uint64_t latest_subject;
 
@@ -88,7 +88,16 @@ HOOK_SYMBOL(void, libstdcxx_rethrow_exception, LIBSTDCXX_RETHROW_EXCEPTION, (voi
 
 HOOK_SYMBOL(void, libcxx_rethrow_exception, LIBCXX_RETHROW_EXCEPTION, (void **pointer)) {
   if (*pointer) log_throw(LP_RETHROW_POINTER, lp_exception_type(*pointer), *pointer, CALLER);
+  object_being_rethrown = *pointer;
   REAL_OPTIONAL(libcxx_rethrow_exception, LIBCXX_RETHROW_EXCEPTION)(pointer);
+}
+
+/* That function calls this one, and so does libc++'s own code, as in rethrow_nested, past the hook above. */
+HOOK(void, __cxa_rethrow_primary_exception, (void *object)) {
+  if (object && object != object_being_rethrown)
+    log_throw(LP_RETHROW_POINTER, lp_exception_type(object), object, CALLER);
+  object_being_rethrown = NULL;
+  REAL_OPTIONAL(__cxa_rethrow_primary_exception, "__cxa_rethrow_primary_exception")(object);
 }
 
 /* std::make_exception_ptr throws nothing, and its object may get the address of an earlier exception. */
