@@ -17,6 +17,8 @@ static void add_span(struct lp_statics *statics, struct lp_span span) {
 static int add_module(struct dl_phdr_info *module, size_t size, void *data) {
   (void)size;
   struct lp_statics *statics = data;
+  /* The recorder's own tables are megabytes long, and own nothing of the program's. */
+  if (strstr(module->dlpi_name, "liblandingpad.so")) return 0;
   for (const ElfW(Phdr) *segment = module->dlpi_phdr; segment < module->dlpi_phdr + module->dlpi_phnum; segment++) {
     uintptr_t start = module->dlpi_addr + segment->p_vaddr, own = (uintptr_t)module->dlpi_tls_data;
     if (segment->p_type == PT_TLS && own) add_span(statics, (struct lp_span){own, own + segment->p_memsz});
