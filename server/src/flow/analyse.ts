@@ -62,7 +62,7 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
   };
 
   const reach = computeReach(graph, names, summaryOf);
-  const exploration = explore(graph, names, summaryOf);
+  const exploration = explore(graph, names, summaryOf, reach.throws);
   const { journal, isComplete } = exploration;
   const skipped =
     model.errorAt !== undefined
@@ -91,7 +91,14 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
       credibleExits.length === exits.length &&
       exits.every(({ items }) => items) &&
       journal.sightings.every(isCredible),
-    summary: summarize({ model, graph, reach, summaryOf, exploration: skipped || isCounted ? undefined : exploration }),
+    summary: summarize({
+      model,
+      graph,
+      reach,
+      summaryOf,
+      isNoexcept: names.isNoexcept,
+      exploration: skipped || isCounted ? undefined : exploration,
+    }),
     sightings: journal.sightings.filter(isCredible),
     exits: credibleExits,
     handovers: journal.handovers,

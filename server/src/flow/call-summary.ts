@@ -34,7 +34,14 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
   const leaving = [overloads, overrides].flatMap((group) =>
     group?.every(({ leaves }) => leaves !== 'never') ? group : [],
   );
-  return { ...withBody(call, named, bodies.reduce(agree), leaving), ...callee.stated };
+  // Any override may be the one that runs, but only what all the overloads do is known.
+  const known = <T>(of: (summary: Summary) => readonly T[]): T[] => {
+    const [first = [], ...others] = (overloads ?? []).map(of);
+    const shared = first.filter((item) => others.every((other) => other.includes(item)));
+    return [...new Set([...shared, ...(overrides ?? []).flatMap(of)])].sort();
+  };
+  const summary = withBody(call, named, bodies.reduce(agree), leaving);
+  return { ...summary, throws: known(({ throws }) => throws), traits: known(({ traits }) => traits), ...callee.stated };
 }
 
 function summaryOfName(call: CallOperation): Summary {
@@ -131,7 +138,7 @@ function agree(a: Summary, b: Summary): Summary {
   const isOwned = [a, b].every(({ result }) => result === 'owned' || result === 'presumed');
   return {
     ...a,
-    throws: a.throws.filter((type) => b.throws.includes(type)),
+
     stack: isDeepStrictEqual(a.stack, b.stack) ? a.stack : agreeOnStack(a.stack, b.stack),
     result: a.result === b.result ? a.result : isOwned ? 'presumed' : 'shared',
     receiver: [a, b].some(({ receiver }) => receiver?.onReturn === 'destroys')

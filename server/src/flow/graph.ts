@@ -5,7 +5,7 @@
 //   enter-trap ──> call ──> exit-trap ──> error = 0 ──┐
 //                   ┆ landing                         ├──>
 //                   └┄┄┄┄┄> trapped ────> error < 0 ──┘
-import type { BuildCondition, Call, Handler, New, Span, Statement, Type } from '../syntax/model';
+import type { BuildCondition, Call, Handler, Lambda, Name, New, Span, Statement, Type } from '../syntax/model';
 import type { Callee } from './names';
 import type { Scalar } from './scalars';
 
@@ -25,8 +25,8 @@ export interface Place {
     | 'condition';
   readonly type?: Type;
   readonly declaredAt?: Span;
-  /** How many TRAPs enclose its declaration. */
-  readonly trapDepth: number;
+  /** How many scopes enclose its declaration. */
+  readonly depth: number;
   /** The places whose meaning changes when this one is assigned. */
   readonly dependents: Place[];
   /** The index of the last node that can use its value. */
@@ -39,6 +39,21 @@ export interface Place {
   reads: number;
   /** Says how many items to pop, so its arithmetic is followed. */
   isPopCount: boolean;
+  /** Its size or its content has been asked for, so a later `at` or `value` is taken to be in range. */
+  isExamined: boolean;
+  /** What a call of it runs. */
+  callable?: Callable;
+  /** Of a constant, its value; of an array, its size in bytes. */
+  amount?: number;
+}
+
+/** A lambda, or the name of a function. */
+export type Callable = Lambda | Name;
+
+/** The variables that are in scope, innermost first. */
+export interface Alive {
+  readonly place: Place;
+  readonly outer?: Alive;
 }
 
 export interface Operand {
@@ -48,6 +63,7 @@ export interface Operand {
   /** `x`, `&x` or `*x`. */
   readonly form: 'value' | 'address' | 'pointee';
   readonly constant?: Scalar;
+  readonly callable?: Callable;
 }
 
 export interface LoopInfo {
@@ -67,6 +83,8 @@ export interface Site {
   readonly loop?: LoopInfo;
   /** The `if` and `switch` statements around it, by their tests, outermost first. */
   readonly guards: readonly Span[];
+  /** The innermost `catch` around it. */
+  readonly handler?: Handler;
   readonly isInMacro: boolean;
 }
 
@@ -92,6 +110,15 @@ export interface PopOperation {
   readonly call: Call;
 }
 
+/** The start of a thread or a coroutine. */
+export interface Start {
+  readonly kind: 'start';
+  readonly what: 'thread' | 'coroutine';
+  /** The function that it runs, unless that is a lambda, whose code follows inside a border. */
+  readonly entry?: Callee;
+  readonly stackBytes?: number;
+}
+
 export type Operation =
   | CallOperation
   | PopOperation
@@ -111,7 +138,9 @@ export type Operation =
   | { readonly kind: 'check'; readonly expected: Operand }
   | { readonly kind: 'end-scope'; readonly places: readonly Place[] }
   | { readonly kind: 'return'; readonly value?: Operand }
-  | { readonly kind: 'throw'; readonly type: string }
+  /** With no type, it throws again what its handler has caught. */
+  | { readonly kind: 'throw'; readonly type?: string }
+  | Start
   /** Code that cannot be followed: whatever was known no longer is. */
   | { readonly kind: 'forget' };
 
@@ -125,14 +154,26 @@ export type Tested = 'parameter' | 'local' | 'field' | 'computation';
 export type Decision =
   | { readonly kind: 'branch'; readonly span: Span; readonly holds: boolean; readonly tests: Tested }
   | { readonly kind: 'case' | 'no-case'; readonly span: Span }
-  | { readonly kind: 'trapped'; readonly span: Span; readonly label: string }
+  | { readonly kind: 'trapped' | 'caught'; readonly span: Span; readonly label: string }
   | { readonly kind: 'build'; readonly condition: BuildCondition };
 
-/** A TRAP or a `try` around a node. */
-export type Barrier = { readonly outer?: Barrier } & (
-  | { readonly kind: 'trap'; readonly site: Site; readonly landing: Node; readonly depth: number }
-  | { readonly kind: 'try'; readonly handlers: readonly Handler[] }
+/** Where a handler's code begins, for the exceptions that are known to reach it. */
+export interface Catch {
+  readonly handler: Handler;
+  /** With its aliases expanded. Absent for `catch (...)`. */
+  readonly type?: Type;
+  readonly landing: Node;
+}
+
+/** What stops an unwind, around a node. `depth` counts the scopes outside it. */
+export type Barrier = { readonly outer?: Barrier; readonly site: Site; readonly depth: number } & (
+  | { readonly kind: 'trap'; readonly landing: Node }
+  | { readonly kind: 'try'; readonly catches: readonly Catch[] }
+  /** The edge of a lambda. What escapes a `callback` goes to a caller that we cannot see. */
+  | { readonly kind: 'border'; readonly border: 'noexcept' | 'callback' | Start['what']; readonly start?: Site }
 );
+
+export type Border = Barrier & { kind: 'border' };
 
 export interface Node {
   /** In source order, so that only a loop leads back to a lower one. */
@@ -140,6 +181,7 @@ export interface Node {
   readonly operation: Operation;
   readonly site: Site;
   readonly barrier?: Barrier;
+  readonly alive?: Alive;
   readonly next: Node[];
   /** More than one path may arrive here. */
   readonly isJoin: boolean;
@@ -150,6 +192,7 @@ export interface Graph {
   readonly self: Place;
   readonly parameters: readonly (Place | undefined)[];
   readonly locals: readonly Place[];
+  readonly barriers: readonly Barrier[];
   /** Uses a macro, or calls through a pointer, whose meaning is unknown. */
   readonly hasBlindSpots: boolean;
 }
@@ -157,7 +200,7 @@ export interface Graph {
 /** The barrier at which a leave from this node stops, if any does. */
 export function catcherOfLeave({ barrier }: Node): Barrier | undefined {
   let catcher = barrier;
-  while (catcher?.kind === 'try' && !catcher.handlers.some(({ type }) => !type || type.name === 'XLeaveException')) {
+  while (catcher?.kind === 'try' && !catcher.catches.some(({ type }) => !type || type.name === 'XLeaveException')) {
     catcher = catcher.outer;
   }
   return catcher;
@@ -165,4 +208,21 @@ export function catcherOfLeave({ barrier }: Node): Barrier | undefined {
 
 export function isLocal({ kind, type }: Place): boolean {
   return kind === 'local' || kind === 'temporary' || (kind === 'parameter' && !type?.isReference);
+}
+
+/** Whether it runs only when a lambda is called from elsewhere. */
+export function isDeferred({ barrier }: Pick<Node, 'barrier'>): boolean {
+  for (let around = barrier; around; around = around.outer)
+    if (around.kind === 'border' && around.border !== 'noexcept') return true;
+  return false;
+}
+
+export function placesAlive({ alive }: Node): Place[] {
+  const places = [];
+  for (let link = alive; link; link = link.outer) places.push(link.place);
+  return places;
+}
+
+export function isSetjmp({ operation }: Node): boolean {
+  return operation.kind === 'call' && /^(_|sig)?setjmp$/.test(operation.callee.name);
 }

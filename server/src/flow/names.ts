@@ -1,5 +1,5 @@
 // What the flow analysis asks of the project.
-import type { FunctionModel, Macro, Parameter, Type } from '../syntax/model';
+import type { Expression, Field, FunctionModel, Macro, Parameter, Type } from '../syntax/model';
 import type { Summary } from './summary';
 
 /** Names a definition, and stays the same while its body is edited. */
@@ -12,7 +12,8 @@ export interface CallQuery {
   /** Has a receiver, whose type is unknown if there is no `owner`. */
   readonly hasReceiver: boolean;
   readonly isQualified: boolean;
-  readonly argumentTypes: readonly (Type | undefined)[];
+  /** Absent where the function is only named, as in `&Run`. */
+  readonly argumentTypes?: readonly (Type | undefined)[];
 }
 
 export interface Callee {
@@ -55,16 +56,26 @@ export type MemberCare =
 /** The project's declarations as one function sees them. */
 export interface Names {
   readonly caller: FunctionModel;
+  /** Whether the caller promises to throw nothing, as a destructor does unless it says otherwise. */
+  readonly isNoexcept: boolean;
+  /** Whether `new` throws, and its doing so counts. */
+  readonly countsBadAlloc: boolean;
   resolveCall(query: CallQuery): Callee;
   macros(name: string): readonly Macro[];
   isDefined(name: string): boolean | undefined;
   isClass(name: string): boolean;
   lineage(className: string): Lineage;
   expandAlias(type: Type): Type;
+  /** What a named constant or a macro stands for. */
+  constantValue(name: string): Expression | undefined;
   fieldType(className: string, field: string): Type | undefined;
   globalType(name: string): Type | undefined;
+  /** A member of the caller's class, or else a global. */
+  variableNamed(name: string): Field | undefined;
   memberCare(className: string, field: string): MemberCare;
   hasDestructor(className: string): boolean;
+  /** Whether something is lost if a variable of this type is abandoned. */
+  needsDestroying(type: Type): boolean;
   /** Its objects end their own lives, as modeless dialogs and counted objects do. */
   ownsItself(className: string): boolean;
 }

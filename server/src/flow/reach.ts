@@ -1,8 +1,9 @@
 // What a function can reach, whatever the values: leaves, throws and pushes.
-import { catcherOfLeave, type Barrier, type CallOperation, type Graph, type Node, type Site } from './graph';
+import { followThrows, type Throw } from './exceptions';
+import { catcherOfLeave, type CallOperation, type Graph, type Node, type Site } from './graph';
 import type { Callee, Names } from './names';
 import { NEGATIVE, ZERO } from './scalars';
-import type { Summary } from './summary';
+import type { Summary, Trait } from './summary';
 
 /** A place that can leave. */
 export interface LeaveSite {
@@ -18,8 +19,11 @@ export interface Reach {
   readonly leaves: readonly LeaveSite[];
   /** The TRAPs that some leave can reach. */
   readonly busyTraps: ReadonlySet<number>;
-  readonly escapingThrows: readonly string[];
-  readonly throwsIntoTraps: readonly { readonly site: Site; readonly trap: Site; readonly type: string }[];
+  readonly throws: readonly Throw[];
+  /** The places that can throw but cannot leave. */
+  readonly throwOnlySites: ReadonlySet<Site>;
+  /** The calls that have some trait, with those that they have. */
+  readonly traits: readonly { readonly node: Node; readonly traits: readonly Trait[] }[];
   /** The pushes that can run before a `CTrapCleanup` is made, and those outside every TRAP. */
   readonly pushesWithoutStack: readonly Site[];
   readonly pushesWithoutTrap: readonly Site[];
@@ -36,13 +40,6 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
   const pushes = (node: Node, need: 'needsTrap' | 'needsCleanupStack'): boolean =>
     node.operation.kind === 'push' || summaryAt(node)?.[need] === true;
   const leaving = nodes.filter((node) => canLeave(node, summaryAt(node)));
-  const throws = nodes.flatMap((node) => {
-    const types = node.operation.kind === 'throw' ? [node.operation.type] : (summaryAt(node)?.throws ?? []);
-    // A rethrow, whose type is empty, may be passing on a leave.
-    return types
-      .filter((type) => type !== '' && type !== 'XLeaveException')
-      .map((type) => ({ site: node.site, type, catcher: catcherOfThrow(node.barrier, type, names) }));
-  });
   const installsCleanupStack = nodes.some((node) => summaryAt(node)?.installsCleanupStack);
   const beforeInstalling = installsCleanupStack
     ? reachable(graph, summaryAt, (summary) => summary.installsCleanupStack)
@@ -53,10 +50,19 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
     busyTraps: new Set(
       leaving.map(catcherOfLeave).flatMap((catcher) => (catcher?.kind === 'trap' ? catcher.site.span.start : [])),
     ),
-    escapingThrows: [...new Set(throws.filter(({ catcher }) => !catcher).map(({ type }) => type))].sort(),
-    throwsIntoTraps: throws.flatMap(({ site, type, catcher }) =>
-      catcher?.kind === 'trap' ? { site, type, trap: catcher.site } : [],
+    throws: followThrows(nodes, names, summaryAt),
+    throwOnlySites: new Set(
+      nodes
+        .filter(
+          (node) =>
+            node.operation.kind === 'throw' || (summaryAt(node)?.throws.length && !canLeave(node, summaryAt(node))),
+        )
+        .map(({ site }) => site),
     ),
+    traits: nodes.flatMap((node) => {
+      const traits = summaryAt(node)?.traits ?? [];
+      return traits.length > 0 ? { node, traits } : [];
+    }),
     pushesWithoutStack: beforeInstalling.filter((node) => pushes(node, 'needsCleanupStack')).map(({ site }) => site),
     pushesWithoutTrap: nodes
       .filter((node) => pushes(node, 'needsTrap') && !catcherOfLeave(node))
@@ -100,16 +106,4 @@ function leaveSite({ site, operation }: Node, summary: Summary | undefined): Lea
     callee: operation.kind === 'call' ? operation.callee : undefined,
     isExplicit: summary?.leaves === 'always',
   };
-}
-
-/** A handler is passed over only if it is known not to match. */
-function catcherOfThrow(innermost: Barrier | undefined, type: string, names: Names): Barrier | undefined {
-  const { names: bases, isComplete } = names.lineage(type);
-  for (let barrier = innermost; barrier; barrier = barrier.outer) {
-    if (barrier.kind === 'trap') return barrier;
-    const mayMatch = (caught: string): boolean =>
-      bases.includes(caught) || (!isComplete && !/^(int|TInt|XLeaveException)$/.test(caught) && type !== 'int');
-    if (barrier.handlers.some((handler) => !handler.type || mayMatch(handler.type.name))) return barrier;
-  }
-  return undefined;
 }

@@ -1,6 +1,6 @@
 // From what a function's paths showed, to what its callers need to know.
 import type { FunctionModel } from '../syntax/model';
-import type { CallOperation, Graph, Place } from './graph';
+import { isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from './graph';
 import type { Exploration } from './interpret/explore';
 import type { Return } from './interpret/journal';
 import { isHandle, isInteger, isPointer, speaksOfCleanupStack, suffixOf } from './naming';
@@ -14,6 +14,7 @@ import {
   UNKNOWN_USE,
   type StackEffect,
   type Summary,
+  type Trait,
   type Use,
 } from './summary';
 
@@ -21,6 +22,7 @@ export interface Evidence {
   readonly model: FunctionModel;
   readonly graph: Graph;
   readonly reach: Reach;
+  readonly isNoexcept: boolean;
   /** Absent if the paths were not all followed. */
   readonly exploration?: Exploration;
   readonly summaryOf: (call: CallOperation) => Summary;
@@ -33,7 +35,10 @@ export function summarize(evidence: Evidence): Summary {
     leaves: reach.leaves.length === 0 ? 'never' : reach.returns ? 'maybe' : 'always',
     leavesIn: commonBuilds(reach.leaves.map(({ site }) => site.builds)),
     returns: reach.returns,
-    throws: reach.escapingThrows,
+    throws: evidence.isNoexcept
+      ? []
+      : [...new Set(reach.throws.filter(({ stop }) => !stop).map(({ type }) => type))].sort(),
+    traits: traitsOf(evidence),
     stack: stackEffects(model, returns),
     result: resultOwnership(returns),
     isNeverNull:
@@ -49,6 +54,13 @@ export function summarize(evidence: Evidence): Summary {
     installsCleanupStack: reach.installsCleanupStack,
     clearsMembers: clearedMembers(evidence),
   };
+}
+
+function traitsOf({ graph, reach }: Evidence): Trait[] {
+  const traits = new Set(reach.traits.filter(({ node }) => !isDeferred(node)).flatMap((call) => call.traits));
+  // A jump is taken to go no further than the nearest `setjmp`.
+  if (traits.has('long-jumps') && graph.nodes.some(isSetjmp)) traits.delete('long-jumps');
+  return [...traits].sort();
 }
 
 /** What the name promises. */

@@ -40,6 +40,10 @@ export interface StackEffect {
 
 export const NO_EFFECT: StackEffect = { pops: 0, pushes: [], when: ANYTHING };
 
+/** Something that a function, or one that it calls, can do. */
+export const TRAITS = ['ends-thread', 'long-jumps', 'switches-stack', 'uses-c-runtime'] as const;
+export type Trait = (typeof TRAITS)[number];
+
 export interface Summary {
   readonly leaves: 'never' | 'maybe' | 'always' | 'on-error' | 'on-null';
   /** What holds in every build in which it can leave. */
@@ -47,6 +51,7 @@ export interface Summary {
   readonly returns: boolean;
   /** The types of the C++ exceptions that are known to escape. */
   readonly throws: readonly string[];
+  readonly traits: readonly Trait[];
   /** The ways in which it can change the cleanup stack; none if that is unknown. */
   readonly stack: readonly StackEffect[];
   /** Who owns what it returns. `presumed` is `owned` on the strength of a name alone. */
@@ -68,6 +73,7 @@ export const QUIET: Summary = {
   leavesIn: [],
   returns: true,
   throws: [],
+  traits: [],
   stack: [NO_EFFECT],
   result: 'unknown',
   isNeverNull: false,

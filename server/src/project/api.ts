@@ -1,7 +1,7 @@
 // Knowledge of functions whose bodies are not in the project.
 import { z } from 'zod';
 import { ANYTHING, NEGATIVE, POSITIVE, ZERO } from '../flow/scalars';
-import type { Summary, Use } from '../flow/summary';
+import { TRAITS, type Summary, type Use } from '../flow/summary';
 
 const SUCCEEDS_WITH_ZERO = { success: ZERO, failure: NEGATIVE };
 
@@ -27,7 +27,8 @@ export const apiEntrySchema = z
   .strictObject({
     leaves: z.union([z.boolean(), z.enum(['always', 'on-error', 'on-null'])]).describe('Whether it can leave.'),
     noReturn: z.boolean().describe('It ends the thread.'),
-    throws: z.string().describe('The type of a C++ exception that it can throw.'),
+    throws: z.union([z.string(), z.array(z.string())]).describe('The types of the C++ exceptions that it can throw.'),
+    does: z.array(z.enum(TRAITS)).describe('What else it can do that some rule cares about.'),
     returns: z.enum(['owned', 'borrowed']).describe('Whether the caller must free the result.'),
     neverNull: z.boolean().describe('It never returns null.'),
     returnsError: z.boolean().describe('It takes, collects or opens only if it returns KErrNone.'),
@@ -99,7 +100,8 @@ function toSummary(entry: ApiEntry): Partial<Summary> {
       leavesIn: [],
     }),
     ...((entry.noReturn === true || leaves === 'always') && { returns: false }),
-    ...(entry.throws !== undefined && { throws: [entry.throws] }),
+    ...(entry.throws !== undefined && { throws: [entry.throws].flat().map((type) => type.replace(/.*::/, '')) }),
+    ...(entry.does && { traits: entry.does }),
     ...(entry.returns && { result: entry.returns }),
     ...(entry.neverNull !== undefined && { isNeverNull: entry.neverNull }),
     ...(entry.this && { receiver: use(entry.this) }),

@@ -28,7 +28,9 @@ export function resolveCall(view: View, query: CallQuery): Callee {
   const found = method ?? (mayBeGlobal ? findGlobal(view, query) : undefined);
   const signatures = found ? [...found.prototypes, ...found.definitions.map(({ value }) => value)] : [];
   const isVirtual = !isQualified && method !== undefined && isVirtualIn(view, lineage, name);
-  const overrides = isVirtual ? overridesOf(view, startingClass, query) : [];
+  // While an object is being made or destroyed, its own calls go to no derived class.
+  const isWhole = hasReceiver || (view.caller.role !== 'constructor' && view.caller.role !== 'destructor');
+  const overrides = isVirtual && isWhole ? overridesOf(view, startingClass, query) : [];
   const isUnknown = overrides.length > MAX_OVERRIDES;
 
   const classes = found && !method ? [] : hasReceiver && lineage.length === 0 ? [''] : lineage;
@@ -74,7 +76,8 @@ function findGlobal(view: View, query: CallQuery): Candidates | undefined {
     scope.length > 0 &&
     view.classNamed(ownerOf(view.caller))?.value.bases.length !== 0 &&
     !view.lineage(ownerOf(view.caller)).isComplete;
-  for (const owner of query.isQualified ? [''] : [...scope.slice(0, -1).reverse(), '']) {
+  const usings = view.declarations.usingsOf(view.file);
+  for (const owner of query.isQualified ? [''] : [...scope.slice(0, -1).reverse(), '', ...usings]) {
     const key = functionKey(owner, query.name);
     const prototypes = view.included(view.all('prototype', key));
     const all = view.all('definition', key);
@@ -110,7 +113,8 @@ function choose(
   return prototypes.length + definitions.length > 0 ? { owner, prototypes, definitions } : undefined;
 }
 
-function accepts({ parameters, isVariadic }: Signature, { argumentTypes: { length } }: CallQuery): boolean {
+function accepts({ parameters, isVariadic }: Signature, { argumentTypes }: CallQuery): boolean {
+  const { length } = argumentTypes ?? parameters;
   return (length <= parameters.length || isVariadic) && parameters.slice(length).every(({ isOptional }) => isOptional);
 }
 
@@ -118,7 +122,7 @@ function bestFitting<T extends Entry<Signature>>(entries: readonly T[], query: C
   const possible = checksCount ? entries.filter(({ value }) => accepts(value, query)) : [...entries];
   if (possible.length < 2) return possible;
   const scores = possible.map(({ value }) =>
-    value.parameters.reduce((sum, { type }, index) => sum + fit(type, query.argumentTypes[index]), 0),
+    value.parameters.reduce((sum, { type }, index) => sum + fit(type, query.argumentTypes?.[index]), 0),
   );
   return possible.filter((_, index) => scores[index] === Math.max(...scores));
 }
@@ -170,7 +174,7 @@ function overridesOf(view: View, className: string, query: CallQuery): Definitio
       const defined = view.all('definition', functionKey(value.name, query.name));
       const own = defined.filter(
         (entry) =>
-          entry.value.parameters.length >= query.argumentTypes.length &&
+          entry.value.parameters.length >= (query.argumentTypes?.length ?? 0) &&
           view.classNamed(value.name, entry.file)?.file === file,
       );
       overrides.push(...view.nearest(bestFitting(own, query, false), file));

@@ -12,7 +12,7 @@ import { definitionsIn } from './symbols';
 
 /** The findings in one file. The editor and the command line both get theirs here. */
 export function checkFile(project: Project, file: SourceFile): FileReport {
-  const rules = project.isSymbian ? RULES.filter((rule) => severityOf(project, rule)) : [];
+  const rules = RULES.filter((rule) => (project.isSymbian || rule.isStandard) && severityOf(project, rule));
   const { model } = file;
   const drafts: Drafted[] = model.classes.flatMap((type) =>
     rules.flatMap((rule) => (rule.checkClass?.(type) ?? []).map((draft) => ({ rule, draft, within: type.name }))),

@@ -10,8 +10,8 @@ export interface Habits {
   readonly shared: readonly string[];
   /** Variables that a destructor passes to something else, which may well free them. */
   readonly passedOn: readonly string[];
-  /** Functions that it starts as threads. */
-  readonly threadEntries: readonly string[];
+  /** Names that it passes to something, any of which may be a function that it starts as a thread. */
+  readonly handedOut: readonly string[];
 }
 
 const cache = new WeakMap<FunctionModel, Habits>();
@@ -23,7 +23,7 @@ export function habitsOf(model: FunctionModel): Habits {
 }
 
 function collect(model: FunctionModel): Habits {
-  const [destroyed, closed, shared, passedOn, threadEntries] = [
+  const [destroyed, closed, shared, passedOn, handedOut] = [
     new Set<string>(),
     new Set<string>(),
     new Set<string>(),
@@ -35,8 +35,10 @@ function collect(model: FunctionModel): Habits {
     if (name) names.add(name);
   };
 
-  walkFunction(model, (part) => {
-    if (part.kind === 'delete') {
+  walkFunction(model, (part, parent) => {
+    if (part.kind === 'name' && !(parent?.kind === 'call' && parent.callee === part)) {
+      handedOut.add(part.name);
+    } else if (part.kind === 'delete') {
       const operand = withoutCasts(part.operand);
       // Deleting a container through its pointer does not delete its elements.
       note(variableName(operand) === undefined ? destroyed : closed, operand);
@@ -46,11 +48,9 @@ function collect(model: FunctionModel): Habits {
       const name = calleeName(part.callee) ?? '';
       const receiver = part.callee.kind === 'member' ? part.callee.object : undefined;
       if (/Destroy|DeleteAll/.test(name)) [receiver, ...part.args].forEach((operand) => note(destroyed, operand));
-      else if (/^(Close|Release|Free)$/.test(name))
+      else if (/^(Close|Release|Free|free|fclose)$/.test(name))
         [receiver, ...part.args].forEach((operand) => note(closed, operand));
       else if (model.role === 'destructor') part.args.forEach((argument) => note(passedOn, argument));
-      // `RThread::Create(name, function, stackSize, …)`
-      if (name === 'Create' && receiver && part.args.length >= 5) note(threadEntries, part.args[1]);
     }
   });
   return {
@@ -58,7 +58,7 @@ function collect(model: FunctionModel): Habits {
     closed: [...closed],
     shared: [...shared],
     passedOn: [...passedOn],
-    threadEntries: [...threadEntries],
+    handedOut: [...handedOut],
   };
 }
 

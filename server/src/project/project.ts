@@ -5,6 +5,7 @@ import { Neighbours } from './neighbours';
 import { Program } from './program';
 import type { Settings } from './settings';
 import { SourceFile } from './source-file';
+import { ALLOCATING_API, STANDARD_API } from './standard-api';
 import { SYMBIAN_API, SYMBIAN_CUSTOMS } from './symbian-api';
 import { definitionsIn, Symbols } from './symbols';
 import type { Declarations } from './view';
@@ -15,7 +16,7 @@ export class Project implements Declarations {
   readonly neighbours: Neighbours;
   readonly includes: Includes;
   readonly api: Api;
-  readonly customs = new Api(Object.entries(SYMBIAN_CUSTOMS));
+  readonly customs: Api;
   /** False while it lacks sources that may use the functions that it has. */
   isWhole = true;
   private readonly sources = new Map<string, SourceFile>();
@@ -31,10 +32,13 @@ export class Project implements Declarations {
     this.neighbours = new Neighbours(root);
     this.includes = new Includes(this.neighbours, (file) => this.sources.get(file)?.model.includes ?? []);
     this.api = new Api([...Object.entries(settings.api), ...Object.entries(SYMBIAN_API)]);
+    this.customs = new Api(
+      Object.entries({ ...STANDARD_API, ...(settings.exceptions.outOfMemory && ALLOCATING_API), ...SYMBIAN_CUSTOMS }),
+    );
   }
 
-  get defines(): Settings['defines'] {
-    return this.settings.defines;
+  usingsOf(file: string): readonly string[] {
+    return this.sources.get(file)?.model.usings ?? [];
   }
 
   get program(): Program {
@@ -52,8 +56,8 @@ export class Project implements Declarations {
   setText(path: string, text: string): SourceFile {
     const old = this.sources.get(path);
     if (old?.text === text) return old;
-    const file = new SourceFile(path, text, this.read(text, this.defines));
-    if (old?.model.includes.join('\n') !== file.model.includes.join('\n')) {
+    const file = new SourceFile(path, text, this.read(text, this.settings.defines));
+    if (!old || outlook(old) !== outlook(file)) {
       this.includes.add(path);
       this.currentProgram = undefined;
     }
@@ -78,4 +82,9 @@ export class Project implements Declarations {
     for (const { id } of old ? definitionsIn(old) : [])
       if (!this.symbols.definition(id)) this.currentProgram?.forget(id);
   }
+}
+
+/** What decides which declarations a file sees. */
+function outlook({ model }: SourceFile): string {
+  return JSON.stringify([model.includes, model.usings]);
 }

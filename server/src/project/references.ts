@@ -3,6 +3,7 @@ import { tryBuildGraph } from '../flow/analyse';
 import type { References, Role } from '../rules/rule';
 import { contains, ownerOf, type Signature, type Span } from '../syntax/model';
 import { occurrencesOf } from '../syntax/read-source';
+import { startsOf } from './call-graph';
 import { isVirtualIn, parameterKey, signaturesIn } from './callees';
 import type { Project } from './project';
 import type { SourceFile } from './source-file';
@@ -10,7 +11,7 @@ import { FRAMEWORK_CALLBACKS } from './symbian-api';
 import { definitionsIn, functionKey } from './symbols';
 import { View } from './view';
 
-export function roleInProgram(view: View): Role {
+export function roleInProgram(project: Project, view: View): Role {
   const { name, isExported } = view.caller;
   const owner = ownerOf(view.caller);
   const signatures = [
@@ -23,9 +24,7 @@ export function roleInProgram(view: View): Role {
   // A namespace has no bases, and no definition as a class either.
   const hasUnknownBase = !isComplete && !signatures.some(({ isInternal }) => isInternal);
   return {
-    isThreadEntry:
-      name === 'E32Main' ||
-      view.nearest(view.all('threadEntry', name)).some(({ file }) => file === view.file || !view.caller.isInternal),
+    isThreadEntry: name === 'E32Main' || startsOf(project, view).length > 0,
     isCallback:
       FRAMEWORK_CALLBACKS.test(name) &&
       (hasUnknownBase || /^(E32|main$|ImplementationGroupProxy|NewApplication)/.test(name)),

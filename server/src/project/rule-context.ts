@@ -1,4 +1,5 @@
 // What the rules may ask of the project.
+import { firstThrow } from '../flow/exceptions';
 import type { Callee, FunctionId } from '../flow/names';
 import { suffixOf } from '../flow/naming';
 import type { LeaveSite } from '../flow/reach';
@@ -8,6 +9,7 @@ import { applyEdits, type Edit } from '../rules/fixes/edits';
 import type { ChainLink, RuleContext, Trial } from '../rules/rule';
 import { Layout } from '../syntax/layout';
 import { qualifiedName, type FunctionModel } from '../syntax/model';
+import { chainFrom, deepestStack, startsOf } from './call-graph';
 import type { Analysed } from './program';
 import type { Project } from './project';
 import { findReferences, isNameTaken, roleInProgram } from './references';
@@ -24,7 +26,21 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
     mentions: (word) =>
       [...project.includes.visibleFrom(file.path)].some((path) => project.files.get(path)?.model.words.has(word)),
     chainBehind: (callee) => chainBehind(project, callee),
-    role: () => roleInProgram(view),
+    throwChain: (callee, type) =>
+      chainFrom(project, callee, (inner) =>
+        inner.analysis.reach.throws
+          .filter((thrown) => !thrown.stop && thrown.type === type)
+          .map((thrown) => firstThrow(thrown).node),
+      ),
+    traitChain: (callee, trait) =>
+      chainFrom(project, callee, (inner) =>
+        inner.analysis.reach.traits.filter(({ traits }) => traits.includes(trait)).map(({ node }) => node),
+      ),
+    starts: () => startsOf(project, view),
+    deepestStack: () => deepestStack(project, { analysis, view }),
+    checksMain: project.settings.exceptions.main,
+    isSymbian: project.isSymbian,
+    role: () => roleInProgram(project, view),
     isNameTaken: (name) => isNameTaken(view, name),
     references: () => findReferences(project, view),
     tryEdits: (edits, rule) =>
@@ -71,7 +87,7 @@ function tryEdits(
 ): Trial | undefined {
   const shifted = edits.map((edit) => ({ ...edit, start: edit.start - model.start, end: edit.end - model.start }));
   const text = applyEdits(file.text.slice(model.start, model.end), shifted);
-  const read = project.read(text, project.defines);
+  const read = project.read(text, project.settings.defines);
   const [edited] = read.functions;
   if (!edited || read.lostFunctions.length > 0) return undefined;
   const { scope, role, templateParameters } = model;
@@ -81,7 +97,9 @@ function tryEdits(
 
 function trialOf(context: RuleContext, target: string): Trial | undefined {
   const { analysis } = context;
-  const rules = RULES.filter(({ name, severity }) => severity !== 'off' || name === target);
+  const rules = RULES.filter(
+    (rule) => (rule.severity !== 'off' && (context.isSymbian || rule.isStandard)) || rule.name === target,
+  );
   const faults = rules.flatMap((rule) =>
     (rule.check?.(context) ?? []).map(({ subject }) => ({ rule: rule.name, subject })),
   );

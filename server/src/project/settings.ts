@@ -46,6 +46,16 @@ export const settingsSchema = z.strictObject({
     )
     .default({})
     .describe('The severity of each rule.'),
+  exceptions: z
+    .strictObject({
+      main: z.boolean().default(false).describe('Report an exception that escapes `main`.'),
+      outOfMemory: z
+        .boolean()
+        .default(false)
+        .describe('Count `std::bad_alloc` from `new` and from containers that grow.'),
+    })
+    .prefault({})
+    .describe('Which C++ exceptions count.'),
   api: z
     .record(z.string(), apiEntrySchema)
     .default({})

@@ -12,7 +12,7 @@ export const SYMBIAN_API: ApiTable = {
   'User::LeaveIfError': { leaves: 'on-error', arguments: ['borrows'] },
   'User::LeaveIfNull': { leaves: 'on-null', arguments: ['borrows'] },
   'User::Panic|Invariant|Exit|PanicUnexpectedLeave': { noReturn: true, leaves: false },
-  'abort|exit|qFatal': { noReturn: true },
+  qFatal: { noReturn: true },
   'RWriteStream|R*WriteStream::operator<<': { leaves: true, arguments: ['borrows'] },
   'RReadStream|R*ReadStream::operator>>': { leaves: true, arguments: ['borrows'] },
   'LCleanedup*|LString*|LData::LCleanedup*|LString*|LData': { leaves: true },
@@ -61,7 +61,7 @@ export const SYMBIAN_API: ApiTable = {
   'RDes*Stream|RMem*Stream|RBuf*Stream::Open|Append|Insert|Truncate': { this: 'borrows' },
   'R*Stream::Attach': { this: 'unknown', arguments: ['unknown'] },
   'C*FileStore::FromL|FromLC|NewL|NewLC': { arguments: ['unknown'] },
-  
+
   'RProperty::Attach': { this: 'opens', returnsError: true },
   'RLibrary::Load': { this: 'opens', returnsError: true },
   'RFile::Temp|Duplicate|AdoptFrom*': { this: 'opens', returnsError: true },
@@ -90,7 +90,7 @@ export const SYMBIAN_CUSTOMS: ApiTable = {
   '*::AppendL|InsertL|InsertInOrderL|InsertInOrderAllowRepeatsL': { arguments: ['collects', 'collects'] },
   '*::Append|Insert|InsertInOrder|InsertInOrderAllowRepeats': { arguments: ['collects'], returnsError: true },
   '*::Close|Release|Destroy|Disconnect|ResetAndDestroy': { this: 'closes' },
-  
+
   '*::ConstructLD': { this: 'destroys-on-leave' },
   '*::Attach|Reattach|Adopt*': { arguments: ['unknown'] },
   '*::SwapControlL': { neverNull: true },
@@ -100,7 +100,7 @@ export const SYMBIAN_CUSTOMS: ApiTable = {
   '*::AllocL|AllocReadResourceL|AllocReadResourceAsDes*L|AllocReadL|GetTextInHBufL|ReadDesC*ArrayResourceL|ReadHBufC*L':
     { returns: 'owned' },
   '*::SetContainerWindowL|SetMopParent|SetObserver': { arguments: ['borrows'] },
-  
+
   'R*::Pop': { pops: 1 },
   'R*::OpenL|ConnectL|CreateL|ReplaceL': { this: 'opens' },
   'R*::OpenLC|ConnectLC|CreateLC|ReplaceLC|AppendLC': { this: 'opens', pushes: ['this'] },

@@ -1,3 +1,4 @@
+import { STARTING_WORDS } from '../flow/build/starts';
 import type { FunctionId } from '../flow/names';
 import {
   ownerOf,
@@ -32,7 +33,8 @@ interface Tables {
   readonly definition: Definition;
   /** By `Owner::*`. */
   readonly method: Definition;
-  readonly threadEntry: Entry<string>;
+  /** The functions that may start a thread or a coroutine, by each name that they hand out. */
+  readonly starter: Entry<FunctionId>;
 }
 
 export type Table = keyof Tables;
@@ -105,7 +107,7 @@ export function definitionsIn({ path, model }: SourceFile): Definition[] {
 function rowsOf(source: SourceFile): Row[] {
   const { path: file, model } = source;
   const row = (table: Table, key: string, value: unknown): Row => ({ table, key, entry: { file, value } });
-  const startsThreads = model.words.has('RThread') || model.words.has('KDefaultStackSize');
+  const startsThreads = STARTING_WORDS.some((word) => model.words.has(word));
   return [
     ...model.macros.map((macro) => row('macro', macro.name, macro)),
     ...model.classes.flatMap((type) => [
@@ -120,7 +122,7 @@ function rowsOf(source: SourceFile): Row[] {
     ...definitionsIn(source).flatMap((entry): Row[] => [
       { table: 'definition', key: functionKey(ownerOf(entry.value), entry.value.name), entry },
       { table: 'method', key: functionKey(ownerOf(entry.value), '*'), entry },
-      ...(startsThreads ? habitsOf(entry.value).threadEntries : []).map((name) => row('threadEntry', name, name)),
+      ...(startsThreads ? habitsOf(entry.value).handedOut : []).map((name) => row('starter', name, entry.id)),
     ]),
   ];
 }
@@ -130,7 +132,7 @@ function digestOf({ table, entry }: Row): string {
   const meaning = !isDefinition(entry)
     ? entry.value
     : table === 'method'
-      ? [entry.value.role, habitsOf(entry.value)]
+      ? [entry.value.role, entry.value.body.body.length > 0, { ...habitsOf(entry.value), handedOut: null }]
       : { ...entry.value, body: null, initializers: null, errorAt: null };
   return JSON.stringify([table, meaning], (name, value: unknown) =>
     ['start', 'end', 'keywordEnd'].includes(name) ? undefined : value,

@@ -1,11 +1,20 @@
 import type { Callee, CallQuery, Lineage, MemberCare, Names } from '../flow/names';
-import type { Defines } from '../syntax/build-conditions';
-import type { ClassModel, FunctionModel, Macro, Type } from '../syntax/model';
+import {
+  ownerOf,
+  type ClassModel,
+  type Expression,
+  type Field,
+  type FunctionModel,
+  type Macro,
+  type Type,
+} from '../syntax/model';
 import type { Api } from './api';
-import { resolveCall } from './callees';
+import { resolveCall, signaturesIn } from './callees';
 import { habitsOf } from './habits';
 import type { Includes } from './includes';
 import type { Neighbours } from './neighbours';
+import type { Settings } from './settings';
+import { STANDARD_BASES, STANDARD_OWNERS } from './standard-api';
 import { SELF_OWNING_CLASSES } from './symbian-api';
 import { functionKey, type Definition, type Entry, type Symbols, type Table } from './symbols';
 
@@ -16,10 +25,12 @@ export interface Declarations {
   readonly neighbours: Neighbours;
   readonly api: Api;
   readonly customs: Api;
-  readonly defines: Defines;
+  readonly settings: Settings;
+  usingsOf(file: string): readonly string[];
 }
 
-const MAX_ALIAS_DEPTH = 8;
+/** Of aliases of aliases, and of members of members. */
+const MAX_DEPTH = 8;
 
 /** The project as one function sees it. It notes each name that is looked up, found or not. */
 export class View implements Names {
@@ -66,6 +77,19 @@ export class View implements Names {
       : usable.filter(({ file }) => this.classNamed(className, file)?.file === home);
   }
 
+  get isNoexcept(): boolean {
+    const { role, isNoexcept } = this.caller;
+    if (role !== 'destructor' || isNoexcept !== undefined) return isNoexcept === true;
+    // One that may throw passes that on to the classes that derive from it.
+    return this.lineage(ownerOf(this.caller)).names.every((name) =>
+      signaturesIn(this, name, `~${name}`).every((signature) => signature.isNoexcept !== false),
+    );
+  }
+
+  get countsBadAlloc(): boolean {
+    return this.declarations.settings.exceptions.outOfMemory;
+  }
+
   resolveCall(query: CallQuery): Callee {
     return resolveCall(this, query);
   }
@@ -75,7 +99,7 @@ export class View implements Names {
   }
 
   isDefined(name: string): boolean | undefined {
-    return this.declarations.defines[name];
+    return this.declarations.settings.defines[name];
   }
 
   isClass(name: string): boolean {
@@ -89,7 +113,9 @@ export class View implements Names {
     let isComplete = true;
     for (const name of names) {
       const definition = this.classNamed(name);
-      isComplete &&= definition !== undefined;
+      const standardBases = STANDARD_BASES.get(name);
+      isComplete &&= (definition ?? standardBases) !== undefined && !this.hasNamesake(name);
+      for (const base of standardBases ?? []) names.add(base);
       for (const base of definition?.value.bases ?? []) names.add(this.expandAlias(base).name);
     }
     const lineage = { names: [...names], isComplete };
@@ -98,14 +124,9 @@ export class View implements Names {
   }
 
   expandAlias(type: Type, depth = 0): Type {
-    const [alias] = this.included(this.all('alias', type.name));
+    const alias = this.aliasFor(type);
     // The platform's own typedefs, such as `TInt` and `HBufC`, say more than what they stand for.
-    if (
-      !alias ||
-      depth > MAX_ALIAS_DEPTH ||
-      /(^|[\\/])e32\w+\.h$/i.test(alias.file) ||
-      alias.value.type.name === type.name
-    )
+    if (!alias || depth > MAX_DEPTH || /(^|[\\/])e32\w+\.h$/i.test(alias.file) || alias.value.type.name === type.name)
       return type;
     const meant = this.expandAlias(alias.value.type, depth + 1);
     return {
@@ -128,6 +149,21 @@ export class View implements Names {
     return global && this.expandAlias(global.value.type);
   }
 
+  variableNamed(name: string): Field | undefined {
+    const member = this.ownerOfField(ownerOf(this.caller), name)?.fields.find((field) => field.name.name === name);
+    return member ?? this.included(this.all('global', name))[0]?.value;
+  }
+
+  constantValue(name: string): Expression | undefined {
+    const [macro, another] = this.macros(name);
+    if (!macro) return this.variableNamed(name)?.value;
+    const [statement] = macro.body ?? [];
+    if (another || macro.parameters) return undefined;
+    return statement?.kind === 'expression'
+      ? statement.expression
+      : { kind: 'literal', value: macro.value, start: 0, end: 0 };
+  }
+
   memberCare(className: string, field: string): MemberCare {
     const key = `${className}::${field}`;
     const care = this.cares.get(key) ?? this.findCare(className, field);
@@ -143,12 +179,39 @@ export class View implements Names {
     );
   }
 
+  needsDestroying({ name, pointers, isReference }: Type, depth = 0): boolean {
+    if (pointers > 0 || isReference || depth > MAX_DEPTH) return false;
+    const definitions = this.lineage(name).names.flatMap((className) => this.classNamed(className)?.value ?? []);
+    if (definitions.length === 0) return STANDARD_OWNERS.test(name);
+    const hasWork = ({ value }: Definition): boolean => value.role === 'destructor' && value.body.body.length > 0;
+    return definitions.some(
+      (type) =>
+        this.methodsOf(type.name).some(hasWork) ||
+        type.fields.some((field) => this.needsDestroying(this.expandAlias(field.type), depth + 1)),
+    );
+  }
+
   ownsItself(className: string): boolean {
     return this.lineage(className).names.some(
       (name) =>
         SELF_OWNING_CLASSES.test(name) ||
         this.methodsOf(name).some(({ value }) => habitsOf(value).destroyed.includes('this')),
     );
+  }
+
+  /** Whether the file sees classes of this name in different scopes, which are then hard to tell apart. */
+  private hasNamesake(className: string): boolean {
+    const all = this.all('class', className);
+    return all.length > 1 && new Set(this.included(all).map(({ value }) => value.owner)).size > 1;
+  }
+
+  /** Many classes have a `Ptr` or an `iterator`, so an alias counts only where its own scope is meant. */
+  private aliasFor({ name, qualifier }: Type): Entry<Field> | undefined {
+    const aliases = this.included(this.all('alias', name));
+    if (aliases.length === 0) return undefined;
+    const scopes = qualifier ? [qualifier] : [...this.caller.scope.toReversed(), ''];
+    const inScope = scopes.flatMap((scope) => aliases.filter(({ value }) => value.owner === scope));
+    return inScope[0] ?? (qualifier !== 'std' && aliases.length === 1 && !this.isClass(name) ? aliases[0] : undefined);
   }
 
   private findCare(className: string, field: string): MemberCare {

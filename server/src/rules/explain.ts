@@ -101,6 +101,8 @@ function describeTurn(decision: Exclude<Decision, { kind: 'build' }>, quote: str
   switch (decision.kind) {
     case 'trapped':
       return `${decision.label} leaves, and is trapped`;
+    case 'caught':
+      return `${decision.label === 'throw' ? 'it' : decision.label} throws, and that is caught`;
     case 'case':
       return `${quote} is chosen`;
     case 'no-case':

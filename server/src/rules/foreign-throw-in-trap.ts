@@ -1,4 +1,5 @@
 import { at, groupBy } from './explain';
+import { describeType, throwPath } from './explain-throws';
 import type { Rule } from './rule';
 
 export const foreignThrowInTrap: Rule = {
@@ -23,13 +24,19 @@ void CEngine::Start()
     }`,
   },
 
-  check({ analysis }) {
-    return groupBy(analysis.reach.throwsIntoTraps, ({ site }) => site.span.start).map(([{ site, trap, type }]) => ({
-      span: site.span,
-      subject: site.label,
-      message: `${site.label === 'throw' ? 'This throws' : `\`${site.label}\` can throw`} \`${type}\` into a \`${trap.label}\`, which catches only leaves (panic USER 0).`,
-      related: [at(trap, 'the exception reaches this')],
-      builds: site.builds,
-    }));
+  check(context) {
+    const trapped = context.analysis.reach.throws.flatMap((thrown) =>
+      thrown.stop?.barrier.kind === 'trap' ? { thrown, trap: thrown.stop.barrier.site } : [],
+    );
+    return groupBy(trapped, ({ thrown }) => thrown.node.site.span.start).map(([{ thrown, trap }]) => {
+      const { span, label, builds } = thrown.node.site;
+      return {
+        span,
+        subject: label,
+        message: `${label === 'throw' ? 'This throws' : `\`${label}\` can throw`} ${describeType(thrown.type)} into a \`${trap.label}\`, which catches only leaves (panic USER 0).`,
+        related: [at(trap, 'the exception reaches this'), ...throwPath(context, thrown)],
+        builds,
+      };
+    });
   },
 };

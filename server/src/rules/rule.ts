@@ -1,7 +1,9 @@
 import type { Analysis } from '../flow/analyse';
+import type { Start } from '../flow/graph';
 import type { Callee, Names } from '../flow/names';
 import type { LeaveSite } from '../flow/reach';
-import type { Summary } from '../flow/summary';
+import type { Summary, Trait } from '../flow/summary';
+import type { Link, StackUse } from '../project/call-graph';
 import type { Layout } from '../syntax/layout';
 import type { BuildCondition, ClassModel, Span } from '../syntax/model';
 import type { Edit } from './fixes/edits';
@@ -12,6 +14,8 @@ export type Severity = (typeof SEVERITIES)[number];
 export interface Rule {
   readonly name: string;
   readonly severity: Severity | 'off';
+  /** It applies to all C++, not only to Symbian's. */
+  readonly isStandard?: boolean;
   /** One line. */
   readonly summary: string;
   /** The manual's entry, in Markdown: why it matters, what is let pass, and how it is fixed. */
@@ -93,6 +97,14 @@ export interface RuleContext {
   /** Whether an identifier occurs in the file or in what it includes. */
   mentions(word: string): boolean;
   chainBehind(callee: Callee): ChainLink[];
+  /** The calls that lead from a callee to where the exception is first thrown. */
+  throwChain(callee: Callee, type: string): Link[];
+  traitChain(callee: Callee, trait: Trait): Link[];
+  /** Where the function is started as a thread or a coroutine. */
+  starts(): (Link & { readonly start: Start })[];
+  deepestStack(): StackUse;
+  readonly checksMain: boolean;
+  readonly isSymbian: boolean;
   role(): Role;
   isNameTaken(name: string): boolean;
   references(): References;

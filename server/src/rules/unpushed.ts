@@ -1,4 +1,4 @@
-import type { Birth, Subject } from '../flow/observations';
+import type { Birth, Sighting, Subject } from '../flow/observations';
 import {
   buildsOf,
   capitalized,
@@ -15,9 +15,7 @@ import type { Draft, RuleContext } from './rule';
 
 /** One finding for each resource of a kind that some leave would lose. */
 export function reportUnpushed(context: RuleContext, rule: string, kind: Birth['kind'], fate: string): Draft[] {
-  const exposed = sightings(context, 'exposed').filter(
-    ({ subject }) => subject.birth.kind === kind && !mayBeAdopted(context, subject),
-  );
+  const exposed = exposures(context, 'leave').filter(({ subject }) => subject.birth.kind === kind);
   // A handle may be opened in several places, and one push covers them all.
   return groupBy(
     exposed,
@@ -42,6 +40,14 @@ export function reportUnpushed(context: RuleContext, rule: string, kind: Birth['
       ],
     };
   });
+}
+
+/** Where a leave, or else a C++ exception, would lose something. A call that can do both counts as leaving. */
+export function exposures(context: RuleContext, by: 'leave' | 'throw'): Sighting<'exposed'>[] {
+  const { throwOnlySites } = context.analysis.reach;
+  return sightings(context, 'exposed').filter(
+    ({ at, subject }) => throwOnlySites.has(at) === (by === 'throw') && !mayBeAdopted(context, subject),
+  );
 }
 
 /** Something was shown the object, or it can end its own life, and the function never takes care of it again. */

@@ -4,6 +4,7 @@ import type { Draft, Rule } from './rule';
 export const unusedSuppression: Rule = {
   name: 'unused-suppression',
   severity: 'information',
+  isStandard: true,
   summary: 'A `landingpad-ignore` comment silences nothing.',
   reason: `The fault has been mended, or the comment names the wrong rule or stands in the wrong place. Left there, it would hide the next real finding.
 

@@ -63,6 +63,12 @@ export class Layout {
     );
   }
 
+  /** The start of the line after the first `#include`, which may be a precompiled header; or else of the file. */
+  placeForInclude(): number {
+    const first = /^[ \t]*#[ \t]*include.*(\r\n?|\n)/m.exec(this.text.slice(0, this.near.start));
+    return first ? first.index + first[0].length : 0;
+  }
+
   /** Whether the text holds something that may not stand inside a macro's argument. */
   hasDirective(span: Span): boolean {
     return /^[ \t]*#/m.test(this.slice(span));

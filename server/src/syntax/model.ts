@@ -15,6 +15,8 @@ export interface BuildCondition {
 export interface Type {
   /** Without its qualifiers and template arguments: `RArray` for `::RArray<TInt>`. */
   readonly name: string;
+  /** The class or namespace just before the name. */
+  readonly qualifier?: string;
   readonly templateArguments: readonly Type[];
   readonly pointers: number;
   readonly isReference: boolean;
@@ -27,6 +29,7 @@ export interface Name extends Span {
   readonly name: string;
   /** The class or namespace just before the name; empty for a leading `::`. */
   readonly qualifier?: string;
+  readonly templateArguments?: readonly Type[];
 }
 
 export interface Call extends Span {
@@ -44,10 +47,22 @@ export interface New extends Span {
   readonly keywordEnd: number;
 }
 
+export interface Lambda extends Span {
+  readonly kind: 'lambda';
+  /** Its brackets. */
+  readonly captureSpan: Span;
+  /** Every name in it, since it may capture any. */
+  readonly mentions: readonly Name[];
+  readonly parameters: readonly Parameter[];
+  readonly isNoexcept?: boolean;
+  readonly body: Block;
+}
+
 export type Expression =
   | Name
   | Call
   | New
+  | Lambda
   | (Span &
       (
         | { readonly kind: 'literal'; readonly value?: number }
@@ -55,6 +70,7 @@ export type Expression =
         | { readonly kind: 'member'; readonly object: Expression; readonly member: Name; readonly isArrow: boolean }
         | { readonly kind: 'index'; readonly object: Expression; readonly index: Expression }
         | { readonly kind: 'delete'; readonly operand: Expression; readonly isArray: boolean }
+        /** `each` stands for an element of the range that a `for` goes through. */
         | { readonly kind: 'unary'; readonly operator: string; readonly operand: Expression }
         | { readonly kind: 'binary'; readonly operator: string; readonly left: Expression; readonly right: Expression }
         | {
@@ -65,10 +81,11 @@ export type Expression =
           }
         | { readonly kind: 'choice'; readonly test: Expression; readonly yes: Expression; readonly no: Expression }
         | { readonly kind: 'cast'; readonly type: Type; readonly operand: Expression }
+        | { readonly kind: 'sizeof'; readonly name: string }
         | { readonly kind: 'throw'; readonly operand?: Expression }
         /** The argument of a macro such as TRAP. */
         | { readonly kind: 'statements'; readonly body: Block }
-        /** Something that keeps its parts: a braced list, or a lambda with the names that it mentions. */
+        /** Something that keeps its parts, such as a braced list. */
         | { readonly kind: 'aggregate'; readonly parts: readonly Expression[] }
       ));
 
@@ -77,6 +94,8 @@ export interface Variable {
   readonly type: Type;
   /** `= value` gives one; `(a, b)` gives two. */
   readonly args: readonly Expression[];
+  /** Of an array: the length in each dimension. */
+  readonly lengths: readonly Expression[];
   readonly isStatic: boolean;
 }
 
@@ -94,9 +113,12 @@ export interface Loop extends Span {
   readonly testsFirst: boolean;
 }
 
-export interface Handler {
+export interface Handler extends Span {
+  /** From `catch` to the closing parenthesis. */
+  readonly head: Span;
   /** Absent for `catch (...)`. */
   readonly type?: Type;
+  readonly name?: Name;
   readonly body: Block;
 }
 
@@ -136,6 +158,8 @@ export interface Signature {
   readonly isVariadic: boolean;
   readonly isVirtual: boolean;
   readonly isExported: boolean;
+  /** Absent if it says nothing. A condition that is not plainly true counts as false. */
+  readonly isNoexcept?: boolean;
   /** Seen by its own file only. */
   readonly isInternal: boolean;
 }
@@ -153,10 +177,18 @@ export interface FunctionModel extends Signature, Span {
 export interface Field {
   readonly name: Name;
   readonly type: Type;
+  /** The class or namespace that declares it; empty for none. */
+  readonly owner: string;
+  /** Of an array. */
+  readonly lengths: readonly Expression[];
+  /** Of a constant. */
+  readonly value?: Expression;
 }
 
 export interface ClassModel {
   readonly name: string;
+  /** The class or namespace around it; empty for none. */
+  readonly owner: string;
   readonly bases: readonly Type[];
   readonly fields: readonly Field[];
 }
@@ -167,6 +199,8 @@ export interface Macro {
   readonly parameters?: readonly string[];
   /** Absent when the text is not statements. Its spans point nowhere. */
   readonly body?: readonly Statement[];
+  /** Its text, if that is a plain number. */
+  readonly value?: number;
   readonly builds: readonly BuildCondition[];
 }
 
@@ -176,6 +210,8 @@ export interface Comment extends Span {
 
 export interface FileModel {
   readonly includes: readonly string[];
+  /** The namespaces that it opens with `using`. */
+  readonly usings: readonly string[];
   readonly macros: readonly Macro[];
   readonly classes: readonly ClassModel[];
   readonly aliases: readonly Field[];

@@ -1,6 +1,7 @@
 import type { Defines } from './build-conditions';
 import { looksSymbian } from './dialect';
 import { lowerDeclarations } from './lower/declarations';
+import { integerValue } from './lower/expressions';
 import { mask } from './mask/mask';
 import type { FileModel, FunctionModel, Macro } from './model';
 import { loadParser, type Parse } from './parser';
@@ -50,7 +51,9 @@ function wordsOf(tokens: readonly Token[], words = new Set<string>()): Set<strin
 function lowerMacro(parse: Parse, { name, parameters, tokens, builds }: MacroText): Macro {
   if (tokens.length === 0) return { name, parameters, builds, body: [] };
   const doesSomething = tokens.some(({ text }) => /^(\(|;|=|return|delete|new|goto|break|continue)$/.test(text));
-  if (!parameters && !doesSomething) return { name, builds };
+  const [first, second] = tokens;
+  if (!parameters && first?.kind === 'number' && !second) return { name, builds, value: integerValue(first.text) };
+  if (!parameters && !doesSomething && first?.kind !== 'number') return { name, builds };
 
   const text = tokens
     .map((token) => token.text)

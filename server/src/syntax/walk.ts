@@ -24,6 +24,7 @@ function childrenOf(part: Part): readonly (Part | undefined)[] {
     case 'try':
       return [part.body, ...part.handlers.map(({ body }) => body)];
     case 'statements':
+    case 'lambda':
       return [part.body];
     case 'call':
       return [part.callee, ...part.args];

@@ -55,7 +55,7 @@ export function textSummary({ findings, skipped, files, functions }: Results, is
     `${findings.length > 0 ? count(findings.length, 'finding') : 'No findings'} in ${count(functions, 'function')} of ${count(files, 'file')}.`,
     fixable > 0 && `--fix mends ${fixable.toLocaleString('en')}.`,
     skipped.length > 0 && `${count(skipped.length, 'function')} could not be analysed whole (--list-skipped).`,
-    !isSymbian && 'This is not Symbian code, so its rules were not applied.',
+    !isSymbian && 'The Symbian rules were not applied.',
   ];
   return `${sentences.filter(Boolean).join(' ')}\n`;
 }

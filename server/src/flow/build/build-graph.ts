@@ -1,4 +1,4 @@
-import { ownerOf, plainType, type Call } from '../../syntax/model';
+import { ownerOf, plainType, type Call, type Statement } from '../../syntax/model';
 import type { Graph } from '../graph';
 import type { Names } from '../names';
 import { Builder } from './builder';
@@ -6,11 +6,12 @@ import { construct } from './calls';
 import { evaluate, valueIn } from './expressions';
 import { markLastUses } from './liveness';
 import { buildReturn, buildStatement, withTemporaries } from './statements';
+import { buildTry } from './traps';
 import { initialize } from './variables';
 
 /** Builds the graph of the function that `names` looks out from. Throws `GraphTooLarge` past `MAX_NODES`. */
 export function buildGraph(names: Names): Graph {
-  const { parameters, assumedBuilds, initializers, body, nameSpan } = names.caller;
+  const { parameters, assumedBuilds, initializers, body, nameSpan, role } = names.caller;
   const builder = new Builder(names);
   builder.places.openScope(false);
   const parameterPlaces = parameters.map(
@@ -24,14 +25,27 @@ export function buildGraph(names: Names): Graph {
     ),
     nameSpan,
   );
-  for (const initializer of initializers)
-    withTemporaries(builder, initializer, () => buildInitializer(builder, initializer));
-  for (const statement of body.body) buildStatement(builder, statement);
+  for (const place of parameterPlaces) if (place) builder.places.bringToLife(place);
+  const build = (statements: readonly Statement[]): void => {
+    for (const initializer of initializers)
+      withTemporaries(builder, initializer, () => buildInitializer(builder, initializer));
+    for (const statement of statements) buildStatement(builder, statement);
+  };
+  const [first] = body.body;
+  if (first?.kind === 'try' && first.start === body.start) {
+    buildTry(builder, {
+      ...first,
+      build: () => build([first.body]),
+      rethrows: role === 'constructor' || role === 'destructor',
+    });
+  } else {
+    build(body.body);
+  }
   buildReturn(builder, { start: body.end - 1, end: body.end });
 
-  const { nodes, places, hasBlindSpots } = builder;
+  const { nodes, places, barriers, hasBlindSpots } = builder;
   markLastUses(nodes);
-  return { nodes, self: places.self, parameters: parameterPlaces, locals: places.locals, hasBlindSpots };
+  return { nodes, self: places.self, parameters: parameterPlaces, locals: places.locals, barriers, hasBlindSpots };
 }
 
 function buildInitializer(builder: Builder, { callee, args }: Call): void {

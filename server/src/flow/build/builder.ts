@@ -1,4 +1,4 @@
-import type { BuildCondition, Span, Statement } from '../../syntax/model';
+import type { BuildCondition, Handler, Lambda, Span, Statement } from '../../syntax/model';
 import type { Barrier, LoopInfo, Node, Operation, Site } from '../graph';
 import type { Names } from '../names';
 import { NON_ZERO, ZERO } from '../scalars';
@@ -24,18 +24,26 @@ export interface Surroundings {
   readonly guards: readonly Span[];
   readonly breakTo?: Target;
   readonly continueTo?: Target;
+  /** Where a `return` leads, inside a lambda. */
+  readonly returnTo?: Target;
+  readonly handler?: Handler;
   /** Adds the way from the enclosing `switch` to a `case`. */
   readonly addCase?: (statement: Statement & { kind: 'case' }) => void;
   /** The macros that are being expanded. */
   readonly expanding: readonly string[];
+  /** The lambdas whose calls are being built. */
+  readonly inlining: readonly Lambda[];
 }
 
 /** Strings nodes together as statements and expressions are visited. */
 export class Builder {
   readonly nodes: Node[] = [];
   readonly places: Places;
+  readonly barriers: Barrier[] = [];
+  /** The sizes that have been set for stacks, by the variable that describes each. */
+  readonly stackSizes = new Map<string, number | undefined>();
   readonly gotoLabels = new Map<string, Node>();
-  around: Surroundings = { builds: [], guards: [], expanding: [] };
+  around: Surroundings = { builds: [], guards: [], expanding: [], inlining: [] };
   hasBlindSpots = false;
   /** The node that control falls out of; none after a jump. */
   current?: Node;
@@ -45,7 +53,7 @@ export class Builder {
   }
 
   site(at: Span, label = ''): Site {
-    const { statement, builds, loop, guards } = this.around;
+    const { statement, builds, loop, guards, handler } = this.around;
     const macro = macroBehind(at);
     return {
       span: { start: at.start, end: at.end },
@@ -54,6 +62,7 @@ export class Builder {
       builds,
       loop,
       guards,
+      handler,
       isInMacro: macro !== undefined,
     };
   }
@@ -99,6 +108,16 @@ export class Builder {
     return result;
   }
 
+  /** What every barrier has, for one that begins here. */
+  barrierAt(at: Span, label: string): Pick<Barrier, 'outer' | 'site' | 'depth'> {
+    return { outer: this.around.barrier, site: this.site(at, label), depth: this.places.depth };
+  }
+
+  inside(barrier: Barrier, build: () => void): void {
+    this.barriers.push(barrier);
+    this.within({ barrier }, build);
+  }
+
   guardedBy(test: Span, build: () => void): void {
     this.within({ guards: [...this.around.guards, test] }, build);
   }
@@ -134,6 +153,14 @@ export class Builder {
   }
 
   private createNode(operation: Operation, at: Span, label: string | undefined, isJoin: boolean): Node {
-    return { index: -1, operation, site: this.site(at, label), barrier: this.around.barrier, next: [], isJoin };
+    return {
+      index: -1,
+      operation,
+      site: this.site(at, label),
+      barrier: this.around.barrier,
+      alive: this.places.alive,
+      next: [],
+      isJoin,
+    };
   }
 }

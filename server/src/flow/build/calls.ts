@@ -5,8 +5,11 @@ import type { Callee } from '../names';
 import { isDescriptor, isPlainData, isPointer } from '../naming';
 import type { Builder } from './builder';
 import { evaluateCleanupCall } from './cleanup-calls';
-import { classReached, dereference, elementType, escape, evaluate, unknownValue, valueIn } from './expressions';
+import { classReached, dereference, escape, evaluate, unknownValue, valueIn } from './expressions';
+import { callLambda } from './lambdas';
 import { expandMacro } from './macros';
+import { callContainer, callStandardFunction, withoutAvoidedThrows } from './standard-calls';
+import { isThread, noteStart, start } from './starts';
 
 /** What the surrounding code does with a call's result. */
 export interface Demand {
@@ -32,19 +35,29 @@ function evaluateArguments(builder: Builder, call: Call): Operand[] {
 }
 
 function callIndirectly(builder: Builder, call: Call): Operand {
+  const target = evaluate(builder, call.callee);
+  const args = evaluateArguments(builder, call);
+  if (target.callable?.kind === 'lambda') {
+    callLambda(builder, target.callable, args);
+    return unknownValue(call);
+  }
   builder.hasBlindSpots = true;
-  evaluate(builder, call.callee);
-  for (const argument of evaluateArguments(builder, call)) if (argument.form !== 'pointee') escape(builder, argument);
-  return unknownValue(call);
+  const called = callOperator(builder, '()', call.callee, target, args);
+  if (!called) for (const argument of args) if (argument.form !== 'pointee') escape(builder, argument);
+  return unknownValue(call, called?.type);
 }
 
 function callFunction(builder: Builder, call: Call, name: Name, demand: Demand): Operand {
   const args = evaluateArguments(builder, call);
-  if (builder.names.isClass(name.name) || isDescriptor(name.name)) {
-    const temporary = unknownValue(name, plainType(name.name));
-    construct(builder, plainType(name.name), temporary, args);
+  const standard = callStandardFunction(builder, call, name, args);
+  if (standard) return standard;
+  const named = builder.names.expandAlias({ ...plainType(name.name), qualifier: name.qualifier });
+  if (builder.names.isClass(named.name) || isDescriptor(name.name) || (name.qualifier === 'std' && isThread(named))) {
+    const temporary = unknownValue(name, named);
+    construct(builder, named, temporary, args);
     return { ...temporary, span: call };
   }
+  noteStart(builder, name.name, name, call, args);
   builder.hasBlindSpots ||= isMacroName(name.name) && !/^_L(IT)?(8|16)?$/.test(name.name);
   const callee = builder.names.resolveCall({
     name: name.name,
@@ -56,7 +69,14 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
   const receiver = callee.isOwnMethod ? valueIn(builder.places.self, name) : undefined;
   const factoryType = name.qualifier && /^New/.test(name.name) ? plainType(name.qualifier, 1) : undefined;
   const type = callee.returns ?? demand.wanted ?? factoryType;
-  return emitCall(builder, name, call, { callee, receiver, args }, demand.isUsed, type);
+  return emitCall(
+    builder,
+    name,
+    call,
+    { callee: withoutAvoidedThrows(callee, undefined, args), receiver, args },
+    demand.isUsed,
+    type,
+  );
 }
 
 function callMethod(builder: Builder, call: Call, access: Expression & { kind: 'member' }, demand: Demand): Operand {
@@ -71,15 +91,19 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
     isQualified: member.qualifier !== undefined,
     argumentTypes: args.map(({ type }) => type),
   });
-  const callee = access.object.kind === 'this' ? { ...resolved, isOwnMethod: true } : resolved;
-  const element = member.name === 'At' && receiver.type ? elementType({ ...receiver.type, pointers: 0 }) : undefined;
+  const callee =
+    access.object.kind === 'this' ? { ...resolved, isOwnMethod: true } : withoutAvoidedThrows(resolved, receiver, args);
+  const element = callContainer(builder, member, receiver, args);
+  // The type of a member is unknown when its header is, but no other `Create` takes a function and so much else.
+  const className = receiver.type?.name ?? (args.length >= 5 ? 'RThread' : '');
+  if (member.name === 'Create') noteStart(builder, `${className}::Create`, member, call, args);
   return emitCall(
     builder,
     member,
     call,
     { callee, receiver, args },
     demand.isUsed,
-    element ?? callee.returns ?? demand.wanted,
+    (callee.returns && member.name !== 'At' ? undefined : element) ?? callee.returns ?? demand.wanted,
   );
 }
 
@@ -102,6 +126,7 @@ export function construct(builder: Builder, type: Type, object: Operand, args: r
     for (const argument of args) if (isPointer(argument.type)) escape(builder, argument);
     return;
   }
+  if (isThread(type) && !isThread(args[0]?.type)) start(builder, object.span, type.name, args[0], { what: 'thread' });
   const argumentTypes = args.map((argument) => argument.type);
   const callee = builder.names.resolveCall({
     name: type.name,

@@ -113,6 +113,7 @@ function emitBranch(
   { yes, no }: Branch,
 ): void {
   const origin = builder.current;
+  for (const place of places) place.isExamined = true;
   const tests = whatIsTested(places[0], outcomes);
   outcomes.forEach((value, index) => {
     if (constant && !meet(constant, value)) return;

@@ -1,14 +1,19 @@
 import { plainType, type Expression, type Name, type New, type Span, type Type } from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
+import { UNKNOWN_TYPE } from '../exceptions';
 import type { Operand, Place } from '../graph';
 import { isCClass, isDescriptor, isPointer, isQtClass } from '../naming';
 import { exactly, numberOf } from '../scalars';
 import type { Builder } from './builder';
 import { callOperator, construct, evaluateCall } from './calls';
 import { buildIf, isCondition } from './conditions';
+import { defineLambda } from './lambdas';
 import { expandMacro } from './macros';
 import { spell } from './spelling';
+import { mayRunOutOfMemory } from './standard-calls';
+import { noteStackSize } from './starts';
 import { buildStatement } from './statements';
+import { buildThrow } from './traps';
 
 type Kind<K extends Expression['kind']> = Expression & { kind: K };
 
@@ -17,7 +22,7 @@ export function unknownValue(span: Span, type?: Type): Operand {
 }
 
 export function valueIn(place: Place, span: Span): Operand {
-  return { span, type: place.type, place, form: 'value' };
+  return { span, type: place.type, place, form: 'value', callable: place.callable };
 }
 
 export function evaluateForEffect(builder: Builder, expression: Expression): void {
@@ -79,11 +84,13 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
       builder.emit({ kind: 'delete', operand, isArray: expression.isArray }, expression, 'delete');
       return unknownValue(expression);
     }
-    case 'throw': {
-      builder.emit({ kind: 'throw', type: thrownType(builder, expression.operand) }, expression, 'throw');
-      builder.current = undefined;
+    case 'throw':
+      buildThrow(builder, expression, expression.operand && thrownType(builder, expression.operand));
       return unknownValue(expression);
-    }
+    case 'lambda':
+      return defineLambda(builder, expression);
+    case 'sizeof':
+      return unknownValue(expression);
     case 'statements':
       for (const statement of expression.body.body) buildStatement(builder, statement);
       return unknownValue(expression);
@@ -93,12 +100,19 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
   }
 }
 
-/** Empty for a rethrow. */
-function thrownType(builder: Builder, thrown: Expression | undefined): string {
-  if (!thrown) return '';
-  const { type, constant } = evaluate(builder, thrown);
-  const constructed = thrown.kind === 'call' && thrown.callee.kind === 'name' ? thrown.callee.name : undefined;
-  return type?.name ?? constructed ?? (constant ? 'int' : 'exception');
+function thrownType(builder: Builder, thrown: Expression): string {
+  const operand = evaluate(builder, thrown);
+  const { type } = operand;
+  escape(builder, operand);
+  if (type && type.name !== 'auto') return type.name + '*'.repeat(type.pointers);
+  if (thrown.kind === 'literal') return thrown.value === undefined ? 'char*' : 'int';
+  const name = thrown.kind === 'call' && thrown.callee.kind === 'name' ? thrown.callee : undefined;
+  // A function that makes the exception has a verb for a name.
+  const isClass =
+    name &&
+    (name.qualifier === 'std' || /(error|exception|fail(ure|ed))$|^(bad|invalid|out_of)_/i.test(name.name)) &&
+    !/^(make|create|build|get|to)/i.test(name.name);
+  return isClass ? name.name : UNKNOWN_TYPE;
 }
 
 export function escape(builder: Builder, operand: Operand): void {
@@ -126,7 +140,9 @@ function evaluateName(builder: Builder, name: Name, wanted?: Type): Operand {
   if (expanded) return expanded;
   if (/^[EK][A-Z]/.test(name.name) || isMacroName(name.name))
     return { span: name, form: 'value', constant: exactly(name.name) };
-  return valueIn(builder.places.outside(name.name), name);
+  const place = builder.places.outside(name.name);
+  // What is not known to be a variable may be a function.
+  return place.type || place.kind === 'member' ? valueIn(place, name) : { ...valueIn(place, name), callable: name };
 }
 
 /** The class whose members `operand.x` or `operand->x` reaches. A template with an arrow is taken for a smart pointer. */
@@ -155,7 +171,7 @@ export function elementType(container: Type | undefined): Type | undefined {
   if (!container) return undefined;
   if (container.isArray) return { ...container, isArray: false };
   if (container.pointers > 0) return pointee(container);
-  const [element] = container.templateArguments;
+  const element = container.templateArguments[/(map|Map|Hash)$/.test(container.name) ? 1 : 0];
   return element && /Pointer|Ptr/.test(container.name) ? { ...element, pointers: element.pointers + 1 } : element;
 }
 
@@ -177,12 +193,20 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
   switch (expression.operator) {
     case '&': {
       const pointer = type && { ...type, pointers: type.pointers + 1, isReference: false };
-      return { span: expression, type: pointer, place, form: form === 'pointee' ? 'value' : 'address' };
+      return {
+        span: expression,
+        type: pointer,
+        place,
+        callable: operand.callable,
+        form: form === 'pointee' ? 'value' : 'address',
+      };
     }
     case '*':
       dereference(builder, operand);
       if (form === 'pointee' || isPointer(pointee(type))) return derivedValue(builder, expression, pointee(type));
       return { span: expression, type: pointee(type), place, form: form === 'address' ? 'value' : 'pointee' };
+    case 'each':
+      return unknownValue(expression, type?.name.endsWith('map') ? undefined : elementType(type));
     case '++':
     case '--':
       adjust(builder, operand, expression.operator === '++' ? 1 : -1);
@@ -217,6 +241,8 @@ function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Opera
   const target = variable ? valueIn(variable, expression.target) : evaluate(builder, expression.target);
   const value = evaluate(builder, expression.value, target.type);
   callOperator(builder, operator, expression, target, [value]);
+  noteStackSize(builder, expression.target, expression.value);
+  if (variable) variable.callable = undefined;
   // Assigning to a descriptor copies the text, and leaves it its own buffer.
   if (target.type?.pointers === 0 && isDescriptor(target.type.name)) return target;
   if (operator === '=') {
@@ -259,6 +285,7 @@ function evaluateNew(builder: Builder, expression: New): Operand {
 
   const label = leaves ? 'new (ELeave)' : 'new';
   if (leaves) builder.emit({ kind: 'reserve' }, expression, label);
+  else if (expression.placement.length === 0) mayRunOutOfMemory(builder, expression);
   const args = expression.args.map((argument) => evaluate(builder, argument));
   // Any other placement builds the object in memory that someone else owns.
   if (leaves || isNothrow || expression.placement.length === 0) {
@@ -267,7 +294,8 @@ function evaluateNew(builder: Builder, expression: New): Operand {
   if (!type.isArray) construct(builder, type, valueIn(result, expression), args);
   // A Qt object belongs to the parent that it is given.
   const mayHaveParent = args.some((argument) => !argument.constant && (!argument.type || isPointer(argument.type)));
-  if (mayHaveParent && !leaves && !isCClass(type.name) && mayBeQtClass(builder, type.name)) escape(builder, valueIn(result, expression));
+  if (mayHaveParent && !leaves && !isCClass(type.name) && mayBeQtClass(builder, type.name))
+    escape(builder, valueIn(result, expression));
   return valueIn(result, expression);
 }
 

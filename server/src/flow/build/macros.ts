@@ -7,7 +7,7 @@ import { buildIf } from './conditions';
 import { expand } from './expansion';
 import { assign, evaluate, evaluateForEffect, unknownValue, valueIn } from './expressions';
 import { buildStatement } from './statements';
-import { buildCatchAll, buildTrap } from './traps';
+import { buildCatchAll, buildThrow, buildTrap } from './traps';
 
 export const MAX_MACRO_DEPTH = 12;
 
@@ -28,8 +28,7 @@ const PLATFORM_MACROS = new Map<string, PlatformMacro>([
     'QT_TRAP_THROWING',
     (builder, name, body) => {
       buildTrap(builder, name, body, undefined, () => {
-        builder.emit({ kind: 'throw', type: 'exception' }, name, name.name);
-        builder.current = undefined;
+        buildThrow(builder, name, 'exception', name.name);
       });
     },
   ],

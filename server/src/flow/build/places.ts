@@ -1,10 +1,11 @@
 import { ownerOf, plainType, type Name, type Span, type Type } from '../../syntax/model';
-import type { Place } from '../graph';
+import type { Alive, Place } from '../graph';
 import type { Names } from '../names';
 
 interface Scope {
   readonly places: Place[];
   readonly isTrap: boolean;
+  readonly aliveBefore?: Alive;
 }
 
 /** Gives each variable, member and expression of a function its one place. */
@@ -13,6 +14,7 @@ export class Places {
   readonly locals: Place[] = [];
   /** The temporaries of the statement that is being built. */
   temporaries: Place[] = [];
+  alive?: Alive;
   private readonly scopes: Scope[] = [];
   private readonly others = new Map<string, Place>();
   private readonly className: string;
@@ -27,16 +29,12 @@ export class Places {
     return this.scopes.length;
   }
 
-  get trapDepth(): number {
-    return this.scopes.filter(({ isTrap }) => isTrap).length;
-  }
-
   openScope(isTrap: boolean): void {
-    this.scopes.push({ places: [], isTrap });
+    this.scopes.push({ places: [], isTrap, aliveBefore: this.alive });
   }
 
   closeScope(): void {
-    this.scopes.pop();
+    this.alive = this.scopes.pop()?.aliveBefore;
   }
 
   /** Innermost first. */
@@ -53,6 +51,11 @@ export class Places {
     scope.push(place);
     this.locals.push(place);
     return place;
+  }
+
+  /** Its constructor has returned, so an unwind would destroy it. */
+  bringToLife(place: Place): void {
+    this.alive = { place, outer: this.alive };
   }
 
   temporary(type: Type | undefined): Place {
@@ -99,21 +102,22 @@ export class Places {
   }
 
   private create(name: string, kind: Place['kind'], type: Type | undefined, declaredAt?: Span): Place {
-    const { trapDepth } = this;
+    const { depth } = this;
     return {
       id: this.count++,
       name,
       kind,
       type,
       declaredAt,
-      trapDepth,
+      depth,
       dependents: [],
       lastUse: -1,
       firstTest: Infinity,
- firstAssignment: Infinity,
+      firstAssignment: Infinity,
       tests: 0,
       reads: 0,
       isPopCount: false,
+      isExamined: false,
     };
   }
 }

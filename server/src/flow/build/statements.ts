@@ -4,7 +4,7 @@ import type { Node } from '../graph';
 import type { Builder, Target } from './builder';
 import { branchOn, buildIf } from './conditions';
 import { macroBehind } from './expansion';
-import { evaluate, evaluateForEffect } from './expressions';
+import { escape, evaluate, evaluateForEffect } from './expressions';
 import { buildSwitch } from './switches';
 import { buildTry } from './traps';
 import { declare } from './variables';
@@ -56,7 +56,7 @@ function buildByKind(builder: Builder, statement: Statement): void {
     case 'return':
       return buildReturn(builder, statement, statement.value);
     case 'try':
-      return buildTry(builder, statement);
+      return buildTry(builder, { ...statement, build: () => buildStatement(builder, statement.body) });
     case 'guarded':
       return buildGuarded(builder, statement);
     case 'unparsed':
@@ -65,7 +65,10 @@ function buildByKind(builder: Builder, statement: Statement): void {
 }
 
 export function buildReturn(builder: Builder, at: Span, expression?: Expression): void {
-  const value = expression && evaluate(builder, expression, builder.names.caller.returns);
+  const { returnTo } = builder.around;
+  const value = expression && evaluate(builder, expression, returnTo ? undefined : builder.names.caller.returns);
+  if (value && returnTo) escape(builder, value);
+  if (returnTo) return jumpOut(builder, returnTo, at);
   builder.emit({ kind: 'return', value }, at, 'return');
   builder.current = undefined;
 }

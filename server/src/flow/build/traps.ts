@@ -1,5 +1,5 @@
 // The constructs that stop an unwind: TRAP and `try`.
-import { plainType, type Expression, type Name, type Statement } from '../../syntax/model';
+import { plainType, spanOf, type Expression, type Handler, type Name, type Span } from '../../syntax/model';
 import type { Operand } from '../graph';
 import { NEGATIVE, ZERO } from '../scalars';
 import type { Builder } from './builder';
@@ -17,17 +17,8 @@ export function buildTrap(
     if (error) assign(builder, error, { span: name, form: 'value', constant: { signs } });
   };
   const [landing, end] = [builder.label(name, { kind: 'trapped' }), builder.label(name)];
-  const site = builder.site(name, name.name);
-  const barrier = {
-    kind: 'trap',
-    site,
-    landing,
-    depth: builder.places.trapDepth + 1,
-    outer: builder.around.barrier,
-  } as const;
-
   builder.emit({ kind: 'enter-trap', error: error?.place }, name, name.name);
-  builder.within({ barrier }, () => {
+  builder.inside({ kind: 'trap', landing, ...builder.barrierAt(name, name.name) }, () => {
     builder.scoped(name, () => body.forEach((part) => evaluateForEffect(builder, part)), true);
   });
   setError(ZERO);
@@ -38,26 +29,58 @@ export function buildTrap(
   builder.place(end);
 }
 
-/** A handler may be entered from anywhere in the block, so nothing is known there. */
-export function buildTry(builder: Builder, { body, handlers }: Statement & { kind: 'try' }): void {
-  const attempt = (): void =>
-    builder.within({ barrier: { kind: 'try', handlers, outer: builder.around.barrier } }, () =>
-      buildStatement(builder, body),
-    );
-  const recoveries = handlers.map((handler) => (): void => {
-    builder.emit({ kind: 'forget' }, handler.body);
-    buildStatement(builder, handler.body);
+/** A `try` block, as its statement has it or as a function's body implies. */
+export interface Attempt extends Span {
+  readonly handlers: readonly Handler[];
+  build(): void;
+  /** The handlers of a constructor or a destructor throw again when they end. */
+  readonly rethrows?: boolean;
+}
+
+/** A known throw lands in its handler with all that is known. Any other may come from anywhere, so nothing is. */
+export function buildTry(builder: Builder, attempt: Attempt): void {
+  const catches = attempt.handlers.map((handler) => ({
+    handler,
+    type: handler.type && builder.names.expandAlias(handler.type),
+    landing: builder.label(handler.head),
+  }));
+  const barrier = { kind: 'try', catches, ...builder.barrierAt(attempt, 'try') } as const;
+  const recoveries = catches.map(({ handler, type, landing }) => (): void => {
+    builder.emit({ kind: 'forget' }, handler.head);
+    builder.place(landing);
+    builder.within({ handler }, () => {
+      builder.scoped(handler.body, () => {
+        if (handler.name && type) builder.places.declare(handler.name, type, 'local');
+        buildStatement(builder, handler.body);
+      });
+      if (attempt.rethrows) buildThrow(builder, { start: handler.end - 1, end: handler.end });
+    });
   });
-  builder.fork(body, [attempt, ...recoveries]);
+  builder.fork(attempt, [
+    () => builder.inside(barrier, () => builder.scoped(attempt, () => attempt.build())),
+    ...recoveries,
+  ]);
+}
+
+/** With no type, it is a rethrow. */
+export function buildThrow(builder: Builder, at: Span, type?: string, label = 'throw'): void {
+  builder.emit({ kind: 'throw', type }, at, label);
+  builder.current = undefined;
 }
 
 /** Qt's bridges catch every standard exception. */
 export function buildCatchAll(builder: Builder, name: Name, body: readonly Expression[]): void {
+  const span = spanOf(name);
   const handler = {
+    head: span,
     type: plainType('exception'),
-    body: { kind: 'block', body: [], start: name.start, end: name.end },
+    body: { kind: 'block', body: [], ...span },
+    ...span,
   } as const;
-  builder.within({ barrier: { kind: 'try', handlers: [handler], outer: builder.around.barrier } }, () => {
+  const end = builder.label(name);
+  const catches = [{ handler, type: handler.type, landing: end }];
+  builder.inside({ kind: 'try', catches, ...builder.barrierAt(name, name.name) }, () => {
     for (const part of body) evaluateForEffect(builder, part);
   });
+  builder.place(end);
 }

@@ -1,6 +1,7 @@
 import type { Type, Variable } from '../../syntax/model';
 import type { Operand } from '../graph';
 import { isHandle, isPlainData } from '../naming';
+import { amountOf } from './amounts';
 import type { Builder } from './builder';
 import { construct } from './calls';
 import { cleanupItem } from './cleanup-calls';
@@ -12,11 +13,14 @@ export function declare(builder: Builder, variable: Variable): void {
   const wanted =
     !isDeduced && variable.args.length === 1 && (isScalar(declared) || isHandle(declared)) ? declared : undefined;
   const values = variable.args.map((argument) => evaluate(builder, argument, wanted));
-  const type = isDeduced ? (values[0]?.type ?? declared) : declared;
+  const deduced = isDeduced ? values[0]?.type : undefined;
+  const type = deduced ? { ...deduced, isReference: declared.isReference } : declared;
 
   const place = builder.places.declare(variable.name, type, variable.isStatic ? 'global' : 'local');
   if (!variable.isStatic) builder.emit({ kind: 'declare', place }, variable.name, place.name);
   initialize(builder, valueIn(place, variable.name), type, values);
+  place.amount = amountOf(builder, variable, type);
+  if (!variable.isStatic) builder.places.bringToLife(place);
 }
 
 /** Gives a variable or a member its first value. */
@@ -27,6 +31,7 @@ export function initialize(
   values: readonly Operand[],
 ): void {
   const [only] = values.length === 1 ? values : [];
+  if (target.place) target.place.callable = only?.callable;
   if (type?.name === 'TCleanupItem') assign(builder, target, only ?? cleanupItem(values, target.span));
   else if (only && (!type || isCopyOf(only, type))) assign(builder, target, only);
   else if (type?.pointers === 0 && !type.isArray) construct(builder, type, target, values);

@@ -8,6 +8,7 @@ import { mayLeave } from './leaves';
 import { checkAlive, clear, detach, dropIfUnreachable, lend, open } from './ownership';
 import { isItem, isOwn, type Resource, type State } from './state';
 import type { Step } from './step';
+import { mayThrow } from './throws';
 import { applyUse, doubt, handedResources, type Handed } from './uses';
 
 /** Carries out a call, and returns the states in which it can return. */
@@ -31,6 +32,15 @@ export function call(step: Step, operation: CallOperation): State[] {
       lend(step, resource);
   }
   const effects = takeCallersItems(step, operation, summary);
+  if (step.throws)
+    mayThrow(
+      step,
+      new Set(
+        handed
+          .filter(({ use }) => use.onReturn !== 'borrows' || use.onLeave !== 'borrows')
+          .map(({ operand }) => state.resourceOf(operand)?.id),
+      ),
+    );
   if (!leaveFromCall(step, operation, summary, handed) || !summary.returns) return [];
 
   if (operation.callee.isOwnMethod) forgetMembers(step, () => true);

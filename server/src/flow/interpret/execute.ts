@@ -8,6 +8,7 @@ import { assign, clear, declare, deleteOperand, dereference, escape, forgetResou
 import { returnFromFunction } from './returns';
 import { isItem, type State } from './state';
 import type { Step } from './step';
+import { mayThrow } from './throws';
 
 type Kind<K extends Operation['kind']> = Operation & { kind: K };
 
@@ -80,7 +81,9 @@ export function execute(step: Step): State[] {
       returnFromFunction(step, operation.value);
       return [];
     case 'throw':
+      mayThrow(step, new Set());
       return [];
+    case 'start':
     case 'pass':
     case 'trapped':
       break;

@@ -1,3 +1,4 @@
+import type { Throw } from '../exceptions';
 import type { CallOperation, Graph, Node, Place } from '../graph';
 import type { Names } from '../names';
 import { isHandle, isPlainData, isPointer } from '../naming';
@@ -20,7 +21,14 @@ export interface Exploration {
 }
 
 /** Follows every path through a function. */
-export function explore(graph: Graph, names: Names, summaryOf: (call: CallOperation) => Summary): Exploration {
+export function explore(
+  graph: Graph,
+  names: Names,
+  summaryOf: (call: CallOperation) => Summary,
+  allThrows: readonly Throw[],
+): Exploration {
+  const throws = new Map<Node, Throw[]>();
+  for (const thrown of allThrows) throws.set(thrown.node, [...(throws.get(thrown.node) ?? []), thrown]);
   const journal = new Journal();
   const junctions: (Junction | undefined)[] = [];
   const running: [State, Node][] = [];
@@ -47,7 +55,17 @@ export function explore(graph: Graph, names: Names, summaryOf: (call: CallOperat
     }
     const [state, node] = running.pop() ?? [];
     if (!state || !node) return { journal, births, isComplete: true };
-    for (const after of execute({ state, node, site: node.site, graph, names, journal, summaryOf, resume })) {
+    for (const after of execute({
+      state,
+      node,
+      site: node.site,
+      graph,
+      names,
+      journal,
+      summaryOf,
+      resume,
+      throws: throws.get(node),
+    })) {
       node.next.forEach((next, index) => resume(index === node.next.length - 1 ? after : after.clone(), next));
     }
   }

@@ -1,11 +1,12 @@
 // What happens at a point that can leave.
-import { catcherOfLeave, isLocal, type Barrier, type Place } from '../graph';
+import { catcherOfLeave, type Barrier } from '../graph';
 import type { Use } from '../summary';
 import { checkSingleOwner, runCleanup } from './cleanup-stack';
 import { addTo } from './journal';
 import { careFor } from './ownership';
 import { isItem, isOwn, type Resource, type State } from './state';
 import type { Step } from './step';
+import { dropUnwound, survives } from './unwinding';
 
 type Trap = Barrier & { kind: 'trap' };
 
@@ -19,7 +20,7 @@ export interface LeaveEffects {
 /** Checks what a leave from here would lose, and follows it if it is trapped in this function. The path itself goes on. */
 export function mayLeave(step: Step, { spared, apply }: LeaveEffects = { spared: new Map() }): void {
   const catcher = catcherOfLeave(step.node);
-  if (catcher?.kind === 'try') return;
+  if (catcher && catcher.kind !== 'trap') return;
   const { state, journal, site } = step;
 
   for (const resource of state.resources.values()) {
@@ -52,14 +53,6 @@ function fateOnLeave(state: State, resource: Resource): Use['onLeave'] {
   return resource.status === 'ours' ? 'opens' : resource.isShared ? 'unknown' : 'borrows';
 }
 
-function outlives(place: Place, trap: Trap | undefined): boolean {
-  return trap !== undefined && (!isLocal(place) || place.trapDepth < trap.depth);
-}
-
-function survives(state: State, resource: Resource, trap: Trap | undefined): boolean {
-  return state.itemOf(resource) !== undefined || state.holdersOf(resource).some((place) => outlives(place, trap));
-}
-
 function checkMembers(step: Step): void {
   const { state, journal, site, names, graph } = step;
   if (names.caller.role === 'destructor' || state.resourceIn(graph.self)?.status === 'destroyed') return;
@@ -78,10 +71,7 @@ function land(step: Step, trap: Trap): void {
     if (resource) runCleanup(step, item, resource);
   }
   state.stack = state.stack.slice(0, Math.max(state.levelStart - 1, 0));
-  for (const place of state.references.keys()) if (!outlives(place, trap)) state.references.delete(place);
-  for (const resource of state.resources.values()) {
-    if (resource.birth.kind !== 'parameter' && !survives(state, resource, trap)) state.resources.delete(resource.id);
-  }
+  dropUnwound(state, trap);
   state.decisions = [...state.decisions, { kind: 'trapped', span: site.span, label: site.label }];
   step.resume(state, trap.landing);
 }

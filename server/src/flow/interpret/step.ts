@@ -1,3 +1,4 @@
+import type { Throw } from '../exceptions';
 import type { CallOperation, Graph, Node, Site } from '../graph';
 import type { Names } from '../names';
 import type { Summary } from '../summary';
@@ -12,6 +13,8 @@ export interface Step {
   readonly graph: Graph;
   readonly names: Names;
   readonly journal: Journal;
+  /** The C++ exceptions that the operation is known to throw. */
+  readonly throws?: readonly Throw[];
   summaryOf(call: CallOperation): Summary;
   /** Starts another path at a node. */
   resume(state: State, at: Node): void;

@@ -1,29 +1,24 @@
-import {
-  spanOf,
-  type Call,
-  type ClassModel,
-  type Field,
-  type FunctionModel,
-  type Parameter,
-  type Signature,
-} from '../model';
+import { spanOf, type Call, type ClassModel, type Field, type FunctionModel, type Signature } from '../model';
 import type { Preprocessed } from '../preprocess';
 import type { SyntaxNode } from '../syntax-node';
 import { isMacroName } from '../tokens';
-import { lowerArguments } from './expressions';
-import { lowerBody } from './statements';
+import { lowerArguments, lowerExpression } from './expressions';
+import { lengthsOf, lowerBody } from './statements';
 import {
   applyDeclarator,
   baseType,
   hasSpecifier,
   lowerName,
+  lowerParameters,
   lowerTypeDescriptor,
   namedType,
   nameParts,
+  promisesNoThrow,
   type Declared,
 } from './types';
 
 export interface Declarations {
+  readonly usings: string[];
   readonly classes: ClassModel[];
   readonly aliases: Field[];
   readonly globals: Field[];
@@ -40,7 +35,7 @@ interface Context {
 }
 
 export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['assumptions']): Declarations {
-  const found: Declarations = { classes: [], aliases: [], globals: [], prototypes: [], functions: [] };
+  const found: Declarations = { usings: [], classes: [], aliases: [], globals: [], prototypes: [], functions: [] };
 
   const visitChildren = (node: SyntaxNode | undefined, context: Context): void => {
     for (const child of node?.children ?? []) visit(child, context);
@@ -77,9 +72,17 @@ export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['a
         return visitDeclaration(node, context);
       case 'alias_declaration': {
         const [name, type] = [node.field('name'), node.field('type')];
-        if (name && type) found.aliases.push({ name: lowerName(name), type: lowerTypeDescriptor(type) });
+        if (name && type)
+          found.aliases.push({
+            name: lowerName(name),
+            type: lowerTypeDescriptor(type),
+            lengths: [],
+            owner: context.scope.at(-1) ?? '',
+          });
         return;
       }
+      case 'using_declaration':
+        return visitUsing(node);
       case 'friend_declaration':
         return visitChildren(node, { ...context, scope: context.scope.slice(0, -1), fields: undefined });
       case 'template_parameter_list':
@@ -87,6 +90,13 @@ export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['a
       default:
         return visitChildren(node, context);
     }
+  };
+
+  /** `using a::f` is taken to open all of `a`, which does no harm: a name that it adds has no other meaning. */
+  const visitUsing = (node: SyntaxNode): void => {
+    const { parts } = nameParts(node.children.at(-1) ?? node);
+    const namespace = parts.at(node.text.includes('namespace') ? -1 : -2);
+    if (namespace && !found.usings.includes(namespace)) found.usings.push(namespace);
   };
 
   const visitClass = (node: SyntaxNode, context: Context): void => {
@@ -98,7 +108,8 @@ export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['a
     const bases = (node.child('base_class_clause')?.children ?? [])
       .filter(({ type }) => type !== 'access_specifier')
       .map(namedType);
-    if (name) found.classes.push({ name: parts.at(-1) ?? '', bases, fields });
+    if (name)
+      found.classes.push({ name: parts.at(-1) ?? '', owner: [...context.scope, ...parts].at(-2) ?? '', bases, fields });
     visitChildren(body, { ...context, scope: [...context.scope, ...parts], fields });
   };
 
@@ -109,7 +120,18 @@ export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['a
     for (const declarator of node.fields('declarator')) {
       const declared = applyDeclarator(baseType(node), declarator);
       if (!declared.name) continue;
-      if (!declared.functionDeclarator) variables.push({ name: lowerName(declared.name), type: declared.type });
+      const value =
+        declared.type.isConst && !declared.type.isArray
+          ? (declarator.field('value') ?? node.field('default_value'))
+          : undefined;
+      if (!declared.functionDeclarator)
+        variables.push({
+          name: lowerName(declared.name),
+          type: declared.type,
+          owner: context.scope.at(-1) ?? '',
+          lengths: lengthsOf(declarator),
+          value: value && lowerExpression(value),
+        });
       else if (node.type !== 'type_definition') found.prototypes.push(lowerSignature(node, declared, context));
     }
   };
@@ -139,7 +161,7 @@ export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['a
 
   const visitNested = (node: SyntaxNode, context: Context): void => {
     for (const child of node.children) {
-      if (/^(function_definition|(class|struct)_specifier)$/.test(child.type)) visit(child, context);
+      if (/^(function_definition|using_declaration|(class|struct)_specifier)$/.test(child.type)) visit(child, context);
       else if (child.type !== 'expression_statement') visitNested(child, context);
     }
   };
@@ -169,12 +191,13 @@ function lowerSignature(
     scope,
     role: roleOf(name, scope, type.name !== ''),
     returns: type.name === '' ? undefined : type,
-    parameters: parameterList?.children.flatMap(lowerParameter) ?? [],
+    parameters: lowerParameters(functionDeclarator),
     isVariadic: parameterList?.text.includes('...') ?? false,
     isVirtual:
       /\bvirtual\b/.test(node.text.split('(', 1).join()) ||
       functionDeclarator?.child('virtual_specifier') !== undefined,
     isExported: hasSpecifier(node, 'extern'),
+    isNoexcept: promisesNoThrow(functionDeclarator),
     isInternal: isFileLevel && (context.isAnonymousNamespace || hasSpecifier(node, 'static')),
   };
 }
@@ -184,10 +207,4 @@ function roleOf(name: string, scope: readonly string[], hasReturnType: boolean):
   if (/^operator\b/.test(name)) return 'operator';
   if (name === scope.at(-1) && !hasReturnType) return 'constructor';
   return !hasReturnType && isMacroName(name) ? 'macro' : 'function';
-}
-
-function lowerParameter(node: SyntaxNode): Parameter[] {
-  const { type, name } = applyDeclarator(baseType(node), node.field('declarator'));
-  if (type.name === 'void' && type.pointers === 0) return [];
-  return [{ name: name && lowerName(name), type, isOptional: node.type === 'optional_parameter_declaration' }];
 }

@@ -1,7 +1,7 @@
-import { plainType, type Call, type Expression, type New } from '../model';
+import { plainType, spanOf, type Call, type Expression, type Lambda, type New } from '../model';
 import type { SyntaxNode } from '../syntax-node';
 import { lowerBlock } from './statements';
-import { baseType, lowerName, lowerTypeDescriptor } from './types';
+import { baseType, lowerName, lowerParameters, lowerTypeDescriptor, promisesNoThrow } from './types';
 
 const CONSTANTS = new Map([
   ['NULL', 0],
@@ -91,12 +91,15 @@ export function lowerExpression(node: SyntaxNode): Expression {
         end,
       };
     case 'sizeof_expression':
+      return { kind: 'sizeof', name: /^sizeof[\s(]*(\w+)[\s)]*$/.exec(node.text)?.[1] ?? '', start, end };
     case 'alignof_expression':
     case 'string_literal':
     case 'concatenated_string':
       return { kind: 'literal', start, end };
     case 'lambda_expression':
-      return { kind: 'aggregate', parts: node.descendants('identifier').map(lowerName), start, end };
+      return lowerLambda(node);
+    case 'compound_literal_expression':
+      return lowerBracedConstruction(node);
     default:
       return { kind: 'aggregate', parts: node.children.map(lowerExpression), start, end };
   }
@@ -106,7 +109,7 @@ export function lowerArguments(list: SyntaxNode | undefined): Expression[] {
   return list?.children.map(lowerExpression) ?? [];
 }
 
-function integerValue(spelling: string): number | undefined {
+export function integerValue(spelling: string): number | undefined {
   const value = Number(spelling.replace(/[ul]+$/i, ''));
   return Number.isInteger(value) ? value : undefined;
 }
@@ -125,6 +128,26 @@ function lowerCall(node: SyntaxNode): Expression {
     args,
     start,
     end,
+  };
+}
+
+/** `Error{code}` is read as `Error(code)`. */
+function lowerBracedConstruction(node: SyntaxNode): Expression {
+  const [type, args] = [node.field('type') ?? node, lowerArguments(node.field('value'))];
+  if (type.type === 'type_descriptor') return { kind: 'aggregate', parts: args, ...spanOf(node) };
+  return { kind: 'call', callee: lowerName(type), args, ...spanOf(node) };
+}
+
+function lowerLambda(node: SyntaxNode): Lambda {
+  const declarator = node.field('declarator');
+  return {
+    kind: 'lambda',
+    captureSpan: spanOf(node.field('captures') ?? node),
+    mentions: node.descendants('identifier').map(lowerName),
+    parameters: lowerParameters(declarator),
+    isNoexcept: promisesNoThrow(declarator),
+    body: lowerBlock(node.field('body') ?? node),
+    ...spanOf(node),
   };
 }
 

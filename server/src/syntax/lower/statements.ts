@@ -9,7 +9,7 @@ import {
 } from '../model';
 import type { SyntaxNode } from '../syntax-node';
 import { lowerArguments, lowerExpression } from './expressions';
-import { applyDeclarator, baseType, hasSpecifier, lowerName, lowerTypeDescriptor } from './types';
+import { applyDeclarator, baseType, hasSpecifier, lowerName, lowerParameters } from './types';
 
 export function lowerBlock(node: SyntaxNode): Block {
   return { kind: 'block', body: lowerSequence(node.children, node.builds), start: node.start, end: node.end };
@@ -121,21 +121,34 @@ export function lowerBody(node: SyntaxNode): Block {
 }
 
 function lowerHandler(node: SyntaxNode): Handler {
-  const parameter = node.field('parameters')?.children[0];
-  return { type: parameter && lowerTypeDescriptor(parameter), body: lowerBlock(node.field('body') ?? node) };
+  const [parameter] = lowerParameters(node);
+  const head = { start: node.start, end: (node.field('parameters') ?? node).end };
+  return {
+    head,
+    type: parameter?.type,
+    name: parameter?.name,
+    body: lowerBlock(node.field('body') ?? node),
+    ...spanOf(node),
+  };
 }
 
 function lowerVariables(declaration: SyntaxNode): Variable[] {
   const base = baseType(declaration);
-  const isStatic = hasSpecifier(declaration, 'static') || hasSpecifier(declaration, 'extern');
+  const isStatic = ['static', 'extern', 'thread_local'].some((specifier) => hasSpecifier(declaration, specifier));
   return declaration.fields('declarator').flatMap((declarator) => {
     const { type, name, functionDeclarator } = applyDeclarator(base, declarator);
     if (!name || functionDeclarator) return [];
     const value = declarator.field('value') ?? declaration.field('value');
     const isList = value?.type === 'argument_list' || value?.type === 'initializer_list';
     const args = isList ? lowerArguments(value) : value ? [lowerExpression(value)] : [];
-    return { name: lowerName(name), type, args, isStatic };
+    return { name: lowerName(name), type, args, lengths: type.isArray ? lengthsOf(declarator) : [], isStatic };
   });
+}
+
+export function lengthsOf(declarator: SyntaxNode | undefined): Expression[] {
+  if (!declarator) return [];
+  const size = declarator.field('size');
+  return [...lengthsOf(declarator.field('declarator')), ...(size ? [lowerExpression(size)] : [])];
 }
 
 /** Splits `if (CFoo* p = Find())` and `if (setup; test)` into what is declared and what is tested. */
@@ -168,14 +181,14 @@ function lowerLoop(node: SyntaxNode): Statement {
       return withCondition(node, (condition) => ({ ...loop, test: condition }));
     case 'for_range_loop': {
       const range = node.field('right') ?? node;
-      const variables = lowerVariables(node);
-      const hasMore: Expression = {
-        kind: 'binary',
-        operator: ',',
-        left: lowerExpression(range),
-        right: { kind: 'literal', ...spanOf(range) },
+      const element: Expression = {
+        kind: 'unary',
+        operator: 'each',
+        operand: lowerExpression(range),
         ...spanOf(range),
       };
+      const variables = lowerVariables(node).map((variable) => ({ ...variable, args: [element] }));
+      const hasMore: Expression = { kind: 'literal', ...spanOf(range) };
       return { ...loop, setup: { kind: 'declaration', variables, ...spanOf(range) }, test: hasMore };
     }
     default:

@@ -1,4 +1,4 @@
-import { plainType, type Name, type Type } from '../model';
+import { plainType, type Name, type Parameter, type Type } from '../model';
 import type { SyntaxNode } from '../syntax-node';
 
 /** The parts of a qualified name, without template arguments, and the node of the last. */
@@ -14,23 +14,44 @@ export function nameParts(node: SyntaxNode): { parts: string[]; last: SyntaxNode
 export function lowerName(node: SyntaxNode): Name {
   if (node.children.length === 0) return { kind: 'name', name: node.text, start: node.start, end: node.end };
   const { parts, last } = nameParts(node);
-  return { kind: 'name', name: parts.at(-1) ?? '', qualifier: parts.at(-2), start: node.start, end: last.end };
+  return {
+    kind: 'name',
+    name: parts.at(-1) ?? '',
+    qualifier: parts.at(-2),
+    templateArguments: templateArgumentsOf(node),
+    start: node.start,
+    end: last.end,
+  };
 }
 
 export function namedType(node: SyntaxNode): Type {
   const inner = node.field('name');
-  if (node.type === 'qualified_identifier' && inner) return namedType(inner);
+  if (node.type === 'qualified_identifier' && inner)
+    return { ...namedType(inner), qualifier: nameParts(node).parts.at(-2) };
   const isAnonymous = node.field('body') && !inner;
   const type = plainType(isAnonymous ? '' : (nameParts(node).parts.at(-1) ?? ''));
-  const templateArguments = node.field('arguments')?.children.map(lowerTypeDescriptor);
+  const templateArguments = templateArgumentsOf(node);
   return templateArguments ? { ...type, templateArguments } : type;
+}
+
+function templateArgumentsOf(node: SyntaxNode): Type[] | undefined {
+  const inner = node.type === 'qualified_identifier' ? node.field('name') : undefined;
+  if (inner) return templateArgumentsOf(inner);
+  // The grammar cannot tell a value from a type, so either is known by its spelling.
+  return node
+    .field('arguments')
+    ?.children.map((argument) =>
+      argument.type === 'type_descriptor' ? lowerTypeDescriptor(argument) : plainType(argument.spelling),
+    );
 }
 
 /** The type that a declaration or a type descriptor names, before its declarator adds to it. */
 export function baseType(declaration: SyntaxNode): Type {
   const node = declaration.field('type');
   const type = node ? namedType(node) : plainType('');
-  const isConst = declaration.children.some((child) => child.type === 'type_qualifier' && child.text === 'const');
+  const isConst = declaration.children.some(
+    (child) => child.type === 'type_qualifier' && child.text.startsWith('const'),
+  );
   return isConst ? { ...type, isConst } : type;
 }
 
@@ -77,4 +98,18 @@ function conversionParameters(name: SyntaxNode): SyntaxNode | undefined {
 
 export function hasSpecifier(declaration: SyntaxNode, specifier: string): boolean {
   return declaration.children.some(({ type, text }) => type === 'storage_class_specifier' && text === specifier);
+}
+
+export function lowerParameters(declarator: SyntaxNode | undefined): Parameter[] {
+  return (declarator?.field('parameters')?.children ?? []).flatMap((node) => {
+    const { type, name } = applyDeclarator(baseType(node), node.field('declarator'));
+    if (type.name === 'void' && type.pointers === 0) return [];
+    return { name: name && lowerName(name), type, isOptional: node.type === 'optional_parameter_declaration' };
+  });
+}
+
+/** Whether a function's declarator promises that nothing is thrown. Undefined if it says nothing. */
+export function promisesNoThrow(declarator: SyntaxNode | undefined): boolean | undefined {
+  const specifier = declarator?.child('noexcept') ?? declarator?.child('throw_specifier');
+  return specifier?.children.every(({ type }) => type === 'true');
 }

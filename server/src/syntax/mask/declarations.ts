@@ -8,7 +8,7 @@ export function maskDeclaration(list: TokenList, index: number): void {
   else if (list.is(index, 'signals', 'Q_SIGNALS') && list.is(index + 1, ':')) list.replace(index, index, 'protected');
   else if (list.is(index - 1, 'operator') && list.is(index + 1, ')', ']')) joinBrackets(list, index);
   else if (list.is(index - 2, 'operator') && list.is(index + 1, ']')) joinBrackets(list, index);
-  else if (list.isMacro(index)) maskMacro(list, index);
+  else if (list.isMacro(index) && !maskNoexcept(list, index)) maskMacro(list, index);
 }
 
 /** The platform's spellings of `static`, `extern` and `class`, which also occur inside functions. */
@@ -21,6 +21,15 @@ export function maskDecoration(list: TokenList, index: number): boolean {
     list.replace(index, index + 1, text.endsWith('CLASS') ? 'class' : 'struct');
     list.hide(list.callEnd(index));
   } else return false;
+  return true;
+}
+
+/** Portable code spells `noexcept` through a macro. */
+function maskNoexcept(list: TokenList, index: number): boolean {
+  const [, suffix] = /NO_?(?:EXCEPT|THROW)(.*)$/.exec(list.text(index)) ?? [];
+  if (suffix === undefined || !list.is(index - 1, ')', 'const')) return false;
+  const isConditional = suffix !== '' || list.callEnd(index) >= 0;
+  list.replace(index, Math.max(index, list.callEnd(index)), isConditional ? 'noexcept(false)' : 'noexcept');
   return true;
 }
 

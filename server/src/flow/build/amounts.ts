@@ -1,0 +1,94 @@
+// The arithmetic of constants and of the sizes of arrays.
+import type { Expression, Type, Variable } from '../../syntax/model';
+import type { Builder } from './builder';
+
+const MAX_DEPTH = 16;
+
+/** The least that each can be, on any platform. */
+const SIZES: readonly (readonly [RegExp, number])[] = [
+  [/char$|^(bool|byte|BYTE|CHAR|u?int8_t|TU?[Ii]nt8|TText8)$/, 1],
+  [/short|^(wchar_t|char16_t|WCHAR|WORD|u?int16_t|TU?[Ii]nt16|TText(16)?)$/, 2],
+  [/long long|double$|^(u?int64_t|TU?[Ii]nt64|TReal(64)?)$/, 8],
+  [/(int|long|unsigned|float)$|^(size_t|char32_t|DWORD|u?int32_t|TU?[Ii]nt(32)?|TBool|TReal32)$/, 4],
+];
+const POINTER_SIZE = 4;
+
+const OPERATORS: Readonly<Partial<Record<string, (a: number, b: number) => number>>> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => Math.trunc(a / b),
+  '<<': (a, b) => a * 2 ** b,
+  '|': (a, b) => a | b,
+};
+
+/** The size of an array in bytes, or the value of a constant. */
+export function amountOf(
+  builder: Builder,
+  { lengths, args: [value] }: Pick<Variable, 'lengths' | 'args'>,
+  type: Type,
+): number | undefined {
+  if (!type.isArray)
+    return sizeOfBuffer(builder, type) ?? (type.isConst && value ? constantOf(builder, value) : undefined);
+  const factors = [
+    sizeOf(builder, { ...type, isArray: false }),
+    ...lengths.map((length) => constantOf(builder, length)),
+  ];
+  return lengths.length > 0
+    ? factors.reduce((a, b) => (a === undefined || b === undefined ? undefined : a * b))
+    : undefined;
+}
+
+function sizeOf(builder: Builder, type: Type): number | undefined {
+  return type.pointers > 0
+    ? POINTER_SIZE
+    : (SIZES.find(([names]) => names.test(type.name))?.[1] ?? sizeOfBuffer(builder, type));
+}
+
+export function isBuffer({ name, pointers, isReference }: Type): boolean {
+  return pointers === 0 && !isReference && /^(array|TFixedArray|TBufC?(8|16)?|TFileName|TPath)$/.test(name);
+}
+
+/** The classes that hold an array of their own. */
+function sizeOfBuffer(builder: Builder, type: Type): number | undefined {
+  if (!isBuffer(type)) return undefined;
+  const [first, second] = type.templateArguments;
+  if (!first) return /^T(FileName|Path)$/.test(type.name) ? 512 : undefined;
+  const { name } = second ?? first;
+  const length = /^\d/.test(name) ? Number.parseInt(name) : constantNamed(builder, name, 0);
+  const each = second ? sizeOf(builder, first) : type.name.endsWith('8') ? 1 : 2;
+  return length === undefined || each === undefined ? undefined : length * each;
+}
+
+export function constantOf(builder: Builder, expression: Expression, depth = 0): number | undefined {
+  switch (expression.kind) {
+    case 'literal':
+      return expression.value;
+    case 'name':
+      return constantNamed(builder, expression.name, depth);
+    case 'cast':
+      return constantOf(builder, expression.operand, depth);
+    case 'sizeof':
+      return sizeOfArray(builder, expression.name);
+    case 'binary': {
+      const [left, right] = [expression.left, expression.right].map((side) => constantOf(builder, side, depth));
+      return left === undefined || right === undefined ? undefined : OPERATORS[expression.operator]?.(left, right);
+    }
+    default:
+      return undefined;
+  }
+}
+
+function sizeOfArray(builder: Builder, name: string): number | undefined {
+  const local = builder.places.local(name);
+  if (local) return local.type?.isArray ? local.amount : undefined;
+  const variable = builder.names.variableNamed(name);
+  return variable?.type.isArray ? amountOf(builder, { lengths: variable.lengths, args: [] }, variable.type) : undefined;
+}
+
+function constantNamed(builder: Builder, name: string, depth: number): number | undefined {
+  const local = builder.places.local(name);
+  if (local) return local.amount;
+  const value = depth < MAX_DEPTH ? builder.names.constantValue(name) : undefined;
+  return value ? constantOf(builder, value, depth + 1) : name === 'KDefaultStackSize' ? 0x2000 : undefined;
+}

@@ -1,0 +1,56 @@
+// What happens at a point that is known to throw a C++ exception.
+import { ownerOf } from '../../syntax/model';
+import type { Stop } from '../exceptions';
+import { isPointer } from '../naming';
+import { isOwn, type Resource } from './state';
+import type { Step } from './step';
+import { dropUnwound, survives } from './unwinding';
+
+/** Checks what the throw would lose, and follows it into a handler of this function. `spared` the callee may look after. */
+export function mayThrow(step: Step, spared: ReadonlySet<number | undefined>): void {
+  // A rethrow of something unknown still leaves its handler.
+  const stops = step.throws?.map(({ stop }) => stop) ?? (step.node.barrier ? [] : [undefined]);
+  for (const stop of new Map(stops.map((each) => [each?.catch ?? each?.barrier, each])).values()) {
+    if (!endsProgram(step, stop)) unwind(step, stop, spared);
+  }
+}
+
+function endsProgram({ names }: Step, stop: Stop | undefined): boolean {
+  if (!stop) return names.isNoexcept || names.caller.name === 'main';
+  return stop.barrier.kind === 'trap' || (stop.barrier.kind === 'border' && stop.barrier.border !== 'callback');
+}
+
+function unwind(step: Step, stop: Stop | undefined, spared: ReadonlySet<number | undefined>): void {
+  const { state, journal, site } = step;
+  for (const resource of state.resources.values()) {
+    if (!isOwn(resource) || spared.has(resource.id)) continue;
+    if (!stop && isOrphanedMember(step, resource))
+      journal.report(state, { kind: 'exposed', at: site, subject: resource });
+    if (survives(state, resource, stop?.barrier)) continue;
+    if (resource.status === 'ours') journal.report(state, { kind: 'exposed', at: site, subject: resource });
+    if (resource.status === 'doubtful')
+      state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });
+  }
+
+  if (!stop?.catch || stop.isDoubtful) return;
+  const landed = state.clone();
+  dropUnwound(landed, stop.barrier);
+  for (const resource of landed.resources.values())
+    if (spared.has(resource.id)) landed.update(resource, { status: 'foreign', unconfirmed: [] });
+  landed.decisions = [...landed.decisions, { kind: 'caught', span: site.span, label: site.label }];
+  step.resume(landed, stop.catch.landing);
+}
+
+/** The destructor that would free it never runs if the constructor throws. */
+function isOrphanedMember({ state, names }: Step, resource: Resource): boolean {
+  const { caller } = names;
+  if (caller.role !== 'constructor' || resource.status !== 'given' || resource.birth.kind !== 'heap') return false;
+  // After a delegating constructor has returned, the destructor does run. So does that of a base.
+  if (caller.initializers.some(({ callee }) => callee.kind === 'name' && callee.name === caller.name)) return false;
+  return state
+    .holdersOf(resource)
+    .some(
+      ({ kind, name, type }) =>
+        kind === 'member' && isPointer(type) && names.variableNamed(name)?.owner === ownerOf(caller),
+    );
+}

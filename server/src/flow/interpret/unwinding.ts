@@ -1,0 +1,19 @@
+// What outlasts an unwind, whether of a leave or of a throw.
+import { isLocal, type Barrier, type Place } from '../graph';
+import type { Resource, State } from './state';
+
+function outlives(place: Place, barrier: Barrier | undefined): boolean {
+  return barrier !== undefined && (!isLocal(place) || (place.kind !== 'temporary' && place.depth <= barrier.depth));
+}
+
+/** Whether something still answers for it after an unwind to the barrier or, with none, out of the function. */
+export function survives(state: State, resource: Resource, barrier: Barrier | undefined): boolean {
+  return state.itemOf(resource) !== undefined || state.holdersOf(resource).some((place) => outlives(place, barrier));
+}
+
+export function dropUnwound(state: State, barrier: Barrier): void {
+  for (const place of state.references.keys()) if (!outlives(place, barrier)) state.references.delete(place);
+  for (const resource of state.resources.values()) {
+    if (resource.birth.kind !== 'parameter' && !survives(state, resource, barrier)) state.resources.delete(resource.id);
+  }
+}

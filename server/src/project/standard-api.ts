@@ -1,0 +1,67 @@
+// What the standard libraries and the operating systems do. A body in the project says better.
+import type { ApiTable } from './api';
+
+const STRINGS = 'string|wstring|u8string|u16string|u32string|basic_string';
+const GROWING = `vector|deque|list|map|multimap|set|unordered_map|unordered_set|${STRINGS}`;
+const C_RUNTIME = { does: ['uses-c-runtime'] } satisfies ApiTable[string];
+
+const FREE_FUNCTIONS: ApiTable = {
+  'stoi|stol|stoll|stoul|stoull|stof|stod|stold': { throws: ['invalid_argument', 'out_of_range'] },
+  any_cast: { throws: 'bad_any_cast' },
+  'abort|exit|_exit|_Exit|quick_exit|terminate': { noReturn: true },
+
+  'malloc|calloc|strdup|strndup|_strdup|fopen|_wfopen|tmpfile|popen|opendir': { returns: 'owned', ...C_RUNTIME },
+  'free|fclose|pclose|closedir': { arguments: ['destroys'], ...C_RUNTIME },
+  'memcpy|memmove|memset|memcmp|strcpy|strncpy|strcat|strlen|strcmp': { arguments: ['borrows', 'borrows'] },
+  'fread|fwrite|fgets|fputs|fseek|ftell|fflush|feof|ferror|fprintf|fscanf': {
+    arguments: ['borrows', 'borrows', 'borrows', 'borrows'],
+    ...C_RUNTIME,
+  },
+  'realloc|printf|sprintf|snprintf|puts|strtok|rand|srand|strerror|localtime|gmtime|asctime|ctime|setlocale|signal':
+    C_RUNTIME,
+
+  'ExitThread|_endthread|_endthreadex|FreeLibraryAndExitThread': { noReturn: true, does: ['ends-thread'] },
+  'longjmp|_longjmp|siglongjmp': { noReturn: true, does: ['long-jumps'] },
+  pthread_exit: { noReturn: true },
+  'swapcontext|SwitchToFiber|jump_fcontext|ontop_fcontext|co_switch|co_resume|co_yield_ct': {
+    does: ['switches-stack'],
+  },
+};
+
+export const STANDARD_API: ApiTable = {
+  [`vector|deque|array|map|unordered_map|span|string_view|${STRINGS}::at`]: { throws: 'out_of_range' },
+  'optional::value': { throws: 'bad_optional_access' },
+  'expected::value': { throws: 'bad_expected_access' },
+  'filesystem|fs::absolute|canonical|copy|copy_file|create_director*|file_size|last_write_time|read_symlink|remove|remove_all|rename|resize_file|temp_directory_path':
+    { throws: 'filesystem_error' },
+  ...FREE_FUNCTIONS,
+  ...Object.fromEntries(Object.entries(FREE_FUNCTIONS).map(([names, entry]) => [`std::${names}`, entry])),
+};
+
+/** These count only if the user asks. */
+export const ALLOCATING_API: ApiTable = {
+  [`${GROWING}::push_back|push_front|emplace*|insert|append|assign|resize|reserve`]: { throws: 'bad_alloc' },
+};
+
+const DERIVED = {
+  exception:
+    'logic_error runtime_error bad_alloc bad_cast bad_typeid bad_exception bad_function_call bad_weak_ptr bad_optional_access bad_variant_access bad_expected_access',
+  logic_error: 'invalid_argument domain_error length_error out_of_range future_error',
+  runtime_error: 'range_error overflow_error underflow_error regex_error system_error format_error',
+  system_error: 'filesystem_error failure',
+  bad_alloc: 'bad_array_new_length',
+  bad_cast: 'bad_any_cast',
+};
+
+/** The bases of the standard classes that get thrown. */
+export const STANDARD_BASES: ReadonlyMap<string, readonly string[]> = new Map([
+  ...['exception', 'nested_exception', 'string'].map((name): [string, string[]] => [name, []]),
+  ...Object.entries(DERIVED).flatMap(([base, names]) =>
+    names.split(' ').map((name): [string, string[]] => [name, [base]]),
+  ),
+]);
+
+/** The standard classes whose destructors do something. */
+export const STANDARD_OWNERS = new RegExp(
+  `^(${GROWING}|(unique|shared|auto|weak)_ptr|lock_guard|(unique|shared|scoped)_lock|[io]?(f|string)stream|function|j?thread|Q(String|List|ByteArray|MutexLocker))$`,
+);

@@ -1,0 +1,95 @@
+// The phrases and paths that the rules on C++ exceptions share.
+import { firstThrow, UNKNOWN_TYPE, type Throw } from '../flow/exceptions';
+import type { Border, Node, Site } from '../flow/graph';
+import { commonBuilds, type Trait } from '../flow/summary';
+import type { Link } from '../project/call-graph';
+import { STANDARD_BASES } from '../project/standard-api';
+import type { Span } from '../syntax/model';
+import { at, capitalized, groupBy } from './explain';
+import type { Draft, Related, RuleContext } from './rule';
+
+/** As the user would write it. */
+export function typeName(type: string): string {
+  return type === UNKNOWN_TYPE ? 'an exception' : STANDARD_BASES.has(type) ? `std::${type}` : type;
+}
+
+export function describeType(type: string): string {
+  return type === UNKNOWN_TYPE ? typeName(type) : `\`${typeName(type)}\``;
+}
+
+function throwsHere({ label }: Site, type: string): string {
+  return label === 'throw' ? `${typeName(type)} is thrown here` : `${label} can throw ${typeName(type)}`;
+}
+
+export function step({ file, site, caller }: Link, message: string): Related {
+  return { file, span: site.span, message: `${message}, in ${caller}` };
+}
+
+/** From a place that throws, down to where the exception is first thrown. */
+export function throwPath(context: RuleContext, thrown: Throw): Related[] {
+  const { node, type } = firstThrow(thrown);
+  const chain = node.operation.kind === 'call' ? context.throwChain(node.operation.callee, type) : [];
+  return [
+    ...(thrown.origin ? [at(thrown.node.site, `${typeName(type)} is thrown again here`)] : []),
+    at(node.site, throwsHere(node.site, type)),
+    ...chain.map((link) => step(link, throwsHere(link.site, type))),
+  ];
+}
+
+/** From a call that has a trait, down to the function of the platform that gives it that. */
+export function traitPath(
+  context: RuleContext,
+  { operation, site }: Node,
+  trait: Trait,
+): { origin: string; related: Related[] } {
+  const chain = operation.kind === 'call' ? context.traitChain(operation.callee, trait) : [];
+  return {
+    origin: (chain.at(-1)?.site ?? site).label,
+    related: [
+      at(site, `${site.label} is called here`),
+      ...chain.map((link) => step(link, `${link.site.label} is called here`)),
+    ],
+  };
+}
+
+/** One finding for all the exceptions that reach a border. `describe` is given their types. */
+export function reportEscape(
+  context: RuleContext,
+  span: Span,
+  throws: readonly Throw[],
+  describe: (types: string) => string,
+): Draft[] {
+  const [first, ...others] = groupBy(throws, ({ type }) => type).map(([{ type }]) => describeType(type));
+  if (!first) return [];
+  const places = groupBy(throws, ({ node }) => node.site.span.start).map(([thrown]) => thrown);
+  const types = others.length > 1 ? `${first} and ${others.length} other types` : [first, ...others].join(' or ');
+  return [
+    {
+      span,
+      subject: span === context.analysis.model.nameSpan ? '' : 'lambda',
+      message: capitalized(describe(types)),
+      related: places.flatMap((thrown) => throwPath(context, thrown)),
+      builds: commonBuilds(throws.map(({ node }) => node.site.builds)),
+      causes: places.map(({ node }) => node.site.span),
+    },
+  ];
+}
+
+/** The exceptions that reach the edges of lambdas, by lambda. */
+export function throwsAtBorders(
+  { analysis }: RuleContext,
+  borders: readonly string[],
+): { border: Border; throws: Throw[] }[] {
+  const stopped = analysis.reach.throws.flatMap((thrown) => {
+    const barrier = thrown.stop?.barrier;
+    return barrier?.kind === 'border' && borders.includes(barrier.border) ? { border: barrier, thrown } : [];
+  });
+  return groupBy(stopped, ({ border }) => border.site.span.start).map((group) => ({
+    border: group[0].border,
+    throws: group.map(({ thrown }) => thrown),
+  }));
+}
+
+export function escapingThrows({ analysis }: RuleContext): Throw[] {
+  return analysis.reach.throws.filter(({ stop }) => !stop);
+}
