@@ -103,3 +103,28 @@ export function findPanic(category: string, reason: number): Panic | undefined {
   const wanted = category.split(':', 1).join().trim().toLowerCase();
   return PANICS.find((panic) => panic.reason === reason && panic.category.toLowerCase() === wanted);
 }
+
+/** Who raises the panics of a category, for those that have no entry of their own. */
+const raisers: Record<string, string> = {
+  'e32user-cbase': 'a class of the user library: an array, an active object or the cleanup stack',
+  user: 'the user library, when a precondition of one of its functions fails',
+  'kern-exec': 'the kernel, when a thread misuses one of its calls',
+  viewsrv: 'the view server, mostly because an active object of the application kept running for too long',
+  cone: 'the control environment, often because a resource is missing or a control outlives the application',
+  wserv: 'the window server, when a client misuses a window or a graphics context',
+  bafl: 'the basic application library, mostly over a resource file',
+  fsclient: 'the file server, when a client misuses it',
+  fbscli: 'the font and bitmap server, when a client misuses it',
+  eikon: 'the UI framework',
+  eikcoctl: 'a control of the UI framework',
+  avkon: 'the S60 UI framework',
+};
+
+/** For a panic that `findPanic` does not know. */
+export function describeCategory(category: string): string {
+  const name = category.toLowerCase();
+  const key = [name, name.split(/[- ]/, 1).join()].find((candidate) => Object.hasOwn(raisers, candidate));
+  return key === undefined
+    ? "Landingpad does not know this category. Search the sources for it: the number is mostly a value of the raiser's enum of panics."
+    : `This category is raised by ${raisers[key] ?? ''}. The SDK's system panic reference lists its numbers.`;
+}

@@ -1,31 +1,84 @@
 // Remakes docs/images/ in a real VS Code, from the packaged extension.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { installedPath } from '../common/installation';
-import { copyOfExamples, Editor } from '../test/editor/editor';
+import { copyOfExamples, Editor, eventually } from '../test/editor/editor';
 import { allocationLine, notes, notesLaunch, pushFix } from '../test/editor/notes-example';
+import { scratchFolder } from '../test/support/scratch';
+import { crashes, sanitizerLog } from '../test/toolchains/crashes/logs';
 
-async function shoot(editor: Editor, name: string): Promise<void> {
+const editor = new Editor();
+
+async function shoot(name: string): Promise<void> {
+  await editor.page.mouse.move(300, 15);
   // Lets the colours and the animations settle.
   await setTimeout(2000);
   await editor.screenshot(installedPath('docs', 'images', `${name}.png`));
 }
 
-async function main(editor: Editor): Promise<void> {
-  await editor.start();
-  await editor.open(copyOfExamples('leak'), notes);
-  await editor.showProblems();
-  await editor.goTo(allocationLine, 14);
-  await editor.showFix(pushFix);
-  await shoot(editor, 'quick-fix');
-  await editor.page.keyboard.press('Escape');
-
-  await editor.startDebugging(notesLaunch);
+/** Gives the room of the empty panes and of the console to the call stack and the source. */
+async function awaitStop(): Promise<void> {
   await editor.page.locator('.debug-call-stack .stack-frame').first().waitFor();
-  await editor.page.locator('.pane-header', { hasText: 'Watch' }).click();
-  await editor.pressDebugButton('Step Over');
-  await editor.showProblems();
-  await shoot(editor, 'replay');
+  for (const pane of ['Watch', 'Breakpoints']) await editor.page.locator('.pane-header', { hasText: pane }).click();
+  const { mouse } = editor.page;
+  const sideBar = await editor.page.locator('.part.sidebar').boundingBox();
+  await mouse.move((sideBar?.x ?? 0) + (sideBar?.width ?? 0), 300);
+  await mouse.down();
+  await mouse.move(480, 300, { steps: 4 });
+  await mouse.up();
+  await editor.runCommand('View: Toggle Panel Visibility');
 }
 
-const editor = new Editor();
-void main(editor).finally(() => editor.stop());
+async function shootFindings(): Promise<void> {
+  await editor.open(copyOfExamples('leak'), notes);
+  await editor.showProblems();
+  await editor.goTo(allocationLine, 13);
+  await editor.page.locator('.squiggly-warning').first().waitFor();
+  await eventually(async () => {
+    await editor.runCommand('Show or Focus Hover');
+    await editor.page.locator('.monaco-hover .marker').first().waitFor({ timeout: 3000 });
+  });
+  await editor.page.locator('.monaco-hover', { hasText: 'Quick Fix...' }).waitFor();
+  await shoot('squiggle');
+  await editor.page.keyboard.press('Escape');
+  await editor.showFix(pushFix);
+  await shoot('quick-fix');
+}
+
+async function shootReplay(): Promise<void> {
+  await editor.open(copyOfExamples('unwind'), 'unwind/orders.cpp');
+  await editor.startDebugging('Orders: follow an exception');
+  await awaitStop();
+  await editor.pressDebugButton('Step Over');
+  await shoot('replay');
+}
+
+async function shootLeak(): Promise<void> {
+  await editor.open(copyOfExamples('leak'), notes);
+  await editor.startDebugging(notesLaunch);
+  await awaitStop();
+  await editor.showProblems();
+  await editor.goToProblem('landingpad replay');
+  await editor.showFix(pushFix);
+  await shoot('replayed-leak');
+}
+
+async function shootCrashLog(): Promise<void> {
+  const folder = scratchFolder({ 'shop/crashes.cpp': readFileSync(crashes), 'shop/report.log': sanitizerLog('freed') });
+  await editor.open(path.join(folder, 'shop'), 'crashes.cpp');
+  await editor.openFile('report.log');
+  await editor.runCommand('Landingpad: Open as a Crash Log');
+  await awaitStop();
+  await shoot('crash-log');
+}
+
+async function main(): Promise<void> {
+  await editor.start();
+  await shootFindings();
+  await shootReplay();
+  await shootLeak();
+  await shootCrashLog();
+}
+
+void main().finally(() => editor.stop());

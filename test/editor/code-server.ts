@@ -21,6 +21,7 @@ const settings = {
   'chat.disableAIFeatures': true,
   'debug.openDebug': 'openOnSessionStart',
   'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off',
   'security.workspace.trust.startupPrompt': 'never',

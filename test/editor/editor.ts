@@ -60,7 +60,10 @@ export class Editor {
   async open(folder: string, file: string) {
     const { origin, password } = this.server;
     await this.page?.context().close();
-    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 760 } });
+    this.page = await this.browser.newPage({
+      viewport: { width: 1280, height: 760 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
     this.page.setDefaultTimeout(patience);
     await this.page.request.post(`${origin}/login`, { form: { password } });
     const payload = JSON.stringify([['openFile', `vscode-remote://${new URL(origin).host}${path.join(folder, file)}`]]);
@@ -105,6 +108,11 @@ export class Editor {
 
   async startDebugging(configuration: string) {
     await this.quickOpen(`debug ${configuration}`, configuration);
+  }
+
+  async openFile(name: string) {
+    await this.quickOpen(name, name);
+    await this.page.locator('.tab.active', { hasText: name }).waitFor();
   }
 
   async goTo(line: number, column = 1) {
@@ -160,6 +168,15 @@ export class Editor {
 
   choices() {
     return this.texts('.quick-input-list .label-name');
+  }
+
+  /** As in "notes.cpp 24". */
+  async cursor() {
+    const [[tab], [position]] = await Promise.all([
+      this.texts('.tab.active .label-name'),
+      this.texts('[id="status.editor.selection"]'),
+    ]);
+    return `${tab} ${/\d+/.exec(position)}`;
   }
 
   callStack() {

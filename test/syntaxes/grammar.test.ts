@@ -7,8 +7,8 @@ import { codeServerPath } from '../editor/code-server';
 
 const hostGrammar = (name: string) => codeServerPath('lib/vscode/extensions/cpp/syntaxes', `${name}.tmLanguage.json`);
 
-describe("the grammar, injected into VS Code's own for C++", () => {
-  for (const fixture of readdirSync(__dirname).filter((name) => name.endsWith('.cpp'))) {
+describe("the grammars, beside VS Code's own for C++", () => {
+  for (const fixture of readdirSync(__dirname).filter((name) => !name.endsWith('.ts'))) {
     it(`colours ${fixture}`, () => {
       const hosts = ['cpp', 'cpp.embedded.macro'].flatMap((name) => ['--grammar', hostGrammar(name)]);
       const runner = require.resolve('vscode-tmgrammar-test/dist/unit.js');

@@ -2,8 +2,10 @@ import type { ExtensionContext } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { runLandingpad } from './command-line';
 import { registerCommand, requireTrust } from './commands';
+import { registerCrashLogs } from './crash-logs';
 import { announceSettingChanges, createLanguageClient } from './language-client';
 import { registerLaunches } from './launch';
+import { offerCausesOfPanics } from './panic-causes';
 import { showLeaksOfReplays } from './replay-leaks';
 import { registerSweeps } from './sweep';
 
@@ -22,6 +24,8 @@ export function activate({ subscriptions }: ExtensionContext): void {
     registerLaunches(),
     showLeaksOfReplays(),
     registerSweeps(),
+    registerCrashLogs(),
+    offerCausesOfPanics(),
     registerCommand('landingpad.e32Flags', e32Flags),
   );
   // The client reports its own failure, and the debugger works without it.

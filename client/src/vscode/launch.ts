@@ -16,10 +16,12 @@ export interface Launch extends DebugConfiguration {
   env?: Record<string, string | null>;
 }
 
-/** Replays a trace, and records anything else. */
+/** Replays a trace or a log, and records anything else. */
 export function launchFor(file: string): Launch {
   const name = path.basename(file);
-  const target = file.endsWith(traceExtension) ? { trace: file } : { program: file };
+  const target = [traceExtension, '.log', '.txt'].includes(path.extname(name).toLowerCase())
+    ? { trace: file }
+    : { program: file };
   return { type: debugType, request: 'launch', name, ...target };
 }
 

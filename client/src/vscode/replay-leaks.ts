@@ -9,7 +9,8 @@ export function showLeaksOfReplays(): Disposable {
     evidence,
     debug.onDidReceiveDebugSessionCustomEvent(async ({ session, event, body }) => {
       if (session.type !== debugType || event !== 'landingpad/leaks') return;
-      await evidence.show((body as { leaks: Exhibit[] }).leaks);
+      const { leaks } = body as { leaks: Exhibit[] };
+      await evidence.show(leaks.map((leak) => ({ ...leak, message: `In the replay, ${leak.message}.` })));
     }),
   );
 }

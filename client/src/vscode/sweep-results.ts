@@ -1,7 +1,4 @@
 /** The failures of the last sweep: on their source lines, and as replays. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import {
   CodeAction,
   CodeActionKind,
@@ -48,7 +45,6 @@ function place({ file, line }: Failure): string {
 
 export class SweepResults implements Disposable {
   private failures: readonly Failure[] = [];
-  private traceRoot: string | undefined;
   private readonly evidence = new Evidence<Exhibit & { failure: Failure }>('landingpad sweep');
   private readonly registrations = Disposable.from(
     registerCommand(replayCommand, (failure?: Failure) => this.replay(failure)),
@@ -60,12 +56,6 @@ export class SweepResults implements Disposable {
       { providedCodeActionKinds: [CodeActionKind.QuickFix] },
     ),
   );
-
-  /** Traces last as long as the window, since one of an earlier sweep may still be open. */
-  newTraceFolder(): string {
-    this.traceRoot ??= mkdtempSync(path.join(tmpdir(), 'landingpad-sweeps-'));
-    return mkdtempSync(this.traceRoot + path.sep);
-  }
 
   async show({ runs, failures }: SweepReport): Promise<void> {
     this.failures = failures;
@@ -82,7 +72,6 @@ export class SweepResults implements Disposable {
   dispose(): void {
     this.registrations.dispose();
     this.evidence.dispose();
-    if (this.traceRoot !== undefined) rmSync(this.traceRoot, { recursive: true, force: true });
   }
 
   private async announce(runs: number): Promise<void> {

@@ -4,6 +4,7 @@ import { Disposable, ProgressLocation, Uri, window, workspace, type Progress, ty
 import { runLandingpad } from './command-line';
 import { registerCommand, requireTrust, withoutLinks } from './commands';
 import { debugType, launchFor, prepareLaunch, type Launch } from './launch';
+import { Scratch } from './scratch';
 import { SweepResults, type SweepReport } from './sweep-results';
 import { fileChoice, findPrograms, pickOrBrowse, type Choice } from './targets';
 
@@ -65,13 +66,14 @@ function sweep(program: string, { args = [], cwd, env }: Launch, traces: string)
 
 export function registerSweeps(): Disposable {
   const results = new SweepResults();
+  const traces = new Scratch();
   const command = registerCommand('landingpad.sweep', async () => {
     requireTrust();
     const target = await askForTarget();
     const launch = target && (await prepareLaunch(target.folder, target.launch));
     if (launch?.program === undefined) return;
-    const report = await sweep(launch.program, launch, results.newTraceFolder());
+    const report = await sweep(launch.program, launch, traces.newFolder());
     if (report) await results.show(report);
   });
-  return Disposable.from(results, command);
+  return Disposable.from(results, traces, command);
 }

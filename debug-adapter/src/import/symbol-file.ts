@@ -1,71 +1,130 @@
-/** Names addresses from the file that a build leaves beside a program: an ELF file, or the GNU linker's map. */
+/** Names addresses from a file that a build leaves: an ELF file, the GNU linker's map, or a ROM's .symbol file. */
 import { UserError } from '../../../common/errors';
 import { inspectElf } from '../record/elf';
 import { demangleTypes, findSymbolizer, symbolize } from '../record/symbolizer';
 import { toolFailure } from '../record/tools';
 import type { Frame } from '../trace/model';
-import { textLog } from './text-log';
+import { linesOf } from './text-log';
 
 export interface SymbolFile {
+  path: string;
+  /** A ROM's addresses are those of a running process. */
+  isRom: boolean;
+  /** Where the linker put the start of the code. */
+  codeStart: number;
   addressOf(functionName: string): number | undefined;
-  /** The source frames at each address, innermost first. One that lies in no function is left out. */
-  name(addresses: readonly number[]): Promise<Map<number, Frame[]>>;
+  /** Innermost first, and none outside every function. The answer is good once `resolve` has followed the question. */
+  framesAt(address: number): Frame[];
+  /** Names all that was asked for at once, since a tool takes far longer to start than to ask. */
+  resolve(): Promise<void>;
 }
 
-function elfFile(file: string): SymbolFile {
+/** Symbian's tools link every ELF file so. */
+const elfCodeStart = 0x8000;
+
+function elfFile(path: string): SymbolFile {
+  const asked = new Set<number>();
+  let answers = new Map<number, Frame[]>();
   return {
-    addressOf: (name) => inspectElf(file, (elf) => elf.addressOfFunction(name)),
-    async name(addresses) {
+    path,
+    isRom: false,
+    codeStart: elfCodeStart,
+    addressOf: (name) => inspectElf(path, (elf) => elf.addressOfFunction(name)),
+    framesAt(address) {
+      asked.add(address);
+      const frames = answers.get(address) ?? [];
+      return frames.map((frame, index) => ({ ...frame, inlined: index < frames.length - 1 || undefined }));
+    },
+    async resolve() {
+      if (asked.size === 0) return;
       const tool = findSymbolizer();
-      if (!tool) throw new UserError(`cannot read ${file}: neither llvm-symbolizer nor addr2line is installed`);
-      return symbolize(tool, file, addresses).catch((error: unknown) => {
-        throw new UserError(`cannot read ${file}: ${toolFailure(error)}`);
+      if (!tool) throw new UserError(`cannot read ${path}: neither llvm-symbolizer nor addr2line is installed`);
+      answers = await symbolize(tool, path, [...asked]).catch((error: unknown) => {
+        throw new UserError(`cannot read ${path}: ${toolFailure(error)}`);
       });
     },
   };
 }
 
-/** Where a function begins or, with no name, where an object file's code does. */
+/** Where a function begins or, with no name, where one ends or an object file's code begins. */
 interface Landmark {
   address: number;
   name?: string;
+  module?: string;
 }
 
 /** A section's address and size follow its name, on the next line if the name is long. Its symbols come after. */
-function readLandmarks(file: string): Landmark[] {
-  const landmarks: Landmark[] = [];
+function* landmarksOfMap(file: string): Generator<Landmark> {
   let inCode = false;
-  for (const line of textLog(file).lines()) {
+  for (const line of linesOf(file)) {
     if (/^\S/.test(line)) inCode = /^(\.text|ER_RO)\b/.test(line);
     if (!inCode) continue;
-    const [, start, size] = /^ ?\S* +(0x[\da-f]+) +(0x[\da-f]+)\b/.exec(line) ?? [];
+    const [, start, size] = /^(?: ?\S+)? +(0x[\da-f]+) +(0x[\da-f]+)\b/.exec(line) ?? [];
     const [, address, name] = /^ +(0x[\da-f]+) +([\w(][^]*)$/.exec(line) ?? [];
-    if (start !== undefined) landmarks.push({ address: Number(start) }, { address: Number(start) + Number(size) });
-    else if (name !== undefined && !name.includes(' = '))
-      landmarks.push({ address: Number(address), name: name.trim() });
+    if (start !== undefined) yield* [{ address: Number(start) }, { address: Number(start) + Number(size) }];
+    else if (name !== undefined && !/ = |=0x/.test(name)) yield { address: Number(address), name: name.trim() };
   }
-  return landmarks.sort((a, b) => a.address - b.address || Number('name' in a) - Number('name' in b));
 }
 
-function mapFile(file: string): SymbolFile {
-  const landmarks = readLandmarks(file);
-  if (landmarks.length === 0) throw new UserError(`${file} is neither an ELF file nor a map from the GNU linker`);
+/** Each module begins with "From PATH". Each function is "ADDRESS SIZE NAME", and then perhaps its object file. */
+function* landmarksOfRom(file: string): Generator<Landmark> {
+  let module: string | undefined;
+  for (const line of linesOf(file)) {
+    module = /^From\s+(\S.*)/.exec(line)?.[1]?.trim() ?? module;
+    const [, digits = '', size = '', rest] = /^([\da-f]{8})\s+([\da-f]{4,8})\s+(\S.*)/i.exec(line) ?? [];
+    if (module === undefined || rest === undefined || /^0+$/.test(size)) continue;
+    // An odd address marks Thumb code.
+    const address = parseInt(digits, 16) - (parseInt(digits, 16) % 2);
+    yield* [
+      {
+        address,
+        name: rest
+          .split(/ {2}|\t/, 1)
+          .join()
+          .trim(),
+        module,
+      },
+      { address: address + parseInt(size, 16) },
+    ];
+  }
+}
+
+function lastAtOrBefore(landmarks: readonly Landmark[], address: number): Landmark | undefined {
+  let [low, high] = [0, landmarks.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((landmarks[middle]?.address ?? 0) <= address) low = middle + 1;
+    else high = middle;
+  }
+  return landmarks[low - 1];
+}
+
+function listing(path: string): SymbolFile {
+  const ofMap = [...landmarksOfMap(path)];
+  const landmarks = ofMap.length > 0 ? ofMap : [...landmarksOfRom(path)];
+  if (landmarks.length === 0)
+    throw new UserError(`${path} is neither an ELF file nor a map from the GNU linker, nor a ROM's symbol file`);
+  // The section itself comes first. Parts of it that the linker dropped are listed at address 0.
+  const codeStart = landmarks[0]?.address ?? 0;
+  landmarks.sort((a, b) => a.address - b.address || Number('name' in a) - Number('name' in b));
+  const mangled = new Set<string>();
+  let plain = new Map<string, string>();
   return {
+    path,
+    isRom: ofMap.length === 0,
+    codeStart,
     addressOf: (wanted) => landmarks.find(({ name }) => name === wanted)?.address,
-    async name(addresses) {
-      const names = new Map<number, string>();
-      let passed = 0;
-      for (const address of addresses.toSorted((a, b) => a - b)) {
-        while ((landmarks[passed]?.address ?? Infinity) <= address) passed++;
-        const name = landmarks[passed - 1]?.name;
-        if (name !== undefined) names.set(address, name);
-      }
-      const plain = await demangleTypes([...new Set(names.values())].filter((name) => name.startsWith('_Z')));
-      return new Map([...names].map(([address, name]) => [address, [{ function: plain.get(name) ?? name }]]));
+    framesAt(address) {
+      const { name, module } = lastAtOrBefore(landmarks, address) ?? {};
+      if (name?.startsWith('_Z')) mangled.add(name);
+      return name === undefined ? [] : [{ function: plain.get(name) ?? name, module }];
+    },
+    async resolve() {
+      plain = await demangleTypes([...mangled]);
     },
   };
 }
 
-export function openSymbolFile(file: string): SymbolFile {
-  return inspectElf(file, () => elfFile(file)) ?? mapFile(file);
+export function openSymbolFile(path: string): SymbolFile {
+  return inspectElf(path, () => elfFile(path)) ?? listing(path);
 }

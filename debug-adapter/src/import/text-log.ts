@@ -1,29 +1,31 @@
 import { stripVTControlCharacters } from 'node:util';
-import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { UserError } from '../../../common/errors';
 import { openBytes } from '../trace/file';
-import type { TextLog } from './format';
 
 const blockSize = 1 << 20;
 /** No format has a longer line, and a binary file may have no line end at all. */
-const longestLine = 1 << 16;
+export const longestLine = 1 << 16;
 
-function* linesOf(file: string): Generator<string> {
+const withoutColours = (line: string): string => (line.includes('\x1b') ? stripVTControlCharacters(line) : line);
+
+/** The lines of a file, decoded and without colour codes. A byte order mark outranks `encoding`. */
+export function* linesOf(file: string, encoding = 'utf-8'): Generator<string> {
+  if ((normalizeEncoding(encoding) ?? 'replacement') === 'replacement')
+    throw new UserError(`"${encoding}" is not the name of an encoding: try gbk, shift_jis, windows-1252 or utf-16le`);
   const source = openBytes(file);
   try {
-    const decoder = new TextDecoder(getBOMEncoding(source.read(0, 3)) ?? 'utf-8');
+    const decoder = new TextDecoder(getBOMEncoding(source.read(0, 3)) ?? encoding);
     let unfinished = '';
     for (let offset = 0; offset < source.size; offset += blockSize) {
       const stream = offset + blockSize < source.size;
-      const lines = (unfinished + decoder.decode(source.read(offset, blockSize), { stream })).split(/\r\n?|\n/);
+      const text = unfinished + decoder.decode(source.read(offset, blockSize), { stream });
+      // A CR at the end of a block waits, since it may be half of a line end.
+      const lines = text.split(stream ? /\r?\r?\n|\r(?!\r?$)/ : /\r?\r?\n|\r/);
       unfinished = stream ? (lines.pop() ?? '').slice(0, longestLine) : '';
-      for (const line of lines) yield stripVTControlCharacters(line.slice(0, longestLine));
+      for (const line of lines) yield withoutColours(line.slice(0, longestLine));
     }
   } finally {
     source.close();
   }
-}
-
-/** Its lines come decoded and without colour codes. */
-export function textLog(file: string): TextLog {
-  return { name: file, lines: () => linesOf(file) };
 }

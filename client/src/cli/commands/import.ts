@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ImportOptions } from '../../../../debug-adapter/src/import/format';
+import type { ImportOptions } from '../../../../debug-adapter/src/import/import';
 
 export interface LogFlags {
   symbols?: string[];
