@@ -3,8 +3,8 @@
 set -euo pipefail
 
 debian_packages=(
-  g++ binutils
-  clang libclang-rt-dev llvm libc++-dev libc++abi-dev libunwind8 cmake
+  g++ binutils bsdutils
+  clang libclang-rt-dev llvm libc++-dev libc++abi-dev cmake
   gdb g++-mingw-w64-x86-64-win32 wine64
   chromium fonts-dejavu-core
 )

@@ -9,9 +9,10 @@ import type { Trace } from '../trace/model';
 
 const launchSchema = z.object({
   trace: z.string().min(1).optional(),
-  /** These two are for a `trace` that is a log. */
+  /** These three are for a `trace` that is a log. */
   symbols: z.union([z.string().min(1), z.array(z.string().min(1))]).default([]),
   encoding: z.string().optional(),
+  sysroot: z.string().min(1).optional(),
   program: z.string().min(1).optional(),
   args: z.array(z.string()).default([]),
   cwd: z.string().default('.'),
@@ -67,6 +68,8 @@ export async function traceToReplay(attributes: unknown, host: LaunchHost): Prom
     return openTraceOrLog(file, {
       symbols,
       encoding: launch.encoding,
+      sysroot: launch.sysroot && path.resolve(launch.cwd, launch.sysroot),
+      warn: (sentence) => host.print('console', `${sentence}\n`),
       sources: host.sourcesIn(path.resolve(launch.cwd)),
     });
   }
