@@ -48,6 +48,7 @@ export const savings: Record<string, (log: string) => string | Uint8Array> = {
   DebugView: eachLine((line, index) => `000001${second(index)}\t10:00:01\t[6434] ${line}\t`),
   colours: eachLine((line) => `\x1b[1m${line.replace(/0x\w+/g, '\x1b[34m$&\x1b[m')}\x1b[0m`),
   'a Markdown fence': (log) => `It crashed again:\n\n\`\`\`text\n${log}\n\`\`\`\n\nAny idea? See #12 for more.\n`,
+  'a web page': (log) => log.replaceAll('  ', '\u00a0 '),
   'a quote': quoted,
   'an indent': eachLine((line) => `    ${line}`),
   'a blank line after each': (log) => log.replaceAll('\n', '\n\n'),

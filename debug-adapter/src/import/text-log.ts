@@ -7,7 +7,10 @@ const blockSize = 1 << 20;
 /** No format has a longer line, and a binary file may have no line end at all. */
 export const longestLine = 1 << 16;
 
-const withoutColours = (line: string): string => (line.includes('\x1b') ? stripVTControlCharacters(line) : line);
+/** A web page or a mail keeps the spaces of a log as ones that do not break. */
+function plain(line: string): string {
+  return (line.includes('\x1b') ? stripVTControlCharacters(line) : line).replaceAll('\u00a0', ' ');
+}
 
 /** The lines of a file, decoded and without colour codes. A byte order mark outranks `encoding`. */
 export function* linesOf(file: string, encoding = 'utf-8'): Generator<string> {
@@ -23,7 +26,7 @@ export function* linesOf(file: string, encoding = 'utf-8'): Generator<string> {
       // A CR at the end of a block waits, since it may be half of a line end.
       const lines = text.split(stream ? /\r?\r?\n|\r(?!\r?$)/ : /\r?\r?\n|\r/);
       unfinished = stream ? (lines.pop() ?? '').slice(0, longestLine) : '';
-      for (const line of lines) yield withoutColours(line.slice(0, longestLine));
+      for (const line of lines) yield plain(line.slice(0, longestLine));
     }
   } finally {
     source.close();
