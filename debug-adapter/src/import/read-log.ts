@@ -91,7 +91,8 @@ export async function readLog(file: string, options: LogOptions): Promise<(write
     const frames = [event, ...(event.related ?? [])].flatMap(({ stack }) => stack);
     if (sources) for (const frame of frames) places.request(frame);
     frameCount += 1 + frames.length;
-    if (frameCount <= mostKeptFrames) kept.push(event);
+    // A copy, since a piece of a line keeps the whole block that it was cut from alive.
+    if (frameCount <= mostKeptFrames) kept.push(structuredClone(event));
   };
   read(gather, (gap) => gaps.add(gap));
   if (sources) await places.resolve(sources);

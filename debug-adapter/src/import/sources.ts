@@ -23,7 +23,8 @@ export class SourcePlaces {
     const key = keyOf(frame);
     if (this.queries.has(key) || (frame.function ?? frame.file) === undefined) return;
     if (isSystemModule(frame.module ?? '') || isSystemSource(frame.file ?? '')) return;
-    this.queries.set(key, { function: frame.function, file: frame.file });
+    // Copies let go of the block of the log that the names were cut from.
+    this.queries.set(structuredClone(key), structuredClone({ function: frame.function, file: frame.file }));
   }
 
   async resolve(finder: SourceFinder): Promise<void> {
