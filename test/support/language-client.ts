@@ -14,6 +14,7 @@ const PATIENCE_MS = 30_000;
 export class LanguageClient {
   readonly messages = [];
   settings = {};
+  status;
   private readonly child = spawn(process.execPath, [cliPath, 'lsp'], { stdio: ['pipe', 'pipe', 'inherit'] });
   private readonly connection = createProtocolConnection(this.child.stdout, this.child.stdin);
   private readonly documents = new Map();
@@ -31,6 +32,10 @@ export class LanguageClient {
     });
     connection.onNotification('window/showMessage', ({ message }) => {
       client.messages.push(message);
+      events.emit('news');
+    });
+    connection.onNotification('landingpad/status', (status) => {
+      client.status = status;
       events.emit('news');
     });
     connection.onRequest('workspace/configuration', ({ items }) => items.map(() => client.settings));
@@ -108,6 +113,21 @@ export class LanguageClient {
     const current = () => this.published.get(this.uriOf(name));
     await this.until(() => current()?.map(({ code }) => code), rules);
     return current();
+  }
+
+  /** Waits until the diagnostics of every file are up to date with all that has been sent. */
+  async settled() {
+    // Once a request is answered, whatever the server began before it has been overtaken.
+    await this.request('textDocument/codeLens', { textDocument: { uri: 'none:' } });
+    this.status = undefined;
+    await this.until(() => this.status?.state, 'ready');
+    return new Map([...this.published].filter(([, diagnostics]) => diagnostics.length > 0));
+  }
+
+  /** The position just inside the first occurrence of a text. */
+  at(name: string, text: string) {
+    const document = this.documents.get(this.uriOf(name));
+    return { textDocument: { uri: document.uri }, position: document.positionAt(document.getText().indexOf(text) + 1) };
   }
 
   async until(read: () => unknown, expected: unknown) {

@@ -9,6 +9,7 @@ import type { FunctionId, Names } from './names';
 import { suffixOf } from './naming';
 import type { Exit, Observations, Sighting } from './observations';
 import { computeReach, type Reach } from './reach';
+import { takeSnapshots, type Snapshots } from './snapshots';
 import { summarize } from './summarize';
 import type { Summary } from './summary';
 
@@ -22,6 +23,7 @@ export interface Analysis extends Observations {
   readonly skipped?: string;
   /** The cleanup stack was followed on every path, and nothing that went wrong with it was put down to a guess. */
   readonly isStackCertain: boolean;
+  snapshots(): Snapshots;
 }
 
 /** Undefined if the function is too large. */
@@ -75,7 +77,8 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
   const isCounted = pilesUpOnPurpose(journal);
   const promised = suffixOf(model.name)?.pushes ?? 0;
   const isUnbalanced = ({ items, excessPops }: Exit): boolean =>
-    items !== undefined && items.length - excessPops.length !== promised;
+    items !== undefined &&
+    (items.length - excessPops.length !== promised || excessPops.length > Math.max(-promised, 0));
   const isCredible = (sighting: Sighting): boolean =>
     !KINDS_THAT_COUNT_ITEMS.includes(sighting.kind) ||
     !(isCounted || hingesOnGuess(journal, sighting, sighting.kind === 'left-in-trap' ? sighting.items : []));
@@ -101,6 +104,7 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
     }),
     sightings: journal.sightings.filter(isCredible),
     exits: credibleExits,
+    snapshots: () => takeSnapshots((watch) => explore(graph, names, summaryOf, reach.throws, watch)),
     handovers: journal.handovers,
     popped: journal.popped,
     popsOf: journal.popsOf,

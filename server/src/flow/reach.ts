@@ -7,6 +7,8 @@ import type { Summary, Trait } from './summary';
 
 /** A place that can leave. */
 export interface LeaveSite {
+  readonly node: Node;
+  /** The node's, with the builds in which its callee leaves. */
   readonly site: Site;
   /** Absent for a push and for `new (ELeave)`. */
   readonly callee?: Callee;
@@ -17,8 +19,7 @@ export interface LeaveSite {
 export interface Reach {
   /** The leaves that this function does not trap. */
   readonly leaves: readonly LeaveSite[];
-  /** The TRAPs that some leave can reach. */
-  readonly busyTraps: ReadonlySet<number>;
+  readonly stoppedLeaves: readonly LeaveSite[];
   readonly throws: readonly Throw[];
   /** The places that can throw but cannot leave. */
   readonly throwOnlySites: ReadonlySet<Site>;
@@ -47,9 +48,7 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
 
   return {
     leaves: leaving.filter((node) => !catcherOfLeave(node)).map((node) => leaveSite(node, summaryAt(node))),
-    busyTraps: new Set(
-      leaving.map(catcherOfLeave).flatMap((catcher) => (catcher?.kind === 'trap' ? catcher.site.span.start : [])),
-    ),
+    stoppedLeaves: leaving.filter(catcherOfLeave).map((node) => leaveSite(node, summaryAt(node))),
     throws: followThrows(nodes, names, summaryAt),
     throwOnlySites: new Set(
       nodes
@@ -100,8 +99,10 @@ function canLeave({ operation }: Node, summary: Summary | undefined): boolean {
   return summary.leaves !== 'never';
 }
 
-function leaveSite({ site, operation }: Node, summary: Summary | undefined): LeaveSite {
+function leaveSite(node: Node, summary: Summary | undefined): LeaveSite {
+  const { site, operation } = node;
   return {
+    node,
     site: summary?.leavesIn.length ? { ...site, builds: [...site.builds, ...summary.leavesIn] } : site,
     callee: operation.kind === 'call' ? operation.callee : undefined,
     isExplicit: summary?.leaves === 'always',

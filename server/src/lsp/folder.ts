@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { findRoot, isInside, isSource } from '../project/files';
-import type { Finding } from '../project/finding';
 import { SETTINGS_FILE } from '../project/settings';
+import type { SourceFile } from '../project/source-file';
 import { Workspace } from '../project/workspace';
+import { preferencesSchema, type Preferences } from './preferences';
 
 export interface Progress {
   report(done: number, total: number): void;
@@ -11,21 +12,27 @@ export interface Progress {
 
 /** One root folder of the editor's workspace, kept in step with the disk and the open buffers. */
 export class Folder {
+  isIndexing = true;
   private isClosed = false;
 
   private constructor(
+    readonly editorRoot: string,
     readonly workspace: Workspace,
+    readonly preferences: Preferences,
     private readonly isIndexed: boolean,
     private sources: readonly string[],
   ) {}
 
   /** `isIndexed` is false for the folder of a stray file, which may be as large as a home folder. */
-  static async open(folder: string, editorSettings: Record<string, unknown>, isIndexed: boolean): Promise<Folder> {
+  static async open(folder: string, section: Record<string, unknown>, isIndexed: boolean): Promise<Folder> {
     const marked = findRoot(folder);
     const root = marked && existsSync(path.join(marked, SETTINGS_FILE)) ? marked : folder;
-    const workspace = await Workspace.open(root, editorSettings);
+    const fallbacks = Object.entries(section).filter(([key, value]) => ['dialect', 'encoding'].includes(key) && value);
+    const workspace = await Workspace.open(root, Object.fromEntries(fallbacks));
     workspace.project.isWhole = false;
-    return new Folder(workspace, isIndexed, isIndexed ? await workspace.list(root) : []);
+    // The headers of a stray file are read for its sake only.
+    const preferences = preferencesSchema.parse(isIndexed ? section : { ...section, diagnostics: 'openFiles' });
+    return new Folder(folder, workspace, preferences, isIndexed, isIndexed ? await workspace.list(root) : []);
   }
 
   /** Reads every source. Each read gives way to the editor's messages. */
@@ -37,30 +44,38 @@ export class Folder {
       progress.report(done, this.sources.length);
     }
     project.isWhole = this.isIndexed;
+    this.isIndexing = false;
   }
 
   close(): void {
     this.isClosed = true;
   }
 
-  /** The findings in a buffer. They need only its own headers, and so never wait for the index. */
-  async check(file: string, buffers: ReadonlyMap<string, string>): Promise<readonly Finding[]> {
+  /** It needs only its own headers, and so never waits for the index. */
+  async read(file: string, buffers: () => ReadonlyMap<string, string>): Promise<SourceFile | undefined> {
     const { workspace } = this;
-    const { project, overlays } = workspace;
-    if (workspace.isExcluded(file)) return [];
-    for (const [open, text] of buffers) {
-      if (!isInside(project.root, open) || workspace.isExcluded(open)) continue;
-      overlays.set(open, text);
-      project.setText(open, text);
+    if (workspace.isExcluded(file)) return undefined;
+    this.takeBuffers(buffers());
+    if (!workspace.project.isWhole) await workspace.loadSurroundings([file], this.sources);
+    // The user may have typed while the headers were read.
+    this.takeBuffers(buffers());
+    return workspace.project.files.get(file);
+  }
+
+  takeBuffers(buffers: ReadonlyMap<string, string>): void {
+    const { project, overlays, isExcluded } = this.workspace;
+    for (const [file, text] of buffers) {
+      if (!isInside(project.root, file) || isExcluded(file)) continue;
+      overlays.set(file, text);
+      project.setText(file, text);
     }
-    if (!project.isWhole) await workspace.loadSurroundings([file], this.sources);
-    const source = project.files.get(file);
-    return source ? workspace.check(source).findings : [];
   }
 
   /** The file on disk counts again. */
   async releaseBuffer(file: string): Promise<void> {
-    if (this.workspace.overlays.delete(file)) await this.workspace.load(file);
+    if (!this.workspace.overlays.delete(file)) return;
+    if (this.isIndexed && !this.sources.includes(file)) this.workspace.project.remove(file);
+    else await this.workspace.load(file);
   }
 
   /** A folder that comes or goes is announced without its files, so the list is made again. */

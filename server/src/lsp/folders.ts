@@ -18,11 +18,18 @@ export class Folders {
 
   /** Undefined if its settings are wrong, which the user is told once. */
   of(file: string): Promise<Folder | undefined> {
-    const [root] = [...this.roots].filter((candidate) => isInside(candidate, file)).sort((a, b) => b.length - a.length);
-    const folder = root ?? path.dirname(file);
-    const opening = this.opened.get(folder) ?? this.open(folder, root !== undefined);
-    this.opened.set(folder, opening);
-    return opening;
+    const root = this.rootOf(file);
+    return this.at(root ?? path.dirname(file), root !== undefined);
+  }
+
+  /** Root folders may lie inside one another, or share the settings of a folder above them. */
+  isOwner({ editorRoot }: Folder, file: string): boolean {
+    return this.rootOf(file) === editorRoot;
+  }
+
+  async openAll(): Promise<Folder[]> {
+    await Promise.all([...this.roots].map((root) => this.at(root, true)));
+    return this.all();
   }
 
   async all(): Promise<Folder[]> {
@@ -33,6 +40,16 @@ export class Folders {
   reset(): void {
     for (const opening of this.opened.values()) void opening.then((folder) => folder?.close());
     this.opened.clear();
+  }
+
+  private rootOf(file: string): string | undefined {
+    return [...this.roots].filter((candidate) => isInside(candidate, file)).sort((a, b) => b.length - a.length)[0];
+  }
+
+  private at(folder: string, isIndexed: boolean): Promise<Folder | undefined> {
+    const opening = this.opened.get(folder) ?? this.open(folder, isIndexed);
+    this.opened.set(folder, opening);
+    return opening;
   }
 
   private async open(root: string, isIndexed: boolean): Promise<Folder | undefined> {
@@ -56,8 +73,7 @@ export class Folders {
       scopeUri: URI.file(root).toString(),
       section: 'landingpad',
     });
-    const { dialect, encoding } = (section ?? {}) as Record<string, unknown>;
-    return Object.fromEntries(Object.entries({ dialect, encoding }).filter(([, value]) => Boolean(value)));
+    return (section ?? {}) as Record<string, unknown>;
   }
 
   private async index(folder: Folder): Promise<void> {

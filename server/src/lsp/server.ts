@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { setImmediate as yieldToMessages } from 'node:timers/promises';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   CodeActionKind,
+  CodeLensRefreshRequest,
   createConnection,
   DidChangeWatchedFilesNotification,
   FileChangeType,
@@ -14,17 +14,14 @@ import {
   type FileEvent,
   type InitializeParams,
 } from 'vscode-languageserver/node';
-import { URI } from 'vscode-uri';
 import { describeError } from '../../../common/errors';
 import { version } from '../../../package.json';
-import type { Finding } from '../project/finding';
 import { SETTINGS_FILE } from '../project/settings';
-import { FIX_ALL, fixAll, quickFixes, type Client } from './code-actions';
-import { toDiagnostic } from './convert';
-import type { Folder } from './folder';
+import { FIX_ALL, fixAll, quickFixes } from './code-actions';
+import { Editor, pathOf } from './editor';
 import { Folders } from './folders';
-
-const DEBOUNCE_MS = 150;
+import { serveInsights } from './insights';
+import { Publisher } from './publisher';
 
 export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStream): void {
   const connection = createConnection(input, output);
@@ -36,6 +33,10 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
       capabilities: {
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
         codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
+        hoverProvider: true,
+        inlayHintProvider: true,
+        codeLensProvider: {},
+        callHierarchyProvider: true,
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };
@@ -44,17 +45,10 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
   connection.listen();
 }
 
-/** Spellings of one URI vary, so documents are known by path. */
-function pathOf(uri: string): string {
-  return path.resolve(URI.parse(uri).fsPath);
-}
-
-class Server implements Client {
+class Server {
   private readonly folders: Folders;
-  private timer?: NodeJS.Timeout;
-  /** Counts changes, so that a refresh can tell that it has been overtaken. */
-  private changes = 0;
-  private lastEdited?: string;
+  private readonly editor: Editor;
+  private readonly publisher: Publisher;
 
   constructor(
     private readonly connection: Connection,
@@ -64,32 +58,23 @@ class Server implements Client {
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- some clients send nothing else
     const roots = params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
     this.folders = new Folders(connection, params.capabilities, new Set(roots.map(pathOf)), () =>
-      this.scheduleRefresh(),
+      this.publisher.schedule(),
     );
-  }
-
-  get takesVersionedEdits(): boolean {
-    return this.params.capabilities.workspace?.workspaceEdit?.documentChanges === true;
-  }
-
-  uriOf(file: string): string {
-    return this.documentAt(file)?.uri ?? URI.file(file).toString();
-  }
-
-  versionOf(file: string): number | null {
-    return this.documentAt(file)?.version ?? null;
+    this.editor = new Editor(documents, this.folders, params.capabilities);
+    this.publisher = new Publisher(connection, this.editor, this.folders, () => this.refreshInsights());
   }
 
   listen(): void {
     const { connection, documents } = this;
-    connection.onInitialized(() => this.subscribe());
+    serveInsights(connection, this.editor);
+    connection.onInitialized(() => {
+      this.subscribe();
+      this.publisher.schedule();
+    });
     connection.onCodeAction((request) => this.codeActions(request));
     connection.onDidChangeConfiguration(() => this.restart());
     connection.onDidChangeWatchedFiles(({ changes }) => this.logFailure(this.followDisk(changes)));
-    documents.onDidChangeContent(({ document }) => {
-      this.lastEdited = document.uri;
-      this.scheduleRefresh();
-    });
+    documents.onDidChangeContent(({ document }) => this.publisher.schedule(pathOf(document.uri)));
     documents.onDidClose(({ document }) => this.logFailure(this.close(document.uri)));
   }
 
@@ -113,7 +98,7 @@ class Server implements Client {
 
   private restart(): void {
     this.folders.reset();
-    this.scheduleRefresh();
+    this.publisher.schedule();
   }
 
   private async followDisk(events: readonly FileEvent[]): Promise<void> {
@@ -132,48 +117,19 @@ class Server implements Client {
         files,
         relevant.some(({ type }) => type !== FileChangeType.Changed),
       );
-    if (files.length > 0) this.scheduleRefresh();
+    if (files.length > 0) this.publisher.schedule();
   }
 
   private async close(uri: string): Promise<void> {
-    await this.connection.sendDiagnostics({ uri, diagnostics: [] });
     for (const folder of await this.folders.all()) await folder.releaseBuffer(pathOf(uri));
-    this.scheduleRefresh();
+    this.publisher.schedule();
   }
 
-  private scheduleRefresh(): void {
-    this.changes++;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.logFailure(this.refresh()), DEBOUNCE_MS);
-  }
-
-  /** An edit in one file can change the findings in any other, so all the open ones are checked, that one first. */
-  private async refresh(): Promise<void> {
-    const { changes } = this;
-    const uris = this.documents.keys().sort((a, b) => Number(b === this.lastEdited) - Number(a === this.lastEdited));
-    for (const uri of uris) {
-      const { findings } = await this.check(uri);
-      const document = this.documents.get(uri);
-      if (changes !== this.changes) return;
-      if (!document) continue;
-      const diagnostics = findings.map((finding) => toDiagnostic(finding, (file) => this.uriOf(file)));
-      await this.connection.sendDiagnostics({ uri, version: document.version, diagnostics });
-      await yieldToMessages();
-    }
-  }
-
-  private async check(uri: string): Promise<{ folder?: Folder; findings: readonly Finding[] }> {
-    const folder = await this.folders.of(pathOf(uri));
-    // The old side of a diff has the same path as the file, under another scheme.
-    const buffers = this.documents.all().filter((document) => /^(file|untitled):/.test(document.uri));
-    if (!folder || !buffers.some((document) => document.uri === uri)) return { findings: [] };
-    return {
-      folder,
-      findings: await folder.check(
-        pathOf(uri),
-        new Map(buffers.map((document) => [pathOf(document.uri), document.getText()])),
-      ),
-    };
+  /** The editor asks again by itself only about the file that was edited. */
+  private refreshInsights(): void {
+    const { inlayHint, codeLens } = this.params.capabilities.workspace ?? {};
+    if (inlayHint?.refreshSupport) this.logFailure(this.connection.languages.inlayHint.refresh());
+    if (codeLens?.refreshSupport) this.logFailure(this.connection.sendRequest(CodeLensRefreshRequest.type));
   }
 
   private async codeActions({
@@ -181,19 +137,17 @@ class Server implements Client {
     range,
     context: { only },
   }: CodeActionParams): Promise<CodeAction[]> {
-    const { folder, findings } = await this.check(uri);
-    const file = folder?.workspace.project.files.get(pathOf(uri));
-    if (!folder || !file || file.text !== this.documents.get(uri)?.getText()) return [];
+    const opened = await this.editor.read(uri);
+    if (!opened) return [];
+    const { workspace, file } = opened;
     const isAskedFor = (kind: string): boolean =>
       only?.some((asked) => kind === asked || kind.startsWith(`${asked}.`)) === true;
     return [
-      ...(!only || isAskedFor(CodeActionKind.QuickFix) ? quickFixes(folder.workspace, this, findings, range) : []),
-      ...(isAskedFor(FIX_ALL) ? fixAll(folder.workspace, this, file) : []),
+      ...(!only || isAskedFor(CodeActionKind.QuickFix)
+        ? quickFixes(workspace, this.editor, workspace.check(file).findings, range)
+        : []),
+      ...(isAskedFor(FIX_ALL) ? fixAll(workspace, this.editor, file) : []),
     ];
-  }
-
-  private documentAt(file: string): TextDocument | undefined {
-    return this.documents.all().find(({ uri }) => /^(file|untitled):/.test(uri) && pathOf(uri) === file);
   }
 
   private logFailure(work: Promise<unknown>): void {

@@ -1,10 +1,15 @@
 // Questions that lead from one function's analysis to others'.
 import { isBuffer } from '../flow/build/amounts';
+import { firstThrow } from '../flow/exceptions';
 import { isDeferred, placesAlive, type Node, type Place, type Site, type Start } from '../flow/graph';
 import type { Callee, FunctionId } from '../flow/names';
+import { suffixOf } from '../flow/naming';
+import type { Reach } from '../flow/reach';
+import type { Trait } from '../flow/summary';
 import { ownerOf, qualifiedName } from '../syntax/model';
 import type { Analysed } from './program';
 import type { Project } from './project';
+import { definitionsIn, type Definition } from './symbols';
 import type { View } from './view';
 
 /** A node of some function. */
@@ -32,11 +37,33 @@ export function linkTo({ view }: Analysed, { site }: Pick<Node, 'site'>): Link {
   return { file: view.file, caller: qualifiedName(view.caller), site };
 }
 
+export function leaveChain(project: Project, callee: Callee): Link[] {
+  const isPlain = ({ name, stated }: Callee): boolean => stated?.leaves !== undefined || suffixOf(name) !== undefined;
+  return isPlain(callee) ? [] : chainFrom(project, callee, ({ leaves }) => leaves.map(({ node }) => node), isPlain);
+}
+
+export function throwChain(project: Project, callee: Callee, type: string): Link[] {
+  return chainFrom(project, callee, ({ throws }) =>
+    throws.filter((thrown) => !thrown.stop && thrown.type === type).map((thrown) => firstThrow(thrown).node),
+  );
+}
+
+export function traitChain(project: Project, callee: Callee, trait: Trait): Link[] {
+  return chainFrom(project, callee, ({ traits }) =>
+    traits.filter((call) => call.traits.includes(trait)).map(({ node }) => node),
+  );
+}
+
 /**
  * The shortest chain of calls from a callee to the origin of something. `pick` gives the nodes of a function from which
- * that can come, and the chain ends at one that leads to no body.
+ * that can come, and the chain ends at one that leads to no body, or to one that needs no explaining.
  */
-export function chainFrom(project: Project, first: Callee, pick: (analysed: Analysed) => readonly Node[]): Link[] {
+function chainFrom(
+  project: Project,
+  first: Callee,
+  pick: (reach: Reach) => readonly Node[],
+  isPlain?: (callee: Callee) => boolean,
+): Link[] {
   const seen = new Set<FunctionId>();
   const queue = [{ callee: first, chain: [] as Link[] }];
   for (const { callee, chain } of queue) {
@@ -44,14 +71,37 @@ export function chainFrom(project: Project, first: Callee, pick: (analysed: Anal
       const analysed = seen.has(id) ? undefined : analysisById(project, id);
       seen.add(id);
       if (!analysed) continue;
-      for (const node of pick(analysed)) {
+      for (const node of pick(analysed.analysis.reach)) {
         const [next, longer] = [calleeAt(node), [...chain, linkTo(analysed, node)]];
-        if (!next || targetsOf(next).length === 0) return longer;
+        if (!next || targetsOf(next).length === 0 || isPlain?.(next)) return longer;
         queue.push({ callee: next, chain: longer });
       }
     }
   }
   return [];
+}
+
+/** The functions whose text holds the name, and so may call it. */
+export function functionsMentioning(project: Project, name: string): Definition[] {
+  return [...project.files.values()]
+    .filter(({ model }) => model.words.has(name))
+    .sort((a, b) => (a.path < b.path ? -1 : 1))
+    .flatMap((file) =>
+      definitionsIn(file).filter(({ value }) => file.text.slice(value.start, value.end).includes(name)),
+    );
+}
+
+export function callersOf(
+  project: Project,
+  { id, value }: Definition,
+): { definition: Definition; analysed: Analysed; nodes: Node[] }[] {
+  return functionsMentioning(project, value.name).flatMap((definition) => {
+    const analysed = project.program.analysisOf(definition);
+    const calls = (node: Node): boolean =>
+      node.operation.kind === 'call' && targetsOf(node.operation.callee).includes(id);
+    const nodes = analysed?.analysis.graph.nodes.filter(calls) ?? [];
+    return analysed && nodes.length > 0 ? { definition, analysed, nodes } : [];
+  });
 }
 
 /** The places at which the function that a view looks out from is started as a thread or a coroutine. */
@@ -63,6 +113,7 @@ export function startsOf(project: Project, view: View): (Link & { readonly start
   };
   const name = caller.name === 'operator()' ? ownerOf(caller) : caller.name;
   return view.all('starter', name).flatMap(({ value: id }) => {
+    view.isVolatile = true;
     const starter = analysisById(project, id);
     return (starter?.analysis.graph.nodes ?? []).flatMap(({ operation, site }) => {
       const targets = operation.kind === 'start' && operation.entry ? operation.entry.definitions : [];

@@ -24,7 +24,9 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
     reason: 'its head could not be read',
   }));
 
+  const ruleSet = project.isSymbian ? 'symbian' : 'standard';
   for (const definition of definitionsIn(file)) {
+    if (project.program.isClean(definition, ruleSet)) continue;
     const { errorAt, nameSpan } = definition.value;
     const within = qualifiedName(definition.value);
     const analysed = project.program.analysisOf(definition);
@@ -36,9 +38,12 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
         function: within,
         reason,
       });
+    const draftsBefore = drafts.length;
     const context = analysed && contextFor(project, file, analysed);
     for (const rule of rules)
       for (const draft of (context && rule.check?.(context)) ?? []) drafts.push({ rule, draft, within });
+    if (analysed && !reason && drafts.length === draftsBefore)
+      project.program.markClean(definition, analysed.view, ruleSet);
   }
 
   // A comment in a function that was skipped may be needed again once it can be read.

@@ -3,8 +3,6 @@ import { LRUCache } from 'lru-cache';
 import { analyse, calleesOf, tryBuildGraph, type Analysis } from '../flow/analyse';
 import type { Graph } from '../flow/graph';
 import type { FunctionId } from '../flow/names';
-import { suffixOf } from '../flow/naming';
-import type { LeaveSite } from '../flow/reach';
 import type { Summary } from '../flow/summary';
 import type { FunctionModel } from '../syntax/model';
 import { forEachComponent } from './components';
@@ -25,7 +23,8 @@ interface Memo {
   /** The callees' summaries, as they were when this one was made. */
   inputs?: readonly (Summary | undefined)[];
   summary?: Summary;
-  leaves: readonly LeaveSite[];
+  /** The rules that found nothing in it, named by the caller of `markClean`. */
+  cleanFor?: string;
   settledAt: number;
 }
 
@@ -71,9 +70,15 @@ export class Program {
     return { view, analysis: this.analyse(graph, view, supposed) };
   }
 
-  leavesOf(id: FunctionId): readonly LeaveSite[] {
+  /** Whether these rules found nothing in it, and nothing that they depend on has changed since. */
+  isClean({ id }: Definition, rules: string): boolean {
     this.settle(id);
-    return this.memos.get(id)?.leaves ?? [];
+    return this.memos.get(id)?.cleanFor === rules;
+  }
+
+  markClean({ id }: Definition, { lookUps, isVolatile }: View, rules: string): void {
+    const memo = this.memos.get(id);
+    if (memo && !isVolatile) Object.assign(memo, { cleanFor: rules, lookUps: [...lookUps] });
   }
 
   private analyse(graph: Graph, view: View, supposed?: ReadonlyMap<FunctionId, Summary>): Analysis {
@@ -112,7 +117,7 @@ export class Program {
       lookUps: [...view.lookUps],
       callees,
       summary: old?.summary,
-      leaves: [],
+
       settledAt: -1,
     };
     this.memos.set(id, memo);
@@ -151,8 +156,7 @@ export class Program {
           const analysis = graph && this.analyse(graph, view);
           memo.inputs = inputsOf(memo);
           memo.lookUps = [...view.lookUps];
-          // Only a name that does not say that it leaves needs explaining.
-          memo.leaves = suffixOf(memo.model.name) ? [] : (analysis?.reach.leaves ?? []);
+          memo.cleanFor = undefined;
           if (analysis && !isRecursive) this.recent.set(id, { analysis, view });
           else this.recent.delete(id);
           return { memo, summary: analysis?.summary };

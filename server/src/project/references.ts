@@ -100,9 +100,8 @@ function meaningsIn(project: Project, file: SourceFile, home: View, family: Read
   )) {
     const isRival =
       'body' in signature &&
-      signature !== home.caller &&
-      ownerOf(signature) === ownerOf(home.caller) &&
-      file.path !== home.file;
+      (file.path !== home.file || signature.nameSpan.start !== home.caller.nameSpan.start) &&
+      ownerOf(signature) === ownerOf(home.caller);
     const meaning =
       !isSameClass(ownerOf(signature)) || (signature.isInternal && file.path !== home.file)
         ? 'other'

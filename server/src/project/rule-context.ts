@@ -1,15 +1,11 @@
 // What the rules may ask of the project.
-import { firstThrow } from '../flow/exceptions';
-import type { Callee, FunctionId } from '../flow/names';
-import { suffixOf } from '../flow/naming';
-import type { LeaveSite } from '../flow/reach';
 import type { Summary } from '../flow/summary';
 import { RULES } from '../rules/all';
 import { applyEdits, type Edit } from '../rules/fixes/edits';
-import type { ChainLink, RuleContext, Trial } from '../rules/rule';
+import type { RuleContext, Trial } from '../rules/rule';
 import { Layout } from '../syntax/layout';
-import { qualifiedName, type FunctionModel } from '../syntax/model';
-import { chainFrom, deepestStack, startsOf } from './call-graph';
+import type { FunctionModel } from '../syntax/model';
+import { deepestStack, functionsMentioning, leaveChain, startsOf, throwChain, traitChain } from './call-graph';
 import type { Analysed } from './program';
 import type { Project } from './project';
 import { findReferences, isNameTaken, roleInProgram } from './references';
@@ -23,19 +19,18 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
     analysis,
     names: view,
     layout: new Layout(file.text, model),
-    mentions: (word) =>
-      [...project.includes.visibleFrom(file.path)].some((path) => project.files.get(path)?.model.words.has(word)),
-    chainBehind: (callee) => chainBehind(project, callee),
-    throwChain: (callee, type) =>
-      chainFrom(project, callee, (inner) =>
-        inner.analysis.reach.throws
-          .filter((thrown) => !thrown.stop && thrown.type === type)
-          .map((thrown) => firstThrow(thrown).node),
-      ),
-    traitChain: (callee, trait) =>
-      chainFrom(project, callee, (inner) =>
-        inner.analysis.reach.traits.filter(({ traits }) => traits.includes(trait)).map(({ node }) => node),
-      ),
+    mentions: (word) => {
+      view.isVolatile = true;
+      return [...project.includes.visibleFrom(file.path)].some((path) =>
+        project.files.get(path)?.model.words.has(word),
+      );
+    },
+    leaveChain: (callee) => leaveChain(project, callee),
+    throwChain: (callee, type) => throwChain(project, callee, type),
+    traitChain: (callee, trait) => {
+      view.isVolatile = true;
+      return traitChain(project, callee, trait);
+    },
     starts: () => startsOf(project, view),
     deepestStack: () => deepestStack(project, { analysis, view }),
     checksMain: project.settings.exceptions.main,
@@ -48,33 +43,6 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
     suitsCallers: (changes) => suitsCallers(project, file, model, { ...analysis.summary, ...changes }),
   };
   return context;
-}
-
-/** The shortest way from a callee whose name does not say that it leaves, to something whose name does. */
-function chainBehind(project: Project, first: Callee): ChainLink[] {
-  const isPlain = (callee: Callee | undefined): boolean =>
-    !callee ||
-    callee.stated?.leaves !== undefined ||
-    callee.definitions.length + callee.overrides.length === 0 ||
-    suffixOf(callee.name) !== undefined;
-  const seen = new Set<FunctionId>();
-  const queue: { callee: Callee; chain: ChainLink[] }[] = isPlain(first) ? [] : [{ callee: first, chain: [] }];
-  for (const { callee, chain } of queue) {
-    for (const id of [...callee.definitions, ...callee.overrides].filter((candidate) => !seen.has(candidate))) {
-      seen.add(id);
-      const definition = project.symbols.definition(id);
-      if (!definition) continue;
-      const link = (leave: LeaveSite): ChainLink[] => [
-        ...chain,
-        { file: definition.file, caller: qualifiedName(definition.value), leave },
-      ];
-      const leaves = project.program.leavesOf(id);
-      const last = leaves.find((leave) => isPlain(leave.callee));
-      if (last) return link(last);
-      for (const leave of leaves) if (leave.callee) queue.push({ callee: leave.callee, chain: link(leave) });
-    }
-  }
-  return [];
 }
 
 /** Reads the function again with the edits made, and runs the rules on it. */
@@ -108,17 +76,15 @@ function trialOf(context: RuleContext, target: string): Trial | undefined {
 
 function suitsCallers(project: Project, home: SourceFile, model: FunctionModel, summary: Summary): boolean {
   const supposed = new Map(definitionsIn(home).flatMap(({ id, value }) => (value === model ? [[id, summary]] : [])));
-  const faultsIn = (file: SourceFile, analysed: Analysed | undefined): number =>
-    (analysed && trialOf(contextFor(project, file, analysed), ''))?.faults.length ?? 0;
-  return [...project.files.values()]
-    .filter((file) => file.model.words.has(model.name))
-    .every((file) =>
-      definitionsIn(file)
-        .filter(({ value }) => value !== model && file.text.slice(value.start, value.end).includes(model.name))
-        .every(
-          (caller) =>
-            faultsIn(file, project.program.analyseDraft(file.path, caller.value, supposed)) <=
-            faultsIn(file, project.program.analysisOf(caller)),
-        ),
+  const faultsIn = (path: string, analysed: Analysed | undefined): number => {
+    const file = project.files.get(path);
+    return (file && analysed && trialOf(contextFor(project, file, analysed), ''))?.faults.length ?? 0;
+  };
+  return functionsMentioning(project, model.name)
+    .filter(({ value }) => value !== model)
+    .every(
+      (caller) =>
+        faultsIn(caller.file, project.program.analyseDraft(caller.file, caller.value, supposed)) <=
+        faultsIn(caller.file, project.program.analysisOf(caller)),
     );
 }

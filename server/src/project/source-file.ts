@@ -27,6 +27,10 @@ export class SourceFile {
     return { line: low, character: offset - (starts[low] ?? 0) };
   }
 
+  offsetAt({ line, character }: Position): number {
+    return this.lineStart(line) + Math.min(character, this.lineText(line).length);
+  }
+
   lineStart(line: number): number {
     return this.lineStarts[line] ?? this.text.length;
   }

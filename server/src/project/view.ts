@@ -35,6 +35,8 @@ const MAX_DEPTH = 8;
 /** The project as one function sees it. It notes each name that is looked up, found or not. */
 export class View implements Names {
   readonly lookUps = new Set<string>();
+  /** Something was asked whose answer can change although none of those names does. */
+  isVolatile = false;
   private readonly lineages = new Map<string, Lineage>();
   private readonly classes = new Map<string, Entry<ClassModel> | undefined>();
   private readonly cares = new Map<string, MemberCare>();

@@ -1,5 +1,5 @@
-import { at } from './explain';
-import { escapingThrows, reportEscape, step, throwsAtBorders } from './explain-throws';
+import { at, step } from './explain';
+import { escapingThrows, reportEscape, throwsAtBorders } from './explain-throws';
 import type { Draft, Related, Rule, RuleContext } from './rule';
 
 export const escapesThread: Rule = {

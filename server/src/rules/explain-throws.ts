@@ -2,10 +2,9 @@
 import { firstThrow, UNKNOWN_TYPE, type Throw } from '../flow/exceptions';
 import type { Border, Node, Site } from '../flow/graph';
 import { commonBuilds, type Trait } from '../flow/summary';
-import type { Link } from '../project/call-graph';
 import { STANDARD_BASES } from '../project/standard-api';
 import type { Span } from '../syntax/model';
-import { at, capitalized, groupBy } from './explain';
+import { at, capitalized, groupBy, step } from './explain';
 import type { Draft, Related, RuleContext } from './rule';
 
 /** As the user would write it. */
@@ -19,10 +18,6 @@ export function describeType(type: string): string {
 
 function throwsHere({ label }: Site, type: string): string {
   return label === 'throw' ? `${typeName(type)} is thrown here` : `${label} can throw ${typeName(type)}`;
-}
-
-export function step({ file, site, caller }: Link, message: string): Related {
-  return { file, span: site.span, message: `${message}, in ${caller}` };
 }
 
 /** From a place that throws, down to where the exception is first thrown. */

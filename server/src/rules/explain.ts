@@ -2,8 +2,8 @@
 import type { Decision, Site } from '../flow/graph';
 import { suffixOf } from '../flow/naming';
 import type { Hazard, Pushed, Route, Sighting, Subject } from '../flow/observations';
-import type { LeaveSite } from '../flow/reach';
 import { commonBuilds } from '../flow/summary';
+import type { Link } from '../project/call-graph';
 import type { BuildCondition } from '../syntax/model';
 import type { Related, RuleContext } from './rule';
 
@@ -65,25 +65,27 @@ export function pushedHere(item: Pushed): Related {
 
 /** A place that leaves and, if its name does not say so, the calls by which it does. */
 export function leavePath(context: RuleContext, site: Site): Related[] {
-  const leave = context.analysis.reach.leaves.find((candidate) => candidate.site.span === site.span);
-  const chain = leave?.callee ? context.chainBehind(leave.callee) : [];
-  return [
-    at(site, leavesHere(leave ?? { site, isExplicit: false })),
-    ...chain.map(({ file, caller, leave: inner }) => ({
-      file,
-      span: inner.site.span,
-      message: `${leavesHere(inner)}, in ${caller}`,
-    })),
-  ];
+  const callee = context.analysis.reach.leaves.find((candidate) => candidate.site.span === site.span)?.callee;
+  const chain = callee ? context.leaveChain(callee) : [];
+  return [at(site, leavesHere(site)), ...chain.map((link) => step(link, leavesHere(link.site)))];
 }
 
-function leavesHere({ site, isExplicit }: LeaveSite): string {
-  return `${site.label} ${isExplicit ? 'leaves' : 'can leave'} here`;
+/** A step in another function. */
+export function step({ file, site, caller }: Link, message: string): Related {
+  return { file, span: site.span, message: `${message}, in ${caller}` };
+}
+
+function leavesHere({ label }: Site): string {
+  return `${label} ${isUserLeave(label) ? 'leaves' : 'can leave'} here`;
+}
+
+function isUserLeave(label: string): boolean {
+  return label === 'Leave' || label === 'LeaveNoMemory';
 }
 
 /** The end of a sentence that begins "… if". */
 export function ifLeaves({ label }: Site): string {
-  return label === 'Leave' || label === 'LeaveNoMemory' ? `\`User::${label}\` is reached` : `\`${label}\` leaves`;
+  return isUserLeave(label) ? `\`User::${label}\` is reached` : `\`${label}\` leaves`;
 }
 
 /** The turns that a path took between two places. */

@@ -1,4 +1,4 @@
-import { step } from './explain-throws';
+import { step } from './explain';
 import type { Rule } from './rule';
 
 export const frameExceedsStack: Rule = {
@@ -45,13 +45,11 @@ void start(ucontext_t* context)
     const need = smallest && context.deepestStack();
     if (!smallest || !need || need.bytes <= stackBytes) return [];
     const frames = need.frames.flatMap((frame, index) => [
-      ...frame.arrays
-        .toReversed()
-        .map(({ name: array, declaredAt, amount = 0 }) => ({
-          file: frame.file,
-          span: declaredAt ?? frame.site.span,
-          message: `${array} takes ${bytes(amount)}`,
-        })),
+      ...frame.arrays.toReversed().map(({ name: array, declaredAt, amount = 0 }) => ({
+        file: frame.file,
+        span: declaredAt ?? frame.site.span,
+        message: `${array} takes ${bytes(amount)}`,
+      })),
       ...(index < need.frames.length - 1 ? [step(frame, `${frame.site.label} is called here`)] : []),
     ]);
     return [

@@ -1,5 +1,6 @@
 import type { Node, Site } from '../flow/graph';
 import type { Sighting } from '../flow/observations';
+import { contains } from '../syntax/model';
 import { at, buildsOf, capitalized, describeSubject, groupBy, subjectName } from './explain';
 import { throwPath } from './explain-throws';
 import { lockGuardFix, uniquePtrFix } from './fixes/raii';
@@ -95,7 +96,13 @@ function heldLocks(context: RuleContext): Draft[] {
       else for (const next of node.next) held.add(next);
     }
     const end = Math.max(...unlocks.map(({ index }) => index));
+    // What follows from a test of its result may be that it failed.
+    const test =
+      lock.operation.kind === 'call' && lock.operation.result
+        ? [...held].find(({ operation }) => operation.kind === 'assume')
+        : undefined;
     const sites = reach.throws
+      .filter(({ node }) => !test || !node.site.guards.some((guard) => contains(guard, test.site.span)))
       .filter(
         ({ node, stop }) =>
           !stop &&

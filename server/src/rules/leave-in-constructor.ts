@@ -22,7 +22,13 @@ Move the work to a \`ConstructL\` that is called once the object is pushed. Clas
 
   check(context) {
     const { name, role } = context.analysis.model;
-    if (role !== 'constructor' || /^L[A-Z]/.test(name) || context.mentions('CONSTRUCTORS_MAY_LEAVE')) return [];
+    if (
+      role !== 'constructor' ||
+      /^L[A-Z]/.test(name) ||
+      context.analysis.reach.leaves.length === 0 ||
+      context.mentions('CONSTRUCTORS_MAY_LEAVE')
+    )
+      return [];
     return reportLeaving(
       context,
       (through) => `The constructor of \`${name}\` can leave, ${through}, and then its destructor never runs.`,

@@ -1,3 +1,4 @@
+import { catcherOfLeave } from '../flow/graph';
 import { groupBy } from './explain';
 import type { Rule } from './rule';
 
@@ -21,9 +22,9 @@ export const needlessTrap: Rule = {
 
   check({ analysis: { graph, reach, skipped } }) {
     if (graph.hasBlindSpots || skipped) return [];
+    const busy = new Set(reach.stoppedLeaves.map(({ node }) => catcherOfLeave(node)?.site.span.start));
     const idle = graph.nodes.filter(
-      ({ operation, site }) =>
-        operation.kind === 'enter-trap' && !site.isInMacro && !reach.busyTraps.has(site.span.start),
+      ({ operation, site }) => operation.kind === 'enter-trap' && !site.isInMacro && !busy.has(site.span.start),
     );
     return groupBy(idle, ({ site }) => site.span.start).map(([{ site }]) => ({
       span: site.span,

@@ -1,4 +1,4 @@
-import { step } from './explain-throws';
+import { step } from './explain';
 import type { Rule } from './rule';
 
 export const rawCreateThread: Rule = {

@@ -1,7 +1,6 @@
 import type { Analysis } from '../flow/analyse';
 import type { Start } from '../flow/graph';
 import type { Callee, Names } from '../flow/names';
-import type { LeaveSite } from '../flow/reach';
 import type { Summary, Trait } from '../flow/summary';
 import type { Link, StackUse } from '../project/call-graph';
 import type { Layout } from '../syntax/layout';
@@ -56,13 +55,6 @@ export interface Fix {
   readonly edits: readonly (Edit & { readonly file: string })[];
 }
 
-/** A function on the way to a leave, and the place in it that leaves. */
-export interface ChainLink {
-  readonly file: string;
-  readonly caller: string;
-  readonly leave: LeaveSite;
-}
-
 /** Who else may call a function. */
 export interface Role {
   readonly isThreadEntry: boolean;
@@ -96,7 +88,8 @@ export interface RuleContext {
   readonly layout: Layout;
   /** Whether an identifier occurs in the file or in what it includes. */
   mentions(word: string): boolean;
-  chainBehind(callee: Callee): ChainLink[];
+  /** The calls that lead from a callee whose name does not say that it leaves, to something whose name does. */
+  leaveChain(callee: Callee): Link[];
   /** The calls that lead from a callee to where the exception is first thrown. */
   throwChain(callee: Callee, type: string): Link[];
   traitChain(callee: Callee, trait: Trait): Link[];

@@ -76,12 +76,18 @@ function checkExits(context: RuleContext): Draft[] {
       !(suffix?.letters === 'LD' && depthOf(exit) < 0) &&
       !isCallersChoice(exit, promised),
   );
+  // One that always takes its caller's item and pushes another does so on purpose.
+  const exchanging = exits.some(({ excessPops }) => excessPops.length === 0)
+    ? exits.filter((exit) => promised >= 0 && depthOf(exit) === promised)
+    : [];
   const tooDeep = groupBy(
     wrong.filter((exit) => depthOf(exit) > promised && exit.items.length > 0),
     (exit) => (isConsistent ? 0 : exit.site.span.start),
   );
   const overPopped = groupBy(
-    wrong.filter((exit) => depthOf(exit) < promised && exit.excessPops.length > 0),
+    [...wrong.filter((exit) => depthOf(exit) < promised), ...exchanging].filter(
+      ({ excessPops }) => excessPops.length > 0,
+    ),
     ({ excessPops }) => excessPops[0]?.span.start,
   );
   const tooShallow = groupBy(

@@ -19,7 +19,7 @@ const QUOTED = String.raw`"(?:\\\r\n|\\[^]|[^"\\\r\n])*"?|'(?:\\[^]|[^'\\\r\n])*
 const RAW_STRING = String.raw`R"(?<delimiter>[^\s()\\"]{0,16})\([^]*?(?:\)\k<delimiter>"|$)`;
 
 const COMMENT = new RegExp(`${BLOCK_COMMENT}|${LINE_COMMENT}`, 'y');
-const STRING = new RegExp(`(?:u8|[uUL])?(?:${RAW_STRING}|${QUOTED})`, 'y');
+const STRING = new RegExp(`(?:u8|[uUL])?(?:${RAW_STRING}|${QUOTED})(?:(?<=")(?:sv?|_[a-z]\\w*)\\b)?`, 'y');
 const DIRECTIVE = new RegExp(String.raw`#(?:\\[ \t]*(?:\r\n?|\n)|${BLOCK_COMMENT}|${QUOTED}|(?!//)[^\r\n])*`, 'y');
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/uy;
 const NUMBER = /\.?\d(?:[eEpP][+-]|'\w|[\w.])*/y;
@@ -84,5 +84,5 @@ export function scan(text: string): Scan {
 }
 
 export function isMacroName(name: string): boolean {
-  return /^_*[A-Z][A-Z\d_]+$|^_[A-Z]\d*$/.test(name);
+  return /^_*[A-Z][A-Z\d_]+$|^_[A-Z]\d*$|_(API|EXPORT)$/.test(name);
 }

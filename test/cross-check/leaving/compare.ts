@@ -28,9 +28,9 @@ function examine(cwd: string, programs: { id: number; name: string }[]) {
 
 /** A leak must be reported on its own line, unless a fault in the stack has led to it. */
 function isForeseen(failure, findings, source: string) {
-  // The compiler puts all the code in a macro's argument on the macro's line.
-  const isInTrap = source.split('\n')[failure.line - 1].startsWith('TRAP');
-  const isThere = (line) => line === failure.line || (isInTrap && line > failure.line);
+  // The compiler puts all the code in a TRAP on the TRAP's line, and an object that a loop has lost may be placed in its factory.
+  const isVague = /^(TRAP|CItem\* made)/.test(source.split('\n')[failure.line - 1]);
+  const isThere = (line) => line === failure.line || (isVague && line > failure.line);
   return findings.some(({ rule, line }) => !LEAK_RULES.includes(rule) || (failure.kind === 'leak' && isThere(line)));
 }
 

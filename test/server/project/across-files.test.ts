@@ -52,6 +52,10 @@ describe('across files', () => {
     'a virtual function': { 'inc/Store.h': 'class CStore { virtual void Save(); };' },
     'an exported function': { 'inc/Store.h': 'class CStore { IMPORT_C void Save(); };' },
     'a call on something of unknown type': { 'src/other.cpp': 'void RunL() { Current()->Save(); }' },
+    'a twin for another build': {
+      'src/store.cpp':
+        '#include "store.h"\n#if A\nvoid CStore::Save() { WriteL(); }\n#else\nvoid CStore::Save() {}\n#endif',
+    },
     'a use in a macro': { 'inc/macros.h': '#define SAVE(x) x.Save()' },
   };
   for (const [what, changes] of Object.entries(unsafe)) {
@@ -113,5 +117,28 @@ describe('after an edit', () => {
     assert.deepEqual(findingsIn(project), []);
     project.setText(pathOf('log.h'), '#define LOG(x) WriteL(x)');
     assert.equal(findingsIn(project)[0].message, '`Run` can leave, through `LOG`, but its name does not say so.');
+  });
+});
+
+describe('the settings for C++ exceptions', () => {
+  const code =
+    'void grow(std::vector<int>& all) noexcept { all.push_back(1); }\nvoid make() noexcept { delete new int; }\nint main() { return std::stoi(input()); }';
+
+  it('let main and running out of memory count', async () => {
+    const reported = (exceptions) => check(code, { dialect: 'standard', exceptions });
+    assert.deepEqual(await reported({}), []);
+    assert.deepEqual(await reported({ main: true }), ['escapes-thread in main']);
+    assert.deepEqual(await reported({ outOfMemory: true }), ['escapes-noexcept in grow', 'escapes-noexcept in make']);
+  });
+});
+
+describe('in code that mixes Qt and Symbian', () => {
+  it('follows a leave that a bridge turns into a throw, and a throw that one turns into a leave', async () => {
+    const sources = {
+      'engine.cpp': 'void Engine::open() { QT_TRAP_THROWING(OpenL()); }',
+      'view.cpp':
+        'View::~View() { Engine engine; engine.open(); }\nvoid CView::Show(Engine& aEngine) { QT_TRYCATCH_LEAVING(aEngine.open()); }',
+    };
+    assert.deepEqual(await check(sources), ['escapes-noexcept in View::~View', 'missing-l in CView::Show']);
   });
 });

@@ -128,6 +128,18 @@ describe('the text of a fix', () => {
         }`,
     ));
 
+  it('gives a raw pointer to a unique_ptr, and includes its header', async () => {
+    const project = await projectOf(
+      '#include "item.h"\nvoid show(int n)\n{\n  Item* item = new Item(n);\n  if (n) throw 1;\n  item->draw();\n  log(item);\n  delete item;\n}\n',
+      { dialect: 'standard' },
+    );
+    const [finding] = findingsIn(project);
+    assert.equal(
+      tryFix(project, finding, finding.fixes()[0])['main.cpp'],
+      '#include "item.h"\n#include <memory>\nvoid show(int n)\n{\n  std::unique_ptr<Item> item(new Item(n));\n  if (n) throw 1;\n  item->draw();\n  log(item.get());\n}\n',
+    );
+  });
+
   it('traps a call whose result is kept', () =>
     assertFix(
       'Wrap',

@@ -43,7 +43,10 @@ for (const name of readdirSync(folder)) {
     let project, findings;
 
     before(async () => {
-      project = await projectOf(text, rule ? { rules: { [rule.name]: 'warning' } } : {});
+      project = await projectOf(text, {
+        dialect: rule.isStandard ? 'standard' : 'symbian',
+        rules: { [rule.name]: 'warning' },
+      });
       findings = findingsIn(project);
       assert.equal(
         [...project.files.values()][0].model.functions.filter(({ errorAt }) => errorAt !== undefined).length,

@@ -34,7 +34,9 @@ function buildByKind(builder: Builder, statement: Statement): void {
     case 'block':
       return builder.scoped(statement, () => statement.body.forEach((inner) => buildStatement(builder, inner)));
     case 'expression':
-      return evaluateForEffect(builder, statement.expression);
+      evaluateForEffect(builder, statement.expression);
+      // What holds after the statement can be seen here, before other paths join.
+      return builder.emit({ kind: 'pass' }, statement);
     case 'declaration':
       return statement.variables.forEach((variable) => declare(builder, variable));
     case 'if':

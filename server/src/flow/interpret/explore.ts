@@ -8,6 +8,7 @@ import { execute } from './execute';
 import { Journal } from './journal';
 import { Junction } from './junction';
 import { State } from './state';
+import type { Step } from './step';
 
 /** Operations carried out for one function, over all its paths. */
 export const MAX_STEPS = 200_000;
@@ -20,12 +21,13 @@ export interface Exploration {
   readonly isComplete: boolean;
 }
 
-/** Follows every path through a function. */
+/** Follows every path through a function. `watch` is shown each step before it is taken. */
 export function explore(
   graph: Graph,
   names: Names,
   summaryOf: (call: CallOperation) => Summary,
   allThrows: readonly Throw[],
+  watch?: (step: Step) => void,
 ): Exploration {
   const throws = new Map<Node, Throw[]>();
   for (const thrown of allThrows) throws.set(thrown.node, [...(throws.get(thrown.node) ?? []), thrown]);
@@ -55,17 +57,9 @@ export function explore(
     }
     const [state, node] = running.pop() ?? [];
     if (!state || !node) return { journal, births, isComplete: true };
-    for (const after of execute({
-      state,
-      node,
-      site: node.site,
-      graph,
-      names,
-      journal,
-      summaryOf,
-      resume,
-      throws: throws.get(node),
-    })) {
+    const step = { state, node, site: node.site, graph, names, journal, summaryOf, resume, throws: throws.get(node) };
+    watch?.(step);
+    for (const after of execute(step)) {
       node.next.forEach((next, index) => resume(index === node.next.length - 1 ? after : after.clone(), next));
     }
   }

@@ -56,7 +56,7 @@ function endStatement(list: TokenList, index: number, last: number): void {
   const next = last + 1;
   const isCall = last > index;
   if (list.is(next, '{')) {
-    list.replace(index, index, `while(${list.text(index)}`);
+    list.replace(index, index, `${/(^|_)IF(_|$)/.test(list.text(index)) ? 'if' : 'while'}(${list.text(index)}`);
     list.append(last, ')');
   } else if (closesBlock(list, next) || (list.isWord(next) && (isCall || list.startsLine(next)))) {
     list.append(last, ';');

@@ -1,7 +1,7 @@
 import type { Token } from '../tokens';
 import { maskDeclaration, maskDecoration } from './declarations';
 import { findBodies, type Body } from './outline';
-import { maskStatement } from './statements';
+import { maskNewPointerArray, maskStatement } from './statements';
 import { TokenList } from './token-list';
 
 /** Code that the C++ grammar can read, and the way back from it to the source. */
@@ -53,7 +53,15 @@ function separate(tokens: readonly Token[], bodies: readonly Body[]): Masked {
 
 function maskAnywhere(list: TokenList, index: number): boolean {
   if (list.isWord(index) && maskDecoration(list, index)) return true;
-  if (list.is(index, '->*')) {
+  if (list.is(index, '[') && list.is(index + 1, '[') && list.partner(index) === list.partner(index + 1) + 1) {
+    list.hide(index, list.partner(index));
+  } else if (list.is(index, 'alignas', '__attribute__', '__declspec') && list.callEnd(index) >= 0) {
+    list.hide(index, list.callEnd(index));
+  } else if (list.is(index, 'typeid') && list.callEnd(index) >= 0) {
+    list.replace(index, list.callEnd(index), 'typeid_');
+  } else if (list.is(index, 'new')) {
+    maskNewPointerArray(list, index);
+  } else if (list.is(index, '->*')) {
     // A call through a pointer to a member is read as a call of the member that holds it.
     list.replace(index, index, list.isWord(index + 1) ? '->' : '+');
   } else if (list.is(index, '.') && list.is(index + 1, '*')) {

@@ -1,5 +1,7 @@
 import type { TokenList } from './token-list';
 
+const AFTER_PARAMETERS = ['const', 'volatile', 'noexcept', 'override', 'final', 'try', 'mutable'];
+
 /** A function's body: the indices of its braces. */
 export interface Body {
   readonly open: number;
@@ -43,10 +45,17 @@ function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'bod
   const hasParameters = head.some(
     (index) => index > keyword + 1 && list.is(index, '(') && !list.isMacro(index - 1) && !list.is(index - 1, 'sizeof'),
   );
-  if (keyword >= 0 && !hasParameters) return has('enum') ? 'data' : 'declarations';
+  const hasBases = list.is(keyword + 2, ':') || list.is(keyword + 3, ':');
+  if (keyword >= 0 && (hasBases || !hasParameters)) return has('enum') ? 'data' : 'declarations';
   if (!has('(')) return 'data';
   const initializesMember = list.isWord(brace - 1) && list.is(brace - 2, ',', ':');
-  return initializesMember ? 'data' : 'body';
+  // `MACRO(x) int count{0}`
+  const initializesVariable =
+    list.isWord(brace - 1) &&
+    !list.isMacro(brace - 1) &&
+    !has('->', 'requires') &&
+    !list.is(brace - 1, ...AFTER_PARAMETERS);
+  return initializesMember || initializesVariable ? 'data' : 'body';
 }
 
 /** Closes a body that is still being typed just before the next definition, so that it swallows no others. */

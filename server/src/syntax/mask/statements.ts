@@ -24,7 +24,10 @@ export function maskStatement(list: TokenList, index: number): void {
   else if (/^(foreach|Q_FOREACH|BOOST_FOREACH)$/.test(text)) maskForeach(list, index);
   else if (/^_{0,2}asm(__)?$/.test(text)) maskAssembly(list, index);
   else if (text === 'static' && list.isMacro(index + 1) && list.is(index + 2, '(')) list.replace(index, index, ';');
-  else if (text === 'new') maskNewPointerArray(list, index);
+  else if (text === 'typename' || (text === 'template' && list.is(index - 1, '.', '->', '::'))) list.hide(index);
+  // The grammar takes `[] *` for the start of a lambda.
+  else if (text === 'delete' && list.is(index + 1, '[') && list.is(index + 3, '*'))
+    list.replace(index + 3, index + 3, '+');
   else if (text === 'operator') maskOperatorCall(list, index);
   else {
     const atStart = startsStatement(list, index);
@@ -55,7 +58,7 @@ function maskAssembly(list: TokenList, index: number): void {
 }
 
 /** The grammar misreads `new T*[n]`. */
-function maskNewPointerArray(list: TokenList, index: number): void {
+export function maskNewPointerArray(list: TokenList, index: number): void {
   const type = Math.max(index, list.callEnd(index)) + 1;
   const end = skipType(list, type);
   if (list.is(end - 1, '*') && list.is(end, '[')) list.replace(type, end - 1, 'TAny');

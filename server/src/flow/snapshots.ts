@@ -1,0 +1,38 @@
+// The cleanup stack at each point of a function. Only an editor asks for it, so the paths are followed again for it.
+import type { Node } from './graph';
+import { withName } from './interpret/cleanup-stack';
+import { isItem } from './interpret/state';
+import type { Step } from './interpret/step';
+import type { Pushed } from './observations';
+import { numberOf } from './scalars';
+
+/** The innermost level of the stack as one path reaches a node. */
+export interface Snapshot {
+  /** Top first. */
+  readonly items: readonly Pushed[];
+  /** There may be others below them. */
+  readonly isPartial: boolean;
+  /** At a pop: how many it takes, if that is known. */
+  readonly count?: number;
+}
+
+export type Snapshots = ReadonlyMap<Node, readonly Snapshot[]>;
+
+/** Each distinct one, for each node that some path reaches. */
+export function takeSnapshots(followPaths: (watch: (step: Step) => void) => void): Snapshots {
+  const byNode = new Map<Node, Map<string, Snapshot>>();
+  followPaths((step) => {
+    const { state, node } = step;
+    const { level } = state;
+    const known = level.slice(level.findLastIndex((entry) => !isItem(entry)) + 1).filter(isItem);
+    const counted = node.operation.kind === 'pop' ? node.operation.count : undefined;
+    const snapshot = {
+      items: known.map((item) => withName(step, item)).reverse(),
+      isPartial: known.length < level.length,
+      count: counted ? numberOf(state.scalarOf(counted)) : 1,
+    };
+    const key = [snapshot.isPartial, snapshot.count, ...known.map(({ site }) => site.span.start)].join();
+    byNode.set(node, (byNode.get(node) ?? new Map<string, Snapshot>()).set(key, snapshot));
+  });
+  return new Map([...byNode].map(([node, distinct]) => [node, [...distinct.values()]]));
+}

@@ -1,0 +1,160 @@
+// The call graph as a failure travels it: up to each place where it stops, and down to each origin.
+import { firstThrow, UNKNOWN_TYPE } from '../flow/exceptions';
+import type { Node } from '../flow/graph';
+import type { FunctionId } from '../flow/names';
+import { calleeAt, callersOf, startsOf, targetsOf } from '../project/call-graph';
+import type { Project } from '../project/project';
+import type { SourceFile } from '../project/source-file';
+import { groupBy } from '../rules/explain';
+import { typeName } from '../rules/explain-throws';
+import { qualifiedName, type Span } from '../syntax/model';
+import {
+  codeAt,
+  failuresAt,
+  failuresOf,
+  landingWithin,
+  LEAVE,
+  type Failure,
+  type Landing,
+  type Subject,
+} from './failures';
+import { locate, subjectOf } from './locate';
+import { describeLanding } from './wording';
+
+export interface Item {
+  readonly role: 'function' | 'origin' | Landing['kind'];
+  readonly name: string;
+  readonly detail: string;
+  readonly file: string;
+  readonly span: Span;
+  readonly nameSpan: Span;
+  /** Absent for an item at which the way ends. */
+  readonly id?: FunctionId;
+}
+
+/** `spans` are those of the calls, in the caller. */
+export interface Edge {
+  readonly item: Item;
+  readonly spans: readonly Span[];
+}
+
+/** What is called at an offset or, if nothing with a body is, the function around it. */
+export function itemsAt(project: Project, file: SourceFile, offset: number): Item[] {
+  const found = locate(project, file, offset);
+  const called = found?.nodes.flatMap((node) => calledAt(project, node)) ?? [];
+  return (called.length > 0 || !found ? called : [found.subject]).map((subject) => functionItem(project, subject));
+}
+
+export function waysUp(project: Project, id: FunctionId): Edge[] {
+  const subject = subjectOf(project, project.symbols.definition(id));
+  if (!subject) return [];
+  const own = failuresOf(subject);
+  const starts = startsOf(project, subject.view).map(({ file, site: { span }, caller, start }) => ({
+    item: {
+      role: 'thread',
+      name: `${start.what} started in ${caller}`,
+      detail: 'nothing above it can catch',
+      file,
+      span,
+      nameSpan: span,
+    } as const,
+    spans: [span],
+  }));
+  const calls = callersOf(project, subject.definition).flatMap(({ definition, analysed, nodes }) =>
+    nodes.flatMap((node) =>
+      // Of one that is not known to fail, show where it would end if it did.
+      (own.length > 0 ? own : ([project.isSymbian ? LEAVE : UNKNOWN_TYPE] as const)).map((failure) => {
+        const landing = landingWithin(analysed, node, failure);
+        return {
+          item: landing ? landingItem(project, landing) : functionItem(project, { ...analysed, definition }),
+          spans: [node.site.span],
+        };
+      }),
+    ),
+  );
+  return [...starts, ...merged(calls)];
+}
+
+export function waysDown(project: Project, id: FunctionId): Edge[] {
+  const subject = subjectOf(project, project.symbols.definition(id));
+  if (!subject) return [];
+  const { leaves, throws } = subject.analysis.reach;
+  const nodes = new Set(
+    [...(project.isSymbian ? leaves : []), ...throws.filter(({ stop }) => !stop).map(firstThrow)].map(
+      ({ node }) => node,
+    ),
+  );
+  const edges = [...nodes]
+    .sort((a, b) => a.index - b.index)
+    .flatMap((node) => {
+      const failing = calledAt(project, node).filter((callee) => failuresOf(callee).length > 0);
+      const items =
+        failing.length > 0
+          ? failing.map((callee) => functionItem(project, callee))
+          : [originItem(project, subject, node)];
+      return items.map((item) => ({ item, spans: [node.site.span] }));
+    });
+  return merged(edges);
+}
+
+function calledAt(project: Project, node: Node): Subject[] {
+  const callee = calleeAt(node);
+  return (callee && callee.stated?.leaves === undefined ? targetsOf(callee) : []).flatMap(
+    (id) => subjectOf(project, project.symbols.definition(id)) ?? [],
+  );
+}
+
+function merged(edges: readonly Edge[]): Edge[] {
+  return groupBy(edges, ({ item }) => `${item.file} ${item.nameSpan.start}`).map((group) => ({
+    item: group[0].item,
+    spans: groupBy(
+      group.flatMap(({ spans }) => spans),
+      ({ start }) => start,
+    ).map(([span]) => span),
+  }));
+}
+
+function describeFailures(project: Project, failures: readonly Failure[], code?: string): string {
+  const types = failures.filter((failure) => failure !== LEAVE).map(typeName);
+  const leaves = project.isSymbian && failures.includes(LEAVE) && (code ? `leaves with ${code}` : 'can leave');
+  return [leaves, types.length > 0 && `throws ${types.join(', ')}`].filter(Boolean).join('; ');
+}
+
+function functionItem(project: Project, subject: Subject): Item {
+  const { id, file, value } = subject.definition;
+  const isBorder = subject.view.isNoexcept && subject.analysis.reach.throws.some(({ stop }) => !stop);
+  const detail = isBorder ? 'noexcept: the program ends here' : describeFailures(project, failuresOf(subject));
+  return {
+    role: isBorder ? 'noexcept' : 'function',
+    name: qualifiedName(value),
+    detail,
+    file,
+    span: value,
+    nameSpan: value.nameSpan,
+    id,
+  };
+}
+
+function landingItem(project: Project, landing: Landing): Item {
+  const { kind, file, site } = landing;
+  return {
+    role: kind,
+    name: describeLanding(project, landing),
+    detail: '',
+    file,
+    span: site.span,
+    nameSpan: site.span,
+  };
+}
+
+function originItem(project: Project, subject: Subject, node: Node): Item {
+  const { span, label } = node.site;
+  return {
+    role: 'origin',
+    name: label,
+    detail: describeFailures(project, failuresAt(subject, node), codeAt(node)),
+    file: subject.view.file,
+    span,
+    nameSpan: span,
+  };
+}

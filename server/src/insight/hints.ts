@@ -1,0 +1,117 @@
+// What the code does not say, to be shown inside it.
+import type { Node } from '../flow/graph';
+import { suffixOf } from '../flow/naming';
+import type { Snapshots } from '../flow/snapshots';
+import type { Project } from '../project/project';
+import type { SourceFile } from '../project/source-file';
+import { groupBy, listed } from '../rules/explain';
+import { typeName } from '../rules/explain-throws';
+import type { Span } from '../syntax/model';
+import type { Subject } from './failures';
+import { subjectsIn } from './locate';
+import { itemName } from './wording';
+
+export interface HintSettings {
+  readonly pops: boolean;
+  readonly hiddenFailures: boolean;
+  readonly depth: boolean;
+}
+
+export interface Hint {
+  readonly offset: number;
+  readonly label: string;
+  readonly tooltip: string;
+}
+
+export function hintsIn(project: Project, file: SourceFile, span: Span, settings: HintSettings): Hint[] {
+  const hints = subjectsIn(project, file, span).flatMap((subject) => {
+    const { nodes } = subject.analysis.graph;
+    const followsStack = project.isSymbian && (settings.depth || (settings.pops && nodes.some(isBarePop)));
+    const snapshots: Snapshots = followsStack ? subject.analysis.snapshots() : new Map();
+    return [
+      ...(settings.pops ? nodes.flatMap((node) => popHint(node, snapshots)) : []),
+      ...(settings.hiddenFailures ? [...(project.isSymbian ? leaveHints(subject) : []), ...throwHints(subject)] : []),
+      ...(settings.depth ? depthHints(subject, snapshots) : []),
+    ];
+  });
+  const inside = hints.filter(({ offset }) => span.start <= offset && offset <= span.end);
+  return groupBy(inside, ({ offset, label }) => `${offset} ${label}`)
+    .map(([hint]) => hint)
+    .sort((a, b) => a.offset - b.offset);
+}
+
+function isBarePop({ operation, site }: Node): boolean {
+  return operation.kind === 'pop' && !operation.expected && !site.isInMacro;
+}
+
+function popHint(node: Node, snapshots: Snapshots): Hint[] {
+  const { operation } = node;
+  const stacks = snapshots.get(node) ?? [];
+  if (operation.kind !== 'pop' || !isBarePop(node) || stacks.length === 0) return [];
+  if (!stacks.every(({ items, count }) => count && count <= items.length)) return [];
+  const choices = new Set(stacks.map(({ items, count }) => items.slice(0, count).map(itemName).join(', ')));
+  const names = [...choices].sort().join(' or ');
+  const [count] = operation.call.args;
+  return [
+    {
+      offset: count?.end ?? operation.call.end - 1,
+      label: count ? `: ${names}` : names,
+      tooltip: `This takes ${names} off the cleanup stack.`,
+    },
+  ];
+}
+
+function leaveHints({ analysis: { reach } }: Subject): Hint[] {
+  return [...reach.leaves, ...reach.stoppedLeaves]
+    .filter(
+      ({ node: { operation }, site }) =>
+        (site.isInMacro || (operation.kind === 'call' && !site.label.startsWith('operator'))) &&
+        !suffixOf(site.label) &&
+        !/leave/i.test(site.label),
+    )
+    .map(({ site }) => ({
+      offset: site.span.end,
+      label: 'L',
+      tooltip: `${site.label} can leave, although its name does not say so.`,
+    }));
+}
+
+function throwHints({ analysis: { reach } }: Subject): Hint[] {
+  const hidden = reach.throws.filter(
+    ({ node }) => node.operation.kind === 'call' && !/throw|raise/i.test(node.site.label),
+  );
+  return groupBy(hidden, ({ node }) => node.site.span.end).map((group) => {
+    const { span, label } = group[0].node.site;
+    return {
+      offset: span.end,
+      label: '↯',
+      tooltip: `${label} can throw ${listed([...new Set(group.map(({ type }) => typeName(type)))])}.`,
+    };
+  });
+}
+
+/** After each statement that changes it. Inside a TRAP it counts from the TRAP's mark. */
+function depthHints({ analysis: { graph } }: Subject, snapshots: Snapshots): Hint[] {
+  const depthAt = (node: Node | undefined): string => {
+    const depths = ((node && snapshots.get(node)) ?? []).map(({ items, isPartial }) =>
+      isPartial ? '?' : String(items.length),
+    );
+    return [...new Set(depths)].sort().join(' or ');
+  };
+  return graph.nodes.flatMap((node) => {
+    const { operation, site, next } = node;
+    const after = ['call', 'push', 'pop'].includes(operation.kind) ? depthAt(next[0]) : '';
+    if (
+      !site.statement ||
+      after === '' ||
+      after === depthAt(node) ||
+      !['expression', 'declaration'].includes(site.statement.kind)
+    )
+      return [];
+    return {
+      offset: site.statement.end,
+      label: ` depth ${after}`,
+      tooltip: 'How many items this function has on the cleanup stack after this.',
+    };
+  });
+}

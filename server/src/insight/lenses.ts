@@ -1,0 +1,56 @@
+// What can arrive at each TRAP and each handler.
+import { catcherOfLeave } from '../flow/graph';
+import { linkTo, type Link } from '../project/call-graph';
+import type { Project } from '../project/project';
+import type { SourceFile } from '../project/source-file';
+import { groupBy } from '../rules/explain';
+import { typeName } from '../rules/explain-throws';
+import type { Span } from '../syntax/model';
+import { codesFrom, type Subject } from './failures';
+import { subjectsIn } from './locate';
+import { describeCodes } from './wording';
+
+const MAX_TYPES = 4;
+
+export interface Lens {
+  readonly span: Span;
+  readonly title: string;
+  /** The places in the same function from which it comes. */
+  readonly sources: readonly Link[];
+}
+
+/** A handler that nothing known reaches gets none: most code that throws is not in the project. */
+export function lensesIn(project: Project, file: SourceFile): Lens[] {
+  if (![...file.model.words].some((word) => /TRAP|catch/i.test(word))) return [];
+  return subjectsIn(project, file, { start: 0, end: file.text.length })
+    .flatMap((subject) => [...(project.isSymbian ? trapLenses(project, subject) : []), ...handlerLenses(subject)])
+    .sort((a, b) => a.span.start - b.span.start);
+}
+
+function trapLenses(project: Project, subject: Subject): Lens[] {
+  const trapped = subject.analysis.reach.stoppedLeaves.flatMap(({ node }) => {
+    const trap = catcherOfLeave(node);
+    return trap?.kind === 'trap' ? { node, span: trap.site.span } : [];
+  });
+  return groupBy(trapped, ({ span }) => span.start).map((group) => {
+    const nodes = group.map(({ node }) => node);
+    const sources = groupBy(nodes, ({ site }) => site.span.start).map(([node]) => linkTo(subject, node));
+    const from = sources.length > 1 ? `${sources.length} places` : (sources[0]?.site.label ?? '');
+    const codes = describeCodes(codesFrom(project, nodes));
+    return { span: group[0].span, title: `Traps leaves from ${from}${codes && `: ${codes}`}`, sources };
+  });
+}
+
+function handlerLenses(subject: Subject): Lens[] {
+  const caught = subject.analysis.reach.throws.flatMap(({ node, type, stop }) =>
+    stop?.catch && !stop.barrier.site.isInMacro
+      ? { node, span: stop.catch.handler.head, name: `${stop.isDoubtful ? 'perhaps ' : ''}${typeName(type)}` }
+      : [],
+  );
+  return groupBy(caught, ({ span }) => span.start).map((group) => {
+    const names = [...new Set(group.map(({ name }) => name))];
+    const more = names.length > MAX_TYPES ? ` and ${names.length - MAX_TYPES} more` : '';
+    const sources = groupBy(group, ({ node }) => node.site.span.start).map(([{ node }]) => linkTo(subject, node));
+    return { span: group[0].span, title: `Catches ${names.slice(0, MAX_TYPES).join(', ')}${more}`, sources };
+  });
+}

@@ -1,0 +1,52 @@
+import type { Node } from '../flow/graph';
+import type { Project } from '../project/project';
+import type { SourceFile } from '../project/source-file';
+import { definitionsIn, type Definition } from '../project/symbols';
+import type { Span } from '../syntax/model';
+import type { Subject } from './failures';
+
+export function touches({ start, end }: Span, offset: number): boolean {
+  return start <= offset && offset <= end;
+}
+
+export function subjectOf(project: Project, definition: Definition | undefined): Subject | undefined {
+  const analysed = definition && project.program.analysisOf(definition);
+  return analysed && { ...analysed, definition };
+}
+
+/** The functions that have some part in a span. */
+export function subjectsIn(project: Project, file: SourceFile, { start, end }: Span): Subject[] {
+  return definitionsIn(file)
+    .filter(({ value }) => value.start <= end && start <= value.end)
+    .flatMap((definition) => subjectOf(project, definition) ?? []);
+}
+
+/** The innermost function at an offset, and the operations there that could fail. A macro may stand for several. */
+export function locate(
+  project: Project,
+  file: SourceFile,
+  offset: number,
+): { subject: Subject; nodes: Node[] } | undefined {
+  const subject = subjectsIn(project, file, { start: offset, end: offset }).at(-1);
+  const candidates = (subject?.analysis.graph.nodes ?? []).filter(
+    (node) => touches(markOf(node), offset) && ['call', 'push', 'reserve', 'throw'].includes(node.operation.kind),
+  );
+  const narrowest = Math.min(...candidates.map((node) => widthOf(markOf(node))));
+  return subject && { subject, nodes: candidates.filter((node) => widthOf(markOf(node)) === narrowest) };
+}
+
+/** Of a `throw` or a `new`, only the keyword. */
+export function markOf({ operation, site: { span, isInMacro } }: Node): Span {
+  const keyword = isInMacro
+    ? undefined
+    : operation.kind === 'throw'
+      ? 'throw'
+      : operation.kind === 'reserve'
+        ? 'new'
+        : undefined;
+  return keyword ? { start: span.start, end: Math.min(span.end, span.start + keyword.length) } : span;
+}
+
+function widthOf({ start, end }: Span): number {
+  return end - start;
+}

@@ -1,0 +1,123 @@
+// Hovers, inlay hints, code lenses and the call hierarchy, in the protocol's terms.
+import {
+  MarkupKind,
+  SymbolKind,
+  type CallHierarchyItem,
+  type CallHierarchyPrepareParams,
+  type CodeLens,
+  type Connection,
+  type Range,
+} from 'vscode-languageserver/node';
+import { itemsAt, waysDown, waysUp, type Edge, type Item } from '../insight/hierarchy';
+import { hintsIn } from '../insight/hints';
+import { hoverAt } from '../insight/hover';
+import { lensesIn } from '../insight/lenses';
+import type { Project } from '../project/project';
+import type { Span } from '../syntax/model';
+import { toRange } from './convert';
+import type { Editor } from './editor';
+import { hoverMarkdown } from './markdown';
+
+/** As `textDocument/prepareCallHierarchy`, but also when that is left to another server. */
+const PREPARE_FLOW = 'landingpad/prepareExceptionFlow';
+
+/** What an item of the hierarchy carries for the client, and for its way back to us. */
+type ItemData = Pick<Item, 'role' | 'id'>;
+
+export function serveInsights(connection: Connection, editor: Editor): void {
+  const rangeIn = (project: Project, path: string, span: Span): Range[] => {
+    const file = project.files.get(path);
+    return file ? [toRange({ file, span })] : [];
+  };
+  const toItem = (
+    project: Project,
+    { role, id, name, detail, file: path, span, nameSpan }: Item,
+  ): CallHierarchyItem[] => {
+    const file = project.files.get(path);
+    const kind = id === undefined ? SymbolKind.Event : SymbolKind.Function;
+    const data: ItemData = { role, id };
+    return file
+      ? [
+          {
+            name,
+            detail,
+            kind,
+            uri: editor.uriOf(path),
+            range: toRange({ file, span }),
+            selectionRange: toRange({ file, span: nameSpan }),
+            data,
+          },
+        ]
+      : [];
+  };
+
+  connection.onHover(async ({ textDocument, position }) => {
+    const opened = await editor.read(textDocument.uri);
+    if (!opened?.preferences.hover) return null;
+    const { project, file } = opened;
+    const hover = hoverAt(project, file, file.offsetAt(position));
+    const value = hover && hoverMarkdown(project, hover, (path) => editor.uriOf(path));
+    return hover && value
+      ? { range: toRange({ file, span: hover.span }), contents: { kind: MarkupKind.Markdown, value } }
+      : null;
+  });
+
+  connection.languages.inlayHint.on(async ({ textDocument, range }) => {
+    const opened = await editor.read(textDocument.uri);
+    if (!opened) return [];
+    const { project, file, preferences } = opened;
+    const span = { start: file.offsetAt(range.start), end: file.offsetAt(range.end) };
+    return hintsIn(project, file, span, preferences.inlayHints).map(({ offset, label, tooltip }) => ({
+      position: file.positionAt(offset),
+      label,
+      tooltip,
+    }));
+  });
+
+  connection.onCodeLens(async ({ textDocument: { uri } }) => {
+    const opened = await editor.read(uri);
+    if (!opened?.preferences.codeLens) return [];
+    const { project, file } = opened;
+    return lensesIn(project, file).map(({ span, title, sources }): CodeLens => {
+      const range = toRange({ file, span });
+      const locations = sources.map(({ site }) => ({ uri, range: toRange({ file, span: site.span }) }));
+      return {
+        range,
+        command: { title, command: 'landingpad.showLocations', arguments: [uri, range.start, locations] },
+      };
+    });
+  });
+
+  const prepare = async (
+    { textDocument, position }: CallHierarchyPrepareParams,
+    isAskedByName: boolean,
+  ): Promise<CallHierarchyItem[] | null> => {
+    const opened = await editor.read(textDocument.uri);
+    if (!opened || !(isAskedByName || opened.preferences.callHierarchy)) return null;
+    const { project, file } = opened;
+    const items = itemsAt(project, file, file.offsetAt(position)).flatMap((item) => toItem(project, item));
+    return items.length > 0 ? items : null;
+  };
+  connection.languages.callHierarchy.onPrepare((params) => prepare(params, false));
+  connection.onRequest(PREPARE_FLOW, (params: CallHierarchyPrepareParams) => prepare(params, true));
+
+  const follow = async (
+    { uri, data }: CallHierarchyItem,
+    ways: (project: Project, id: string) => Edge[],
+  ): Promise<{ end: CallHierarchyItem; fromRanges: Range[] }[]> => {
+    const { id } = (data ?? {}) as Partial<ItemData>;
+    const opened = await editor.read(uri);
+    if (!opened || id === undefined) return [];
+    const { project, file } = opened;
+    return ways(project, id).flatMap(({ item, spans }) => {
+      const fromRanges = spans.flatMap((span) => rangeIn(project, ways === waysUp ? item.file : file.path, span));
+      return toItem(project, item).map((end) => ({ end, fromRanges }));
+    });
+  };
+  connection.languages.callHierarchy.onIncomingCalls(async ({ item }) =>
+    (await follow(item, waysUp)).map(({ end, fromRanges }) => ({ from: end, fromRanges })),
+  );
+  connection.languages.callHierarchy.onOutgoingCalls(async ({ item }) =>
+    (await follow(item, waysDown)).map(({ end, fromRanges }) => ({ to: end, fromRanges })),
+  );
+}

@@ -1,0 +1,105 @@
+import { setImmediate as yieldToMessages, setTimeout as pause } from 'node:timers/promises';
+import type { Connection } from 'vscode-languageserver/node';
+import { describeError } from '../../../common/errors';
+import type { Finding } from '../project/finding';
+import { toDiagnostic } from './convert';
+import type { Editor } from './editor';
+import type { Folders } from './folders';
+
+const DEBOUNCE_MS = 150;
+/** The files that are not open wait until the typing has stopped. */
+const WORKSPACE_DELAY_MS = 350;
+
+/** Sent as `landingpad/status` whenever it changes. */
+export interface Status {
+  /** `ready` once every file's diagnostics are those of its present text. */
+  readonly state: 'indexing' | 'checking' | 'ready';
+  readonly files: number;
+  readonly findings: number;
+  readonly isSymbian: boolean;
+}
+
+/** Keeps the editor's diagnostics in step with the sources. An edit in one file can change the findings in any other. */
+export class Publisher {
+  /** What was last sent for each file, if it was not empty. */
+  private readonly shown = new Map<string, { readonly json: string; readonly count: number }>();
+  private timer?: NodeJS.Timeout;
+  /** Counts changes, so that a refresh can tell that it has been overtaken. */
+  private changes = 0;
+  private lastEdited?: string;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly editor: Editor,
+    private readonly folders: Folders,
+    private readonly onOpenFilesChecked: () => void,
+  ) {}
+
+  schedule(edited = this.lastEdited): void {
+    const change = ++this.changes;
+    this.lastEdited = edited;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.refresh(() => change === this.changes).catch((error: unknown) =>
+        this.connection.console.error(describeError(error)),
+      );
+    }, DEBOUNCE_MS);
+  }
+
+  private async refresh(isCurrent: () => boolean): Promise<void> {
+    const { editor } = this;
+    const open = [...editor.buffers.keys()].sort(
+      (a, b) => Number(b === this.lastEdited) - Number(a === this.lastEdited),
+    );
+    for (const path of open) {
+      const opened = await editor.read(editor.uriOf(path));
+      if (!isCurrent()) return;
+      await this.publish(path, opened?.workspace.check(opened.file).findings ?? []);
+    }
+    this.onOpenFilesChecked();
+
+    const folders = await this.folders.openAll();
+    const isIndexing = folders.some((folder) => folder.isIndexing);
+    await this.report(isIndexing ? 'indexing' : 'checking');
+    if (isIndexing) return;
+
+    await pause(WORKSPACE_DELAY_MS);
+    const checked = new Set(open);
+    for (const folder of folders.filter(({ preferences }) => preferences.diagnostics === 'workspace')) {
+      const { workspace } = folder;
+      folder.takeBuffers(editor.buffers);
+      for (const file of [...workspace.project.files.values()]) {
+        if (!isCurrent()) return;
+        if (checked.has(file.path) || !this.folders.isOwner(folder, file.path)) continue;
+        checked.add(file.path);
+        await this.publish(file.path, workspace.check(file).findings);
+      }
+    }
+    for (const path of this.shown.keys()) if (isCurrent() && !checked.has(path)) await this.publish(path, []);
+    if (isCurrent()) await this.report('ready');
+  }
+
+  /** An open file always gets an answer, for its version. Any other gets one only if something has changed. */
+  private async publish(path: string, findings: readonly Finding[]): Promise<void> {
+    const diagnostics = findings.map((finding) => toDiagnostic(finding, (file) => this.editor.uriOf(file)));
+    const json = JSON.stringify(diagnostics);
+    const version = this.editor.versionOf(path) ?? undefined;
+    const isNews = json !== (this.shown.get(path)?.json ?? '[]');
+    if (findings.length > 0) this.shown.set(path, { json, count: findings.length });
+    else this.shown.delete(path);
+    if (isNews || version !== undefined)
+      await this.connection.sendDiagnostics({ uri: this.editor.uriOf(path), version, diagnostics });
+    await yieldToMessages();
+  }
+
+  private async report(state: Status['state']): Promise<void> {
+    const projects = (await this.folders.all()).map(({ workspace }) => workspace.project);
+    const status: Status = {
+      state,
+      files: projects.reduce((sum, { files }) => sum + files.size, 0),
+      findings: [...this.shown.values()].reduce((sum, { count }) => sum + count, 0),
+      isSymbian: projects.some(({ isSymbian }) => isSymbian),
+    };
+    await this.connection.sendNotification('landingpad/status', status);
+  }
+}
