@@ -19,7 +19,7 @@ import {
   type Subject,
 } from './failures';
 import { locate, subjectOf } from './locate';
-import { describeLanding } from './wording';
+import { describeLanding, labelOf } from './wording';
 
 export interface Item {
   readonly role: 'function' | 'origin' | Landing['kind'];
@@ -148,10 +148,10 @@ function landingItem(project: Project, landing: Landing): Item {
 }
 
 function originItem(project: Project, subject: Subject, node: Node): Item {
-  const { span, label } = node.site;
+  const { span } = node.site;
   return {
     role: 'origin',
-    name: label,
+    name: labelOf(node.site),
     detail: describeFailures(project, failuresAt(subject, node), codeAt(node)),
     file: subject.view.file,
     span,

@@ -3,7 +3,7 @@ import { describeErrorCode, errorCode, errorMeaning } from '../../../common/erro
 import { PANICS } from '../../../common/panics';
 import { stopOf } from '../flow/exceptions';
 import { catcherOfLeave, placesAlive, type Node } from '../flow/graph';
-import { calleeAt, leaveChain, linkTo, throwChain, type Link } from '../project/call-graph';
+import { calleeAt, fullLeaveChain, linkTo, throwChain, type Link } from '../project/call-graph';
 import type { Project } from '../project/project';
 import type { SourceFile } from '../project/source-file';
 import { groupBy, subjectName } from '../rules/explain';
@@ -20,7 +20,7 @@ import {
   type Subject,
 } from './failures';
 import { locate, markOf, touches } from './locate';
-import { describeCodes, describeLanding, itemName } from './wording';
+import { describeCodes, describeLanding, itemName, labelOf } from './wording';
 
 const MAX_TYPES = 3;
 const MAX_ENTRIES = 6;
@@ -73,7 +73,7 @@ function explainFunction(project: Project, subject: Subject): Passage[] {
       ({ node }) => node,
     );
     const through = groupBy(nodes, ({ site }) => site.span.start).map(([node]) =>
-      entryAt(linkTo(subject, node), node.site.label),
+      entryAt(linkTo(subject, node), labelOf(node.site)),
     );
     const landings = landingsAbove(project, subject, failure).map((landing) =>
       entryAt(landing, describeLanding(project, landing)),
@@ -94,7 +94,11 @@ function explainNodes(project: Project, subject: Subject, all: readonly Node[]):
     const [node] = nodes;
     if (!node) return [];
     const callee = calleeAt(node);
-    const chain = !callee ? [] : failure === LEAVE ? leaveChain(project, callee) : throwChain(project, callee, failure);
+    const chain = !callee
+      ? []
+      : failure === LEAVE
+        ? fullLeaveChain(project, callee)
+        : throwChain(project, callee, failure);
     const here = landingWithin(subject, node, failure);
     const landings = here ? [here] : landingsAbove(project, subject, failure);
     // At a border, the program ends with nothing unwound.
@@ -102,7 +106,7 @@ function explainNodes(project: Project, subject: Subject, all: readonly Node[]):
     return passage(headline(project, node.site.label, nodes, failure), [
       {
         title: 'Because',
-        entries: chain.map((link) => entryAt(link, `${link.site.label} in ${link.caller}`)),
+        entries: chain.map((link) => entryAt(link, `${labelOf(link.site)} in ${link.caller}`)),
         isOrdered: true,
       },
       {

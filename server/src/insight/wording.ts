@@ -1,4 +1,5 @@
 // The phrases that hovers, lenses and the hierarchy share.
+import type { Site } from '../flow/graph';
 import type { Project } from '../project/project';
 import type { Pushed } from '../flow/observations';
 import type { Codes, Landing } from './failures';
@@ -8,6 +9,10 @@ const MAX_CODES = 6;
 export function describeCodes({ known, hasOthers }: Codes): string {
   const shown = known.slice(0, MAX_CODES).join(', ');
   return known.length === 0 ? '' : hasOthers || known.length > MAX_CODES ? `${shown} and other codes` : shown;
+}
+
+export function labelOf({ label }: Site): string {
+  return /^Leave(IfError|IfNull|NoMemory)?$/.test(label) ? `User::${label}` : label;
 }
 
 export function itemName({ name, site }: Pushed): string {

@@ -42,6 +42,12 @@ export function leaveChain(project: Project, callee: Callee): Link[] {
   return isPlain(callee) ? [] : chainFrom(project, callee, ({ leaves }) => leaves.map(({ node }) => node), isPlain);
 }
 
+/** The same, but on to the first leave itself, whatever the names on the way say. */
+export function fullLeaveChain(project: Project, callee: Callee): Link[] {
+  const isKnown = ({ stated }: Callee): boolean => stated?.leaves !== undefined;
+  return isKnown(callee) ? [] : chainFrom(project, callee, ({ leaves }) => leaves.map(({ node }) => node), isKnown);
+}
+
 export function throwChain(project: Project, callee: Callee, type: string): Link[] {
   return chainFrom(project, callee, ({ throws }) =>
     throws.filter((thrown) => !thrown.stop && thrown.type === type).map((thrown) => firstThrow(thrown).node),

@@ -10,7 +10,7 @@ export interface Habits {
   readonly shared: readonly string[];
   /** Variables that a destructor passes to something else, which may well free them. */
   readonly passedOn: readonly string[];
-  /** Names that it passes to something, any of which may be a function that it starts as a thread. */
+  /** Names that it may pass to something, any of which may be a function, or the class of one, that it starts as a thread. */
   readonly handedOut: readonly string[];
 }
 
@@ -38,6 +38,8 @@ function collect(model: FunctionModel): Habits {
   walkFunction(model, (part, parent) => {
     if (part.kind === 'name' && !(parent?.kind === 'call' && parent.callee === part)) {
       handedOut.add(part.name);
+    } else if (part.kind === 'declaration') {
+      for (const { type } of part.variables) handedOut.add(type.name);
     } else if (part.kind === 'delete') {
       const operand = withoutCasts(part.operand);
       // Deleting a container through its pointer does not delete its elements.
@@ -47,6 +49,7 @@ function collect(model: FunctionModel): Habits {
     } else if (part.kind === 'call') {
       const name = calleeName(part.callee) ?? '';
       const receiver = part.callee.kind === 'member' ? part.callee.object : undefined;
+      if (part.args.length === 0 && (parent?.kind === 'call' || parent?.kind === 'declaration')) handedOut.add(name);
       if (/Destroy|DeleteAll/.test(name)) [receiver, ...part.args].forEach((operand) => note(destroyed, operand));
       else if (/^(Close|Release|Free|free|fclose)$/.test(name))
         [receiver, ...part.args].forEach((operand) => note(closed, operand));

@@ -79,7 +79,7 @@ describe('what the language server shows before anything runs', () => {
     it('tells why a call can leave, what is destroyed and lost, and where it lands', async () => {
       assert.deepEqual(await hover('store.cpp', 'Check()'), [
         '`Check` can leave, with KErrOverflow (-9).',
-        '**Because:** Leave in CStore::Check@check.cpp:2',
+        '**Because:** User::Leave in CStore::Check@check.cpp:2',
         '**Destroyed here, in order:** item@store.cpp:5 → name@store.cpp:4',
         '**Leaked:** loose@store.cpp:6',
         '**Lands at:** TRAPD in CStore::Save@store.cpp:13',
@@ -120,7 +120,7 @@ describe('what the language server shows before anything runs', () => {
         ' NewLC (can leave)',
         ' new (ELeave) (leaves with KErrNoMemory (-4))',
         ' CStore::Check (can leave)',
-        '  Leave (leaves with KErrOverflow (-9))',
+        '  User::Leave (leaves with KErrOverflow (-9))',
       ]);
     });
 

@@ -35,7 +35,8 @@ function maskNoexcept(list: TokenList, index: number): boolean {
 
 /** In an operator's name the grammar takes `()` and `[]` as one token. */
 function joinBrackets(list: TokenList, open: number): void {
-  list.replace(open, open + 1, list.text(open) + list.text(open + 1));
+  list.hide(open);
+  list.replace(open + 1, open + 1, list.text(open) + list.text(open + 1));
 }
 
 function maskMacro(list: TokenList, index: number): void {
