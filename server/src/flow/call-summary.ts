@@ -4,6 +4,7 @@ import { isMacroName } from '../syntax/tokens';
 import type { CallOperation } from './graph';
 import type { FunctionId } from './names';
 import { isHandle, isInterface, isPointer, speaksOfCleanupStack, speaksOfCreating, suffixOf } from './naming';
+import { ZERO } from './scalars';
 import { effectOfSuffix } from './summarize';
 import {
   commonBuilds,
@@ -25,7 +26,7 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
   const { callee } = call;
   const named = { ...summaryOfName(call), ...callee.customary };
   const [overloads, overrides] = [callee.definitions, callee.overrides].map((ids) =>
-    ids.flatMap((id) => lookUp(id) ?? []),
+    ids.flatMap((id) => lookUp(id) ?? []).map((body) => givenArguments(body, call)),
   );
   const bodies = [...(overloads ?? []), ...(overrides ?? [])];
   if (bodies.length === 0) return { ...named, ...callee.stated };
@@ -42,6 +43,11 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
   };
   const summary = withBody(call, named, bodies.reduce(agree), leaving);
   return { ...summary, throws: known(({ throws }) => throws), traits: known(({ traits }) => traits), ...callee.stated };
+}
+
+function givenArguments(body: Summary, { args }: CallOperation): Summary {
+  const isQuiet = body.failsOnlyWith.some((index) => args[index]?.constant?.signs === ZERO);
+  return isQuiet ? { ...body, leaves: 'never', throws: [] } : body;
 }
 
 function summaryOfName(call: CallOperation): Summary {
@@ -145,6 +151,7 @@ function agree(a: Summary, b: Summary): Summary {
       ? use(a.receiver, b.receiver)
       : a.receiver,
     args: a.args.map((own, index) => use(own, b.args[index])),
+    mayPopCallers: a.mayPopCallers || b.mayPopCallers,
     needsCleanupStack: a.needsCleanupStack && b.needsCleanupStack,
     needsTrap: a.needsTrap && b.needsTrap,
     isNeverNull: a.isNeverNull && b.isNeverNull,

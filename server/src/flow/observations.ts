@@ -106,7 +106,7 @@ export interface Handover {
     | 'lost';
 }
 
-/** An `array` came from `new[]`. */
+/** An `array` came from `new[]`, and holds objects. */
 export type PushedValue = 'null' | 'array' | 'other';
 
 /** How a pop says how many items it takes. */

@@ -30,6 +30,8 @@ export interface Reach {
   readonly pushesWithoutTrap: readonly Site[];
   readonly installsCleanupStack: boolean;
   readonly returns: boolean;
+  /** The parameters that every escaping leave and throw lies behind a test of. */
+  readonly failsOnlyWith: readonly number[];
 }
 
 type SummaryOf = (call: CallOperation) => Summary;
@@ -43,13 +45,19 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
   const leaving = nodes.filter((node) => canLeave(node, summaryAt(node)));
   const installsCleanupStack = nodes.some((node) => summaryAt(node)?.installsCleanupStack);
   const beforeInstalling = installsCleanupStack
-    ? reachable(graph, summaryAt, (summary) => summary.installsCleanupStack)
+    ? reachable(graph, summaryAt, (node) => summaryAt(node)?.installsCleanupStack === true)
     : nodes;
 
+  const throws = followThrows(nodes, names, summaryAt);
+  const failing = [
+    ...leaving.filter((node) => !catcherOfLeave(node)),
+    ...throws.flatMap(({ node, stop }) => (stop ? [] : node)),
+  ];
   return {
+    failsOnlyWith: decisiveParameters(graph, summaryAt, failing),
     leaves: leaving.filter((node) => !catcherOfLeave(node)).map((node) => leaveSite(node, summaryAt(node))),
     stoppedLeaves: leaving.filter(catcherOfLeave).map((node) => leaveSite(node, summaryAt(node))),
-    throws: followThrows(nodes, names, summaryAt),
+    throws,
     throwOnlySites: new Set(
       nodes
         .filter(
@@ -71,11 +79,29 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
   };
 }
 
+function decisiveParameters(
+  graph: Graph,
+  summaryAt: (node: Node) => Summary | undefined,
+  failing: readonly Node[],
+): number[] {
+  if (failing.length === 0) return [];
+  return graph.parameters.flatMap((place, index) => {
+    if (!place || place.firstTest === Infinity || place.type?.isReference) return [];
+    const isChanged = graph.nodes.some(
+      ({ operation }) => (operation.kind === 'assign' || operation.kind === 'adjust') && operation.target === place,
+    );
+    const needsIt = ({ operation }: Node): boolean =>
+      operation.kind === 'assume' && operation.place === place && (operation.value.signs & ZERO) === 0;
+    const reached = isChanged ? undefined : new Set(reachable(graph, summaryAt, needsIt));
+    return !reached || failing.some((node) => reached.has(node)) ? [] : index;
+  });
+}
+
 /** In source order. */
 function reachable(
   graph: Graph,
   summaryAt: (node: Node) => Summary | undefined,
-  stopsAt: (summary: Summary) => boolean,
+  stopsAt: (node: Node) => boolean,
 ): Node[] {
   const isSeen = new Uint8Array(graph.nodes.length);
   const pending = graph.nodes.slice(0, 1);
@@ -86,7 +112,7 @@ function reachable(
     const catcher = catcherOfLeave(node);
     // Any call may leave for all we know, so the code that handles a trapped error counts as reachable.
     if (catcher?.kind === 'trap' && (summary || canLeave(node, summary))) pending.push(catcher.landing);
-    if (!summary || (summary.returns && !stopsAt(summary))) pending.push(...node.next);
+    if (summary?.returns !== false && !stopsAt(node)) pending.push(...node.next);
   }
   return graph.nodes.filter(({ index }) => isSeen[index]);
 }

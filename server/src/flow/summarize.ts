@@ -31,6 +31,7 @@ export interface Evidence {
 export function summarize(evidence: Evidence): Summary {
   const { model, graph, reach, exploration } = evidence;
   const returns = exploration?.journal.returns ?? [];
+  const mayPopCallers = exploration?.journal.popsCallersItem === true;
   return {
     leaves: reach.leaves.length === 0 ? 'never' : reach.returns ? 'maybe' : 'always',
     leavesIn: commonBuilds(reach.leaves.map(({ site }) => site.builds)),
@@ -39,7 +40,9 @@ export function summarize(evidence: Evidence): Summary {
       ? []
       : [...new Set(reach.throws.filter(({ stop }) => !stop).map(({ type }) => type))].sort(),
     traits: traitsOf(evidence),
-    stack: stackEffects(model, returns),
+    stack: stackEffects(model, returns, mayPopCallers),
+    mayPopCallers,
+    failsOnlyWith: reach.failsOnlyWith,
     result: resultOwnership(returns),
     isNeverNull:
       returns.length > 0 && isPointer(model.returns) && returns.every(({ value }) => (value.signs & ZERO) === 0),
@@ -75,9 +78,10 @@ export function effectOfSuffix(name: string): StackEffect {
  * Callers are written against the name. Where the body breaks its promise, that is reported here, and the callers are
  * spared: they may or may not make up for it.
  */
-function stackEffects(model: FunctionModel, returns: readonly Return[]): StackEffect[] {
+function stackEffects(model: FunctionModel, returns: readonly Return[], mayPopCallers: boolean): StackEffect[] {
   const promised = effectOfSuffix(model.name);
   const isFree = speaksOfCleanupStack(model.name) || suffixOf(model.name)?.letters === 'LD';
+  if (mayPopCallers && !isFree && promised.pops === 0) return [];
   // An LC function that returns null may have pushed nothing. Its callers are followed with an object only.
   const telling = returns.filter(
     ({ exit, pushes }) => !(promised.pushes.length > 0 && exit.returnsNull && pushes?.length === 0),

@@ -54,6 +54,10 @@ export interface Summary {
   readonly traits: readonly Trait[];
   /** The ways in which it can change the cleanup stack; none if that is unknown. */
   readonly stack: readonly StackEffect[];
+  /** On some path it pops an item that is not its own, whatever its name says. */
+  readonly mayPopCallers: boolean;
+  /** The arguments that it neither leaves nor throws without: it is quiet if any is null or false. */
+  readonly failsOnlyWith: readonly number[];
   /** Who owns what it returns. `presumed` is `owned` on the strength of a name alone. */
   readonly result: 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
   readonly isNeverNull: boolean;
@@ -75,6 +79,8 @@ export const QUIET: Summary = {
   throws: [],
   traits: [],
   stack: [NO_EFFECT],
+  mayPopCallers: false,
+  failsOnlyWith: [],
   result: 'unknown',
   isNeverNull: false,
   args: [],

@@ -68,7 +68,7 @@ export async function readSource(file: string, encoding: string): Promise<string
   if (!status.isFile()) throw new UserError('it is not a regular file');
   if (status.size > MAX_FILE_BYTES) throw new UserError(`it is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB`);
   const text = legacyHookDecode(await readFile(file), encoding);
-  if (text.slice(0, 1000).includes('\0'))
+  if ((text.slice(0, 1000).match(/\0/g)?.length ?? 0) > Math.min(text.length, 1000) / 20)
     throw new UserError('it is not text; if it is UTF-16 with no byte order mark, set "encoding"');
   return text;
 }

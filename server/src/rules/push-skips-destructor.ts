@@ -16,7 +16,8 @@ export const pushSkipsDestructor: Rule = {
   name: 'push-skips-destructor',
   severity: 'warning',
   summary: 'A push only frees memory, but the object needs a destructor, `delete[]` or `Close`.',
-  reason: `\`CleanupStack::PushL\` runs a destructor only for a pointer to a class derived from \`CBase\`. For anything else the compiler picks the \`TAny*\` overload, which calls \`User::Free\` on the address. An M-class pointer or an array may not even point to the start of a heap cell, and a local never does: panic USER 42.
+  reason: `\`CleanupStack::PushL\` runs a destructor only for a pointer to a class derived from \`CBase\`. For anything else the compiler picks the \`TAny*\` overload, which calls \`User::Free\` on the address. An M-class pointer or an array may not even point to the start of a heap cell, and a local never does: panic USER 42. An array of plain numbers or
+pointers is let pass, since freeing it does all that \`delete[]\` would.
 
 The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClosePushL\`.`,
   example: {

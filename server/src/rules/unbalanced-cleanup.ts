@@ -58,7 +58,8 @@ function checkExits(context: RuleContext): Draft[] {
   const { model, exits: all } = context.analysis;
   const exits = all.filter((exit): exit is FollowedExit => exit.items !== undefined);
   const suffix = model.role === 'function' ? suffixOf(model.name) : undefined;
-  const promised = suffix?.pushes ?? 0;
+  // `ComputeULC` ends in an acronym if it cannot leave.
+  const promised = suffix?.isDoubtful && context.analysis.summary.leaves === 'never' ? 0 : (suffix?.pushes ?? 0);
   const isConsistent = new Set(exits.map(depthOf)).size === 1;
   const isGuard = model.role === 'constructor' || model.role === 'destructor';
   if (

@@ -6,7 +6,7 @@ import { mask } from './mask/mask';
 import type { FileModel, FunctionModel, Macro } from './model';
 import { loadParser, type Parse } from './parser';
 import { preprocess, type MacroText } from './preprocess';
-import { scan, type Token } from './tokens';
+import { isMacroName, scan, type Token } from './tokens';
 
 /** Source text in, plain data out. */
 export type SourceReader = (text: string, defines: Defines) => FileModel;
@@ -53,7 +53,8 @@ function lowerMacro(parse: Parse, { name, parameters, tokens, builds }: MacroTex
   const doesSomething = tokens.some(({ text }) => /^(\(|;|=|return|delete|new|goto|break|continue)$/.test(text));
   const [first, second] = tokens;
   if (!parameters && first?.kind === 'number' && !second) return { name, builds, value: integerValue(first.text) };
-  if (!parameters && !doesSomething && first?.kind !== 'number') return { name, builds };
+  if (!parameters && !doesSomething && first?.kind !== 'number' && !isMacroName(first?.text ?? ''))
+    return { name, builds };
 
   const text = tokens
     .map((token) => token.text)

@@ -17,6 +17,7 @@ const SAVINGS = {
   'windows-1252.cpp': withComment([0xa9, 0x20, 0xe9, 0x74, 0xe9]),
   'gbk.cpp': withComment([0xd6, 0xd0, 0xce, 0xc4, 0xb1, 0x5c]),
   'emoji.cpp': withComment(Buffer.from('😀')),
+  'stray-nul.cpp': withComment([0]),
   'ctrl-z.cpp': (text) => Buffer.from(`${text}\x1a`),
   'My Sources/UPPER.CPP': (text) => Buffer.from(text),
 };

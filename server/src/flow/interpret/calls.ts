@@ -11,6 +11,8 @@ import type { Step } from './step';
 import { mayThrow } from './throws';
 import { applyUse, doubt, handedResources, type Handed } from './uses';
 
+const ENDING = /^(Commit|End|Finish|Resume|Unlock|Roll[Bb]ack)/;
+
 /** Carries out a call, and returns the states in which it can return. */
 export function call(step: Step, operation: CallOperation): State[] {
   const { state } = step;
@@ -65,6 +67,16 @@ function takeCallersItems(step: Step, { receiver, callee }: CallOperation, summa
   const { state } = step;
   const [only] = summary.stack.length === 1 ? summary.stack : [];
   const top = state.stack.at(-1);
+  step.journal.popsCallersItem ||= summary.mayPopCallers && !top;
+  // What `BeginLC` pushed, `CommitL` on the same object is likely to pop, although its name does not say so.
+  const mayEndIt =
+    top &&
+    isItem(top) &&
+    top.pushedBy &&
+    top.pushedBy === receiver?.place &&
+    callee.definitions.length === 0 &&
+    ENDING.test(callee.name);
+  if (mayEndIt && only?.pops === 0) return [];
   // A dialog that has pushed itself pops itself when it runs.
   const popsItself =
     top && isItem(top) && top.isSelfPushed && top.place === receiver?.place && suffixOf(callee.name)?.letters === 'LD';
@@ -171,9 +183,11 @@ function overwriteByReference(
     return;
   const isWritten =
     form === 'address' || (parameter?.isReference === true && (!parameter.isConst || parameter.pointers > 0));
-  // With no declaration in sight, a value that nothing has set or tested so far is taken for a placeholder.
+  // With no declaration in sight, a value that is unset, untested or of no more use is taken for a placeholder.
+  const isUnset =
+    state.scalars.get(place)?.signs === ZERO && place.kind !== 'parameter' && place.firstAssignment > node.index;
   const isPlaceholder = isPointer(place.type)
-    ? state.scalars.get(place)?.signs === ZERO && place.firstAssignment > node.index
+    ? isUnset || state.resourceIn(place)?.status === 'destroyed'
     : place.firstTest > node.index && state.scalars.has(place);
   if (!isWritten && (parameter || !isPlaceholder)) return;
   if (state.resourceIn(place) && place.type?.pointers === 0) return;
@@ -262,6 +276,7 @@ function applyEffect(
     return pushItem(step, {
       resource: pushed === 'result' ? created?.id : undefined,
       cleanup: pushed === 'result' ? 'delete' : 'custom',
+      pushedBy: pushed === 'other' ? operation.receiver?.place : undefined,
     });
   });
 }

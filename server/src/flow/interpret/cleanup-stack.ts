@@ -1,7 +1,7 @@
 import { contains } from '../../syntax/model';
 import type { Cleanup, Operand, PopOperation, Site } from '../graph';
 import type { PopCount } from '../observations';
-import { isHandle } from '../naming';
+import { isHandle, isPlainData } from '../naming';
 import { numberOf, ZERO } from '../scalars';
 import { addTo } from './journal';
 import {
@@ -36,7 +36,11 @@ export function pushOperand(step: Step, operand: Operand, cleanup: Cleanup, isSe
   checkAlive(step, operand);
   const isNull = step.state.scalarOf(operand).signs === ZERO;
   const resource = follow(step, operand);
-  addTo(step.journal.pushed, step.site, isNull ? 'null' : resource?.birth.isArray ? 'array' : 'other');
+  addTo(
+    step.journal.pushed,
+    step.site,
+    isNull ? 'null' : resource?.birth.isArray && !isPlainArray(resource) ? 'array' : 'other',
+  );
   if (resource) {
     if (resource.birth.kind === 'heap' ? deletes(cleanup) : cleanup !== 'custom') confirmOwnership(step, resource);
     step.journal.handOver(resource, 'pushed', step.site);
@@ -49,6 +53,11 @@ export function pushOperand(step: Step, operand: Operand, cleanup: Cleanup, isSe
     name: place?.kind === 'temporary' ? undefined : place?.name,
     isSelfPushed,
   });
+}
+
+/** Symbian's `new[]` puts nothing before an array of numbers or pointers, so `User::Free` is as good as `delete[]`. */
+function isPlainArray({ birth: { type } }: Resource): boolean {
+  return type !== undefined && (type.pointers > 1 || isPlainData(type.name));
 }
 
 /** An item that holds a pointer's address answers for whatever the pointer holds, now or later. */
@@ -89,6 +98,7 @@ export function pop(step: Step, operation: PopOperation): void {
   const level = state.level;
   const taken = count === undefined ? level : count > 0 ? level.slice(-count) : [];
   const last = taken[0] && isItem(taken[0]) && taken.length === count ? taken[0] : undefined;
+  journal.popsCallersItem ||= state.stack.length === 0;
   addTo(journal.popped, site, last && nameOf(step, last));
 
   const howMany = !counted || count === 1 ? 'one' : counted.constant ? 'constant' : 'variable';

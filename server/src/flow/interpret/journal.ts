@@ -16,6 +16,7 @@ export interface Return {
 
 /** Collects what happens on all the paths of one function. */
 export class Journal {
+  popsCallersItem = false;
   readonly returns: Return[] = [];
   readonly handovers = new Map<Site, Handover[]>();
   readonly popped = new Map<Site, Set<string | undefined>>();

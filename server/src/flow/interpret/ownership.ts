@@ -186,7 +186,10 @@ function store(step: Step, target: Place, value: Operand, resource: Resource): v
     const isKeptAsNumber =
       target.type !== undefined && !isPointer(target.type) && !target.type.isReference && !isHandle(target.type);
     if (step.journal.watchedPlaces.has(target)) give(step, resource, 'foreign', 'lent');
-    else if (isKeptAsNumber && target.type.name !== 'TCleanupItem') lend(step, resource);
+    else if (isKeptAsNumber && target.type.name !== 'TCleanupItem') {
+      lend(step, resource);
+      step.state.references.delete(target);
+    }
   } else if (target.kind === 'member' && target.type?.isReference && !isPointer(target.type)) {
     share(step, resource);
   } else if (value.form === 'address' && resource.birth.kind === 'handle') {

@@ -34,6 +34,8 @@ export type Entry =
       readonly kind: 'item';
       readonly resource?: number;
       readonly place?: Place;
+      /** The object whose method pushed it. */
+      readonly pushedBy?: Place;
     } & Pushed)
   | { readonly kind: 'trap'; readonly site: Site }
   /** Any number of items. */
