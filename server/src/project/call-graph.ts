@@ -12,6 +12,9 @@ import type { Project } from './project';
 import { definitionsIn, type Definition } from './symbols';
 import type { View } from './view';
 
+/** An explanation stops after this many calls. */
+const MAX_CHAIN = 16;
+
 /** A node of some function. */
 export interface Link {
   readonly file: string;
@@ -79,7 +82,7 @@ function chainFrom(
       if (!analysed) continue;
       for (const node of pick(analysed.analysis.reach)) {
         const [next, longer] = [calleeAt(node), [...chain, linkTo(analysed, node)]];
-        if (!next || targetsOf(next).length === 0 || isPlain?.(next)) return longer;
+        if (!next || targetsOf(next).length === 0 || isPlain?.(next) || longer.length === MAX_CHAIN) return longer;
         queue.push({ callee: next, chain: longer });
       }
     }

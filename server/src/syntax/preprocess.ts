@@ -1,6 +1,9 @@
+import { UserError } from '../../../common/errors';
 import { negate, readCondition, type Defines } from './build-conditions';
 import type { BuildCondition } from './model';
 import { isMacroName, scan, type Token } from './tokens';
+
+const MAX_CONDITIONAL_DEPTH = 200;
 
 export interface MacroText {
   readonly name: string;
@@ -81,7 +84,8 @@ function nestConditionals(tokens: readonly Token[], defines: Defines): Item[] {
     if (keyword.startsWith('if')) {
       const conditional: Conditional = { kind: 'conditional', start: token.start, branches: [] };
       items.push(conditional);
-      open.push(conditional);
+      if (open.push(conditional) > MAX_CONDITIONAL_DEPTH)
+        throw new UserError(`its #if lines nest deeper than the limit of ${MAX_CONDITIONAL_DEPTH}`);
     }
     if (keyword === 'endif') {
       open.pop();

@@ -11,7 +11,11 @@ export function defineLambda(builder: Builder, lambda: Lambda): Operand {
     const captured = builder.places.local(name);
     if (captured) escape(builder, valueIn(captured, lambda));
   }
-  runElsewhere(builder, lambda, 'callback');
+  // One that lies inside another is met again at each call of that.
+  if (!builder.lambdasMet.has(lambda)) {
+    builder.lambdasMet.add(lambda);
+    runElsewhere(builder, lambda, 'callback');
+  }
   return { ...unknownValue(lambda), callable: lambda };
 }
 

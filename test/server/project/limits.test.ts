@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { checkFile } from '../../../server/src/project/check';
+import { findingsIn, pathOf, projectOf } from '../../support/analysis';
+
+const times = (count, write) => Array.from({ length: count }, (_, index) => write(index)).join('');
+
+describe('past a limit', () => {
+  const excesses = {
+    'blocks nested 20,000 deep': [`${'{'.repeat(20_000)}${'}'.repeat(20_000)}`, /syntax error/],
+    'a sum of 20,000 terms': [`x = 1${'+f()'.repeat(20_000)};`, /syntax error/],
+    '300 independent branches': [
+      times(300, (n) => `CItem* p${n} = NULL; if (c${n}()) p${n} = CItem::NewL();`),
+      /200000 steps/,
+    ],
+    'macros that multiply each other': [
+      `\n${times(12, (n) => `#define M${n}(x) ${`M${n + 1}(x); `.repeat(5)}\n`)} M0(1);`,
+      /50000 operations/,
+    ],
+  };
+  for (const [what, [code, reason]] of Object.entries(excesses)) {
+    it(`a function with ${what} is skipped, and the next is checked`, async () => {
+      const project = await projectOf(`void LargeL() { ${code} }\nvoid Next() { RunL(); }`);
+      const { skipped, findings } = checkFile(project, project.files.get(pathOf('main.cpp')));
+      assert.deepEqual(
+        skipped.map((entry) => entry.function),
+        ['LargeL'],
+      );
+      assert.match(skipped[0].reason, reason);
+      assert.equal(findings.at(-1).function, 'Next');
+    });
+  }
+
+  it('a file is refused by the name of the limit', async () => {
+    await assert.rejects(projectOf(times(201, (n) => `#ifdef A${n}\n`)), /nest deeper than the limit of 200/);
+  });
+
+  it('a long chain of calls is followed to its end, but only its start is shown', async () => {
+    const [first] = findingsIn(
+      await projectOf(`${times(200, (n) => `void F${n}() { F${n + 1}(); }\n`)}void F200() { RunL(); }`),
+    );
+    assert.deepEqual([first.function, first.related.length], ['F0', 17]);
+  });
+});
