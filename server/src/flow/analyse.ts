@@ -2,7 +2,7 @@ import type { FunctionModel } from '../syntax/model';
 import { buildGraph } from './build/build-graph';
 import { GraphTooLarge, MAX_NODES } from './build/builder';
 import { summaryOfCall, type SummaryLookup } from './call-summary';
-import { hingesOnGuess, pilesUpOnPurpose } from './credibility';
+import { hingesOnGuess, pilesUpOnPurpose, popsInTurn } from './credibility';
 import type { CallOperation, Graph } from './graph';
 import { explore, MAX_STEPS } from './interpret/explore';
 import type { FunctionId, Names } from './names';
@@ -74,8 +74,9 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
         : `its paths take more than ${MAX_STEPS} steps`;
 
   // The paths that push three times and pop twice are not the ones that run.
-  const isCounted = pilesUpOnPurpose(journal);
+
   const promised = suffixOf(model.name)?.pushes ?? 0;
+  const isCounted = pilesUpOnPurpose(journal) || popsInTurn(journal, promised);
   const isUnbalanced = ({ items, excessPops }: Exit): boolean =>
     items !== undefined &&
     (items.length - excessPops.length !== promised || excessPops.length > Math.max(-promised, 0));

@@ -53,6 +53,8 @@ function givenArguments(body: Summary, { args }: CallOperation): Summary {
 function summaryOfName(call: CallOperation): Summary {
   const { callee, isConstructor } = call;
   const suffix = isConstructor ? undefined : suffixOf(callee.name);
+  // `text.CopyLC(other)` copies in lower case.
+  if (callee.name === 'CopyLC' && call.args.length === 1 && !call.result) return QUIET;
   if (!suffix) return isMacroName(callee.name) && speaksOfCleanupStack(callee.name) ? { ...QUIET, stack: [] } : QUIET;
   const effect = effectOfSuffix(callee.name);
   const pushes = suffix.pushes > 0 || pushesItself(call);

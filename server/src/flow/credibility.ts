@@ -45,6 +45,16 @@ export function hingesOnGuess({ popsOf }: Journal, { decisions }: Route, leftOve
   );
 }
 
+/** An item that some paths pop twice and others never, under conditions that we cannot relate, is popped by exactly one. */
+export function popsInTurn({ returns }: Journal, promised: number): boolean {
+  const doubtful = returns.flatMap(({ exit }) => (exit.items && exit.decisions.some(isOpaque) ? exit : []));
+  const end = Math.max(...returns.map(({ exit }) => exit.site.span.start));
+  const depths = doubtful
+    .filter(({ site }) => site.span.start === end)
+    .map(({ items = [], excessPops }) => items.length - excessPops.length);
+  return depths.includes(promised - 1) && depths.includes(promised + 1);
+}
+
 function isOpaque(decision: Decision): boolean {
   return (
     decision.kind === 'no-case' || (decision.kind === 'branch' && ['field', 'computation'].includes(decision.tests))

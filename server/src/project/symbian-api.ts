@@ -19,7 +19,7 @@ export const SYMBIAN_API: ApiTable = {
 
   // Qt's bridges
   'QT_TRYCATCH_LEAVING|qt_symbian_exception2LeaveL': { leaves: true },
-  'qt_symbian_throwIfError|q_check_ptr|qBadAlloc': { throws: 'exception' },
+  'q_check_ptr|qBadAlloc': { throws: 'exception' },
 
   // The heap and the cleanup stack
   'User::Alloc|AllocZ|AllocL|AllocZL': { returns: 'owned' },
@@ -59,7 +59,7 @@ export const SYMBIAN_API: ApiTable = {
 
   // Streams and files
   'RDes*Stream|RMem*Stream|RBuf*Stream::Open|Append|Insert|Truncate': { this: 'borrows' },
-  'R*Stream::Attach': { this: 'unknown', arguments: ['unknown'] },
+  'R*Stream::Attach': { this: 'unknown', arguments: ['takes'] },
   'C*FileStore::FromL|FromLC|NewL|NewLC': { arguments: ['unknown'] },
 
   'RProperty::Attach': { this: 'opens', returnsError: true },
@@ -92,7 +92,7 @@ export const SYMBIAN_CUSTOMS: ApiTable = {
   '*::Close|Release|Destroy|Disconnect|ResetAndDestroy': { this: 'closes' },
 
   '*::ConstructLD': { this: 'destroys-on-leave' },
-  '*::Attach|Reattach|Adopt*': { arguments: ['unknown'] },
+  '*::Attach|Reattach|Adopt*': { arguments: ['takes'] },
   '*::SwapControlL': { neverNull: true },
   '*::PrepareLC': { pushes: ['this'] },
   '*::RunLD': { pops: 1 },

@@ -1,4 +1,4 @@
-import { speaksOfCleanupStack, suffixOf } from '../flow/naming';
+import { isPointer, speaksOfCleanupStack, suffixOf } from '../flow/naming';
 import type { Exit, Pushed } from '../flow/observations';
 import { effectOfSuffix } from '../flow/summarize';
 import { at, buildsOf, capitalized, describeItem, groupBy, listed, pushedHere, sightings, turns } from './explain';
@@ -116,9 +116,10 @@ function isCallersChoice(exit: FollowedExit, promised: number): boolean {
   return promised !== 0 && depthOf(exit) === 0 && isByArgument && !exit.site.statement;
 }
 
-/** The result tells the caller that nothing was pushed. */
+/** The result, or a pointer that is left null, tells the caller that nothing was pushed. */
 function isAnnounced({ analysis }: RuleContext, exit: FollowedExit): boolean {
-  return exit.items.length === 0 && (exit.returnsNull || analysis.summary.stack.length > 1);
+  const hasOutputs = analysis.model.parameters.some(({ type }) => isPointer(type) && type.isReference);
+  return exit.items.length === 0 && (exit.returnsNull || hasOutputs || analysis.summary.stack.length > 1);
 }
 
 function reportLeftOver(

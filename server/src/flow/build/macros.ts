@@ -1,4 +1,4 @@
-import { plainType, type Expression, type Macro, type Name } from '../../syntax/model';
+import { plainType, spanOf, type Expression, type Macro, type Name } from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
 import type { Operand } from '../graph';
 import type { Builder } from './builder';
@@ -51,12 +51,25 @@ const PLATFORM_MACROS = new Map<string, PlatformMacro>([
     name,
     buildDebugAssertion,
   ]),
+  ['qt_symbian_throwIfError', buildThrowIfError],
   ['Q_CHECK_PTR', (builder, _, args) => buildAssertion(builder, args)],
 ]);
 
 function errorVariable(builder: Builder, error: Expression): Operand {
   const local = error.kind === 'name' ? builder.places.local(error.name) : undefined;
   return local ? valueIn(local, error) : evaluate(builder, error);
+}
+
+function buildThrowIfError(builder: Builder, name: Name, [error]: readonly Expression[]): void {
+  const zero = { kind: 'literal', value: 0, ...spanOf(name) } as const;
+  const isError: Expression = {
+    kind: 'binary',
+    operator: '<',
+    left: error ?? zero,
+    right: zero,
+    ...spanOf(error ?? name),
+  };
+  buildIf(builder, isError, () => buildThrow(builder, name, 'exception', name.name));
 }
 
 function buildAssertion(builder: Builder, [test, failure]: readonly Expression[]): void {

@@ -23,7 +23,8 @@ export function call(step: Step, operation: CallOperation): State[] {
 
   for (const { operand, use } of handed) {
     const resource = state.resourceOf(operand);
-    if (operand !== operation.receiver && use.onReturn !== 'unknown') checkAlive(step, operand);
+    if (operand !== operation.receiver && use.onReturn !== 'unknown' && !isForFilling(operation, operand))
+      checkAlive(step, operand);
     if (
       resource &&
       use.onReturn === 'unknown' &&
@@ -50,6 +51,11 @@ export function call(step: Step, operation: CallOperation): State[] {
   return branchOnFailure(step, operation, handed).flatMap((outcome) =>
     finishCall({ ...step, state: outcome }, operation, summary, effects),
   );
+}
+
+function isForFilling({ callee, args }: CallOperation, operand: Operand): boolean {
+  const parameter = callee.parameters?.[args.indexOf(operand)]?.type;
+  return isPointer(parameter) && parameter?.isReference === true;
 }
 
 /** A method may have replaced or cleared the members that were deleted or assigned here. */
@@ -186,8 +192,11 @@ function overwriteByReference(
   // With no declaration in sight, a value that is unset, untested or of no more use is taken for a placeholder.
   const isUnset =
     state.scalars.get(place)?.signs === ZERO && place.kind !== 'parameter' && place.firstAssignment > node.index;
+  const held = state.resourceIn(place);
+  const isSpent =
+    held?.status === 'destroyed' || (held?.status === 'given' && place.kind === 'local' && !state.itemOf(held));
   const isPlaceholder = isPointer(place.type)
-    ? isUnset || state.resourceIn(place)?.status === 'destroyed'
+    ? isUnset || isSpent
     : place.firstTest > node.index && state.scalars.has(place);
   if (!isWritten && (parameter || !isPlaceholder)) return;
   if (state.resourceIn(place) && place.type?.pointers === 0) return;

@@ -175,6 +175,7 @@ export function popItems(step: Step, count: number, destroys: boolean): void {
     if (top?.kind === 'trap') journal.report(state, { kind: 'popped-past-trap', at: site, trap: top.site });
     if (top?.kind === 'trap' || state.excessPops.length >= MAX_EXCESS_POPS) return forgetEntries(step, 0);
     if (!top) {
+      journal.popsCallersItem = true;
       state.excessPops = [...state.excessPops, site];
       continue;
     }
@@ -245,7 +246,8 @@ export function checkSingleOwner(step: Step, item: Item, byLeave: boolean): void
   const member = state.holdersOf(resource).find(({ kind }) => kind === 'member');
   if (resource.status === 'destroyed') report('deleted');
   else if (member) {
-    if (byLeave && !['ignores', 'shares'].includes(careFor(step, member))) report('member');
+    // A dialog that is kept in a member is given that member's address, to clear as it dies.
+    if (byLeave && !item.isSelfPushed && !['ignores', 'shares'].includes(careFor(step, member))) report('member');
   } else if (resource.status === 'given') report('given');
   else if (resource.status === 'collected' && byLeave)
     state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });

@@ -30,7 +30,7 @@ export function execute(step: Step): State[] {
     case 'push':
       // The item is stored before the stack grows, so a push that leaves loses only other things.
       if (!pushOperand(step, operation.operand, operation.cleanup)) return [];
-      mayLeave(step);
+      mayLeave(step, { spared: justPopped(state) });
       break;
     case 'pop':
       pop(step, operation);
@@ -89,6 +89,15 @@ export function execute(step: Step): State[] {
       break;
   }
   return [state];
+}
+
+/** The slots that these had are still there, so pushing them again in another order cannot fail. */
+function justPopped({ resources }: State): Map<number, 'unknown'> {
+  return new Map(
+    [...resources.values()]
+      .filter(({ status, since }) => status === 'ours' && since?.label === 'Pop')
+      .map(({ id }) => [id, 'unknown']),
+  );
 }
 
 function allocate(step: Step, { result, leaves, expression }: Kind<'allocate'>): void {

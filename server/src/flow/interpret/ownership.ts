@@ -59,7 +59,11 @@ export function escape(step: Step, operand: Operand): void {
     state.scalars.delete(operand.place);
     if (isAddressOfPointer(operand)) journal.watchedPlaces.add(operand.place);
   }
-  lend(step, state.resourceIn(operand.place));
+  const resource = state.resourceIn(operand.place);
+  // Code that compares a pointer with its reallocation goes on to use it where the two are the same.
+  if (resource?.status === 'destroyed' && resource.since?.label === 'ReAllocL')
+    state.update(resource, { status: 'foreign' });
+  else lend(step, resource);
 }
 
 export function give(
