@@ -4,7 +4,7 @@ import { isMacroName } from '../syntax/tokens';
 import type { CallOperation } from './graph';
 import type { FunctionId } from './names';
 import { isHandle, isInterface, isPointer, speaksOfCleanupStack, speaksOfCreating, suffixOf } from './naming';
-import { ZERO } from './scalars';
+import { numberOf } from './scalars';
 import { effectOfSuffix } from './summarize';
 import {
   commonBuilds,
@@ -46,7 +46,10 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
 }
 
 function givenArguments(body: Summary, { args }: CallOperation): Summary {
-  const isQuiet = body.failsOnlyWith.some((index) => args[index]?.constant?.signs === ZERO);
+  const isQuiet = body.quietWith.some(({ index, value }) => {
+    const given = args[index]?.constant;
+    return given && (numberOf(given) ?? given.is) === value;
+  });
   return isQuiet ? { ...body, leaves: 'never', throws: [] } : body;
 }
 

@@ -2,8 +2,8 @@
 import { followThrows, type Throw } from './exceptions';
 import { catcherOfLeave, type CallOperation, type Graph, type Node, type Site } from './graph';
 import type { Callee, Names } from './names';
-import { NEGATIVE, ZERO } from './scalars';
-import type { Summary, Trait } from './summary';
+import { ANYTHING, exactly, meet, NEGATIVE, ZERO, type Scalar } from './scalars';
+import type { Argument, Summary, Trait } from './summary';
 
 /** A place that can leave. */
 export interface LeaveSite {
@@ -30,9 +30,12 @@ export interface Reach {
   readonly pushesWithoutTrap: readonly Site[];
   readonly installsCleanupStack: boolean;
   readonly returns: boolean;
-  /** The parameters that every escaping leave and throw lies behind a test of. */
-  readonly failsOnlyWith: readonly number[];
+  /** The arguments with which no escaping leave or throw can be reached. */
+  readonly quietWith: readonly Argument[];
 }
+
+/** Of the constants that a parameter is compared with. Each takes a pass over the graph. */
+const MAX_CANDIDATES = 4;
 
 type SummaryOf = (call: CallOperation) => Summary;
 
@@ -54,7 +57,7 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
     ...throws.flatMap(({ node, stop }) => (stop ? [] : node)),
   ];
   return {
-    failsOnlyWith: decisiveParameters(graph, summaryAt, failing),
+    quietWith: quietingArguments(graph, summaryAt, failing),
     leaves: leaving.filter((node) => !catcherOfLeave(node)).map((node) => leaveSite(node, summaryAt(node))),
     stoppedLeaves: leaving.filter(catcherOfLeave).map((node) => leaveSite(node, summaryAt(node))),
     throws,
@@ -79,21 +82,30 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
   };
 }
 
-function decisiveParameters(
+function quietingArguments(
   graph: Graph,
   summaryAt: (node: Node) => Summary | undefined,
   failing: readonly Node[],
-): number[] {
+): Argument[] {
   if (failing.length === 0) return [];
   return graph.parameters.flatMap((place, index) => {
     if (!place || place.firstTest === Infinity || place.type?.isReference) return [];
-    const isChanged = graph.nodes.some(
-      ({ operation }) => (operation.kind === 'assign' || operation.kind === 'adjust') && operation.target === place,
+    if (
+      graph.nodes.some(
+        ({ operation }) => (operation.kind === 'assign' || operation.kind === 'adjust') && operation.target === place,
+      )
+    )
+      return [];
+    const assumed = ({ operation }: Node): Scalar | undefined =>
+      operation.kind === 'assume' && operation.place === place ? operation.value : undefined;
+    const candidates = [...new Set([0, ...graph.nodes.flatMap((node) => assumed(node)?.isNot ?? [])])].slice(
+      0,
+      MAX_CANDIDATES,
     );
-    const needsIt = ({ operation }: Node): boolean =>
-      operation.kind === 'assume' && operation.place === place && (operation.value.signs & ZERO) === 0;
-    const reached = isChanged ? undefined : new Set(reachable(graph, summaryAt, needsIt));
-    return !reached || failing.some((node) => reached.has(node)) ? [] : index;
+    return candidates.flatMap((value) => {
+      const reached = new Set(reachable(graph, summaryAt, (node) => !meet(assumed(node) ?? ANYTHING, exactly(value))));
+      return failing.some((node) => reached.has(node)) ? [] : { index, value };
+    });
   });
 }
 

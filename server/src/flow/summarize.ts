@@ -42,7 +42,7 @@ export function summarize(evidence: Evidence): Summary {
     traits: traitsOf(evidence),
     stack: stackEffects(model, returns, mayPopCallers),
     mayPopCallers,
-    failsOnlyWith: reach.failsOnlyWith,
+    quietWith: reach.quietWith,
     result: resultOwnership(returns),
     isNeverNull:
       returns.length > 0 && isPointer(model.returns) && returns.every(({ value }) => (value.signs & ZERO) === 0),

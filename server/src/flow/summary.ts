@@ -1,6 +1,6 @@
 // What a caller needs to know of a function. A summary holds no positions, so moving code changes none.
 import type { BuildCondition } from '../syntax/model';
-import { ANYTHING, type Scalar } from './scalars';
+import { ANYTHING, type Constant, type Scalar } from './scalars';
 
 /** What a function does with an object that it is handed. */
 export interface Use {
@@ -44,6 +44,11 @@ export const NO_EFFECT: StackEffect = { pops: 0, pushes: [], when: ANYTHING };
 export const TRAITS = ['ends-thread', 'long-jumps', 'switches-stack', 'uses-c-runtime'] as const;
 export type Trait = (typeof TRAITS)[number];
 
+export interface Argument {
+  readonly index: number;
+  readonly value: Constant;
+}
+
 export interface Summary {
   readonly leaves: 'never' | 'maybe' | 'always' | 'on-error' | 'on-null';
   /** What holds in every build in which it can leave. */
@@ -56,8 +61,8 @@ export interface Summary {
   readonly stack: readonly StackEffect[];
   /** On some path it pops an item that is not its own, whatever its name says. */
   readonly mayPopCallers: boolean;
-  /** The arguments that it neither leaves nor throws without: it is quiet if any is null or false. */
-  readonly failsOnlyWith: readonly number[];
+  /** It neither leaves nor throws if it is given any of these. */
+  readonly quietWith: readonly Argument[];
   /** Who owns what it returns. `presumed` is `owned` on the strength of a name alone. */
   readonly result: 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
   readonly isNeverNull: boolean;
@@ -80,7 +85,7 @@ export const QUIET: Summary = {
   traits: [],
   stack: [NO_EFFECT],
   mayPopCallers: false,
-  failsOnlyWith: [],
+  quietWith: [],
   result: 'unknown',
   isNeverNull: false,
   args: [],

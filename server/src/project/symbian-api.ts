@@ -102,7 +102,7 @@ export const SYMBIAN_CUSTOMS: ApiTable = {
   '*::SetContainerWindowL|SetMopParent|SetObserver': { arguments: ['borrows'] },
 
   'R*::Pop': { pops: 1 },
-  'R*::OpenL|ConnectL|CreateL|ReplaceL': { this: 'opens' },
+  'R*::OpenL|ConnectL|CreateL|ReplaceL': { this: 'opens', returnsError: true },
   'R*::OpenLC|ConnectLC|CreateLC|ReplaceLC|AppendLC': { this: 'opens', pushes: ['this'] },
   'R*::Open|Connect|Create|Replace|OpenGlobal|CreateLocal|CreateGlobal': { this: 'opens', returnsError: true },
   'R*::Count|Handle|SubSessionHandle': { this: 'measures' },

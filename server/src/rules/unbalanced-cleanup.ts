@@ -165,7 +165,7 @@ function reportExcessPop(context: RuleContext, exits: [FollowedExit, ...Followed
   const pop = exit.excessPops[0] ?? exit.site;
   const target = { rule: NAME, subject: pop.label };
   const removal =
-    pop.statement && isCallTo(pop.statement, pop.label)
+    pop.statement && pop.label.startsWith('Pop') && isCallTo(pop.statement, pop.label)
       ? new StatementEditor(context, new Tree(context.analysis.model)).remove(pop.statement).edits()
       : undefined;
   return {

@@ -1,4 +1,4 @@
-import { isCClass, isQtClass } from '../flow/naming';
+import { isCClass, isPlainData, isQtClass } from '../flow/naming';
 import type { New } from '../syntax/model';
 import { at, capitalized, describeSubject, groupBy, isNamedAsLeaving, sightings, subjectName } from './explain';
 import { insertion } from './fixes/edits';
@@ -64,7 +64,8 @@ function returnsNull(context: RuleContext, className: string): boolean {
   const { names: lineage, isComplete } = context.names.lineage(className);
   if (lineage.some(isQtClass)) return false;
   if (lineage.includes('CBase') || (!isComplete && lineage.some(isCClass))) return true;
-  return context.mentions('ELeave') || /^[TR][A-Z]/.test(className)
-    ? !['std', 'QString', 'QObject', 'Q_OBJECT'].some((word) => context.mentions(word))
-    : false;
+  // A class that does not follow Symbian's names may come from a library whose `new` throws.
+  const isSymbianStyle =
+    /^[TR][A-Z][a-z]/.test(className) || (context.mentions('ELeave') && (isComplete || isPlainData(className)));
+  return isSymbianStyle && !['std', 'QString', 'QObject', 'Q_OBJECT'].some((word) => context.mentions(word));
 }

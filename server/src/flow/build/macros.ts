@@ -35,7 +35,7 @@ const PLATFORM_MACROS = new Map<string, PlatformMacro>([
   [
     'QT_TRYCATCH_LEAVING',
     (builder, name, body) => {
-      buildCatchAll(builder, name, body);
+      // It leaves only in place of finishing, so what the statements make is not at risk.
       const callee = builder.names.resolveCall({
         name: name.name,
         hasReceiver: false,
@@ -43,6 +43,7 @@ const PLATFORM_MACROS = new Map<string, PlatformMacro>([
         argumentTypes: [],
       });
       builder.emit({ kind: 'call', callee, args: [], isConstructor: false }, name, name.name);
+      buildCatchAll(builder, name, body);
     },
   ],
   ['QT_TRYCATCH_ERROR', (builder, name, [, ...body]) => buildCatchAll(builder, name, body)],

@@ -1,4 +1,4 @@
-import type { CallOperation, Operand } from '../graph';
+import type { CallOperation, Operand, Place } from '../graph';
 import { isHandle, isPointer, needsClosing, speaksOfCreating, suffixOf } from '../naming';
 import { ANYTHING, covers, NEGATIVE, NON_ZERO, ZERO, type Scalar } from '../scalars';
 import type { PushedItem, StackEffect, Summary } from '../summary';
@@ -173,11 +173,12 @@ function mayLeaveHolding(step: Step, handed: readonly Handed[], pushed: readonly
 /** A variable that is passed by reference may come back with another value: for a pointer, perhaps a new object. */
 function overwriteByReference(
   step: Step,
-  { callee }: CallOperation,
+  operation: CallOperation,
   { place, form, span }: Operand,
   index: number,
 ): void {
-  const { state, node, site } = step;
+  const { state, site } = step;
+  const { callee } = operation;
   const parameter = callee.parameters?.[index]?.type;
   if (
     !place ||
@@ -189,16 +190,7 @@ function overwriteByReference(
     return;
   const isWritten =
     form === 'address' || (parameter?.isReference === true && (!parameter.isConst || parameter.pointers > 0));
-  // With no declaration in sight, a value that is unset, untested or of no more use is taken for a placeholder.
-  const isUnset =
-    state.scalars.get(place)?.signs === ZERO && place.kind !== 'parameter' && place.firstAssignment > node.index;
-  const held = state.resourceIn(place);
-  const isSpent =
-    held?.status === 'destroyed' || (held?.status === 'given' && place.kind === 'local' && !state.itemOf(held));
-  const isPlaceholder = isPointer(place.type)
-    ? isUnset || isSpent
-    : place.firstTest > node.index && state.scalars.has(place);
-  if (!isWritten && (parameter || !isPlaceholder)) return;
+  if (!isWritten && (parameter || !isPlaceholder(step, operation, place))) return;
   if (state.resourceIn(place) && place.type?.pointers === 0) return;
 
   lend(step, state.resourceIn(place));
@@ -208,6 +200,17 @@ function overwriteByReference(
     const birth = { kind: 'heap', site, type: place.type, isPresumed: true } as const;
     state.create(place, { birth, holder: { place, site: { ...site, span } }, status: 'doubtful', nullness: 'unknown' });
   }
+}
+
+/** With no declaration in sight, a variable that is unset, or whose value is of no more use, is taken to be passed for filling. */
+function isPlaceholder({ state, node }: Step, { callee, result }: CallOperation, place: Place): boolean {
+  const wasNeverAssigned = place.firstAssignment > node.index;
+  if (!isPointer(place.type)) return wasNeverAssigned && place.firstTest > node.index && state.scalars.has(place);
+  const held = state.resourceIn(place);
+  if (!held) return wasNeverAssigned && place.kind !== 'parameter' && state.scalars.get(place)?.signs === ZERO;
+  if (held.status === 'destroyed') return true;
+  const isFilledAgain = held.status === 'doubtful' && wasNeverAssigned && !result && speaksOfCreating(callee.name);
+  return place.kind === 'local' && !state.itemOf(held) && (held.status === 'given' || isFilledAgain);
 }
 
 /** Applies the uses. Where one of them can fail and it matters, the failure is a path of its own. */
