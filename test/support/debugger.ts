@@ -26,11 +26,17 @@ export class Debugger extends DebugClient {
     return this.go('configurationDone');
   }
 
-  /** Sends a request that resumes, and answers as in "step | cleanup: nothing to clean up | parse < main". */
-  async go(command: string) {
-    const [{ body }] = await Promise.all([this.nextEvent('stopped'), this.send(command, { threadId: this.threadId })]);
+  /** Sends a request that resumes, and answers as in "step | cleanup: nothing to clean up | parse < main": the live frames. */
+  async go(command: string, args = {}) {
+    const [{ body }] = await Promise.all([
+      this.nextEvent('stopped'),
+      this.send(command, { threadId: this.threadId, ...args }),
+    ]);
     this.threadId = body.threadId;
-    const own = (await this.frames()).filter(({ presentationHint }) => presentationHint !== 'subtle');
+    const frames = await this.frames();
+    const past = frames.findIndex(({ name }) => /^(unwound|first thrown as #\d+)$/.test(name));
+    const live = past < 0 ? frames : frames.slice(0, past);
+    const own = live.filter(({ name, presentationHint }) => presentationHint !== 'subtle' && name !== 'catch');
     return [body.reason, body.description, own.map(({ name }) => bareName(name)).join(' < ')].join(' | ');
   }
 

@@ -4,8 +4,12 @@ import { UserError } from '../../../common/errors';
 import { openTraceOrLog } from '../import/import';
 import type { SourceFinder } from '../import/sources';
 import { record } from '../record/record';
+import { Lanes } from '../replay/lanes';
+import { markHelpers } from '../replay/own-code';
 import { openTemporaryTrace, openTrace, type Closable } from '../trace/file';
 import type { Trace } from '../trace/model';
+import { parseArguments } from './arguments';
+import { LocalSources } from './sources';
 
 const launchSchema = z.object({
   trace: z.string().min(1).optional(),
@@ -18,22 +22,29 @@ const launchSchema = z.object({
   cwd: z.string().default('.'),
   /** Null removes a variable. */
   env: z.record(z.string(), z.string().nullable()).default({}),
+  sourceMap: z.record(z.string(), z.string()).default({}),
+  throwHelpers: z.array(z.string().min(1)).default([]),
+  unwind: z.union([z.int().positive(), z.literal('fatal')]).optional(),
 });
 
 type Launch = z.infer<typeof launchSchema>;
 
 export interface LaunchHost {
   print(category: 'stdout' | 'stderr' | 'console', text: string): void;
+  /** Tells the user something that must not be missed. */
+  warn: (sentence: string) => void;
   /** Aborted when the user ends the debugging, which ends the program too. */
   disconnected: AbortSignal;
   sourcesIn(folder: string): SourceFinder;
 }
 
-function parseLaunch(attributes: unknown): Launch {
-  const parsed = launchSchema.safeParse(attributes);
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map((issue) => `"${issue.path.join('.')}": ${issue.message}`);
-  throw new UserError(`the launch configuration is wrong at ${problems.join('; ')}`);
+/** A trace as this machine and this user see it. */
+export interface Replay extends Closable {
+  trace: Trace;
+  sources: LocalSources;
+  lanes: Lanes;
+  /** Where it opens, whatever the filters. */
+  opensAt: number | 'fatal' | undefined;
 }
 
 async function recordTo(output: string, program: string, launch: Launch, host: LaunchHost): Promise<string[]> {
@@ -58,8 +69,7 @@ async function recordTo(output: string, program: string, launch: Launch, host: L
 }
 
 /** Opens the trace that a launch names, after recording it if the launch names a program. */
-export async function traceToReplay(attributes: unknown, host: LaunchHost): Promise<Trace & Closable> {
-  const launch = parseLaunch(attributes);
+async function traceToReplay(launch: Launch, host: LaunchHost): Promise<Trace & Closable> {
   const file = launch.trace && path.resolve(launch.cwd, launch.trace);
   const { program } = launch;
   if (program === undefined) {
@@ -81,5 +91,24 @@ export async function traceToReplay(attributes: unknown, host: LaunchHost): Prom
   };
   const trace = file === undefined ? await openTemporaryTrace(make) : openTrace(await make(file));
   for (const warning of warnings) if (!trace.gaps.includes(warning)) host.print('console', `${warning}\n`);
+  if (trace.outputCount > 0) host.print('console', 'The replay begins, and repeats the output as it passes it.\n');
   return trace;
+}
+
+export async function openReplay(attributes: unknown, host: LaunchHost): Promise<Replay> {
+  const launch = parseArguments(launchSchema, attributes, 'the launch configuration');
+  const recorded = await traceToReplay(launch, host);
+  try {
+    const sourceMap = Object.entries(launch.sourceMap).map(
+      ([from, to]) => [from, path.resolve(launch.cwd, to)] as const,
+    );
+    const finder = host.sourcesIn(path.resolve(launch.cwd));
+    const sources = await LocalSources.find(recorded, Object.fromEntries(sourceMap), finder, host.warn);
+    const trace = recorded.withFrames(sources.relocate).withFrames(markHelpers(launch.throwHelpers));
+    const opensAt = launch.unwind ?? trace.focus;
+    return { trace, sources, lanes: new Lanes(trace), opensAt, close: () => recorded.close() };
+  } catch (error) {
+    recorded.close();
+    throw error;
+  }
 }

@@ -1,18 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { edge, type Stop } from '../replay/motion';
-import { stateAt, type Position } from '../replay/state';
+import type { Position } from '../replay/state';
 import { typeOf } from '../replay/wording';
 import type { Trace } from '../trace/model';
+import type { Replay } from './launch';
 import { StoppedView, type ClientConventions } from './stopped-view';
 
 /** A step leads straight to its stop. A run yields on its way there. */
 export type Motion = (trace: Trace, from: Position) => Stop | Generator<Position, Stop>;
 
-const stopWords: Record<Stop['reason'], { reason: string; description?: string }> = {
-  step: { reason: 'step' },
-  exception: { reason: 'exception' },
-  pause: { reason: 'pause' },
+const edgeWords: Partial<Record<Stop['reason'], { reason: string; description: string }>> = {
   start: { reason: 'entry', description: 'Start of the recording' },
   end: { reason: 'end of recording', description: 'End of the recording' },
 };
@@ -21,28 +19,37 @@ const stopWords: Record<Stop['reason'], { reason: string; description?: string }
 export class ReplayControl {
   view: StoppedView;
   running = false;
-  private position: Position;
   private pauseWanted = false;
 
   constructor(
-    private readonly trace: Trace,
+    readonly replay: Replay,
     private readonly client: ClientConventions,
   ) {
-    this.position = edge(trace, -1).position;
-    this.view = this.viewFrom(1);
+    this.view = new StoppedView(replay, edge(replay.trace, -1).position, client, 1);
   }
 
   pause(): void {
     this.pauseWanted = true;
   }
 
-  async move(motion: Motion): Promise<DebugProtocol.StoppedEvent['body']> {
-    const stop = await this.follow(motion(this.trace, this.position));
-    this.position = stop.position;
-    this.view = this.viewFrom(this.view.nextFreeId);
-    const { description, unwind, thread } = this.view.state;
-    const text = unwind && typeOf(unwind.route);
-    return { description, text, threadId: thread.id, allThreadsStopped: true, ...stopWords[stop.reason] };
+  async move(motion: Motion): Promise<Stop> {
+    const stop = await this.follow(motion(this.replay.trace, this.view.position));
+    this.view = new StoppedView(this.replay, stop.position, this.client, this.view.nextFreeId);
+    return stop;
+  }
+
+  /** Of the latest stop. */
+  describe({ reason, breakpoints }: Stop): DebugProtocol.StoppedEvent['body'] {
+    const { description, unwind } = this.view.state;
+    return {
+      reason,
+      description,
+      text: unwind && typeOf(unwind.route),
+      threadId: this.view.lane.id,
+      allThreadsStopped: true,
+      hitBreakpointIds: breakpoints?.length ? breakpoints : undefined,
+      ...edgeWords[reason],
+    };
   }
 
   private async follow(way: ReturnType<Motion>): Promise<Stop> {
@@ -57,9 +64,5 @@ export class ReplayControl {
     } finally {
       this.running = this.pauseWanted = false;
     }
-  }
-
-  private viewFrom(firstId: number): StoppedView {
-    return new StoppedView(this.trace, stateAt(this.trace, this.position), this.client, firstId);
   }
 }

@@ -1,16 +1,30 @@
-import { DebugSession, Event, InitializedEvent, OutputEvent, Response, TerminatedEvent } from '@vscode/debugadapter';
+import {
+  BreakpointEvent,
+  DebugSession,
+  Event,
+  InitializedEvent,
+  OutputEvent,
+  Response,
+  TerminatedEvent,
+} from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { z } from 'zod';
 import { describeError, UserError } from '../../../common/errors';
 import { printable } from '../../../common/terminal';
+import { complete, describeFailures, obey } from '../replay/console';
+import { failuresOf } from '../replay/failures';
 import { exceptionFilters } from '../replay/filters';
+import { jump } from '../replay/jumps';
 import { leakPlaces } from '../replay/leaks';
-import { run, runFromStart, stepInto, stepOut, stepOver } from '../replay/motion';
+import { run, runFromStart, stepInto, stepOut, stepOver, type Tripwires } from '../replay/motion';
 import { describeProcess } from '../replay/wording';
-import type { Closable } from '../trace/file';
-import type { Trace, Unwind } from '../trace/model';
-import { traceToReplay, type LaunchHost } from './launch';
+import { parseArguments } from './arguments';
+import { BreakpointSets } from './breakpoint-sets';
+import { openReplay, type LaunchHost, type Replay } from './launch';
+import { OutputEcho } from './output-echo';
 import { ReplayControl, type Motion } from './replay-control';
 import type { ClientConventions } from './stopped-view';
+import { TimelineRequests } from './timeline-requests';
 
 /** The body of a response, and what must happen only once that has been sent. */
 interface Answer {
@@ -23,23 +37,37 @@ const capabilities: DebugProtocol.Capabilities = {
   supportsStepBack: true,
   supportsExceptionInfoRequest: true,
   supportsDelayedStackTraceLoading: true,
-  exceptionBreakpointFilters: exceptionFilters.map(({ id, label, description, enabledByDefault }) => {
-    return { filter: id, label, description, default: enabledByDefault };
-  }),
+  supportsRestartRequest: true,
+  supportsExceptionFilterOptions: true,
+  supportsFunctionBreakpoints: true,
+  supportsDataBreakpoints: true,
+  supportsConditionalBreakpoints: true,
+  supportsHitConditionalBreakpoints: true,
+  supportsLogPoints: true,
+  supportsCompletionsRequest: true,
+  completionTriggerCharacters: [' ', ':'],
+  exceptionBreakpointFilters: exceptionFilters.map(({ id, label, description, enabledByDefault }) => ({
+    filter: id,
+    label,
+    description,
+    default: enabledByDefault,
+    supportsCondition: true,
+    conditionDescription: 'type:std::* -type:Retry code:-4 message:"disk full" thread:worker -caller:parse',
+  })),
 };
 
-const unsupportedBreakpoint: DebugProtocol.Breakpoint = {
-  verified: false,
-  message: 'A replay stops at throws, not at lines.',
-};
+const goToSchema = z.object({ target: z.union([z.int(), z.string()]), step: z.int().nonnegative().optional() });
 
 export class ReplaySession extends DebugSession {
   private client: ClientConventions = {};
-  private filters = exceptionFilters.filter(({ enabledByDefault }) => enabledByDefault);
+  private readonly breakpoints = new BreakpointSets();
   private configured = false;
   private launching: Promise<unknown> | undefined;
-  private trace: (Trace & Closable) | undefined;
+  private replay: Replay | undefined;
+  private timelineRequests: TimelineRequests | undefined;
+  private echo: OutputEcho | undefined;
   private control: ReplayControl | undefined;
+  private moving: Promise<void> | undefined;
   private readonly disconnection = new AbortController();
 
   private readonly handlers: Record<string, (args: never) => Answer | Promise<Answer>> = {
@@ -54,33 +82,55 @@ export class ReplaySession extends DebugSession {
     },
     disconnect: () => ({ afterwards: () => this.shutdown() }),
 
-    setExceptionBreakpoints: ({ filters }: DebugProtocol.SetExceptionBreakpointsArguments) => {
-      this.filters = exceptionFilters.filter(({ id }) => filters.includes(id));
-      const known = this.filters.map(({ id }) => id);
-      return { body: { breakpoints: filters.map((id) => ({ verified: known.includes(id) })) } };
+    setExceptionBreakpoints: (args: DebugProtocol.SetExceptionBreakpointsArguments) => {
+      const breakpoints = this.breakpoints.setFilters(args);
+      // An editor shows a refused filter only by greying it, and the run would pass every exception.
+      for (const { message } of breakpoints) if (message) this.print('important', `A filter is off: ${message}`);
+      return { body: { breakpoints } };
     },
-    setBreakpoints: ({ breakpoints = [] }: DebugProtocol.SetBreakpointsArguments) => {
-      return { body: { breakpoints: breakpoints.map(() => unsupportedBreakpoint) } };
+    setBreakpoints: (args: DebugProtocol.SetBreakpointsArguments) => {
+      return { body: { breakpoints: this.breakpoints.setLines(args, this.client) } };
+    },
+    setFunctionBreakpoints: (args: DebugProtocol.SetFunctionBreakpointsArguments) => {
+      return { body: { breakpoints: this.breakpoints.setFunctions(args) } };
+    },
+    setDataBreakpoints: (args: DebugProtocol.SetDataBreakpointsArguments) => {
+      return { body: { breakpoints: this.breakpoints.setItems(args) } };
+    },
+    dataBreakpointInfo: (args: DebugProtocol.DataBreakpointInfoArguments) => {
+      return { body: this.stopped.view.dataBreakpointInfo(args) };
     },
 
-    threads: () => ({ body: { threads: this.control ? [this.control.view.thread] : [] } }),
+    threads: () => ({ body: { threads: this.control?.view.threads() ?? [] } }),
     stackTrace: (args: DebugProtocol.StackTraceArguments) => ({ body: this.stopped.view.stackTrace(args) }),
     scopes: ({ frameId }: DebugProtocol.ScopesArguments) => ({ body: { scopes: this.stopped.view.scopes(frameId) } }),
     variables: ({ variablesReference }: DebugProtocol.VariablesArguments) => {
       return { body: { variables: this.stopped.view.variables(variablesReference) } };
     },
     exceptionInfo: () => ({ body: this.stopped.view.exceptionInfo() }),
+    evaluate: (args: DebugProtocol.EvaluateArguments) => this.evaluate(args),
+    completions: (args: DebugProtocol.CompletionsArguments) => ({ body: { targets: this.completions(args) } }),
 
     next: () => this.resume((trace, from) => stepOver(trace, from, 1)),
     stepBack: () => this.resume((trace, from) => stepOver(trace, from, -1)),
     stepIn: () => this.resume((trace, from) => stepInto(trace, from, 1)),
     stepOut: () => this.resume(stepOut),
-    continue: () => this.resume((trace, from) => run(trace, from, 1, this.stopsAt), { allThreadsContinued: true }),
-    reverseContinue: () => this.resume((trace, from) => run(trace, from, -1, this.stopsAt)),
+    continue: () => this.resume((trace, from) => run(trace, from, 1, this.tripwires), { allThreadsContinued: true }),
+    reverseContinue: () => this.resume((trace, from) => run(trace, from, -1, this.tripwires)),
     pause: () => {
       if (this.control?.running) this.control.pause();
       return {};
     },
+    restart: () => this.restart(),
+
+    'landingpad/goTo': (args: unknown) => {
+      const { target, step } = parseArguments(goToSchema, args);
+      const stop = jump(this.stopped.replay.trace, this.stopped.view.position, target, step);
+      return this.resume(() => stop);
+    },
+    'landingpad/groups': (args: unknown) => ({ body: this.timeline.groups(args) }),
+    'landingpad/chart': (args: unknown) => ({ body: this.timeline.chart(args) }),
+    'landingpad/picture': (args: unknown) => ({ body: this.timeline.picture(args) }),
   };
 
   constructor(private readonly sourcesIn: LaunchHost['sourcesIn']) {
@@ -93,7 +143,7 @@ export class ReplaySession extends DebugSession {
     this.control?.pause();
     // A recording that is under way removes its logs first.
     void Promise.allSettled([this.launching]).then(() => {
-      this.trace?.close();
+      this.replay?.close();
       super.shutdown();
     });
   }
@@ -132,14 +182,15 @@ export class ReplaySession extends DebugSession {
   }
 
   private async launch(attributes: unknown): Promise<Answer> {
-    const trace = await traceToReplay(attributes, {
+    const replay = await openReplay(attributes, {
       print: (category, text) => this.sendEvent(new OutputEvent(text, category)),
+      warn: (sentence) => this.print('important', sentence),
       disconnected: this.disconnection.signal,
       sourcesIn: this.sourcesIn,
     });
     return {
       afterwards: () => {
-        this.trace = trace;
+        this.replay = replay;
         return this.startWhenReady();
       },
     };
@@ -147,18 +198,61 @@ export class ReplaySession extends DebugSession {
 
   /** A client may send `launch` before or after its breakpoints. */
   private async startWhenReady(): Promise<void> {
-    const { trace } = this;
-    if (!trace || !this.configured || this.control) return;
+    const { replay } = this;
+    if (!replay || !this.configured || this.control) return;
+    const { trace } = replay;
     const ended = trace.processes.filter(({ exitCode, signal }) => (exitCode ?? signal) !== undefined);
     for (const line of [...ended.map(describeProcess), ...trace.gaps]) this.print('console', line);
     this.sendEvent(new Event('landingpad/leaks', { leaks: leakPlaces(trace) }));
     if (trace.unwindCount + trace.changeCount === 0)
       throw new UserError('The trace holds no unwinds, so there is nothing to replay.');
-    this.control = new ReplayControl(trace, this.client);
-    await this.resume(() => runFromStart(trace, this.stopsAt)).afterwards?.();
+    for (const line of describeFailures(trace)) this.print('console', line);
+    if (failuresOf(trace).size > 0 && trace.unwindCount > 1) this.print('console', 'Type "go to fatal" to go there.');
+    for (const breakpoint of this.breakpoints.attach(replay))
+      this.sendEvent(new BreakpointEvent('changed', breakpoint));
+    this.timelineRequests = new TimelineRequests(trace, replay.lanes);
+    this.control = new ReplayControl(replay, this.client);
+    await this.begin().afterwards?.();
   }
 
-  private readonly stopsAt = (unwind: Unwind): boolean => this.filters.some((filter) => filter.matches(unwind));
+  private begin(): Answer {
+    const { trace, opensAt } = this.stopped.replay;
+    this.echo = new OutputEcho(trace, (category, text) => this.sendEvent(new OutputEvent(text, category)));
+    return this.resume((_, from) => {
+      const isThere = opensAt === 'fatal' ? failuresOf(trace).size > 0 : opensAt !== undefined;
+      return isThere && opensAt ? jump(trace, from, opensAt) : runFromStart(trace, this.tripwires);
+    });
+  }
+
+  /** Replays the same recording, which a failure that is hard to provoke makes precious. */
+  private async restart(): Promise<Answer> {
+    if (this.control?.running) this.control.pause();
+    await this.moving;
+    return this.begin();
+  }
+
+  private evaluate({ expression, context = 'repl' }: DebugProtocol.EvaluateArguments): Answer {
+    if (context !== 'repl') throw new UserError('a trace holds no variables');
+    const { lines, stop } = obey(this.stopped.replay.trace, this.stopped.view.position, expression);
+    const body = { result: lines.map(printable).join('\n'), variablesReference: 0 };
+    return stop ? this.resume(() => stop, body) : { body };
+  }
+
+  private completions({ text, column }: DebugProtocol.CompletionsArguments): DebugProtocol.CompletionItem[] {
+    const cursor = this.client.columnsStartAt1 === false ? column : column - 1;
+    const { typed, words } = complete(this.stopped.replay.trace, text.slice(0, cursor));
+    // With no `start`, which clients count differently, `length` is of what lies before the cursor.
+    return words.map((label) => ({ label, type: 'keyword', length: typed.length }));
+  }
+
+  private get tripwires(): Tripwires {
+    return { hitsAt: this.breakpoints.tripwire, log: (message) => this.print('console', message) };
+  }
+
+  private get timeline(): TimelineRequests {
+    if (!this.timelineRequests) throw new UserError('the replay has not begun');
+    return this.timelineRequests;
+  }
 
   private get stopped(): ReplayControl {
     if (!this.control || this.control.running) throw new UserError('the replay is not stopped');
@@ -167,7 +261,13 @@ export class ReplaySession extends DebugSession {
 
   private resume(motion: Motion, body?: object): Answer {
     const control = this.stopped;
-    return { body, afterwards: async () => this.sendEvent(new Event('stopped', await control.move(motion))) };
+    const move = async (): Promise<void> => {
+      const stop = await control.move(motion);
+      this.echo?.catchUp(stop);
+      this.sendEvent(new Event('stopped', control.describe(stop)));
+      this.sendEvent(new Event('landingpad/position', stop.position));
+    };
+    return { body, afterwards: () => (this.moving = move()) };
   }
 
   private print(category: 'console' | 'important', line: string): void {

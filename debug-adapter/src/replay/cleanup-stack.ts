@@ -29,6 +29,11 @@ export function describeEntry(entry: CleanupEntry): string {
   return entry.kind === 'trap' ? `the TRAP at ${place}` : `${itemName(entry)}, pushed at ${place}`;
 }
 
+/** A trace holds no addresses of items, so one is known by what it is, where it was pushed and how high it lies. */
+export function identityOf(item: CleanupEntry): string {
+  return `${describeEntry(item)}, at height ${entriesOf(item).length}`;
+}
+
 export function describeDestruction(item: CleanupEntry): string {
   const { type, cleanup, bytes } = item;
   if (cleanup === undefined) return `${itemName(item)} is destroyed`;

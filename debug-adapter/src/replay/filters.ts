@@ -1,21 +1,24 @@
-import type { Route, Unwind } from '../trace/model';
+import type { Route, Trace } from '../trace/model';
+import { failuresOf, isCrash, isFatal } from './failures';
+import { byRoute } from './query';
 
 export interface ExceptionFilter {
   id: string;
   label: string;
   description: string;
   enabledByDefault: boolean;
-  matches(unwind: Unwind): boolean;
+  /** Gives a test of an unwind's id. */
+  within(trace: Trace): (id: number) => boolean;
 }
 
-function isCrash({ kind }: Route): boolean {
-  return kind === 'panic' || kind === 'fault';
+function ofRoutes(accepts: (route: Route) => boolean): ExceptionFilter['within'] {
+  return (trace) => byRoute(trace, accepts);
 }
 
-export function isFatal({ route }: Unwind): boolean {
-  return (
-    route.outcome === 'uncaught' || route.outcome === 'terminated' || (isCrash(route) && route.outcome !== 'caught')
-  );
+function skipsDestructors(route: Route): boolean {
+  if (route.kind === 'thread-exit') return route.steps.length === 0;
+  if (isCrash(route) || route.kind === 'snapshot') return false;
+  return isFatal({ route }) || route.outcome === 'ended';
 }
 
 export const exceptionFilters: readonly ExceptionFilter[] = [
@@ -24,34 +27,56 @@ export const exceptionFilters: readonly ExceptionFilter[] = [
     label: 'Throws',
     description: 'Stop at every throw and rethrow.',
     enabledByDefault: true,
-    matches: ({ route }) => route.kind === 'throw' || route.kind === 'rethrow',
+    within: ofRoutes(({ kind }) => kind === 'throw' || kind === 'rethrow'),
   },
   {
     id: 'leave',
     label: 'Leaves',
     description: 'Stop at every leave.',
     enabledByDefault: true,
-    matches: ({ route }) => route.kind === 'leave',
+    within: ofRoutes(({ kind }) => kind === 'leave'),
   },
   {
     id: 'panic',
     label: 'Panics and faults',
     description: 'Stop at every panic and fault.',
     enabledByDefault: true,
-    matches: ({ route }) => isCrash(route),
+    within: ofRoutes(isCrash),
   },
   {
     id: 'thread-exit',
     label: 'Thread exits',
     description: 'Stop where a thread exits or is cancelled.',
     enabledByDefault: false,
-    matches: ({ route }) => route.kind === 'thread-exit',
+    within: ofRoutes(({ kind }) => kind === 'thread-exit'),
   },
   {
     id: 'uncaught',
     label: 'Uncaught',
     description: 'Stop at the throw of an exception that has no handler, or that meets a noexcept border.',
     enabledByDefault: true,
-    matches: (unwind) => isFatal(unwind) && !isCrash(unwind.route),
+    within: ofRoutes((route) => isFatal({ route }) && !isCrash(route)),
+  },
+  {
+    id: 'failure',
+    label: 'Last before a failure',
+    description:
+      'Stop at what ended a process. If nothing is known to have, stop at the last unwinds before it failed.',
+    enabledByDefault: false,
+    within: (trace) => (id) => failuresOf(trace).has(id),
+  },
+  {
+    id: 'skipped-destructors',
+    label: 'Skipped destructors',
+    description: 'Stop where an exception, a leave or a thread exit abandons frames without cleaning them up.',
+    enabledByDefault: false,
+    within: ofRoutes(skipsDestructors),
+  },
+  {
+    id: 'leak',
+    label: 'Leaks',
+    description: 'Stop at each unwind that lost memory or a handle.',
+    enabledByDefault: false,
+    within: (trace) => (id) => trace.leaks().has(id),
   },
 ];

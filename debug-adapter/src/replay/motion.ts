@@ -1,5 +1,5 @@
 /** Where each of the debugger's commands leads from a position. */
-import type { Trace, Unwind } from '../trace/model';
+import type { Trace } from '../trace/model';
 import { isOwnCode, siteDepth } from './own-code';
 import type { Position } from './state';
 
@@ -7,7 +7,23 @@ export type Direction = 1 | -1;
 
 export interface Stop {
   position: Position;
-  reason: 'step' | 'exception' | 'start' | 'end' | 'pause';
+  reason:
+    | 'step'
+    | 'exception'
+    | 'start'
+    | 'end'
+    | 'pause'
+    | 'goto'
+    | 'breakpoint'
+    | 'function breakpoint'
+    | 'data breakpoint';
+  /** The ids of those that were hit. */
+  breakpoints?: number[];
+}
+
+export interface Hit extends Stop {
+  /** A hit with a message is logged, and the run goes on. */
+  message?: string;
 }
 
 /** How many unwinds a run looks at between two chances to pause it. */
@@ -15,7 +31,7 @@ const runSlice = 4096;
 
 export const firstPosition: Position = { unwind: 1, step: 0 };
 
-function endOf(trace: Trace, unwind: number): Position {
+export function endOf(trace: Trace, unwind: number): Position {
   return { unwind, step: trace.unwind(unwind).route.steps.length };
 }
 
@@ -36,12 +52,19 @@ export function edge(trace: Trace, direction: Direction): Stop {
 
 function neighbour(trace: Trace, from: Position, direction: Direction): Position | undefined {
   if (from.change !== undefined) return beside(trace, from.unwind, from.change + Math.max(direction, 0), direction);
+  const { unwind } = from;
+  const { steps } = trace.unwind(unwind).route;
+  const destructorsOf = (step: number): number => steps[step - 1]?.destructors?.length ?? 0;
+  const at = (step: number, destructor: number): Position =>
+    destructor < destructorsOf(step) ? { unwind, step, destructor } : { unwind, step };
+  const destructor = (from.destructor ?? destructorsOf(from.step)) + direction;
+  if (destructor >= 0 && destructor <= destructorsOf(from.step)) return at(from.step, destructor);
   const step = from.step + direction;
-  if (step >= 0 && step <= endOf(trace, from.unwind).step) return { ...from, step };
+  if (step >= 0 && step <= steps.length) return at(step, direction > 0 ? 0 : Infinity);
   return beside(trace, from.unwind + Math.min(direction, 0), trace.unwind(from.unwind).changesBefore, direction);
 }
 
-/** Moves by one step or change, whatever code it is in. */
+/** Moves by one step, destructor or change, whatever code it is in. */
 export function stepInto(trace: Trace, from: Position, direction: Direction): Stop {
   const position = neighbour(trace, from, direction);
   return position ? { position, reason: 'step' } : edge(trace, direction);
@@ -49,6 +72,7 @@ export function stepInto(trace: Trace, from: Position, direction: Direction): St
 
 function isWorthAStop(trace: Trace, position: Position): boolean {
   if (position.change !== undefined) return true;
+  if (position.destructor !== undefined) return false;
   const { route } = trace.unwind(position.unwind);
   const step = route.steps[position.step - 1];
   if (!step || step.action === 'destroy' || position.step === route.steps.length) return true;
@@ -68,29 +92,44 @@ export function stepOver(trace: Trace, from: Position, direction: Direction): St
 /** Moves to the end of this unwind, and from there to the next throw. */
 export function stepOut(trace: Trace, from: Position): Stop {
   const end = from.change === undefined ? endOf(trace, from.unwind) : from;
-  if (from.step < end.step) return { position: end, reason: 'step' };
+  if (compare(from, end) < 0) return { position: end, reason: 'step' };
   if (from.unwind === trace.unwindCount) return edge(trace, 1);
   return { position: { unwind: from.unwind + 1, step: 0 }, reason: 'step' };
 }
 
-/** Runs to the nearest throw that `stopsAt` accepts. On a long way it yields its place, so that it can be paused. */
-export function* run(
-  trace: Trace,
-  from: Position,
-  direction: Direction,
-  stopsAt: (unwind: Unwind) => boolean,
-): Generator<Position, Stop> {
-  const first = direction < 0 && (from.step > 0 || from.change !== undefined) ? from.unwind : from.unwind + direction;
-  for (let unwind = first; unwind >= 1 && unwind <= trace.unwindCount; unwind += direction) {
-    if (stopsAt(trace.unwind(unwind))) return { position: { unwind, step: 0 }, reason: 'exception' };
-    if (unwind % runSlice === 0) yield { unwind, step: 0 };
+/** Negative if `a` comes first. */
+export function compare(a: Position, b: Position): number {
+  const destructor = (position: Position): number => position.destructor ?? Number.MAX_SAFE_INTEGER;
+  return a.unwind - b.unwind || (a.change ?? -1) - (b.change ?? -1) || a.step - b.step || destructor(a) - destructor(b);
+}
+
+/** What makes a run stop. */
+export interface Tripwires {
+  /** Those in an unwind and in the changes that follow it, in order. Unwind 0 has only changes. */
+  hitsAt(unwind: number): readonly Hit[];
+  log(message: string): void;
+}
+
+/** Runs to the nearest hit. On a long way it yields its place, so that it can be paused. */
+export function* run(trace: Trace, from: Position, direction: Direction, wires: Tripwires): Generator<Position, Stop> {
+  for (let unwind = from.unwind; unwind >= 0 && unwind <= trace.unwindCount; unwind += direction) {
+    const hits = wires.hitsAt(unwind);
+    let stop: Stop | undefined;
+    for (const { message, ...hit } of direction > 0 ? hits : hits.toReversed()) {
+      if (compare(hit.position, from) * direction <= 0) continue;
+      if (stop && compare(hit.position, stop.position) !== 0) break;
+      if (message !== undefined) wires.log(message);
+      else stop = { ...hit, breakpoints: [...(stop?.breakpoints ?? []), ...(hit.breakpoints ?? [])] };
+    }
+    if (stop) return stop;
+    if (unwind % runSlice === 0 && unwind > 0 && unwind !== from.unwind)
+      yield direction > 0 ? endOf(trace, unwind) : { unwind, step: 0 };
   }
   return edge(trace, direction);
 }
 
-/** Runs from before the first unwind. If none is accepted, the start is a more useful place than the end. */
-export function* runFromStart(trace: Trace, stopsAt: (unwind: Unwind) => boolean): Generator<Position, Stop> {
-  if (trace.focus !== undefined) return { position: { unwind: trace.focus, step: 0 }, reason: 'exception' };
-  const stop = yield* run(trace, { unwind: 0, step: 0 }, 1, stopsAt);
+/** Runs from before the first unwind. If nothing is hit, the start is a more useful place than the end. */
+export function* runFromStart(trace: Trace, wires: Tripwires): Generator<Position, Stop> {
+  const stop = yield* run(trace, { unwind: 0, step: 0 }, 1, wires);
   return stop.reason === 'end' ? edge(trace, -1) : stop;
 }

@@ -10,7 +10,7 @@ import type { State, VirtualFrame } from './state';
 import {
   describeDestructor,
   frameAddress,
-  frameName,
+  describePlace,
   outcomeOf,
   phaseOf,
   placeName,
@@ -22,6 +22,8 @@ export interface Property {
   name: string;
   value: string;
   children?: Property[];
+  /** What a data breakpoint on it would watch. */
+  item?: CleanupEntry;
 }
 
 export interface Scope {
@@ -31,10 +33,6 @@ export interface Scope {
 
 function listed(values: Record<string, string | number | undefined>): Property[] {
   return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : { name, value: String(value) }));
-}
-
-function describePlace(frame: Frame): string {
-  return frame.file === undefined ? frameName(frame) : `${frameName(frame)} at ${placeName(frame)}`;
 }
 
 function exceptionProperties(unwind: Unwind): Property[] {
@@ -66,7 +64,7 @@ function itemProperty(item: CleanupEntry, index: number): Property {
   const { type, cleanup, allocation, bytes, stack } = item;
   const allocated = allocation && describePlace(siteOf(allocation));
   const children = listed({ type, cleanup, allocated, bytes, pushed: describePlace(siteOf(stack)) });
-  return { name: `[${index}]`, value: itemName(item), children };
+  return { name: `[${index}]`, value: itemName(item), children, item };
 }
 
 /** Innermost level first, and in each level the top item first. Items count from the bottom of their level. */
@@ -112,6 +110,10 @@ function leakProperty(leak: Leak, index: number): Property {
   return { name: `[${index}] ${placeName(placeOf(leak))}`, value: describeLoss(leak), children };
 }
 
+export function frameScope(frame: VirtualFrame, route: Route | undefined): Scope {
+  return { name: 'This frame', properties: frameProperties(frame, route) };
+}
+
 export function scopesAt(trace: Trace, { unwind, cleanupStack }: State, frame: VirtualFrame): Scope[] {
   const leaks = unwind && trace.leaks().get(unwind.id);
   const stack = unwind ? whereabouts(unwind) : [];
@@ -119,7 +121,7 @@ export function scopesAt(trace: Trace, { unwind, cleanupStack }: State, frame: V
     unwind && { name: 'Exception', properties: exceptionProperties(unwind) },
     leaks && { name: 'Leaks', properties: leaks.map(leakProperty) },
     trace.changeCount > 0 ? { name: 'Cleanup Stack', properties: levelProperties(cleanupStack) } : undefined,
-    { name: 'This frame', properties: frameProperties(frame, unwind?.route) },
+    frameScope(frame, unwind?.route),
     stack.length > 0 ? { name: 'Stack', properties: stack } : undefined,
   ];
   return scopes.filter((scope) => scope !== undefined);

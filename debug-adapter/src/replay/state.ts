@@ -2,23 +2,26 @@
 import type { Change, CleanupEntry, Frame, Route, Step, Thread, Trace, Unwind } from '../trace/model';
 import { describeChange, describeDestruction, destroyedBy, entriesOf, itemName } from './cleanup-stack';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from './own-code';
-import { describeFold, frameName, frameOf, headline, phaseOf, verdictOf } from './wording';
+import { describeDestructor, describeFold, frameName, frameOf, headline, phaseOf, verdictOf } from './wording';
 
 export interface Position {
   /** At a change: the latest unwind to begin before it, or 0. */
   unwind: number;
   /** How many of the unwind's steps have happened: 0 at the throw. */
   step: number;
+  /** Set on the way to that step, at one of the destructors that its landing pad runs. */
+  destructor?: number;
   /** Set between unwinds, at a change to a cleanup stack. */
   change?: number;
 }
 
 export interface VirtualFrame {
   /**
-   * The last three are no frames of the program. A `cursor` marks what a search or a leave has got to, above a stack that
-   * is still whole. A `trap` lies just above the frame that holds the TRAP. A `label` heads a related stack, or stands for folded frames.
+   * An `unwound` frame is gone by now. The last three are no frames of the program. A `cursor` marks what a search or a
+   * cleanup has got to. A `trap` lies just above the frame that holds a TRAP or the handler. A `label` heads another
+   * stack, or stands for folded frames.
    */
-  role: 'own' | 'system' | 'cursor' | 'trap' | 'label';
+  role: 'own' | 'system' | 'unwound' | 'cursor' | 'trap' | 'label';
   name: string;
   frame: Frame;
   /** What the unwinder has done in this frame so far. */
@@ -38,7 +41,7 @@ export interface State {
   cleanupStack: CleanupEntry[];
 }
 
-function virtualFrames(stack: readonly Frame[]): VirtualFrame[] {
+export function virtualFrames(stack: readonly Frame[]): VirtualFrame[] {
   return stack.map((frame) => ({
     role: isOwnCode(frame) ? 'own' : 'system',
     name: frameName(frame),
@@ -57,7 +60,7 @@ function withTraps(frames: readonly VirtualFrame[], cleanupStack: readonly Clean
   return frames.flatMap((frame, depth) => [...(markers[depth] ?? []), frame]);
 }
 
-const label = (name: string): VirtualFrame => ({ role: 'label', name, frame: {}, steps: [] });
+export const label = (name: string): VirtualFrame => ({ role: 'label', name, frame: {}, steps: [] });
 
 function withFolds(frames: readonly VirtualFrame[], { folds = [] }: Route, from: number): VirtualFrame[] {
   return frames.slice(from).flatMap((frame, index) => {
@@ -100,6 +103,26 @@ function stackAt(route: Route, frames: readonly VirtualFrame[], step: Step): Vir
   return [cursor, ...frames.slice(Math.min(siteDepth(route), step.depth))];
 }
 
+/** A leave's handler is a TRAP, which has its mark already. */
+function withHandler(stack: readonly VirtualFrame[], route: Route, frames: readonly VirtualFrame[]): VirtualFrame[] {
+  const last = route.steps.at(-1);
+  if (last?.action !== 'catch' || route.kind === 'leave') return [...stack];
+  const marker: VirtualFrame = { role: 'trap', name: 'catch', frame: frameOf(route, last), steps: [] };
+  return stack.flatMap((frame, index) => (index > 0 && frame === frames[last.depth] ? [marker, frame] : [frame]));
+}
+
+/** They follow the live frames, because editors take the first frame for the place where the program is. */
+function unwoundFrames(route: Route, frames: readonly VirtualFrame[], step: Step | undefined): VirtualFrame[] {
+  const gone = step && phaseOf(step) === 'cleanup' ? frames.slice(siteDepth(route), step.depth) : [];
+  return gone.length > 0 ? [label('unwound'), ...gone.map((frame) => ({ ...frame, role: 'unwound' as const }))] : [];
+}
+
+function firstThrow(trace: Trace, { origin }: Unwind): VirtualFrame[] {
+  if (origin === undefined) return [];
+  const { route } = trace.unwind(origin);
+  return [label(`first thrown as #${origin}`), ...withFolds(virtualFrames(route.stack), route, siteDepth(route))];
+}
+
 export function stateAt(trace: Trace, position: Position): State {
   if (position.change !== undefined) return stateAtChange(trace.change(position.change));
   const unwind = trace.unwind(position.unwind);
@@ -111,11 +134,20 @@ export function stateAt(trace: Trace, position: Position): State {
 
   const cleanupStack = cleanupStackAfter(unwind, done);
   const state = (description: string, stack: readonly VirtualFrame[]): State => {
-    return { thread, unwind, step, description, stack: withTraps(stack, cleanupStack), cleanupStack };
+    const live = withHandler(withTraps(stack, cleanupStack), route, frames);
+    const past = [...unwoundFrames(route, frames, step), ...firstThrow(trace, unwind)];
+    return { thread, unwind, step, description, stack: [...live, ...past], cleanupStack };
   };
   if (isBareStack(route)) return state(headline(unwind), wholeStack(route));
   const whole = withFolds(frames, route, siteDepth(route));
   if (!step) return state(headline(unwind), whole);
+
+  const destructor = position.destructor === undefined ? undefined : step.destructors?.[position.destructor];
+  if (destructor) {
+    const frame = isOwnCode(destructor) ? destructor : (step.pad ?? frameOf(route, step));
+    const cursor: VirtualFrame = { role: 'cursor', name: `destroy → ${frameName(destructor)}`, frame, steps: [] };
+    return state(`cleanup: ${describeDestructor(destructor)}`, [cursor, ...stackAt(route, frames, step)]);
+  }
 
   // The items are a leave's first steps.
   const item = step.action === 'destroy' ? destroyedBy(unwind)[done.length - 1] : undefined;

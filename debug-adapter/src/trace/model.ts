@@ -35,6 +35,8 @@ export interface Frame {
   guessed?: boolean;
   /** A log gave only its name. The file and the line are those of the function's definition, not of a call. */
   lookedUp?: boolean;
+  /** The user says that it only throws on its caller's behalf. This is never stored. */
+  helper?: boolean;
 }
 
 /** A second stack that belongs to a fault, such as the one that freed the memory. */
@@ -219,6 +221,20 @@ export interface Unwind {
   changesBefore: number;
 }
 
+/** The little about every unwind that a search or an overview needs. An unwind's place in a column is its id less one. */
+export interface UnwindIndex {
+  /** Places in `Trace.routes()`. */
+  routes: Uint32Array;
+  /** Places in `Trace.threads()`. */
+  threads: Uint32Array;
+  /** Places in `Trace.coroutines()`, plus one. 0 outside any. */
+  coroutines: Uint32Array;
+  /** Ids, or 0. */
+  origins: Uint32Array;
+  /** NaN where unknown. */
+  times: Float64Array;
+}
+
 export interface Trace {
   readonly processes: readonly Process[];
   /** What the trace is known to lack, a sentence each. A complete trace has none. */
@@ -237,6 +253,11 @@ export interface Trace {
   threads(): readonly Thread[];
   coroutines(): readonly Coroutine[];
   sources(): readonly Source[];
+  frames(): readonly Frame[];
+  routes(): readonly Route[];
+  index(): UnwindIndex;
+  /** The same trace with each frame changed, as when its sources lie elsewhere. */
+  withFrames(adjust: (frame: Frame) => Frame): Trace;
   /** By the id of their unwind. */
   leaks(): ReadonlyMap<number | undefined, readonly Leak[]>;
 }

@@ -1,7 +1,20 @@
-import type { Change, CleanupEntry, Coroutine, Creation, Leak, Output, Route, Thread, Trace, Unwind } from './model';
+import type {
+  Change,
+  CleanupEntry,
+  Coroutine,
+  Creation,
+  Frame,
+  Leak,
+  Output,
+  Route,
+  Thread,
+  Trace,
+  Unwind,
+} from './model';
 import { endTag, listPages, type ByteSource } from './pages';
 import { TableReader, type Follow } from './table-reader';
 import type { Row } from './tables';
+import { readIndex } from './unwind-index';
 
 /** The numbers below a bound, as a table that a reference can be checked against. */
 function numbersBelow(length: number): { length: number; get(index: number): number } {
@@ -18,14 +31,18 @@ function groupByUnwind(leaks: readonly Leak[]): Map<number | undefined, Leak[]> 
   return groups;
 }
 
+function once<T>(make: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= make());
+}
+
 /** Opens a trace without unpacking any of its unwinds. */
-export function readTrace(source: ByteSource): Trace {
-  const pages = listPages(source);
+export function readTrace(source: ByteSource, adjust = (frame: Frame) => frame, pages = listPages(source)): Trace {
   const gaps = new TableReader(source, pages, 'gaps', ({ text }) => text).all();
   if (pages.at(-1)?.tag !== endTag) gaps.push(`The trace file is cut short at byte ${source.size}.`);
 
   const processes = new TableReader(source, pages, 'processes', (row) => row);
-  const frames = new TableReader(source, pages, 'frames', (row) => row);
+  const frames = new TableReader(source, pages, 'frames', adjust);
   const stacks = new TableReader(source, pages, 'stacks', (row, follow) => row.frames.map((at) => follow(frames, at)));
   const creationOf = (row: Row<'coroutines'>['creation'], follow: Follow): Creation => ({
     ...row,
@@ -110,7 +127,6 @@ export function readTrace(source: ByteSource): Trace {
   const sources = new TableReader(source, pages, 'sources', (row) => row);
   const [focus] = new TableReader(source, pages, 'focus', (row, follow) => follow(unwindIds, row.unwind)).all();
 
-  let leaksByUnwind: ReturnType<Trace['leaks']> | undefined;
   return {
     processes: processes.all(),
     gaps,
@@ -121,9 +137,13 @@ export function readTrace(source: ByteSource): Trace {
     change: (index) => changes.get(index),
     outputCount: output.length,
     output: (index) => output.get(index),
-    threads: () => threads.all(),
-    coroutines: () => coroutines.all(),
+    threads: once(() => threads.all()),
+    coroutines: once(() => coroutines.all()),
     sources: () => sources.all(),
-    leaks: () => (leaksByUnwind ??= groupByUnwind(leaks.all())),
+    frames: () => frames.all(),
+    routes: once(() => routes.all()),
+    index: once(() => readIndex(source, pages, { unwinds, routes, threads, coroutines })),
+    withFrames: (further) => readTrace(source, (frame) => further(adjust(frame)), pages),
+    leaks: once(() => groupByUnwind(leaks.all())),
   };
 }

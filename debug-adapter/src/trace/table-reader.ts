@@ -7,6 +7,9 @@ const cachedPages = 32;
 /** Follows a reference from the row being read into another table. */
 export type Follow = <Target>(table: { get(index: number): Target; readonly length: number }, index: number) => Target;
 
+/** Makes the error that says what is wrong with the row being read, and where it lies. */
+export type Refuse = (problem: string) => Error;
+
 interface LoadedPage<Value> {
   rows: unknown[];
   values: (Value | undefined)[];
@@ -22,7 +25,7 @@ export class TableReader<T extends Table, Value> {
     private readonly source: ByteSource,
     allPages: readonly Page[],
     private readonly table: T,
-    private readonly resolve: (row: Row<T>, follow: Follow, index: number) => Value,
+    private readonly resolve: (row: Row<T>, follow: Follow, index: number, refuse: Refuse) => Value,
   ) {
     for (const page of allPages.filter(({ tag }) => tag === tableTags[table])) {
       this.pages.push({ ...page, firstRow: this.length });
@@ -74,6 +77,6 @@ export class TableReader<T extends Table, Value> {
       if (target >= table.length) throw refuse('refers to a row that does not exist');
       return table.get(target);
     };
-    return this.resolve(parsed.data, follow, index);
+    return this.resolve(parsed.data, follow, index, refuse);
   }
 }

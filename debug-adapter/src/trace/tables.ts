@@ -5,6 +5,7 @@ import { actions, changeActions, outcomes, unwindKinds } from './model';
 const count = z.number().nonnegative();
 /** The place of a row in another table, counting from 0. */
 const row = z.int().nonnegative();
+const column = z.instanceof(Uint8Array);
 const creation = z.object({ thread: z.int().positive(), stack: row, time: count.optional() });
 
 const schemas = {
@@ -85,6 +86,7 @@ const schemas = {
     stackUse: z.object({ low: count, high: count, used: count, overrun: count.optional() }).optional(),
     address: z.string().optional(),
   }),
+  index: z.object({ routes: column, threads: column, coroutines: column, origins: column, times: column }),
   changes: z.object({
     action: z.enum(changeActions),
     thread: row,
@@ -128,6 +130,7 @@ export const tableTags: Record<Table, string> = {
   routes: 'ROUT',
   gaps: 'GAPS',
   unwinds: 'UNWD',
+  index: 'INDX',
   changes: 'CHNG',
   leaks: 'LEAK',
   output: 'OUTP',

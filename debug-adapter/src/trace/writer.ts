@@ -15,6 +15,7 @@ import type {
 } from './model';
 import { encodePage, encodeSignature, endTag } from './pages';
 import { tableTags, type Row, type Table } from './tables';
+import { indexRow } from './unwind-index';
 
 /** These bound the work of unpacking a page to reach one row. A row's weight is roughly its size in bytes. */
 const pageWeight = 128 << 10;
@@ -180,6 +181,8 @@ export class TraceWriter {
   }
 
   private flush(): void {
+    const unwinds = this.tables.unwinds.rows as Row<'unwinds'>[];
+    if (unwinds.length > 0) this.tables.index.append(indexRow(unwinds), 0);
     for (const [table, pending] of Object.entries(this.tables)) {
       if (pending.rows.length > 0) this.write(encodePage(tableTags[table as Table], pending.rows));
       pending.rows = [];

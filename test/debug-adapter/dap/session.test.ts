@@ -53,8 +53,10 @@ describe('the debug adapter', () => {
     await debug.go('continue');
     await debug.go('continue');
     const { exceptionId, details } = (await debug.exceptionInfoRequest({ threadId: debug.threadId })).body;
-    assert.deepEqual([exceptionId, details.innerException[0].message], ['int', 'guarded']);
-    assert.match(details.innerException[0].stackTrace, /^at fail/);
+    const [rethrown] = details.innerException;
+    assert.deepEqual([exceptionId, rethrown.message], ['int', 'guarded']);
+    assert.match(rethrown.stackTrace, /^at rethrow/);
+    assert.match(rethrown.innerException[0].stackTrace, /^at fail/);
 
     await debug.go('stepOut');
     const [{ id }] = await debug.frames();
@@ -109,7 +111,7 @@ describe('the debug adapter', () => {
 
   it("keeps to the client's conventions, and to the range of frames that it asks for", async () => {
     await debug.begin({ trace }, ['throw'], { pathFormat: 'uri', linesStartAt1: false, columnsStartAt1: false });
-    const frames = await debug.frames({ startFrame: 1, levels: 1 });
+    const frames = await debug.frames({ startFrame: 2, levels: 1 });
     assert.deepEqual(
       frames.map(({ source, line, column }) => [source.path, line, column]),
       [[pathToFileURL(example).href, lineOf(example, 'reserve(stock, order)') - 1, 0]],

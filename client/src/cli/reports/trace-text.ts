@@ -2,7 +2,7 @@ import path from 'node:path';
 import colours from 'picocolors';
 import { printable } from '../../../../common/terminal';
 import { describeDestruction, destroyedBy } from '../../../../debug-adapter/src/replay/cleanup-stack';
-import { isFatal } from '../../../../debug-adapter/src/replay/filters';
+import { isFatal } from '../../../../debug-adapter/src/replay/failures';
 import { describeLoss, placeOf } from '../../../../debug-adapter/src/replay/leaks';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/replay/own-code';
 import { explain } from '../../../../debug-adapter/src/replay/panic';

@@ -1,0 +1,51 @@
+/** Answers the requests through which an editor draws a whole trace. */
+import { z } from 'zod';
+import { Charter, type Chart } from '../replay/chart';
+import type { Lanes } from '../replay/lanes';
+import { overviewOf, type Overview } from '../replay/overview';
+import { pictureOf, type Picture } from '../replay/picture';
+import { parseQuery, select } from '../replay/query';
+import type { Trace } from '../trace/model';
+import { parseArguments } from './arguments';
+
+const filtered = z.object({ filter: z.string().default('') });
+const span = z.object({ from: z.number(), to: z.number() }).refine(({ from, to }) => from < to);
+
+export class TimelineRequests {
+  /** Zooming asks about the same filter many times. */
+  private latest: { filter: string; ids: Uint32Array; charter?: Charter } | undefined;
+  private readonly id: z.ZodInt;
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly lanes: Lanes,
+  ) {
+    this.id = z.int().min(1).max(trace.unwindCount);
+  }
+
+  groups(args: unknown): Overview & { gaps: readonly string[] } {
+    const { ids } = this.selection(parseArguments(filtered, args).filter);
+    return { ...overviewOf(this.trace, ids), gaps: this.trace.gaps };
+  }
+
+  chart(args: unknown): Chart {
+    const schema = filtered.extend({
+      span: span.optional(),
+      columns: z.int().min(1).max(4096),
+      chosen: this.id.optional(),
+    });
+    const { filter, ...request } = parseArguments(schema, args);
+    const selection = this.selection(filter);
+    selection.charter ??= new Charter(this.trace, this.lanes, selection.ids);
+    return selection.charter.chart(request);
+  }
+
+  picture(args: unknown): Picture {
+    return pictureOf(this.trace, parseArguments(z.object({ unwind: this.id }), args).unwind);
+  }
+
+  private selection(filter: string): NonNullable<typeof this.latest> {
+    if (this.latest?.filter !== filter) this.latest = { filter, ids: select(this.trace, parseQuery(filter)) };
+    return this.latest;
+  }
+}

@@ -1,0 +1,99 @@
+/** The commands of the Debug Console. They are parsed, never evaluated. */
+import { UserError } from '../../../common/errors';
+import type { Trace } from '../trace/model';
+import { blameWords, failuresOf } from './failures';
+import { jump, landmarks } from './jumps';
+import { describeLoss, placeOf } from './leaks';
+import type { Stop } from './motion';
+import { overviewOf, type Group } from './overview';
+import { siteOf } from './own-code';
+import { explain } from './panic';
+import { parseQuery, queryKeys, select } from './query';
+import { stateAt, type Position } from './state';
+import { counted, describePlace, frameOf, headline, outcomeOf, placeName, verdictOf } from './wording';
+
+export interface Reply {
+  lines: string[];
+  stop?: Stop;
+}
+
+const mostGroups = 20;
+const mostFailures = 5;
+
+const help = [
+  'find [CONDITION]  lists the unwinds that match, as in: find type:std::* -caller:parse',
+  `go to PLACE       goes to an unwind by its number, or to: ${landmarks.join(', ')}`,
+  'why               says why this unwind went where it did',
+];
+
+function describeUnwind(trace: Trace, id: number): string {
+  const unwind = trace.unwind(id);
+  return `#${id} ${headline(unwind)}, from ${describePlace(siteOf(unwind.route.stack))}`;
+}
+
+export function describeFailures(trace: Trace): string[] {
+  const failures = [...failuresOf(trace)].slice(0, mostFailures);
+  return failures.map(([id, blame]) => `${describeUnwind(trace, id)}: ${blameWords[blame]}`);
+}
+
+function describeGroup({ count, title, site, ending, sample }: Group): string {
+  return `${count.toLocaleString('en')} × ${title} at ${site.label}, ${ending} (#${sample})`;
+}
+
+function find(trace: Trace, condition: string): string[] {
+  const { selected, total, groups } = overviewOf(trace, select(trace, parseQuery(condition)));
+  const more = groups.length > mostGroups ? [`… and ${counted(groups.length - mostGroups, 'more group')}`] : [];
+  const heading = `${selected.toLocaleString('en')} of ${counted(total, 'unwind')}`;
+  return [heading, ...groups.slice(0, mostGroups).map(describeGroup), ...more];
+}
+
+function why(trace: Trace, position: Position): string[] {
+  const { unwind, description } = stateAt(trace, position);
+  if (!unwind) return [`Nothing is unwinding here: ${description}`];
+  const { id, route, origin } = unwind;
+  const decisive = route.steps.filter(({ action, mismatch }) => mismatch ?? action.startsWith('find'));
+  const blame = failuresOf(trace).get(id);
+  return [
+    describeUnwind(trace, id),
+    ...(origin === undefined ? [] : [`It goes back to ${describeUnwind(trace, origin)}`]),
+    ...decisive.map((step) => `${describePlace(frameOf(route, step))}: ${verdictOf(step, route)}`),
+    ...explain(unwind).map(({ text }) => text),
+    ...(trace.leaks().get(id) ?? []).map((leak) => `${placeName(placeOf(leak))}: ${describeLoss(leak)}`),
+    `Outcome: ${outcomeOf(route)}${blame === 'suspect' ? `; ${blameWords[blame]}` : ''}`,
+  ];
+}
+
+export function obey(trace: Trace, position: Position, line: string): Reply {
+  const [, command = '', rest = ''] = /^(go\s*to\b|\S*)\s*(.*)$/is.exec(line.trim()) ?? [];
+  switch (command.toLowerCase().replace(/\s/g, '')) {
+    case 'find':
+      return { lines: find(trace, rest) };
+    case 'why':
+      return { lines: why(trace, position) };
+    case 'help':
+      return { lines: help };
+    case 'go':
+    case 'goto': {
+      const stop = jump(trace, position, rest.toLowerCase());
+      return { lines: [stateAt(trace, stop.position).description], stop };
+    }
+    default:
+      throw new UserError('a trace holds no variables. The commands are find, go to, why and help');
+  }
+}
+
+/** The words that could replace `typed`, which is the last word of the line so far. */
+export function complete(trace: Trace, line: string): { typed: string; words: string[] } {
+  const typed = /[^\s!-]\S*$/.exec(line)?.[0] ?? '';
+  const before = line.slice(0, line.length - typed.length).trim();
+  let words: readonly string[] = [];
+  if (before === '') words = ['find', 'go to', 'why', 'help'];
+  else if (/^go(\s*to)?$/i.test(before)) words = landmarks;
+  else if (/^find\b/i.test(before)) {
+    const types = trace
+      .routes()
+      .flatMap(({ type }) => (type === undefined || /[\s,]/.test(type) ? [] : `type:${type}`));
+    words = [...queryKeys.map((key) => `${key}:`), ...new Set(types)];
+  }
+  return { typed, words: words.filter((word) => word.toLowerCase().startsWith(typed.toLowerCase())) };
+}

@@ -1,0 +1,66 @@
+/** Which unwinds ended a program, or may have. */
+import type { Process, Route, Trace, Unwind } from '../trace/model';
+import { byRoute } from './query';
+
+/** A `fatal` unwind was recorded to be so. A `suspect` is inferred: it was among the last before its process failed. */
+export type Blame = 'fatal' | 'suspect';
+
+export const blameWords: Record<Blame, string> = {
+  fatal: 'fatal',
+  suspect: 'among the last before its process failed (inferred)',
+};
+
+const suspectsOfAProcess = 3;
+
+export function isCrash({ kind }: Route): boolean {
+  return kind === 'panic' || kind === 'fault';
+}
+
+export function isFatal({ route }: Pick<Unwind, 'route'>): boolean {
+  return (
+    route.outcome === 'uncaught' || route.outcome === 'terminated' || (isCrash(route) && route.outcome !== 'caught')
+  );
+}
+
+function hasFailed({ exitCode = 0, signal }: Process): boolean {
+  return exitCode !== 0 || signal !== undefined;
+}
+
+/** A last `catch (...)` often aborts or panics, so those two leave the question open. */
+function explainsItself(route: Route): boolean {
+  return route.kind !== 'panic' && route.cause !== 'abort';
+}
+
+function findFailures(trace: Trace): Map<number, Blame> {
+  const { threads } = trace.index();
+  const routeOf = byRoute(trace, (route) => ({ route, fatal: isFatal({ route }) }));
+  const budgets = new Map<Process, { left: number }>();
+  const budgetOfThread = trace.threads().map(({ process }) => {
+    const budget = budgets.get(process) ?? { left: hasFailed(process) ? suspectsOfAProcess : 0 };
+    budgets.set(process, budget);
+    return budget;
+  });
+  const fatals: [number, Blame][] = [];
+  const suspects: [number, Blame][] = [];
+  for (let id = trace.unwindCount; id >= 1; id--) {
+    const { route, fatal } = routeOf(id);
+    const budget = budgetOfThread[threads[id - 1] ?? 0] ?? { left: 0 };
+    if (fatal) {
+      fatals.push([id, 'fatal']);
+      if (explainsItself(route)) budget.left = 0;
+    } else if (budget.left > 0 && route.kind !== 'snapshot' && route.kind !== 'thread-exit') {
+      suspects.push([id, 'suspect']);
+      budget.left--;
+    }
+  }
+  return new Map([...fatals.reverse(), ...suspects]);
+}
+
+const known = new WeakMap<Trace, ReadonlyMap<number, Blame>>();
+
+/** By id, the likeliest cause first: the fatal unwinds in order, then the suspects from the last one back. */
+export function failuresOf(trace: Trace): ReadonlyMap<number, Blame> {
+  const failures = known.get(trace) ?? findFailures(trace);
+  known.set(trace, failures);
+  return failures;
+}

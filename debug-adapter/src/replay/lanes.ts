@@ -1,0 +1,65 @@
+/** The lines of execution: each thread, and each coroutine, whichever threads it ran on. */
+import type { Coroutine, Creation, Thread, Trace } from '../trace/model';
+import { siteDepth } from './own-code';
+import { coroutineName } from './stacks';
+import { label, virtualFrames, type Position, type VirtualFrame } from './state';
+import { headline } from './wording';
+
+export interface Lane {
+  /** A thread's own id. Those of coroutines follow. */
+  id: number;
+  name: string;
+  creation?: Creation;
+}
+
+export function threadName({ id, name, systemId }: Thread): string {
+  return `${name ?? 'Thread'} (${systemId ?? id})`;
+}
+
+export class Lanes {
+  readonly byId = new Map<number, Lane>();
+  private readonly lastThreadId: number;
+  private readonly idsOfThreads: number[];
+  private readonly idsOfCoroutines: number[];
+
+  constructor(private readonly trace: Trace) {
+    this.idsOfThreads = trace.threads().map(({ id }) => id);
+    this.lastThreadId = this.idsOfThreads.reduce((a, b) => Math.max(a, b), 0);
+    this.idsOfCoroutines = trace.coroutines().map(({ id }) => this.lastThreadId + id);
+    const lanes = [
+      ...trace.threads().map((thread) => this.of(thread, undefined)),
+      ...trace.coroutines().map((coroutine) => this.ofCoroutine(coroutine)),
+    ];
+    for (const lane of lanes.sort((a, b) => a.id - b.id)) this.byId.set(lane.id, lane);
+  }
+
+  of(thread: Thread, coroutine: Coroutine | undefined): Lane {
+    if (!coroutine) return { id: thread.id, name: threadName(thread), creation: thread.creation };
+    return { ...this.ofCoroutine(coroutine), name: `${threadName(thread)}, in ${coroutineName(coroutine)}` };
+  }
+
+  /** Gives the lane's id for an unwind's. */
+  finder(): (unwind: number) => number {
+    const { threads, coroutines } = this.trace.index();
+    return (unwind) => {
+      const coroutine = coroutines[unwind - 1] ?? 0;
+      return (coroutine > 0 ? this.idsOfCoroutines[coroutine - 1] : this.idsOfThreads[threads[unwind - 1] ?? 0]) ?? 0;
+    };
+  }
+
+  /** A trace does not know where a lane is while another unwinds. This is the last that it saw of it, and says so. */
+  lastSeen({ id, creation }: Lane, position: Position): VirtualFrame[] {
+    const laneOf = this.finder();
+    let last = position.unwind;
+    while (last > 0 && laneOf(last) !== id) last--;
+    const unwind = last > 0 ? this.trace.unwind(last) : undefined;
+    const stack = unwind?.route.stack ?? creation?.stack;
+    if (!stack) return [label('nothing is recorded here yet')];
+    const heading = unwind ? `last seen at #${last}, ${headline(unwind)}` : 'no unwind yet; it is created at';
+    return [label(heading), ...virtualFrames(stack.slice(siteDepth({ stack })))];
+  }
+
+  private ofCoroutine(coroutine: Coroutine): Lane {
+    return { id: this.lastThreadId + coroutine.id, name: coroutineName(coroutine), creation: coroutine.creation };
+  }
+}

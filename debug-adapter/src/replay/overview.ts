@@ -1,0 +1,94 @@
+/** Many unwinds in a few rows: those that share a type, a throw site and a handler are one group. */
+import type { Frame, Outcome, Route, Trace, UnwindKind } from '../trace/model';
+import { failuresOf, type Blame } from './failures';
+import { siteOf } from './own-code';
+import { byRoute } from './query';
+import { frameName, handlerOf, headline, outcomeOf, placeName } from './wording';
+
+export interface Place {
+  name: string;
+  /** As in "store.cpp:12". */
+  label: string;
+  file?: string;
+  line?: number;
+}
+
+export interface Group {
+  title: string;
+  kind: UnwindKind;
+  outcome: Outcome;
+  /** The outcome in words. */
+  ending: string;
+  site: Place;
+  handler?: Place;
+  count: number;
+  /** The id of the one to look at: that which is blamed, or else the first. */
+  sample: number;
+  /** That of the sample. */
+  message?: string;
+  blame?: Blame;
+}
+
+export interface Overview {
+  total: number;
+  selected: number;
+  /** Those that are blamed come first, and then the most frequent. */
+  groups: Group[];
+}
+
+export function toPlace(frame: Frame): Place {
+  return { name: frameName(frame), label: placeName(frame), file: frame.file, line: frame.line };
+}
+
+function emptyGroup(route: Route): Group {
+  const { kind, outcome } = route;
+  const handler = handlerOf(route);
+  const places = { site: toPlace(siteOf(route.stack)), handler: handler && toPlace(handler) };
+  return { title: headline({ route }), kind, outcome, ending: outcomeOf(route), ...places, count: 0, sample: 0 };
+}
+
+export function groupKey(route: Route): string {
+  const { title, outcome, site, handler } = emptyGroup(route);
+  // The instances of a template share a line, and are one place to the reader.
+  const places = [site, handler].map((place) => (place?.file === undefined ? place?.name : [place.file, place.line]));
+  return JSON.stringify([title, outcome, places]);
+}
+
+export function includes(sortedIds: Uint32Array, id: number): boolean {
+  return sortedIds[countWhile(sortedIds.length, (index) => (sortedIds[index] ?? 0) < id)] === id;
+}
+
+/** How many of the first indexes pass a test that, once it has failed, fails for all later ones. */
+export function countWhile(length: number, passes: (index: number) => boolean): number {
+  let low = 0;
+  for (let high = length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function overviewOf(trace: Trace, ids: Uint32Array): Overview {
+  const groups = new Map<string, Group>();
+  const groupOf = byRoute(trace, (route) => {
+    const key = groupKey(route);
+    const group = groups.get(key) ?? emptyGroup(route);
+    groups.set(key, group);
+    return group;
+  });
+  for (const id of ids) {
+    const group = groupOf(id);
+    if (group.count++ === 0) group.sample = id;
+  }
+  const blamed = new Set<Group>();
+  for (const [id, blame] of failuresOf(trace)) {
+    if (includes(ids, id) && !blamed.has(groupOf(id))) blamed.add(Object.assign(groupOf(id), { sample: id, blame }));
+  }
+  const others = [...groups.values()].filter((group) => group.count > 0 && !blamed.has(group));
+  const ordered = [...blamed, ...others.sort((a, b) => b.count - a.count || a.sample - b.sample)];
+  // In the order of the file, so that no page is unpacked twice.
+  for (const group of ordered.toSorted((a, b) => a.sample - b.sample))
+    group.message = trace.unwind(group.sample).message;
+  return { total: trace.unwindCount, selected: ids.length, groups: ordered };
+}

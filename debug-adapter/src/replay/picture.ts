@@ -1,0 +1,68 @@
+/** One unwind as the timeline pictures it: its frames, and what each phase did in each. */
+import type { Action, Trace } from '../trace/model';
+import { describeDestruction, destroyedBy } from './cleanup-stack';
+import { failuresOf, type Blame } from './failures';
+import { describeLoss, placeOf } from './leaks';
+import { isBareStack, isOwnCode, siteDepth } from './own-code';
+import { toPlace, type Place } from './overview';
+import { describeDestructor, headline, outcomeOf, phaseOf, placeName, verdictOf } from './wording';
+
+export interface Visit {
+  /** The step of the position at which it has just happened. */
+  step: number;
+  action: Action;
+  verdict: string;
+}
+
+export interface PicturedFrame extends Place {
+  own: boolean;
+  search?: Visit;
+  cleanup?: Visit;
+  destructors: string[];
+}
+
+export interface Picture {
+  id: number;
+  headline: string;
+  ending: string;
+  blame?: Blame;
+  origin?: number;
+  /** The cleanup items that a leave destroys. */
+  items: Visit[];
+  /** Innermost first, from the throw site. */
+  frames: PicturedFrame[];
+  leaks: string[];
+}
+
+export function pictureOf(trace: Trace, id: number): Picture {
+  const unwind = trace.unwind(id);
+  const { route, origin } = unwind;
+  const frames = route.stack.map((frame): PicturedFrame => {
+    return { ...toPlace(frame), own: isOwnCode(frame), destructors: [] };
+  });
+  for (const [index, step] of route.steps.entries()) {
+    const [frame, phase] = [frames[step.depth], phaseOf(step)];
+    if (!frame || phase === 'items') continue;
+    frame[phase] = { step: index + 1, action: step.action, verdict: verdictOf(step, route) };
+    frame.destructors.push(...(step.destructors ?? []).map(describeDestructor));
+  }
+  const landing = route.steps.at(-1)?.action === 'catch' ? (route.steps.at(-1)?.depth ?? 0) : Infinity;
+  const first = isBareStack(route) ? 0 : Math.min(siteDepth(route), landing);
+  // The C library's start-up code below `main` is left out.
+  const last = Math.max(
+    frames.findLastIndex(({ own }) => own),
+    landing === Infinity ? -1 : landing,
+  );
+  return {
+    id,
+    headline: headline(unwind),
+    ending: outcomeOf(route),
+    blame: failuresOf(trace).get(id),
+    origin,
+    items: destroyedBy(unwind).map((item, index) => {
+      return { step: index + 1, action: 'destroy', verdict: describeDestruction(item) };
+    }),
+    frames: frames.slice(first, last < first ? undefined : last + 1),
+    leaks: (trace.leaks().get(id) ?? []).map((leak) => `${placeName(placeOf(leak))}: ${describeLoss(leak)}`),
+  };
+}
