@@ -22,6 +22,14 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 
+await build({
+  entryPoints: { timeline: 'client/src/timeline/page.ts', 'timeline-style': 'client/src/timeline/style.css' },
+  outdir: 'dist',
+  bundle: true,
+  target: 'chrome122',
+  logLevel: 'warning',
+});
+
 const wasmFiles = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-cpp/tree-sitter-cpp.wasm'].map((name) =>
   require.resolve(name),
 );

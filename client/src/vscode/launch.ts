@@ -1,7 +1,7 @@
 /** Completes launch configurations. The adapter itself is started as package.json says. */
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { debug, window, type DebugConfiguration, type Disposable, type WorkspaceFolder } from 'vscode';
+import { debug, window, workspace, type DebugConfiguration, type Disposable, type WorkspaceFolder } from 'vscode';
 import { requireTrust } from './commands';
 import { fileChoice, findPrograms, findTraces, pickOrBrowse, traceExtension } from './targets';
 
@@ -14,6 +14,7 @@ export interface Launch extends DebugConfiguration {
   args?: string[];
   cwd?: string;
   env?: Record<string, string | null>;
+  throwHelpers?: string[];
 }
 
 /** Replays a trace or a log, and records anything else. */
@@ -56,7 +57,9 @@ export function registerLaunches(): Disposable {
     resolveDebugConfigurationWithSubstitutedVariables(folder, launch: Launch) {
       if (launch.program !== undefined) requireTrust();
       const base = folder?.uri.fsPath ?? path.dirname(window.activeTextEditor?.document.fileName ?? '.');
-      const complete = { ...launch, cwd: path.resolve(base, launch.cwd ?? '.') };
+      const configured = workspace.getConfiguration('landingpad', folder).get<string[]>('throwHelpers', []);
+      const throwHelpers = [configured, launch.throwHelpers ?? []].flat();
+      const complete = { ...launch, throwHelpers, cwd: path.resolve(base, launch.cwd ?? '.') };
       if (!(ticketAttribute in launch)) return complete;
       preparedLaunches.set(launch[ticketAttribute], complete);
       return undefined;

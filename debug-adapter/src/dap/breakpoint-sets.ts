@@ -12,7 +12,7 @@ import {
   type Conditions,
   type Tripwire,
 } from '../replay/breakpoints';
-import { exceptionFilters } from '../replay/filters';
+import { exceptionFilters, filterNamed } from '../replay/filters';
 import { matchesName } from '../replay/patterns';
 import { parseQuery } from '../replay/query';
 import type { Replay } from './launch';
@@ -76,8 +76,7 @@ export class BreakpointSets {
       ...filterOptions,
     ];
     const plans = wanted.map(({ filterId, condition }): Plan => () => {
-      const filter = exceptionFilters.find(({ id }) => id === filterId);
-      if (!filter) throw new UserError(`there is no filter "${filterId}"`);
+      const filter = filterNamed(filterId);
       const query = parseQuery(condition);
       return ({ trace }) => filterTripwire(trace, filter, query);
     });

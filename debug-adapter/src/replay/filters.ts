@@ -1,3 +1,4 @@
+import { UserError } from '../../../common/errors';
 import type { Route, Trace } from '../trace/model';
 import { failuresOf, isCrash, isFatal } from './failures';
 import { byRoute } from './query';
@@ -80,3 +81,9 @@ export const exceptionFilters: readonly ExceptionFilter[] = [
     within: (trace) => (id) => trace.leaks().has(id),
   },
 ];
+
+export function filterNamed(name: string): ExceptionFilter {
+  const filter = exceptionFilters.find(({ id }) => id === name);
+  if (filter) return filter;
+  throw new UserError(`there is no filter "${name}": use ${exceptionFilters.map(({ id }) => id).join(', ')}`);
+}

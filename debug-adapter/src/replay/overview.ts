@@ -14,6 +14,7 @@ export interface Place {
 }
 
 export interface Group {
+  key: string;
   title: string;
   kind: UnwindKind;
   outcome: Outcome;
@@ -40,21 +41,18 @@ export function toPlace(frame: Frame): Place {
   return { name: frameName(frame), label: placeName(frame), file: frame.file, line: frame.line };
 }
 
-function emptyGroup(route: Route): Group {
+/** The group of a route, with nothing in it yet. */
+export function emptyGroup(route: Route): Group {
   const { kind, outcome } = route;
-  const handler = handlerOf(route);
-  const places = { site: toPlace(siteOf(route.stack)), handler: handler && toPlace(handler) };
-  return { title: headline({ route }), kind, outcome, ending: outcomeOf(route), ...places, count: 0, sample: 0 };
-}
-
-export function groupKey(route: Route): string {
-  const { title, outcome, site, handler } = emptyGroup(route);
+  const landing = handlerOf(route);
+  const [title, site, handler] = [headline({ route }), toPlace(siteOf(route.stack)), landing && toPlace(landing)];
   // The instances of a template share a line, and are one place to the reader.
   const places = [site, handler].map((place) => (place?.file === undefined ? place?.name : [place.file, place.line]));
-  return JSON.stringify([title, outcome, places]);
+  const key = JSON.stringify([title, outcome, places]);
+  return { key, title, kind, outcome, ending: outcomeOf(route), site, handler, count: 0, sample: 0 };
 }
 
-export function includes(sortedIds: Uint32Array, id: number): boolean {
+function includes(sortedIds: Uint32Array, id: number): boolean {
   return sortedIds[countWhile(sortedIds.length, (index) => (sortedIds[index] ?? 0) < id)] === id;
 }
 
@@ -72,9 +70,9 @@ export function countWhile(length: number, passes: (index: number) => boolean): 
 export function overviewOf(trace: Trace, ids: Uint32Array): Overview {
   const groups = new Map<string, Group>();
   const groupOf = byRoute(trace, (route) => {
-    const key = groupKey(route);
-    const group = groups.get(key) ?? emptyGroup(route);
-    groups.set(key, group);
+    const empty = emptyGroup(route);
+    const group = groups.get(empty.key) ?? empty;
+    groups.set(group.key, group);
     return group;
   });
   for (const id of ids) {

@@ -4,7 +4,7 @@ import { describeDestruction, destroyedBy } from './cleanup-stack';
 import { failuresOf, type Blame } from './failures';
 import { describeLoss, placeOf } from './leaks';
 import { isBareStack, isOwnCode, siteDepth } from './own-code';
-import { toPlace, type Place } from './overview';
+import { emptyGroup, toPlace, type Place } from './overview';
 import { describeDestructor, headline, outcomeOf, phaseOf, placeName, verdictOf } from './wording';
 
 export interface Visit {
@@ -12,6 +12,7 @@ export interface Visit {
   step: number;
   action: Action;
   verdict: string;
+  mismatch?: boolean;
 }
 
 export interface PicturedFrame extends Place {
@@ -23,6 +24,8 @@ export interface PicturedFrame extends Place {
 
 export interface Picture {
   id: number;
+  /** The key of its group. */
+  group: string;
   headline: string;
   ending: string;
   blame?: Blame;
@@ -43,7 +46,7 @@ export function pictureOf(trace: Trace, id: number): Picture {
   for (const [index, step] of route.steps.entries()) {
     const [frame, phase] = [frames[step.depth], phaseOf(step)];
     if (!frame || phase === 'items') continue;
-    frame[phase] = { step: index + 1, action: step.action, verdict: verdictOf(step, route) };
+    frame[phase] = { step: index + 1, action: step.action, verdict: verdictOf(step, route), mismatch: step.mismatch };
     frame.destructors.push(...(step.destructors ?? []).map(describeDestructor));
   }
   const landing = route.steps.at(-1)?.action === 'catch' ? (route.steps.at(-1)?.depth ?? 0) : Infinity;
@@ -55,6 +58,7 @@ export function pictureOf(trace: Trace, id: number): Picture {
   );
   return {
     id,
+    group: emptyGroup(route).key,
     headline: headline(unwind),
     ending: outcomeOf(route),
     blame: failuresOf(trace).get(id),

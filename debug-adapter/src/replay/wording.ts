@@ -133,6 +133,7 @@ export function outcomeOf(route: Route): string {
       ? 'the thread ends, with its frames unwound'
       : 'the thread ends at once: these frames are abandoned, and no destructor runs';
   }
+  if (route.kind === 'fault' && route.outcome === 'caught') return 'a handler deals with it, and the program goes on';
   const isCrash = route.kind === 'panic' || (route.kind === 'fault' && route.outcome !== 'unknown');
   if (isCrash) return 'the thread ends here, and nothing is cleaned up';
   if (route.kind === 'snapshot') return 'nothing unwinds here';

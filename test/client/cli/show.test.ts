@@ -11,7 +11,7 @@ function showText(command: string[]) {
 
 describe('landingpad show', () => {
   it('tells the story of the example', () => {
-    const story = showText([compile(example)]).split('\n\n')[2];
+    const story = showText([compile(example)]).split('\n\n')[3];
     // Compilers differ in the line that they give a landing pad.
     assert.equal(
       story.replace(/:\d+(?=: its landing pad)/g, ''),

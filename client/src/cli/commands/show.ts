@@ -4,6 +4,22 @@ import { addLogOptions, importOptions, type LogFlags } from './import';
 
 const batchLength = 1 << 16;
 
+const reports = {
+  text: () => import('../reports/trace-text'),
+  json: () => import('../reports/trace-json'),
+  perfetto: () => import('../reports/trace-perfetto'),
+};
+
+interface Flags extends LogFlags {
+  format: keyof typeof reports;
+  where?: string[];
+  only?: string[];
+  throwHelper?: string[];
+  all?: boolean;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 /** A report may be far larger than memory, so it is made only as fast as it is read. */
 async function print(pieces: Iterable<string>): Promise<void> {
   let batch = '';
@@ -16,19 +32,37 @@ async function print(pieces: Iterable<string>): Promise<void> {
   process.stdout.write(batch);
 }
 
+async function show(file: string, { format, where, only, throwHelper, all = false, ...flags }: Flags): Promise<void> {
+  const { openTraceOrLog } = await import('../../../../debug-adapter/src/import/import');
+  const { filterNamed } = await import('../../../../debug-adapter/src/replay/filters');
+  const { markHelpers } = await import('../../../../debug-adapter/src/replay/own-code');
+  const { parseQuery, select } = await import('../../../../debug-adapter/src/replay/query');
+  const { report } = await reports[format]();
+  const query = parseQuery(where?.join(' '));
+  const filters = only?.flatMap((names) => names.split(',')).map(filterNamed);
+  const opened = await openTraceOrLog(file, await importOptions(flags));
+  try {
+    const trace = opened.withFrames(markHelpers(throwHelper ?? []));
+    const tests = filters?.map((filter) => filter.within(trace));
+    const ids = select(trace, query).filter((id) => tests?.some((accepts) => accepts(id)) ?? true);
+    await print(report(trace, ids, all));
+  } finally {
+    opened.close();
+  }
+}
+
 export function addShowCommand(landingpad: Command): void {
   addLogOptions(landingpad.command('show'))
     .description('print the unwinds of a trace or a log')
     .argument('<file>')
-    .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json']).default('text'))
-    .action(async (file: string, { format, ...flags }: LogFlags & { format: 'text' | 'json' }) => {
-      const { openTraceOrLog } = await import('../../../../debug-adapter/src/import/import');
-      const { report } = await (format === 'json' ? import('../reports/trace-json') : import('../reports/trace-text'));
-      const trace = await openTraceOrLog(file, await importOptions(flags));
-      try {
-        await print(report(trace));
-      } finally {
-        trace.close();
-      }
-    });
+    .addOption(new Option('--format <format>', 'how to print them').choices(Object.keys(reports)).default('text'))
+    .option('--where <condition>', "keep those that match, such as 'type:std::* -caller:parse thread:worker'", collect)
+    .option(
+      '--only <filters>',
+      "keep those that the debugger's filters stop at, such as uncaught,leak,failure",
+      collect,
+    )
+    .option('--throw-helper <pattern>', 'a function or file whose throws belong to its caller (repeatable)', collect)
+    .option('--all', 'tell every unwind of a long trace, not one of each group')
+    .action(show);
 }

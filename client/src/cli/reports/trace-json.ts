@@ -1,11 +1,11 @@
 import { destroyedBy, entriesOf } from '../../../../debug-adapter/src/replay/cleanup-stack';
+import { failuresOf } from '../../../../debug-adapter/src/replay/failures';
 import { placeOf } from '../../../../debug-adapter/src/replay/leaks';
 import { siteOf } from '../../../../debug-adapter/src/replay/own-code';
 import { explain } from '../../../../debug-adapter/src/replay/panic';
 import { frameOf, handlerOf, phaseOf } from '../../../../debug-adapter/src/replay/wording';
 import {
   outputOf,
-  unwindsOf,
   type CleanupEntry,
   type Creation,
   type Frame,
@@ -111,7 +111,7 @@ function occurrenceJson(unwind: Unwind, leaks: readonly Leak[] = []): object {
 }
 
 /** One JSON object, with a line for each unwind and each piece of output. */
-export function* report(trace: Trace): Generator<string> {
+export function* report(trace: Trace, ids: Uint32Array): Generator<string> {
   const processes = trace.processes.map(({ pid, parentPid, command, exitCode, signal }) => ({
     pid,
     parentPid,
@@ -127,13 +127,15 @@ export function* report(trace: Trace): Generator<string> {
     .map(({ id, name, creation }) => ({ id, name, created: creationJson(creation) }));
   const leaks = trace.leaks();
   const otherLeaks = (leaks.get(undefined) ?? []).map(leakJson);
+  const failures = [...failuresOf(trace)].map(([unwind, blame]) => ({ unwind, inferred: blame === 'suspect' }));
   const { gaps, focus } = trace;
-  yield `{${members({ complete: gaps.length === 0, gaps, processes, threads, coroutines, focus, otherLeaks })},"unwinds":[`;
+  yield `{${members({ complete: gaps.length === 0, gaps, processes, threads, coroutines, focus, failures, otherLeaks })},"unwinds":[`;
   const routes = new WeakMap<Route, string>();
-  for (const unwind of unwindsOf(trace)) {
+  for (const id of ids) {
+    const unwind = trace.unwind(id);
     const route = routes.get(unwind.route) ?? members(routeJson(unwind.route));
     routes.set(unwind.route, route);
-    yield `${unwind.id > 1 ? ',' : ''}\n{${members(occurrenceJson(unwind, leaks.get(unwind.id)))},${route}}`;
+    yield `${id === ids[0] ? '' : ','}\n{${members(occurrenceJson(unwind, leaks.get(unwind.id)))},${route}}`;
   }
   yield '\n],"output":[';
   let separator = '';

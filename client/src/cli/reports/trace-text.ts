@@ -2,8 +2,9 @@ import path from 'node:path';
 import colours from 'picocolors';
 import { printable } from '../../../../common/terminal';
 import { describeDestruction, destroyedBy } from '../../../../debug-adapter/src/replay/cleanup-stack';
-import { isFatal } from '../../../../debug-adapter/src/replay/failures';
+import { blameWords, isFatal } from '../../../../debug-adapter/src/replay/failures';
 import { describeLoss, placeOf } from '../../../../debug-adapter/src/replay/leaks';
+import { overviewOf } from '../../../../debug-adapter/src/replay/overview';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/replay/own-code';
 import { explain } from '../../../../debug-adapter/src/replay/panic';
 import { coroutineName, describeStackUse } from '../../../../debug-adapter/src/replay/stacks';
@@ -20,7 +21,6 @@ import {
 } from '../../../../debug-adapter/src/replay/wording';
 import {
   outputOf,
-  unwindsOf,
   type Frame,
   type Leak,
   type Output,
@@ -28,9 +28,13 @@ import {
   type Trace,
   type Unwind,
 } from '../../../../debug-adapter/src/trace/model';
+import { mostGroups, summary } from './trace-summary';
 
 /** The JSON has all of the output. */
 const outputShown = { lines: 5, length: 4096 };
+/** Past so many unwinds, one stands for each group. */
+const mostTold = 50;
+const mostBlamed = 3;
 
 export function describeFrame(frame: Frame): string {
   if (frame.file === undefined) return printable(frameName(frame));
@@ -123,16 +127,11 @@ function heading(unwind: Unwind): string {
 }
 
 /** Tells each route once. An unwind that repeats it refers back. */
-export function* report(trace: Trace): Generator<string> {
-  for (const process of trace.processes) yield `${printable(describeProcess(process))}\n`;
-  for (const gap of trace.gaps) yield `${colours.yellow('Incomplete:')} ${printable(gap)}\n`;
-  if (trace.unwindCount === 0) yield 'No unwinds were recorded.\n';
-
+function storyTeller(trace: Trace): (id: number) => Generator<string> {
   const told = new WeakMap<Route, Unwind>();
   const introduced = new Set<string>();
-  const outputBefore = outputTeller(trace);
-  for (const unwind of unwindsOf(trace)) {
-    yield* outputBefore(unwind.id);
+  return function* (id) {
+    const unwind = trace.unwind(id);
     const { route } = unwind;
     const earlier = told.get(route);
     const first = earlier && earlier.cleanupStack === unwind.cleanupStack ? earlier.id : undefined;
@@ -143,7 +142,35 @@ export function* report(trace: Trace): Generator<string> {
     for (const { text } of explain(unwind)) yield `  ${printable(text)}\n`;
     const outcome = (isFatal(unwind) ? colours.red : colours.green)(printable(outcomeOf(route)));
     yield `  ${outcome}${first === undefined ? '' : `, by the same route as #${first}`}\n`;
-    yield* leakRows(trace.leaks().get(unwind.id));
+    yield* leakRows(trace.leaks().get(id));
+  };
+}
+
+/** The summary, then what ended the program, then the rest in order of time. */
+export function* report(trace: Trace, ids: Uint32Array, all: boolean): Generator<string> {
+  for (const process of trace.processes) yield `${printable(describeProcess(process))}\n`;
+  for (const gap of trace.gaps) yield `${colours.yellow('Incomplete:')} ${printable(gap)}\n`;
+  if (trace.unwindCount === 0) yield 'No unwinds were recorded.\n';
+
+  const overview = overviewOf(trace, ids);
+  const hasSummary = trace.unwindCount > 1 || ids.length < trace.unwindCount;
+  if (hasSummary) yield* summary(overview, all);
+  const tell = storyTeller(trace);
+  const blamed = overview.groups.filter(({ blame }) => hasSummary && blame).slice(0, mostBlamed);
+  for (const { sample, blame } of blamed) {
+    yield* tell(sample);
+    if (blame === 'suspect') yield `  ${colours.yellow(blameWords.suspect)}\n`;
+  }
+
+  const isAbridged = !all && ids.length > mostTold;
+  const samples = Uint32Array.from(overview.groups.slice(0, mostGroups), ({ sample }) => sample).sort();
+  if (isAbridged || blamed.length > 0)
+    yield `\n${colours.bold(isAbridged ? 'One of each group, in order (--all tells every one):' : 'In order:')}\n`;
+  const outputBefore = outputTeller(trace);
+  for (const id of isAbridged ? samples : ids) {
+    yield* outputBefore(id);
+    if (blamed.some(({ sample }) => sample === id)) yield `\n${colours.bold(`#${id}`)} is told above.\n`;
+    else yield* tell(id);
   }
   yield* outputBefore(Infinity);
   const otherLeaks = trace.leaks().get(undefined);

@@ -1,0 +1,66 @@
+/** The table of unwinds, grouped by type, throw site and handler. */
+import type { Blame } from '../../../debug-adapter/src/replay/failures';
+import type { Group, Place } from '../../../debug-adapter/src/replay/overview';
+import { html, number } from './dom';
+
+const mostRows = 500;
+
+export function badge(blame: Blame | undefined): HTMLElement | undefined {
+  if (blame === undefined) return undefined;
+  const title = blame === 'fatal' ? 'It ended its process.' : 'It was among the last before its process failed.';
+  return html('span', { class: `badge ${blame}`, title }, blame === 'fatal' ? 'fatal' : 'suspect (inferred)');
+}
+
+function placeCell({ name, label }: Place): HTMLElement {
+  return html(
+    'td',
+    { title: `${name} at ${label}` },
+    label,
+    label !== name && html('span', { class: 'dim' }, ` ${name}`),
+  );
+}
+
+function rowOf(group: Group, goTo: (id: number) => void): HTMLElement {
+  const { title, message, count, blame, outcome, site, handler, ending, sample } = group;
+  const detail = message === undefined ? '' : ` ${message}`;
+  const row = html(
+    'tr',
+    { tabindex: -1 },
+    html('td', { class: 'count' }, number(count)),
+    html(
+      'td',
+      { title: title + detail },
+      badge(blame) ?? html('span', { class: `dot ${outcome === 'caught' ? 'caught' : 'open'}` }),
+      title,
+      html('span', { class: 'dim' }, detail),
+    ),
+    placeCell(site),
+    handler ? placeCell(handler) : html('td', { title: ending }, ending),
+  );
+  row.addEventListener('click', () => goTo(sample));
+  row.addEventListener('keydown', (event) => {
+    if (event.key === 'Enter') goTo(sample);
+    const neighbour = { ArrowUp: row.previousElementSibling, ArrowDown: row.nextElementSibling }[event.key];
+    if (!(neighbour instanceof HTMLElement)) return;
+    event.preventDefault();
+    neighbour.focus();
+  });
+  return row;
+}
+
+export function drawGroups(body: HTMLElement, groups: readonly Group[], goTo: (id: number) => void): void {
+  const rows = groups.slice(0, mostRows).map((group) => rowOf(group, goTo));
+  rows[0]?.setAttribute('tabindex', '0');
+  const rest = groups.length - rows.length;
+  const note = html(
+    'td',
+    { colspan: 4, class: 'dim' },
+    `${number(rest)} rarer groups are left out. Filter to see them.`,
+  );
+  body.replaceChildren(...rows, ...(rest > 0 ? [html('tr', {}, note)] : []));
+}
+
+export function highlightGroup(body: HTMLElement, groups: readonly Group[], key: string | undefined): void {
+  const chosen = groups.findIndex((group) => group.key === key);
+  for (const [index, row] of [...body.children].entries()) row.setAttribute('aria-current', String(index === chosen));
+}
