@@ -32,7 +32,7 @@ function explainsItself(route: Route): boolean {
 }
 
 function findFailures(trace: Trace): Map<number, Blame> {
-  const { threads } = trace.index();
+  const { threads, origins } = trace.index();
   const routeOf = byRoute(trace, (route) => ({ route, fatal: isFatal({ route }) }));
   const budgets = new Map<Process, { left: number }>();
   const budgetOfThread = trace.threads().map(({ process }) => {
@@ -50,7 +50,10 @@ function findFailures(trace: Trace): Map<number, Blame> {
       if (explainsItself(route)) budget.left = 0;
     } else if (budget.left > 0 && route.kind !== 'snapshot' && route.kind !== 'thread-exit') {
       suspects.push([id, 'suspect']);
-      budget.left--;
+      // An exception that was passed on until the end is a better lead than whatever else happened meanwhile.
+      const origin = origins[id - 1];
+      if (origin) suspects.push([origin, 'suspect']);
+      budget.left = origin ? 0 : budget.left - 1;
     }
   }
   return new Map([...fatals.reverse(), ...suspects]);
