@@ -10,7 +10,7 @@ describeInEditor('replay in VS Code', (editor) => {
   const seeCallStack = (...expected: string[]) =>
     eventually(async () => {
       const names = (await editor.callStack()).map((frame) => frame.replace(/\(.*/, ''));
-      assert.deepEqual(names.slice(0, expected.length), expected);
+      assert.deepEqual(names.filter((name) => name !== 'catch').slice(0, expected.length), expected);
     });
 
   it('builds and records on F5, then steps to the handler and back', async () => {

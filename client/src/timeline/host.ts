@@ -23,9 +23,10 @@ export async function request<Name extends keyof Requests>(
 
 export function listen(onNews: (news: Exclude<ToPage, Answer>) => void): void {
   window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
-    if (data.type !== 'answer') return onNews(data);
-    waiting.get(data.id)?.(data);
-    waiting.delete(data.id);
+    if (data.type === 'answer') {
+      waiting.get(data.id)?.(data);
+      waiting.delete(data.id);
+    } else onNews(data);
   });
   host.postMessage({ type: 'ready' });
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { landingpad } from '../../support/cli';
 import { assertRefused, compile, example, programSource, record, recorderEnv } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
+import { serviceTrace } from '../../support/service';
 
 function showText(command: string[]) {
   const { stdout } = landingpad(['show', record(command).trace], { cwd: path.dirname(example), env: recorderEnv });
@@ -31,6 +32,46 @@ describe('landingpad show', () => {
             runs std::vector<…>::~vector() (inferred)
   caught in main`,
     );
+  });
+
+  const showService = (...args: string[]) => landingpad(['show', serviceTrace(), ...args], { env: recorderEnv });
+
+  it('opens with the groups and the fatal unwind, and abridges a long trace', () => {
+    const text = showText([compile(programSource('scenarios.cpp')), 'caught-then-uncaught', '2000']);
+    const [, summary, first] = text.split('\n\n');
+    assert.match(
+      summary,
+      /^2,001 unwinds, in 2 groups\n.*\n +1 +throw .* uncaught +#2001 +fatal\n +2,000 +throw .* #1$/,
+    );
+    assert.match(first, /^#2001 throw std::runtime_error: guarded/);
+    assert.equal(text.match(/^#\d+ throw/gm).length, 2);
+  });
+
+  it('marks as inferred the last unwinds of a process that failed', () => {
+    const [, summary, first] = showService().stdout.split('\n\n');
+    assert.equal(summary.match(/suspect \(inferred\)/g).length, 2);
+    assert.match(first, /^#42 rethrow[^]*before its process failed \(inferred\)$/);
+  });
+
+  it("takes the debugger's filters and conditions", () => {
+    const shown = (...args: string[]) => JSON.parse(showService('--format', 'json', ...args).stdout).unwinds;
+    assert.equal(shown('--where', '-Timeout', '--where', 'thread:worker-3').length, 6);
+    assert.deepEqual(
+      shown('--only', 'uncaught,failure').map(({ kind }) => kind),
+      ['throw', 'rethrow'],
+    );
+    assert.match(showService('--throw-helper', 'refuse', '--where', 'site:append').stdout, /^1 of 42 unwinds/m);
+    assertRefused(showService('--only', 'odd'), /there is no filter "odd"/);
+    assertRefused(showService('--where', 'colour:red'), /"colour" is not a key/);
+  });
+
+  it('exports a slice for each unwind to Perfetto, with a flow from a throw to its rethrow', () => {
+    const { traceEvents } = JSON.parse(showService('--format', 'perfetto').stdout);
+    const [slices, [start], [finish]] = ['X', 's', 'f'].map((phase) => traceEvents.filter(({ ph }) => ph === phase));
+    const sliceAt = ({ tid, ts }) => slices.find((slice) => slice.tid === tid && slice.ts === ts).name;
+    assert.deepEqual([slices.length, start.id], [42, finish.id]);
+    assert.deepEqual([start, finish].map(sliceAt), ['throw std::runtime_error', 'rethrow std::runtime_error']);
+    assert.equal(traceEvents.filter(({ name }) => name === 'thread_name').length, 5);
   });
 
   it('tells a repeated route once', () => {

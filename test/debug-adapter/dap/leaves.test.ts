@@ -70,6 +70,24 @@ describe('the replay of a leave', () => {
     });
   });
 
+  it('stops where a watched item is pushed and destroyed', async () => {
+    await debug.begin({ trace: traceOf('story') }, ['leave']);
+    const { scopes } = (await debug.scopesRequest({ frameId: (await debug.frames())[0].id })).body;
+    const [level] = (await debug.variablesRequest(scopes.find(({ name }) => name === 'Cleanup Stack'))).body.variables;
+    const { variablesReference } = level;
+    const { dataId } = (await debug.dataBreakpointInfoRequest({ variablesReference, name: '[0]' })).body;
+    await debug.setDataBreakpointsRequest({ breakpoints: [{ dataId }] });
+    await debug.setExceptionBreakpointsRequest({ filters: [] });
+    assert.match(await debug.go('continue'), /^data breakpoint \| cleanup stack: RBuf16::Close\(\) runs/);
+    assert.match(await debug.go('reverseContinue'), /^data breakpoint \| push RBuf16/);
+    assert.match(await debug.go('reverseContinue'), /^entry/);
+  });
+
+  it('stops at the leaves that leak', async () => {
+    await debug.begin({ trace: traceOf('leaks') }, ['leak']);
+    assert.notDeepEqual(await debug.scope('Leaks', (await debug.frames())[0].id), {});
+  });
+
   it('puts a panic into words', async () => {
     assert.match(
       await debug.begin({ trace: traceOf('wrong-order') }, ['panic']),
