@@ -8,7 +8,7 @@ debian_packages=(
   gdb g++-mingw-w64-x86-64-win32 wine64
   chromium fonts-dejavu-core
 )
-code_server=${LANDINGPAD_CODE_SERVER:-${XDG_CACHE_HOME:-$HOME/.cache}/landingpad-tools/code-server}
+tools=${LANDINGPAD_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/landingpad-tools}
 
 require() {
   command -v "$1" > /dev/null && return
@@ -31,9 +31,13 @@ if ((${#missing[@]} > 0)); then
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes --no-install-recommends "${missing[@]}"
 fi
 
+from_conda_forge() {
+  local name=$1 version=$2
+  compgen -G "$tools/$name/conda-meta/$name-$version.*.json" > /dev/null && return
+  require micromamba "$name"
+  micromamba create --quiet --yes --prefix "$tools/$name" --override-channels --channel conda-forge "$name=$version"
+}
+
 # The editor tests find things by the class names of VS Code's page, which hold for one version only.
-version=4.114
-if ! compgen -G "$code_server/conda-meta/code-server-$version.*.json" > /dev/null; then
-  require micromamba code-server
-  micromamba create --quiet --yes --prefix "$code_server" --override-channels --channel conda-forge "code-server=$version"
-fi
+from_conda_forge code-server 4.114
+from_conda_forge nvim 0.12

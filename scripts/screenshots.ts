@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { installedPath } from '../common/installation';
-import { copyOfExamples, Editor, eventually } from '../test/editor/editor';
+import { copyOfExamples, Editor } from '../test/editor/editor';
 import { allocationLine, notes, notesLaunch, pushFix } from '../test/editor/notes-example';
+import { lineOf } from '../test/support/recording';
 import { scratchFolder } from '../test/support/scratch';
 import { crashes, sanitizerLog } from '../test/toolchains/crashes/logs';
 
@@ -21,13 +22,17 @@ async function shoot(name: string): Promise<void> {
 async function awaitStop(): Promise<void> {
   await editor.page.locator('.debug-call-stack .stack-frame').first().waitFor();
   for (const pane of ['Watch', 'Breakpoints']) await editor.page.locator('.pane-header', { hasText: pane }).click();
+  await widenSideBar();
+  await editor.runCommand('View: Toggle Panel Visibility');
+}
+
+async function widenSideBar(): Promise<void> {
   const { mouse } = editor.page;
   const sideBar = await editor.page.locator('.part.sidebar').boundingBox();
   await mouse.move((sideBar?.x ?? 0) + (sideBar?.width ?? 0), 300);
   await mouse.down();
   await mouse.move(480, 300, { steps: 4 });
   await mouse.up();
-  await editor.runCommand('View: Toggle Panel Visibility');
 }
 
 async function shootFindings(): Promise<void> {
@@ -35,15 +40,24 @@ async function shootFindings(): Promise<void> {
   await editor.showProblems();
   await editor.goTo(allocationLine, 13);
   await editor.page.locator('.squiggly-warning').first().waitFor();
-  await eventually(async () => {
-    await editor.runCommand('Show or Focus Hover');
-    await editor.page.locator('.monaco-hover .marker').first().waitFor({ timeout: 3000 });
-  });
-  await editor.page.locator('.monaco-hover', { hasText: 'Quick Fix...' }).waitFor();
+  await editor.showHover('Quick Fix...');
   await shoot('squiggle');
   await editor.page.keyboard.press('Escape');
   await editor.showFix(pushFix);
   await shoot('quick-fix');
+  await editor.page.keyboard.press('Escape');
+  await editor.runCommand('View: Toggle Panel Visibility');
+}
+
+async function shootFailurePaths(): Promise<void> {
+  await editor.goTo(lineOf(installedPath('examples', notes), 'notebook->AddL('), 16);
+  await editor.showHover('Lands at');
+  await shoot('hover');
+  await editor.page.keyboard.press('Escape');
+  await editor.runCommand('Landingpad: Show Exception Flow');
+  await editor.clickRow('User::Leave');
+  await widenSideBar();
+  await shoot('exception-flow');
 }
 
 async function shootReplay(): Promise<void> {
@@ -76,6 +90,7 @@ async function shootCrashLog(): Promise<void> {
 async function main(): Promise<void> {
   await editor.start();
   await shootFindings();
+  await shootFailurePaths();
   await shootReplay();
   await shootLeak();
   await shootCrashLog();

@@ -51,7 +51,7 @@ describeInEditor('crash logs in VS Code', (editor) => {
     await editor.seeNotification(/^1 finding in the workspace would cause E32USER-CBase 71/);
     await editor.pressButton('Show');
     await eventually(async () =>
-      assert.match((await editor.choices()).join('|'), /^CShelf::DustL\|[^|]*`cloth`[^|]*$/),
+      assert.match((await editor.choices()).join('|'), /^CShelf::DustL\|[^|]*'cloth'[^|]*$/),
     );
     await editor.pick('CShelf::DustL');
     await eventually(async () => assert.match(await editor.cursor(), /^shelf.cpp (9|11|12)$/));

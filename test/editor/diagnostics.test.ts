@@ -23,6 +23,7 @@ describeInEditor('diagnostics in VS Code', (editor) => {
   it('underlines a leak, and mends it with the quick-fix', async () => {
     await editor.goTo(allocationLine);
     await editor.page.locator('.squiggly-warning').first().waitFor();
+    assert.match((await editor.problems())[0], /^'name' leaks if 'StoreL' leaves\./);
 
     await editor.applyFix(pushFix);
     await seeRules('missing-l');
@@ -36,5 +37,19 @@ describeInEditor('diagnostics in VS Code', (editor) => {
 
     writeFileSync(path.join(folder, 'landingpad.json'), JSON.stringify({ dialect: 'symbian' }));
     await seeRules('missing-l', 'unpushed-allocation');
+  });
+
+  it('covers files that are not open, says so in its status, and comes back from a restart', async () => {
+    writeFileSync(path.join(folder, 'late.cpp'), 'void Late() { User::Leave(KErrGeneral); }');
+    await seeRules('missing-l', 'missing-l', 'unpushed-allocation');
+    await editor.runCommand('Landingpad: Restart the Language Server');
+    await eventually(async () => {
+      const status = await editor.page.locator('[id="status.languageStatus"]').getAttribute('aria-label');
+      assert.match(status!, /3 findings in 2 files of Symbian C\+\+/);
+    });
+    await editor.runCommand('Landingpad: Show the Log');
+    await eventually(async () => assert.match((await editor.texts('.output-view'))[0], /started[^]*exited[^]*started/));
+    await editor.showProblems();
+    await seeRules('missing-l', 'missing-l', 'unpushed-allocation');
   });
 });

@@ -25,10 +25,10 @@ export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
   }
 }
 
-/** A workspace with one of the examples, and the launch configurations of all. */
-export function copyOfExamples(example: string) {
+/** A workspace with some of the examples, and the launch configurations of all. */
+export function copyOfExamples(...examples: string[]) {
   const folder = path.join(scratchFolder(), 'examples');
-  for (const part of ['.vscode', example]) {
+  for (const part of ['.vscode', ...examples]) {
     cpSync(installedPath('examples', part), path.join(folder, part), { recursive: true });
   }
   return folder;
@@ -181,6 +181,53 @@ export class Editor {
 
   callStack() {
     return this.texts('.debug-call-stack .stack-frame > .label');
+  }
+
+  /** The rows of the view in the side bar, each indented by its depth. */
+  async tree() {
+    const rows = await this.page.locator('.part.sidebar .customview-tree .monaco-list-row').evaluateAll((elements) =>
+      elements.map((row) => ({
+        index: Number(row.dataset.index),
+        text: '  '.repeat(Number(row.ariaLevel) - 1) + row.querySelector('.label-name')!.textContent,
+      })),
+    );
+    return rows.sort((a, b) => a.index - b.index).map(({ text }) => text);
+  }
+
+  async clickRow(label: string) {
+    await this.page.locator('.part.sidebar .monaco-list-row .label-name', { hasText: label }).first().click();
+  }
+
+  lenses() {
+    return this.texts('.codelens-decoration a');
+  }
+
+  async clickLens(title: string) {
+    await this.page.locator('.codelens-decoration a', { hasText: title }).first().click();
+  }
+
+  /** Asks for the hover at the cursor, again and again until it has this text. */
+  async showHover(text: string) {
+    const hover = this.page.locator('.monaco-hover', { hasText: text });
+    await eventually(async () => {
+      await this.page.keyboard.press('Escape');
+      await this.runCommand('Show or Focus Hover');
+      await hover.waitFor({ timeout: 3000 });
+    });
+    return hover;
+  }
+
+  /** The lines in sight, with their inlay hints. */
+  lines() {
+    return this.texts('.editor-instance .view-line');
+  }
+
+  /** A task that an extension offers is one level down, under its type. */
+  async runTask(...labels: string[]) {
+    await this.runCommand('Tasks: Run Task');
+    for (const label of labels) {
+      await this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
+    }
   }
 
   async seeNotification(text: RegExp) {

@@ -28,7 +28,7 @@ describeInEditor('leaks in VS Code', (editor) => {
       assert.deepEqual((await editor.problems()).flatMap(lineOf).map(Number), expected);
     });
 
-  it('leads from a replayed leak to its fix, which a sweep then confirms', async () => {
+  it('leads from a replayed leak to its fix', async () => {
     const folder = copyOfExamples('leak');
     await editor.open(folder, notes);
     await editor.startDebugging(notesLaunch);
@@ -41,11 +41,6 @@ describeInEditor('leaks in VS Code', (editor) => {
     await seeLinesFrom('replay', []);
     await editor.save();
     assertPushed(folder);
-
-    await editor.pressDebugButton('Stop');
-    await editor.runCommand(sweepCommand);
-    await editor.pick(notesLaunch);
-    await editor.seeNotification(/^The sweep found 0 failures in \d+ runs/);
   });
 
   it("shows a sweep's leak on its line, replays it, and forgets it when the file changes", async () => {
@@ -83,16 +78,3 @@ describeInEditor('leaks in VS Code', (editor) => {
     await editor.seeNotification(/^Landingpad: .*statically linked/);
   });
 });
-
-describeInEditor(
-  'a workspace that is not trusted',
-  (editor) => {
-    it('is checked, but not swept', async () => {
-      await editor.open(copyOfExamples('leak'), notes);
-      await editor.page.locator('.squiggly-warning').first().waitFor();
-      await editor.runCommand(sweepCommand);
-      await editor.seeNotification(/nothing is run in a workspace that is not trusted/);
-    });
-  },
-  { trustsEverything: false },
-);

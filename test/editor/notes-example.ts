@@ -7,7 +7,7 @@ import { lineOf } from '../support/recording';
 export const notes = 'leak/notes.cpp';
 export const notesLaunch = 'Notes: follow a leave';
 export const allocationLine = lineOf(installedPath('examples', notes), 'aTitle.AllocL()');
-export const pushFix = /Push `?name`? on the cleanup stack/;
+export const pushFix = "Push 'name' on the cleanup stack";
 
 export function assertPushed(examples: string) {
   const lines = readFileSync(path.join(examples, notes), 'utf8').split('\n');

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { listFiles, PackageManager } from '@vscode/vsce';
 import { installedPath } from '../../common/installation';
 import { contributes, icon, main, version } from '../../package.json';
+import { preferencesSchema } from '../../server/src/lsp/preferences';
 import { landingpad } from '../support/cli';
 import { scratchFolder } from '../support/scratch';
 
@@ -15,19 +16,29 @@ describe('the extension package', () => {
   });
 
   it('holds every file that its manifest names', () => {
-    const { grammars, debuggers, jsonValidation } = contributes;
+    const { grammars, debuggers, jsonValidation, viewsContainers, walkthroughs } = contributes;
     const named = [
       main,
       icon,
       ...grammars.map((grammar) => grammar.path),
       ...debuggers.map(({ program }) => program),
       ...jsonValidation.map(({ url }) => url),
+      ...viewsContainers.activitybar.map((container) => container.icon),
+      ...walkthroughs.flatMap(({ steps }) => steps.map(({ media }) => media.markdown)),
     ];
     for (const file of named) assert.ok(files.includes(path.normalize(file)), `${file} is missing`);
   });
 
+  it("declares each of the server's preferences, with the server's default", () => {
+    const { inlayHints, ...others } = preferencesSchema.parse({});
+    const hints = Object.entries(inlayHints).map(([name, value]) => [`inlayHints.${name}`, value]);
+    for (const [name, value] of [...Object.entries(others), ...hints]) {
+      assert.equal(contributes.configuration.properties[`landingpad.${name}`]?.default, value, name);
+    }
+  });
+
   it('leaves out TypeScript, tests and screenshots', () => {
-    const unwanted = files.filter((file) => /\.ts$|^(test|examples|docs\/images)\//.test(file));
+    const unwanted = files.filter((file) => /\.ts$|^(test|examples\/build|docs\/images)\//.test(file));
     assert.deepEqual(unwanted, []);
   });
 

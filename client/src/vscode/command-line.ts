@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { UserError } from '../../../common/errors';
 import { installedPath } from '../../../common/installation';
 import { ExitCode } from '../cli/exit-codes';
+import { requireTrust } from './commands';
 
 export interface Invocation {
   command: string;
@@ -53,4 +54,10 @@ export async function runLandingpad(
   if (exitCode === ExitCode.clean || exitCode === ExitCode.findings) return { output, warnings: complaints };
   const crash = `the command ended with ${signalCode ?? String(exitCode)}. ${otherLines.join(' ')}`;
   throw new UserError(complaints.at(-1) ?? crash);
+}
+
+/** What builds a program on the host runtime. Asking for them compiles that runtime the first time. */
+export async function e32Flags(): Promise<string> {
+  requireTrust();
+  return (await runLandingpad(['flags', 'e32'])).output.trim();
 }

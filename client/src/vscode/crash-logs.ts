@@ -6,11 +6,13 @@ import { UserError } from '../../../common/errors';
 import { registerCommand } from './commands';
 import { debugType } from './launch';
 import { Scratch } from './scratch';
+import { showReport } from './trace-report';
 
 /** The sources are those of the workspace folder that holds `origin`, or else of the first. */
 async function replay(log: string, origin: Uri | undefined): Promise<void> {
   const folder = (origin && workspace.getWorkspaceFolder(origin)) ?? workspace.workspaceFolders?.[0];
   const cwd = folder?.uri.fsPath ?? path.dirname(log);
+  if (!workspace.isTrusted) return showReport(log, cwd);
   const launch = { type: debugType, request: 'launch', name: path.basename(log), trace: log, cwd };
   // A log that was pasted into a new tab need not be saved first.
   await debug.startDebugging(folder, launch, { suppressSaveBeforeStart: true });

@@ -1,37 +1,44 @@
 import type { ExtensionContext } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
-import { runLandingpad } from './command-line';
-import { registerCommand, requireTrust } from './commands';
+import { e32Flags } from './command-line';
+import { registerCommand } from './commands';
 import { registerCrashLogs } from './crash-logs';
-import { announceSettingChanges, createLanguageClient } from './language-client';
+import { registerExample } from './example';
+import { FindingPath } from './finding-path';
+import { registerFlowView } from './flow-view';
+import { LanguageServer } from './language-server';
 import { registerLaunches } from './launch';
+import { registerShowLocations } from './locations';
 import { offerCausesOfPanics } from './panic-causes';
 import { showLeaksOfReplays } from './replay-leaks';
+import { showStatus } from './status';
 import { registerSweeps } from './sweep';
+import { registerTasks } from './tasks';
+import { registerReports } from './trace-report';
 
-let languageClient: LanguageClient | undefined;
+let server: LanguageServer | undefined;
 
-/** For `${command:landingpad.e32Flags}` in a build task, where `landingpad` may not be on the path. */
-async function e32Flags(): Promise<string> {
-  requireTrust();
-  return (await runLandingpad(['flags', 'e32'])).output.trim();
-}
-
-export function activate({ subscriptions }: ExtensionContext): void {
-  languageClient = createLanguageClient();
+export function activate({ subscriptions, globalStorageUri, extension }: ExtensionContext): void {
+  server = new LanguageServer();
   subscriptions.push(
-    announceSettingChanges(languageClient),
+    server,
+    showStatus(server),
+    registerShowLocations(server),
+    registerFlowView(server),
+    new FindingPath(),
     registerLaunches(),
     showLeaksOfReplays(),
     registerSweeps(),
     registerCrashLogs(),
+    registerReports(),
     offerCausesOfPanics(),
+    registerTasks(),
+    registerExample(globalStorageUri, extension.id),
+    // For `${command:landingpad.e32Flags}` in a build task, where `landingpad` may not be on the path.
     registerCommand('landingpad.e32Flags', e32Flags),
   );
-  // The client reports its own failure, and the debugger works without it.
-  languageClient.start().catch(() => undefined);
+  void server.start();
 }
 
 export async function deactivate(): Promise<void> {
-  if (languageClient?.isRunning()) await languageClient.stop();
+  await server?.stop();
 }

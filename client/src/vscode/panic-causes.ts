@@ -6,6 +6,7 @@ import { describeError } from '../../../common/errors';
 import { runLandingpad } from './command-line';
 import { withoutLinks } from './commands';
 import { debugType } from './launch';
+import { counted, withQuotes } from './wording';
 
 /** As `landingpad check --format json` prints it. */
 interface Finding {
@@ -38,7 +39,7 @@ async function askForFinding(
     const isOnStack = stack.some((name) => name.split(/[ (]/, 1)[0] === finding.function);
     const place = `${workspace.asRelativePath(finding.file)}:${finding.line}`;
     const description = isOnStack ? `${place}, on the stack` : place;
-    return { label: finding.function, description, detail: finding.message, isOnStack, finding };
+    return { label: finding.function, description, detail: withQuotes(finding.message), isOnStack, finding };
   });
   choices.sort((a, b) => Number(b.isOnStack) - Number(a.isOnStack));
   return (await window.showQuickPick(choices, { placeHolder: `Findings that would cause ${panic}` }))?.finding;
@@ -54,7 +55,7 @@ async function offerCauses(session: DebugSession, folder: string, panic: string,
   const causes = findings.filter(({ message }) => mention.test(message));
   if (causes.length === 0) return;
 
-  const count = causes.length === 1 ? '1 finding' : `${causes.length} findings`;
+  const count = counted(causes.length, 'finding');
   if (!(await window.showWarningMessage(`${count} in the workspace would cause ${panic}.`, 'Show'))) return;
   const cause = await askForFinding(
     panic,

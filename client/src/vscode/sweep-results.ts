@@ -14,6 +14,7 @@ import { UserError } from '../../../common/errors';
 import { registerCommand } from './commands';
 import { Evidence, type Exhibit } from './evidence';
 import { launchFor } from './launch';
+import { counted } from './wording';
 
 /** As `landingpad sweep --format json` prints it. */
 export interface SweepReport {
@@ -32,8 +33,6 @@ interface Failure {
 }
 
 const replayCommand = 'landingpad.replayFailure';
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function occasion({ allocation }: Failure): string {
   return allocation === 0 ? 'with no injected failure' : `when allocation ${allocation} fails`;

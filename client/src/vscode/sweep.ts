@@ -13,11 +13,18 @@ interface Target {
   launch: Launch;
 }
 
-function configuredTargets(folder: WorkspaceFolder): Choice<Target>[] {
+/** The folder's launch configurations that name a program. */
+export function recordingLaunches(folder: WorkspaceFolder): Launch[] {
   const launches = workspace.getConfiguration('launch', folder).get<Launch[]>('configurations', []);
-  return launches
-    .filter(({ type, program }) => type === debugType && program !== undefined)
-    .map((launch) => ({ label: launch.name, description: `launch.json in ${folder.name}`, value: { folder, launch } }));
+  return launches.filter(({ type, program }) => type === debugType && program !== undefined);
+}
+
+function configuredTargets(folder: WorkspaceFolder): Choice<Target>[] {
+  return recordingLaunches(folder).map((launch) => ({
+    label: launch.name,
+    description: `launch.json in ${folder.name}`,
+    value: { folder, launch },
+  }));
 }
 
 function programTarget(program: string): Target {
@@ -67,9 +74,9 @@ function sweep(program: string, { args = [], cwd, env }: Launch, traces: string)
 export function registerSweeps(): Disposable {
   const results = new SweepResults();
   const traces = new Scratch();
-  const command = registerCommand('landingpad.sweep', async () => {
+  const command = registerCommand('landingpad.sweep', async (program?: Uri) => {
     requireTrust();
-    const target = await askForTarget();
+    const target = program ? programTarget(program.fsPath) : await askForTarget();
     const launch = target && (await prepareLaunch(target.folder, target.launch));
     if (launch?.program === undefined) return;
     const report = await sweep(launch.program, launch, traces.newFolder());

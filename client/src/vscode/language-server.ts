@@ -1,0 +1,76 @@
+/** The language server's life: started, followed, restarted and stopped. */
+import { Disposable, EventEmitter, window, workspace } from 'vscode';
+import { DidChangeConfigurationNotification, LanguageClient, State, type Middleware } from 'vscode-languageclient/node';
+import type { Status } from '../../../server/src/lsp/publisher';
+import { invocation } from './command-line';
+import { withQuotes } from './wording';
+
+export const sourceDocuments = ['cpp', 'c'].map((language) => ({ language, scheme: 'file' }));
+/** The `source` of the findings, and the `owner` of the problem matcher, whose results thus replace ours. */
+export const findingSource = 'landingpad';
+
+export type ServerStatus = Status | { readonly state: 'starting' | 'stopped' };
+
+const quoting: Middleware = {
+  handleDiagnostics(uri, diagnostics, next) {
+    const remarks = diagnostics.flatMap((finding) => [finding, ...(finding.relatedInformation ?? [])]);
+    for (const remark of remarks) remark.message = withQuotes(remark.message);
+    next(uri, diagnostics);
+  },
+  async provideCodeActions(document, range, context, token, next) {
+    const actions = await next(document, range, context, token);
+    for (const action of actions ?? []) action.title = withQuotes(action.title);
+    return actions;
+  },
+};
+
+export class LanguageServer implements Disposable {
+  readonly log = window.createOutputChannel('Landingpad', { log: true });
+  private readonly statusChanged = new EventEmitter<ServerStatus>();
+  readonly onDidChangeStatus = this.statusChanged.event;
+  /** The notification carries nothing: the server answers it by asking for the settings of each folder. */
+  private readonly settings = workspace.onDidChangeConfiguration(async (change) => {
+    if (!change.affectsConfiguration('landingpad')) return;
+    await (await this.running())?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+  });
+  private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+
+  /** Ends the present server first, if there is one. */
+  async start(): Promise<void> {
+    this.client = this.stop().then(() => this.launch());
+    await this.client;
+  }
+
+  async stop(): Promise<void> {
+    // It complains of a server that never started, and of one that hangs and has to be killed.
+    await (await this.client)?.dispose().catch(() => undefined);
+  }
+
+  /** Undefined if it has failed. */
+  async running(): Promise<LanguageClient | undefined> {
+    const client = await this.client;
+    return client?.isRunning() ? client : undefined;
+  }
+
+  dispose(): void {
+    Disposable.from(this.settings, this.statusChanged, this.log).dispose();
+  }
+
+  /** A client that has once failed to start cannot start again, so each launch has a new one. */
+  private async launch(): Promise<LanguageClient> {
+    const client = new LanguageClient('landingpad', 'Landingpad', invocation(['lsp']), {
+      documentSelector: sourceDocuments,
+      diagnosticCollectionName: findingSource,
+      outputChannel: this.log,
+      middleware: quoting,
+    });
+    client.onNotification('landingpad/status', (status: Status) => this.statusChanged.fire(status));
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) this.log.info('The language server has started.');
+      else this.statusChanged.fire({ state: newState === State.Starting ? 'starting' : 'stopped' });
+    });
+    // The client reports its own failure, and the debugger works without it.
+    await client.start().catch(() => undefined);
+    return client;
+  }
+}

@@ -1,0 +1,35 @@
+/** Leads the user to places in the sources. */
+import { commands, window, type Disposable, type Location, type TextEditor } from 'vscode';
+import type { Location as ProtocolLocation, Position } from 'vscode-languageclient/node';
+import { UserError } from '../../../common/errors';
+import { registerCommand } from './commands';
+import type { LanguageServer } from './language-server';
+
+/** Leaves the focus where it is, so that the keys go on working in a view. */
+export function reveal({ uri, range }: Location): Thenable<TextEditor> {
+  const viewColumn = window.visibleTextEditors.find(
+    ({ document }) => document.uri.toString() === uri.toString(),
+  )?.viewColumn;
+  return window.showTextDocument(uri, { selection: range, viewColumn, preserveFocus: true, preview: true });
+}
+
+export function activeSource(): TextEditor {
+  const editor = window.activeTextEditor;
+  if (editor && ['cpp', 'c'].includes(editor.document.languageId)) return editor;
+  throw new UserError('put the cursor in a C++ file first');
+}
+
+/** The command of the server's code lenses. Its arguments are the protocol's JSON, which VS Code's own refuses. */
+export function registerShowLocations(server: LanguageServer): Disposable {
+  return registerCommand('landingpad.showLocations', async (uri: string, at: Position, all: ProtocolLocation[]) => {
+    const convert = (await server.running())?.protocol2CodeConverter;
+    if (!convert) return;
+    const locations = all.map((location) => convert.asLocation(location));
+    await commands.executeCommand(
+      'editor.action.showReferences',
+      convert.asUri(uri),
+      convert.asPosition(at),
+      locations,
+    );
+  });
+}

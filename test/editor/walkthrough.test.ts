@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { scratchFolder } from '../support/scratch';
+import { eventually } from './editor';
+import { pushFix } from './notes-example';
+import { describeInEditor } from './suite';
+
+describeInEditor('the walkthrough', (editor) => {
+  const press = async (step: string, button: string) => {
+    await editor.page.locator('.getting-started-step .step-title', { hasText: step }).click();
+    await editor.pressButton(button);
+  };
+
+  it('leads from nothing to a replay, a fix and its proof, by its buttons alone', async () => {
+    await editor.open(scratchFolder({ 'other.json': '{ "isCpp": false }' }), 'other.json');
+    await editor.runCommand('Landingpad: Get Started');
+    await editor.pressButton('Open the Example');
+    await editor.page.locator('.squiggly-warning').first().waitFor();
+
+    await press('Ask what happens', 'Show the Hover');
+    await editor.page.locator('.monaco-hover', { hasText: 'Leaked: name' }).waitFor();
+    await editor.pressButton('Show Exception Flow');
+    await eventually(async () => assert.match((await editor.tree()).join('\n'), /TRAPD in E32Main/));
+
+    await press('Watch it happen', 'Record and Replay');
+    await eventually(async () => assert.match((await editor.callStack())[0], /^CNotebook::StoreL/));
+    await editor.pressDebugButton('Stop');
+    await editor.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
+
+    await press('Fix it', 'Show the Fixes');
+    await editor.page.locator('.action-widget .focused', { hasText: pushFix }).waitFor();
+    await editor.page.keyboard.press('Enter');
+    await editor.page.locator('.tab.dirty').waitFor();
+
+    await press('Prove the fix', 'Sweep the Example');
+    await editor.seeNotification(/^The sweep found 0 failures in \d+ runs/);
+  });
+});
