@@ -14,6 +14,7 @@ import { showStatus } from './status';
 import { registerSweeps } from './sweep';
 import { registerTasks } from './tasks';
 import { registerReports } from './trace-report';
+import { showUnwindCounts } from './unwind-counts';
 
 let server: LanguageServer | undefined;
 
@@ -27,6 +28,7 @@ export function activate({ subscriptions, globalStorageUri, extension }: Extensi
     new FindingPath(),
     registerLaunches(),
     showLeaksOfReplays(),
+    showUnwindCounts(),
     registerSweeps(),
     registerCrashLogs(),
     registerReports(),
