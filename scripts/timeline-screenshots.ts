@@ -22,13 +22,17 @@ async function drag(from: [number, number], to: [number, number]): Promise<void>
 }
 
 async function shoot(name: string, theme: string): Promise<void> {
-  const settings = JSON.stringify({ 'workbench.colorTheme': theme, 'editor.minimap.enabled': false });
+  const settings = JSON.stringify({
+    'workbench.colorTheme': theme,
+    'editor.minimap.enabled': false,
+    'editor.codeLens': false,
+  });
   const files = { 'service/service.cpp': readFileSync(service), 'service/.vscode/settings.json': settings };
   const folder = path.join(scratchFolder(files), 'service');
   const { trace } = record([compile(path.join(folder, 'service.cpp')), '1200']);
   await copyFile(trace, path.join(folder, 'run.unwind'));
   await editor.open(folder, 'service.cpp');
-  await editor.page.setViewportSize({ width: 1440, height: 860 });
+  await editor.page.setViewportSize({ width: 1500, height: 860 });
   await editor.page.locator('.explorer-item', { hasText: 'run.unwind' }).click();
 
   const timeline = timelineOf(editor);
@@ -36,7 +40,8 @@ async function shoot(name: string, theme: string): Promise<void> {
   await timeline.clickButton(/^Cleanup in store/);
   for (const pane of ['Watch', 'Breakpoints']) await editor.page.locator('.pane-header', { hasText: pane }).click();
   const panel = await editor.page.locator('.part.panel').boundingBox();
-  await drag([800, panel?.y ?? 0], [800, 450]);
+  await drag([800, panel?.y ?? 0], [800, 420]);
+  await drag([panel?.x ?? 0, 200], [400, 200]);
   await editor.page.mouse.move(300, 15);
   // Lets the colours and the animations settle.
   await setTimeout(2500);

@@ -3,8 +3,10 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { compile, example, record } from '../support/recording';
 import { scratchFolder } from '../support/scratch';
+import { serviceTrace } from '../support/service';
 import { copyOfExamples, eventually } from './editor';
 import { describeInEditor } from './suite';
+import { timelineOf } from './timeline';
 
 describeInEditor('replay in VS Code', (editor) => {
   const seeCallStack = (...expected: string[]) =>
@@ -39,6 +41,34 @@ describeInEditor('replay in VS Code', (editor) => {
     await eventually(async () => assert.deepEqual(await editor.choices(), ['orders', 'earlier.unwind', 'Browse…']));
     await editor.pick('earlier.unwind');
     await seeCallStack('reserve', 'importOrders', 'main');
+  });
+
+  it('replays a trace that is opened, and keeps the timeline and the Call Stack in step', async () => {
+    const folder = scratchFolder({ 'orders.cpp': readFileSync(example), 'run.unwind': readFileSync(serviceTrace()) });
+    await editor.open(folder, 'orders.cpp');
+    await editor.page.locator('.explorer-item', { hasText: 'run.unwind' }).click();
+    const timeline = timelineOf(editor);
+    await eventually(async () => assert.match((await timeline.groups())[0], /^1 suspect \(inferred\) ?rethrow/));
+    await seeCallStack('main');
+
+    await timeline.clickMark(/^#\d+ throw std::runtime_error/);
+    await seeCallStack('refuse', 'append', 'store');
+    await timeline.clickButton(/^Cleanup in store/);
+    await seeCallStack('store', 'serve');
+
+    await editor.runCommand('Landingpad: Go to the Fatal Unwind');
+    await eventually(async () => assert.match(await timeline.chosen(), /#42 rethrow/));
+
+    await timeline.filter('message:absent');
+    await eventually(async () => assert.equal(await timeline.status(), '0 of 42 unwinds'));
+    await timeline.filter('Timeout');
+    await eventually(async () => assert.equal(await timeline.frame.getByRole('option', { name: /range/ }).count(), 0));
+    await timeline.frame
+      .getByRole('option', { name: /Timeout/ })
+      .first()
+      .waitFor();
+    await timeline.pressInLanes('Home', 'Enter');
+    await seeCallStack('fetch', 'append', 'store');
   });
 
   it('takes a relative program from the workspace folder', async () => {

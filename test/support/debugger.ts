@@ -34,7 +34,7 @@ export class Debugger extends DebugClient {
     ]);
     this.threadId = body.threadId;
     const frames = await this.frames();
-    const past = frames.findIndex(({ name }) => /^(unwound|first thrown as #\d+)$/.test(name));
+    const past = frames.findIndex(({ name }) => /^(unwound: .*|first thrown as #\d+)$/.test(name));
     const live = past < 0 ? frames : frames.slice(0, past);
     const own = live.filter(({ name, presentationHint }) => presentationHint !== 'subtle' && name !== 'catch');
     return [body.reason, body.description, own.map(({ name }) => bareName(name)).join(' < ')].join(' | ');

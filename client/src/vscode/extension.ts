@@ -13,12 +13,14 @@ import { showLeaksOfReplays } from './replay-leaks';
 import { showStatus } from './status';
 import { registerSweeps } from './sweep';
 import { registerTasks } from './tasks';
+import { activateTimeline } from './timeline';
 import { registerReports } from './trace-report';
 import { showUnwindCounts } from './unwind-counts';
 
 let server: LanguageServer | undefined;
 
-export function activate({ subscriptions, globalStorageUri, extension }: ExtensionContext): void {
+export function activate(context: ExtensionContext): void {
+  const { subscriptions, globalStorageUri, extension } = context;
   server = new LanguageServer();
   subscriptions.push(
     server,
@@ -27,6 +29,7 @@ export function activate({ subscriptions, globalStorageUri, extension }: Extensi
     registerFlowView(server),
     new FindingPath(),
     registerLaunches(),
+    activateTimeline(context),
     showLeaksOfReplays(),
     showUnwindCounts(),
     registerSweeps(),

@@ -1,5 +1,6 @@
 import {
   BreakpointEvent,
+  ContinuedEvent,
   DebugSession,
   Event,
   InitializedEvent,
@@ -261,8 +262,12 @@ export class ReplaySession extends DebugSession {
 
   private resume(motion: Motion, body?: object): Answer {
     const control = this.stopped;
+    const isFirst = this.moving === undefined;
     const move = async (): Promise<void> => {
+      const left = control.view.lane.id;
       const stop = await control.move(motion);
+      // Else the editor would still show the thread that was left as stopped at its exception.
+      if (control.view.lane.id !== left && !isFirst) this.sendEvent(new ContinuedEvent(left, true));
       this.echo?.catchUp(stop);
       this.sendEvent(new Event('stopped', control.describe(stop)));
       this.sendEvent(new Event('landingpad/position', stop.position));

@@ -37,6 +37,21 @@ export interface Picture {
   leaks: string[];
 }
 
+/** Makes one row of each run of library frames that the unwind only passed through. Its steps are those of the last. */
+function foldLibrary(frames: readonly PicturedFrame[]): PicturedFrame[] {
+  const isPlain = (frame: PicturedFrame | undefined): boolean =>
+    frame?.own === false && frame.search?.action === 'search' && frame.destructors.length === 0;
+  // Without debug information, no frame is known to be the user's.
+  if (!frames.some(({ own }) => own)) return [...frames];
+  let run = 0;
+  return frames.flatMap((frame, depth) => {
+    run = isPlain(frame) ? run + 1 : 0;
+    if (run > 0 && isPlain(frames[depth + 1])) return [];
+    const name = `${run} library frames`;
+    return run > 1 ? { ...frame, name, label: name } : frame;
+  });
+}
+
 export function pictureOf(trace: Trace, id: number): Picture {
   const unwind = trace.unwind(id);
   const { route, origin } = unwind;
@@ -66,7 +81,7 @@ export function pictureOf(trace: Trace, id: number): Picture {
     items: destroyedBy(unwind).map((item, index) => {
       return { step: index + 1, action: 'destroy', verdict: describeDestruction(item) };
     }),
-    frames: frames.slice(first, last < first ? undefined : last + 1),
+    frames: foldLibrary(frames.slice(first, last < first ? undefined : last + 1)),
     leaks: (trace.leaks().get(id) ?? []).map((leak) => `${placeName(placeOf(leak))}: ${describeLoss(leak)}`),
   };
 }

@@ -114,7 +114,10 @@ function withHandler(stack: readonly VirtualFrame[], route: Route, frames: reado
 /** They follow the live frames, because editors take the first frame for the place where the program is. */
 function unwoundFrames(route: Route, frames: readonly VirtualFrame[], step: Step | undefined): VirtualFrame[] {
   const gone = step && phaseOf(step) === 'cleanup' ? frames.slice(siteDepth(route), step.depth) : [];
-  return gone.length > 0 ? [label('unwound'), ...gone.map((frame) => ({ ...frame, role: 'unwound' as const }))] : [];
+  // An editor may fold dimmed frames away, so their label names the latest.
+  const latest = gone.slice(-3).map(({ name }) => name.replace(/(?<=\w)\(.*/, ''));
+  const heading = label(`unwound: ${gone.length > 3 ? '…, ' : ''}${latest.join(', ')}`);
+  return gone.length > 0 ? [heading, ...gone.map((frame) => ({ ...frame, role: 'unwound' as const }))] : [];
 }
 
 function firstThrow(trace: Trace, { origin }: Unwind): VirtualFrame[] {

@@ -68,7 +68,7 @@ describe('finding one failure among many', () => {
     assert.deepEqual((await names()).slice(0, 4), ['reserve', 'catch', 'importOrders', 'main']);
     await debug.go('stepOut');
     const [label, gone] = (await debug.frames()).slice(-2);
-    assert.deepEqual([label.name, gone.presentationHint], ['unwound', 'subtle']);
+    assert.deepEqual([label.name, gone.presentationHint], ['unwound: reserve', 'subtle']);
     assert.match(gone.name, /^reserve/);
     await debug.go('continue');
     const stops = [];
