@@ -14,6 +14,7 @@ export const recorderEnv = {
   ...process.env,
   XDG_CACHE_HOME: scratchFolder(),
   CC: 'cc -Wall -Wextra -Wshadow -Werror',
+  MINGW_CC: 'x86_64-w64-mingw32-gcc -Wall -Wextra -Wshadow -Werror',
   NO_COLOR: '1',
 };
 
@@ -55,6 +56,12 @@ export function record(command: string[], options: SpawnSyncOptions = {}) {
       return (shown ??= JSON.parse(landingpad(['show', trace, '--format', 'json']).stdout));
     },
   };
+}
+
+/** Puts before a command what gives it a disk of 256 KB at `folder`. What it leaves there is copied to `copy`. */
+export function onSmallDisk(folder: string, copy: string, command: string[]) {
+  const script = 'disk=$0 copy=$1; shift; mount -t tmpfs -o size=256k none "$disk" && "$@" && cp "$disk"/* "$copy"';
+  return ['unshare', '--map-root-user', '--mount', 'sh', '-c', script, folder, copy, ...command];
 }
 
 /** The number of the line that holds a text. */

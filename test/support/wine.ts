@@ -7,11 +7,12 @@ import { scratchFolder } from './scratch';
 
 /** Debian's wine64 package puts nothing on the path. */
 const wineFolder = '/usr/lib/wine';
+export const wine = `${wineFolder}/wine64`;
 let env: NodeJS.ProcessEnv | undefined;
 
-function wineEnv() {
+export function wineEnv() {
   if (env) return env;
-  assert.ok(existsSync(`${wineFolder}/wine64`), 'Wine is not installed: run scripts/install-test-tools.sh');
+  assert.ok(existsSync(wine), 'Wine is not installed: run scripts/install-test-tools.sh');
   const home = scratchFolder();
   env = {
     PATH: process.env.PATH,
@@ -20,13 +21,25 @@ function wineEnv() {
     WINEPREFIX: path.join(home, 'prefix'),
     WINESERVER: `${wineFolder}/wineserver64`,
     WINEDEBUG: '-all',
-    // A new prefix would offer to download Mono and Gecko, and would add menus to the desktop.
-    WINEDLLOVERRIDES: 'mscoree,mshtml,winemenubuilder.exe=',
+    // A new prefix would offer to download Mono and Gecko, and would add menus to the desktop. A crash would start a debugger.
+    WINEDLLOVERRIDES: 'mscoree,mshtml,winemenubuilder.exe,winedbg.exe=',
   };
   // Wine's services inherit the streams of the program that starts them, so the first has none to wait for.
-  execFileSync(`${wineFolder}/wine64`, ['wineboot', '--init'], { env, stdio: 'ignore' });
-  process.prependListener('exit', () => spawnSync(`${wineFolder}/wineserver64`, ['--kill'], { env }));
+  execFileSync(wine, ['wineboot', '--init'], { env, stdio: 'ignore' });
+  process.prependListener('exit', stopWine);
   return env;
+}
+
+/** Ends this prefix's server, and with it the programs that still run. */
+export function stopWine() {
+  for (const option of ['--kill', '--wait']) spawnSync(`${wineFolder}/wineserver64`, [option], { env: wineEnv() });
+}
+
+/** Keeps a server with its services for the programs to come, so that they neither start it nor lend it their streams. */
+export function startWine() {
+  stopWine();
+  execFileSync(`${wineFolder}/wineserver64`, ['--persistent=120'], { env: wineEnv(), stdio: 'ignore' });
+  execFileSync(wine, ['cmd', '/c', 'exit'], { env: wineEnv(), stdio: 'ignore' });
 }
 
 /** Gives a 64-bit EXE that needs none of MinGW's DLLs. Wine's DbgHelp reads DWARF up to version 4. */
@@ -39,5 +52,5 @@ export function compileForWindows(sources: string[], flags: string[] = []) {
 
 export function runUnderWine(command: string[], options: SpawnSyncOptions = {}) {
   const variables = { ...wineEnv(), ...options.env };
-  return spawnSync(`${wineFolder}/wine64`, command, { timeout: 100_000, ...options, env: variables, encoding: 'utf8' });
+  return spawnSync(wine, command, { timeout: 100_000, ...options, env: variables, encoding: 'utf8' });
 }

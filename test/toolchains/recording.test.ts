@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { itNamesFrames, itRecordsUnwinds } from '../debug-adapter/record/behaviours';
 import { compileCxx20, endings, itRecordsEndings } from '../debug-adapter/record/ending-behaviours';
-import { compile, flags, programSource, record, recorderEnv } from '../support/recording';
+import { landingpad } from '../support/cli';
+import { compile, flags, onSmallDisk, programSource, record, recorderEnv } from '../support/recording';
 import { scratchFolder } from '../support/scratch';
 
 for (const compiler of ['g++ -O2', 'g++ -fsanitize=address', 'clang++ -O0', 'clang++ -O2 -stdlib=libc++']) {
@@ -43,6 +45,21 @@ describe('the recorder', () => {
   it('compiles with clang, free of warnings', () => {
     const env = { ...recorderEnv, CC: recorderEnv.CC.replace('cc', 'clang') };
     assert.equal(record([compile(programSource('inlined.cpp'))], { env }).shown.unwinds[0].outcome, 'caught');
+  });
+
+  it('lets the program run on when the disk is full, and the trace says so', () => {
+    const [disk, logs] = [scratchFolder(), scratchFolder()];
+    const program = [compile(programSource('scenarios.cpp'), ['g++', '-O2', '-g']), 'repeat', '20000'];
+    const [tool, ...args] = onSmallDisk(disk, logs, [
+      'env',
+      ...flags('preload'),
+      `LANDINGPAD_LOG_DIR=${disk}`,
+      ...program,
+    ]);
+    execFileSync(tool, args);
+    const { gaps, unwinds } = JSON.parse(landingpad(['show', logs, '--format', 'json']).stdout);
+    assert.match(gaps.join(), /could not extend its log/);
+    assert.ok(unwinds.length > 100 && unwinds.length < 20000);
   });
 
   it("sees the system's cmake catch a division by zero", () => {

@@ -1,11 +1,11 @@
 /*
  * The system's unwinder interprets a frame's tables on every walk, which makes a second walk cost half a throw. It may
  * also take locks, cannot start from a fault's registers, and is absent from C programs. libunwind has a cache like
- * this one, but opens descriptors of its own, which a program notices.
+ * this one, but keeps a pipe open, which a program may notice.
  */
 #include "frame-rules.h"
 
-#include "dwarf.h"
+#include "../abi/dwarf.h"
 #include "modules.h"
 
 enum { RBP = 6, RSP = 7, RETURN_ADDRESS = 16, CACHE_BITS = 13, MOST_REMEMBERED_STATES = 8 };

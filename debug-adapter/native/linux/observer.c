@@ -1,9 +1,9 @@
 /* The recorder's side of the table that the e32 runtime calls. */
 #include "../log/observer.h"
 
+#include "../abi/exception.h"
 #include "../log/log.h"
 #include "cells.h"
-#include "exception.h"
 #include "leaks.h"
 #include "runtime.h"
 #include "stack.h"

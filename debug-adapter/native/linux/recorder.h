@@ -1,13 +1,9 @@
 #ifndef LANDINGPAD_RECORDER_H
 #define LANDINGPAD_RECORDER_H
 
-#include <stdbool.h>
+#include "../abi/unwinds.h"
 
-/* Whether the process is recorded. A library's constructor may throw before the recorder's own has run. */
-bool lp_start_recording(void);
-
-/* The same, but false until then. For hooks that may be called before the C library is ready, or in a signal handler.
- */
+/* As lp_start_recording, but false until then. For hooks that may run very early, or in a signal handler. */
 bool lp_is_recording(void);
 
 #endif

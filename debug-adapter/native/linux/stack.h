@@ -1,6 +1,7 @@
 #ifndef LANDINGPAD_STACK_H
 #define LANDINGPAD_STACK_H
 
+#include "../abi/unwinds.h"
 #include "machine.h"
 
 #include <stdint.h>
@@ -9,10 +10,7 @@
 /* An address inside the instruction that a frame is executing. A return address often lies on the next line. */
 uint64_t lp_frame_address(struct _Unwind_Context *frame);
 
-/* Logs the calling thread, the modules, and the stack from the frame that `return_address` lies in outwards. */
-void lp_log_stack(const void *return_address);
-
-/* The same for the code that a signal interrupted. It is async-signal-safe, and survives a corrupt stack. */
+/* As lp_log_stack, for the code that a signal interrupted. It is async-signal-safe, and survives a corrupt stack. */
 void lp_log_interrupted_stack(struct lp_registers registers);
 
 #endif

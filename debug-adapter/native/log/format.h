@@ -24,10 +24,10 @@ struct lp_log_header {
   uint32_t status; /* The exit status or the signal. */
   uint32_t command_size;
   char executable[1024];
-  char command[LP_LOG_HEADER_SIZE - 1092]; /* Each argument ends in a zero byte. */
+  char command[LP_LOG_HEADER_SIZE - 1092]; /* Each argument ends in a zero byte. Windows has just one. */
 };
 
-/* The stream of LP_MODULE records, which no size limit drops. */
+/* The stream of LP_MODULE and LP_NAME records, which no size limit drops. */
 #define LP_LASTING_STREAM UINT32_MAX
 
 /*
@@ -60,6 +60,7 @@ enum lp_record_kind {
   LP_LOST = 9,    /* A list of struct lp_loss, for the same unwind as LP_VISITS */
   LP_LEAKS = 10,  /* A list of struct lp_leak */
   LP_ROOM = 11,   /* struct lp_room, about the stack before it */
+  LP_NAME = 12,   /* struct lp_name, then a function, a zero byte and a file */
 
   /* Events. Each is a struct lp_event, and some have details after it. */
   LP_THROW = 32,           /* subject: the exception object. Uses LP_TYPE, LP_MESSAGE and LP_STACK. */
@@ -73,8 +74,9 @@ enum lp_record_kind {
   LP_FAULT_STACK = 40,   /* subject: the program's handler, which runs next, or 0. Uses LP_STACK and LP_ROOM. */
   LP_FAULT_RESUMED = 41, /* That handler has returned. */
   LP_THREAD_EXIT = 42,   /* subject: an enum lp_thread_exit. Uses LP_STACK. */
-  LP_SPAWN = 43,         /* subject: the number of a new thread. Uses LP_STACK. */
+  LP_SPAWN = 43,         /* subject: the number of a new thread. Uses LP_STACK, and any LP_MESSAGE: the API. */
   LP_COROUTINE = 44,     /* subject: its function, or 0. Details: struct lp_bounds, then a name. Uses LP_STACK. */
+  LP_STRUCTURED = 45,    /* As LP_FAULT, on Windows. subject: the code. Details: struct lp_structured. */
 
   /* Events of the e32 runtime. */
   LP_LEAVE = 48,   /* subject: the code. Uses LP_STACK. Its pops follow, and then the throw that carries it. */
@@ -96,7 +98,8 @@ enum lp_record_kind {
   /* Notes: events that use no facts, and may come between those of another event. */
   LP_OUTPUT = 80,      /* subject: 1 for standard output, 2 for standard error. Details: the bytes. */
   LP_CHILD_ENDED = 81, /* subject: its pid. Details: an enum lp_process_end and the status, each a uint32_t. */
-  LP_STACK_MOVED = 82  /* subject: where a coroutine's stack began. Details: struct lp_bounds, empty if it is gone. */
+  LP_STACK_MOVED = 82, /* subject: where a coroutine's stack began. Details: struct lp_bounds, empty if it is gone. */
+  LP_UNSEEN_THROW = 83 /* A module with a C++ runtime of its own has thrown. */
 };
 
 struct lp_event {
@@ -128,7 +131,8 @@ enum lp_verdict {
   LP_CLEANUP_PAD = 4,
   LP_HANDLER_PAD = 5,
   LP_HANDLER_ENTERED = 6, /* address: inside the catch clause. */
-  LP_SEARCH_MISMATCH = 7  /* It has catch clauses, at `landing_pad`, but none for this type. */
+  LP_SEARCH_MISMATCH = 7, /* It has catch clauses, at `landing_pad`, but none for this type. */
+  LP_NOTHING_UNWOUND = 8  /* The runtime terminates at a noexcept border before the cleanup phase begins. */
 };
 
 struct lp_visit {
@@ -156,7 +160,23 @@ struct lp_fault {
   int64_t code;           /* si_code */
 };
 
-enum lp_thread_exit { LP_EXIT_CALL = 0, LP_CANCELLATION = 1, LP_RAW_EXIT = 2 };
+struct lp_structured {
+  uint64_t instruction;
+  uint64_t address; /* This and `access` are the two parameters of a bad access. */
+  uint32_t access;
+  uint32_t flags;
+};
+
+/* As the subject of LP_FAULT_STACK: the system is about to look for a handler. */
+enum { LP_FIRST_CHANCE = 1 };
+
+/* What the recorded machine itself knows of an address. */
+struct lp_name {
+  uint64_t address;
+  uint64_t line;
+};
+
+enum lp_thread_exit { LP_EXIT_CALL = 0, LP_CANCELLATION = 1, LP_RAW_EXIT = 2, LP_EXIT_THREAD = 3, LP_END_THREAD = 4 };
 
 enum lp_pop { LP_POP_ONLY = 0, LP_POP_AND_DESTROY = 1, LP_DESTROY_LEVEL = 2 };
 

@@ -2,13 +2,14 @@
 #include "log.h"
 #include "chunks.h"
 #include "storage.h"
+#include "thread-local.h"
 
 #include <stdbool.h>
 #include <string.h>
 
-enum { WORD = sizeof(uint64_t), FACT_SLOTS = 256, FACT_PROBES = 4 };
+enum { WORD_SIZE = sizeof(uint64_t), FACT_SLOTS = 256, FACT_PROBES = 4 };
 
-static _Thread_local struct writer {
+static LP_THREAD_LOCAL struct writer_state {
   struct lp_claim claim;
   uint32_t stream, sequence;
   bool out_of_space;
@@ -17,13 +18,14 @@ static _Thread_local struct writer {
   enum lp_record_kind open_kind; /* Of that record, or 0 between records. */
   uint32_t open_size;
   uint32_t facts[FACT_SLOTS]; /* A hash table of the offsets of this chunk's facts. */
-} writer;
+} writers;
+#define writer LP_OWN(writers)
 
 static uint32_t stream_count;
 
-static size_t words_for(size_t size) { return (size + WORD - 1) / WORD; }
+static size_t words_for(size_t size) { return (size + WORD_SIZE - 1) / WORD_SIZE; }
 
-static uint64_t *record_at(uint32_t offset) { return (uint64_t *)writer.claim.chunk + offset / WORD; }
+static uint64_t *record_at(uint32_t offset) { return (uint64_t *)writer.claim.chunk + offset / WORD_SIZE; }
 
 static void commit_header(uint64_t flags, uint64_t size_or_offset) {
   __atomic_store_n(record_at(writer.offset), writer.open_kind | flags << 16 | size_or_offset << 32, __ATOMIC_RELEASE);
@@ -40,14 +42,14 @@ static uint32_t intern_open_record(void) {
   for (unsigned probe = 0; probe < FACT_PROBES; probe++) {
     slot = &writer.facts[((hash >> 40) + probe) % FACT_SLOTS];
     if (!*slot) break;
-    if (memcmp(record_at(*slot), record, words * WORD) == 0) return *slot;
+    if (memcmp(record_at(*slot), record, words * WORD_SIZE) == 0) return *slot;
   }
   *slot = writer.offset;
   return 0;
 }
 
 static void move_past_record(size_t payload_size) {
-  writer.offset += WORD * (1 + words_for(payload_size));
+  writer.offset += WORD_SIZE * (1 + words_for(payload_size));
   writer.open_kind = 0;
   writer.open_size = 0;
 }
@@ -93,7 +95,7 @@ static bool start_chunk(void) {
 /* Gives the place for more bytes of a record, or NULL. */
 static char *reserve(enum lp_record_kind kind, size_t size) {
   if (writer.open_kind != kind) close_fact();
-  bool fits = writer.claim.chunk && writer.offset + WORD + writer.open_size + size <= writer.claim.size;
+  bool fits = writer.claim.chunk && writer.offset + WORD_SIZE + writer.open_size + size <= writer.claim.size;
   if (!fits && !start_chunk()) return NULL;
 
   /* Until the header counts them, the new bytes must not be taken for the next record. */
@@ -138,7 +140,7 @@ struct detailed_event {
 
 static bool begins_unwind(enum lp_record_kind kind) {
   return kind == LP_THROW || kind == LP_RETHROW || kind == LP_RETHROW_POINTER || kind == LP_FAULT ||
-         kind == LP_THREAD_EXIT || kind == LP_PANIC;
+         kind == LP_STRUCTURED || kind == LP_THREAD_EXIT || kind == LP_PANIC;
 }
 
 static void write_event(void *context) {
@@ -166,8 +168,8 @@ void lp_log_event(enum lp_record_kind kind, uint64_t subject) { lp_log_detailed_
 static __attribute__((noinline)) void write_aside(uint32_t stream, void (*write)(void *), void *context) {
   bool was_busy = writer.busy;
   set_busy(true);
-  struct writer interrupted = writer;
-  writer = (struct writer){.stream = stream, .busy = true};
+  struct writer_state interrupted = writer;
+  writer = (struct writer_state){.stream = stream, .busy = true};
   set_busy(false);
   write(context);
   set_busy(true);
@@ -201,7 +203,7 @@ void lp_log_thread_ends(void) {
 
 void lp_log_forked(void) {
   leave_chunk();
-  writer = (struct writer){0};
+  writer = (struct writer_state){0};
   stream_count = 0;
   lp_chunks_forget();
 }

@@ -10,6 +10,8 @@ import { readLog, type LogOptions } from './read-log';
 export interface ImportOptions extends LogOptions {
   /** For the recorder's raw logs: the folder under which the recorded machine's binaries lie. */
   sysroot?: string;
+  /** For them too: go on if a binary is not the one that ran. */
+  allowMismatch?: boolean;
   warn?: (sentence: string) => void;
 }
 
@@ -35,7 +37,7 @@ export async function importLog(file: string, output: string, options: ImportOpt
     writeTrace(output, await readLog(file, options));
     return;
   }
-  const { warnings } = await importRawLogs([file], output, { sysroot: options.sysroot });
+  const { warnings } = await importRawLogs([file], output, options);
   for (const warning of warnings) options.warn?.(warning);
 }
 

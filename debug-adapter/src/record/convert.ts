@@ -147,6 +147,9 @@ export class Converter {
       case 'unseen-throw':
         this.addGap(`${logged.process.command.join(' ')} caught an exception that was thrown past the recorder.`);
         break;
+      case 'foreign-runtime':
+        this.addGap(`A DLL of process ${logged.process.pid} has a C++ runtime of its own, whose throws are missing.`);
+        break;
       case 'spawn':
         logged.spawns.set(happening.number, this.creationOf(happening, time, logged));
         break;
@@ -187,7 +190,9 @@ export class Converter {
   private creationOf(raw: RawSpawn | RawCoroutine, time: number, logged: LoggedProcess): Creation {
     const creator = this.threadOf(raw.thread, logged);
     this.writer.addThread(creator);
-    return { thread: creator.id, stack: this.symbols.framesOf(raw.stack), time };
+    const callers = this.symbols.framesOf(raw.stack);
+    const api = raw.what === 'spawn' ? raw.api : undefined;
+    return { thread: creator.id, stack: api === undefined ? callers : [{ function: api }, ...callers], time };
   }
 
   private addCoroutine(raw: RawCoroutine, time: number, logged: LoggedProcess): void {

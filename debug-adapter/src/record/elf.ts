@@ -2,6 +2,7 @@
 import { UserError } from '../../../common/errors';
 import { withBytes } from '../trace/file';
 import type { ByteSource } from '../trace/pages';
+import type { CodeFile } from './code-file';
 
 const SegmentType = { interpreter: 3, note: 4 };
 const SectionType = { program: 1, symbols: 2, relocations: 4, dynamicSymbols: 11 };
@@ -31,7 +32,7 @@ interface Region {
   size: number;
 }
 
-function entries(table: Buffer, size: number): Buffer[] {
+export function entries(table: Buffer, size: number): Buffer[] {
   return Array.from({ length: table.length / size }, (_, index) => table.subarray(index * size, (index + 1) * size));
 }
 
@@ -39,7 +40,8 @@ const nameIn = (names: Buffer, at: number): string => names.toString('latin1', a
 
 const padded = (size: number): number => Math.ceil(size / 4) * 4;
 
-export class Elf {
+export class Elf implements CodeFile {
+  readonly base = 0;
   private readonly segments: Region[];
   private readonly sections: (Region & { nameOffset: number; link: number; address: number })[];
   readonly isX64: boolean;
@@ -125,7 +127,6 @@ export class Elf {
     return this.functions().map(({ names, at }) => nameIn(names, at));
   }
 
-  /** By address. */
   functionNames(): Map<number, string> {
     const defined = this.functions().filter(({ size }) => size > 0);
     return new Map(defined.map(({ start, names, at }) => [start, nameIn(names, at)]));
@@ -149,7 +150,6 @@ export class Elf {
     return imports;
   }
 
-  /** As many of these bytes as the file has. */
   codeAt(address: number, length: number): Buffer {
     const section = this.sections.find(({ type, address: start, size }) => {
       return type === SectionType.program && start > 0 && start <= address && address < start + size;

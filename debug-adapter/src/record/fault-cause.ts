@@ -1,5 +1,7 @@
-/** Tells why a fault happened, from what the kernel said and from where the stack lay. */
-import type { RawFault, Room } from './records';
+/** Tells why a fault happened, from what the system said and from where the stack lay. */
+import { causeAt, windowsException } from '../../../common/faults';
+import type { Route } from '../trace/model';
+import type { RawFault, RawSignal, RawStructured, Room } from './records';
 
 /** The values of si_code that matter. Those that are not above 0 mean that a process sent the signal. */
 const Code = { integerDivision: 1, floatDivision: 3, kernel: 128 };
@@ -10,8 +12,31 @@ const reach = 64 << 10;
 const redZone = 256;
 const page = 4096;
 
-/** A pointer that is not canonical gives address 0, which is not its value. */
-export function faultAddress({ signal, code, address }: RawFault): bigint | undefined {
+/** EXCEPTION_ACCESS_VIOLATION and EXCEPTION_IN_PAGE_ERROR, and the values of their first parameter. */
+const badAccessCodes = [0xc0000005, 0xc0000006];
+const accessWords: Partial<Record<number, string>> = { 0: 'reading', 1: 'writing', 8: 'executing' };
+const noncontinuable = 1;
+
+export const isSignal = (fault: RawFault): fault is RawSignal => 'signal' in fault;
+
+export function labelOf(fault: RawFault): Pick<Route, 'type' | 'code'> {
+  if (isSignal(fault)) return { type: fault.signal };
+  return { type: windowsException(fault.exceptionCode)?.name ?? 'structured exception', code: fault.exceptionCode };
+}
+
+/** For example, "writing, flags 0x1 (noncontinuable)". */
+export function describeStructured({ exceptionCode, access, flags }: RawStructured): string {
+  const doing = badAccessCodes.includes(exceptionCode) ? accessWords[access] : undefined;
+  return `${doing === undefined ? '' : `${doing}, `}flags 0x${flags.toString(16)}${flags & noncontinuable ? ' (noncontinuable)' : ''}`;
+}
+
+/** A pointer that is not canonical gives an address that is not its value: 0 on Linux, and all ones on Windows. */
+export function faultAddress(fault: RawFault): bigint | undefined {
+  if (!isSignal(fault))
+    return badAccessCodes.includes(fault.exceptionCode) && BigInt.asIntN(64, fault.address) !== -1n
+      ? fault.address
+      : undefined;
+  const { signal, code, address } = fault;
   return (signal === 'SIGSEGV' || signal === 'SIGBUS') && code > 0 && code !== Code.kernel ? address : undefined;
 }
 
@@ -23,6 +48,12 @@ function isOverflow(address: number, pointer: number, low: number | undefined): 
 
 /** `low` is the end of the stack that was in use, if that is known. */
 export function causeOf(fault: RawFault, room: Room | undefined, low: number | undefined): string {
+  if (isSignal(fault)) return causeOfSignal(fault, room, low);
+  const known = windowsException(fault.exceptionCode);
+  return known ? (known.cause ?? causeAt(Number(fault.address))) : 'raised';
+}
+
+function causeOfSignal(fault: RawSignal, room: Room | undefined, low: number | undefined): string {
   const { signal, code } = fault;
   if (signal === 'SIGABRT') return 'abort';
   if (code <= 0) return 'sent-signal';

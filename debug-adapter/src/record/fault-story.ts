@@ -1,11 +1,15 @@
 /** Works out what became of one thread's faults, which the program's own handler may survive, or pass on. */
+import { isSignal } from './fault-cause';
 import type { Flight } from './flight';
 import { decodeStack } from './records';
 
-/** A handler passes a fault on by raising a signal, or by returning so that the instruction faults again. */
+/** In place of a handler: Windows is about to look for one, and the log has the fault again if it finds none. */
+const firstChance = 1n;
+
+/** A handler passes a fault on by raising a signal or aborting, or by returning so that the instruction faults again. */
 function passesOn(earlier: Flight, fatal: Flight): boolean {
   const [before, after] = [decodeStack(earlier.stack), decodeStack(fatal.stack)];
-  const isRaised = (fatal.fault?.code ?? 0) <= 0;
+  const isRaised = !fatal.fault || (isSignal(fatal.fault) && fatal.fault.code <= 0);
   if (!isRaised && before.length !== after.length) return false;
   return before.every((address, index) => address === after.at(index - before.length));
 }
@@ -13,7 +17,7 @@ function passesOn(earlier: Flight, fatal: Flight): boolean {
 export class FaultStory {
   /** Its stack is still to come. */
   private arriving: Flight | undefined;
-  /** The program's handler was called for it, and the thread has done nothing else since. */
+  /** A handler was called or sought for it, and the thread has done nothing else since. */
   private handled: Flight | undefined;
 
   get isOpen(): boolean {
@@ -29,14 +33,15 @@ export class FaultStory {
     const { arriving: fault, handled: earlier } = this;
     this.arriving = undefined;
     if (!fault) return;
-    Object.assign(fault, place, handler === 0n ? { ending: 'fatal' } : { faultHandler: handler });
-    this.goOn();
-    if (handler !== 0n) {
-      this.handled = fault;
-    } else if (earlier && passesOn(earlier, fault)) {
-      earlier.ending = 'fatal';
-      fault.hidden = true;
-    }
+    Object.assign(fault, place);
+    // A fault that the program survived may happen again, with the same stack.
+    const mayBeEarlier = handler === 0n || (handler !== firstChance && earlier?.faultHandler === undefined);
+    const told = earlier && mayBeEarlier && passesOn(earlier, fault) ? earlier : fault;
+    if (told === fault) this.goOn();
+    else fault.hidden = true;
+    if (handler === 0n) told.ending = 'fatal';
+    else if (handler !== firstChance) told.faultHandler = handler;
+    this.handled = handler === 0n ? undefined : told;
   }
 
   resume(time: number): void {

@@ -1,4 +1,5 @@
 /** An unwind while its records are still being read, and what it becomes once they have been. */
+import { describeStructured, isSignal } from './fault-cause';
 import { foldStack } from './fold';
 import type { RawRoute, RawUnwind } from './happenings';
 import { decodeLosses, decodeRoom, decodeStack, decodeVisits, type RawFault, type RawRecord } from './records';
@@ -40,7 +41,7 @@ export class FlightDecoder {
       endTime,
       route: this.routeOf(flight),
       thread,
-      message: exception.message?.payload.toString(),
+      message: fault && !isSignal(fault) ? describeStructured(fault) : exception.message?.payload.toString(),
       object: exception.object,
       handledObject,
       cleanupStack,

@@ -81,6 +81,8 @@ interface Birth {
 export interface RawSpawn extends Birth {
   what: 'spawn';
   number: number;
+  /** The system's function that made it, where there is more than one. */
+  api: string | undefined;
 }
 
 export interface RawCoroutine extends Birth {
@@ -105,6 +107,8 @@ export type Happening =
   | { what: 'creation'; time: number; object: number }
   /** An exception was caught whose throw went past the recorder. */
   | { what: 'unseen-throw'; time: number }
+  /** A module with a C++ runtime of its own has thrown. */
+  | { what: 'foreign-runtime'; time: number }
   | { what: 'allocation'; time: number; number: number; stack: RawStack }
   | { what: 'free'; time: number; number: number }
   | { what: 'leaks'; time: number; leaks: RawLeak[] }

@@ -2,8 +2,8 @@
  * Infers which instructions a landing pad ran: the shortest way to its catch clause, or to the call that resumes the
  * unwind. An optimiser scatters a pad over shared tails and cold sections, so the way follows jumps.
  */
+import { inspectCode, type CodeFile } from './code-file';
 import { disassemble, pieceSize, type Decoded } from './disassembler';
-import { inspectElf, type Elf } from './elf';
 import type { PadRun } from './symbols';
 import { findTool } from './tools';
 
@@ -14,6 +14,8 @@ export interface Instruction extends Decoded {
 
 const mostRounds = 32;
 const mostInstructions = 4096;
+/** The optimiser's copy of a function is still that function. */
+const cloneSuffix = /\..*/;
 const resume = '_Unwind_Resume';
 const beginCatch = '__cxa_begin_catch';
 const neverReturns =
@@ -52,17 +54,17 @@ function search(
 }
 
 /** A stub in the procedure linkage table jumps through a pointer that the loader fills in. */
-function pointerOfStub(elf: Elf, address: number): number | undefined {
-  const stub = /^((?:f30f1efa)?(?:f2)?ff25)(.{8})/.exec(elf.codeAt(address, 16).toString('hex'));
+function pointerOfStub(file: CodeFile, address: number): number | undefined {
+  const stub = /^((?:f30f1efa)?(?:f2)?ff25)(.{8})/.exec(file.codeAt(address, 16).toString('hex'));
   return stub ? address + stub[0].length / 2 + Buffer.from(stub[2] ?? '', 'hex').readInt32LE() : undefined;
 }
 
-function tracePadsIn(elf: Elf, objdump: string, runs: readonly PadRun[]): Map<PadRun, Instruction[]> {
-  const [functions, imports] = [elf.functionNames(), elf.importNames()];
+function tracePadsIn(file: CodeFile, objdump: string, runs: readonly PadRun[]): Map<PadRun, Instruction[]> {
+  const [functions, imports] = [file.functionNames(), file.importNames()];
   const calleeOf = ({ target, pointer }: Decoded): string | undefined =>
     target === undefined
       ? imports.get(pointer ?? 0)
-      : (functions.get(target) ?? imports.get(pointerOfStub(elf, target) ?? 0));
+      : (functions.get(target)?.replace(cloneSuffix, '') ?? imports.get(pointerOfStub(file, target) ?? 0));
 
   const code = new Map<number, Instruction>();
   const ways = new Map<PadRun, Instruction[]>();
@@ -78,7 +80,7 @@ function tracePadsIn(elf: Elf, objdump: string, runs: readonly PadRun[]): Map<Pa
       }
     }
     if (wanted.length === 0) break;
-    const pieces = wanted.map((address) => ({ address, code: elf.codeAt(address, pieceSize) }));
+    const pieces = wanted.map((address) => ({ address, code: file.codeAt(address, pieceSize) }));
     for (const decoded of disassemble(objdump, pieces).flat())
       code.set(decoded.address, { ...decoded, callee: calleeOf(decoded) });
   }
@@ -91,6 +93,6 @@ export function tracePads(file: string, runs: readonly PadRun[]): Map<PadRun, In
   const ways =
     objdump === undefined
       ? undefined
-      : inspectElf(file, (elf) => (elf.isX64 ? tracePadsIn(elf, objdump, runs) : undefined));
+      : inspectCode(file, (code) => (code.isX64 ? tracePadsIn(code, objdump, runs) : undefined));
   return ways ?? new Map<PadRun, Instruction[]>();
 }

@@ -8,6 +8,7 @@ import { openRawLog, type RawLog } from './raw-log';
 import type { ProcessEnd } from './records';
 import type { Symbols } from './symbols';
 import { threadsOf } from './thread-story';
+import { isWindowsPath } from './windows-paths';
 
 /** The process that the recording started, as its parent saw it. */
 export type Launched = Pick<Process, 'pid' | 'command' | 'exitCode' | 'signal'>;
@@ -41,6 +42,8 @@ function isRunning(pid: number): boolean {
   }
 }
 
+const isFromWindows = ({ executable }: RawLog): boolean => isWindowsPath(executable);
+
 /** The logs are read twice, first for their addresses, so that a trace can be streamed with names. */
 export class LoggedRun {
   /** Oldest first. */
@@ -48,6 +51,7 @@ export class LoggedRun {
   private readonly someAreEmpty: boolean;
   /** After an exec, the same pid has another log. The end belongs to the last. */
   private readonly logsByPid = new Map<number | undefined, RawLog[]>();
+  private readonly launchedLog: RawLog | undefined;
   private readonly seenEnds = new Map<RawLog | undefined, ProcessEnd>();
 
   /** Without `launched`, nobody watched the run, and it may be from another machine. */
@@ -59,14 +63,17 @@ export class LoggedRun {
     this.logs = logs.sort((a, b) => a.unixTime - b.unixTime || a.time - b.time);
     this.someAreEmpty = logs.length < files.length;
     for (const log of logs) this.logsByPid.set(log.pid, [...(this.logsByPid.get(log.pid) ?? []), log]);
-    if (launched) this.seenEnds.set(this.logsByPid.get(launched.pid)?.at(-1), launched);
+    // Wine has process ids of its own.
+    const first = this.logs[0];
+    this.launchedLog = launched && (first && isFromWindows(first) ? first : this.logsByPid.get(launched.pid)?.at(-1));
+    if (launched) this.seenEnds.set(this.launchedLog, launched);
   }
 
   /** Those whose processes may still be writing. */
   get openLogs(): RawLog[] {
-    const isLast = (log: RawLog): boolean => this.logsByPid.get(log.pid)?.at(-1) === log;
+    const isLast = (log: RawLog): boolean => isFromWindows(log) || this.logsByPid.get(log.pid)?.at(-1) === log;
     const unended = this.logs.filter((log) => isLast(log) && !log.end && !this.seenEnds.has(log));
-    return unended.filter(({ pid }) => !this.launched || isRunning(pid));
+    return unended.filter((log) => !this.launched || isFromWindows(log) || isRunning(log.pid));
   }
 
   /** Also learns how each child ended, as its parent saw it. */
@@ -85,7 +92,7 @@ export class LoggedRun {
   writeTrace(output: string, symbols: Symbols, focus?: number): Conversion {
     return writeTrace(output, (writer) => {
       const converter = new Converter(writer, symbols);
-      if (this.launched && !this.logsByPid.has(this.launched.pid)) {
+      if (this.launched && !this.launchedLog) {
         writer.addProcess(this.launched);
         converter.addGap(
           `${this.launched.command.join(' ')} left no log: it did not load the recorder, or had no space to write.`,
@@ -103,7 +110,8 @@ export class LoggedRun {
   }
 
   private endOf(log: RawLog): ProcessEnd {
-    const { exitCode, signal } = this.seenEnds.get(log) ?? log.end ?? {};
+    // Wine passes on only the low byte of an exit code.
+    const { exitCode, signal } = (isFromWindows(log) ? log.end : undefined) ?? this.seenEnds.get(log) ?? log.end ?? {};
     return { exitCode, signal, orderly: log.end?.orderly };
   }
 

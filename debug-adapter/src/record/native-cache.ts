@@ -12,6 +12,7 @@ import { findTool, runTool, toolFailure } from './tools';
 const languages = {
   C: { variable: 'CC', usualNames: ['cc', 'gcc', 'clang'] },
   'C++': { variable: 'CXX', usualNames: ['c++', 'g++', 'clang++'] },
+  'MinGW C': { variable: 'MINGW_CC', usualNames: ['x86_64-w64-mingw32-gcc'] },
 } as const;
 
 export interface NativeBuild {

@@ -4,16 +4,16 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
-import { ElfSymbols } from './elf-symbols';
+import { FileSymbols, type FileOptions } from './file-symbols';
 import { LoggedRun, type Conversion, type Launched } from './logged-run';
 import { rawLogFiles, snapshotRawLog } from './raw-log';
 import { Symbols } from './symbols';
 
 export { isRawLog } from './raw-log';
 
-export interface RawImportOptions {
-  /** The folder under which the recorded machine's binaries lie, each at its own path. */
-  sysroot?: string;
+export interface RawImportOptions extends Pick<FileOptions, 'sysroot' | 'winePrefix'> {
+  /** Goes on if a binary is not the one that ran, and leaves its frames nameless. */
+  allowMismatch?: boolean;
   launched?: Launched;
 }
 
@@ -41,7 +41,7 @@ function steadyRun(files: readonly string[], launched: Launched | undefined, scr
 export async function importRawLogs(
   paths: readonly string[],
   output: string,
-  { sysroot, launched }: RawImportOptions = {},
+  { sysroot, winePrefix = process.env.WINEPREFIX, allowMismatch, launched }: RawImportOptions = {},
 ): Promise<Conversion> {
   if (sysroot !== undefined && !statSync(sysroot, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`the sysroot ${sysroot} is not a folder`);
@@ -53,7 +53,7 @@ export async function importRawLogs(
   try {
     const run = steadyRun(files, launched, scratch);
     if (run.logs.length === 0 && !launched) throw new UserError(`${paths.join(', ')} holds no whole raw log`);
-    const symbols = new Symbols(new ElfSymbols(sysroot));
+    const symbols = new Symbols(new FileSymbols({ sysroot, winePrefix, refuseMismatch: !allowMismatch }));
     run.requestSymbols(symbols);
     const nameless = await symbols.resolve();
     const conversion = run.writeTrace(output, symbols);

@@ -6,6 +6,7 @@ import { withBytes } from '../trace/file';
 import { damaged, type ByteSource } from '../trace/pages';
 import {
   decodeModule,
+  decodeName,
   decodeProcessEnd,
   readNumber,
   RecordKind,
@@ -131,7 +132,11 @@ export function openRawLog(file: string): RawLog | undefined {
     if (header.readUInt32LE(8) !== version) throw damaged(source, 8, 'it is from another version of the recorder');
     const chunks = listChunks(source).sort((a, b) => a.sequence - b.sequence);
     const streams = groupBy(chunks, ({ stream }) => stream);
-    const modules = (streams.get(lastingStream) ?? []).flatMap((chunk) => readChunk(source, chunk)).map(decodeModule);
+    const lasting = (streams.get(lastingStream) ?? []).flatMap((chunk) => readChunk(source, chunk));
+    const names = new Map(lasting.filter(({ kind }) => kind === RecordKind.name).map(decodeName));
+    const modules = lasting
+      .filter(({ kind }) => kind === RecordKind.module)
+      .map((record) => decodeModule(record, names));
     streams.delete(lastingStream);
     const command = header.toString('utf8', 1092, 1092 + header.readUInt32LE(64));
     return {

@@ -8,8 +8,10 @@ import which from 'which';
 import { describeError, UserError } from '../../../common/errors';
 import { inspectElf, type Elf } from './elf';
 import type { Conversion, Launched } from './logged-run';
+import { inspectPe } from './pe';
 import { importRawLogs, makeLogFolder } from './raw-import';
 import { buildRecorder } from './recorder-library';
+import { windowsCommand, withLoggedFailure } from './windows-launch';
 
 export interface RecordRequest {
   program: string;
@@ -43,11 +45,13 @@ export function checkRecordable(
   { program, cwd, env }: Pick<RecordRequest, 'program' | 'cwd' | 'env'>,
   purpose: 'record' | 'sweep',
 ): void {
-  if (process.platform !== 'linux') throw new UserError('recording works on Linux only');
+  if (process.platform !== 'linux') throw new UserError(`cannot ${purpose} ${program}: that needs Linux`);
   if (!existsSync(cwd)) throw new UserError(`cannot start ${program} in ${cwd}: no such folder`);
   const file = program.includes('/')
     ? path.resolve(cwd, program)
     : which.sync(program, { path: env.PATH, nothrow: true });
+  if (file !== null && inspectPe(file, () => true))
+    throw new UserError(`cannot ${purpose} ${program}: it is a Windows program`);
   // A sweep needs the preloaded library, whatever is linked in.
   const isClosed = (elf: Elf): boolean => !elf.usesDynamicLoader && (purpose === 'sweep' || !elf.containsRecorder);
   if (file === null || !inspectElf(file, isClosed)) return;
@@ -102,34 +106,44 @@ function outputSetting({ keepOutput = true, stdio }: RecordRequest): string | un
 export const hasFailed = ({ exitCode }: Launched): boolean => exitCode !== 0;
 
 export async function record(request: RecordRequest): Promise<Recording> {
-  checkRecordable(request, 'record');
+  const forWindows = windowsCommand(request);
+  if (!forWindows) checkRecordable(request, 'record');
   checkWritable(request.output);
-  const library = await buildRecorder();
+  const library = forWindows ? undefined : await buildRecorder();
   const logFolder = await makeLogFolder();
   const removeLogs = (): Promise<void> => rm(logFolder, { recursive: true, force: true, maxRetries: 3 });
 
   let launched: Launched;
   try {
-    launched = await run(request, {
-      ...recordingEnvironment(request.env, library, logFolder),
-      LANDINGPAD_OUTPUT: outputSetting(request),
-      LANDINGPAD_MAX_SIZE: request.maxSize ?? request.env.LANDINGPAD_MAX_SIZE,
-    });
+    launched = await run(
+      { ...request, ...forWindows },
+      {
+        ...(library === undefined
+          ? { ...request.env, LANDINGPAD_LOG_DIR: logFolder }
+          : recordingEnvironment(request.env, library, logFolder)),
+        LANDINGPAD_OUTPUT: outputSetting(request),
+        LANDINGPAD_MAX_SIZE: request.maxSize ?? request.env.LANDINGPAD_MAX_SIZE,
+      },
+    );
   } catch (error) {
     await removeLogs();
     throw error;
   }
+  if (forWindows) launched = withLoggedFailure(launched, logFolder);
   if (request.keep === 'on-failure' && !hasFailed(launched)) {
     await removeLogs();
     return { ...launched, kept: false, unwindCount: 0, changeCount: 0, warnings: [] };
   }
-  const conversion = await importRawLogs([logFolder], request.output, { launched }).catch((error: unknown) => {
+  // A binary may have been rebuilt during the run, and the run cannot be had again.
+  const options = { launched, allowMismatch: true, winePrefix: request.env.WINEPREFIX };
+  const conversion = await importRawLogs([logFolder], request.output, options).catch((error: unknown) => {
     throw error instanceof UserError ? new UserError(`${error.message} (the raw logs are in ${logFolder})`) : error;
   });
   await removeLogs();
   if (conversion.unwindCount + conversion.changeCount === 0 && conversion.warnings.length === 0) {
+    const [child, target] = forWindows ? ['a', 'windows'] : ['a statically linked', 'link'];
     conversion.warnings.push(
-      'Nothing was thrown, unless by a statically linked child process, which needs $(landingpad flags link).',
+      `Nothing was thrown, unless by ${child} child process, which needs $(landingpad flags ${target}).`,
     );
   }
   return { ...launched, ...conversion, kept: true };

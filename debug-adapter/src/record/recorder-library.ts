@@ -19,12 +19,12 @@ const compileFlags = [
 
 /** Binding a function at its first call takes more stack than a signal handler may have. */
 const libraryFlags = ['-shared', '-Wl,-z,now', '-ldl'];
-const commonFolders = ['linux', 'log', 'include'];
+const commonFolders = ['linux', 'abi', 'log', 'include'];
 
 /** Only a sweep stands in front of `operator new`, so that a plain recording costs an allocation nothing. */
 const variants = { recorder: commonFolders, sweeper: [...commonFolders, 'sweep'] };
 
-const unitsOf = (sources: readonly string[]): string[] => sources.filter((file) => file.endsWith('.c'));
+export const unitsOf = (sources: readonly string[]): string[] => sources.filter((file) => file.endsWith('.c'));
 
 /** Returns the library's path. */
 export async function buildRecorder(name: keyof typeof variants = 'recorder'): Promise<string> {

@@ -1,6 +1,6 @@
 /** The records of a raw log. Their layout is in debug-adapter/native/log/format.h. */
 import { constants } from 'node:os';
-import type { Process } from '../trace/model';
+import type { Frame, Process } from '../trace/model';
 
 export const RecordKind = {
   thread: 1,
@@ -14,6 +14,7 @@ export const RecordKind = {
   lost: 9,
   leaks: 10,
   room: 11,
+  name: 12,
   throw: 32,
   rethrowPointer: 33,
   rethrow: 34,
@@ -26,6 +27,7 @@ export const RecordKind = {
   threadExit: 42,
   spawn: 43,
   coroutine: 44,
+  structured: 45,
   leave: 48,
   panic: 49,
   trap: 50,
@@ -42,6 +44,7 @@ export const RecordKind = {
   output: 80,
   childEnded: 81,
   stackMoved: 82,
+  unseenThrow: 83,
   /** No record of a log: it stands where the size limit dropped some. */
   seam: 0xffff,
 } as const;
@@ -60,6 +63,7 @@ export const Verdict = {
   handlerPad: 5,
   handlerEntered: 6,
   searchMismatch: 7,
+  nothingUnwound: 8,
 } as const;
 
 export const word = 8;
@@ -78,7 +82,7 @@ export interface RawThread {
   /** Unique in its log. */
   number: number;
   systemId: number;
-  name: string;
+  name: string | undefined;
   listing: number;
   /** How many catch clauses it is inside. */
   handlers: number;
@@ -97,13 +101,26 @@ export interface Room {
   switchedTo: number;
 }
 
-export interface RawFault {
+export interface RawSignal {
   signal: string;
   code: number;
   address: bigint;
   /** The end of the guard that the address lies in, or 0. */
   nextReadable: number;
 }
+
+/** A structured exception of Windows. */
+export interface RawStructured {
+  exceptionCode: number;
+  flags: number;
+  /** These two mean something only for a bad access. */
+  access: number;
+  address: bigint;
+}
+
+export type RawFault = RawSignal | RawStructured;
+
+export type RawName = Pick<Frame, 'function' | 'file' | 'line'>;
 
 export interface ProcessEnd extends Pick<Process, 'exitCode' | 'signal'> {
   /** It is known to have exited outside any handler for a fault. */
@@ -117,6 +134,8 @@ export interface Module {
   end: bigint;
   bias: bigint;
   buildId: string;
+  /** What the recorded machine itself knew of some addresses in its process. */
+  names: ReadonlyMap<bigint, RawName>;
 }
 
 export interface Visit {
@@ -167,12 +186,13 @@ export function decodeThread({ payload }: RawRecord): RawThread {
     listing: readNumber(payload, word),
     number: payload.readUInt32LE(16),
     handlers: payload.readUInt32LE(20),
-    name: zeroEnded(payload.subarray(24)),
+    name: zeroEnded(payload.subarray(24)) || undefined,
   };
 }
 
-export function decodeModule({ payload }: RawRecord): Module {
+export function decodeModule({ payload }: RawRecord, names: Module['names']): Module {
   return {
+    names,
     listing: readNumber(payload, 0),
     start: payload.readBigUInt64LE(8),
     end: payload.readBigUInt64LE(16),
@@ -180,6 +200,12 @@ export function decodeModule({ payload }: RawRecord): Module {
     buildId: payload.toString('hex', 36, 36 + payload.readUInt32LE(32)),
     path: payload.toString('utf8', 72),
   };
+}
+
+export function decodeName({ payload }: RawRecord): [bigint, RawName] {
+  const line = readNumber(payload, word);
+  const [name, file] = payload.toString('utf8', 2 * word).split('\0');
+  return [payload.readBigUInt64LE(0), line > 0 ? { function: name, file, line } : { function: name }];
 }
 
 export function decodeBounds(bytes: Buffer, at: number): Bounds {
@@ -195,7 +221,15 @@ export function decodeRoom({ payload }: RawRecord): Room {
   };
 }
 
-export function decodeFault({ payload }: RawRecord): RawFault {
+export function decodeFault({ kind, payload }: RawRecord): RawFault {
+  if (kind === RecordKind.structured) {
+    return {
+      exceptionCode: payload.readUInt32LE(word),
+      address: payload.readBigUInt64LE(eventSize + word),
+      access: payload.readUInt32LE(eventSize + 2 * word),
+      flags: payload.readUInt32LE(eventSize + 2 * word + 4),
+    };
+  }
   return {
     signal: signalName(readNumber(payload, word)),
     address: payload.readBigUInt64LE(eventSize + word),

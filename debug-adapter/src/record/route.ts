@@ -24,6 +24,10 @@ interface MachineFrame {
 
 const searchActions: readonly Action[] = ['search', 'find-handler', 'find-border'];
 
+/** Whether a thread that exits for this cause runs no destructor. */
+export const abandonsFrames = (cause: string | undefined): boolean =>
+  cause !== 'pthread-exit' && cause !== 'cancellation';
+
 function layOut(stack: readonly bigint[], code: Code): MachineFrame[] {
   let depth = 0;
   return stack.map((address) => {
@@ -99,6 +103,8 @@ function cleanupSteps(machine: MachineFrame, code: Code): Step[] {
 function outcomeOfFault({ ending, label }: RawRoute, { exitCode, signal, orderly }: ProcessEnd): Outcome {
   // When a handler returns to `abort`, that ends the process unseen.
   if (ending === 'fatal' || (signal === 'SIGABRT' && label?.type === signal)) return 'ended';
+  // Wine ends a thread that has overflowed without a word, and the process goes on.
+  if (ending !== 'catch' && orderly && label?.type === 'EXCEPTION_STACK_OVERFLOW') return 'unknown';
   // A handler that leaves by a jump is not seen to, but the process then ends in some other way.
   if (ending === 'catch' || orderly || (signal !== undefined && signal !== label?.type)) return 'caught';
   return (exitCode ?? signal) === undefined ? 'unknown' : 'ended';
@@ -107,7 +113,9 @@ function outcomeOfFault({ ending, label }: RawRoute, { exitCode, signal, orderly
 export function outcomeOf(raw: RawRoute, end: ProcessEnd): Outcome {
   const { kind, ending, visits } = raw;
   if (kind === 'snapshot' || ending === 'dropped') return 'unknown';
-  if (kind === 'fault') return raw.faultHandler === undefined ? 'ended' : outcomeOfFault(raw, end);
+  // Windows looks for a handler whether or not the program has set one.
+  if (kind === 'fault')
+    return raw.faultHandler === undefined && raw.label?.code === undefined ? 'ended' : outcomeOfFault(raw, end);
   if (kind === 'thread-exit') return ending === 'terminate' ? 'terminated' : 'ended';
   if (kind === 'panic' || ending === 'panic') return 'ended';
   if (ending === 'no-trap') return 'uncaught';
@@ -137,7 +145,7 @@ function stepsOf(raw: RawRoute, stack: MachineFrame[], outcome: Outcome, code: C
   const search = (outcome === 'uncaught' ? stack : searched).flatMap((frame) => searchSteps(frame, code));
   const cleaned = followPhase(stack, visitsWith(raw, Verdict.cleanupDeclined, Verdict.cleanupPad, Verdict.handlerPad));
   // The end of a thread has no search, and goes through every frame.
-  if (raw.kind === 'thread-exit' && raw.label?.cause !== 'raw-exit') {
+  if (raw.kind === 'thread-exit' && !abandonsFrames(raw.label?.cause)) {
     return unfinishedCleanup(outcome === 'ended' ? stack : cleaned, outcome, code);
   }
   const target = searched.at(-1);
@@ -149,6 +157,7 @@ function stepsOf(raw: RawRoute, stack: MachineFrame[], outcome: Outcome, code: C
   const atBorder = entered !== undefined && outcome === 'terminated';
   const searchPhase: Step[] = [...search.slice(0, depth), { action: atBorder ? 'find-border' : 'find-handler', depth }];
   if (!entered) return [...searchPhase, ...unfinishedCleanup(cleaned, outcome, code)];
+  if (visitsWith(raw, Verdict.nothingUnwound).length > 0) return [...searchPhase, { action: 'terminate', depth }];
 
   // The frames that are inlined into the handler's have its pad, whose destructors are told once, at the catch.
   const cleanup = searched

@@ -28,8 +28,17 @@ export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happeni
       return { what: 'leaks', time, leaks: decodeLeaks(facts.leaks) };
     case RecordKind.outOfScanBudget:
       return { what: 'out-of-scan-budget', time };
+    case RecordKind.unseenThrow:
+      return { what: 'foreign-runtime', time };
     case RecordKind.spawn:
-      return { what: 'spawn', time, thread, number: subject, stack: facts.decodedStack() };
+      return {
+        what: 'spawn',
+        time,
+        thread,
+        number: subject,
+        api: facts.message?.payload.toString(),
+        stack: facts.decodedStack(),
+      };
     case RecordKind.coroutine: {
       const [bounds, name] = [decodeBounds(payload, eventSize), payload.toString('utf8', eventSize + 2 * word)];
       return { what: 'coroutine', time, thread, bounds, name, entry: BigInt(subject), stack: facts.decodedStack() };

@@ -1,6 +1,6 @@
 /** Follows where one process's coroutines have their stacks, to say on which stack each unwind happened. */
 import type { Coroutine, Unwind } from '../trace/model';
-import { causeOf, faultAddress } from './fault-cause';
+import { causeOf, faultAddress, isSignal } from './fault-cause';
 import type { RawUnwind } from './happenings';
 import type { Bounds, Room } from './records';
 
@@ -39,7 +39,7 @@ export class StackLedger {
     const stack = room && this.stackOf(room, fault !== undefined, threadStart);
     const bounds = stack ?? (fault && room && holds(room.thread, room.outermost) ? room.thread : undefined);
     // A guard may lie inside the memory that a coroutine was given.
-    const guardEnd = fault && room && fault.nextReadable <= room.outermost ? fault.nextReadable : 0;
+    const guardEnd = fault && isSignal(fault) && room && fault.nextReadable <= room.outermost ? fault.nextReadable : 0;
     const low = bounds && Math.max(bounds.low, stack ? guardEnd : 0);
     const cause = fault && causeOf(fault, room, low);
     const address = fault && faultAddress(fault);
@@ -49,7 +49,9 @@ export class StackLedger {
       address: address === undefined ? undefined : `0x${address.toString(16)}`,
     };
     if (!room || !bounds || low === undefined || room.innermost > bounds.high) return facts;
-    const overrun = cause === 'stack-overflow' ? low - Math.min(Number(address), room.innermost) : undefined;
+    // Windows reports an overflow while the stack still has room, and gives no address.
+    const overrun =
+      cause === 'stack-overflow' && address !== undefined ? low - Math.min(Number(address), room.innermost) : undefined;
     return { ...facts, stackUse: { low, high: bounds.high, used: bounds.high - room.innermost, overrun } };
   }
 

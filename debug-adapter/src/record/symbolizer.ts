@@ -1,7 +1,7 @@
 /** Asks llvm-symbolizer, or else addr2line, for the names at the addresses of one file. */
 import path from 'node:path';
 import type { Frame } from '../trace/model';
-import { inspectElf } from './elf';
+import { inspectCode } from './code-file';
 import { findTool, runTool } from './tools';
 
 type Name = Pick<Frame, 'function' | 'file' | 'line'>;
@@ -23,12 +23,12 @@ function parseName(functionLine: string, placeLine: string): Name {
 }
 
 /** Each answer is the address, then two lines for each frame. Of two answers for one address, the later is kept. */
-function parseAnswers(output: string): Map<number, Name[]> {
+function parseAnswers(output: string, base: number): Map<number, Name[]> {
   const answers = new Map<number, Name[]>();
   const lines = output.split('\n').values();
   let names: Name[] = [];
   for (const line of lines) {
-    if (/^0x[0-9a-f]+$/.test(line)) answers.set(Number(line), (names = []));
+    if (/^0x[0-9a-f]+$/.test(line)) answers.set(Number(line) - base, (names = []));
     else if (line !== '') names.push(parseName(line, lines.next().value ?? ''));
   }
   return answers;
@@ -38,13 +38,14 @@ function parseAnswers(output: string): Map<number, Name[]> {
 export async function symbolize(tool: string, file: string, offsets: readonly number[]): Promise<Map<number, Name[]>> {
   const isLlvm = path.basename(tool) === 'llvm-symbolizer';
   const args = isLlvm ? ['--output-style=GNU', '--addresses', `--obj=${file}`] : ['-a', '-f', '-i', '-C', '-e', file];
+  const base = inspectCode(file, (code) => code.base) ?? 0;
   // When first asked, addr2line gives an inlined function that has no linkage name the name of its host.
-  const questions = offsets.map((offset) => `0x${offset.toString(16)}\n`.repeat(isLlvm ? 1 : 2));
-  const answers = parseAnswers(await runTool(tool, args, questions.join('')));
+  const questions = offsets.map((offset) => `0x${(base + offset).toString(16)}\n`.repeat(isLlvm ? 1 : 2));
+  const answers = parseAnswers(await runTool(tool, args, questions.join('')), base);
 
   // Without debug information, both tools offer the nearest symbol, which in a stripped file is some other function.
   const doubtful = offsets.filter((offset) => answers.get(offset)?.every(({ line }) => line === undefined));
-  const confirmed = doubtful.length > 0 ? inspectElf(file, (elf) => elf.insideFunctions(doubtful)) : undefined;
+  const confirmed = doubtful.length > 0 ? inspectCode(file, (code) => code.insideFunctions(doubtful)) : undefined;
   for (const offset of doubtful) if (!confirmed?.has(offset)) answers.delete(offset);
   return answers;
 }

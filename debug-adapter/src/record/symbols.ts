@@ -6,6 +6,7 @@ import type { Happening, RawRoute } from './happenings';
 import type { Module, RawStack } from './records';
 import { buildRoute, type Code } from './route';
 import { demangleTypes } from './symbolizer';
+import { isPartOfWindows } from './windows-paths';
 
 /** One way through a landing pad: to a catch clause or, without one, to the next frame. */
 export interface PadRun {
@@ -19,7 +20,7 @@ export interface Binary {
   /** On the machine that was recorded. */
   path: string;
   buildId: string;
-  /** Each holds one nameless frame until it is answered. */
+  /** Each holds one frame, mostly nameless, until it is answered. */
   framesByOffset: Map<number, Frame[]>;
   padRuns: Map<string, PadRun>;
 }
@@ -36,6 +37,12 @@ export interface SymbolSource {
 
 const moduleAt = (address: bigint, modules: readonly Module[]): Module | undefined =>
   modules.find(({ start, end }) => start <= address && address < end);
+
+/** The sources of the system itself are on no machine at hand. */
+function loggedName(address: bigint, { names, path }: Module): Frame | undefined {
+  const name = names.get(address);
+  return name && isPartOfWindows(path) ? { function: name.function } : name;
+}
 
 /** Gathers what a run's routes mention, then names it all at once: a symbolizer takes far longer to start than to ask. */
 export class Symbols {
@@ -75,7 +82,7 @@ export class Symbols {
     if (!module) return [address <= Number.MAX_SAFE_INTEGER ? { offset: Number(address) } : {}];
     const { framesByOffset } = this.binaryOf(module);
     const offset = Number(address - module.bias);
-    const frames = framesByOffset.get(offset) ?? [{ module: module.path, offset }];
+    const frames = framesByOffset.get(offset) ?? [{ ...loggedName(address, module), module: module.path, offset }];
     framesByOffset.set(offset, frames);
     return frames;
   }

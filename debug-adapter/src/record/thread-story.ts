@@ -1,21 +1,28 @@
 /** Works out one thread's unwinds from its records, by following the C++ runtime's own bookkeeping. */
 import { CleanupStory, innermostTrap } from './cleanup-story';
 import { Facts } from './facts';
+import { labelOf } from './fault-cause';
 import { FaultStory } from './fault-story';
 import { FlightDecoder, type Exception, type Flight } from './flight';
 import type { Happening } from './happenings';
 import { recordsOf, type RawLog } from './raw-log';
 import { decodeFault, eventSize, Pop, readNumber, RecordKind, word, type RawRecord } from './records';
-import { outcomeOf } from './route';
+import { abandonsFrames, outcomeOf } from './route';
 import { sideEventOf } from './side-events';
 
-const threadExits = ['pthread-exit', 'cancellation', 'raw-exit'];
+const threadExits = ['pthread-exit', 'cancellation', 'raw-exit', 'ExitThread', '_endthreadex'];
 const beginnings: readonly number[] = [
   RecordKind.throw,
   RecordKind.rethrowPointer,
   RecordKind.rethrow,
   RecordKind.threadExit,
   RecordKind.panic,
+];
+const faultEvents: readonly number[] = [
+  RecordKind.fault,
+  RecordKind.structured,
+  RecordKind.faultStack,
+  RecordKind.faultResumed,
 ];
 const mangledLeave = '15XLeaveException';
 const noTrapPanics = ['E32USER-CBase 65', 'USER 175'];
@@ -94,7 +101,7 @@ class ThreadStory {
   private readEvent(record: RawRecord): void {
     const { kind, payload } = record;
     const time = readNumber(payload, 0);
-    if (kind >= RecordKind.fault && kind <= RecordKind.faultResumed) this.readFaultEvent(record, time);
+    if (faultEvents.includes(kind)) this.readFaultEvent(record, time);
     else if (!this.facts.thread && beginnings.includes(kind)) this.begun.push({ what: 'dropped-unwind', time });
     else this.readOtherEvent(record, time, readNumber(payload, word));
     this.facts.clear();
@@ -102,8 +109,8 @@ class ThreadStory {
 
   private readFaultEvent(record: RawRecord, time: number): void {
     const { stack, room, thread, modules } = this.facts;
-    if (record.kind === RecordKind.fault) this.fault(record, time);
-    else if (record.kind === RecordKind.faultResumed) this.faults.resume(time);
+    if (record.kind === RecordKind.faultResumed) this.faults.resume(time);
+    else if (record.kind !== RecordKind.faultStack) this.fault(record, time);
     else this.faults.arrive({ stack, room, thread, modules }, record.payload.readBigUInt64LE(word));
   }
 
@@ -225,23 +232,22 @@ class ThreadStory {
 
   private fault(record: RawRecord, time: number): void {
     const fault = decodeFault(record);
-    const isHang = fault.signal === 'SIGXCPU';
-    const flight = isHang
-      ? this.mark('snapshot', time, { cause: 'hang' })
-      : this.mark('fault', time, { type: fault.signal });
+    const label = labelOf(fault);
+    const isHang = label.type === 'SIGXCPU';
+    const flight = isHang ? this.mark('snapshot', time, { cause: 'hang' }) : this.mark('fault', time, label);
     this.faults.begin(
       Object.assign(flight, {
         // Should the rest never come, the faulting instruction is a stack of one frame.
         stack: [{ ...record, payload: record.payload.subarray(eventSize, eventSize + word) }],
         handledObject: undefined,
         fault: isHang ? undefined : fault,
-        hidden: fault.signal === 'SIGABRT' && this.abortIsExplained,
+        hidden: label.type === 'SIGABRT' && this.abortIsExplained,
       }),
     );
   }
 
   private exitThread(time: number, cause: string | undefined): void {
-    const flight = cause === 'raw-exit' ? this.mark('thread-exit', time, {}) : this.begin('thread-exit', time, {});
+    const flight = abandonsFrames(cause) ? this.mark('thread-exit', time, {}) : this.begin('thread-exit', time, {});
     Object.assign(flight, { label: { cause }, handledObject: undefined });
   }
 

@@ -5,7 +5,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { describeError, UserError } from '../../../common/errors';
-import { ElfSymbols } from '../record/elf-symbols';
+import { FileSymbols } from '../record/file-symbols';
 import { makeLogFolder } from '../record/raw-import';
 import { checkRecordable } from '../record/record';
 import { buildRecorder } from '../record/recorder-library';
@@ -127,7 +127,7 @@ class Sweep {
   }
 
   private async report(runs: number, witnesses: readonly Run[]): Promise<SweepResult> {
-    const symbols = new Symbols(new ElfSymbols());
+    const symbols = new Symbols(new FileSymbols());
     for (const { logged } of witnesses) logged.requestSymbols(symbols);
     const result: SweepResult = { runs, failures: [], warnings: await symbols.resolve() };
     const seen = new Set<string | undefined>();

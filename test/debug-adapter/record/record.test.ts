@@ -115,7 +115,7 @@ describe('frames that cannot be named', () => {
     const binary = path.join(scratchFolder(), 'app');
     copyFileSync(compile(inlined, ['g++', '-g', '-Wl,--build-id']), binary);
     const { stderr, shown } = record(['sh', '-c', '"$0"; cp "$1" "$0"', binary, compile(source)]);
-    assert.match(stderr, /app have no names: the file is refused, because its build id differs/);
+    assert.match(stderr, /app have no names: its build id differs/);
     assert.equal(shown.unwinds[0].stack[0].function, null);
   });
 });

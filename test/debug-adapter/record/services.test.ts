@@ -2,13 +2,23 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../common/errors';
 import { inspectElf } from '../../../debug-adapter/src/record/elf';
 import { importRawLogs, isRawLog } from '../../../debug-adapter/src/record/raw-import';
 import { cliPath, landingpad } from '../../support/cli';
-import { compile, flags, programSource, record, recorderEnv } from '../../support/recording';
+import { assertRefused, compile, flags, programSource, record, recorderEnv } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
 import { itRecordsUnwinds } from './behaviours';
 import { compileCxx20, endings, recordUndisturbed } from './ending-behaviours';
@@ -71,8 +81,12 @@ describe('the library alone', () => {
     assert.equal((await imported([logs], { sysroot })).unwinds[0].stack[0].file, small);
 
     copyFileSync(compileCxx20(endings), path.join(sysroot, binary));
-    const { warnings, unwinds } = await imported([logs], { sysroot });
-    assert.match(warnings.join(), /app have no names: the file is refused, because its build id differs/);
+    const trace = path.join(scratchFolder(), 'run.unwind');
+    const command = ['import', logs, '--sysroot', sysroot, '-o', trace];
+    assertRefused(landingpad(command), /cannot use .*app: its build id differs .*--allow-mismatch/);
+    assert.ok(!existsSync(trace));
+    assert.match(landingpad([...command, '--allow-mismatch']).stderr, /app have no names: its build id differs/);
+    const { unwinds } = show(trace);
     assert.deepEqual([unwinds[0].stack[0].function, unwinds[0].stack[0].module], [null, binary]);
   });
 

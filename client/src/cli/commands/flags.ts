@@ -2,18 +2,21 @@ import { Argument, type Command } from 'commander';
 import { e32Flags } from '../../../../debug-adapter/src/record/e32-runtime';
 import { tracerProjectLines } from '../../../../debug-adapter/src/record/device-tracer';
 import { buildRecorder, linkFlags } from '../../../../debug-adapter/src/record/recorder-library';
+import { windowsFlags } from '../../../../debug-adapter/src/record/windows-recorder';
 
 const targets = {
   e32: async () => (await e32Flags()).join(' '),
   link: async () => (await linkFlags()).join(' '),
   preload: async () => `LD_PRELOAD=${await buildRecorder()}`,
   symbian: async () => (await tracerProjectLines()).join('\n'),
+  windows: async () => (await windowsFlags()).join(' '),
 };
 const targetHelp = [
   'e32: run Symbian engine code on Linux',
   'link: record a statically linked program',
   'preload: the library that records without this command',
   'symbian: lines for an .mmp file, to trace on a device',
+  'windows: record a program from MinGW-w64',
 ].join('; ');
 
 export function addFlagsCommand(landingpad: Command): void {

@@ -7,6 +7,7 @@ export interface LogFlags {
   sources?: string;
   encoding?: string;
   sysroot?: string;
+  allowMismatch?: boolean;
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -17,7 +18,8 @@ export function addLogOptions(command: Command): Command {
     .option('--symbols <file>', "a linker map, ELF file or ROM symbol file for a log's addresses (repeatable)", collect)
     .option('--sources <folder>', "where to look for a log's files and functions (default: the working folder)")
     .option('--encoding <name>', 'of a log that is not UTF-8 and has no byte order mark, such as gbk')
-    .option('--sysroot <folder>', "for the recorder's raw logs: where the recorded machine's binaries lie");
+    .option('--sysroot <folder>', "for the recorder's raw logs: where the recorded machine's binaries lie")
+    .option('--allow-mismatch', 'for raw logs: go on without the names from a binary that is not the one that ran');
 }
 
 export async function importOptions({ sources, ...flags }: LogFlags): Promise<ImportOptions> {

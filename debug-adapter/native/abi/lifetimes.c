@@ -1,7 +1,6 @@
 #include "lifetimes.h"
 
 #include "../log/log.h"
-#include "runtime.h"
 
 enum { TABLE_BITS = 14, PROBES = 32 };
 
@@ -16,7 +15,8 @@ static struct life *probe(const void *object, unsigned attempt) {
   return &lives[(start + attempt) % (1 << TABLE_BITS)];
 }
 
-OWN_FRAME static void destroy(void *object) {
+/* It ends in a tail call, so it is on no stack that the destructor logs. */
+static void destroy(void *object) {
   struct life *life = probe(object, 0);
   for (unsigned attempt = 1; __atomic_load_n(&life->object, __ATOMIC_RELAXED) != object; attempt++)
     life = probe(object, attempt);

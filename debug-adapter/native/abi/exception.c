@@ -25,7 +25,7 @@ struct many_bases_type {
   unsigned flags, base_count;
   struct base {
     const struct type_info *type;
-    long offset_and_flags;
+    ptrdiff_t offset_and_flags;
   } bases[];
 };
 

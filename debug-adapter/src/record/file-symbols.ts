@@ -1,12 +1,15 @@
-/** Names the code of Linux programs, from their ELF files. */
+/** Names the code of programs, from their ELF or PE files. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { UserError } from '../../../common/errors';
 import type { Frame } from '../trace/model';
+import { inspectCode } from './code-file';
 import { inspectElf } from './elf';
 import { tracePads, type Instruction } from './landing-pads';
 import { demangleTypes, findSymbolizer, symbolize } from './symbolizer';
 import type { Binary, SymbolSource } from './symbols';
 import { toolFailure } from './tools';
+import { isPartOfWindows, isWindowsPath, locateWindowsFile } from './windows-paths';
 
 type Names = ReadonlyMap<number, readonly Frame[]>;
 
@@ -32,14 +35,23 @@ function destructorsAlong(way: readonly Instruction[], names: Names, callees: Re
   return [...destructors.values()];
 }
 
-export class ElfSymbols implements SymbolSource {
+export interface FileOptions {
+  /** The folder under which the recorded machine's binaries lie, each at its own path. */
+  sysroot?: string;
+  winePrefix?: string;
+  /** Makes a binary that is not the one that ran an error. Otherwise its frames stay nameless. */
+  refuseMismatch?: boolean;
+}
+
+export class FileSymbols implements SymbolSource {
   private readonly tool = findSymbolizer();
 
-  /** `sysroot` holds the files of the recorded machine, if that is not this one. */
-  constructor(private readonly sysroot?: string) {}
+  constructor(private readonly options: FileOptions = {}) {}
 
   locate(file: string): string {
-    return this.sysroot === undefined ? file : path.join(this.sysroot, file);
+    const { sysroot, winePrefix } = this.options;
+    if (isWindowsPath(file)) return locateWindowsFile(file, sysroot, winePrefix);
+    return sysroot === undefined ? file : path.join(sysroot, file);
   }
 
   blindSpotOf(executable: string): string | undefined {
@@ -51,13 +63,19 @@ export class ElfSymbols implements SymbolSource {
   async answer(binary: Binary): Promise<string | undefined> {
     if (!this.tool) return 'Frames have no names, because neither llvm-symbolizer nor addr2line is installed.';
     // The kernel's vDSO has a name but no file.
-    if (!path.isAbsolute(binary.path)) return undefined;
+    if (!path.isAbsolute(binary.path) && !isWindowsPath(binary.path)) return undefined;
+    if (isPartOfWindows(binary.path)) return undefined;
     const file = this.locate(binary.path);
     const nameless = (reason: string): string => `Frames in ${file} have no names: ${reason}.`;
-    const buildId = inspectElf(file, (elf) => elf.buildId);
+    const buildId = inspectCode(file, (code) => code.buildId);
     if (buildId === undefined) return nameless('the file cannot be read');
-    if (buildId !== binary.buildId)
-      return nameless('the file is refused, because its build id differs from that of the one that ran');
+    if (buildId !== binary.buildId) {
+      const reason = 'its build id differs from that of the file that ran';
+      if (!this.options.refuseMismatch) return nameless(reason);
+      throw new UserError(
+        `cannot use ${file}: ${reason} (give the right one with --sysroot, or do without its names with --allow-mismatch)`,
+      );
+    }
     return this.nameCode(this.tool, file, binary).then(
       () => undefined,
       (error: unknown) => nameless(toolFailure(error)),
@@ -67,7 +85,7 @@ export class ElfSymbols implements SymbolSource {
   /** The symbolizers follow a debug link by themselves, but look for a build id only on this machine. */
   private debugFile(file: string, buildId: string): string {
     const byId = this.locate(`/usr/lib/debug/.build-id/${buildId.slice(0, 2)}/${buildId.slice(2)}.debug`);
-    return this.sysroot !== undefined && existsSync(byId) && inspectElf(byId, (elf) => elf.buildId) === buildId
+    return this.options.sysroot !== undefined && existsSync(byId) && inspectElf(byId, (elf) => elf.buildId) === buildId
       ? byId
       : file;
   }

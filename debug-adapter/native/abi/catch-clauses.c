@@ -2,7 +2,6 @@
 #include "catch-clauses.h"
 
 #include "dwarf.h"
-#include "runtime.h"
 
 #include <stdbool.h>
 
@@ -17,13 +16,13 @@ static bool has_catch_clause(const uint8_t *action) {
   return true;
 }
 
-uint64_t lp_pad_with_catch_clauses(struct _Unwind_Context *frame, uint64_t address) {
-  const uint8_t *at = (const uint8_t *)UNWINDER(_Unwind_GetLanguageSpecificData)(frame);
+uint64_t lp_pad_with_catch_clauses(const void *table, uint64_t function, uint64_t address) {
+  const uint8_t *at = table;
   /* Pads have a base of their own only where a linker's optimiser has moved them. No table of types means no catch. */
   if (!at || *at++ != LP_ENCODING_OMITTED || *at++ == LP_ENCODING_OMITTED) return 0;
   lp_read_uleb(&at);
   uint8_t encoding = *at++;
-  uint64_t table_size = lp_read_uleb(&at), function = UNWINDER(_Unwind_GetRegionStart)(frame);
+  uint64_t table_size = lp_read_uleb(&at);
   for (const uint8_t *actions = at + table_size; at < actions;) {
     uint64_t start = function + lp_read_encoded(&at, encoding);
     uint64_t size = lp_read_encoded(&at, encoding);

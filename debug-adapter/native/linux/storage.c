@@ -1,7 +1,8 @@
 /* Keeps the log in a file of its own for each process, in the folder that LANDINGPAD_LOG_DIR names. */
-#include "storage.h"
+#include "../log/storage.h"
 
-#include "decimal.h"
+#include "../log/decimal.h"
+#include "../log/size-limit.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +20,7 @@
 _Static_assert(sizeof(struct lp_log_header) == LP_LOG_HEADER_SIZE, "the reader relies on this layout");
 
 static char folder[PATH_MAX - 64];
-static uint64_t size_limit = 1 << 30;
+static uint64_t size_limit;
 static pid_t owner;
 static pthread_key_t thread_end_key;
 
@@ -107,15 +108,6 @@ static void on_thread_end(void *unused) {
   lp_log_thread_ends();
 }
 
-/* A number of bytes, which K, M or G may follow. */
-static void read_size_limit(const char *setting) {
-  static const char units[] = "KMG";
-  char *end;
-  uint64_t size = strtoull(setting, &end, 10);
-  const char *unit = *end ? strchr(units, *end & ~('a' - 'A')) : NULL;
-  if (size && (unit || !*end)) size_limit = unit ? size << 10 * (unit - units + 1) : size;
-}
-
 bool lp_storage_open(void) {
   const char *setting = secure_getenv("LANDINGPAD_LOG_DIR"), *limit = secure_getenv("LANDINGPAD_MAX_SIZE");
   if (!setting || !*setting) return false;
@@ -125,7 +117,7 @@ bool lp_storage_open(void) {
   if (pthread_key_create(&thread_end_key, on_thread_end) || pthread_atfork(NULL, NULL, leave_parents_file))
     return false;
   strcpy(folder, file.path);
-  if (limit) read_size_limit(limit);
+  size_limit = lp_size_limit(limit);
   owner = getpid();
   /* A process that never throws leaves a log too, which proves that it was watched. */
   return lp_storage_header();

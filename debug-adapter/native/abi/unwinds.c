@@ -1,0 +1,52 @@
+#include "unwinds.h"
+
+#include "../log/log.h"
+#include "../log/thread-local.h"
+
+#include <errno.h>
+#include <string.h>
+
+static LP_THREAD_LOCAL bool muted;
+static LP_THREAD_LOCAL uint64_t latest_subject;
+
+bool lp_is_listening(void) { return !LP_OWN(muted) && lp_start_recording(); }
+
+void lp_log_if_listening(enum lp_record_kind kind, uint64_t subject) {
+  if (lp_is_listening()) lp_log_event(kind, subject);
+}
+
+void lp_log_throw(enum lp_record_kind kind, const struct type_info *type, const void *object, const void *caller) {
+  if (!lp_is_listening()) return;
+  int saved_errno = errno;
+  LP_OWN(muted) = true;
+  const char *message = object ? lp_exception_message(type, object) : NULL;
+  LP_OWN(muted) = false;
+  lp_log_stack(caller);
+  if (object) lp_log_fact(LP_TYPE, lp_mangled_name(type), strnlen(lp_mangled_name(type), LP_LONGEST_PAYLOAD));
+  if (message) lp_log_fact(LP_MESSAGE, message, strnlen(message, LP_LONGEST_PAYLOAD));
+  lp_log_event(kind, (uintptr_t)object);
+  LP_OWN(latest_subject) = 0;
+  errno = saved_errno;
+}
+
+/* Unwinds do not always nest: a destructor may switch to a coroutine that is itself in the middle of one. */
+void lp_log_visit(const struct _Unwind_Exception *exception, struct lp_visit visit) {
+  if (!lp_is_listening()) return;
+  uint64_t subject = (uintptr_t)exception;
+  if (LP_OWN(latest_subject) != subject) lp_log_fact(LP_SUBJECT, &subject, sizeof subject);
+  LP_OWN(latest_subject) = subject;
+  lp_log_entry(LP_VISITS, &visit, sizeof visit);
+}
+
+void lp_log_catch(const struct _Unwind_Exception *exception, const void *caller, uint32_t handlers_around) {
+  bool is_cxx = lp_is_cxx_exception(exception);
+  if (is_cxx) lp_log_visit(exception, (struct lp_visit){LP_HANDLER_ENTERED, (uintptr_t)caller - 1, 0});
+  lp_log_if_listening(LP_CATCH, is_cxx + 2 * (uint64_t)handlers_around);
+}
+
+struct lp_visit lp_describe_visit(_Unwind_Action actions, _Unwind_Reason_Code answer, uint64_t address, uint64_t pad) {
+  if (answer == _URC_HANDLER_FOUND) return (struct lp_visit){LP_SEARCH_FOUND, address, 0};
+  if (actions & _UA_SEARCH_PHASE) return (struct lp_visit){pad ? LP_SEARCH_MISMATCH : LP_SEARCH_DECLINED, address, pad};
+  if (answer != _URC_INSTALL_CONTEXT) return (struct lp_visit){LP_CLEANUP_DECLINED, address, 0};
+  return (struct lp_visit){actions & _UA_HANDLER_FRAME ? LP_HANDLER_PAD : LP_CLEANUP_PAD, address, pad};
+}

@@ -1,0 +1,32 @@
+/* Logs throws, visits and catches, for the hooks of any system. */
+#ifndef LANDINGPAD_UNWINDS_H
+#define LANDINGPAD_UNWINDS_H
+
+#include "../log/format.h"
+#include "exception.h"
+
+#define LP_STD_TERMINATE "_ZSt9terminatev"
+#define LP_LIBSTDCXX_RETHROW_EXCEPTION "_ZSt17rethrow_exceptionNSt15__exception_ptr13exception_ptrE"
+
+/* False while the recorder calls what(): anything thrown in there is not part of the program's own run. */
+bool lp_is_listening(void);
+void lp_log_if_listening(enum lp_record_kind kind, uint64_t subject);
+
+/* `caller` is a return address. `throw;` has no type and no object. */
+void lp_log_throw(enum lp_record_kind kind, const struct type_info *type, const void *object, const void *caller);
+void lp_log_visit(const struct _Unwind_Exception *exception, struct lp_visit visit);
+void lp_log_catch(const struct _Unwind_Exception *exception, const void *caller, uint32_t handlers_around);
+
+/* Puts a personality's answer in the log's terms. `pad` is where it sends control or, in a search, its catch clauses.
+ */
+struct lp_visit lp_describe_visit(_Unwind_Action actions, _Unwind_Reason_Code answer, uint64_t address, uint64_t pad);
+
+/* Each system defines these two. */
+
+/* Whether the process is recorded. A library's constructor may throw before the recorder's own has run. */
+bool lp_start_recording(void);
+
+/* Logs the calling thread, the modules, and the stack from the frame that `return_address` lies in outwards. */
+void lp_log_stack(const void *return_address);
+
+#endif

@@ -1,0 +1,98 @@
+/* The functions that the recorder puts in front of the C++ runtime's. Each logs what it sees and calls the real one. */
+#include "hooks.h"
+
+#include "../abi/catch-clauses.h"
+#include "../abi/lifetimes.h"
+#include "../abi/unwinds.h"
+#include "../log/thread-local.h"
+#include "runtime.h"
+#include "threads.h"
+
+/* The parameters of LP_GCC_THROW, once it has a handler. */
+enum { EXCEPTION_PARAMETER = 0, PAD_PARAMETER = 2 };
+
+static LP_THREAD_LOCAL _Unwind_Personality_Fn frames_personality;
+static LP_THREAD_LOCAL bool in_personality, throw_is_logged;
+
+static void log_throw(enum lp_record_kind kind, const struct type_info *type, const void *object, const void *caller) {
+  DWORD saved_error = GetLastError();
+  lp_log_throw(kind, type, object, caller);
+  LP_OWN(throw_is_logged) = true;
+  SetLastError(saved_error);
+}
+
+void lp_notice_raise(void) {
+  if (!LP_OWN(throw_is_logged)) lp_log_if_listening(LP_UNSEEN_THROW, 0);
+  LP_OWN(throw_is_logged) = false;
+}
+
+HOOK(void, __cxa_throw, (void *object, void *type, lp_destructor destructor)) {
+  if (lp_is_listening()) destructor = lp_pin_while_alive(object, destructor);
+  log_throw(LP_THROW, type, object, CALLER);
+  real___cxa_throw(object, type, destructor);
+}
+
+HOOK(void, __cxa_rethrow, (void)) {
+  log_throw(LP_RETHROW, NULL, NULL, CALLER);
+  real___cxa_rethrow();
+}
+
+HOOK_SYMBOL(void, rethrow_exception, LP_LIBSTDCXX_RETHROW_EXCEPTION, (void **pointer)) {
+  if (*pointer) log_throw(LP_RETHROW_POINTER, lp_exception_type(*pointer), *pointer, CALLER);
+  real_rethrow_exception(pointer);
+}
+
+/* Only std::make_exception_ptr comes here: --wrap leaves alone the call from __cxa_throw, in the same object file. */
+HOOK(void *, __cxa_init_primary_exception, (void *object, void *type, lp_destructor destructor)) {
+  lp_log_if_listening(LP_CREATE, (uintptr_t)object);
+  return real___cxa_init_primary_exception(object, type, destructor);
+}
+
+static _Unwind_Reason_Code watch_personality(int version, _Unwind_Action actions, _Unwind_Exception_Class class,
+                                             struct _Unwind_Exception *exception, struct _Unwind_Context *frame) {
+  uint64_t address = _Unwind_GetIP(frame) - 1;
+  LP_OWN(in_personality) = true;
+  _Unwind_Reason_Code answer = LP_OWN(frames_personality)(version, actions, class, exception, frame);
+  LP_OWN(in_personality) = false;
+  /* The handler's frame is asked for its pad as soon as it is found, long before control goes there. */
+  if (!lp_is_cxx_exception(exception) || actions & _UA_HANDLER_FRAME) return answer;
+  uint64_t pad = actions & _UA_SEARCH_PHASE ? lp_pad_with_catch_clauses(_Unwind_GetLanguageSpecificData(frame),
+                                                                        _Unwind_GetRegionStart(frame), address)
+                                            : _Unwind_GetIP(frame);
+  lp_log_visit(exception, lp_describe_visit(actions, answer, address, pad));
+  return answer;
+}
+
+/* libgcc's adapter, which the system calls for each frame, and which asks the frame's personality what to do. */
+HOOK(EXCEPTION_DISPOSITION, _GCC_specific_handler,
+     (EXCEPTION_RECORD * record, void *frame, CONTEXT *registers, DISPATCHER_CONTEXT *dispatch,
+      _Unwind_Personality_Fn personality)) {
+  if (!lp_is_listening()) return real__GCC_specific_handler(record, frame, registers, dispatch, personality);
+  if (record->ExceptionCode == LP_GCC_THROW && record->ExceptionFlags & EXCEPTION_TARGET_UNWIND) {
+    const struct _Unwind_Exception *exception = (const void *)record->ExceptionInformation[EXCEPTION_PARAMETER];
+    struct lp_visit landing = {LP_HANDLER_PAD, dispatch->ControlPc - 1, record->ExceptionInformation[PAD_PARAMETER]};
+    if (lp_is_cxx_exception(exception)) lp_log_visit(exception, landing);
+  }
+  LP_OWN(frames_personality) = personality;
+  return real__GCC_specific_handler(record, frame, registers, dispatch, watch_personality);
+}
+
+HOOK(void *, __cxa_begin_catch, (void *exception)) {
+  /* At a noexcept border, the personality catches the exception itself and terminates past the hook. */
+  bool at_border = LP_OWN(in_personality);
+  LP_OWN(in_personality) = false;
+  if (at_border) lp_log_visit(exception, (struct lp_visit){.verdict = LP_NOTHING_UNWOUND});
+  lp_log_catch(exception, CALLER, (*lp_handler_count())++);
+  if (at_border) lp_log_if_listening(LP_TERMINATE, true);
+  return real___cxa_begin_catch(exception);
+}
+
+HOOK(void, __cxa_end_catch, (void)) {
+  if (*lp_handler_count()) --*lp_handler_count();
+  real___cxa_end_catch();
+}
+
+HOOK_SYMBOL(void, std_terminate, LP_STD_TERMINATE, (void)) {
+  lp_log_if_listening(LP_TERMINATE, false);
+  real_std_terminate();
+}
