@@ -38,7 +38,8 @@ One fix adds the L in the definition, the declarations and the callers. It is sa
       context,
       (through) => `\`${name}\` can leave, ${through}, ${complaint}.`,
       () => [
-        suffixOf(newName) && renameFix(context, newName, !context.analysis.skipped),
+        // Under its new name it may leave even for a caller whose arguments rule that out.
+        suffixOf(newName) && renameFix(context, newName, !context.analysis.skipped && summary.quietWith.length === 0),
         trapFix(context, { rule: this.name, subject: '' }),
       ],
     );
