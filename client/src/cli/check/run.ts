@@ -10,6 +10,7 @@ import { carbideReport } from '../reports/findings-carbide';
 import { jsonReport } from '../reports/findings-json';
 import { sarifReport } from '../reports/findings-sarif';
 import { textReport, textSummary } from '../reports/findings-text';
+import type { PathMap } from '../reports/path-map';
 import { openPaths, type Opened } from './open';
 import { withProgress } from './progress';
 
@@ -22,6 +23,7 @@ export interface CheckOptions {
   readonly updateBaseline?: boolean;
   readonly baseline: boolean;
   readonly listSkipped?: boolean;
+  readonly mapPath?: PathMap;
 }
 
 function tell(message: string): void {
@@ -51,10 +53,11 @@ export async function runCheck(paths: readonly string[], options: CheckOptions):
     return ExitCode.clean;
   }
 
-  process.stdout.write(REPORTS[options.format](results));
+  const { mapPath = [] } = options;
+  process.stdout.write(REPORTS[options.format](results, mapPath));
   if (options.listSkipped)
     for (const skipped of results.skipped)
-      tell(`${where(skipped)}: skipped ${skipped.function || 'a function'}: ${skipped.reason}`);
+      tell(`${where(skipped, mapPath)}: skipped ${skipped.function || 'a function'}: ${skipped.reason}`);
   if (options.format === 'text') process.stdout.write(textSummary(results, workspace.project.isSymbian));
   return !isSaved ? ExitCode.couldNotRun : results.findings.length > 0 ? ExitCode.findings : ExitCode.clean;
 }

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { CheckOptions } from '../check/run';
+import { addMapping } from '../reports/path-map';
 
 export function addCheckCommand(landingpad: Command): void {
   landingpad
@@ -21,6 +22,11 @@ export function addCheckCommand(landingpad: Command): void {
     )
     .option('--no-baseline', 'report accepted findings too')
     .option('--list-skipped', 'name the functions that were not analysed whole')
+    .option(
+      '--map-path <here=there>',
+      'report the files of a shared folder by their paths on another machine',
+      addMapping,
+    )
     .option('--no-cache', 'use nothing from an earlier run')
     .action(async (paths: string[], options: CheckOptions) => {
       const { runCheck } = await import('../check/run');

@@ -1,21 +1,22 @@
 import { placeOf, type Results } from './findings';
+import type { PathMap } from './path-map';
 
-export function jsonReport({ findings, skipped, files, functions }: Results): string {
+export function jsonReport({ findings, skipped, files, functions }: Results, paths: PathMap): string {
   const report = {
     findings: findings.map((finding) => ({
       rule: finding.rule,
       severity: finding.severity,
       message: finding.message,
-      ...placeOf(finding),
+      ...placeOf(finding, paths),
       function: finding.function,
       related: finding.related.map((step) => {
-        const { file, line, column } = placeOf(step);
+        const { file, line, column } = placeOf(step, paths);
         return { file, line, column, message: step.message };
       }),
       fixes: finding.fixes,
     })),
     skipped: skipped.map((entry) => {
-      const { file, line } = placeOf(entry);
+      const { file, line } = placeOf(entry, paths);
       return { file, line, function: entry.function, reason: entry.reason };
     }),
     stats: { files, functions, functionsSkipped: skipped.length },

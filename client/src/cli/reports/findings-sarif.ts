@@ -5,11 +5,12 @@ import type { Location } from '../../../../server/src/project/finding';
 import { RULES } from '../../../../server/src/rules/all';
 import { manualEntry } from '../../../../server/src/rules/manual';
 import { placeOf, type Reported, type Results } from './findings';
+import { mapPath, uriOfMapped, type PathMap } from './path-map';
 
 const LEVELS = { error: 'error', warning: 'warning', information: 'note', hint: 'note', off: 'warning' } as const;
 
 /** SARIF 2.1.0. A finding's path is its code flow. */
-export function sarifReport({ findings }: Results): string {
+export function sarifReport({ findings }: Results, paths: PathMap): string {
   const rules = RULES.map((rule) => ({
     id: rule.name,
     shortDescription: { text: rule.summary },
@@ -20,13 +21,13 @@ export function sarifReport({ findings }: Results): string {
     tool: { driver: { name: 'Landingpad', version, rules } },
     originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(path.join(process.cwd(), path.sep)).href } },
     columnKind: 'utf16CodeUnits',
-    results: findings.map(toResult),
+    results: findings.map((finding) => toResult(finding, paths)),
   };
   return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, undefined, 2)}\n`;
 }
 
-function toResult(finding: Reported): object {
-  const steps = finding.related.map((step) => ({ ...toLocation(step), message: toMessage(step.message) }));
+function toResult(finding: Reported, paths: PathMap): object {
+  const steps = finding.related.map((step) => ({ ...toLocation(step, paths), message: toMessage(step.message) }));
   return {
     ruleId: finding.rule,
     ruleIndex: RULES.findIndex(({ name }) => name === finding.rule),
@@ -34,7 +35,7 @@ function toResult(finding: Reported): object {
     message: toMessage(finding.message),
     locations: [
       {
-        ...toLocation(finding),
+        ...toLocation(finding, paths),
         ...(finding.function && { logicalLocations: [{ fullyQualifiedName: finding.function, kind: 'function' }] }),
       },
     ],
@@ -47,11 +48,14 @@ function toMessage(text: string): object {
   return { text: text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') };
 }
 
-function toLocation(location: Location): object {
-  const { file, line, column, endLine, endColumn } = placeOf(location);
+function toLocation(location: Location, paths: PathMap): object {
+  const { file, line, column, endLine, endColumn } = placeOf(location, paths);
+  const mapped = mapPath(paths, location.file.path);
   return {
     physicalLocation: {
-      artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' },
+      artifactLocation: mapped
+        ? { uri: uriOfMapped(mapped) }
+        : { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' },
       region: { startLine: line, startColumn: column, endLine, endColumn },
     },
   };

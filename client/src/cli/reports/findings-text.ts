@@ -1,7 +1,8 @@
 import colors from 'picocolors';
 import { printable } from '../../../../common/terminal';
 import type { Location } from '../../../../server/src/project/finding';
-import { count, placeOf, where, type Reported, type Results } from './findings';
+import { count, rangeOf, where, type Reported, type Results } from './findings';
+import type { PathMap } from './path-map';
 
 const PAINT = { error: colors.red, warning: colors.yellow, information: colors.blue, hint: colors.blue };
 const MAX_STEPS = 8;
@@ -9,22 +10,22 @@ const MAX_STEPS = 8;
 const MAX_WIDTH = 200;
 
 /** Each finding as annotated source. */
-export function textReport({ findings }: Results): string {
-  return findings.map(describe).join('');
+export function textReport({ findings }: Results, paths: PathMap): string {
+  return findings.map((finding) => describe(finding, paths)).join('');
 }
 
-function describe(finding: Reported): string {
+function describe(finding: Reported, paths: PathMap): string {
   const paint = PAINT[finding.severity];
   const steps = finding.related.slice(0, MAX_STEPS);
-  const gutter = Math.max(...[finding, ...steps].map((location) => String(placeOf(location).line).length));
+  const gutter = Math.max(...[finding, ...steps].map((location) => String(rangeOf(location).line).length));
   const margin = ' '.repeat(gutter + 1);
   const lines = [
-    `${colors.bold(printable(where(finding)))}: ${paint(finding.severity)}: ${printable(finding.message)} ${colors.dim(`[${finding.rule}]`)}`,
+    `${colors.bold(printable(where(finding, paths)))}: ${paint(finding.severity)}: ${printable(finding.message)} ${colors.dim(`[${finding.rule}]`)}`,
     ...excerpt(finding, gutter, (width) => paint('^'.repeat(width))),
   ];
   steps.forEach((step, index) => {
     if (step.file !== (steps[index - 1] ?? finding).file)
-      lines.push(colors.dim(`${margin} in ${printable(where(step))}`));
+      lines.push(colors.dim(`${margin} in ${printable(where(step, paths))}`));
     lines.push(...excerpt(step, gutter, (width) => colors.cyan(`${'-'.repeat(width)} ${printable(step.message)}`)));
   });
   if (finding.related.length > steps.length)
@@ -35,7 +36,7 @@ function describe(finding: Reported): string {
 }
 
 function excerpt(location: Location, gutter: number, mark: (width: number) => string): string[] {
-  const { line, column, endLine, endColumn } = placeOf(location);
+  const { line, column, endLine, endColumn } = rangeOf(location);
   const text = location.file.lineText(line - 1);
   const from = column > MAX_WIDTH ? column - MAX_WIDTH / 2 : 0;
   const show = (end: number): string =>

@@ -1,6 +1,7 @@
 // What the formats of `check` share.
 import path from 'node:path';
 import type { Finding, Location, SkippedFunction } from '../../../../server/src/project/finding';
+import { mapPath, type PathMap } from './path-map';
 
 export interface Reported extends Omit<Finding, 'fixes'> {
   readonly fixes: readonly { readonly title: string; readonly safe: boolean }[];
@@ -13,8 +14,8 @@ export interface Results {
   readonly functions: number;
 }
 
-export interface Place {
-  readonly file: string;
+/** Lines and columns count from 1, and the end is exclusive. */
+interface Range {
   readonly line: number;
   readonly column: number;
   readonly endLine: number;
@@ -25,11 +26,9 @@ export function relative(file: string): string {
   return path.relative(process.cwd(), file).replaceAll(path.sep, '/');
 }
 
-/** Lines and columns count from 1, and the end is exclusive. */
-export function placeOf({ file, span }: Location): Place {
+export function rangeOf({ file, span }: Location): Range {
   const [start, end] = [file.positionAt(span.start), file.positionAt(span.end)];
   return {
-    file: relative(file.path),
     line: start.line + 1,
     column: start.character + 1,
     endLine: end.line + 1,
@@ -37,8 +36,12 @@ export function placeOf({ file, span }: Location): Place {
   };
 }
 
-export function where(location: Location): string {
-  const { file, line, column } = placeOf(location);
+export function placeOf(location: Location, paths: PathMap): Range & { readonly file: string } {
+  return { file: mapPath(paths, location.file.path) ?? relative(location.file.path), ...rangeOf(location) };
+}
+
+export function where(location: Location, paths: PathMap): string {
+  const { file, line, column } = placeOf(location, paths);
   return `${file}:${line}:${column}`;
 }
 
