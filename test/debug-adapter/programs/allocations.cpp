@@ -15,7 +15,8 @@ struct Pair {
     delete[] first;
     delete[] second;
   }
-  int *first, *second;
+  // An optimiser may remove an allocation that nothing can observe.
+  int *volatile first, *volatile second;
 };
 
 void leak() {
@@ -23,7 +24,7 @@ void leak() {
 }
 
 void fault() {
-  int *volatile number = new (std::nothrow) int;
+  volatile int *volatile number = new (std::nothrow) int;
   *number = 1; // null pointer
   delete number;
 }

@@ -81,6 +81,7 @@ void WrongOrderL() {
 
 void UnbalancedL() {
     CleanupStack::PushL(CItem::NewL()); // never popped
+    global = NULL; // A tail call would leave no frame of this function.
 }
 
 void DoubleDeleteL() {
