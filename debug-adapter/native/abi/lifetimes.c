@@ -8,6 +8,7 @@ static struct life {
   void *object; /* NULL in a free entry. */
   lp_destructor destructor;
   uint64_t pin;
+  uint64_t tenants; /* How many objects have had this entry. A count for all entries would make threads contend. */
 } lives[1 << TABLE_BITS];
 
 static struct life *probe(const void *object, unsigned attempt) {
@@ -15,11 +16,22 @@ static struct life *probe(const void *object, unsigned attempt) {
   return &lives[(start + attempt) % (1 << TABLE_BITS)];
 }
 
+static struct life *life_of(const void *object) {
+  for (unsigned attempt = 0; attempt < PROBES; attempt++) {
+    struct life *life = probe(object, attempt);
+    if (__atomic_load_n(&life->object, __ATOMIC_RELAXED) == object) return life;
+  }
+  return NULL;
+}
+
+uint64_t lp_birth_of(const void *object) {
+  const struct life *life = life_of(object);
+  return life ? life->tenants << TABLE_BITS | (uint64_t)(life - lives) : 0;
+}
+
 /* It ends in a tail call, so it is on no stack that the destructor logs. */
 static void destroy(void *object) {
-  struct life *life = probe(object, 0);
-  for (unsigned attempt = 1; __atomic_load_n(&life->object, __ATOMIC_RELAXED) != object; attempt++)
-    life = probe(object, attempt);
+  struct life *life = life_of(object);
   lp_destructor destructor = life->destructor;
   lp_log_unpin(life->pin);
   __atomic_store_n(&life->object, NULL, __ATOMIC_RELEASE);
@@ -32,6 +44,7 @@ lp_destructor lp_pin_while_alive(void *object, lp_destructor destructor) {
     void *none = NULL;
     if (!__atomic_compare_exchange_n(&life->object, &none, object, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) continue;
     life->destructor = destructor;
+    life->tenants++;
     life->pin = lp_log_pin();
     return destroy;
   }

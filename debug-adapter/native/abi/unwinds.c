@@ -6,8 +6,15 @@
 #include <errno.h>
 #include <string.h>
 
+enum { REMEMBERED_DEPTHS = 16 };
+
 static LP_THREAD_LOCAL bool muted;
 static LP_THREAD_LOCAL uint64_t latest_subject;
+static LP_THREAD_LOCAL uint32_t open_handlers, catch_count, catch_numbers[REMEMBERED_DEPTHS];
+
+uint32_t lp_open_handlers(void) { return LP_OWN(open_handlers); }
+
+static uint32_t *catch_number_at(uint32_t depth) { return &LP_OWN(catch_numbers)[depth % REMEMBERED_DEPTHS]; }
 
 bool lp_is_listening(void) { return !LP_OWN(muted) && lp_start_recording(); }
 
@@ -24,7 +31,9 @@ void lp_log_throw(enum lp_record_kind kind, const struct type_info *type, const 
   lp_log_stack(caller);
   if (object) lp_log_fact(LP_TYPE, lp_mangled_name(type), strnlen(lp_mangled_name(type), LP_LONGEST_PAYLOAD));
   if (message) lp_log_fact(LP_MESSAGE, message, strnlen(message, LP_LONGEST_PAYLOAD));
-  lp_log_event(kind, (uintptr_t)object);
+  uint32_t handlers = lp_open_handlers();
+  struct lp_throw details = {object ? lp_birth_of(object) : 0, handlers ? *catch_number_at(handlers - 1) : 0};
+  lp_log_detailed_event(kind, (uintptr_t)object, &details, sizeof details);
   LP_OWN(latest_subject) = 0;
   errno = saved_errno;
 }
@@ -38,10 +47,23 @@ void lp_log_visit(const struct _Unwind_Exception *exception, struct lp_visit vis
   lp_log_entry(LP_VISITS, &visit, sizeof visit);
 }
 
-void lp_log_catch(const struct _Unwind_Exception *exception, const void *caller, uint32_t handlers_around) {
+void lp_log_catch(const struct _Unwind_Exception *exception, const void *caller) {
   bool is_cxx = lp_is_cxx_exception(exception);
   if (is_cxx) lp_log_visit(exception, (struct lp_visit){LP_HANDLER_ENTERED, (uintptr_t)caller - 1, 0});
-  lp_log_if_listening(LP_CATCH, is_cxx + 2 * (uint64_t)handlers_around);
+  struct lp_catch details = {LP_OWN(open_handlers)++, ++LP_OWN(catch_count)};
+  *catch_number_at(details.depth) = details.number;
+  if (lp_is_listening()) lp_log_detailed_event(LP_CATCH, is_cxx, &details, sizeof details);
+}
+
+void lp_catch_ends(void) {
+  if (LP_OWN(open_handlers)) LP_OWN(open_handlers)--;
+}
+
+lp_destructor lp_log_creation(void *object, lp_destructor destructor) {
+  if (!lp_is_listening()) return destructor;
+  destructor = lp_pin_while_alive(object, destructor);
+  lp_log_event(LP_CREATE, (uintptr_t)object);
+  return destructor;
 }
 
 struct lp_visit lp_describe_visit(_Unwind_Action actions, _Unwind_Reason_Code answer, uint64_t address, uint64_t pad) {

@@ -4,6 +4,7 @@
 
 #include "../log/format.h"
 #include "exception.h"
+#include "lifetimes.h"
 
 #define LP_STD_TERMINATE "_ZSt9terminatev"
 #define LP_LIBSTDCXX_RETHROW_EXCEPTION "_ZSt17rethrow_exceptionNSt15__exception_ptr13exception_ptrE"
@@ -15,10 +16,16 @@ void lp_log_if_listening(enum lp_record_kind kind, uint64_t subject);
 /* `caller` is a return address. `throw;` has no type and no object. */
 void lp_log_throw(enum lp_record_kind kind, const struct type_info *type, const void *object, const void *caller);
 void lp_log_visit(const struct _Unwind_Exception *exception, struct lp_visit visit);
-void lp_log_catch(const struct _Unwind_Exception *exception, const void *caller, uint32_t handlers_around);
+void lp_log_catch(const struct _Unwind_Exception *exception, const void *caller);
+void lp_catch_ends(void);
 
-/* Puts a personality's answer in the log's terms. `pad` is where it sends control or, in a search, its catch clauses.
- */
+/* How many catch clauses the calling thread is inside. */
+uint32_t lp_open_handlers(void);
+
+/* For an exception that is made without a throw. Returns the destructor to make it with. */
+lp_destructor lp_log_creation(void *object, lp_destructor destructor);
+
+/* A personality's answer in the log's terms. `pad` is where it sends control or, in a search, its catch clauses. */
 struct lp_visit lp_describe_visit(_Unwind_Action actions, _Unwind_Reason_Code answer, uint64_t address, uint64_t pad);
 
 /* Each system defines these two. */

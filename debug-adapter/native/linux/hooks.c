@@ -4,7 +4,6 @@
  */
 #include "../abi/catch-clauses.h"
 #include "../abi/exception.h"
-#include "../abi/lifetimes.h"
 #include "../abi/unwinds.h"
 #include "leaks.h"
 #include "recorder.h"
@@ -24,7 +23,7 @@ static _Thread_local const void *latest_handler;
 
 static void log_catch(const struct _Unwind_Exception *exception, const void *caller) {
   latest_handler = caller;
-  lp_log_catch(exception, caller, lp_this_thread.handlers++);
+  lp_log_catch(exception, caller);
 }
 
 HOOK(void, __cxa_throw, (void *object, void *type, lp_destructor destructor)) {
@@ -64,7 +63,7 @@ HOOK(void, __cxa_rethrow_primary_exception, (void *object)) {
 
 /* std::make_exception_ptr throws nothing, and its object may get the address of an earlier exception. */
 HOOK(void *, __cxa_init_primary_exception, (void *object, void *type, lp_destructor destructor)) {
-  if (object != object_being_thrown) lp_log_if_listening(LP_CREATE, (uintptr_t)object);
+  if (object != object_being_thrown) destructor = lp_log_creation(object, destructor);
   object_being_thrown = NULL;
   return REAL_OPTIONAL(__cxa_init_primary_exception, "__cxa_init_primary_exception")(object, type, destructor);
 }
@@ -109,7 +108,7 @@ HOOK(void *, __cxa_begin_catch, (void *exception)) {
 }
 
 HOOK(void, __cxa_end_catch, (void)) {
-  if (lp_this_thread.handlers) lp_this_thread.handlers--;
+  lp_catch_ends();
   REAL(__cxa_end_catch)();
 }
 

@@ -4,10 +4,10 @@
  */
 #include "leaks.h"
 
+#include "../abi/unwinds.h"
 #include "../log/log.h"
 #include "reach.h"
 #include "runtime.h"
-#include "threads.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -134,7 +134,7 @@ static bool other_threads_run(void) {
 
 static void reach_what_is_in_use(struct lp_search *search, const struct occasion *occasion) {
   /* Stacks and exceptions that no search sees may hold anything that an unwind did not lose. */
-  bool unseen_holders = occasion->crashed || lp_this_thread.handlers || other_threads_run();
+  bool unseen_holders = occasion->crashed || lp_open_handlers() || other_threads_run();
   for (size_t i = 0; i < search->count; i++) {
     const struct lp_cell *cell = search->cells[i];
     if (cell->fate == LP_KEPT && !cell->orphaned && (cell->handle || unseen_holders)) search->marks[i] = search->mark;

@@ -1,6 +1,7 @@
 /* Where each thread was created, and how it ended if it did not return. */
 #include "threads.h"
 
+#include "../abi/unwinds.h"
 #include "../log/log.h"
 #include "../log/storage.h"
 #include "memory.h"
@@ -28,7 +29,7 @@ void lp_log_thread(uint64_t listing) {
   struct lp_thread_state *self = &lp_this_thread;
   if (!self->number) self->number = new_thread_number();
   if (!self->system_id) self->system_id = (uint32_t)syscall(SYS_gettid);
-  struct lp_thread thread = {self->system_id, listing, self->number, self->handlers, ""};
+  struct lp_thread thread = {self->system_id, listing, self->number, lp_open_handlers(), ""};
   prctl(PR_GET_NAME, thread.name);
   lp_log_fact(LP_THREAD, &thread, sizeof thread);
 }

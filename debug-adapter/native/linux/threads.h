@@ -9,7 +9,6 @@
 extern _Thread_local struct lp_thread_state {
   struct lp_bounds stack; /* Empty if unknown. */
   uint32_t number, system_id;
-  uint32_t handlers; /* How many catch clauses it is inside. */
   bool is_exiting;
 } lp_this_thread;
 

@@ -63,11 +63,11 @@ enum lp_record_kind {
   LP_NAME = 12,   /* struct lp_name, then a function, a zero byte and a file */
 
   /* Events. Each is a struct lp_event, and some have details after it. */
-  LP_THROW = 32,           /* subject: the exception object. Uses LP_TYPE, LP_MESSAGE and LP_STACK. */
+  LP_THROW = 32,           /* subject: the object. Details: struct lp_throw. Uses LP_TYPE, LP_MESSAGE, LP_STACK. */
   LP_RETHROW_POINTER = 33, /* As LP_THROW, for std::rethrow_exception. */
-  LP_RETHROW = 34,         /* `throw;`. Uses LP_STACK. */
+  LP_RETHROW = 34,         /* `throw;`. Details: struct lp_throw. Uses LP_STACK. */
   LP_CREATE = 35,          /* subject: an exception object that was made without a throw. */
-  LP_CATCH = 36,           /* subject: 1 for a C++ exception, plus twice the number of catch clauses around it. */
+  LP_CATCH = 36,           /* subject: 1 for a C++ exception. Details: struct lp_catch. */
   LP_TERMINATE = 38,       /* subject: 1 if the handler just entered does nothing else. */
 
   LP_FAULT = 39,         /* subject: the signal. Details: struct lp_fault. Written before the stack is trusted. */
@@ -105,6 +105,17 @@ enum lp_record_kind {
 struct lp_event {
   uint64_t time;
   uint64_t subject;
+};
+
+/* These numbers keep a reader from linking to the wrong event once the size limit has dropped the right one. */
+struct lp_throw {
+  uint64_t birth;   /* Tells the object from others that have had its address. 0 if unknown. */
+  uint64_t handler; /* The `number` of the innermost catch clause that the thread is inside, or 0. */
+};
+
+struct lp_catch {
+  uint32_t depth;  /* How many catch clauses are around it. */
+  uint32_t number; /* Counts from 1 in each thread. */
 };
 
 struct lp_thread {

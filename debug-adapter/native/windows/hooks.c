@@ -2,11 +2,9 @@
 #include "hooks.h"
 
 #include "../abi/catch-clauses.h"
-#include "../abi/lifetimes.h"
 #include "../abi/unwinds.h"
 #include "../log/thread-local.h"
 #include "runtime.h"
-#include "threads.h"
 
 /* The parameters of LP_GCC_THROW, once it has a handler. */
 enum { EXCEPTION_PARAMETER = 0, PAD_PARAMETER = 2 };
@@ -44,8 +42,7 @@ HOOK_SYMBOL(void, rethrow_exception, LP_LIBSTDCXX_RETHROW_EXCEPTION, (void **poi
 
 /* Only std::make_exception_ptr comes here: --wrap leaves alone the call from __cxa_throw, in the same object file. */
 HOOK(void *, __cxa_init_primary_exception, (void *object, void *type, lp_destructor destructor)) {
-  lp_log_if_listening(LP_CREATE, (uintptr_t)object);
-  return real___cxa_init_primary_exception(object, type, destructor);
+  return real___cxa_init_primary_exception(object, type, lp_log_creation(object, destructor));
 }
 
 static _Unwind_Reason_Code watch_personality(int version, _Unwind_Action actions, _Unwind_Exception_Class class,
@@ -82,13 +79,13 @@ HOOK(void *, __cxa_begin_catch, (void *exception)) {
   bool at_border = LP_OWN(in_personality);
   LP_OWN(in_personality) = false;
   if (at_border) lp_log_visit(exception, (struct lp_visit){.verdict = LP_NOTHING_UNWOUND});
-  lp_log_catch(exception, CALLER, (*lp_handler_count())++);
+  lp_log_catch(exception, CALLER);
   if (at_border) lp_log_if_listening(LP_TERMINATE, true);
   return real___cxa_begin_catch(exception);
 }
 
 HOOK(void, __cxa_end_catch, (void)) {
-  if (*lp_handler_count()) --*lp_handler_count();
+  lp_catch_ends();
   real___cxa_end_catch();
 }
 

@@ -15,11 +15,9 @@
 
 enum { THREAD_NAME_INFORMATION = 38, LONGEST_NAME = 256 };
 
-static LP_THREAD_LOCAL uint32_t number, handlers;
+static LP_THREAD_LOCAL uint32_t number;
 static _Atomic uint32_t thread_count;
 static __typeof__(&NtQueryInformationThread) query_thread;
-
-uint32_t *lp_handler_count(void) { return &LP_OWN(handlers); }
 
 void lp_watch_threads(void) { query_thread = FIND_FUNCTION(lp_ntdll(), NtQueryInformationThread); }
 
@@ -37,7 +35,7 @@ static void read_name(char *name, size_t capacity) {
 void lp_log_thread(void) {
   DWORD saved_error = GetLastError();
   if (!LP_OWN(number)) LP_OWN(number) = ++thread_count;
-  struct lp_thread thread = {GetCurrentThreadId(), lp_current_listing(), LP_OWN(number), LP_OWN(handlers), ""};
+  struct lp_thread thread = {GetCurrentThreadId(), lp_current_listing(), LP_OWN(number), lp_open_handlers(), ""};
   read_name(thread.name, sizeof thread.name);
   lp_log_fact(LP_THREAD, &thread, sizeof thread);
   SetLastError(saved_error);

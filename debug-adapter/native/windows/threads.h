@@ -1,11 +1,6 @@
 #ifndef LANDINGPAD_THREADS_H
 #define LANDINGPAD_THREADS_H
 
-#include <stdint.h>
-
-/* How many catch clauses the calling thread is inside. */
-uint32_t *lp_handler_count(void);
-
 /* Begins a stack in the log. */
 void lp_log_thread(void);
 

@@ -3,6 +3,7 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Creation, Output, Process, Route, Thread } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
 import { EntryNamer } from './cleanup-entries';
+import { FirstThrows } from './first-throws';
 import type { Happening, RawChange, RawCoroutine, RawRoute, RawSpawn, RawUnwind } from './happenings';
 import { HeapLedger } from './heap-ledger';
 import type { RawLog } from './raw-log';
@@ -24,8 +25,7 @@ interface LoggedProcess {
   end: ProcessEnd;
   /** The time on its clock at which the recording began. */
   epoch: number;
-  /** The id of the first throw of the exception that now has each address. */
-  firstThrows: Map<number | undefined, number>;
+  firstThrows: FirstThrows;
   /** These two are by the threads' numbers in the log. */
   threads: Map<number | undefined, LoggedThread>;
   spawns: Map<number | undefined, Creation>;
@@ -123,7 +123,7 @@ export class Converter {
       end,
       epoch,
       droppedUnwinds,
-      firstThrows: new Map(),
+      firstThrows: new FirstThrows(),
       threads: new Map(),
       spawns: new Map(),
       stacks: new StackLedger(),
@@ -142,7 +142,7 @@ export class Converter {
         logged.droppedUnwinds = (logged.droppedUnwinds ?? 0) + 1;
         break;
       case 'creation':
-        logged.firstThrows.delete(happening.object);
+        logged.firstThrows.forget(happening.address);
         break;
       case 'unseen-throw':
         this.addGap(`${logged.process.command.join(' ')} caught an exception that was thrown past the recorder.`);
@@ -214,9 +214,7 @@ export class Converter {
 
   private addUnwind(raw: RawUnwind, time: number, logged: LoggedProcess): void {
     const thread = this.loggedThread(raw.thread, logged);
-    const isRethrow = raw.route.kind === 'rethrow';
-    const handled = logged.firstThrows.get(isRethrow ? raw.object : raw.handledObject);
-    const origin = raw.followsLeave ? thread.latestLeave : handled;
+    const origin = raw.followsLeave ? thread.latestLeave : logged.firstThrows.originOf(raw);
     const { cause, coroutine, stackUse, address } = logged.stacks.place(raw, thread.creation?.time);
     const route = this.routeOf(raw.route, logged.end);
     const id = this.writer.addUnwind({
@@ -232,7 +230,7 @@ export class Converter {
       stackUse,
       address,
     });
-    if (raw.object !== undefined && !(isRethrow && origin)) logged.firstThrows.set(raw.object, id);
+    logged.firstThrows.note(id, raw);
     if (route.kind === 'leave') thread.latestLeave = origin ?? id;
     logged.heap.noteUnwind(id, route, raw.losses);
     this.unwindCount = id;

@@ -95,8 +95,8 @@ export class FileSymbols implements SymbolSource {
     file: string,
     { path: module, buildId, framesByOffset, padRuns }: Binary,
   ): Promise<void> {
-    const ways = tracePads(file, [...padRuns.values()]);
-    const instructions = [...ways.values()].flat();
+    const passages = tracePads(file, [...padRuns.values()]);
+    const instructions = [...passages.values()].flatMap(({ way, border }) => (border ? [...way, border] : way));
     const inPads = instructions.flatMap(({ address, target, callee }) =>
       target === undefined || callee !== undefined ? [address] : [address, target],
     );
@@ -110,6 +110,9 @@ export class FileSymbols implements SymbolSource {
       });
       if (frames.length > 0) framesByOffset.set(offset, frames);
     }
-    for (const [run, way] of ways) run.destructors = destructorsAlong(way, names, callees);
+    for (const [run, { way, border }] of passages) {
+      run.destructors = destructorsAlong(way, names, callees);
+      run.border = border && (names.get(border.address) ?? []);
+    }
   }
 }

@@ -2,10 +2,18 @@
 import { describeStructured, isSignal } from './fault-cause';
 import { foldStack } from './fold';
 import type { RawRoute, RawUnwind } from './happenings';
-import { decodeLosses, decodeRoom, decodeStack, decodeVisits, type RawFault, type RawRecord } from './records';
+import {
+  decodeLosses,
+  decodeRoom,
+  decodeStack,
+  decodeVisits,
+  type RawFault,
+  type RawObject,
+  type RawRecord,
+} from './records';
 
 export interface Exception {
-  object?: number;
+  object?: RawObject;
   type?: RawRecord;
   message?: RawRecord;
 }

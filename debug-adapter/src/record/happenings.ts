@@ -8,6 +8,7 @@ import type {
   RawItem,
   RawLeak,
   RawLoss,
+  RawObject,
   RawStack,
   RawThread,
   Room,
@@ -48,9 +49,9 @@ export interface RawUnwind {
   route: RawRoute;
   thread: RawThread | undefined;
   message: string | undefined;
-  /** The address of the exception object, and of the one being handled when it was thrown. */
-  object: number | undefined;
-  handledObject: number | undefined;
+  /** The exception, and the one being handled when it was thrown. */
+  object: RawObject | undefined;
+  handledObject: RawObject | undefined;
   cleanupStack: RawEntry | undefined;
   suspect?: RawEntry;
   /** The thread's latest leave caused it. */
@@ -104,7 +105,7 @@ export type Happening =
   /** The size limit dropped the stack of an unwind, and kept its event. */
   | { what: 'dropped-unwind'; time: number }
   /** An exception object was made without a throw. */
-  | { what: 'creation'; time: number; object: number }
+  | { what: 'creation'; time: number; address: number }
   /** An exception was caught whose throw went past the recorder. */
   | { what: 'unseen-throw'; time: number }
   /** A module with a C++ runtime of its own has thrown. */

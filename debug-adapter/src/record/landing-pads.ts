@@ -18,6 +18,7 @@ const mostInstructions = 4096;
 const cloneSuffix = /\..*/;
 const resume = '_Unwind_Resume';
 const beginCatch = '__cxa_begin_catch';
+const terminates = /^(_ZSt9terminatev|__cxa_call_terminate)$/;
 const neverReturns =
   /^(_ZSt9terminatev|__clang_call_terminate|__cxa_(call_\w+|(re)?throw)|abort|__stack_chk_fail|__assert_fail|__asan_report\w+|_ZSt\d+__throw\w+)$/;
 
@@ -28,11 +29,14 @@ function endsPad(instruction: Instruction): boolean {
   return name === resume || name === beginCatch || neverReturns.test(name);
 }
 
+export interface Passage {
+  way: Instruction[];
+  /** The call of std::terminate, if that is all that awaits an exception which no clause matches. */
+  border?: Instruction;
+}
+
 /** Searches breadth first through what has been decoded, and says what else it would need. */
-function search(
-  { pad, clause }: PadRun,
-  code: ReadonlyMap<number, Instruction>,
-): { way: Instruction[]; missing: number[] } {
+function search({ pad, clause }: PadRun, code: ReadonlyMap<number, Instruction>): Passage & { missing: number[] } {
   const cameFrom = new Map<number, Instruction | undefined>([[pad, undefined]]);
   const missing: number[] = [];
   const ends: Instruction[] = [];
@@ -50,7 +54,9 @@ function search(
     clause === undefined ? (calling(resume) ?? calling(beginCatch)) : ends.find(({ end }) => end - 1 === clause);
   const way: Instruction[] = [];
   for (let step = goal; step; step = cameFrom.get(step.address)) way.push(step);
-  return { way: way.reverse(), missing };
+  const mayResume = calling(resume) !== undefined || missing.length > 0 || cameFrom.size >= mostInstructions;
+  const border = mayResume ? undefined : ends.find((end) => terminates.test(plainName(end)));
+  return { way: way.reverse(), border, missing };
 }
 
 /** A stub in the procedure linkage table jumps through a pointer that the loader fills in. */
@@ -59,7 +65,7 @@ function pointerOfStub(file: CodeFile, address: number): number | undefined {
   return stub ? address + stub[0].length / 2 + Buffer.from(stub[2] ?? '', 'hex').readInt32LE() : undefined;
 }
 
-function tracePadsIn(file: CodeFile, objdump: string, runs: readonly PadRun[]): Map<PadRun, Instruction[]> {
+function tracePadsIn(file: CodeFile, objdump: string, runs: readonly PadRun[]): Map<PadRun, Passage> {
   const [functions, imports] = [file.functionNames(), file.importNames()];
   const calleeOf = ({ target, pointer }: Decoded): string | undefined =>
     target === undefined
@@ -67,13 +73,13 @@ function tracePadsIn(file: CodeFile, objdump: string, runs: readonly PadRun[]): 
       : (functions.get(target)?.replace(cloneSuffix, '') ?? imports.get(pointerOfStub(file, target) ?? 0));
 
   const code = new Map<number, Instruction>();
-  const ways = new Map<PadRun, Instruction[]>();
+  const passages = new Map<PadRun, Passage>();
   const asked = new Set<number>();
   for (let round = 0; round < mostRounds; round++) {
     const wanted: number[] = [];
     for (const run of runs) {
-      const { way, missing } = search(run, code);
-      ways.set(run, way);
+      const { missing, ...passage } = search(run, code);
+      passages.set(run, passage);
       for (const address of missing.filter((address) => !asked.has(address))) {
         asked.add(address);
         wanted.push(address);
@@ -84,15 +90,15 @@ function tracePadsIn(file: CodeFile, objdump: string, runs: readonly PadRun[]): 
     for (const decoded of disassemble(objdump, pieces).flat())
       code.set(decoded.address, { ...decoded, callee: calleeOf(decoded) });
   }
-  return ways;
+  return passages;
 }
 
 /** Gives nothing where it cannot tell: without objdump, or for another processor. */
-export function tracePads(file: string, runs: readonly PadRun[]): Map<PadRun, Instruction[]> {
+export function tracePads(file: string, runs: readonly PadRun[]): Map<PadRun, Passage> {
   const objdump = runs.length > 0 ? findTool('objdump') : undefined;
-  const ways =
+  const passages =
     objdump === undefined
       ? undefined
       : inspectCode(file, (code) => (code.isX64 ? tracePadsIn(code, objdump, runs) : undefined));
-  return ways ?? new Map<PadRun, Instruction[]>();
+  return passages ?? new Map<PadRun, Passage>();
 }

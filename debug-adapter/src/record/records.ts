@@ -88,6 +88,12 @@ export interface RawThread {
   handlers: number;
 }
 
+/** An exception object. `birth` tells it from others that have had its address, and is 0 if unknown. */
+export interface RawObject {
+  address: number;
+  birth: number;
+}
+
 export interface Bounds {
   low: number;
   high: number;
@@ -219,6 +225,18 @@ export function decodeRoom({ payload }: RawRecord): Room {
     outermost: readNumber(payload, 3 * word),
     switchedTo: readNumber(payload, 4 * word),
   };
+}
+
+/** `handler` is the number of the catch that it happens inside. */
+export function decodeThrow({ payload }: RawRecord): { object: RawObject; handler: number } {
+  return {
+    object: { address: readNumber(payload, word), birth: readNumber(payload, eventSize) },
+    handler: readNumber(payload, eventSize + word),
+  };
+}
+
+export function decodeCatch({ payload }: RawRecord): { depth: number; number: number } {
+  return { depth: payload.readUInt32LE(eventSize), number: payload.readUInt32LE(eventSize + 4) };
 }
 
 export function decodeFault({ kind, payload }: RawRecord): RawFault {

@@ -9,6 +9,8 @@ export interface Code {
   framesAt(address: bigint): Frame[];
   /** What a landing pad destroys before it enters the catch clause or, without one, resumes the unwind. */
   destructorsOf(pad: bigint, clause?: bigint): Frame[];
+  /** The source frames at which a landing pad calls std::terminate, if it cannot resume the unwind. */
+  borderAt(pad: bigint): Frame[] | undefined;
 }
 
 /** One frame of the machine's stack, and what the unwinder did there. */
@@ -178,6 +180,25 @@ function stepsOf(raw: RawRoute, stack: MachineFrame[], outcome: Outcome, code: C
   ];
 }
 
+/**
+ * Around a `try`, g++ leaves no mark of noexcept in its tables, so a search passes the border and may find no handler.
+ * Only the landing pad shows that the exception could not have left. Gives the steps up to that border.
+ */
+function stepsToUnmarkedBorder(
+  stack: readonly MachineFrame[],
+  search: readonly Step[],
+  code: Code,
+): Step[] | undefined {
+  for (const machine of stack) {
+    const border = machine.mismatch === undefined ? undefined : code.borderAt(machine.mismatch);
+    if (!border) continue;
+    const { depth } = placeIn(machine, border);
+    const last = (['find-border', 'terminate'] as const).map((action): Step => ({ action, depth, inferred: true }));
+    return [...search.slice(0, depth), ...last];
+  }
+  return undefined;
+}
+
 /** A leave goes to the innermost TRAP whatever its code, so its search tells nothing. Its cleanup items come first. */
 function leaveSteps({ destroyed, stack }: RawRoute, steps: readonly Step[]): Step[] {
   const items = Array.from({ length: stack.length > 0 ? destroyed : 0 }, (): Step => ({ action: 'destroy', depth: 0 }));
@@ -194,13 +215,14 @@ export function buildRoute(raw: RawRoute, type: string | undefined, code: Code, 
   const stack = layOut(raw.stack, code);
   const outcome = outcomeOf(raw, end);
   const unwinding = stepsOf(raw, stack, outcome, code);
+  const toBorder = outcome === 'uncaught' ? stepsToUnmarkedBorder(stack, unwinding, code) : undefined;
   return {
     kind: raw.kind,
     type,
     ...raw.label,
-    outcome,
+    outcome: toBorder ? 'terminated' : outcome,
     stack: stack.flatMap(({ frames }) => frames),
-    steps: raw.kind === 'leave' ? leaveSteps(raw, unwinding) : unwinding,
+    steps: raw.kind === 'leave' ? leaveSteps(raw, toBorder ?? unwinding) : (toBorder ?? unwinding),
     folds: raw.folds?.map((fold) => foldInSource(fold, stack)),
     faultHandler: raw.faultHandler === undefined ? undefined : code.framesAt(raw.faultHandler).at(-1),
   };

@@ -19,7 +19,7 @@ export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happeni
   const { thread } = facts;
   switch (kind) {
     case RecordKind.create:
-      return { what: 'creation', time, object: subject };
+      return { what: 'creation', time, address: subject };
     case RecordKind.allocate:
       return { what: 'allocation', time, number: subject, stack: facts.decodedStack() };
     case RecordKind.free:

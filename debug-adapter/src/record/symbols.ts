@@ -13,6 +13,8 @@ export interface PadRun {
   pad: number;
   clause: number | undefined;
   destructors: Frame[];
+  /** The frames at its call of std::terminate, if it has no way to the next frame. */
+  border?: Frame[];
 }
 
 /** What a run asks about one file. Addresses are as the file counts them. */
@@ -98,7 +100,8 @@ export class Symbols {
   codeOf(modules: readonly Module[]): Code {
     return {
       framesAt: (address) => this.framesAt(address, modules),
-      destructorsOf: (pad, clause) => this.destructorsOf(pad, clause, modules),
+      destructorsOf: (pad, clause) => this.padRun(pad, clause, modules)?.destructors ?? [],
+      borderAt: (pad) => this.padRun(pad, undefined, modules)?.border,
     };
   }
 
@@ -114,9 +117,9 @@ export class Symbols {
     return files;
   }
 
-  private destructorsOf(pad: bigint, clause: bigint | undefined, modules: readonly Module[]): Frame[] {
+  private padRun(pad: bigint, clause: bigint | undefined, modules: readonly Module[]): PadRun | undefined {
     const module = moduleAt(pad, modules);
-    if (!module) return [];
+    if (!module) return undefined;
     const { padRuns } = this.binaryOf(module);
     const offsets = {
       pad: Number(pad - module.bias),
@@ -125,7 +128,7 @@ export class Symbols {
     const key = `${offsets.pad} ${offsets.clause}`;
     const run = padRuns.get(key) ?? { ...offsets, destructors: [] };
     padRuns.set(key, run);
-    return run.destructors;
+    return run;
   }
 
   private requestRoute(route: RawRoute): void {

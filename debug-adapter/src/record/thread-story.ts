@@ -6,7 +6,17 @@ import { FaultStory } from './fault-story';
 import { FlightDecoder, type Exception, type Flight } from './flight';
 import type { Happening } from './happenings';
 import { recordsOf, type RawLog } from './raw-log';
-import { decodeFault, eventSize, Pop, readNumber, RecordKind, word, type RawRecord } from './records';
+import {
+  decodeCatch,
+  decodeFault,
+  decodeThrow,
+  eventSize,
+  Pop,
+  readNumber,
+  RecordKind,
+  word,
+  type RawRecord,
+} from './records';
 import { abandonsFrames, outcomeOf } from './route';
 import { sideEventOf } from './side-events';
 
@@ -28,6 +38,14 @@ const mangledLeave = '15XLeaveException';
 const noTrapPanics = ['E32USER-CBase 65', 'USER 175'];
 const runLeavePanic = 'E32USER-CBase 47';
 
+/** A thread's cancellation, or an exception of another language: `catch (...)` sees it, but its rethrow begins nothing. */
+const foreignException: Exception = {};
+
+interface Handler {
+  number: number;
+  exception: Exception;
+}
+
 /** A leave is thrown only once it has destroyed its cleanup items. */
 const isDestroying = (flight: Flight): boolean => flight.kind === 'leave' && flight.exception.object === undefined;
 
@@ -40,8 +58,8 @@ class ThreadStory {
   private flights: Flight[] = [];
   /** The one that the unwinder is working on. */
   private current: Flight | undefined;
-  /** The exception of each catch clause that has been entered, by how many others were around it. */
-  private readonly handled: (Exception | undefined)[] = [];
+  /** The latest catch clause to be entered, by how many others were around it. */
+  private readonly handled = new Map<number, Handler>();
   private latestCatch: Flight | undefined;
   private terminating = false;
   /** An unwind or a panic already tells why the process will abort. */
@@ -116,24 +134,21 @@ class ThreadStory {
 
   private readOtherEvent(record: RawRecord, time: number, subject: number): void {
     const { latestCatch } = this;
-    const { type, message } = this.facts;
     const { kind } = record;
     this.latestCatch = undefined;
     if (kind === RecordKind.panic) this.faults.panic();
     else this.faults.goOn();
     switch (kind) {
       case RecordKind.throw:
-        this.throw(time, { object: subject, type, message });
-        break;
       case RecordKind.rethrowPointer:
-        this.begin('rethrow', time, { object: subject, type, message });
-        break;
       case RecordKind.rethrow:
-        this.rethrow(time);
+        this.readThrow(record, time);
         break;
-      case RecordKind.catch:
-        this.handled[subject >> 1] = subject & 1 ? this.enterHandler(time) : foreignException;
+      case RecordKind.catch: {
+        const { depth, number } = decodeCatch(record);
+        this.handled.set(depth, { number, exception: subject ? this.enterHandler(time) : foreignException });
         break;
+      }
       case RecordKind.terminate:
         if (subject && latestCatch) latestCatch.ending = 'terminate';
         this.terminate(time, latestCatch);
@@ -148,7 +163,7 @@ class ThreadStory {
         });
         break;
       case RecordKind.panic:
-        this.panic(time, { type: message?.payload.toString() ?? '', code: subject | 0 });
+        this.panic(time, { type: this.facts.message?.payload.toString() ?? '', code: subject | 0 });
         break;
       case RecordKind.failAllocation:
         this.mark('snapshot', time, { cause: 'failed-allocation' }).failedAllocation = subject;
@@ -159,6 +174,17 @@ class ThreadStory {
     }
   }
 
+  private readThrow(record: RawRecord, time: number): void {
+    const { object, handler } = decodeThrow(record);
+    const { type, message } = this.facts;
+    // If the catch around it was dropped, the one that is known is an older one.
+    const around = this.innermostHandler;
+    if (this.hasSeam && around && around.number !== handler) around.exception = {};
+    if (record.kind === RecordKind.rethrow) this.rethrow(time);
+    else if (record.kind === RecordKind.throw) this.throw(time, { object, type, message });
+    else this.begin('rethrow', time, { object, type, message });
+  }
+
   private readCleanupEvent(kind: number, time: number, subject: number): void {
     const change = this.cleanup.read(kind, time, subject);
     if (!change) return;
@@ -167,9 +193,8 @@ class ThreadStory {
     else this.begun.push(change);
   }
 
-  private get beingHandled(): Exception | undefined {
-    const handlers = this.facts.thread?.handlers ?? 0;
-    return handlers > 0 ? this.handled[handlers - 1] : undefined;
+  private get innermostHandler(): Handler | undefined {
+    return this.handled.get((this.facts.thread?.handlers ?? 0) - 1);
   }
 
   private newFlight(kind: Flight['kind'], time: number, exception: Exception): Flight {
@@ -181,7 +206,7 @@ class ThreadStory {
       ending: 'end-of-log',
       destroyed: 0,
       exception,
-      handledObject: this.beingHandled?.object,
+      handledObject: this.innermostHandler?.exception.object,
       cleanupStack: this.cleanup.top,
       thread: this.facts.thread,
       modules: this.facts.modules,
@@ -252,7 +277,7 @@ class ThreadStory {
   }
 
   private rethrow(time: number): void {
-    const exception = this.beingHandled ?? {};
+    const exception = this.innermostHandler?.exception ?? {};
     if (exception !== foreignException) this.begin('rethrow', time, exception);
   }
 
@@ -281,9 +306,6 @@ class ThreadStory {
     this.terminating = true;
   }
 }
-
-/** A thread's cancellation, or an exception of another language: `catch (...)` sees it, but its rethrow begins nothing. */
-const foreignException: Exception = {};
 
 function* happeningsOf(log: RawLog, records: Iterable<RawRecord>): Generator<Happening> {
   const story = new ThreadStory(log);

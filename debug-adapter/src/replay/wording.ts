@@ -143,8 +143,11 @@ export function outcomeOf(route: Route): string {
     case 'uncaught':
       if (route.kind === 'leave') return 'uncaught: there is no TRAP';
       return last ? 'uncaught: no handler matches, so no destructor runs' : 'uncaught: the program ended';
-    case 'terminated':
-      return `terminated${place}${route.steps.some(({ action }) => action === 'find-border') ? ', which no exception may leave' : ''}`;
+    case 'terminated': {
+      const border = route.steps.find(({ action }) => action === 'find-border');
+      if (!border) return `terminated${place}`;
+      return `terminated${place}, which no exception may leave${border.inferred ? ' (inferred)' : ''}`;
+    }
     case 'ended':
       return 'the thread or process ended before a handler was reached';
     case 'unknown':

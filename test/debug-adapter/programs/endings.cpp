@@ -209,17 +209,20 @@ void children() {
   store(0);
 }
 
+void flood() {
+  for (int i = 0; i < count; i++) ignoring([] { fail("flood"); });
+}
+
+std::exception_ptr failure(const char *message) try {
+  fail(message);
+  return nullptr;
+} catch (...) {
+  return std::current_exception();
+}
+
 void keepsOne() {
-  std::exception_ptr kept;
-  const auto flood = [] {
-    for (int i = 0; i < count; i++) ignoring([] { fail("flood"); });
-  };
   flood();
-  try {
-    fail("kept");
-  } catch (...) {
-    kept = std::current_exception();
-  }
+  const std::exception_ptr kept = failure("kept");
   flood();
   try {
     fail("handled");
@@ -228,6 +231,38 @@ void keepsOne() {
     ignoring([] { throw; });
   }
   std::rethrow_exception(kept);
+}
+
+// The live exception keeps its part of the log, and with it some older throws and catches, while the rest is dropped.
+void losesFirstThrow() {
+  const std::exception_ptr alive = failure("alive");
+  std::exception_ptr lost;
+  std::promise<void> thrown, rethrown, finished;
+  std::thread idler([&] {
+    thrown.get_future().wait();
+    ignoring([&] { std::rethrow_exception(lost); });
+    rethrown.set_value();
+    finished.get_future().wait();
+  });
+  flood();
+  lost = failure("lost");
+  thrown.set_value();
+  rethrown.get_future().wait();
+  lost = nullptr;
+  flood();
+  finished.set_value();
+  idler.join();
+}
+
+void losesCatch() {
+  const std::exception_ptr alive = failure("alive");
+  flood();
+  try {
+    std::rethrow_exception(alive);
+  } catch (...) {
+    flood();
+    ignoring([] { throw; });
+  }
 }
 
 void serves() {
@@ -269,6 +304,8 @@ int main(int argc, char **argv) {
                          {"prints", prints},
                          {"children", children},
                          {"keeps-one", keepsOne},
+                         {"loses-first-throw", losesFirstThrow},
+                         {"loses-catch", losesCatch},
                          {"serves", serves},
                      });
 }

@@ -78,6 +78,20 @@ FRAME void border() noexcept {
   std::puts("not reached");
 }
 
+FRAME void triesForInt() {
+  try {
+    guarded();
+  } catch (int) {
+  }
+}
+
+FRAME void borderWithTry() noexcept {
+  try {
+    triesForInt();
+  } catch (char) {
+  }
+}
+
 struct CatchesInside {
   ~CatchesInside() {
     ignoring([] { fail("inner"); });
@@ -178,6 +192,8 @@ int main(int argc, char** argv) {
       {"uncaught", guarded},
       {"caught-then-uncaught", [] { repeat(), guarded(); }},
       {"noexcept", [] { ignoring(border); }},
+      {"unmatched", triesForInt},
+      {"noexcept-with-try", borderWithTry},
       {"translate", [] { ignoring(translate); }},
       {"across-threads", acrossThreads},
       {"made", madeWithoutThrow},

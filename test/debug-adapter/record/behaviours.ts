@@ -61,6 +61,13 @@ export function itRecordsUnwinds(compiler: string[], moreFlags = (): string[] =>
     );
   });
 
+  it('names a noexcept border that lies around a try, and takes no other try for one', () => {
+    const [{ outcome, steps, stack }] = scenario('noexcept-with-try').shown.unwinds;
+    const { action, depth } = steps.at(-1);
+    assert.deepEqual([outcome, action, bareName(stack[depth].function)], ['terminated', 'terminate', 'borderWithTry']);
+    assert.equal(scenario('unmatched').shown.unwinds[0].outcome, 'uncaught');
+  });
+
   it('keeps apart an exception inside a destructor and the one that runs the destructor', () => {
     const endings = (name) => scenario(name).shown.unwinds.map(({ message, outcome }) => `${message} ${outcome}`);
     assert.deepEqual(endings('catch-in-destructor'), ['outer caught', 'inner caught']);

@@ -134,6 +134,18 @@ describe('a recording', () => {
     );
   });
 
+  for (const scenario of ['loses-first-throw', 'loses-catch']) {
+    it(`that ${scenario} at its size limit links the rethrow to no other exception`, async () => {
+      const folder = scratchFolder();
+      spawnSync(compileCxx20(endings), [scenario, '20000'], { env: alone(folder, { LANDINGPAD_MAX_SIZE: '256K' }) });
+      const { unwinds } = await imported([folder]);
+      assert.deepEqual(
+        unwinds.filter(({ kind }) => kind === 'rethrow').map(({ origin }) => origin),
+        [null],
+      );
+    });
+  }
+
   it('names frames from a debug file that the binary links to', () => {
     const cwd = scratchFolder();
     execFileSync('objcopy', ['--only-keep-debug', compile(small), 'app.debug'], { cwd });
