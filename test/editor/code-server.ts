@@ -26,23 +26,34 @@ const settings = {
   'workbench.startupEditor': 'none',
 };
 
-export async function startCodeServer({ trustsEverything = true } = {}) {
-  const home = scratchFolder({ 'profile/User/settings.json': JSON.stringify(settings) });
-  const password = randomUUID();
+/** Installs it in the profile under `home`, and gives what it takes to start the editor there. */
+export function installExtension(home: string) {
+  const profile = path.join(home, 'profile');
   const { PATH } = process.env;
   // Nothing else is inherited, since variables such as PORT override the options.
-  const env = { PATH, HOME: home, TMPDIR: home, SHELL: '/bin/sh', PASSWORD: password, EXTENSIONS_GALLERY: '{}' };
+  const env = { PATH, HOME: home, TMPDIR: home, SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}' };
   // The `code-server` script would take whichever Node is first on the path.
   const node = toolPath('code-server', 'bin', 'node');
-  const entry = [codeServerPath('out', 'node', 'entry.js'), '--user-data-dir', path.join(home, 'profile')];
+  const entry = [codeServerPath('out', 'node', 'entry.js'), '--user-data-dir', profile];
 
   execFileSync(node, [...entry, '--install-extension', installedPath('landingpad.vsix')], { env, stdio: 'pipe' });
+  return { profile, node, entry, env };
+}
+
+export async function startCodeServer({ trustsEverything = true } = {}) {
+  const home = scratchFolder({ 'profile/User/settings.json': JSON.stringify(settings) });
+  const { node, entry, env } = installExtension(home);
+  const password = randomUUID();
 
   const options = ['--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
   // The extension host of a closed window would otherwise wait for it for hours.
   options.push('--reconnection-grace-time', '1');
   if (trustsEverything) options.push('--disable-workspace-trust');
-  const server = spawn(node, [...entry, ...options], { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const server = spawn(node, [...entry, ...options], {
+    env: { ...env, PASSWORD: password },
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   const stop = () => {
     process.off('exit', stop);
     if (server.exitCode === null) process.kill(-server.pid!, 'SIGKILL');

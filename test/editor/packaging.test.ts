@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { listFiles, PackageManager } from '@vscode/vsce';
 import { installedPath } from '../../common/installation';
-import { contributes, icon, main, version } from '../../package.json';
+import { contributes, icon, main } from '../../package.json';
 import { preferencesSchema } from '../../server/src/lsp/preferences';
 import { landingpad } from '../support/cli';
 import { scratchFolder } from '../support/scratch';
@@ -37,6 +36,11 @@ describe('the extension package', () => {
     }
   });
 
+  it('stays under 3 MB', () => {
+    const { size } = statSync(installedPath('landingpad.vsix'));
+    assert.ok(size < 3_000_000, `it has ${size} bytes`);
+  });
+
   it('leaves out TypeScript, tests and screenshots', () => {
     const unwanted = files.filter((file) => /\.ts$|^(test|examples\/build|docs\/images)\//.test(file));
     assert.deepEqual(unwanted, []);
@@ -55,20 +59,5 @@ describe('the extension package', () => {
     const preload = path.join(scratchFolder({ 'electron.cjs': "process.versions.electron = '30';" }), 'electron.cjs');
     const env = { ...process.env, NODE_OPTIONS: `--require "${preload}"` };
     assert.match(landingpad(['help', 'dap'], { env }).stdout, /^Usage: landingpad dap/);
-  });
-});
-
-describe('the npm package', () => {
-  it('installs with no other package, and checks a source', () => {
-    const folder = scratchFolder({ 'package.json': '{}' });
-    const npm = (...args: string[]) => execFileSync('npm', [...args, '--silent', '--offline'], { cwd: folder });
-    npm('pack', installedPath());
-    npm('install', `./landingpad-${version}.tgz`);
-
-    const command = path.join(folder, 'node_modules', '.bin', 'landingpad');
-    const { status, stdout } = spawnSync(command, ['check', installedPath('examples', 'leak')], { encoding: 'utf8' });
-    assert.match(stdout, /unpushed-allocation/);
-    assert.equal(status, 1);
-    assert.ok(existsSync(path.join(folder, 'node_modules', 'landingpad', 'debug-adapter', 'native', 'linux')));
   });
 });

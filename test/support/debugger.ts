@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { DebugClient } from '@vscode/debugadapter-testsupport';
 import { cliPath } from './cli';
@@ -9,11 +9,13 @@ import { bareName, recorderEnv } from './recording';
 export class Debugger extends DebugClient {
   output = '';
   threadId = 0;
-  readonly adapter = spawn(process.execPath, [cliPath, 'dap'], { env: recorderEnv });
-  private readonly exited = once(this.adapter, 'exit');
+  readonly adapter: ChildProcessWithoutNullStreams;
+  private readonly exited: Promise<unknown>;
 
-  constructor() {
-    super(process.execPath, cliPath, 'landingpad');
+  constructor(cli = cliPath) {
+    super(process.execPath, cli, 'landingpad');
+    this.adapter = spawn(process.execPath, [cli, 'dap'], { env: recorderEnv });
+    this.exited = once(this.adapter, 'exit');
     this.defaultTimeout = 60000;
     this.connect(this.adapter.stdout, this.adapter.stdin);
     this.on('output', ({ body }) => (this.output += body.output));
