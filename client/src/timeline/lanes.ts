@@ -176,19 +176,15 @@ export class Lanes {
       marks
         .filter(({ lane }) => (lane - here.lane) * direction > 0)
         .sort((a, b) => (a.lane - b.lane) * direction || Math.abs(a.at - here.at) - Math.abs(b.at - here.at))[0];
-    const sideways = (mark: Mark | undefined, direction: number): void =>
-      mark && !event.shiftKey ? this.moveCursor(mark) : this.pan(direction / 2);
+    const sideways = (direction: number): void => {
+      const beyond = inLane.filter(({ at }) => (at - here.at) * direction > 0);
+      const mark = beyond.at(direction > 0 ? 0 : -1);
+      if (mark && !event.shiftKey) this.moveCursor(mark);
+      else this.pan(direction / 2);
+    };
     const keys: Record<string, (() => void) | undefined> = {
-      ArrowLeft: () =>
-        sideways(
-          inLane.findLast(({ at }) => at < here.at),
-          -1,
-        ),
-      ArrowRight: () =>
-        sideways(
-          inLane.find(({ at }) => at > here.at),
-          1,
-        ),
+      ArrowLeft: () => sideways(-1),
+      ArrowRight: () => sideways(1),
       ArrowUp: () => this.moveCursor(nearest(-1) ?? this.cursor),
       ArrowDown: () => this.moveCursor(nearest(1) ?? this.cursor),
       Home: () => this.moveCursor(marks[0]),

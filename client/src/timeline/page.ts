@@ -1,4 +1,5 @@
 /** The timeline page. It holds no unwinds: it asks the debug adapter for what fits on the screen. */
+import { counted } from '../../../common/counted';
 import type { Group } from '../../../debug-adapter/src/replay/overview';
 import type { Position } from '../../../debug-adapter/src/replay/state';
 import { find, number } from './dom';
@@ -68,10 +69,7 @@ const refreshGroups = coalesced(async () => {
   [filter, groups] = [wanted, overview.groups];
   drawGroups(element('#groups'), groups, goTo);
   highlightGroup(element('#groups'), groups, chosenGroup);
-  setStatus(
-    `${selected < total ? `${number(selected)} of ` : ''}${number(total)} unwind${total === 1 ? '' : 's'}`,
-    false,
-  );
+  setStatus(`${selected < total ? `${number(selected)} of ` : ''}${counted(total, 'unwind')}`, false);
   element('#gaps').textContent = gaps.join(' ');
   element('#gaps').hidden = gaps.length === 0;
 });

@@ -4,13 +4,14 @@ import path from 'node:path';
 import { debug, Disposable, env, window, workspace, type Uri } from 'vscode';
 import { UserError } from '../../../common/errors';
 import { registerCommand } from './commands';
+import { sourceLanguages } from './language-server';
 import { debugType } from './launch';
 import { Scratch } from './scratch';
+import { folderFor } from './targets';
 import { showReport } from './trace-report';
 
-/** The sources are those of the workspace folder that holds `origin`, or else of the first. */
 async function replay(log: string, origin: Uri | undefined): Promise<void> {
-  const folder = (origin && workspace.getWorkspaceFolder(origin)) ?? workspace.workspaceFolders?.[0];
+  const folder = folderFor(origin);
   const cwd = folder?.uri.fsPath ?? path.dirname(log);
   if (!workspace.isTrusted) return showReport(log, cwd);
   const launch = { type: debugType, request: 'launch', name: path.basename(log), trace: log, cwd };
@@ -31,7 +32,7 @@ export function registerCrashLogs(): Disposable {
   /** A saved log is read where it lies, since its stack and symbol files may be beside it. */
   const openFile = async (chosen?: Uri): Promise<void> => {
     const active = window.activeTextEditor?.document;
-    const shown = active && !['cpp', 'c'].includes(active.languageId) ? active.uri : undefined;
+    const shown = active && !sourceLanguages.includes(active.languageId) ? active.uri : undefined;
     const uri = chosen ?? shown ?? (await window.showOpenDialog({ title: 'A crash log' }))?.[0];
     if (!uri) return;
     const document = workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());

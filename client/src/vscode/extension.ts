@@ -13,7 +13,8 @@ import { showLeaksOfReplays } from './replay-leaks';
 import { showStatus } from './status';
 import { registerSweeps } from './sweep';
 import { registerTasks } from './tasks';
-import { activateTimeline } from './timeline';
+import { registerTimeline } from './timeline';
+import { replayTracesWhenOpened } from './trace-files';
 import { registerReports } from './trace-report';
 import { showUnwindCounts } from './unwind-counts';
 
@@ -29,7 +30,8 @@ export function activate(context: ExtensionContext): void {
     registerFlowView(server),
     new FindingPath(),
     registerLaunches(),
-    activateTimeline(context),
+    registerTimeline(extension.extensionUri),
+    replayTracesWhenOpened(),
     showLeaksOfReplays(),
     showUnwindCounts(),
     registerSweeps(),

@@ -14,11 +14,12 @@ import {
   type Diagnostic,
   type Uri,
 } from 'vscode';
+import { counted } from '../../../common/counted';
 import { UserError } from '../../../common/errors';
 import { registerCommand } from './commands';
 import { findingSource, sourceDocuments } from './language-server';
 import { activeSource, reveal } from './locations';
-import { counted, shortPlace } from './wording';
+import { shortPlace } from './wording';
 
 const walkCommand = 'landingpad.walkPath';
 const stepCommand = 'landingpad.goToStep';

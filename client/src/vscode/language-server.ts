@@ -5,7 +5,8 @@ import type { Status } from '../../../server/src/lsp/publisher';
 import { invocation } from './command-line';
 import { withQuotes } from './wording';
 
-export const sourceDocuments = ['cpp', 'c'].map((language) => ({ language, scheme: 'file' }));
+export const sourceLanguages = ['cpp', 'c'];
+export const sourceDocuments = sourceLanguages.map((language) => ({ language, scheme: 'file' }));
 /** The `source` of the findings, and the `owner` of the problem matcher, whose results thus replace ours. */
 export const findingSource = 'landingpad';
 

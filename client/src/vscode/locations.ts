@@ -3,7 +3,7 @@ import { commands, window, type Disposable, type Location, type TextEditor } fro
 import type { Location as ProtocolLocation, Position } from 'vscode-languageclient/node';
 import { UserError } from '../../../common/errors';
 import { registerCommand } from './commands';
-import type { LanguageServer } from './language-server';
+import { sourceLanguages, type LanguageServer } from './language-server';
 
 /** Leaves the focus where it is, so that the keys go on working in a view. */
 export function reveal({ uri, range }: Location): Thenable<TextEditor> {
@@ -15,7 +15,7 @@ export function reveal({ uri, range }: Location): Thenable<TextEditor> {
 
 export function activeSource(): TextEditor {
   const editor = window.activeTextEditor;
-  if (editor && ['cpp', 'c'].includes(editor.document.languageId)) return editor;
+  if (editor && sourceLanguages.includes(editor.document.languageId)) return editor;
   throw new UserError('put the cursor in a C++ file first');
 }
 

@@ -2,11 +2,12 @@
 import path from 'node:path';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { debug, ProgressLocation, Range, Uri, window, workspace, type DebugSession, type Disposable } from 'vscode';
+import { counted } from '../../../common/counted';
 import { describeError } from '../../../common/errors';
 import { runLandingpad } from './command-line';
 import { withoutLinks } from './commands';
 import { debugType } from './launch';
-import { counted, withQuotes } from './wording';
+import { withQuotes } from './wording';
 
 /** As `landingpad check --format json` prints it. */
 interface Finding {

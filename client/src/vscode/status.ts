@@ -1,7 +1,7 @@
 /** The entry behind the `{}` of the status bar, and the commands that look after the language server. */
 import { commands, Disposable, languages, LanguageStatusSeverity } from 'vscode';
+import { counted } from '../../../common/counted';
 import { sourceDocuments, type LanguageServer, type ServerStatus } from './language-server';
-import { counted } from './wording';
 
 const restart = { command: 'landingpad.restart', title: 'Restart' };
 const showLog = { command: 'landingpad.showLog', title: 'Show Log' };

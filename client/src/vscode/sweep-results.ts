@@ -10,11 +10,11 @@ import {
   workspace,
   type Diagnostic,
 } from 'vscode';
+import { counted } from '../../../common/counted';
 import { UserError } from '../../../common/errors';
 import { registerCommand } from './commands';
 import { Evidence, type Exhibit } from './evidence';
 import { launchFor } from './launch';
-import { counted } from './wording';
 
 /** As `landingpad sweep --format json` prints it. */
 export interface SweepReport {

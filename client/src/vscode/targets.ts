@@ -1,7 +1,7 @@
 /** Finds what a workspace has to record or replay, for a user who has written no launch.json. */
 import { open, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { RelativePattern, window, workspace, type QuickPickItem, type WorkspaceFolder } from 'vscode';
+import { RelativePattern, window, workspace, type QuickPickItem, type Uri, type WorkspaceFolder } from 'vscode';
 
 export const traceExtension = '.unwind';
 
@@ -42,6 +42,11 @@ async function findFiles(
 
 export const findPrograms = (folder?: WorkspaceFolder): Promise<string[]> => findFiles(folder, '**', isProgram);
 export const findTraces = (folder?: WorkspaceFolder): Promise<string[]> => findFiles(folder, `**/*${traceExtension}`);
+
+/** Where the sources of a trace or a log are looked for: the root folder that holds it, or else the first. */
+export function folderFor(file: Uri | undefined): WorkspaceFolder | undefined {
+  return (file && workspace.getWorkspaceFolder(file)) ?? workspace.workspaceFolders?.[0];
+}
 
 export interface Choice<T> extends QuickPickItem {
   value: T;

@@ -1,14 +1,5 @@
 /** Hosts the timeline page, and keeps it and the debugger in step. */
-import {
-  commands,
-  debug,
-  Disposable,
-  Uri,
-  window,
-  type DebugSession,
-  type ExtensionContext,
-  type Webview,
-} from 'vscode';
+import { commands, debug, Disposable, Uri, window, type DebugSession, type Webview } from 'vscode';
 import { describeError, UserError } from '../../../common/errors';
 import type { Overview } from '../../../debug-adapter/src/replay/overview';
 import type { Position } from '../../../debug-adapter/src/replay/state';
@@ -16,7 +7,6 @@ import { timelineDocument } from '../timeline/document';
 import { requestNames, type FromPage, type ToPage } from '../timeline/protocol';
 import { registerCommand } from './commands';
 import { debugType } from './launch';
-import { replayTracesWhenOpened } from './trace-files';
 
 const viewId = 'landingpad.timeline';
 const jumps = { goToThrow: 'throw', goToHandler: 'handler', goToOrigin: 'origin', goToFatal: 'fatal' };
@@ -76,7 +66,7 @@ async function revealIfTelling(session: DebugSession): Promise<void> {
   if (total > 1 || groups[0]?.handler) await commands.executeCommand(`${viewId}.focus`, { preserveFocus: true });
 }
 
-export function activateTimeline({ extensionUri }: ExtensionContext): Disposable {
+export function registerTimeline(extensionUri: Uri): Disposable {
   const timeline = new Timeline();
   const folder = Uri.joinPath(extensionUri, 'dist');
   const jumpTo = async (target: string): Promise<void> => {
@@ -107,6 +97,5 @@ export function activateTimeline({ extensionUri }: ExtensionContext): Disposable
     debug.onDidChangeActiveDebugSession((session) => session && timeline.follow(session)),
     debug.onDidTerminateDebugSession((session) => timeline.forget(session)),
     ...Object.entries(jumps).map(([name, target]) => registerCommand(`landingpad.${name}`, () => jumpTo(target))),
-    replayTracesWhenOpened(),
   );
 }

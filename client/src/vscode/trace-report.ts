@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Disposable, DocumentLink, languages, Range, Uri, window, workspace, type TextDocument } from 'vscode';
 import { runLandingpad } from './command-line';
 import { registerCommand } from './commands';
-import { fileChoice, findTraces, pickOrBrowse } from './targets';
+import { fileChoice, findTraces, folderFor, pickOrBrowse } from './targets';
 
 const scheme = 'landingpad-report';
 
@@ -37,8 +37,7 @@ function askForTrace(): Promise<string | undefined> {
 async function reportOn(chosen?: Uri): Promise<void> {
   const trace = chosen?.fsPath ?? (await askForTrace());
   if (trace === undefined) return;
-  const folder = workspace.getWorkspaceFolder(Uri.file(trace)) ?? workspace.workspaceFolders?.[0];
-  await showReport(trace, folder?.uri.fsPath ?? path.dirname(trace));
+  await showReport(trace, folderFor(Uri.file(trace))?.uri.fsPath ?? path.dirname(trace));
 }
 
 export function registerReports(): Disposable {

@@ -12,10 +12,10 @@ import {
   type DebugSession,
   type TextDocument,
 } from 'vscode';
+import { counted } from '../../../common/counted';
 import type { Group, Overview } from '../../../debug-adapter/src/replay/overview';
 import { registerCommand } from './commands';
 import { debugType } from './launch';
-import { counted } from './wording';
 
 const replayCommand = 'landingpad.replayUnwind';
 const verbs = { site: 'began', handler: 'landed' };

@@ -1,10 +1,6 @@
 import path from 'node:path';
 import type { Location } from 'vscode';
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** As in "notes.cpp:24". */
 export function shortPlace({ uri, range }: Location): string {
   return `${path.basename(uri.fsPath)}:${range.start.line + 1}`;

@@ -1,7 +1,6 @@
 /** The little of an ELF file that recording needs to know. Only little-endian files are understood. */
-import { UserError } from '../../../common/errors';
-import { withBytes } from '../trace/file';
 import type { ByteSource } from '../trace/pages';
+import { bytesAt, entries, ifReadable } from './binary-file';
 import type { CodeFile } from './code-file';
 
 const SegmentType = { interpreter: 3, note: 4 };
@@ -30,10 +29,6 @@ interface Region {
   type: number;
   offset: number;
   size: number;
-}
-
-export function entries(table: Buffer, size: number): Buffer[] {
-  return Array.from({ length: table.length / size }, (_, index) => table.subarray(index * size, (index + 1) * size));
 }
 
 const nameIn = (names: Buffer, at: number): string => names.toString('latin1', at, names.indexOf(0, at));
@@ -151,12 +146,8 @@ export class Elf implements CodeFile {
   }
 
   codeAt(address: number, length: number): Buffer {
-    const section = this.sections.find(({ type, address: start, size }) => {
-      return type === SectionType.program && start > 0 && start <= address && address < start + size;
-    });
-    if (!section) return Buffer.alloc(0);
-    const skipped = address - section.address;
-    return this.source.read(section.offset + skipped, Math.min(length, section.size - skipped));
+    const loaded = this.sections.filter((section) => section.type === SectionType.program && section.address > 0);
+    return bytesAt(this.source, loaded, address, length);
   }
 
   private sectionNamed(name: string): Region | undefined {
@@ -190,14 +181,9 @@ export class Elf implements CodeFile {
 
 /** Gives nothing for a file that cannot be read, or is of another kind. */
 export function inspectElf<T>(file: string, inspect: (elf: Elf) => T): T | undefined {
-  try {
-    return withBytes(file, (source) => {
-      const header = source.read(0, 64);
-      const layout = header.length === 64 ? layouts[header.toString('latin1', 0, 6)] : undefined;
-      return layout && inspect(new Elf(source, header, layout));
-    });
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
+  return ifReadable(file, (source) => {
+    const header = source.read(0, 64);
+    const layout = header.length === 64 ? layouts[header.toString('latin1', 0, 6)] : undefined;
+    return layout && inspect(new Elf(source, header, layout));
+  });
 }

@@ -1,9 +1,7 @@
 /** The little of a Windows EXE or DLL that recording needs to know. Addresses count from the start of the image. */
-import { UserError } from '../../../common/errors';
-import { withBytes } from '../trace/file';
 import type { ByteSource } from '../trace/pages';
+import { bytesAt, entries, ifReadable, type Section } from './binary-file';
 import type { CodeFile } from './code-file';
-import { entries } from './elf';
 import { zeroEnded } from './records';
 
 /** Where the fields lie, counting from the signature. Those after `optionalSize` are a 64-bit file's. */
@@ -25,7 +23,7 @@ const codeView = 2;
 const functionType = 0x20;
 
 export class Pe implements CodeFile {
-  private readonly sections: { name: string; address: number; size: number; offset: number }[];
+  private readonly sections: (Section & { name: string })[];
   readonly isX64: boolean;
   readonly base: number;
 
@@ -99,26 +97,18 @@ export class Pe implements CodeFile {
   }
 
   codeAt(address: number, length: number): Buffer {
-    const section = this.sections.find(({ address: start, size }) => start <= address && address < start + size);
-    if (!section) return Buffer.alloc(0);
-    const skipped = address - section.address;
-    return this.source.read(section.offset + skipped, Math.min(length, section.size - skipped));
+    return bytesAt(this.source, this.sections, address, length);
   }
 }
 
 /** Gives nothing for a file that cannot be read, or is of another kind. */
 export function inspectPe<T>(file: string, inspect: (pe: Pe) => T): T | undefined {
-  try {
-    return withBytes(file, (source) => {
-      const stub = source.read(0, 64);
-      if (stub.length < 64 || stub.toString('latin1', 0, 2) !== 'MZ') return undefined;
-      const offset = stub.readUInt32LE(60);
-      const header = source.read(offset, Header.size);
-      const isPe = header.length === Header.size && header.toString('latin1', 0, 4) === 'PE\0\0';
-      return isPe ? inspect(new Pe(source, header, offset)) : undefined;
-    });
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
+  return ifReadable(file, (source) => {
+    const stub = source.read(0, 64);
+    if (stub.length < 64 || stub.toString('latin1', 0, 2) !== 'MZ') return undefined;
+    const offset = stub.readUInt32LE(60);
+    const header = source.read(offset, Header.size);
+    const isPe = header.length === Header.size && header.toString('latin1', 0, 4) === 'PE\0\0';
+    return isPe ? inspect(new Pe(source, header, offset)) : undefined;
+  });
 }

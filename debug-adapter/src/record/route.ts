@@ -1,6 +1,7 @@
 /** Turns the addresses and personality verdicts of a raw route into frames and steps. */
 import type { Action, Fold, Frame, Outcome, Route, Step } from '../trace/model';
 import type { RawRoute } from './happenings';
+import { abandonsFrames, outcomeOf } from './outcome';
 import { Verdict, type ProcessEnd, type Visit } from './records';
 
 /** What is known of the code of one process. */
@@ -25,10 +26,6 @@ interface MachineFrame {
 }
 
 const searchActions: readonly Action[] = ['search', 'find-handler', 'find-border'];
-
-/** Whether a thread that exits for this cause runs no destructor. */
-export const abandonsFrames = (cause: string | undefined): boolean =>
-  cause !== 'pthread-exit' && cause !== 'cancellation';
 
 function layOut(stack: readonly bigint[], code: Code): MachineFrame[] {
   let depth = 0;
@@ -100,32 +97,6 @@ function cleanupSteps(machine: MachineFrame, code: Code): Step[] {
   return steps.map((step) =>
     step.depth === depth ? { action: 'clean-up', depth, pad, destructors } : { ...step, inferred: true },
   );
-}
-
-function outcomeOfFault({ ending, label }: RawRoute, { exitCode, signal, orderly }: ProcessEnd): Outcome {
-  // When a handler returns to `abort`, that ends the process unseen.
-  if (ending === 'fatal' || (signal === 'SIGABRT' && label?.type === signal)) return 'ended';
-  // Wine ends a thread that has overflowed without a word, and the process goes on.
-  if (ending !== 'catch' && orderly && label?.type === 'EXCEPTION_STACK_OVERFLOW') return 'unknown';
-  // A handler that leaves by a jump is not seen to, but the process then ends in some other way.
-  if (ending === 'catch' || orderly || (signal !== undefined && signal !== label?.type)) return 'caught';
-  return (exitCode ?? signal) === undefined ? 'unknown' : 'ended';
-}
-
-export function outcomeOf(raw: RawRoute, end: ProcessEnd): Outcome {
-  const { kind, ending, visits } = raw;
-  if (kind === 'snapshot' || ending === 'dropped') return 'unknown';
-  // Windows looks for a handler whether or not the program has set one.
-  if (kind === 'fault')
-    return raw.faultHandler === undefined && raw.label?.code === undefined ? 'ended' : outcomeOfFault(raw, end);
-  if (kind === 'thread-exit') return ending === 'terminate' ? 'terminated' : 'ended';
-  if (kind === 'panic' || ending === 'panic') return 'ended';
-  if (ending === 'no-trap') return 'uncaught';
-  if (ending === 'end-of-log') return (end.exitCode ?? end.signal) === undefined ? 'unknown' : 'ended';
-  // The runtime itself "catches" an exception before it terminates: with no handler found, or none landed in.
-  const saw = (wanted: number): boolean => visits.some(({ verdict }) => verdict === wanted);
-  if (saw(Verdict.handlerEntered) && !saw(Verdict.searchFound)) return 'uncaught';
-  return ending === 'catch' && saw(Verdict.handlerPad) ? 'caught' : 'terminated';
 }
 
 function visitsWith({ visits }: RawRoute, ...verdicts: number[]): Visit[] {
@@ -214,15 +185,16 @@ function foldInSource({ depth, omitted, period }: Fold, stack: readonly MachineF
 export function buildRoute(raw: RawRoute, type: string | undefined, code: Code, end: ProcessEnd): Route {
   const stack = layOut(raw.stack, code);
   const outcome = outcomeOf(raw, end);
-  const unwinding = stepsOf(raw, stack, outcome, code);
-  const toBorder = outcome === 'uncaught' ? stepsToUnmarkedBorder(stack, unwinding, code) : undefined;
+  const logged = stepsOf(raw, stack, outcome, code);
+  const toBorder = outcome === 'uncaught' ? stepsToUnmarkedBorder(stack, logged, code) : undefined;
+  const steps = toBorder ?? logged;
   return {
     kind: raw.kind,
     type,
     ...raw.label,
     outcome: toBorder ? 'terminated' : outcome,
     stack: stack.flatMap(({ frames }) => frames),
-    steps: raw.kind === 'leave' ? leaveSteps(raw, toBorder ?? unwinding) : (toBorder ?? unwinding),
+    steps: raw.kind === 'leave' ? leaveSteps(raw, steps) : steps,
     folds: raw.folds?.map((fold) => foldInSource(fold, stack)),
     faultHandler: raw.faultHandler === undefined ? undefined : code.framesAt(raw.faultHandler).at(-1),
   };

@@ -1,4 +1,5 @@
 /** Follows where one process's coroutines have their stacks, to say on which stack each unwind happened. */
+import { countWhile } from '../../../common/search';
 import type { Coroutine, Unwind } from '../trace/model';
 import { causeOf, faultAddress, isSignal } from './fault-cause';
 import type { RawUnwind } from './happenings';
@@ -74,12 +75,6 @@ export class StackLedger {
   }
 
   private firstEndingAbove(address: number): number {
-    let low = 0;
-    for (let high = this.stacks.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if ((this.stacks[middle]?.high ?? Infinity) <= address) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countWhile(this.stacks.length, (index) => (this.stacks[index]?.high ?? Infinity) <= address);
   }
 }

@@ -5,6 +5,7 @@ import { labelOf } from './fault-cause';
 import { FaultStory } from './fault-story';
 import { FlightDecoder, type Exception, type Flight } from './flight';
 import type { Happening } from './happenings';
+import { abandonsFrames, outcomeOf } from './outcome';
 import { recordsOf, type RawLog } from './raw-log';
 import {
   decodeCatch,
@@ -17,7 +18,6 @@ import {
   word,
   type RawRecord,
 } from './records';
-import { abandonsFrames, outcomeOf } from './route';
 import { sideEventOf } from './side-events';
 
 const threadExits = ['pthread-exit', 'cancellation', 'raw-exit', 'ExitThread', '_endthreadex'];

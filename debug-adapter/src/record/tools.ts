@@ -2,6 +2,13 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import which from 'which';
 
+export interface Command {
+  program: string;
+  args: readonly string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
 /** The path of the first of these programs that is installed. */
 export function findTool(...names: string[]): string | undefined {
   return names.map((name) => which.sync(name, { nothrow: true })).find((found) => found !== null);

@@ -5,18 +5,12 @@ import { UserError } from '../../../common/errors';
 import { LoggedRun, type Launched } from './logged-run';
 import { inspectPe } from './pe';
 import { rawLogFiles } from './raw-log';
-
-interface Command {
-  program: string;
-  args: readonly string[];
-}
-
-type Request = Command & { cwd: string; env: NodeJS.ProcessEnv };
+import type { Command } from './tools';
 
 /** Debian's wine64 package puts nothing on the path. */
 const usualWines = ['wine', 'wine64', '/usr/lib/wine/wine64'];
 
-function findWine({ program, env }: Request): string {
+function findWine({ program, env }: Command): string {
   const names = env.WINE ? [env.WINE] : usualWines;
   const wine = names.map((name) => which.sync(name, { path: env.PATH, nothrow: true })).find((found) => found !== null);
   if (wine !== undefined) return wine;
@@ -36,15 +30,15 @@ function checkLinked(file: string, cwd: string): boolean {
 }
 
 /** Gives nothing unless the program is one for Windows, or is Wine. */
-export function windowsCommand(request: Request): Command | undefined {
+export function windowsCommand(request: Command): Command | undefined {
   const { program, args, cwd } = request;
   if (/^wine(64)?(-\w+)?$/.test(path.basename(program))) {
     checkLinked(args[0] ?? '', cwd);
-    return { program, args };
+    return request;
   }
   const isLinked = checkLinked(program, cwd);
-  if (process.platform === 'win32') return { program, args };
-  return isLinked ? { program: findWine(request), args: [program, ...args] } : undefined;
+  if (process.platform === 'win32') return request;
+  return isLinked ? { ...request, program: findWine(request), args: [program, ...args] } : undefined;
 }
 
 /** Wine may exit with 0 after a crash, if its debugger ran, or if the low byte of the exit code is 0. */

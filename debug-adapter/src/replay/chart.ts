@@ -1,12 +1,13 @@
 /** What the timeline draws for a span of time. Its size depends on the screen, not on the trace. */
+import { counted } from '../../../common/counted';
 import type { Route, Trace } from '../trace/model';
 import { failuresOf, isFatal } from './failures';
 import type { Lanes } from './lanes';
 import { byRoute } from './query';
-import { counted, headline } from './wording';
+import { headline } from './wording';
 
 /** From the least to the most alarming. A mark that stands for several unwinds takes the worst. */
-export const tones = ['caught', 'open', 'leak', 'suspect', 'fatal'] as const;
+const tones = ['caught', 'open', 'leak', 'suspect', 'fatal'] as const;
 export type Tone = (typeof tones)[number];
 
 export interface Span {

@@ -1,4 +1,5 @@
 /** The commands of the Debug Console. They are parsed, never evaluated. */
+import { counted } from '../../../common/counted';
 import { UserError } from '../../../common/errors';
 import type { Trace } from '../trace/model';
 import { blameWords, failuresOf } from './failures';
@@ -10,7 +11,7 @@ import { siteOf } from './own-code';
 import { explain } from './panic';
 import { parseQuery, queryKeys, select } from './query';
 import { stateAt, type Position } from './state';
-import { counted, describePlace, frameOf, headline, outcomeOf, placeName, verdictOf } from './wording';
+import { describePlace, frameOf, headline, outcomeOf, placeName, verdictOf } from './wording';
 
 export interface Reply {
   lines: string[];

@@ -1,10 +1,11 @@
 /** The places that one can go to by name. */
+import { counted } from '../../../common/counted';
 import { UserError } from '../../../common/errors';
 import type { Trace } from '../trace/model';
 import { failuresOf } from './failures';
 import { edge, endOf, type Stop } from './motion';
 import type { Position } from './state';
-import { counted, outcomeOf } from './wording';
+import { outcomeOf } from './wording';
 
 export const landmarks = ['throw', 'handler', 'origin', 'fatal', 'start', 'end'] as const;
 

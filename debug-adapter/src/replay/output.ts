@@ -1,6 +1,6 @@
+import { countWhile } from '../../../common/search';
 import type { Output, Trace } from '../trace/model';
 import type { Stop } from './motion';
-import { countWhile } from './overview';
 
 /** How many writes the program had made by a stop. Those of an unwind's destructors count once it has landed. */
 export function writesBy(trace: Trace, { position, reason }: Stop): number {

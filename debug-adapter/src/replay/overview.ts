@@ -1,4 +1,5 @@
 /** Many unwinds in a few rows: those that share a type, a throw site and a handler are one group. */
+import { countWhile } from '../../../common/search';
 import type { Frame, Outcome, Route, Trace, UnwindKind } from '../trace/model';
 import { failuresOf, type Blame } from './failures';
 import { siteOf } from './own-code';
@@ -54,17 +55,6 @@ export function emptyGroup(route: Route): Group {
 
 function includes(sortedIds: Uint32Array, id: number): boolean {
   return sortedIds[countWhile(sortedIds.length, (index) => (sortedIds[index] ?? 0) < id)] === id;
-}
-
-/** How many of the first indexes pass a test that, once it has failed, fails for all later ones. */
-export function countWhile(length: number, passes: (index: number) => boolean): number {
-  let low = 0;
-  for (let high = length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (passes(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 export function overviewOf(trace: Trace, ids: Uint32Array): Overview {

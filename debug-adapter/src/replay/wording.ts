@@ -58,11 +58,6 @@ export function describePlace(frame: Frame): string {
   return frame.file === undefined ? frameName(frame) : `${frameName(frame)} at ${placeName(frame)}`;
 }
 
-/** For example, "1,024 unwinds". */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function phaseOf({ action }: Step): Phase {
   return actionWords[action].phase;
 }

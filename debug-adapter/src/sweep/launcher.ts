@@ -7,13 +7,7 @@ import { describeError, UserError } from '../../../common/errors';
 import type { Launched } from '../record/logged-run';
 import { buildNative } from '../record/native-cache';
 import { signalName } from '../record/records';
-
-export interface Command {
-  program: string;
-  args: readonly string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-}
+import type { Command } from '../record/tools';
 
 /** Returns the program's path. */
 export async function buildLauncher(): Promise<string> {

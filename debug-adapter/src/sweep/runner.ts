@@ -2,9 +2,10 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { LoggedRun, type Launched } from '../record/logged-run';
+import { recordingEnvironment } from '../record/preload';
 import { rawLogFiles } from '../record/raw-log';
-import { recordingEnvironment } from '../record/record';
-import { Launcher, type Command } from './launcher';
+import type { Command } from '../record/tools';
+import { Launcher } from './launcher';
 
 export interface Plan {
   /** The number of the allocation to fail, or 0 for none. */

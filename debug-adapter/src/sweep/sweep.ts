@@ -6,14 +6,15 @@ import path from 'node:path';
 import pLimit from 'p-limit';
 import { describeError, UserError } from '../../../common/errors';
 import { FileSymbols } from '../record/file-symbols';
+import { checkRecordable } from '../record/preload';
 import { makeLogFolder } from '../record/raw-import';
-import { checkRecordable } from '../record/record';
 import { buildRecorder } from '../record/recorder-library';
 import { Symbols } from '../record/symbols';
+import type { Command } from '../record/tools';
 import { openTrace } from '../trace/file';
 import type { Frame } from '../trace/model';
 import { diagnose, type Diagnosis, type FailureKind } from './diagnosis';
-import { buildLauncher, type Command } from './launcher';
+import { buildLauncher } from './launcher';
 import { Runner, type Run } from './runner';
 import { Survey, symptomsOf, type Symptom } from './symptoms';
 

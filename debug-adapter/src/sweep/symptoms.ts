@@ -3,9 +3,9 @@
  * only a run with a new symptom gets that far.
  */
 import type { Happening, RawRoute } from '../record/happenings';
+import { outcomeOf } from '../record/outcome';
 import type { RawLog } from '../record/raw-log';
 import { firstHandle, type RawStack } from '../record/records';
-import { outcomeOf } from '../record/route';
 import { threadsOf } from '../record/thread-story';
 import type { Run } from './runner';
 
