@@ -1,12 +1,14 @@
 // Remakes docs/images/ in a real VS Code, from the packaged extension.
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { installedPath } from '../common/installation';
 import { copyOfExamples, Editor } from '../test/editor/editor';
 import { allocationLine, notes, notesLaunch, pushFix } from '../test/editor/notes-example';
-import { lineOf } from '../test/support/recording';
+import { timelineOf } from '../test/editor/timeline';
+import { compile, lineOf, record } from '../test/support/recording';
 import { scratchFolder } from '../test/support/scratch';
+import { service } from '../test/support/service';
 import { crashes, sanitizerLog } from '../test/toolchains/crashes/logs';
 
 const editor = new Editor();
@@ -18,22 +20,31 @@ async function shoot(name: string): Promise<void> {
   await editor.screenshot(installedPath('docs', 'images', `${name}.png`));
 }
 
-/** Gives the room of the empty panes and of the console to the call stack and the source. */
+async function drag(from: [number, number], to: [number, number]): Promise<void> {
+  const { mouse } = editor.page;
+  await mouse.move(...from);
+  await mouse.down();
+  await mouse.move(...to, { steps: 4 });
+  await mouse.up();
+}
+
+async function widenSideBar(edge = 480): Promise<void> {
+  const { x = 0, width = 0 } = (await editor.page.locator('.part.sidebar').boundingBox()) ?? {};
+  await drag([x + width, 300], [edge, 300]);
+}
+
+async function raisePanel(edge: number): Promise<void> {
+  const { y = 0 } = (await editor.page.locator('.part.panel').boundingBox()) ?? {};
+  await drag([800, y], [800, edge]);
+}
+
+/** Gives the room of the empty panes to the call stack. */
 async function awaitStop(): Promise<void> {
   await editor.page.locator('.debug-call-stack .stack-frame').first().waitFor();
   for (const pane of ['Watch', 'Breakpoints']) await editor.page.locator('.pane-header', { hasText: pane }).click();
-  await widenSideBar();
-  await editor.runCommand('View: Toggle Panel Visibility');
 }
 
-async function widenSideBar(): Promise<void> {
-  const { mouse } = editor.page;
-  const sideBar = await editor.page.locator('.part.sidebar').boundingBox();
-  await mouse.move((sideBar?.x ?? 0) + (sideBar?.width ?? 0), 300);
-  await mouse.down();
-  await mouse.move(480, 300, { steps: 4 });
-  await mouse.up();
-}
+const hidePanel = (): Promise<void> => editor.runCommand('View: Toggle Panel Visibility');
 
 async function shootFindings(): Promise<void> {
   await editor.open(copyOfExamples('leak'), notes);
@@ -46,7 +57,7 @@ async function shootFindings(): Promise<void> {
   await editor.showFix(pushFix);
   await shoot('quick-fix');
   await editor.page.keyboard.press('Escape');
-  await editor.runCommand('View: Toggle Panel Visibility');
+  await hidePanel();
 }
 
 async function shootFailurePaths(): Promise<void> {
@@ -64,6 +75,7 @@ async function shootReplay(): Promise<void> {
   await editor.open(copyOfExamples('unwind'), 'unwind/orders.cpp');
   await editor.startDebugging('Orders: follow an exception');
   await awaitStop();
+  await widenSideBar();
   await editor.pressDebugButton('Step Over');
   await shoot('replay');
 }
@@ -72,6 +84,7 @@ async function shootLeak(): Promise<void> {
   await editor.open(copyOfExamples('leak'), notes);
   await editor.startDebugging(notesLaunch);
   await awaitStop();
+  await widenSideBar();
   await editor.showProblems();
   await editor.goToProblem('landingpad replay');
   await editor.showFix(pushFix);
@@ -84,7 +97,26 @@ async function shootCrashLog(): Promise<void> {
   await editor.openFile('report.log');
   await editor.runCommand('Landingpad: Open as a Crash Log');
   await awaitStop();
+  await widenSideBar();
+  await hidePanel();
   await shoot('crash-log');
+}
+
+async function shootTimeline(name: string, theme: string): Promise<void> {
+  const settings = JSON.stringify({ 'workbench.colorTheme': theme });
+  const files = { 'service/service.cpp': readFileSync(service), 'service/.vscode/settings.json': settings };
+  const folder = path.join(scratchFolder(files), 'service');
+  copyFileSync(record([compile(path.join(folder, 'service.cpp')), '1200']).trace, path.join(folder, 'run.unwind'));
+  await editor.open(folder, 'service.cpp');
+  await editor.page.setViewportSize({ width: 1500, height: 860 });
+  await editor.page.locator('.explorer-item', { hasText: 'run.unwind' }).click();
+  await awaitStop();
+  await widenSideBar(400);
+  await raisePanel(440);
+  const timeline = timelineOf(editor);
+  await timeline.clickMark(/^#\d+ throw std::runtime_error/);
+  await timeline.clickButton(/^Cleanup in store/);
+  await shoot(`timeline-${name}`);
 }
 
 async function main(): Promise<void> {
@@ -94,6 +126,9 @@ async function main(): Promise<void> {
   await shootReplay();
   await shootLeak();
   await shootCrashLog();
+  await shootTimeline('dark', 'Dark Modern');
+  await shootTimeline('light', 'Light Modern');
+  await shootTimeline('contrast', 'Default High Contrast');
 }
 
 void main().finally(() => editor.stop());

@@ -1,4 +1,4 @@
-// The recorder's cost, against its four targets. Run with `npx tsx test/bench/recorder.ts`, after a build. Needs gdb.
+// The recorder's cost, against its targets. Run with `npx tsx test/bench/recorder.ts`, after a build. Needs gdb.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { rmSync, statSync } from 'node:fs';
@@ -77,6 +77,24 @@ judge(
   quiet.recorded / quiet.plain <= 1.02,
   `${quiet.plain.toFixed(2)} s`,
 );
+
+/** Of importing a raw log, and of each way to show its trace. */
+function readingCosts(count: number) {
+  const [folder, trace] = [scratchFolder(), path.join(scratchFolder(), 'run.unwind')];
+  cost(['env', ...flags('preload'), `LANDINGPAD_LOG_DIR=${folder}`, program, '10', String(count)]);
+  const landingpad = (...args: string[]) => cost([process.execPath, cliPath, ...args]);
+  return {
+    import: landingpad('import', folder, '-o', trace),
+    show: landingpad('show', trace),
+    'show --all': landingpad('show', trace, '--all'),
+  };
+}
+
+const [short, long] = [readingCosts(100_000), readingCosts(1_000_000)];
+for (const [command, seconds] of Object.entries(long)) {
+  const ratio = seconds / short[command];
+  judge(`${command}, ten times the unwinds`, ratio, ratio <= 12, `${seconds.toFixed(2)} s for a million`);
+}
 
 // Writing the trace comes after the program has ended, and has no target.
 const whole = (count: number) =>
