@@ -18,7 +18,7 @@ import { exceptionFilters } from '../replay/filters';
 import { jump } from '../replay/jumps';
 import { leakPlaces } from '../replay/leaks';
 import { run, runFromStart, stepInto, stepOut, stepOver, type Tripwires } from '../replay/motion';
-import { describeProcess } from '../replay/wording';
+import { describeProcesses } from '../replay/processes';
 import { parseArguments } from './arguments';
 import { BreakpointSets } from './breakpoint-sets';
 import { openReplay, type LaunchHost, type Replay } from './launch';
@@ -203,7 +203,7 @@ export class ReplaySession extends DebugSession {
     if (!replay || !this.configured || this.control) return;
     const { trace } = replay;
     const ended = trace.processes.filter(({ exitCode, signal }) => (exitCode ?? signal) !== undefined);
-    for (const line of [...ended.map(describeProcess), ...trace.gaps]) this.print('console', line);
+    for (const line of [...describeProcesses(trace, ended), ...trace.gaps]) this.print('console', line);
     this.sendEvent(new Event('landingpad/leaks', { leaks: leakPlaces(trace) }));
     if (trace.unwindCount + trace.changeCount === 0)
       throw new UserError('The trace holds no unwinds, so there is nothing to replay.');

@@ -1,5 +1,6 @@
 /** Which unwinds ended a program, or may have. */
 import type { Process, Route, Trace, Unwind } from '../trace/model';
+import { hasFailed } from './processes';
 import { byRoute } from './query';
 
 /** A `fatal` unwind was recorded to be so. A `suspect` is inferred: it was among the last before its process failed. */
@@ -20,10 +21,6 @@ export function isFatal({ route }: Pick<Unwind, 'route'>): boolean {
   return (
     route.outcome === 'uncaught' || route.outcome === 'terminated' || (isCrash(route) && route.outcome !== 'caught')
   );
-}
-
-function hasFailed({ exitCode = 0, signal }: Process): boolean {
-  return exitCode !== 0 || signal !== undefined;
 }
 
 /** A last `catch (...)` often aborts or panics, so those two leave the question open. */

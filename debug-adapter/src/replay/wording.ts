@@ -1,6 +1,6 @@
 /** The words for frames, steps and unwinds, which the debugger and the command line share. */
 import { describeErrorCode } from '../../../common/error-codes';
-import type { Action, Fold, Frame, Process, Route, Step, Unwind, UnwindKind } from '../trace/model';
+import type { Action, Fold, Frame, Route, Step, Unwind, UnwindKind } from '../trace/model';
 import { readableName, shortName } from './names';
 
 export type Phase = 'items' | 'search' | 'cleanup';
@@ -148,10 +148,4 @@ export function outcomeOf(route: Route): string {
     case 'unknown':
       return 'the trace does not say how it ended';
   }
-}
-
-export function describeProcess({ pid, command, exitCode, signal }: Process): string {
-  const name = `${command.join(' ')}${pid === undefined ? '' : ` (process ${pid})`}`;
-  if (signal !== undefined) return `${name} was ended by ${signal}`;
-  return exitCode === undefined ? name : `${name} exited with ${exitCode}`;
 }

@@ -7,11 +7,11 @@ import { describeLoss, placeOf } from '../../../../debug-adapter/src/replay/leak
 import { overviewOf } from '../../../../debug-adapter/src/replay/overview';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/replay/own-code';
 import { explain } from '../../../../debug-adapter/src/replay/panic';
+import { describeProcesses } from '../../../../debug-adapter/src/replay/processes';
 import { coroutineName, describeStackUse } from '../../../../debug-adapter/src/replay/stacks';
 import {
   describeDestructor,
   describeFold,
-  describeProcess,
   frameName,
   frameOf,
   headline,
@@ -148,7 +148,7 @@ function storyTeller(trace: Trace): (id: number) => Generator<string> {
 
 /** The summary, then what ended the program, then the rest in order of time. */
 export function* report(trace: Trace, ids: Uint32Array, all: boolean): Generator<string> {
-  for (const process of trace.processes) yield `${printable(describeProcess(process))}\n`;
+  for (const line of describeProcesses(trace)) yield `${printable(line)}\n`;
   for (const gap of trace.gaps) yield `${colours.yellow('Incomplete:')} ${printable(gap)}\n`;
   if (trace.unwindCount === 0) yield 'No unwinds were recorded.\n';
 

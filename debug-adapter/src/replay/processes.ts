@@ -1,0 +1,27 @@
+import { counted } from '../../../common/counted';
+import type { Process, Trace } from '../trace/model';
+
+/** A test suite or a script starts hundreds. */
+const mostProcesses = 10;
+
+export function hasFailed({ exitCode = 0, signal }: Process): boolean {
+  return exitCode !== 0 || signal !== undefined;
+}
+
+function describeProcess({ pid, command, exitCode, signal }: Process): string {
+  const name = `${command.join(' ')}${pid === undefined ? '' : ` (process ${pid})`}`;
+  if (signal !== undefined) return `${name} was ended by ${signal}`;
+  return exitCode === undefined ? name : `${name} exited with ${exitCode}`;
+}
+
+/** Of too many, it tells the first, and then those that failed, above all after an unwind of their own. */
+export function describeProcesses(trace: Trace, processes: readonly Process[] = trace.processes): string[] {
+  if (processes.length <= mostProcesses) return processes.map(describeProcess);
+  const withThreads = new Set(trace.threads().map(({ process }) => process));
+  const failed = processes.slice(1).filter(hasFailed);
+  failed.sort((a, b) => Number(withThreads.has(b)) - Number(withThreads.has(a)));
+  const told = [...processes.slice(0, 1), ...failed.slice(0, mostProcesses - 1)];
+  const untoldFailures = failed.length - (told.length - 1);
+  const rest = `… and ${processes.length - told.length} more, with ${counted(untoldFailures, 'failure')} among them`;
+  return [...told.map(describeProcess), rest];
+}
