@@ -47,7 +47,7 @@ export function compile(source: string, [compiler, ...flags] = ['g++', '-g']) {
 export function record(command: string[], options: SpawnSyncOptions = {}) {
   const trace = path.join(scratchFolder(), 'run.unwind');
   const run = landingpad(['record', '-o', trace, '--', ...command], { env: recorderEnv, ...options });
-  assert.match(run.stderr, /landingpad: recorded \d+ unwind/);
+  assert.match(run.stderr, /landingpad: recorded [\d,]+ unwind/);
   let shown;
   return {
     ...run,

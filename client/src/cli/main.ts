@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { UserError } from '../../../common/errors';
-import { printable } from '../../../common/terminal';
 import { version } from '../../../package.json';
 import { addCheckCommand } from './commands/check';
 import { addDapCommand } from './commands/dap';
@@ -13,6 +12,7 @@ import { addRecordCommand } from './commands/record';
 import { addShowCommand } from './commands/show';
 import { addSweepCommand } from './commands/sweep';
 import { ExitCode } from './exit-codes';
+import { tell } from './tell';
 
 const program = new Command('landingpad')
   .description('Exception-flow debugging for C++: where control goes when something fails, and what is lost.')
@@ -38,7 +38,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 // Given no arguments, commander misreads those that an editor's own Node is started with.
 program.parseAsync(process.argv).catch((error: unknown) => {
-  if (error instanceof UserError) console.error(`landingpad: ${printable(error.message)}`);
+  if (error instanceof UserError) tell(error.message);
   else if (!(error instanceof CommanderError)) console.error(error);
   const askedForHelp = error instanceof CommanderError && error.exitCode === 0;
   process.exitCode = askedForHelp ? ExitCode.clean : ExitCode.couldNotRun;

@@ -1,32 +1,5 @@
 import type { Command } from 'commander';
-import { printable } from '../../../../common/terminal';
-import type { ImportOptions } from '../../../../debug-adapter/src/import/import';
-
-export interface LogFlags {
-  symbols?: string[];
-  sources?: string;
-  encoding?: string;
-  sysroot?: string;
-  allowMismatch?: boolean;
-}
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-/** The options of every command that takes a log. */
-export function addLogOptions(command: Command): Command {
-  return command
-    .option('--symbols <file>', "a linker map, ELF file or ROM symbol file for a log's addresses (repeatable)", collect)
-    .option('--sources <folder>', "where to look for a log's files and functions (default: the working folder)")
-    .option('--encoding <name>', 'of a log that is not UTF-8 and has no byte order mark, such as gbk')
-    .option('--sysroot <folder>', "for the recorder's raw logs: where the recorded machine's binaries lie")
-    .option('--allow-mismatch', 'for raw logs: go on without the names from a binary that is not the one that ran');
-}
-
-export async function importOptions({ sources, ...flags }: LogFlags): Promise<ImportOptions> {
-  const { Locator } = await import('../../../../server/src/project/locator');
-  const warn = (sentence: string): void => console.error(`landingpad: ${printable(sentence)}`);
-  return { ...flags, sources: new Locator(sources ?? '.'), warn };
-}
+import { addLogOptions, importOptions, type LogFlags } from './log-options';
 
 export function addImportCommand(landingpad: Command): void {
   addLogOptions(landingpad.command('import'))

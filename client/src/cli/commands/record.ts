@@ -1,9 +1,9 @@
 import type { ChildProcess } from 'node:child_process';
-import { constants } from 'node:os';
-import { isatty } from 'node:tty';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { printable } from '../../../../common/terminal';
+import { counted } from '../../../../common/counted';
 import type { Recording } from '../../../../debug-adapter/src/record/record';
+import { exitStatus, forwardSignals } from '../signals';
+import { tell } from '../tell';
 import { parseCount } from './options';
 
 interface Options {
@@ -14,39 +14,14 @@ interface Options {
   skipOutput?: boolean;
 }
 
-const forwardedSignals = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
-
 function parseSize(text: string): string {
   if (!/^[1-9]\d{0,9}[KMG]?$/i.test(text))
     throw new InvalidArgumentError('It must be a number of bytes, or such as 500K, 64M or 2G.');
   return text;
 }
 
-/** Outlives the program, whatever ends it, so that the trace is still written. */
-function forwardSignals(child: ChildProcess, onInterruption: () => void): void {
-  // A terminal sends these to the program itself, which must not get them twice.
-  const fromKeyboard = isatty(0) ? ['SIGINT', 'SIGQUIT'] : [];
-  for (const signal of forwardedSignals) {
-    const forward = (): void => {
-      if (!signal.startsWith('SIGUSR')) onInterruption();
-      if (!fromKeyboard.includes(signal)) child.kill(signal);
-    };
-    process.on(signal, forward);
-    child.on('exit', () => process.off(signal, forward));
-  }
-}
-
-/** As a shell reports it. */
-function exitStatus({ exitCode, signal }: { exitCode?: number; signal?: string }): number {
-  return exitCode ?? 128 + constants.signals[signal as NodeJS.Signals];
-}
-
-function tell(line: string): void {
-  console.error(`landingpad: ${printable(line)}`);
-}
-
 function report({ kept, unwindCount, warnings }: Recording, output: string): void {
-  if (kept) tell(`recorded ${unwindCount} unwind${unwindCount === 1 ? '' : 's'} in ${output}`);
+  if (kept) tell(`recorded ${counted(unwindCount, 'unwind')} in ${output}`);
   for (const warning of warnings) tell(warning);
 }
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
-import { addLogOptions, importOptions, type LogFlags } from './import';
+import { addLogOptions, importOptions, type LogFlags } from './log-options';
+import { collect } from './options';
 
 const batchLength = 1 << 16;
 
@@ -17,8 +18,6 @@ interface Flags extends LogFlags {
   throwHelper?: string[];
   all?: boolean;
 }
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** A report may be far larger than memory, so it is made only as fast as it is read. */
 async function print(pieces: Iterable<string>): Promise<void> {

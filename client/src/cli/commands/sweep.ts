@@ -1,8 +1,8 @@
-import { constants } from 'node:os';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { printable } from '../../../../common/terminal';
 import type { SweepRequest } from '../../../../debug-adapter/src/sweep/sweep';
 import { ExitCode } from '../exit-codes';
+import { abortOnSignals } from '../signals';
+import { tell } from '../tell';
 import { parseCount } from './options';
 
 type Options = Pick<SweepRequest, 'jobs' | 'timeout' | 'failOnUncaught' | 'output'> & { format: 'text' | 'json' };
@@ -14,18 +14,6 @@ function parseSeconds(text: string): number {
   if (!(seconds > 0 && seconds <= secondsInADay))
     throw new InvalidArgumentError('It must be above 0, and at most a day.');
   return seconds;
-}
-
-/** The runs lead process groups of their own, which the terminal's signals do not reach. */
-function abortOnSignals(): AbortSignal {
-  const interruption = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(signal, () => {
-      process.exitCode = 128 + constants.signals[signal];
-      interruption.abort();
-    });
-  }
-  return interruption.signal;
 }
 
 async function run(program: string, args: string[], { format, ...options }: Options): Promise<void> {
@@ -44,7 +32,7 @@ async function run(program: string, args: string[], { format, ...options }: Opti
   try {
     const command = { program, args, cwd: process.cwd(), env: process.env, signal };
     const result = await sweep({ ...command, ...options, onProgress }).finally(() => bar.stop());
-    for (const warning of result.warnings) console.error(`landingpad: ${printable(warning)}`);
+    for (const warning of result.warnings) tell(warning);
     console.log(reports[format](result));
     process.exitCode = result.failures.length > 0 ? ExitCode.findings : ExitCode.clean;
   } catch (error) {

@@ -1,4 +1,5 @@
 import colours from 'picocolors';
+import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
 import type { Failure, SweepResult } from '../../../../debug-adapter/src/sweep/sweep';
 import { toJson } from './trace-json';
@@ -22,8 +23,6 @@ function uncaughtText({ place, allocation }: Failure): string {
   const first = `first at allocation ${allocation}, in ${describeFrame(place)}`;
   return `std::bad_alloc goes uncaught, ${first}. --fail-on-uncaught lists each place as a failure.\n`;
 }
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export function text({ runs, failures, uncaught }: SweepResult): string {
   const summary = `${counted(runs, 'run')}, ${counted(failures.length, 'failure')}`;
