@@ -1,5 +1,5 @@
 /** Hands each line of a log to the reader that knows it, without its prefix, and whole if it was wrapped. */
-import type { LineRule, LogReader } from './format';
+import { matchLine, type LineRule, type LogReader } from './format';
 import { pagerPrompt, withoutPrefix, withoutQuote } from './prefixes';
 import { longestLine } from './text-log';
 
@@ -14,10 +14,8 @@ interface Claim {
 
 function claimOn(text: string, readers: readonly LogReader[]): Claim | undefined {
   for (const reader of readers) {
-    for (const rule of reader.rules) {
-      const match = rule.pattern.exec(text);
-      if (match && rule.accepts?.(match) !== false) return { reader, rule, match };
-    }
+    const found = matchLine(text, reader.rules);
+    if (found) return { reader, ...found };
   }
   return undefined;
 }
@@ -42,11 +40,13 @@ function* uncut(
   if (held !== undefined) yield held;
 }
 
-export function dispatch(lines: Iterable<string>, readers: readonly LogReader[], wrapWidth?: number): void {
+/** Gives how many of the lines that a reader took were cut at the limit. */
+export function dispatch(lines: Iterable<string>, readers: readonly LogReader[], wrapWidth?: number): number {
   let active: LogReader | undefined;
   /** A line that waits to see whether the next one continues it. */
   let waiting: Claim | undefined;
   let wraps = 0;
+  let tooLong = 0;
 
   const settle = (): void => {
     if (!waiting) return;
@@ -76,9 +76,11 @@ export function dispatch(lines: Iterable<string>, readers: readonly LogReader[],
     if (waiting && (pagerPrompt.test(text) || extend(waiting, text))) continue;
     settle();
     waiting = claimOn(text, readers);
+    if (waiting && line.length >= longestLine) tooLong++;
     if (!waiting?.rule.continues) settle();
   }
   settle();
   active?.flush?.();
   for (const reader of readers) reader.end?.();
+  return tooLong;
 }

@@ -55,6 +55,18 @@ export interface LogFormat {
   open(context: ReaderContext): LogReader;
 }
 
+/** The first rule that takes the line. */
+export function matchLine(
+  text: string,
+  rules: readonly LineRule[],
+): { rule: LineRule; match: RegExpExecArray } | undefined {
+  for (const rule of rules) {
+    const match = rule.pattern.exec(text);
+    if (match && rule.accepts?.(match) !== false) return { rule, match };
+  }
+  return undefined;
+}
+
 export const hex = (digits = ''): number => parseInt(digits.replace('`', ''), 16);
 
 /** A number that the log gives as a line, or nothing if no line can have it. */

@@ -2,9 +2,7 @@
 import type { Frame } from '../trace/model';
 import { noCause, type Cause } from './causes';
 import type { LoggedThread, ReaderContext } from './format';
-
-/** A stack that has overflowed may be printed whole. Its start tells all. */
-export const deepestStack = 10_000;
+import { addFrame } from './stack-limit';
 
 /** The debugger's own number for a thread. A plain backtrace has none. */
 type ThreadNumber = number | undefined;
@@ -90,8 +88,7 @@ export class Halt {
     if (number <= open.lastNumber) return;
     if (number > open.lastNumber + 1) this.context.lacks('Some frames of a stack are missing from the log.');
     open.lastNumber = number;
-    if (open.frames.length < deepestStack) open.frames.push(frame);
-    else this.context.lacks(`Frames beyond the first ${deepestStack} of a stack were left out.`);
+    addFrame(open.frames, frame, this.context);
   }
 
   closeStack(): void {

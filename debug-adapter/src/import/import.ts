@@ -1,5 +1,6 @@
 /** Turns a log into a trace. */
 import { statSync } from 'node:fs';
+import path from 'node:path';
 import { UserError } from '../../../common/errors';
 import { importRawLogs, isRawLog } from '../record/raw-import';
 import { openTemporaryTrace, openTrace, withBytes, writeTrace, type Closable } from '../trace/file';
@@ -17,6 +18,8 @@ export interface ImportOptions extends LogOptions {
 
 function isSameFile(a: string, b: string): boolean {
   const [first, second] = [a, b].map((file) => statSync(file, { bigint: true, throwIfNoEntry: false }));
+  // Some shared folders give every file the number 0.
+  if (first?.ino === 0n) return path.relative(a, b) === '';
   return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
 }
 

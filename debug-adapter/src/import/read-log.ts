@@ -1,4 +1,5 @@
 /** Recognises a text log and writes its events. It is read several times over, so that it is never held whole. */
+import path from 'node:path';
 import { UserError } from '../../../common/errors';
 import type { Frame } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
@@ -17,7 +18,7 @@ import { winDbg } from './formats/windbg';
 import { SourcePlaces, type SourceFinder } from './sources';
 import { survey, type Survey } from './survey';
 import { SymbolFiles } from './symbol-files';
-import { linesOf } from './text-log';
+import { linesOf, longestLine } from './text-log';
 
 export interface LogOptions {
   /** Files that name the log's addresses: linker maps, ELF files and ROM symbol files. */
@@ -76,7 +77,8 @@ export async function readLog(file: string, options: LogOptions): Promise<(write
         take(isNamed ? event : withFrames(event, (frame) => symbols.named(frame)));
       return format.open({ file, symbols, emit, lacks });
     });
-    dispatch(linesOf(file, encoding), readers, found.wrapWidth);
+    if (dispatch(linesOf(file, encoding), readers, found.wrapWidth) > 0)
+      lacks(`A line of ${path.basename(file)} is cut at the limit of ${longestLine.toLocaleString('en')} characters.`);
   };
 
   if (!symbols.isEmpty) {

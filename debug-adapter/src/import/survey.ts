@@ -1,5 +1,5 @@
 /** A first reading of a log, which finds what formats it holds and whether a terminal has wrapped it. */
-import type { LineRule, LogFormat, LogReader } from './format';
+import { matchLine, type LineRule, type LogFormat, type LogReader } from './format';
 import { withoutPrefix, withoutQuote } from './prefixes';
 
 export interface Survey {
@@ -40,12 +40,11 @@ interface Candidate {
 /** The candidate that knows the line. It is proved, if the line shows that much. */
 function examine(text: string, candidates: readonly Candidate[]): Candidate | undefined {
   for (const candidate of candidates) {
-    for (const rule of candidate.rules) {
-      const match = rule.pattern.exec(text);
-      if (!match || rule.accepts?.(match) === false) continue;
-      candidate.isProved ||= typeof rule.proves !== 'function' || rule.proves(match);
-      return candidate;
-    }
+    const found = matchLine(text, candidate.rules);
+    if (!found) continue;
+    const { rule, match } = found;
+    candidate.isProved ||= typeof rule.proves !== 'function' || rule.proves(match);
+    return candidate;
   }
   return undefined;
 }

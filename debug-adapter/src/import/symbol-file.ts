@@ -1,5 +1,6 @@
 /** Names addresses from a file that a build leaves: an ELF file, the GNU linker's map, or a ROM's .symbol file. */
 import { UserError } from '../../../common/errors';
+import { countWhile } from '../../../common/search';
 import { inspectElf } from '../record/elf';
 import { demangleTypes, findSymbolizer, symbolize } from '../record/symbolizer';
 import { toolFailure } from '../record/tools';
@@ -90,13 +91,7 @@ function* landmarksOfRom(file: string): Generator<Landmark> {
 }
 
 function lastAtOrBefore(landmarks: readonly Landmark[], address: number): Landmark | undefined {
-  let [low, high] = [0, landmarks.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((landmarks[middle]?.address ?? 0) <= address) low = middle + 1;
-    else high = middle;
-  }
-  return landmarks[low - 1];
+  return landmarks[countWhile(landmarks.length, (at) => (landmarks[at]?.address ?? 0) <= address) - 1];
 }
 
 function listing(path: string): SymbolFile {

@@ -2,6 +2,7 @@
 import { appendFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
+import { groupBy } from '../../../common/groups';
 import { withBytes } from '../trace/file';
 import { damaged, type ByteSource } from '../trace/pages';
 import {
@@ -21,6 +22,21 @@ const magic = 'LPRAWLOG';
 const extension = '.rawlog';
 const version = 2;
 const headerSize = 8192;
+/** Where the fields of `struct lp_log_header` lie. */
+const Header = {
+  version: 8,
+  incomplete: 12,
+  pid: 16,
+  parentPid: 20,
+  time: 24,
+  unixTime: 32,
+  droppedChunks: 40,
+  droppedUnwinds: 48,
+  end: 56,
+  commandSize: 64,
+  executable: 68,
+  command: 1092,
+};
 const chunkHeaderSize = 16;
 /** The part of a chunk's header that stays the same while it fills. */
 const chunkIdentitySize = 12;
@@ -74,8 +90,9 @@ function listChunks(source: ByteSource): Chunk[] {
       // A running process has just begun to use it.
       offset = hole;
     } else {
-      if (size % chunkAlignment !== 0 || size > largestChunk)
-        throw damaged(source, offset, 'a chunk has no valid size');
+      if (size > largestChunk)
+        throw damaged(source, offset, `a chunk is larger than the limit of ${largestChunk >> 20} MiB`);
+      if (size % chunkAlignment !== 0) throw damaged(source, offset, 'a chunk has no valid size');
       chunks.push({ offset, size, stream: header.readUInt32LE(4), sequence: header.readUInt32LE(8) });
       offset += size;
     }
@@ -112,16 +129,6 @@ function readChunk(source: ByteSource, chunk: Chunk): RawRecord[] {
   return records;
 }
 
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => number): Map<number, T[]> {
-  const groups = new Map<number, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return groups;
-}
-
 const hasMagic = (source: ByteSource): boolean => source.read(0, magic.length).toString('latin1') === magic;
 
 /** Gives nothing for a file whose process had no space or no time to write the header. */
@@ -129,7 +136,8 @@ export function openRawLog(file: string): RawLog | undefined {
   return withBytes(file, (source) => {
     const header = source.read(0, headerSize);
     if (header.length < headerSize || !hasMagic(source)) return undefined;
-    if (header.readUInt32LE(8) !== version) throw damaged(source, 8, 'it is from another version of the recorder');
+    if (header.readUInt32LE(Header.version) !== version)
+      throw damaged(source, Header.version, 'it is from another version of the recorder');
     const chunks = listChunks(source).sort((a, b) => a.sequence - b.sequence);
     const streams = groupBy(chunks, ({ stream }) => stream);
     const lasting = (streams.get(lastingStream) ?? []).flatMap((chunk) => readChunk(source, chunk));
@@ -138,18 +146,19 @@ export function openRawLog(file: string): RawLog | undefined {
       .filter(({ kind }) => kind === RecordKind.module)
       .map((record) => decodeModule(record, names));
     streams.delete(lastingStream);
-    const command = header.toString('utf8', 1092, 1092 + header.readUInt32LE(64));
+    const command = header.toString('utf8', Header.command, Header.command + header.readUInt32LE(Header.commandSize));
     return {
       file,
-      incomplete: header.readUInt32LE(12) !== 0,
-      cutShort: chunks.some(({ offset, size }) => offset + size > source.size),
-      pid: header.readUInt32LE(16),
-      parentPid: header.readUInt32LE(20),
-      time: readNumber(header, 24),
-      unixTime: Math.round(readNumber(header, 32) / 1e6),
-      droppedUnwinds: readNumber(header, 40) > 0 ? readNumber(header, 48) : undefined,
-      end: decodeProcessEnd(header, 56),
-      executable: zeroEnded(header.subarray(68, 1092)),
+      incomplete: header.readUInt32LE(Header.incomplete) !== 0,
+      cutShort: source.size % chunkAlignment !== 0 || chunks.some(({ offset, size }) => offset + size > source.size),
+      pid: header.readUInt32LE(Header.pid),
+      parentPid: header.readUInt32LE(Header.parentPid),
+      time: readNumber(header, Header.time),
+      unixTime: Math.round(readNumber(header, Header.unixTime) / 1e6),
+      droppedUnwinds:
+        readNumber(header, Header.droppedChunks) > 0 ? readNumber(header, Header.droppedUnwinds) : undefined,
+      end: decodeProcessEnd(header, Header.end),
+      executable: zeroEnded(header.subarray(Header.executable, Header.command)),
       command: command.replace(/\0$/, '').split('\0'),
       listings: groupBy(modules, ({ listing }) => listing),
       streams: [...streams.values()],
@@ -192,7 +201,7 @@ export function snapshotRawLog(file: string, copy: string): void {
       writeFileSync(copy, header);
       for (const chunk of chunks) appendFileSync(copy, readSteadily(source, chunk));
       // By now the header counts what was dropped meanwhile. An end that came meanwhile is not in the copy.
-      source.read(40, 2 * word).copy(header, 40);
+      source.read(Header.droppedChunks, 2 * word).copy(header, Header.droppedChunks);
       writeFileSync(copy, header, { flag: 'r+' });
     } catch (error) {
       throw new UserError(`cannot copy ${file} to ${copy}: ${describeError(error)}`);

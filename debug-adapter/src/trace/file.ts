@@ -1,5 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
@@ -54,16 +53,26 @@ export function openTrace(file: string): Trace & Closable {
   }
 }
 
-/** Opens the trace that `make` writes. An open file outlives its name, so nothing is left however the process ends. */
+/** Opens the trace that `make` writes, and leaves no file behind. */
 export async function openTemporaryTrace(make: (file: string) => Promise<unknown>): Promise<Trace & Closable> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'landingpad-'));
+  const folder = attempt('write', tmpdir(), () => mkdtempSync(path.join(tmpdir(), 'landingpad-')));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  let trace: Trace & Closable;
   try {
     const file = path.join(folder, 'trace.unwind');
     await make(file);
-    return openTrace(file);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
+    trace = openTrace(file);
+  } catch (error) {
+    remove();
+    throw error;
   }
+  // Elsewhere an open file outlives its name, so nothing is left however the process ends.
+  if (process.platform !== 'win32') remove();
+  const close = (): void => {
+    trace.close();
+    remove();
+  };
+  return { ...trace, close };
 }
 
 export function writeTrace<T>(file: string, fill: (writer: TraceWriter) => T): T {

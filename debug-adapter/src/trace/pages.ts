@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { decode, encode } from '@msgpack/msgpack';
 import { UserError } from '../../../common/errors';
+import { largestPage, mostRowsInPage, pageLimit, rowLimit } from './limits';
 
 export const formatVersion = 1;
 export const endTag = 'END.';
@@ -12,7 +13,6 @@ const magic = Buffer.from('\x89UNWIND\r\n\x1a\n\0', 'latin1');
 const signatureSize = magic.length + 4;
 const checkedHeaderSize = 12;
 const headerSize = checkedHeaderSize + 4;
-const largestUnpackedPage = 256 << 20;
 
 export interface ByteSource {
   /** What to call it in a message. */
@@ -44,10 +44,15 @@ function headerChecksum(header: Buffer): number {
 }
 
 export function encodePage(tag: string, rows: readonly unknown[]): Buffer {
-  const payload = gzipSync(encode(rows, { ignoreUndefined: true }), { level: 3 });
+  const packed = encode(rows, { ignoreUndefined: true });
+  if (packed.length > largestPage) throw new UserError(`a row of a trace would be larger than ${pageLimit}`);
+  return framePage(tag, rows.length, gzipSync(packed, { level: 3 }));
+}
+
+export function framePage(tag: string, rowCount: number, payload: Buffer): Buffer {
   const header = Buffer.alloc(headerSize);
   header.write(tag, 'latin1');
-  header.writeUInt32LE(rows.length, 4);
+  header.writeUInt32LE(rowCount, 4);
   header.writeUInt32LE(payload.length, 8);
   header.writeUInt32LE(headerChecksum(header), checkedHeaderSize);
   return Buffer.concat([header, payload]);
@@ -81,6 +86,7 @@ export function listPages(source: ByteSource): Page[] {
     }
     const tag = header.toString('latin1', 0, 4);
     const page = { tag, rowCount: header.readUInt32LE(4), offset, payloadSize: header.readUInt32LE(8) };
+    if (page.rowCount > mostRowsInPage) throw damaged(source, offset, `a page is past ${rowLimit}`);
     offset += headerSize + page.payloadSize;
     if (offset > source.size) break;
     pages.push(page);
@@ -93,11 +99,12 @@ export function readRows(source: ByteSource, page: Page): unknown[] {
   const payload = source.read(page.offset + headerSize, page.payloadSize);
   let rows: unknown;
   try {
-    const packed = gunzipSync(payload, { maxOutputLength: largestUnpackedPage });
+    const packed = gunzipSync(payload, { maxOutputLength: largestPage });
     // The decoder allocates an array as soon as it reads the length, which may be false.
     rows = decode(packed, { maxArrayLength: packed.length });
-  } catch {
-    throw damaged(source, page.offset, 'a page cannot be unpacked');
+  } catch (error) {
+    const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
+    throw damaged(source, page.offset, isTooLarge ? `a page is larger than ${pageLimit}` : 'a page cannot be unpacked');
   }
   if (!Array.isArray(rows) || rows.length !== page.rowCount) {
     throw damaged(source, page.offset, `a page does not hold the ${page.rowCount} rows that it claims`);

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../common/groups';
 import type {
   Change,
   CleanupEntry,
@@ -19,16 +20,6 @@ import { readIndex } from './unwind-index';
 /** The numbers below a bound, as a table that a reference can be checked against. */
 function numbersBelow(length: number): { length: number; get(index: number): number } {
   return { length, get: (index) => index };
-}
-
-function groupByUnwind(leaks: readonly Leak[]): Map<number | undefined, Leak[]> {
-  const groups = new Map<number | undefined, Leak[]>();
-  for (const leak of leaks) {
-    const group = groups.get(leak.unwind) ?? [];
-    group.push(leak);
-    groups.set(leak.unwind, group);
-  }
-  return groups;
 }
 
 function once<T>(make: () => T): () => T {
@@ -144,6 +135,6 @@ export function readTrace(source: ByteSource, adjust = (frame: Frame) => frame, 
     routes: once(() => routes.all()),
     index: once(() => readIndex(source, pages, { unwinds, routes, threads, coroutines })),
     withFrames: (further) => readTrace(source, (frame) => further(adjust(frame)), pages),
-    leaks: once(() => groupByUnwind(leaks.all())),
+    leaks: once(() => groupBy(leaks.all(), ({ unwind }) => unwind)),
   };
 }

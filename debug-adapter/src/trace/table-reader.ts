@@ -1,4 +1,6 @@
 import { LRUCache } from 'lru-cache';
+import { countWhile } from '../../../common/search';
+import { stackLimit } from './limits';
 import { damaged, readRows, type ByteSource, type Page } from './pages';
 import { rowSchemas, tableTags, type Row, type Table } from './tables';
 
@@ -47,13 +49,7 @@ export class TableReader<T extends Table, Value> {
   }
 
   private pageOf(index: number): Page & { firstRow: number } {
-    let low = 0;
-    for (let high = this.pages.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if ((this.pages[middle]?.firstRow ?? Infinity) <= index) low = middle + 1;
-      else high = middle;
-    }
-    const page = this.pages[low - 1];
+    const page = this.pages[countWhile(this.pages.length, (at) => (this.pages[at]?.firstRow ?? 0) <= index) - 1];
     if (!page || index >= this.length) throw new RangeError(`There is no row ${index} in ${this.table}`);
     return page;
   }
@@ -72,7 +68,10 @@ export class TableReader<T extends Table, Value> {
     const refuse = (problem: string): Error =>
       damaged(this.source, page.offset, `row ${index} of ${this.table} ${problem}`);
     const parsed = rowSchemas[this.table].safeParse(row);
-    if (!parsed.success) throw refuse('is malformed');
+    if (!parsed.success) {
+      const isTooDeep = parsed.error.issues.some((issue) => issue.code === 'too_big' && issue.origin === 'array');
+      throw refuse(isTooDeep ? `has a stack deeper than ${stackLimit}` : 'is malformed');
+    }
     const follow: Follow = (table, target) => {
       if (target >= table.length) throw refuse('refers to a row that does not exist');
       return table.get(target);

@@ -1,10 +1,12 @@
 /** The tables of a `.unwind` file and their rows. Stored traces rely on these: see docs/trace-format.md. */
 import { z } from 'zod';
+import { deepestStack } from './limits';
 import { actions, changeActions, outcomes, unwindKinds } from './model';
 
 const count = z.number().nonnegative();
 /** The place of a row in another table, counting from 0. */
 const row = z.int().nonnegative();
+const stack = z.array(row).max(deepestStack);
 const column = z.instanceof(Uint8Array);
 const creation = z.object({ thread: z.int().positive(), stack: row, time: count.optional() });
 
@@ -36,7 +38,7 @@ const schemas = {
     guessed: z.boolean().optional(),
     lookedUp: z.boolean().optional(),
   }),
-  stacks: z.object({ frames: z.array(row) }),
+  stacks: z.object({ frames: stack }),
   entries: z.object({
     kind: z.enum(['item', 'trap']),
     below: row.optional(),
@@ -53,7 +55,7 @@ const schemas = {
       code: z.int().optional(),
       cause: z.string().optional(),
       outcome: z.enum(outcomes),
-      stack: z.array(row),
+      stack,
       steps: z.array(
         z.object({
           action: z.enum(actions),
@@ -67,10 +69,10 @@ const schemas = {
       ),
       folds: z.array(z.object({ depth: row, omitted: row, period: row })).optional(),
       faultHandler: row.optional(),
-      related: z.array(z.object({ label: z.string(), stack: z.array(row) })).optional(),
+      related: z.array(z.object({ label: z.string(), stack })).optional(),
       notes: z.array(z.string()).optional(),
     })
-    .refine(({ stack, steps }) => steps.every(({ depth }) => depth < stack.length)),
+    .refine((route) => route.steps.every(({ depth }) => depth < route.stack.length)),
   gaps: z.object({ text: z.string() }),
   unwinds: z.object({
     route: row,

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { cutRoute, deepestStack, stackLimit } from './limits';
 import type {
   Change,
   CleanupEntry,
@@ -21,6 +22,11 @@ import { indexRow } from './unwind-index';
 const pageWeight = 128 << 10;
 const plainRowWeight = 64;
 
+/** A damaged log may put an event before its start, or code before its module. That must not spoil the whole trace. */
+function known(amount: number | undefined): number | undefined {
+  return amount !== undefined && amount >= 0 ? amount : undefined;
+}
+
 class PendingTable {
   rows: unknown[] = [];
   weight = 0;
@@ -37,6 +43,8 @@ class PendingTable {
 
 /** Streams a trace out page by page. Whatever a row refers to is written before it, so any prefix is a valid trace. */
 export class TraceWriter {
+  /** What the trace lacks so far, a sentence each. */
+  readonly gaps = new Set<string>();
   private readonly tables = Object.fromEntries(
     Object.keys(tableTags).map((table) => [table, new PendingTable()]),
   ) as Record<Table, PendingTable>;
@@ -50,7 +58,8 @@ export class TraceWriter {
   }
 
   addGap(text: string): void {
-    this.intern('gaps', { text }, () => ({ text }));
+    if (!this.gaps.has(text)) this.append('gaps', { text }, plainRowWeight + text.length);
+    this.gaps.add(text);
   }
 
   /** Takes unwinds in the order in which they began, and returns the id. Reusing a route's object is fastest. */
@@ -61,8 +70,8 @@ export class TraceWriter {
       thread: this.addThread(unwind.thread),
       message,
       origin,
-      time,
-      duration,
+      time: known(time),
+      duration: known(duration),
       cleanupStack: unwind.cleanupStack && this.addEntry(unwind.cleanupStack),
       suspect: unwind.suspect && this.addEntry(unwind.suspect),
       coroutine: coroutine && this.addCoroutine(coroutine),
@@ -82,7 +91,7 @@ export class TraceWriter {
       stack: this.addStack(stack),
       entry: this.addEntry(entry),
       cleanupStack: cleanupStack && this.addEntry(cleanupStack),
-      time,
+      time: known(time),
     };
     this.append('changes', row, plainRowWeight);
   }
@@ -93,7 +102,13 @@ export class TraceWriter {
 
   /** Takes output in order of time, among the unwinds. */
   addOutput({ process, stream, text, time }: Omit<Output, 'unwindsBefore'>): void {
-    const row = { process: this.addProcess(process), stream, text, unwindsBefore: this.tables.unwinds.length, time };
+    const row = {
+      process: this.addProcess(process),
+      stream,
+      text,
+      unwindsBefore: this.tables.unwinds.length,
+      time: known(time),
+    };
     this.append('output', row, plainRowWeight + text.length);
   }
 
@@ -126,15 +141,20 @@ export class TraceWriter {
   }
 
   private creationRow(creation: Creation): Row<'coroutines'>['creation'] {
-    return { ...creation, stack: this.addStack(creation.stack) };
+    return { ...creation, stack: this.addStack(creation.stack), time: known(creation.time) };
   }
 
   private addFrame(frame: Frame): number {
-    return this.intern('frames', frame, () => frame);
+    return this.intern('frames', frame, () => ({ ...frame, offset: known(frame.offset) }));
   }
 
   private addStack(stack: Frame[]): number {
-    return this.intern('stacks', stack, () => ({ frames: stack.map((frame) => this.addFrame(frame)) }));
+    return this.intern('stacks', stack, () => ({ frames: this.addFrames(stack) }));
+  }
+
+  private addFrames(stack: readonly Frame[]): number[] {
+    if (stack.length > deepestStack) this.addGap(`A stack is cut at ${stackLimit}.`);
+    return stack.slice(0, deepestStack).map((frame) => this.addFrame(frame));
   }
 
   private addEntry(entry: CleanupEntry): number {
@@ -147,9 +167,17 @@ export class TraceWriter {
   }
 
   private addRoute(route: Route): number {
-    return this.intern('routes', route, () => ({
+    return this.intern('routes', route, () => this.routeRow(route));
+  }
+
+  private routeRow(route: Route): Row<'routes'> {
+    if (route.stack.length > deepestStack) {
+      this.addGap(`An unwind's stack is cut at ${stackLimit}, and its steps are left out.`);
+      return this.routeRow(cutRoute(route));
+    }
+    return {
       ...route,
-      stack: route.stack.map((frame) => this.addFrame(frame)),
+      stack: this.addFrames(route.stack),
       steps: route.steps.map(({ pad, clause, destructors, ...step }) => ({
         ...step,
         pad: pad && this.addFrame(pad),
@@ -157,14 +185,14 @@ export class TraceWriter {
         destructors: destructors?.map((frame) => this.addFrame(frame)),
       })),
       faultHandler: route.faultHandler && this.addFrame(route.faultHandler),
-      related: route.related?.map(({ label, stack }) => ({ label, stack: stack.map((frame) => this.addFrame(frame)) })),
-    }));
+      related: route.related?.map(({ label, stack }) => ({ label, stack: this.addFrames(stack) })),
+    };
   }
 
   private intern<T extends Table>(table: T, value: object, toRow: () => Row<T>): number {
     const { indexByValue, indexByDigest } = this.tables[table];
-    const known = indexByValue.get(value);
-    if (known !== undefined) return known;
+    const seen = indexByValue.get(value);
+    if (seen !== undefined) return seen;
     const row = toRow();
     const text = JSON.stringify(row);
     const digest = createHash('sha256').update(text).digest('base64');

@@ -2,11 +2,14 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import fc from 'fast-check';
 import { UserError } from '../../../common/errors';
+import { openTraceOrLog } from '../../../debug-adapter/src/import/import';
 import { linesOf } from '../../../debug-adapter/src/import/text-log';
 import { landingpad } from '../../support/cli';
 import { Debugger } from '../../support/debugger';
 import { assertSurvivesSaving, readLog, savedLog } from '../../support/logs';
+import { hunt } from '../../support/mangling';
 import { assertRefused } from '../../support/recording';
+import { useWhole } from '../../support/traces';
 import { dExcStack, notesMap, samples } from './samples';
 
 const beside = { 'd_exc_412.stk': dExcStack, 'notes.exe.map': notesMap };
@@ -64,6 +67,29 @@ describe('logs as people save them', () => {
     );
   });
 
+  const deepFrames = {
+    gdb: (depth) => `#${depth}  0x0000555555555149 in recurse (n=1) at deep.cpp:3`,
+    'a sanitizer': (depth) => `    #${depth} 0x555555555149 in recurse(int) /src/deep.cpp:3:5`,
+    DbgHelp: () => 'recurse() : [deep] (File: deep.cpp @Line 3)',
+  };
+  for (const [printer, frameAt] of Object.entries(deepFrames)) {
+    it(`cuts a stack from ${printer} at the limit, and says so`, async () => {
+      const { events, gaps } = await readLog(Array.from({ length: 10_001 }, (_, depth) => frameAt(depth)).join('\n'));
+      assert.deepEqual(
+        [events.map(({ stack }) => stack.length), gaps],
+        [[10_000], ['A stack in crash.log is cut at the limit of 10,000 frames.']],
+      );
+    });
+  }
+
+  it('cuts a long line, and says so if the line was wanted', async () => {
+    const long = 'x'.repeat(3 << 20);
+    assert.deepEqual((await readLog(`${long}\n${deepFrames.gdb(0)}`)).gaps, []);
+    assert.deepEqual((await readLog(`#0  parse (text="${long}") at parse.cpp:3`)).gaps, [
+      'A line of crash.log is cut at the limit of 65,536 characters.',
+    ]);
+  });
+
   it('survives any mangling', async () => {
     const lines = everything.split('\n');
     const piece = fc.oneof(
@@ -77,11 +103,14 @@ describe('logs as people save them', () => {
         const at = far % (text.length + 1);
         return text.slice(0, at) + noise + text.slice(at + length);
       }, log);
-      await readLog(mangled, beside).catch((error) => {
+      const trace = await openTraceOrLog(savedLog(mangled, beside), {}).catch((error) => {
         assert.ok(error instanceof UserError && error.message.includes('nor a log that can be read'), error);
       });
+      if (!trace) return;
+      useWhole(trace);
+      trace.close();
     });
-    await fc.assert(property, { seed: 7, numRuns: Number(process.env.LANDINGPAD_RUNS ?? 600) });
+    await fc.assert(property, hunt(600));
   });
 });
 

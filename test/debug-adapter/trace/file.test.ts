@@ -7,19 +7,7 @@ import { unwindsOf } from '../../../debug-adapter/src/trace/model';
 import { encodePage, encodeSignature, formatVersion, listPages } from '../../../debug-adapter/src/trace/pages';
 import { readTrace } from '../../../debug-adapter/src/trace/reader';
 import { compile, programSource, record } from '../../support/recording';
-
-function sourceOf(bytes: Buffer) {
-  const source = {
-    name: 'run.unwind',
-    size: bytes.length,
-    bytesRead: 0,
-    read(offset: number, length: number) {
-      source.bytesRead += length;
-      return bytes.subarray(offset, offset + length);
-    },
-  };
-  return source;
-}
+import { sourceOf } from '../../support/traces';
 
 const readAll = (bytes: Buffer) => [...unwindsOf(readTrace(sourceOf(bytes)))];
 const stored = readFileSync(path.join(__dirname, 'stored', 'version-1.unwind'));

@@ -3,7 +3,7 @@ import { WINDOWS_THROW_CODES, windowsException } from '../../../../common/faults
 import type { Frame } from '../../trace/model';
 import { noCause, windowsCause, type Cause } from '../causes';
 import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../format';
-import { deepestStack } from '../halt';
+import { addFrame } from '../stack-limit';
 
 function known(field: string | undefined): string | undefined {
   const text = field?.trim();
@@ -22,7 +22,8 @@ const shapeOf = (text: string): string => text.replace(/\d/g, '0');
 
 export const dbgHelp: LogFormat = {
   description: "a DbgHelp crash handler's report",
-  open({ emit, lacks }) {
+  open(context) {
+    const { emit, lacks } = context;
     let cause: Cause | undefined;
     let stack: Frame[] | undefined;
     /** What stood before "CallStack:". A frame begins with free text, so only this tells its name from a prefix. */
@@ -48,7 +49,7 @@ export const dbgHelp: LogFormat = {
         take(match) {
           const head = match.input.slice(0, match.index);
           const name = shapeOf(head).startsWith(shapeOf(prefix)) ? head.slice(prefix.length) : head;
-          if ((stack ??= []).length < deepestStack) stack.push({ function: known(name), ...placeFrom(restOf(match)) });
+          addFrame((stack ??= []), { function: known(name), ...placeFrom(restOf(match)) }, context);
         },
       },
       {

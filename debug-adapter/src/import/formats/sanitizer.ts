@@ -2,7 +2,7 @@
 import type { Frame, RelatedStack } from '../../trace/model';
 import { noCause, signalCause, windowsCause, type Cause } from '../causes';
 import { hex, lineNumber, restOf, type LineRule, type LogFormat, type LoggedEvent } from '../format';
-import { deepestStack } from '../halt';
+import { addFrame } from '../stack-limit';
 
 const rootedPath = /(?:^| )(?:\/|\.\.?[\\/]|[A-Za-z]:[\\/]|\\\\)/;
 const nameStart = /^(?:\w{1,30} )?[\w~]{1,200}(?:::|[(<]| \/| <null>)/;
@@ -94,7 +94,8 @@ const stackLabel =
 
 export const sanitizer: LogFormat = {
   description: "a sanitizer's report",
-  open({ emit, lacks }) {
+  open(context) {
+    const { emit, lacks } = context;
     let report: LoggedEvent | undefined;
     let pid: number | undefined;
     let stack: Frame[] = [];
@@ -154,7 +155,7 @@ export const sanitizer: LogFormat = {
           const isAlike = callee?.function === frame.function && callee?.line === frame.line;
           if (callee && address !== undefined && address === last?.address && !isAlike) callee.inlined = true;
           if ((frame.function ?? frame.file ?? frame.module) === undefined && address) frame.offset = hex(address);
-          if (stack.length < deepestStack) stack.push(frame);
+          addFrame(stack, frame, context);
           last = { number, address };
         },
       },
