@@ -45,7 +45,7 @@ async function main() {
   const rows = lines.map((line) =>
     Object.fromEntries(line.split('\t').map((cell, index) => [header.split('\t')[index], cell])),
   );
-  const read = await loadSourceReader();
+  const reader = await loadSourceReader();
 
   for (const repo of new Set(rows.map((row) => row.repo))) {
     const folder = path.resolve(corpus, repo.replace('/', '+'));
@@ -53,10 +53,10 @@ async function main() {
     const own = rows.filter((row) => row.repo === repo);
     // Most files are the same from one commit to the next.
     const models = new Map();
-    const readOnce = (text, defines) => models.get(text) ?? models.set(text, read(text, defines)).get(text);
+    const readOnce = (text, defines) => models.get(text) ?? models.set(text, reader.readFile(text, defines)).get(text);
 
     for (const commit of new Set(own.flatMap((row) => [row.before_commit, row.after_commit]))) {
-      const project = new Project(repository, settingsSchema.parse({}), readOnce);
+      const project = new Project(repository, settingsSchema.parse({}), { ...reader, readFile: readOnce });
       for (const [name, text] of sourcesAt(repository, commit)) project.setText(path.join(repository, name), text);
       const isReported = (row, first, last) => {
         const file = project.files.get(path.join(repository, row.path));

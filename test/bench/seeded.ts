@@ -67,7 +67,7 @@ async function main() {
   const workspace = await readCorpus(corpus);
   const { project } = workspace;
   const files = [...project.files.values()].filter((file) => !isInTestFolder(project.root, file.path));
-  const all = files.flatMap((file) => file.model.functions.flatMap((model) => mutationsOf(file, model)));
+  const all = files.flatMap((file) => file.definitions.flatMap((each) => mutationsOf(file, each.readModel())));
   const kinds = ['pop', 'push and pop'];
   const chosen = kinds.flatMap((kind) =>
     shuffled(

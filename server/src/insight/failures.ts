@@ -4,9 +4,9 @@ import { stopOf } from '../flow/exceptions';
 import { catcherOfLeave, type Node, type Site } from '../flow/graph';
 import type { FunctionId } from '../flow/names';
 import { analysisById, calleeAt, callersOf, linkTo, startsOf, targetsOf, type Link } from '../project/call-graph';
+import type { Definition } from '../project/definition';
 import type { Analysed } from '../project/program';
 import type { Project } from '../project/project';
-import type { Definition } from '../project/symbols';
 
 /** No more functions than this are visited to answer one question. */
 const MAX_FUNCTIONS = 200;

@@ -1,7 +1,7 @@
 import type { Node } from '../flow/graph';
+import type { Definition } from '../project/definition';
 import type { Project } from '../project/project';
 import type { SourceFile } from '../project/source-file';
-import { definitionsIn, type Definition } from '../project/symbols';
 import type { Span } from '../syntax/model';
 import type { Subject } from './failures';
 
@@ -16,7 +16,7 @@ export function subjectOf(project: Project, definition: Definition | undefined):
 
 /** The functions that have some part in a span. */
 export function subjectsIn(project: Project, file: SourceFile, { start, end }: Span): Subject[] {
-  return definitionsIn(file)
+  return file.definitions
     .filter(({ value }) => value.start <= end && start <= value.end)
     .flatMap((definition) => subjectOf(project, definition) ?? []);
 }

@@ -7,9 +7,9 @@ import { suffixOf } from '../flow/naming';
 import type { Reach } from '../flow/reach';
 import type { Trait } from '../flow/summary';
 import { ownerOf, qualifiedName } from '../syntax/model';
+import type { Definition } from './definition';
 import type { Analysed } from './program';
 import type { Project } from './project';
-import { definitionsIn, type Definition } from './symbols';
 import type { View } from './view';
 
 /** An explanation stops after this many calls. */
@@ -95,9 +95,7 @@ export function functionsMentioning(project: Project, name: string): Definition[
   return [...project.files.values()]
     .filter(({ model }) => model.words.has(name))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
-    .flatMap((file) =>
-      definitionsIn(file).filter(({ value }) => file.text.slice(value.start, value.end).includes(name)),
-    );
+    .flatMap(({ definitions }) => definitions.filter((definition) => definition.mentions(name)));
 }
 
 export function callersOf(
@@ -123,7 +121,7 @@ export function startsOf(project: Project, view: View): (Link & { readonly start
   const name = caller.name === 'operator()' ? ownerOf(caller) : caller.name;
   return view.all('starter', name).flatMap(({ value: id }) => {
     view.isVolatile = true;
-    const starter = analysisById(project, id);
+    const starter = project.program.startsAnything(id) ? analysisById(project, id) : undefined;
     return (starter?.analysis.graph.nodes ?? []).flatMap(({ operation, site }) => {
       const targets = operation.kind === 'start' && operation.entry ? operation.entry.definitions : [];
       return starter && operation.kind === 'start' && targets.length === 1 && targets.every(isOurs)

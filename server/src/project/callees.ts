@@ -2,7 +2,8 @@
 import type { Callee, CallQuery } from '../flow/names';
 import { isDescriptor, isInteger, isPointer } from '../flow/naming';
 import { ownerOf, type Signature, type Type } from '../syntax/model';
-import { functionKey, type Definition, type Entry } from './symbols';
+import type { Definition } from './definition';
+import type { Entry } from './symbols';
 import type { View } from './view';
 
 /** A virtual call with more overrides than this is taken as unknown. */
@@ -53,15 +54,25 @@ export function resolveCall(view: View, query: CallQuery): Callee {
   };
 }
 
+/** Calls with one key have one meaning, in one scope of one file. */
+export function keyOfCall(
+  { name, owner, hasReceiver, isQualified, argumentTypes }: CallQuery,
+  { role }: Signature,
+): string {
+  let key = `${role} ${owner ?? '?'}${hasReceiver ? '.' : ' '}${isQualified ? ':' : ' '}${name}${argumentTypes ? '(' : ''}`;
+  for (const type of argumentTypes ?? [])
+    key += type ? `${type.name} ${type.pointers}${type.isArray ? '[' : ','}` : ',';
+  return key;
+}
+
 function isTemplateParameter({ name }: Type): boolean {
   return /^[A-Z]\d?$/.test(name);
 }
 
 function findInScopes(view: View, owners: readonly string[], query: CallQuery): Candidates | undefined {
   for (const owner of owners) {
-    const key = functionKey(owner, query.name);
-    const prototypes = view.ofClass(owner, view.all('prototype', key));
-    const definitions = view.ofClass(owner, view.all('definition', key));
+    const prototypes = view.ofClass(owner, view.all('prototype', query.name, owner));
+    const definitions = view.ofClass(owner, view.all('definition', query.name, owner));
     const candidates = choose(view, owner, prototypes, definitions, query);
     if (candidates) return candidates;
   }
@@ -78,9 +89,8 @@ function findGlobal(view: View, query: CallQuery): Candidates | undefined {
     !view.lineage(ownerOf(view.caller)).isComplete;
   const usings = view.declarations.usingsOf(view.file);
   for (const owner of query.isQualified ? [''] : [...scope.slice(0, -1).reverse(), '', ...usings]) {
-    const key = functionKey(owner, query.name);
-    const prototypes = view.included(view.all('prototype', key));
-    const all = view.all('definition', key);
+    const prototypes = view.included(view.all('prototype', query.name, owner));
+    const all = view.all('definition', query.name, owner);
     const included = view.included(all);
     const elsewhere = mayBeInherited && prototypes.length === 0 ? [] : all.filter(({ value }) => !value.isInternal);
     const candidates = choose(view, owner, prototypes, included.length > 0 ? included : elsewhere, query);
@@ -148,9 +158,11 @@ function agreedType(types: readonly (Type | undefined)[]): Type | undefined {
 }
 
 export function signaturesIn(view: View, className: string, name: string): Signature[] {
-  const key = functionKey(className, name);
   return view
-    .ofClass<Entry<Signature>>(className, [...view.all('prototype', key), ...view.all('definition', key)])
+    .ofClass<Entry<Signature>>(className, [
+      ...view.all('prototype', name, className),
+      ...view.all('definition', name, className),
+    ])
     .map(({ value }) => value);
 }
 
@@ -171,7 +183,7 @@ function overridesOf(view: View, className: string, query: CallQuery): Definitio
       )
         continue;
       descendants.set(value.name, file);
-      const defined = view.all('definition', functionKey(value.name, query.name));
+      const defined = view.all('definition', query.name, value.name);
       const own = defined.filter(
         (entry) =>
           entry.value.parameters.length >= (query.argumentTypes?.length ?? 0) &&

@@ -3,12 +3,12 @@ import { RULES } from '../rules/all';
 import type { Draft, Fix, Rule, Severity } from '../rules/rule';
 import { reportUnusedSuppression, unusedSuppression } from '../rules/unused-suppression';
 import { qualifiedName, type BuildCondition, type Span } from '../syntax/model';
+import type { Definition } from './definition';
 import type { FileReport, Finding, SkippedFunction } from './finding';
 import type { Project } from './project';
 import { contextFor } from './rule-context';
 import type { SourceFile } from './source-file';
 import { silences, suppressionsIn, type Suppression } from './suppressions';
-import { definitionsIn } from './symbols';
 
 /** The findings in one file. The editor and the command line both get theirs here. */
 export function checkFile(project: Project, file: SourceFile): FileReport {
@@ -24,26 +24,12 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
     reason: 'its head could not be read',
   }));
 
-  const ruleSet = project.isSymbian ? 'symbian' : 'standard';
-  for (const definition of definitionsIn(file)) {
-    if (project.program.isClean(definition, ruleSet)) continue;
-    const { errorAt, nameSpan } = definition.value;
-    const within = qualifiedName(definition.value);
-    const analysed = project.program.analysisOf(definition);
-    const reason = analysed ? analysed.analysis.skipped : TOO_LARGE;
-    if (reason)
-      skipped.push({
-        file,
-        span: errorAt === undefined ? nameSpan : { start: errorAt, end: errorAt + 1 },
-        function: within,
-        reason,
-      });
-    const draftsBefore = drafts.length;
-    const context = analysed && contextFor(project, file, analysed);
-    for (const rule of rules)
-      for (const draft of (context && rule.check?.(context)) ?? []) drafts.push({ rule, draft, within });
-    if (analysed && !reason && drafts.length === draftsBefore)
-      project.program.markClean(definition, analysed.view, ruleSet);
+  for (const definition of file.definitions) {
+    const verdict = checkFunction(project, definition, rules);
+    for (const drafted of verdict.drafts) drafts.push(drafted);
+    if (verdict.skipped) skipped.push({ file, ...verdict.skipped });
+    // Its callees have just been analysed. Those that prove clean now need not be when their own files are checked.
+    for (const callee of project.program.takeFresh()) if (callee !== definition) checkFunction(project, callee, rules);
   }
 
   // A comment in a function that was skipped may be needed again once it can be read.
@@ -61,6 +47,29 @@ interface Drafted {
   readonly rule: Rule;
   readonly draft: Draft;
   readonly within: string;
+}
+
+function checkFunction(
+  project: Project,
+  definition: Definition,
+  rules: readonly Rule[],
+): { drafts: Drafted[]; skipped?: Omit<SkippedFunction, 'file'> } {
+  const ruleSet = project.isSymbian ? 'symbian' : 'standard';
+  const file = project.files.get(definition.file);
+  if (!file || project.program.isClean(definition, ruleSet)) return { drafts: [] };
+  const within = qualifiedName(definition.value);
+  const analysed = project.program.analysisOf(definition);
+  const reason = analysed ? analysed.analysis.skipped : TOO_LARGE;
+  const drafts: Drafted[] = [];
+  const context = analysed && contextFor(project, file, analysed);
+  for (const rule of rules)
+    for (const draft of (context && rule.check?.(context)) ?? []) drafts.push({ rule, draft, within });
+  if (analysed && !reason && drafts.length === 0) project.program.markClean(definition, analysed.view, ruleSet);
+  if (!reason) return { drafts };
+
+  const { errorAt, nameSpan } = analysed?.analysis.model ?? definition.value;
+  const span = errorAt === undefined ? nameSpan : { start: errorAt, end: errorAt + 1 };
+  return { drafts, skipped: { span, function: within, reason } };
 }
 
 /** Drops what comments silence, and reports the comments that silence nothing of the rules that ran. */

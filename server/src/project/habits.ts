@@ -3,6 +3,7 @@ import type { Expression, FunctionModel } from '../syntax/model';
 import { calleeName, variableName, walkFunction, withoutCasts } from '../syntax/walk';
 
 export interface Habits {
+  readonly isEmpty: boolean;
   /** Variables that it deletes, or whose elements it deletes. `this` stands for its own object. */
   readonly destroyed: readonly string[];
   readonly closed: readonly string[];
@@ -14,15 +15,7 @@ export interface Habits {
   readonly handedOut: readonly string[];
 }
 
-const cache = new WeakMap<FunctionModel, Habits>();
-
 export function habitsOf(model: FunctionModel): Habits {
-  const habits = cache.get(model) ?? collect(model);
-  cache.set(model, habits);
-  return habits;
-}
-
-function collect(model: FunctionModel): Habits {
   const [destroyed, closed, shared, passedOn, handedOut] = [
     new Set<string>(),
     new Set<string>(),
@@ -57,6 +50,7 @@ function collect(model: FunctionModel): Habits {
     }
   });
   return {
+    isEmpty: model.body.body.length === 0,
     destroyed: [...destroyed],
     closed: [...closed],
     shared: [...shared],

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { globby } from 'globby';
 import { UserError } from '../../../common/errors';
 import { segmentsOf } from '../../../common/system-code';
-import { ownerOf, type FunctionModel } from '../syntax/model';
+import { ownerOf, type FunctionOutline } from '../syntax/model';
 import { isInside, readSource, SOURCE_GLOB } from './files';
 import { readPrintedName, type PrintedName } from './printed-name';
 import { Workspace } from './workspace';
@@ -22,7 +22,7 @@ export interface Place {
 }
 
 interface Definition extends Place {
-  readonly model: FunctionModel;
+  readonly model: FunctionOutline;
 }
 
 const WORD = /[\p{L}_][\p{L}\d_]*/gu;
@@ -47,7 +47,7 @@ function sharedLength(a: readonly string[], b: readonly string[]): number {
 }
 
 /** A source may leave out outer namespaces, through `using`. It never has a scope that the printed name lacks. */
-function isDefinitionOf(printed: PrintedName, model: FunctionModel): boolean {
+function isDefinitionOf(printed: PrintedName, model: FunctionOutline): boolean {
   const skipped = printed.scope.length - model.scope.length;
   return (
     ownerOf(model) === (printed.scope.at(-1) ?? '') &&

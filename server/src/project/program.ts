@@ -1,25 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
+import { remember } from '../../../common/remember';
 import { analyse, calleesOf, tryBuildGraph, type Analysis } from '../flow/analyse';
 import type { Graph } from '../flow/graph';
 import type { FunctionId } from '../flow/names';
 import type { Summary } from '../flow/summary';
 import type { FunctionModel } from '../syntax/model';
 import { forEachComponent } from './components';
-import type { Definition } from './symbols';
+import type { Definition } from './definition';
+import type { Dependencies } from './look-ups';
 import { View, type Declarations } from './view';
 
 /** Functions that call each other are analysed again, with each other's summaries, at most this often. */
 const MAX_ROUNDS = 6;
 /** Graphs are many times larger than summaries, so only the latest are kept. */
-const KEPT_NODES = 150_000;
+const KEPT_NODES = 60_000;
 
 /** What is remembered of a function, and what that depended on. */
 interface Memo {
-  readonly model: FunctionModel;
-  readonly builtAt: number;
-  lookUps: readonly string[];
+  readonly essence: Definition['essence'];
+  readonly dependencies: Dependencies;
   readonly callees: readonly FunctionId[];
+  readonly startsAnything: boolean;
   /** The callees' summaries, as they were when this one was made. */
   inputs?: readonly (Summary | undefined)[];
   summary?: Summary;
@@ -33,31 +35,32 @@ export interface Analysed {
   readonly view: View;
 }
 
+/** The graphs of the functions that are waiting for their callees. One that is too large has none. */
+type Built = Map<FunctionId, { readonly graph?: Graph; readonly view: View }>;
+
 /** The summaries of all functions, worked out callees first, on demand, and kept while nothing that they used changes. */
 export class Program {
   /** How many times a function has been analysed. */
   analysisCount = 0;
   private readonly memos = new Map<FunctionId, Memo>();
-  private readonly recent = new LRUCache<FunctionId, Analysed>({
+  private readonly recent = new LRUCache<Definition, Analysed>({
     maxSize: KEPT_NODES,
     sizeCalculation: ({ analysis }) => analysis.graph.nodes.length,
   });
+  private readonly fresh = new Set<FunctionId>();
 
-  constructor(
-    private readonly declarations: Declarations,
-    private readonly revision: () => number,
-  ) {}
+  constructor(private readonly declarations: Declarations) {}
 
   forget(id: FunctionId): void {
     this.memos.delete(id);
-    this.recent.delete(id);
+    this.fresh.delete(id);
   }
 
   /** Undefined if the function is too large. */
   analysisOf(definition: Definition): Analysed | undefined {
     this.settle(definition.id);
-    const analysed = this.recent.get(definition.id) ?? this.analyseDraft(definition.file, definition.value);
-    if (analysed) this.recent.set(definition.id, analysed);
+    const analysed = this.recent.get(definition) ?? this.analyseDraft(definition.file, definition.readModel());
+    if (analysed) this.recent.set(definition, analysed);
     return analysed;
   }
 
@@ -70,15 +73,33 @@ export class Program {
     return { view, analysis: this.analyse(graph, view, supposed) };
   }
 
+  /** The functions that have been analysed since this was last asked, and whose analyses are still at hand. */
+  takeFresh(): Definition[] {
+    const definitions = [...this.fresh].map((id) => this.declarations.symbols.definition(id));
+    this.fresh.clear();
+    return definitions.filter(
+      (definition): definition is Definition => definition !== undefined && this.recent.has(definition),
+    );
+  }
+
+  /** Whether it starts a thread or a coroutine. */
+  startsAnything(id: FunctionId): boolean {
+    this.settle(id);
+    return this.memos.get(id)?.startsAnything === true;
+  }
+
   /** Whether these rules found nothing in it, and nothing that they depend on has changed since. */
   isClean({ id }: Definition, rules: string): boolean {
     this.settle(id);
     return this.memos.get(id)?.cleanFor === rules;
   }
 
-  markClean({ id }: Definition, { lookUps, isVolatile }: View, rules: string): void {
-    const memo = this.memos.get(id);
-    if (memo && !isVolatile) Object.assign(memo, { cleanFor: rules, lookUps: [...lookUps] });
+  /** Frees its analysis too, which few will ask for again. */
+  markClean(definition: Definition, { isVolatile }: View, rules: string): void {
+    const memo = this.memos.get(definition.id);
+    if (!memo || isVolatile) return;
+    memo.cleanFor = rules;
+    this.recent.delete(definition);
   }
 
   private analyse(graph: Graph, view: View, supposed?: ReadonlyMap<FunctionId, Summary>): Analysis {
@@ -86,13 +107,16 @@ export class Program {
     return analyse(graph, view, (id) => supposed?.get(id) ?? this.memos.get(id)?.summary);
   }
 
+  private isSettled(id: FunctionId): boolean {
+    return this.memos.get(id)?.settledAt === this.declarations.symbols.revision;
+  }
+
   private settle(root: FunctionId): void {
-    const isSettled = (id: FunctionId): boolean => this.memos.get(id)?.settledAt === this.revision();
-    if (isSettled(root)) return;
-    const built = new Map<FunctionId, { graph?: Graph; view: View }>();
+    if (this.isSettled(root)) return;
+    const built: Built = new Map();
     forEachComponent(
       root,
-      (id) => this.currentMemo(id, built)?.callees.filter((callee) => !isSettled(callee)) ?? [],
+      (id) => this.currentMemo(id, built)?.callees.filter((callee) => !this.isSettled(callee)) ?? [],
       (component) => {
         this.summarize(component, built);
         for (const id of component) built.delete(id);
@@ -100,43 +124,35 @@ export class Program {
     );
   }
 
-  /** The memo, made anew if the function or anything that it looked up has changed. */
-  private currentMemo(id: FunctionId, built: Map<FunctionId, { graph?: Graph; view: View }>): Memo | undefined {
-    const { symbols } = this.declarations;
-    const definition = symbols.definition(id);
-    const old = this.memos.get(id);
+  /** The memo, made anew if the function or anything that its file looked up has changed. */
+  private currentMemo(id: FunctionId, built: Built): Memo | undefined {
+    const definition = this.declarations.symbols.definition(id);
     if (!definition) return undefined;
-    if (old?.model === definition.value && !old.lookUps.some((key) => symbols.hasChangedSince(key, old.builtAt)))
-      return old;
+    const old = this.memos.get(id);
+    const dependencies = this.declarations.lookUps.dependenciesOf(definition.file);
+    if (old?.essence === definition.essence && old.dependencies === dependencies) return old;
 
-    const { graph, view } = this.build(definition, built);
-    const callees = graph ? calleesOf(graph) : [];
+    const { graph } = this.build(definition, built);
     const memo = {
-      model: definition.value,
-      builtAt: this.revision(),
-      lookUps: [...view.lookUps],
-      callees,
+      essence: definition.essence,
+      dependencies,
+      callees: graph ? calleesOf(graph) : [],
+      startsAnything: graph?.nodes.some(({ operation }) => operation.kind === 'start') === true,
       summary: old?.summary,
-
       settledAt: -1,
     };
     this.memos.set(id, memo);
     return memo;
   }
 
-  private build(
-    definition: Definition,
-    built: Map<FunctionId, { graph?: Graph; view: View }>,
-  ): { graph?: Graph; view: View } {
-    const known = built.get(definition.id);
-    if (known) return known;
-    const view = new View(this.declarations, definition.file, definition.value);
-    const result = { view, graph: tryBuildGraph(view) };
-    built.set(definition.id, result);
-    return result;
+  private build(definition: Definition, built: Built): { graph?: Graph; view: View } {
+    return remember(built, definition.id, () => {
+      const view = new View(this.declarations, definition.file, definition.readModel());
+      return { view, graph: tryBuildGraph(view) };
+    });
   }
 
-  private summarize(component: readonly FunctionId[], built: Map<FunctionId, { graph?: Graph; view: View }>): void {
+  private summarize(component: readonly FunctionId[], built: Built): void {
     const members = component.flatMap((id) => {
       const [memo, definition] = [this.memos.get(id), this.declarations.symbols.definition(id)];
       return memo && definition ? { id, memo, definition, previous: memo.summary } : [];
@@ -155,10 +171,10 @@ export class Program {
           const { graph, view } = this.build(definition, built);
           const analysis = graph && this.analyse(graph, view);
           memo.inputs = inputsOf(memo);
-          memo.lookUps = [...view.lookUps];
           memo.cleanFor = undefined;
-          if (analysis && !isRecursive) this.recent.set(id, { analysis, view });
-          else this.recent.delete(id);
+          if (analysis && !isRecursive) this.recent.set(definition, { analysis, view });
+          else this.recent.delete(definition);
+          this.fresh.add(id);
           return { memo, summary: analysis?.summary };
         });
         for (const { memo, summary } of results) if (!isDeepStrictEqual(summary, memo.summary)) memo.summary = summary;
@@ -167,6 +183,6 @@ export class Program {
       for (const { memo, previous } of members) if (isDeepStrictEqual(previous, memo.summary)) memo.summary = previous;
       for (const { memo } of members) memo.inputs = inputsOf(memo);
     }
-    for (const { memo } of members) memo.settledAt = this.revision();
+    for (const { memo } of members) memo.settledAt = this.declarations.symbols.revision;
   }
 }

@@ -1,18 +1,25 @@
+import { LRUCache } from 'lru-cache';
+import type { FileModel, FunctionModel, FunctionOutline } from '../syntax/model';
 import type { SourceReader } from '../syntax/read-source';
 import { Api } from './api';
 import { Includes } from './includes';
+import { LookUps } from './look-ups';
 import { Neighbours } from './neighbours';
 import { Program } from './program';
 import type { Settings } from './settings';
 import { SourceFile } from './source-file';
 import { ALLOCATING_API, STANDARD_API } from './standard-api';
 import { SYMBIAN_API, SYMBIAN_CUSTOMS } from './symbian-api';
-import { definitionsIn, Symbols } from './symbols';
+import { Symbols } from './symbols';
 import type { Declarations } from './view';
+
+/** Function bodies are many times larger than their text, so only this many characters' worth are kept. */
+const KEPT_SOURCE = 400_000;
 
 /** A set of sources and what is known of them. It does no I/O: texts are handed to it. */
 export class Project implements Declarations {
   readonly symbols = new Symbols();
+  readonly lookUps = new LookUps(this.symbols);
   readonly neighbours: Neighbours;
   readonly includes: Includes;
   readonly api: Api;
@@ -22,12 +29,15 @@ export class Project implements Declarations {
   private readonly sources = new Map<string, SourceFile>();
   private readonly symbianFiles = new Set<string>();
   private currentProgram?: Program;
-  private revision = 0;
+  private readonly models = new LRUCache<FunctionOutline, FunctionModel>({
+    maxSize: KEPT_SOURCE,
+    sizeCalculation: ({ start, end }) => Math.max(end - start, 1),
+  });
 
   constructor(
     readonly root: string,
     readonly settings: Settings,
-    readonly read: SourceReader,
+    readonly reader: SourceReader,
   ) {
     this.neighbours = new Neighbours(root);
     this.includes = new Includes(this.neighbours, (file) => this.sources.get(file)?.model.includes ?? []);
@@ -42,7 +52,7 @@ export class Project implements Declarations {
   }
 
   get program(): Program {
-    return (this.currentProgram ??= new Program(this, () => this.revision));
+    return (this.currentProgram ??= new Program(this));
   }
 
   get files(): ReadonlyMap<string, SourceFile> {
@@ -53,10 +63,17 @@ export class Project implements Declarations {
     return this.settings.dialect === 'auto' ? this.symbianFiles.size > 0 : this.settings.dialect === 'symbian';
   }
 
-  setText(path: string, text: string): SourceFile {
+  /** `model` spares the reading, where that has been done elsewhere. */
+  setText(path: string, text: string, model?: FileModel): SourceFile {
     const old = this.sources.get(path);
     if (old?.text === text) return old;
-    const file = new SourceFile(path, text, this.read(text, this.settings.defines));
+    const file = new SourceFile(
+      path,
+      text,
+      model ?? this.reader.readFile(text, this.settings.defines),
+      this.readFunction,
+      old,
+    );
     if (!old || outlook(old) !== outlook(file)) {
       this.includes.add(path);
       this.currentProgram = undefined;
@@ -72,15 +89,21 @@ export class Project implements Declarations {
     this.includes.remove(path);
     this.currentProgram = undefined;
     this.sources.delete(path);
+    this.lookUps.forget(path);
     this.reindex(path, old, undefined);
   }
 
+  private readonly readFunction = (outline: FunctionOutline, text: string): FunctionModel => {
+    const model = this.models.get(outline) ?? this.reader.readFunction(outline, text, this.settings.defines);
+    this.models.set(outline, model);
+    return model;
+  };
+
   private reindex(path: string, old: SourceFile | undefined, file: SourceFile | undefined): void {
-    this.symbols.update(old, file, ++this.revision);
+    this.symbols.update(old, file);
     if (file?.model.looksSymbian) this.symbianFiles.add(path);
     else this.symbianFiles.delete(path);
-    for (const { id } of old ? definitionsIn(old) : [])
-      if (!this.symbols.definition(id)) this.currentProgram?.forget(id);
+    for (const { id } of old?.definitions ?? []) if (!this.symbols.definition(id)) this.currentProgram?.forget(id);
   }
 }
 

@@ -8,7 +8,6 @@ import { isVirtualIn, parameterKey, signaturesIn } from './callees';
 import type { Project } from './project';
 import type { SourceFile } from './source-file';
 import { FRAMEWORK_CALLBACKS } from './symbian-api';
-import { definitionsIn, functionKey } from './symbols';
 import { View } from './view';
 
 export function roleInProgram(project: Project, view: View): Role {
@@ -16,9 +15,7 @@ export function roleInProgram(project: Project, view: View): Role {
   const owner = ownerOf(view.caller);
   const signatures = [
     view.caller,
-    ...(owner
-      ? signaturesIn(view, owner, name)
-      : view.included(view.all('prototype', functionKey('', name))).map(({ value }) => value)),
+    ...(owner ? signaturesIn(view, owner, name) : view.included(view.all('prototype', name)).map(({ value }) => value)),
   ];
   const { names, isComplete } = owner ? view.lineage(owner) : { names: [], isComplete: true };
   // A namespace has no bases, and no definition as a class either.
@@ -87,10 +84,10 @@ function meaningsIn(project: Project, file: SourceFile, home: View, family: Read
   // A declaration may spell a type otherwise than the definition does.
   const isSameOverload = (signature: Signature): boolean =>
     parameterKey(signature) === parameterKey(home.caller) ||
-    (signature.parameters.length === parameters.length && !('body' in signature) && !isDefined(signature));
+    (signature.parameters.length === parameters.length && !('bodyStarts' in signature) && !isDefined(signature));
   const isDefined = (signature: Signature): boolean =>
     home
-      .all('definition', functionKey(ownerOf(signature), name))
+      .all('definition', name, ownerOf(signature))
       .some(({ value }) => parameterKey(value) === parameterKey(signature));
   const isSameClass = (owner: string): boolean =>
     family.has(owner) && home.classNamed(owner, file.path)?.file === home.classNamed(owner)?.file;
@@ -99,7 +96,7 @@ function meaningsIn(project: Project, file: SourceFile, home: View, family: Read
     (candidate) => candidate.name === name,
   )) {
     const isRival =
-      'body' in signature &&
+      'bodyStarts' in signature &&
       (file.path !== home.file || signature.nameSpan.start !== home.caller.nameSpan.start) &&
       ownerOf(signature) === ownerOf(home.caller);
     const meaning =
@@ -112,10 +109,8 @@ function meaningsIn(project: Project, file: SourceFile, home: View, family: Read
     meanings.set(signature.nameSpan.end, isSameOverload(signature) ? meaning : 'other');
   }
 
-  for (const { value: model } of definitionsIn(file).filter(({ value }) =>
-    file.text.slice(value.start, value.end).includes(name),
-  )) {
-    for (const { operation, site } of tryBuildGraph(new View(project, file.path, model))?.nodes ?? []) {
+  for (const user of file.definitions.filter((definition) => definition.mentions(name))) {
+    for (const { operation, site } of tryBuildGraph(new View(project, file.path, user.readModel()))?.nodes ?? []) {
       if (operation.kind !== 'call' || operation.callee.name !== name || site.isInMacro) continue;
       const { definitions, overrides, lineage } = operation.callee;
       const targets = [...definitions, ...overrides].flatMap((id) => project.symbols.definition(id) ?? []);

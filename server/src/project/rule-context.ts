@@ -10,7 +10,6 @@ import type { Analysed } from './program';
 import type { Project } from './project';
 import { findReferences, isNameTaken, roleInProgram } from './references';
 import type { SourceFile } from './source-file';
-import { definitionsIn } from './symbols';
 
 export function contextFor(project: Project, file: SourceFile, { analysis, view }: Analysed): RuleContext {
   const { model } = analysis;
@@ -55,9 +54,13 @@ function tryEdits(
 ): Trial | undefined {
   const shifted = edits.map((edit) => ({ ...edit, start: edit.start - model.start, end: edit.end - model.start }));
   const text = applyEdits(file.text.slice(model.start, model.end), shifted);
-  const read = project.read(text, project.settings.defines);
-  const [edited] = read.functions;
-  if (!edited || read.lostFunctions.length > 0) return undefined;
+  const { reader, settings } = project;
+  const {
+    functions: [outline],
+    lostFunctions,
+  } = reader.readFile(text, settings.defines);
+  if (!outline || lostFunctions.length > 0) return undefined;
+  const edited = reader.readFunction(outline, text, settings.defines);
   const { scope, role, templateParameters } = model;
   const analysed = project.program.analyseDraft(file.path, { ...edited, scope, role, templateParameters });
   return analysed && trialOf({ ...contextFor(project, file, analysed), layout: new Layout(text, edited) }, target);
@@ -75,16 +78,17 @@ function trialOf(context: RuleContext, target: string): Trial | undefined {
 }
 
 function suitsCallers(project: Project, home: SourceFile, model: FunctionModel, summary: Summary): boolean {
-  const supposed = new Map(definitionsIn(home).flatMap(({ id, value }) => (value === model ? [[id, summary]] : [])));
+  const own = home.definitions.find(({ value }) => value.start === model.start);
+  const supposed = new Map(own && [[own.id, summary]]);
   const faultsIn = (path: string, analysed: Analysed | undefined): number => {
     const file = project.files.get(path);
     return (file && analysed && trialOf(contextFor(project, file, analysed), ''))?.faults.length ?? 0;
   };
   return functionsMentioning(project, model.name)
-    .filter(({ value }) => value !== model)
+    .filter((caller) => caller !== own)
     .every(
       (caller) =>
-        faultsIn(caller.file, project.program.analyseDraft(caller.file, caller.value, supposed)) <=
+        faultsIn(caller.file, project.program.analyseDraft(caller.file, caller.readModel(), supposed)) <=
         faultsIn(caller.file, project.program.analysisOf(caller)),
     );
 }

@@ -1,49 +1,26 @@
-import type { FileModel } from '../syntax/model';
+import { qualifiedName, type FileModel } from '../syntax/model';
+import { Definition, type FunctionReader } from './definition';
+import { SourceText } from './source-text';
 
-/** Both count from 0. Columns are in UTF-16 units. */
-export interface Position {
-  readonly line: number;
-  readonly character: number;
-}
+export class SourceFile extends SourceText {
+  readonly definitions: readonly Definition[];
 
-export class SourceFile {
-  private starts?: number[];
-
+  /** `earlier` is the same file before an edit. */
   constructor(
-    /** Absolute. */
-    readonly path: string,
-    readonly text: string,
+    path: string,
+    text: string,
     readonly model: FileModel,
-  ) {}
-
-  positionAt(offset: number): Position {
-    const starts = this.lineStarts;
-    let [low, high] = [0, starts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low, character: offset - (starts[low] ?? 0) };
-  }
-
-  offsetAt({ line, character }: Position): number {
-    return this.lineStart(line) + Math.min(character, this.lineText(line).length);
-  }
-
-  lineStart(line: number): number {
-    return this.lineStarts[line] ?? this.text.length;
-  }
-
-  /** Without its line end. */
-  lineText(line: number): string {
-    return this.text.slice(this.lineStart(line), this.lineStart(line + 1)).replace(/[\r\n]+$/, '');
-  }
-
-  private get lineStarts(): number[] {
-    return (this.starts ??= [
-      0,
-      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length),
-    ]);
+    read: FunctionReader,
+    earlier?: SourceFile,
+  ) {
+    super(path, text);
+    const counts = new Map<string, number>();
+    const predecessors = new Map(earlier?.definitions.map((definition) => [definition.id, definition]));
+    this.definitions = model.functions.map((outline) => {
+      const name = qualifiedName(outline);
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+      const id = `${path}#${name}#${counts.get(name) ?? 0}`;
+      return new Definition(id, this, outline, read, predecessors.get(id));
+    });
   }
 }

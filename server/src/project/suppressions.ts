@@ -1,5 +1,5 @@
 import type { Rule } from '../rules/rule';
-import { contains, type Comment, type FunctionModel, type Span } from '../syntax/model';
+import { contains, type Comment, type FunctionOutline, type Span } from '../syntax/model';
 import type { SourceFile } from './source-file';
 
 export interface Suppression {
@@ -62,7 +62,7 @@ function lineAt(file: SourceFile, comment: Span): Span {
 }
 
 /** The function that holds the comment or, if none does, the next one. */
-function functionAt({ model }: SourceFile, comment: Span): FunctionModel | undefined {
+function functionAt({ model }: SourceFile, comment: Span): FunctionOutline | undefined {
   return (
     model.functions.findLast((candidate) => contains(candidate, comment)) ??
     model.functions.find(({ start }) => start >= comment.end)

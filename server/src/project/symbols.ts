@@ -1,24 +1,12 @@
 import { STARTING_WORDS } from '../flow/build/starts';
 import type { FunctionId } from '../flow/names';
-import {
-  ownerOf,
-  qualifiedName,
-  type ClassModel,
-  type Field,
-  type FunctionModel,
-  type Macro,
-  type Signature,
-} from '../syntax/model';
-import { habitsOf } from './habits';
+import { ownerOf, type ClassModel, type Field, type Macro, type Signature } from '../syntax/model';
+import { Definition, meaningOf } from './definition';
 import type { SourceFile } from './source-file';
 
 export interface Entry<T> {
   readonly file: string;
   readonly value: T;
-}
-
-export interface Definition extends Entry<FunctionModel> {
-  readonly id: FunctionId;
 }
 
 interface Tables {
@@ -28,7 +16,7 @@ interface Tables {
   readonly subclass: Entry<ClassModel>;
   readonly alias: Entry<Field>;
   readonly global: Entry<Field>;
-  /** These two by `Owner::name`. */
+  /** These two by their owner too. */
   readonly prototype: Entry<Signature>;
   readonly definition: Definition;
   /** By `Owner::*`. */
@@ -41,72 +29,76 @@ export type Table = keyof Tables;
 
 interface Row {
   readonly table: Table;
-  readonly key: string;
+  readonly name: string;
+  readonly owner: string;
   readonly entry: Entry<unknown>;
 }
 
 const NONE: readonly Entry<unknown>[] = [];
 
-/** The declarations of all files by name. It remembers when each name last changed its meaning. */
+/** The declarations of all files by name. It remembers when each topic last changed its meaning. */
 export class Symbols {
-  private readonly tables = new Map<Table, Map<string, Entry<unknown>[]>>();
+  /** Counts the changes to files. */
+  revision = 0;
+  /** By owner, then by name. */
+  private readonly tables: Partial<Record<Table, Map<string, Map<string, Entry<unknown>[]>>>> = {};
   private readonly changedAt = new Map<string, number>();
   private readonly definitionsById = new Map<FunctionId, Definition>();
 
-  get<T extends Table>(table: T, name: string): readonly Tables[T][] {
-    return (this.tables.get(table)?.get(name) ?? NONE) as Tables[T][];
+  get<T extends Table>(table: T, name: string, owner = ''): readonly Tables[T][] {
+    return (this.tables[table]?.get(owner)?.get(name) ?? NONE) as Tables[T][];
   }
 
   definition(id: FunctionId): Definition | undefined {
     return this.definitionsById.get(id);
   }
 
-  hasChangedSince(key: string, revision: number): boolean {
-    return (this.changedAt.get(key) ?? 0) > revision;
+  topicsChangedSince(revision: number): string[] {
+    return [...this.changedAt.keys()].filter((topic) => (this.changedAt.get(topic) ?? 0) > revision);
   }
 
   /** Replaces what a file declares. Either side is absent if the file comes or goes. */
-  update(old: SourceFile | undefined, file: SourceFile | undefined, revision: number): void {
+  update(old: SourceFile | undefined, file: SourceFile | undefined): void {
     const [before, after] = [old ? rowsOf(old) : [], file ? rowsOf(file) : []];
-    // A new file changes what every name may mean, which the caller sees to.
-    if (old) for (const key of changedKeys(before, after)) this.changedAt.set(key, revision);
+    this.revision++;
+    // A file that comes or goes changes what every name may mean, which the caller sees to.
+    if (old && file) for (const topic of changedTopics(before, after)) this.changedAt.set(topic, this.revision);
 
-    for (const { table, key, entry } of before) {
-      const entries = this.tables.get(table);
-      entries?.set(key, entries.get(key)?.filter((other) => other.file !== entry.file) ?? []);
-      if (isDefinition(entry)) this.definitionsById.delete(entry.id);
+    for (const { table, name, owner, entry } of before) {
+      const byName = this.tables[table]?.get(owner);
+      const others = byName?.get(name)?.filter((other) => other.file !== entry.file) ?? [];
+      if (others.length > 0) byName?.set(name, others);
+      else byName?.delete(name);
     }
-    for (const { table, key, entry } of after) {
-      const byKey = this.tables.get(table) ?? new Map<string, Entry<unknown>[]>();
-      const entries = byKey.get(key) ?? [];
+    for (const { table, name, owner, entry } of after) {
+      const byOwner = (this.tables[table] ??= new Map<string, Map<string, Entry<unknown>[]>>());
+      const byName = byOwner.get(owner) ?? new Map<string, Entry<unknown>[]>();
+      const entries = byName.get(name) ?? [];
       // In the order of their paths, so that results do not depend on the order of loading.
       entries.splice(entries.findLastIndex((other) => other.file <= entry.file) + 1, 0, entry);
-      this.tables.set(table, byKey.set(key, entries));
-      if (isDefinition(entry)) this.definitionsById.set(entry.id, entry);
+      byOwner.set(owner, byName.set(name, entries));
     }
+    for (const { id } of old?.definitions ?? []) this.definitionsById.delete(id);
+    for (const definition of file?.definitions ?? []) this.definitionsById.set(definition.id, definition);
   }
 }
 
-function isDefinition(entry: Entry<unknown>): entry is Definition {
-  return 'id' in entry;
+/** Changes are followed by topic: the functions of a class count as one with it. */
+export function topicOf(name: string, owner: string): string {
+  return owner || name;
 }
 
-export function functionKey(owner: string, name: string): string {
-  return `${owner}::${name}`;
+export function methodsKey(className: string): string {
+  return `${className}::*`;
 }
 
-export function definitionsIn({ path, model }: SourceFile): Definition[] {
-  const counts = new Map<string, number>();
-  return model.functions.map((value) => {
-    const name = qualifiedName(value);
-    counts.set(name, (counts.get(name) ?? 0) + 1);
-    return { file: path, value, id: `${path}#${name}#${counts.get(name) ?? 0}` };
+function rowsOf({ path: file, model, definitions }: SourceFile): Row[] {
+  const row = (table: Table, name: string, value: unknown, owner = ''): Row => ({
+    table,
+    name,
+    owner,
+    entry: { file, value },
   });
-}
-
-function rowsOf(source: SourceFile): Row[] {
-  const { path: file, model } = source;
-  const row = (table: Table, key: string, value: unknown): Row => ({ table, key, entry: { file, value } });
   const startsThreads = STARTING_WORDS.some((word) => model.words.has(word));
   return [
     ...model.macros.map((macro) => row('macro', macro.name, macro)),
@@ -116,35 +108,37 @@ function rowsOf(source: SourceFile): Row[] {
     ]),
     ...model.aliases.map((alias) => row('alias', alias.name.name, alias)),
     ...model.globals.map((global) => row('global', global.name.name, global)),
-    ...model.prototypes.map((signature) =>
-      row('prototype', functionKey(ownerOf(signature), signature.name), signature),
-    ),
-    ...definitionsIn(source).flatMap((entry): Row[] => [
-      { table: 'definition', key: functionKey(ownerOf(entry.value), entry.value.name), entry },
-      { table: 'method', key: functionKey(ownerOf(entry.value), '*'), entry },
-      ...(startsThreads ? habitsOf(entry.value).handedOut : []).map((name) => row('starter', name, entry.id)),
+    ...model.prototypes.map((signature) => row('prototype', signature.name, signature, ownerOf(signature))),
+    ...definitions.flatMap((entry): Row[] => [
+      { table: 'definition', name: entry.value.name, owner: ownerOf(entry.value), entry },
+      { table: 'method', name: methodsKey(ownerOf(entry.value)), owner: '', entry },
+      ...(startsThreads ? entry.habits.handedOut : []).map((name) => row('starter', name, entry.id)),
     ]),
   ];
 }
 
-/** What others can learn from a row. Neither a position nor a function's body is part of it. */
-function digestOf({ table, entry }: Row): string {
-  const meaning = !isDefinition(entry)
-    ? entry.value
-    : table === 'method'
-      ? [entry.value.role, entry.value.body.body.length > 0, { ...habitsOf(entry.value), handedOut: null }]
-      : { ...entry.value, body: null, initializers: null, errorAt: null };
-  return JSON.stringify([table, meaning], (name, value: unknown) =>
-    ['start', 'end', 'keywordEnd'].includes(name) ? undefined : value,
-  );
+function changedTopics(before: readonly Row[], after: readonly Row[]): string[] {
+  const essencesIn = (rows: readonly Row[]): Set<unknown> =>
+    new Set(rows.map(({ entry }) => entry instanceof Definition && entry.essence));
+  const digests = (rows: readonly Row[], unchanged: ReadonlySet<unknown>): Map<string, string> => {
+    const byTopic = new Map<string, string>();
+    for (const row of rows) {
+      const topic = topicOf(row.name, row.owner);
+      const digest = row.entry instanceof Definition && unchanged.has(row.entry.essence) ? row.entry.id : digestOf(row);
+      byTopic.set(topic, (byTopic.get(topic) ?? '') + digest);
+    }
+    return byTopic;
+  };
+  const [old, current] = [digests(before, essencesIn(after)), digests(after, essencesIn(before))];
+  return [...new Set([...old.keys(), ...current.keys()])].filter((topic) => old.get(topic) !== current.get(topic));
 }
 
-function changedKeys(before: readonly Row[], after: readonly Row[]): string[] {
-  const digests = (rows: readonly Row[]): Map<string, string> => {
-    const byKey = new Map<string, string>();
-    for (const row of rows) byKey.set(row.key, (byKey.get(row.key) ?? '') + digestOf(row));
-    return byKey;
-  };
-  const [old, current] = [digests(before), digests(after)];
-  return [...new Set([...old.keys(), ...current.keys()])].filter((key) => old.get(key) !== current.get(key));
+/** What others can learn from a row. Neither a position nor a function's body is part of it. */
+function digestOf({ table, name, entry }: Row): string {
+  const meaning = !(entry instanceof Definition)
+    ? entry.value
+    : table === 'method'
+      ? [entry.value.role, { ...entry.habits, handedOut: null }]
+      : { ...entry.value, body: null, initializers: null };
+  return meaningOf([table, name, meaning]);
 }

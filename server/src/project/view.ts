@@ -1,3 +1,4 @@
+import { remember } from '../../../common/remember';
 import type { Callee, CallQuery, Lineage, MemberCare, Names } from '../flow/names';
 import {
   ownerOf,
@@ -9,18 +10,20 @@ import {
   type Type,
 } from '../syntax/model';
 import type { Api } from './api';
-import { resolveCall, signaturesIn } from './callees';
-import { habitsOf } from './habits';
+import { keyOfCall, resolveCall, signaturesIn } from './callees';
+import type { Definition } from './definition';
 import type { Includes } from './includes';
+import type { Answers, Dependencies, LookUps } from './look-ups';
 import type { Neighbours } from './neighbours';
 import type { Settings } from './settings';
 import { STANDARD_BASES, STANDARD_OWNERS } from './standard-api';
 import { SELF_OWNING_CLASSES } from './symbian-api';
-import { functionKey, type Definition, type Entry, type Symbols, type Table } from './symbols';
+import { methodsKey, topicOf, type Entry, type Symbols, type Table } from './symbols';
 
 /** All that the project declares. */
 export interface Declarations {
   readonly symbols: Symbols;
+  readonly lookUps: LookUps;
   readonly includes: Includes;
   readonly neighbours: Neighbours;
   readonly api: Api;
@@ -34,28 +37,35 @@ const MAX_DEPTH = 8;
 
 /** The project as one function sees it. It notes each name that is looked up, found or not. */
 export class View implements Names {
-  readonly lookUps = new Set<string>();
+  readonly dependencies: Dependencies;
   /** Something was asked whose answer can change although none of those names does. */
   isVolatile = false;
-  private readonly lineages = new Map<string, Lineage>();
-  private readonly classes = new Map<string, Entry<ClassModel> | undefined>();
-  private readonly cares = new Map<string, MemberCare>();
+  private known?: Answers;
 
   constructor(
     readonly declarations: Declarations,
     readonly file: string,
     readonly caller: FunctionModel,
-  ) {}
-
-  all<T extends Table>(table: T, name: string): ReturnType<typeof this.declarations.symbols.get<T>> {
-    this.lookUps.add(name);
-    return this.declarations.symbols.get(table, name);
+  ) {
+    this.dependencies = declarations.lookUps.dependenciesOf(file);
   }
 
-  included<T extends Entry<unknown>>(entries: readonly T[], from = this.file): T[] {
-    return entries.length === 0
-      ? []
-      : entries.filter(({ file }) => this.declarations.includes.visibleFrom(from).has(file));
+  private get answers(): Answers {
+    const { file, caller, declarations } = this;
+    if (this.known?.revision !== declarations.symbols.revision)
+      this.known = declarations.lookUps.answersFor([file, caller.scope, caller.templateParameters].join('\n'));
+    return this.known;
+  }
+
+  all<T extends Table>(table: T, name: string, owner = ''): ReturnType<typeof this.declarations.symbols.get<T>> {
+    this.dependencies.topics.add(topicOf(name, owner));
+    return this.declarations.symbols.get(table, name, owner);
+  }
+
+  included<T extends Entry<unknown>>(entries: readonly T[], from = this.file): readonly T[] {
+    if (entries.length === 0) return entries;
+    const visible = this.declarations.includes.visibleFrom(from);
+    return entries.filter(({ file }) => visible.has(file));
   }
 
   nearest<T extends Entry<unknown>>(entries: readonly T[], from = this.file): T[] {
@@ -64,9 +74,8 @@ export class View implements Names {
 
   /** One that the file includes, or else the nearest: the include that leads to it may not resolve. */
   classNamed(name: string, from = this.file): Entry<ClassModel> | undefined {
-    if (from !== this.file) return this.best(this.all('class', name), from);
-    if (!this.classes.has(name)) this.classes.set(name, this.best(this.all('class', name), from));
-    return this.classes.get(name);
+    const key = from === this.file ? name : `${name}\n${from}`;
+    return remember(this.answers.classes, key, () => this.best(this.all('class', name), from));
   }
 
   /** Those of a class's functions that belong to the class of that name which this file sees. */
@@ -93,11 +102,13 @@ export class View implements Names {
   }
 
   resolveCall(query: CallQuery): Callee {
-    return resolveCall(this, query);
+    return remember(this.answers.calls, keyOfCall(query, this.caller), () => resolveCall(this, query));
   }
 
   macros(name: string): readonly Macro[] {
-    return this.nearest(this.included(this.all('macro', name))).map(({ value }) => value);
+    return remember(this.answers.macros, name, () =>
+      this.nearest(this.included(this.all('macro', name))).map(({ value }) => value),
+    );
   }
 
   isDefined(name: string): boolean | undefined {
@@ -109,20 +120,7 @@ export class View implements Names {
   }
 
   lineage(className: string): Lineage {
-    const known = this.lineages.get(className);
-    if (known) return known;
-    const names = new Set([className]);
-    let isComplete = true;
-    for (const name of names) {
-      const definition = this.classNamed(name);
-      const standardBases = STANDARD_BASES.get(name);
-      isComplete &&= (definition ?? standardBases) !== undefined && !this.hasNamesake(name);
-      for (const base of standardBases ?? []) names.add(base);
-      for (const base of definition?.value.bases ?? []) names.add(this.expandAlias(base).name);
-    }
-    const lineage = { names: [...names], isComplete };
-    this.lineages.set(className, lineage);
-    return lineage;
+    return remember(this.answers.lineages, className, () => this.findLineage(className));
   }
 
   expandAlias(type: Type, depth = 0): Type {
@@ -167,16 +165,13 @@ export class View implements Names {
   }
 
   memberCare(className: string, field: string): MemberCare {
-    const key = `${className}::${field}`;
-    const care = this.cares.get(key) ?? this.findCare(className, field);
-    this.cares.set(key, care);
-    return care;
+    return remember(this.answers.cares, `${className}::${field}`, () => this.findCare(className, field));
   }
 
   hasDestructor(className: string): boolean {
     return this.lineage(className).names.some((name) =>
       (['prototype', 'definition'] as const).some(
-        (table) => this.ofClass<Entry<unknown>>(name, this.all(table, `${name}::~${name}`)).length > 0,
+        (table) => this.ofClass<Entry<unknown>>(name, this.all(table, `~${name}`, name)).length > 0,
       ),
     );
   }
@@ -185,7 +180,7 @@ export class View implements Names {
     if (pointers > 0 || isReference || depth > MAX_DEPTH) return false;
     const definitions = this.lineage(name).names.flatMap((className) => this.classNamed(className)?.value ?? []);
     if (definitions.length === 0) return STANDARD_OWNERS.test(name);
-    const hasWork = ({ value }: Definition): boolean => value.role === 'destructor' && value.body.body.length > 0;
+    const hasWork = (method: Definition): boolean => method.value.role === 'destructor' && !method.habits.isEmpty;
     return definitions.some(
       (type) =>
         this.methodsOf(type.name).some(hasWork) ||
@@ -194,11 +189,26 @@ export class View implements Names {
   }
 
   ownsItself(className: string): boolean {
-    return this.lineage(className).names.some(
-      (name) =>
-        SELF_OWNING_CLASSES.test(name) ||
-        this.methodsOf(name).some(({ value }) => habitsOf(value).destroyed.includes('this')),
+    return remember(this.answers.selfOwning, className, () =>
+      this.lineage(className).names.some(
+        (name) =>
+          SELF_OWNING_CLASSES.test(name) ||
+          this.methodsOf(name).some((method) => method.mentions('this') && method.habits.destroyed.includes('this')),
+      ),
     );
+  }
+
+  private findLineage(className: string): Lineage {
+    const names = new Set([className]);
+    let isComplete = true;
+    for (const name of names) {
+      const definition = this.classNamed(name);
+      const standardBases = STANDARD_BASES.get(name);
+      isComplete &&= (definition ?? standardBases) !== undefined && !this.hasNamesake(name);
+      for (const base of standardBases ?? []) names.add(base);
+      for (const base of definition?.value.bases ?? []) names.add(this.expandAlias(base).name);
+    }
+    return { names: [...names], isComplete };
   }
 
   /** Whether the file sees classes of this name in different scopes, which are then hard to tell apart. */
@@ -219,8 +229,10 @@ export class View implements Names {
   private findCare(className: string, field: string): MemberCare {
     const owner = this.ownerOfField(className, field)?.name ?? className;
     const methods = [...new Set([className, owner])].flatMap((name) => this.methodsOf(name));
+    // Only a body that names the member needs reading.
+    const users = methods.filter((method) => method.mentions(field));
     const some = (habit: 'destroyed' | 'closed' | 'shared' | 'passedOn'): boolean =>
-      methods.some(({ value }) => habitsOf(value)[habit].includes(field));
+      users.some(({ habits }) => habits[habit].includes(field));
     const isPointer = (this.fieldType(className, field)?.pointers ?? 1) > 0;
     if (isPointer && some('shared')) return 'shares';
     if (some('destroyed')) return 'destroys';
@@ -230,7 +242,7 @@ export class View implements Names {
   }
 
   private methodsOf(className: string): Definition[] {
-    return className === '' ? [] : this.ofClass(className, this.all('method', functionKey(className, '*')));
+    return className === '' ? [] : this.ofClass(className, this.all('method', methodsKey(className)));
   }
 
   private ownerOfField(className: string, field: string): ClassModel | undefined {

@@ -164,14 +164,21 @@ export interface Signature {
   readonly isInternal: boolean;
 }
 
-export interface FunctionModel extends Signature, Span {
+/** A function as its file is first read. Most bodies are read later, and only if something needs them. */
+export interface FunctionOutline extends Signature, Span {
   readonly initializers: readonly Call[];
-  readonly body: Block;
   readonly templateParameters: readonly string[];
   /** Sides of an `#if` that cuts through a statement, of which only one could be read. */
   readonly assumedBuilds: readonly BuildCondition[];
-  /** Where the first syntax error is. */
+  /** The opening brace of its body, and of each handler of a function try block. */
+  readonly bodyStarts: readonly number[];
+  readonly body?: Block;
+  /** Where the first syntax error is, in what has been read. */
   readonly errorAt?: number;
+}
+
+export interface FunctionModel extends FunctionOutline {
+  readonly body: Block;
 }
 
 export interface Field {
@@ -218,7 +225,7 @@ export interface FileModel {
   readonly globals: readonly Field[];
   /** Functions that are declared without a body. */
   readonly prototypes: readonly Signature[];
-  readonly functions: readonly FunctionModel[];
+  readonly functions: readonly FunctionOutline[];
   /** Where function bodies begin whose heads could not be read. */
   readonly lostFunctions: readonly number[];
   /** The comments that speak to a checker. */

@@ -9,7 +9,10 @@ export const MAX_NESTING = 600;
 
 const LEAVES = new Set(['identifier', 'field_identifier', 'type_identifier', 'string_literal', 'number_literal']);
 
-export type Parse = (masked: Masked) => SyntaxNode;
+export interface Parse {
+  file(masked: Masked): SyntaxNode;
+  body(fragment: Fragment): SyntaxNode;
+}
 
 let loading: Promise<Parse> | undefined;
 
@@ -65,6 +68,9 @@ async function createParser(): Promise<Parse> {
     return unwrapped;
   };
 
-  return ({ outline, bodies }) =>
-    parseFragment(outline, new SyntaxNode(outline, 'translation_unit', null, 0, outline.text.length), bodies);
+  return {
+    file: ({ outline, bodies }) =>
+      parseFragment(outline, new SyntaxNode(outline, 'translation_unit', null, 0, outline.text.length), bodies),
+    body: (fragment) => parseBody(fragment, null),
+  };
 }

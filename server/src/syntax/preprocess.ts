@@ -4,6 +4,7 @@ import type { BuildCondition } from './model';
 import { isMacroName, scan, type Token } from './tokens';
 
 const MAX_CONDITIONAL_DEPTH = 200;
+const CONDITIONAL = /^#\s*(if|el|endif)/;
 
 export interface MacroText {
   readonly name: string;
@@ -66,6 +67,18 @@ export function preprocess(tokens: readonly Token[], defines: Defines): Preproce
   return result;
 }
 
+/** Whether each `#if` that a part of a file touches lies wholly within it. */
+export function closesItsConditionals(text: string): boolean {
+  let depth = 0;
+  for (const token of text.includes('#') ? scan(text).tokens : []) {
+    const keyword = token.kind === 'directive' ? CONDITIONAL.exec(token.text)?.[1] : undefined;
+    if (keyword === 'if') depth++;
+    else if (keyword && depth === 0) return false;
+    else if (keyword === 'endif') depth--;
+  }
+  return depth === 0;
+}
+
 function directiveParts(directive: Token): { keyword: string; operands: Token[] } {
   const [keyword, ...operands] = scan(directive.text.slice(1).replace(/\\[ \t]*(\r\n?|\n)/g, ' ')).tokens;
   return { keyword: keyword?.text ?? '', operands };
@@ -76,7 +89,7 @@ function nestConditionals(tokens: readonly Token[], defines: Defines): Item[] {
   const open: Conditional[] = [];
   let items = top;
   tokens.forEach((token, index) => {
-    if (token.kind !== 'directive' || !/^#\s*(if|el|endif)/.test(token.text)) {
+    if (token.kind !== 'directive' || !CONDITIONAL.test(token.text)) {
       items.push(token);
       return;
     }

@@ -2,41 +2,61 @@ import type { Defines } from './build-conditions';
 import { looksSymbian } from './dialect';
 import { lowerDeclarations } from './lower/declarations';
 import { integerValue } from './lower/expressions';
-import { mask } from './mask/mask';
-import type { FileModel, FunctionModel, Macro } from './model';
+import { lowerBody } from './lower/statements';
+import { mask, maskBody } from './mask/mask';
+import type { FileModel, FunctionModel, FunctionOutline, Macro } from './model';
 import { loadParser, type Parse } from './parser';
-import { preprocess, type MacroText } from './preprocess';
+import { closesItsConditionals, preprocess, type MacroText } from './preprocess';
 import { isMacroName, scan, type Token } from './tokens';
 
 /** Source text in, plain data out. */
-export type SourceReader = (text: string, defines: Defines) => FileModel;
+export interface SourceReader {
+  readFile(text: string, defines: Defines): FileModel;
+  /** `text` is that of the file. */
+  readFunction(outline: FunctionOutline, text: string, defines: Defines): FunctionModel;
+}
 
 export async function loadSourceReader(): Promise<SourceReader> {
   const parse = await loadParser();
-  return (text, defines) => readSource(parse, text, defines);
+  return {
+    readFile: (text, defines) => readFile(parse, text, defines),
+    readFunction: (outline, text, defines) => readFunction(parse, outline, text, defines),
+  };
 }
 
-function readSource(parse: Parse, text: string, defines: Defines): FileModel {
+function readFile(parse: Parse, text: string, defines: Defines): FileModel {
   const scanned = scan(text);
   const { tokens, includes, macros, assumptions } = preprocess(scanned.tokens, defines);
-  const masked = mask(tokens);
-  const declarations = lowerDeclarations(parse(masked), assumptions);
-  const read = new Set(declarations.functions.flatMap(openingBraces));
+  const masked = mask(tokens, ({ start, end }) => closesItsConditionals(text.slice(start, end)));
+  const declarations = lowerDeclarations(parse.file(masked), assumptions, masked.deferred);
+  const read = new Set(declarations.functions.flatMap(({ bodyStarts }) => bodyStarts));
   return {
     ...declarations,
     includes,
     macros: macros.map((macro) => lowerMacro(parse, macro)),
-    lostFunctions: [...masked.bodies.keys()].filter((start) => !read.has(start)),
+    lostFunctions: [...masked.bodies.keys(), ...masked.deferred]
+      .filter((start) => !read.has(start))
+      .sort((a, b) => a - b),
     pragmas: scanned.comments.filter((comment) => /landingpad-|codescanner::|CSI:/i.test(comment.text)),
     looksSymbian: looksSymbian(scanned.tokens, includes),
     words: wordsOf(scanned.tokens),
   };
 }
 
-function openingBraces({ body }: FunctionModel): number[] {
-  const [first] = body.body;
-  const isFunctionTryBlock = first?.kind === 'try' && first.start === body.start;
-  return isFunctionTryBlock ? [first, ...first.handlers].map((part) => part.body.start) : [body.start];
+function readFunction(parse: Parse, outline: FunctionOutline, text: string, defines: Defines): FunctionModel {
+  const {
+    body,
+    bodyStarts: [start = 0],
+    end,
+    errorAt,
+  } = outline;
+  if (body) return { ...outline, body };
+  const node = parse.body(maskBody(preprocess(scan(text.slice(start, end), start).tokens, defines).tokens));
+  return {
+    ...outline,
+    body: lowerBody(node),
+    errorAt: errorAt ?? (node.hasError ? node.firstError().start : undefined),
+  };
 }
 
 function wordsOf(tokens: readonly Token[], words = new Set<string>()): Set<string> {
@@ -61,8 +81,9 @@ function lowerMacro(parse: Parse, { name, parameters, tokens, builds }: MacroTex
     .join(' ')
     .replace(/ ## /g, '')
     .replace(/(\bL ?)?# \w+/g, '""');
-  const [wrapper] = lowerDeclarations(parse(mask(scan(`void m() { ${text}; }`).tokens)), []).functions;
-  return { name, parameters, builds, body: wrapper?.errorAt === undefined ? wrapper?.body.body : undefined };
+  const masked = mask(scan(`void m() { ${text}; }`).tokens, () => false);
+  const [wrapper] = lowerDeclarations(parse.file(masked), [], masked.deferred).functions;
+  return { name, parameters, builds, body: wrapper?.errorAt === undefined ? wrapper?.body?.body : undefined };
 }
 
 /** Where an identifier occurs outside comments and strings. */

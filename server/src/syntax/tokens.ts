@@ -21,10 +21,12 @@ const RAW_STRING = String.raw`R"(?<delimiter>[^\s()\\"]{0,16})\([^]*?(?:\)\k<del
 const COMMENT = new RegExp(`${BLOCK_COMMENT}|${LINE_COMMENT}`, 'y');
 const STRING = new RegExp(`(?:u8|[uUL])?(?:${RAW_STRING}|${QUOTED})(?:(?<=")(?:sv?|_[a-z]\\w*)\\b)?`, 'y');
 const DIRECTIVE = new RegExp(String.raw`#(?:\\[ \t]*(?:\r\n?|\n)|${BLOCK_COMMENT}|${QUOTED}|(?!//)[^\r\n])*`, 'y');
+/** A quicker test for most words: those in ASCII that are not the prefix of a string. */
+const PLAIN_WORD = /[A-Za-z_]\w*(?=[ -!#%&(-/:-@[-^\t\r\n{-~])/y;
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/uy;
 const NUMBER = /\.?\d(?:[eEpP][+-]|'\w|[\w.])*/y;
 const PUNCTUATION = /->\*?|\.\.\.|::|\+\+|--|&&|\|\||##|(?:<<|>>|[-+*/%&|^!=<>])=?|[^]/y;
-const BLANK = /[\s\\\0\x1a]/; // eslint-disable-line no-control-regex -- DOS editors end a file with Ctrl-Z
+const BLANK = /[\s\\\0\x1a]/y; // eslint-disable-line no-control-regex -- DOS editors end a file with Ctrl-Z
 
 const EVERY_BUILD: readonly BuildCondition[] = [];
 
@@ -33,52 +35,66 @@ export interface Scan {
   readonly comments: Comment[];
 }
 
-/** Splits C++ into tokens. A preprocessor line is one token. */
-export function scan(text: string): Scan {
+/** Splits C++ into tokens. A preprocessor line is one token. `offset` is where the text stands in its file. */
+export function scan(text: string, offset = 0): Scan {
   const tokens: Token[] = [];
   const comments: Comment[] = [];
-  let start = 0;
-  const line = { isEmpty: true };
+  let at = 0;
+  let startsLine = true;
 
   const matches = (pattern: RegExp): boolean => {
-    pattern.lastIndex = start;
+    pattern.lastIndex = at;
     return pattern.test(text);
   };
-  const take = (kind: Token['kind'], pattern: RegExp): boolean => {
-    if (!matches(pattern)) return false;
-    const end = pattern.lastIndex;
-    const spelling = text.slice(start, end);
+  const take = (kind: Token['kind'], end: number): void => {
+    const spelling = text.slice(at, end);
     const masked = kind === 'string' ? '""' : kind === 'number' ? '0' : spelling;
     tokens.push({
       kind,
       text: spelling,
-      start,
-      end,
-      startsLine: line.isEmpty,
+      start: offset + at,
+      end: offset + end,
+      startsLine,
       masked,
       trailer: '',
       builds: EVERY_BUILD,
     });
-    start = end;
-    line.isEmpty = false;
-    return true;
+    at = end;
+    startsLine = false;
   };
 
-  while (start < text.length) {
-    const character = text.charAt(start);
-    if (character === '\n' || character === '\r') {
-      line.isEmpty = true;
-      start++;
-    } else if (character === ' ' || BLANK.test(character)) {
-      start++;
-    } else if (character === '/' && matches(COMMENT)) {
-      comments.push({ start, end: COMMENT.lastIndex, text: text.slice(start, COMMENT.lastIndex) });
-      start = COMMENT.lastIndex;
-    } else if (character === '#' && line.isEmpty) {
-      take('directive', DIRECTIVE);
-    } else if (!take('string', STRING) && !take('word', WORD) && !take('number', NUMBER)) {
-      take('punctuation', PUNCTUATION);
+  // The commonest characters come first, and need no pattern.
+  while (at < text.length) {
+    const character = text.charAt(at);
+    switch (character) {
+      case '\n':
+      case '\r':
+        startsLine = true;
+        at++;
+        continue;
+      case ' ':
+      case '\t':
+        at++;
+        continue;
+      case '(':
+      case ')':
+      case ';':
+      case ',':
+      case '{':
+      case '}':
+        take('punctuation', at + 1);
+        continue;
     }
+    if (character === '/' && matches(COMMENT)) {
+      comments.push({ start: offset + at, end: offset + COMMENT.lastIndex, text: text.slice(at, COMMENT.lastIndex) });
+      at = COMMENT.lastIndex;
+    } else if (character === '#' && startsLine && matches(DIRECTIVE)) take('directive', DIRECTIVE.lastIndex);
+    else if (matches(PLAIN_WORD)) take('word', PLAIN_WORD.lastIndex);
+    else if (matches(STRING)) take('string', STRING.lastIndex);
+    else if (matches(WORD)) take('word', WORD.lastIndex);
+    else if (matches(NUMBER)) take('number', NUMBER.lastIndex);
+    else if (matches(BLANK)) at++;
+    else if (matches(PUNCTUATION)) take('punctuation', PUNCTUATION.lastIndex);
   }
   return { tokens, comments };
 }

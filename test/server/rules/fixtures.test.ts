@@ -49,7 +49,7 @@ for (const name of readdirSync(folder)) {
       });
       findings = findingsIn(project);
       assert.equal(
-        [...project.files.values()][0].model.functions.filter(({ errorAt }) => errorAt !== undefined).length,
+        [...project.files.values()][0].definitions.filter((each) => each.readModel().errorAt !== undefined).length,
         0,
       );
     });

@@ -8,7 +8,10 @@ describe('reading a source', () => {
   let read;
   before(async () => {
     const reader = await loadSourceReader();
-    read = (text, defines = {}) => reader(text, defines);
+    read = (text, defines = {}) => {
+      const model = reader.readFile(text, defines);
+      return { ...model, functions: model.functions.map((outline) => reader.readFunction(outline, text, defines)) };
+    };
   });
 
   const namesIn = ({ functions }) =>

@@ -1,4 +1,5 @@
-import { spanOf, type Call, type ClassModel, type Field, type FunctionModel, type Signature } from '../model';
+import type { Masked } from '../mask/mask';
+import { spanOf, type Call, type ClassModel, type Field, type FunctionOutline, type Signature } from '../model';
 import type { Preprocessed } from '../preprocess';
 import type { SyntaxNode } from '../syntax-node';
 import { isMacroName } from '../tokens';
@@ -23,7 +24,7 @@ export interface Declarations {
   readonly aliases: Field[];
   readonly globals: Field[];
   readonly prototypes: Signature[];
-  readonly functions: FunctionModel[];
+  readonly functions: FunctionOutline[];
 }
 
 interface Context {
@@ -34,7 +35,11 @@ interface Context {
   readonly templateParameters: readonly string[];
 }
 
-export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['assumptions']): Declarations {
+export function lowerDeclarations(
+  root: SyntaxNode,
+  assumptions: Preprocessed['assumptions'],
+  deferred: Masked['deferred'],
+): Declarations {
   const found: Declarations = { usings: [], classes: [], aliases: [], globals: [], prototypes: [], functions: [] };
 
   const visitChildren = (node: SyntaxNode | undefined, context: Context): void => {
@@ -150,7 +155,8 @@ export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['a
       start,
       end,
       initializers: initializers?.children.flatMap(lowerInitializer) ?? [],
-      body: lowerBody(body),
+      bodyStarts: openingBraces(body),
+      body: deferred.has(body.start) ? undefined : lowerBody(body),
       templateParameters: context.templateParameters,
       assumedBuilds: assumptions.filter(({ at }) => start <= at && at < end).flatMap(({ builds }) => builds),
       errorAt: [initializers, body].find((part) => part?.hasError)?.firstError().start,
@@ -168,6 +174,12 @@ export function lowerDeclarations(root: SyntaxNode, assumptions: Preprocessed['a
 
   visitChildren(root, { scope: [], isAnonymousNamespace: false, templateParameters: [] });
   return found;
+}
+
+function openingBraces(body: SyntaxNode): number[] {
+  const parts =
+    body.type === 'try_statement' ? [body, ...body.children.filter(({ type }) => type === 'catch_clause')] : [];
+  return parts.length > 0 ? parts.map((part) => (part.field('body') ?? part).start) : [body.start];
 }
 
 function lowerInitializer(node: SyntaxNode): Call[] {

@@ -1,6 +1,7 @@
+import type { Span } from '../model';
 import type { Token } from '../tokens';
 import { maskDeclaration, maskDecoration } from './declarations';
-import { findBodies, type Body } from './outline';
+import { findBodies, standsApart } from './outline';
 import { maskNewPointerArray, maskStatement } from './statements';
 import { TokenList } from './token-list';
 
@@ -17,38 +18,53 @@ export interface Masked {
   readonly outline: Fragment;
   /** By the source offset of the opening brace. */
   readonly bodies: ReadonlyMap<number, Fragment>;
+  /** The same offset, of the bodies that are left for later. */
+  readonly deferred: ReadonlySet<number>;
 }
 
 /** Rewrites the macros and dialects that the grammar does not know, with no need for their definitions. */
-export function mask(tokens: readonly Token[]): Masked {
+export function mask(tokens: readonly Token[], mayDefer: (body: Span) => boolean): Masked {
   const list = new TokenList(tokens);
-  const bodies = findBodies(list);
-  let nextBody = 0;
-  for (let index = 0; index < list.length; index++) {
-    if (index > (bodies[nextBody]?.close ?? Infinity)) nextBody++;
-    if (list.isHidden(index) || maskAnywhere(list, index)) continue;
-    if (index > (bodies[nextBody]?.open ?? Infinity)) maskStatement(list, index);
-    else maskDeclaration(list, index);
+  const outline: Token[] = [];
+  const [bodies, deferred] = [new Map<number, Fragment>(), new Set<number>()];
+  let next = 0;
+  const takeDeclarations = (end: number): void => {
+    maskRange(list, next, end, maskDeclaration);
+    for (; next < end; next++) outline.push(tokens[next] as Token);
+  };
+
+  for (const body of findBodies(list)) {
+    const [opening, closing] = [tokens[body.open], tokens[body.close]];
+    if (!opening || !closing) continue;
+    takeDeclarations(body.open);
+    if (standsApart(list, body) && mayDefer({ start: opening.start, end: closing.end })) {
+      deferred.add(opening.start);
+    } else {
+      maskRange(list, body.open + 1, body.close + 1, maskStatement);
+      bodies.set(opening.start, render(tokens.slice(body.open, body.close + 1)));
+    }
+    // Without the semicolon, `void Run() {};` would be read as a variable with an empty initialiser.
+    outline.push({ ...opening, masked: '{;', trailer: '' }, { ...closing, masked: '}', trailer: '' });
+    next = body.close + 1;
   }
-  return separate(tokens, bodies);
+  takeDeclarations(tokens.length);
+  return { outline: render(outline), bodies, deferred };
 }
 
-function separate(tokens: readonly Token[], bodies: readonly Body[]): Masked {
-  const outline: Token[][] = [];
-  const fragments = new Map<number, Fragment>();
-  let next = 0;
-  for (const { open, close } of bodies) {
-    const [opening, closing] = [tokens[open], tokens[close]];
-    if (!opening || !closing) continue;
-    fragments.set(opening.start, render(tokens.slice(open, close + 1)));
-    // Without the semicolon, `void Run() {};` would be read as a variable with an empty initialiser.
-    outline.push(tokens.slice(next, open), [
-      { ...opening, masked: '{;', trailer: '' },
-      { ...closing, masked: '}', trailer: '' },
-    ]);
-    next = close + 1;
-  }
-  return { outline: render([...outline.flat(), ...tokens.slice(next)]), bodies: fragments };
+/** The tokens are those of one body, with its braces. */
+export function maskBody(tokens: readonly Token[]): Fragment {
+  maskRange(new TokenList(tokens), 1, tokens.length, maskStatement);
+  return render(tokens);
+}
+
+function maskRange(
+  list: TokenList,
+  first: number,
+  end: number,
+  maskOwn: (list: TokenList, index: number) => void,
+): void {
+  for (let index = first; index < end; index++)
+    if (!list.isHidden(index) && !maskAnywhere(list, index)) maskOwn(list, index);
 }
 
 function maskAnywhere(list: TokenList, index: number): boolean {

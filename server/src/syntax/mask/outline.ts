@@ -1,5 +1,6 @@
 import type { TokenList } from './token-list';
 
+const DECLARING = new Set(['class', 'struct', 'using', 'NONSHARABLE_CLASS', 'NONSHARABLE_STRUCT']);
 const AFTER_PARAMETERS = ['const', 'volatile', 'noexcept', 'override', 'final', 'try', 'mutable'];
 
 /** A function's body: the indices of its braces. */
@@ -56,6 +57,15 @@ function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'bod
     !has('->', 'requires') &&
     !list.is(brace - 1, ...AFTER_PARAMETERS);
   return initializesMember || initializesVariable ? 'data' : 'body';
+}
+
+/** Whether it can be read later, on its own: it is whole, and declares nothing that other functions could use. */
+export function standsApart(list: TokenList, { open, close }: Body): boolean {
+  const isOfTryBlock = list.text(close + 1) === 'catch' || list.text(list.partner(open - 1) - 1) === 'catch';
+  if (list.partner(open) !== close || isOfTryBlock) return false;
+  for (let index = open + 1; index < close; index++)
+    if (DECLARING.has(list.text(index)) || startsDefinition(list, index)) return false;
+  return true;
 }
 
 /** Closes a body that is still being typed just before the next definition, so that it swallows no others. */
