@@ -8,7 +8,11 @@ import { thirdPartyNotices } from './notices.mjs';
 const require = createRequire(import.meta.url);
 
 const { metafile } = await build({
-  entryPoints: { cli: 'client/src/cli/main.ts', extension: 'client/src/vscode/extension.ts' },
+  entryPoints: {
+    cli: 'client/src/cli/main.ts',
+    'check-job': 'client/src/cli/check/job.ts',
+    extension: 'client/src/vscode/extension.ts',
+  },
   outdir: 'dist',
   bundle: true,
   platform: 'node',

@@ -13,7 +13,7 @@ export function argumentsOf(usage: string, least: number) {
 
 export async function readCorpus(folder: string) {
   const workspace = await Workspace.open(path.resolve(folder));
-  for (const file of await workspace.list(workspace.project.root)) await workspace.load(file);
+  for (const file of await workspace.list(workspace.project.root)) workspace.load(file);
   return workspace;
 }
 

@@ -1,4 +1,5 @@
-import type { FunctionModel } from '../syntax/model';
+import { remember } from '../../../common/remember';
+import { MAX_NESTING, type FunctionModel } from '../syntax/model';
 import { buildGraph } from './build/build-graph';
 import { GraphTooLarge, MAX_NODES } from './build/builder';
 import { summaryOfCall, type SummaryLookup } from './call-summary';
@@ -48,30 +49,30 @@ const KINDS_THAT_COUNT_ITEMS: readonly Sighting['kind'][] = [
 ];
 
 export function calleesOf(graph: Graph): FunctionId[] {
-  const callees = graph.nodes.flatMap(({ operation }) =>
-    operation.kind === 'call' ? [...operation.callee.definitions, ...operation.callee.overrides] : [],
-  );
-  return [...new Set(callees)];
+  const callees = new Set<FunctionId>();
+  for (const { operation } of graph.nodes) {
+    if (operation.kind !== 'call') continue;
+    for (const id of operation.callee.definitions) callees.add(id);
+    for (const id of operation.callee.overrides) callees.add(id);
+  }
+  return [...callees];
+}
+
+function whySkipped({ damage }: FunctionModel, isComplete: boolean): string | undefined {
+  if (damage) return damage.isTooDeep ? `it nests deeper than ${MAX_NESTING} levels` : 'it has a syntax error';
+  return isComplete ? undefined : `its paths take more than ${MAX_STEPS} steps`;
 }
 
 export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Analysis {
   const model = names.caller;
   const summaries = new Map<CallOperation, Summary>();
-  const summaryOf = (call: CallOperation): Summary => {
-    const summary = summaries.get(call) ?? summaryOfCall(call, lookUp);
-    summaries.set(call, summary);
-    return summary;
-  };
+  const workOut = (call: CallOperation): Summary => summaryOfCall(call, lookUp);
+  const summaryOf = (call: CallOperation): Summary => remember(summaries, call, workOut);
 
   const reach = computeReach(graph, names, summaryOf);
   const exploration = explore(graph, names, summaryOf, reach.throws);
   const { journal, isComplete } = exploration;
-  const skipped =
-    model.errorAt !== undefined
-      ? 'it has a syntax error'
-      : isComplete
-        ? undefined
-        : `its paths take more than ${MAX_STEPS} steps`;
+  const skipped = whySkipped(model, isComplete);
 
   // The paths that push three times and pop twice are not the ones that run.
 
@@ -83,7 +84,7 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
   const isCredible = (sighting: Sighting): boolean =>
     !KINDS_THAT_COUNT_ITEMS.includes(sighting.kind) ||
     !(isCounted || hingesOnGuess(journal, sighting, sighting.kind === 'left-in-trap' ? sighting.items : []));
-  const exits = isCounted || model.errorAt !== undefined ? [] : journal.returns.map(({ exit }) => exit);
+  const exits = isCounted || model.damage ? [] : journal.returns.map(({ exit }) => exit);
   const credibleExits = exits.filter((exit) => !isUnbalanced(exit) || !hingesOnGuess(journal, exit, exit.items ?? []));
   return {
     model,

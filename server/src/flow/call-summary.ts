@@ -24,25 +24,37 @@ const TAKES_LATER: Use = { onReturn: 'takes', onLeave: 'unknown' };
 
 export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summary {
   const { callee } = call;
-  const named = { ...summaryOfName(call), ...callee.customary };
-  const [overloads, overrides] = [callee.definitions, callee.overrides].map((ids) =>
-    ids.flatMap((id) => lookUp(id) ?? []).map((body) => givenArguments(body, call)),
-  );
-  const bodies = [...(overloads ?? []), ...(overrides ?? [])];
-  if (bodies.length === 0) return { ...named, ...callee.stated };
+  const named = overlaid(summaryOfName(call), callee.customary);
+  const bodiesOf = (ids: readonly FunctionId[]): Summary[] =>
+    ids
+      .map(lookUp)
+      .filter((body) => body !== undefined)
+      .map((body) => givenArguments(body, call));
+  const overloads = bodiesOf(callee.definitions);
+  const overrides = bodiesOf(callee.overrides);
+  const bodies = overloads.concat(overrides);
+  if (bodies.length === 0) return overlaid(named, callee.stated);
 
   // Which overload is meant is unknown, so all must leave. Where only some overrides do, the fault is theirs.
-  const leaving = [overloads, overrides].flatMap((group) =>
-    group?.every(({ leaves }) => leaves !== 'never') ? group : [],
-  );
+  const leaving = ifAllLeave(overloads).concat(ifAllLeave(overrides));
+  const summary = withBody(call, named, bodies.reduce(agree), leaving);
+  if (bodies.length === 1) return overlaid(summary, callee.stated);
+
   // Any override may be the one that runs, but only what all the overloads do is known.
   const known = <T>(of: (summary: Summary) => readonly T[]): T[] => {
-    const [first = [], ...others] = (overloads ?? []).map(of);
+    const [first = [], ...others] = overloads.map(of);
     const shared = first.filter((item) => others.every((other) => other.includes(item)));
-    return [...new Set([...shared, ...(overrides ?? []).flatMap(of)])].sort();
+    return [...new Set([...shared, ...overrides.flatMap(of)])].sort();
   };
-  const summary = withBody(call, named, bodies.reduce(agree), leaving);
   return { ...summary, throws: known(({ throws }) => throws), traits: known(({ traits }) => traits), ...callee.stated };
+}
+
+function overlaid(summary: Summary, known: Partial<Summary> | undefined): Summary {
+  return known ? { ...summary, ...known } : summary;
+}
+
+function ifAllLeave(bodies: Summary[]): Summary[] {
+  return bodies.every(({ leaves }) => leaves !== 'never') ? bodies : [];
 }
 
 function givenArguments(body: Summary, { args }: CallOperation): Summary {

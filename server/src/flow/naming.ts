@@ -17,7 +17,7 @@ const ACRONYM =
 
 /** The suffix by which a name says that it may leave. */
 export function suffixOf(name: string): Suffix | undefined {
-  const match = SUFFIX.exec(name);
+  const match = name.includes('L') && SUFFIX.exec(name);
   if (!match || match.index === 0 || isMacroName(name) || ACRONYM.test(name)) return undefined;
   const [letters] = match;
   const pushes = letters === 'LP' ? -1 : Number(/\d/.exec(letters)?.[0] ?? letters.replace(/[LD]/g, '').length);

@@ -40,8 +40,8 @@ const MAX_CANDIDATES = 4;
 type SummaryOf = (call: CallOperation) => Summary;
 
 export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): Reach {
-  const summaryAt = ({ operation }: Node): Summary | undefined =>
-    operation.kind === 'call' ? summaryOf(operation) : undefined;
+  const summaries = graph.nodes.map(({ operation }) => (operation.kind === 'call' ? summaryOf(operation) : undefined));
+  const summaryAt = ({ index }: Node): Summary | undefined => summaries[index];
   const nodes = reachable(graph, summaryAt, () => false);
   const pushes = (node: Node, need: 'needsTrap' | 'needsCleanupStack'): boolean =>
     node.operation.kind === 'push' || summaryAt(node)?.[need] === true;
@@ -69,10 +69,9 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
         )
         .map(({ site }) => site),
     ),
-    traits: nodes.flatMap((node) => {
-      const traits = summaryAt(node)?.traits ?? [];
-      return traits.length > 0 ? { node, traits } : [];
-    }),
+    traits: nodes
+      .filter((node) => summaryAt(node)?.traits.length)
+      .map((node) => ({ node, traits: summaryAt(node)?.traits ?? [] })),
     pushesWithoutStack: beforeInstalling.filter((node) => pushes(node, 'needsCleanupStack')).map(({ site }) => site),
     pushesWithoutTrap: nodes
       .filter((node) => pushes(node, 'needsTrap') && !catcherOfLeave(node))
@@ -98,10 +97,8 @@ function quietingArguments(
       return [];
     const assumed = ({ operation }: Node): Scalar | undefined =>
       operation.kind === 'assume' && operation.place === place ? operation.value : undefined;
-    const candidates = [...new Set([0, ...graph.nodes.flatMap((node) => assumed(node)?.isNot ?? [])])].slice(
-      0,
-      MAX_CANDIDATES,
-    );
+    const compared = graph.nodes.filter(assumed).flatMap((node) => assumed(node)?.isNot ?? []);
+    const candidates = [...new Set([0, ...compared])].slice(0, MAX_CANDIDATES);
     return candidates.flatMap((value) => {
       const reached = new Set(reachable(graph, summaryAt, (node) => !meet(assumed(node) ?? ANYTHING, exactly(value))));
       return failing.some((node) => reached.has(node)) ? [] : { index, value };
@@ -124,7 +121,7 @@ function reachable(
     const catcher = catcherOfLeave(node);
     // Any call may leave for all we know, so the code that handles a trapped error counts as reachable.
     if (catcher?.kind === 'trap' && (summary || canLeave(node, summary))) pending.push(catcher.landing);
-    if (summary?.returns !== false && !stopsAt(node)) pending.push(...node.next);
+    if (summary?.returns !== false && !stopsAt(node)) for (const next of node.next) pending.push(next);
   }
   return graph.nodes.filter(({ index }) => isSeen[index]);
 }

@@ -192,11 +192,12 @@ function withoutRefusals(use: Use | undefined, { leaves }: Reach): Use | undefin
 }
 
 function clearedMembers({ graph, summaryOf }: Evidence): string[] {
-  const cleared = graph.nodes.flatMap(({ operation }) => {
-    if (operation.kind === 'call') return operation.callee.isOwnMethod ? summaryOf(operation).clearsMembers : [];
-    const isCleared =
-      operation.kind === 'assign' && operation.target.kind === 'member' && operation.value.constant?.signs === ZERO;
-    return isCleared ? [operation.target.name] : [];
-  });
-  return [...new Set(cleared)].sort();
+  const cleared = new Set<string>();
+  for (const { operation } of graph.nodes) {
+    if (operation.kind === 'call' && operation.callee.isOwnMethod)
+      for (const member of summaryOf(operation).clearsMembers) cleared.add(member);
+    if (operation.kind === 'assign' && operation.target.kind === 'member' && operation.value.constant?.signs === ZERO)
+      cleared.add(operation.target.name);
+  }
+  return [...cleared].sort();
 }

@@ -58,7 +58,7 @@ export class Editor implements Client {
   /** A file as the editor now has it. Undefined if it is excluded, or its project's settings are wrong. */
   async read(uri: string): Promise<Opened | undefined> {
     const folder = isOwnText(uri) ? await this.folders.of(pathOf(uri)) : undefined;
-    const file = await folder?.read(pathOf(uri), () => this.buffers);
+    const file = folder?.read(pathOf(uri), this.buffers);
     return (
       folder &&
       file && { workspace: folder.workspace, project: folder.workspace.project, file, preferences: folder.preferences }

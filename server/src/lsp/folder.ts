@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { setImmediate as yieldToMessages } from 'node:timers/promises';
 import { findRoot, isInside, isSource } from '../project/files';
 import { SETTINGS_FILE } from '../project/settings';
 import type { SourceFile } from '../project/source-file';
@@ -40,7 +41,8 @@ export class Folder {
     const { project } = this.workspace;
     for (const [done, file] of this.sources.entries()) {
       if (this.isClosed) return;
-      if (!project.files.has(file)) await this.workspace.load(file);
+      if (!project.files.has(file)) this.workspace.load(file);
+      await yieldToMessages();
       progress.report(done, this.sources.length);
     }
     project.isWhole = this.isIndexed;
@@ -52,13 +54,11 @@ export class Folder {
   }
 
   /** It needs only its own headers, and so never waits for the index. */
-  async read(file: string, buffers: () => ReadonlyMap<string, string>): Promise<SourceFile | undefined> {
+  read(file: string, buffers: ReadonlyMap<string, string>): SourceFile | undefined {
     const { workspace } = this;
     if (workspace.isExcluded(file)) return undefined;
-    this.takeBuffers(buffers());
-    if (!workspace.project.isWhole) await workspace.loadSurroundings([file], this.sources);
-    // The user may have typed while the headers were read.
-    this.takeBuffers(buffers());
+    this.takeBuffers(buffers);
+    if (!workspace.project.isWhole) workspace.loadSurroundings([file], this.sources);
     return workspace.project.files.get(file);
   }
 
@@ -72,10 +72,10 @@ export class Folder {
   }
 
   /** The file on disk counts again. */
-  async releaseBuffer(file: string): Promise<void> {
+  releaseBuffer(file: string): void {
     if (!this.workspace.overlays.delete(file)) return;
     if (this.isIndexed && !this.sources.includes(file)) this.workspace.project.remove(file);
-    else await this.workspace.load(file);
+    else this.workspace.load(file);
   }
 
   /** A folder that comes or goes is announced without its files, so the list is made again. */
@@ -86,6 +86,10 @@ export class Folder {
     const after = new Set(this.sources);
     for (const file of before) if (!after.has(file) && !workspace.overlays.has(file)) workspace.project.remove(file);
     const touched = new Set(changed.filter(isSource));
-    for (const file of after) if (!before.has(file) || touched.has(file)) await workspace.load(file);
+    for (const file of after) {
+      if (before.has(file) && !touched.has(file)) continue;
+      workspace.load(file);
+      await yieldToMessages();
+    }
   }
 }

@@ -121,7 +121,7 @@ class Server {
   }
 
   private async close(uri: string): Promise<void> {
-    for (const folder of await this.folders.all()) await folder.releaseBuffer(pathOf(uri));
+    for (const folder of await this.folders.all()) folder.releaseBuffer(pathOf(uri));
     this.publisher.schedule();
   }
 

@@ -24,9 +24,9 @@ type Identity = Pick<Finding, 'file' | 'function' | 'rule' | 'subject'>;
 export class Baseline {
   private readonly counts = new Map<string, number>();
 
-  private constructor(
+  constructor(
     readonly file: string,
-    private readonly entries: readonly Entry[],
+    readonly entries: readonly Entry[],
   ) {
     for (const entry of entries) this.counts.set(keyOf(entry), (this.counts.get(keyOf(entry)) ?? 0) + entry.count);
   }

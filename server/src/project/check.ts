@@ -67,9 +67,8 @@ function checkFunction(
   if (analysed && !reason && drafts.length === 0) project.program.markClean(definition, analysed.view, ruleSet);
   if (!reason) return { drafts };
 
-  const { errorAt, nameSpan } = analysed?.analysis.model ?? definition.value;
-  const span = errorAt === undefined ? nameSpan : { start: errorAt, end: errorAt + 1 };
-  return { drafts, skipped: { span, function: within, reason } };
+  const { damage, nameSpan } = analysed?.analysis.model ?? definition.value;
+  return { drafts, skipped: { span: damage ?? nameSpan, function: within, reason } };
 }
 
 /** Drops what comments silence, and reports the comments that silence nothing of the rules that ran. */

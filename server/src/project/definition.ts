@@ -43,7 +43,7 @@ export class Definition {
   }
 }
 
-const POSITIONS = new Set(['start', 'end', 'keywordEnd', 'bodyStarts', 'errorAt']);
+const POSITIONS = new Set(['start', 'end', 'keywordEnd', 'bodyStarts']);
 
 /** A part of a model as text, without its positions. */
 export function meaningOf(part: unknown): string {

@@ -1,6 +1,5 @@
 // Finding and reading source files.
-import { existsSync } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { globby } from 'globby';
@@ -9,7 +8,7 @@ import { UserError } from '../../../common/errors';
 import { SETTINGS_FILE } from './settings';
 
 export const SOURCE_GLOB = '**/*.{cpp,cc,cxx,c++,cp,cia,h,hh,hpp,hxx,inl,hrh}';
-export const MAX_FILE_BYTES = 16 << 20;
+export const MAX_FILE_BYTES = 8 << 20;
 
 const hasSourceName = picomatch(SOURCE_GLOB, { nocase: true, dot: true });
 
@@ -63,11 +62,11 @@ export async function findSources(folder: string): Promise<string[]> {
     .sort();
 }
 
-export async function readSource(file: string, encoding: string): Promise<string> {
-  const status = await stat(file);
+export function readSource(file: string, encoding: string): string {
+  const status = statSync(file);
   if (!status.isFile()) throw new UserError('it is not a regular file');
   if (status.size > MAX_FILE_BYTES) throw new UserError(`it is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB`);
-  const text = legacyHookDecode(await readFile(file), encoding);
+  const text = legacyHookDecode(readFileSync(file), encoding);
   if ((text.slice(0, 1000).match(/\0/g)?.length ?? 0) > Math.min(text.length, 1000) / 20)
     throw new UserError('it is not text; if it is UTF-16 with no byte order mark, set "encoding"');
   return text;

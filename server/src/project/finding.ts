@@ -1,9 +1,9 @@
 import type { Fix, Severity } from '../rules/rule';
 import type { BuildCondition, Span } from '../syntax/model';
-import type { SourceFile } from './source-file';
+import type { SourceText } from './source-text';
 
 export interface Location {
-  readonly file: SourceFile;
+  readonly file: SourceText;
   readonly span: Span;
 }
 

@@ -6,7 +6,7 @@ import { globby } from 'globby';
 import { UserError } from '../../../common/errors';
 import { segmentsOf } from '../../../common/system-code';
 import { ownerOf, type FunctionOutline } from '../syntax/model';
-import { isInside, readSource, SOURCE_GLOB } from './files';
+import { isInside, SOURCE_GLOB } from './files';
 import { readPrintedName, type PrintedName } from './printed-name';
 import { Workspace } from './workspace';
 
@@ -113,15 +113,10 @@ export class Locator {
     // Many projects have a util.cpp. The function tells whether it is this one, and which of several.
     const needsProof = name !== undefined && (most === 1 || best.length > 1);
     const proved = [];
-    for (const file of best)
-      if (!needsProof || (await textOf(file, workspace)).includes(wordOf(name))) proved.push(file);
+    for (const file of best) if (!needsProof || workspace.peek(file).text?.includes(wordOf(name))) proved.push(file);
     const file = only(proved);
     return file === undefined ? undefined : { file };
   }
-}
-
-function textOf(file: string, { project }: Workspace): Promise<string> {
-  return readSource(file, project.settings.encoding).catch(() => '');
 }
 
 /** Parses only the files that hold both a wanted name and that of its class. */
@@ -133,7 +128,7 @@ async function definitionsFor(
   const wantedByWord = groupBy(wanted, wordOf);
   const definitions: Definition[] = [];
   for (const file of wanted.length > 0 ? files : []) {
-    const text = await textOf(file, workspace);
+    const text = workspace.peek(file).text ?? '';
     const words = new Set(text.match(WORD));
     const isMentioned = ({ scope }: PrintedName): boolean => scope.slice(-1).every((owner) => words.has(owner));
     if (![...words].some((word) => wantedByWord.get(word)?.some(isMentioned))) continue;

@@ -1,4 +1,5 @@
 // Who else uses a function's name.
+import { remember } from '../../../common/remember';
 import { tryBuildGraph } from '../flow/analyse';
 import type { References, Role } from '../rules/rule';
 import { contains, ownerOf, type Signature, type Span } from '../syntax/model';
@@ -43,24 +44,40 @@ export function isNameTaken(view: View, name: string): boolean {
 
 export function findReferences(project: Project, view: View): References {
   const { caller } = view;
-  const family = familyOf(view);
   const isLocal = caller.isInternal && !/\.(h\w*|inl)$/i.test(view.file);
   const files = [...project.files.values()].filter(
     ({ path, model }) => model.words.has(caller.name) && (!isLocal || path === view.file),
   );
-  const places: { file: string; span: Span }[] = [];
-  let isExact = isLocal || project.isWhole;
-  for (const file of files) {
-    const meanings = meaningsIn(project, file, view, family);
-    for (const start of occurrencesOf(caller.name, file.text)) {
-      const span = { start, end: start + caller.name.length };
-      const meaning = meanings.get(span.end) ?? 'unknown';
-      if (meaning !== 'ours' && meaning !== 'other') isExact = false;
-      if (meaning === 'ours' || (meaning === 'unknown' && isLikelyOurs(project, file, span, view)))
-        places.push({ file: file.path, span });
-    }
-  }
-  return { places, isExact };
+  const known = new Map<SourceFile, Mention[]>();
+  const mentions = (file: SourceFile): Mention[] => remember(known, file, () => mentionsIn(project, file, view));
+  return {
+    isExact: () =>
+      (isLocal || project.isWhole) &&
+      files.every((file) => mentions(file).every(({ meaning }) => meaning !== 'unknown')),
+    places: () =>
+      files.flatMap((file) =>
+        mentions(file)
+          .filter(
+            ({ span, meaning }) =>
+              meaning === 'ours' || (meaning === 'unknown' && isLikelyOurs(project, file, span, view)),
+          )
+          .map(({ span }) => ({ file: file.path, span })),
+      ),
+  };
+}
+
+interface Mention {
+  readonly span: Span;
+  readonly meaning: Meaning;
+}
+
+function mentionsIn(project: Project, file: SourceFile, home: View): Mention[] {
+  const { name } = home.caller;
+  const meanings = meaningsIn(project, file, home, familyOf(home));
+  return occurrencesOf(name, file.text).map((start) => {
+    const end = start + name.length;
+    return { span: { start, end }, meaning: meanings.get(end) ?? 'unknown' };
+  });
 }
 
 /** The classes whose function of this name must be renamed with it: for a virtual one, those above and below. */

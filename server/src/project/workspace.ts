@@ -18,7 +18,7 @@ export class Workspace {
   readonly overlays = new Map<string, string>();
   readonly isExcluded: (file: string) => boolean;
 
-  private constructor(
+  constructor(
     readonly project: Project,
     public baseline: Baseline,
   ) {
@@ -35,13 +35,21 @@ export class Workspace {
     return (await findSources(folder)).filter((file) => !this.isExcluded(file));
   }
 
-  /** Reads a file, or reads it again. One that cannot be read is left out. */
-  async load(file: string): Promise<SourceFile | undefined> {
+  /** A file's text, or why it has none. The project is left as it is. */
+  peek(file: string): { text?: string; reason?: string } {
     try {
-      const saved = this.overlays.has(file) ? '' : await readSource(file, this.project.settings.encoding);
+      return { text: readSource(file, this.project.settings.encoding) };
+    } catch (error) {
+      return { reason: describeError(error) };
+    }
+  }
+
+  /** Reads a file, or reads it again. One that cannot be read is left out. */
+  load(file: string): SourceFile | undefined {
+    try {
+      const text = this.overlays.get(file) ?? readSource(file, this.project.settings.encoding);
       this.unreadable.delete(file);
-      // A buffer may have been opened while the file was being read.
-      return this.project.setText(file, this.overlays.get(file) ?? saved);
+      return this.project.setText(file, text);
     } catch (error) {
       this.unreadable.set(file, describeError(error));
       this.project.remove(file);
@@ -50,7 +58,7 @@ export class Workspace {
   }
 
   /** Reads, out of `available`, the headers that the files include and the sources that go with those headers. */
-  async loadSurroundings(files: readonly string[], available: readonly string[]): Promise<void> {
+  loadSurroundings(files: readonly string[], available: readonly string[]): void {
     const finder = new Includes(this.project.neighbours, () => []);
     for (const file of available) finder.add(file);
     const includedBy = (file: string): string[] =>
@@ -62,7 +70,7 @@ export class Workspace {
       ...headers.flatMap((header) => finder.resolve(`${path.parse(header).name}.cpp`, header) ?? []),
     ]);
     for (const file of wanted) {
-      if (!this.project.files.has(file)) await this.load(file);
+      if (!this.project.files.has(file)) this.load(file);
       for (const header of includedBy(file)) wanted.add(header);
     }
   }

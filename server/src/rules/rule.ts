@@ -68,10 +68,11 @@ export interface Role {
   readonly mayOverride: boolean;
 }
 
+/** Searching the project is slow, so each answer searches no further than it must. */
 export interface References {
-  readonly places: readonly { readonly file: string; readonly span: Span }[];
+  places(): readonly { readonly file: string; readonly span: Span }[];
   /** Every use of the name in the project is known to be one of these, or to mean something else. */
-  readonly isExact: boolean;
+  isExact(): boolean;
 }
 
 /** What a function would be like with a fix applied. */

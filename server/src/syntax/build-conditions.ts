@@ -4,6 +4,9 @@ import type { Token } from './tokens';
 /** Names that the user has declared defined (`true`) or not. Any other name may be either. */
 export type Defines = Readonly<Record<string, boolean>>;
 
+/** A longer test may be true or false. */
+const MAX_CONDITION_TOKENS = 500;
+
 /** Reads the test of an `#if`, `#elif`, `#ifdef` or `#ifndef`: true or false where that is known. */
 export function readCondition(
   directive: string,
@@ -12,7 +15,7 @@ export function readCondition(
 ): BuildCondition | boolean {
   const words = operands.map(({ text }) => text).filter((text) => text !== 'defined');
   const spelling = directive.endsWith('ndef') ? ['!', ...words] : words;
-  const known = evaluate(spelling, defines);
+  const known = spelling.length <= MAX_CONDITION_TOKENS ? evaluate(spelling, defines) : undefined;
   if (known !== undefined) return known;
 
   const bare = spelling.filter((text) => text !== '(' && text !== ')');

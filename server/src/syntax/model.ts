@@ -164,6 +164,14 @@ export interface Signature {
   readonly isInternal: boolean;
 }
 
+/** Deeper trees than this would overflow the stack of whatever walks them. */
+export const MAX_NESTING = 600;
+
+/** A syntax error, or a place that lies past `MAX_NESTING`. */
+export interface Damage extends Span {
+  readonly isTooDeep: boolean;
+}
+
 /** A function as its file is first read. Most bodies are read later, and only if something needs them. */
 export interface FunctionOutline extends Signature, Span {
   readonly initializers: readonly Call[];
@@ -173,8 +181,8 @@ export interface FunctionOutline extends Signature, Span {
   /** The opening brace of its body, and of each handler of a function try block. */
   readonly bodyStarts: readonly number[];
   readonly body?: Block;
-  /** Where the first syntax error is, in what has been read. */
-  readonly errorAt?: number;
+  /** The first part that could not be read, of what has been tried. */
+  readonly damage?: Damage;
 }
 
 export interface FunctionModel extends FunctionOutline {
@@ -236,8 +244,18 @@ export interface FileModel {
   readonly words: ReadonlySet<string>;
 }
 
+const NO_TYPES: readonly Type[] = [];
+
 export function plainType(name: string, pointers = 0): Type {
-  return { name, templateArguments: [], pointers, isReference: false, isConst: false, isArray: false };
+  return {
+    name,
+    qualifier: undefined,
+    templateArguments: NO_TYPES,
+    pointers,
+    isReference: false,
+    isConst: false,
+    isArray: false,
+  };
 }
 
 export function spanOf({ start, end }: Span): Span {

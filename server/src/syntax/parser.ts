@@ -2,10 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { Language, Parser } from 'web-tree-sitter';
 import { installedPath } from '../../../common/installation';
 import type { Fragment, Masked } from './mask/mask';
+import { MAX_NESTING } from './model';
 import { SyntaxNode } from './syntax-node';
-
-/** Deeper trees than this would overflow the stack of whatever walks them. */
-export const MAX_NESTING = 600;
 
 const LEAVES = new Set(['identifier', 'field_identifier', 'type_identifier', 'string_literal', 'number_literal']);
 
@@ -41,6 +39,7 @@ async function createParser(): Promise<Parse> {
         if (isNamed[typeId] === false) continue;
         const type = depth < MAX_NESTING ? (language.types[typeId] ?? 'ERROR') : 'ERROR';
         const child = new SyntaxNode(fragment, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex);
+        child.isTooDeep = depth >= MAX_NESTING;
         const body = type === 'compound_statement' ? bodies?.get(child.start) : undefined;
         if (!body && depth < MAX_NESTING && !LEAVES.has(type)) copyChildren(child, depth + 1);
         parent.adopt(body ? parseBody(body, child.role) : child);

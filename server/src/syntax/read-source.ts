@@ -48,14 +48,14 @@ function readFunction(parse: Parse, outline: FunctionOutline, text: string, defi
     body,
     bodyStarts: [start = 0],
     end,
-    errorAt,
+    damage,
   } = outline;
   if (body) return { ...outline, body };
   const node = parse.body(maskBody(preprocess(scan(text.slice(start, end), start).tokens, defines).tokens));
   return {
     ...outline,
     body: lowerBody(node),
-    errorAt: errorAt ?? (node.hasError ? node.firstError().start : undefined),
+    damage: damage ?? node.damage,
   };
 }
 
@@ -83,14 +83,16 @@ function lowerMacro(parse: Parse, { name, parameters, tokens, builds }: MacroTex
     .replace(/(\bL ?)?# \w+/g, '""');
   const masked = mask(scan(`void m() { ${text}; }`).tokens, () => false);
   const [wrapper] = lowerDeclarations(parse.file(masked), [], masked.deferred).functions;
-  return { name, parameters, builds, body: wrapper?.errorAt === undefined ? wrapper?.body?.body : undefined };
+  return { name, parameters, builds, body: wrapper?.damage ? undefined : wrapper?.body?.body };
 }
 
 /** Where an identifier occurs outside comments and strings. */
 export function occurrencesOf(word: string, text: string): number[] {
-  return scan(text).tokens.flatMap((token) => {
-    if (token.kind === 'directive')
-      return occurrencesOf(word, token.text.replace(/#/g, ' ')).map((at) => token.start + at);
-    return token.text === word ? token.start : [];
-  });
+  return scan(text)
+    .tokens.filter((token) => token.text.includes(word))
+    .flatMap((token) => {
+      if (token.kind === 'directive')
+        return occurrencesOf(word, token.text.replace(/#/g, ' ')).map((at) => token.start + at);
+      return token.text === word ? token.start : [];
+    });
 }

@@ -1,11 +1,13 @@
 import type { Fragment } from './mask/mask';
-import type { BuildCondition, Span } from './model';
+import type { BuildCondition, Damage, Span } from './model';
 
 /** A named node of the parser's tree, copied out of WebAssembly. It lives only until its file is lowered. */
 export class SyntaxNode implements Span {
   readonly children: SyntaxNode[] = [];
   /** This node itself is an error or lacks a token. */
   isDamaged: boolean;
+  /** It is an error because what it holds lies past the limit of nesting. */
+  isTooDeep = false;
   /** This node or any below it is damaged. */
   private holdsDamage = false;
 
@@ -51,7 +53,8 @@ export class SyntaxNode implements Span {
   }
 
   field(role: string): SyntaxNode | undefined {
-    return this.children.find((child) => child.role === role);
+    for (const child of this.children) if (child.role === role) return child;
+    return undefined;
   }
 
   fields(role: string): SyntaxNode[] {
@@ -73,7 +76,9 @@ export class SyntaxNode implements Span {
     return this.children.flatMap((child) => (child.type === type ? child : child.descendants(type)));
   }
 
-  firstError(): SyntaxNode {
-    return this.children.find((child) => child.hasError)?.firstError() ?? this;
+  get damage(): Damage | undefined {
+    if (!this.hasError) return undefined;
+    const { start, isTooDeep } = this;
+    return this.children.find((child) => child.hasError)?.damage ?? { start, end: start + 1, isTooDeep };
   }
 }

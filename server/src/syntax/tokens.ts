@@ -25,6 +25,8 @@ const DIRECTIVE = new RegExp(String.raw`#(?:\\[ \t]*(?:\r\n?|\n)|${BLOCK_COMMENT
 const PLAIN_WORD = /[A-Za-z_]\w*(?=[ -!#%&(-/:-@[-^\t\r\n{-~])/y;
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/uy;
 const NUMBER = /\.?\d(?:[eEpP][+-]|'\w|[\w.])*/y;
+/** Generated data can be millions of numbers, of which none matters, so a stretch of them is one token. */
+const NUMBER_TABLE = /\d[\da-fxul]*,[\da-fxul,\s]{200,4000}(?=,)/iy;
 const PUNCTUATION = /->\*?|\.\.\.|::|\+\+|--|&&|\|\||##|(?:<<|>>|[-+*/%&|^!=<>])=?|[^]/y;
 const BLANK = /[\s\\\0\x1a]/y; // eslint-disable-line no-control-regex -- DOS editors end a file with Ctrl-Z
 
@@ -92,6 +94,7 @@ export function scan(text: string, offset = 0): Scan {
     else if (matches(PLAIN_WORD)) take('word', PLAIN_WORD.lastIndex);
     else if (matches(STRING)) take('string', STRING.lastIndex);
     else if (matches(WORD)) take('word', WORD.lastIndex);
+    else if (matches(NUMBER_TABLE)) take('number', NUMBER_TABLE.lastIndex);
     else if (matches(NUMBER)) take('number', NUMBER.lastIndex);
     else if (matches(BLANK)) at++;
     else if (matches(PUNCTUATION)) take('punctuation', PUNCTUATION.lastIndex);

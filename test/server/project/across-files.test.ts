@@ -107,6 +107,15 @@ describe('after an edit', () => {
     assert.deepEqual(result, { functions: ['Exit', 'CStore::Save'], analysed: 1 });
   });
 
+  it('does not analyse a clean function that has only moved', async () => {
+    const clean = 'void OpenL() { ReadL(); }\nvoid CloseL() { WriteL(); }';
+    const project = await projectOf(`void SaveL() { FlushL(); }\n${clean}`);
+    findingsIn(project);
+    const before = project.program.analysisCount;
+    project.setText(pathOf('main.cpp'), `void SaveL()\n{\nFlushL();\nSyncL();\n}\n${clean}`);
+    assert.deepEqual([findingsIn(project), project.program.analysisCount - before], [[], 1]);
+  });
+
   it('analyses the callers again if one does', async () => {
     const result = await edited('src/store.cpp', '#include "STORE.H"\nvoid CStore::Save() { TRAP_IGNORE(WriteL()); }');
     assert.deepEqual(result, { functions: [], analysed: 3 });

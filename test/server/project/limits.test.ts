@@ -6,8 +6,8 @@ const times = (count, write) => Array.from({ length: count }, (_, index) => writ
 
 describe('past a limit', () => {
   const excesses = {
-    'blocks nested 20,000 deep': [`${'{'.repeat(20_000)}${'}'.repeat(20_000)}`, /syntax error/],
-    'a sum of 20,000 terms': [`x = 1${'+f()'.repeat(20_000)};`, /syntax error/],
+    'blocks nested 20,000 deep': [`${'{'.repeat(20_000)}${'}'.repeat(20_000)}`, /deeper than 600 levels/],
+    'a sum of 20,000 terms': [`x = 1${'+f()'.repeat(20_000)};`, /deeper than 600 levels/],
     '300 independent branches': [
       times(300, (n) => `CItem* p${n} = NULL; if (c${n}()) p${n} = CItem::NewL();`),
       /200000 steps/,
@@ -27,6 +27,18 @@ describe('past a limit', () => {
       );
       assert.match(skipped[0].reason, reason);
       assert.equal(findings.at(-1).function, 'Next');
+    });
+  }
+
+  const harmless = {
+    'an #if with 20,000 parentheses': `#if ${'('.repeat(20_000)}A${')'.repeat(20_000)}\n#endif`,
+    'a table of 200,000 numbers': `const unsigned char KData[] = { ${'0x12, 7,\n'.repeat(100_000)} 0 };`,
+  };
+  for (const [what, code] of Object.entries(harmless)) {
+    it(`${what} costs nothing`, async () => {
+      const project = await projectOf(`${code}\nvoid Next() { RunL(); }`);
+      const { skipped, findings } = checkFile(project, project.files.get(pathOf('main.cpp')));
+      assert.deepEqual([skipped, findings.map((finding) => finding.function)], [[], ['Next']]);
     });
   }
 

@@ -15,12 +15,32 @@ describe('reading a source', () => {
   });
 
   const namesIn = ({ functions }) =>
-    functions.map((model) => qualifiedName(model) + (model.errorAt === undefined ? '' : ' (damaged)'));
+    functions.map((model) => qualifiedName(model) + (model.damage ? ' (damaged)' : ''));
   const callsIn = (model) => {
     const names = [];
     walkFunction(model, (part) => part.kind === 'call' && names.push(calleeName(part.callee)));
     return names;
   };
+
+  it('leaves for later the bodies that can be read alone', async () => {
+    const text = `void Plain() { Run(); }
+      void Guarded() {\n#ifdef A\n Run();\n#endif\n}
+      void Declaring() { struct Local { int count; }; }
+      void Trying() try { Run(); } catch (...) { Stop(); }
+      #ifdef A
+      void Split() {\n#else\nvoid Split(int) {\n#endif\n Run(); }`;
+    const { functions } = (await loadSourceReader()).readFile(text, {});
+    assert.deepEqual(
+      functions.map(({ name, body }) => [name, body ? 'read' : 'left']),
+      [
+        ['Plain', 'left'],
+        ['Guarded', 'left'],
+        ['Declaring', 'read'],
+        ['Trying', 'read'],
+        ['Split', 'read'],
+      ],
+    );
+  });
 
   const statements = {
     'a TRAP that holds statements': 'TRAPD(error, CItem* item = MakeL(); if (item) { FindL(); })',

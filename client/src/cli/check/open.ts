@@ -11,10 +11,17 @@ import { withProgress } from './progress';
 
 export interface Opened {
   readonly workspace: Workspace;
-  /** The files to report on. Others may have been read for what they declare. */
+  /** The files to report on. Others may be read for what they declare. */
   readonly files: readonly string[];
+  /** The files that may be read. */
+  readonly available: readonly string[];
+  /** Whether all those are read, or only what `files` include. */
+  readonly readsAll: boolean;
+  /** Whether they are all that the project has. */
+  readonly isListedWhole: boolean;
 }
 
+/** Finds the project and lists its sources, but reads none. */
 export async function openPaths(paths: readonly string[]): Promise<Opened> {
   const targets = await Promise.all(paths.map(inspect));
   const root = chooseRoot(targets.map(({ file, isFolder }) => (isFolder ? file : path.dirname(file))));
@@ -25,16 +32,23 @@ export async function openPaths(paths: readonly string[]): Promise<Opened> {
     ),
   );
   const files = [...new Set(lists.flat())].sort();
-
   const coversRoot = targets.some(({ file }) => file === root);
-  const available = coversRoot || isTooWide(root) ? files : await workspace.list(root);
-  // Settings mark a project, all of which is read. A repository may hold many, so of that only what is included.
-  const toRead = existsSync(path.join(root, SETTINGS_FILE)) ? [...new Set([...files, ...available])] : files;
-  await withProgress('Reading', toRead, (file) => workspace.load(file));
-  if (!coversRoot) await workspace.loadSurroundings(files, available);
-  workspace.project.isWhole =
-    (coversRoot || !isTooWide(root)) && available.every((file) => workspace.project.files.has(file));
-  return { workspace, files };
+  return {
+    workspace,
+    files,
+    available: coversRoot || isTooWide(root) ? files : await workspace.list(root),
+    // Settings mark a project. A repository may hold many.
+    readsAll: coversRoot || existsSync(path.join(root, SETTINGS_FILE)),
+    isListedWhole: coversRoot || !isTooWide(root),
+  };
+}
+
+export async function readSources({ workspace, files, available, readsAll, isListedWhole }: Opened): Promise<void> {
+  await withProgress('Reading', readsAll ? [...new Set([...files, ...available])] : files, (file) =>
+    workspace.load(file),
+  );
+  if (!readsAll) workspace.loadSurroundings(files, available);
+  workspace.project.isWhole = isListedWhole && available.every((file) => workspace.project.files.has(file));
 }
 
 async function inspect(given: string): Promise<{ file: string; isFolder: boolean }> {

@@ -1,9 +1,6 @@
-import { createTwoFilesPatch } from 'diff';
 import writeFileAtomic from 'write-file-atomic';
-import { describeError, UserError } from '../../../../common/errors';
-import { printable } from '../../../../common/terminal';
+import { UserError } from '../../../../common/errors';
 import { Baseline } from '../../../../server/src/project/baseline';
-import { Fixer } from '../../../../server/src/project/fix-all';
 import { ExitCode } from '../exit-codes';
 import { count, relative, where, type Results } from '../reports/findings';
 import { carbideReport } from '../reports/findings-carbide';
@@ -11,8 +8,12 @@ import { jsonReport } from '../reports/findings-json';
 import { sarifReport } from '../reports/findings-sarif';
 import { textReport, textSummary } from '../reports/findings-text';
 import type { PathMap } from '../reports/path-map';
-import { openPaths, type Opened } from './open';
-import { withProgress } from './progress';
+import { VerdictCache } from './cache';
+import { fixEverything, printDiff, save } from './fix';
+import { judgeAll, usualJobs } from './jobs';
+import { openPaths, readSources } from './open';
+import { tell } from './tell';
+import { resultsOf, type Verdict } from './verdicts';
 
 const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport, carbide: carbideReport };
 
@@ -22,94 +23,59 @@ export interface CheckOptions {
   readonly diff?: boolean;
   readonly updateBaseline?: boolean;
   readonly baseline: boolean;
+  readonly cache: boolean;
+  readonly jobs?: number;
   readonly listSkipped?: boolean;
   readonly mapPath?: PathMap;
-}
-
-function tell(message: string): void {
-  console.error(printable(message));
 }
 
 export async function runCheck(paths: readonly string[], options: CheckOptions): Promise<number> {
   const opened = await openPaths(paths);
   const { workspace, files } = opened;
   const { baseline } = workspace;
-  const problems = files.flatMap((file) =>
-    workspace.unreadable.has(file) ? `cannot read ${relative(file)}: ${workspace.unreadable.get(file) ?? ''}` : [],
-  );
-  if (problems[0] !== undefined && problems.length === files.length) throw new UserError(problems[0]);
-  for (const problem of problems) tell(`landingpad: ${problem}`);
   if (!options.baseline || options.updateBaseline) workspace.baseline = Baseline.empty(baseline.file);
+  const fixes = options.fix === true || options.diff === true;
+  const cache = options.cache && !fixes ? new VerdictCache(opened) : undefined;
+  const recalled = await cache?.recall();
+  if (!recalled) await readSources(opened);
+  const unreadable = recalled?.verdict.unreadable ?? [...workspace.unreadable].filter(([file]) => files.includes(file));
+  reportUnreadable(unreadable, files.length);
 
-  const fixer = options.fix || options.diff ? await fixEverything(opened) : undefined;
+  const fixer = fixes ? await fixEverything(opened) : undefined;
   if (fixer && options.diff) return printDiff(fixer);
   const isSaved = fixer ? await save(fixer) : true;
 
-  const results = await checkEverything(opened);
+  const checked = new Set(files);
+  for (const [file] of unreadable) checked.delete(file);
+  // The fixer has left this thread with every summary.
+  const jobs = fixer ? 1 : (options.jobs ?? usualJobs(workspace, files));
+  const verdict = recalled?.verdict ?? {
+    files: await judgeAll(workspace, [...checked], jobs),
+    unreadable,
+    isSymbian: workspace.project.isSymbian,
+  };
+  if (!recalled) await cache?.keep(verdict);
+  const results = resultsOf(verdict, recalled?.texts ?? workspace.project.files);
+
   if (options.updateBaseline) {
-    const checked = new Set(files.filter((file) => !workspace.unreadable.has(file)));
     await baseline.update((file) => checked.has(file), results.findings);
     tell(`Accepted ${count(results.findings.length, 'finding')} in ${relative(baseline.file)}.`);
     return ExitCode.clean;
   }
-
-  const { mapPath = [] } = options;
-  process.stdout.write(REPORTS[options.format](results, mapPath));
-  if (options.listSkipped)
-    for (const skipped of results.skipped)
-      tell(`${where(skipped, mapPath)}: skipped ${skipped.function || 'a function'}: ${skipped.reason}`);
-  if (options.format === 'text') process.stdout.write(textSummary(results, workspace.project.isSymbian));
+  print(results, verdict.isSymbian, options);
   return !isSaved ? ExitCode.couldNotRun : results.findings.length > 0 ? ExitCode.findings : ExitCode.clean;
 }
 
-async function checkEverything({ workspace, files }: Opened): Promise<Results> {
-  const sources = files.flatMap((file) => workspace.project.files.get(file) ?? []);
-  const reports = await withProgress('Checking', sources, (file) => {
-    const report = workspace.check(file);
-    // Trying the fixes now, while the function's analysis is at hand, lets that be freed.
-    return {
-      ...report,
-      findings: report.findings.map((finding) => ({
-        ...finding,
-        fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
-      })),
-    };
-  });
-  return {
-    findings: reports.flatMap(({ findings }) => findings),
-    skipped: reports.flatMap(({ skipped }) => skipped),
-    files: sources.length,
-    functions: reports.reduce((sum, { functions }) => sum + functions, 0),
-  };
+/** One that cannot be read stops nothing, unless all are such. */
+function reportUnreadable(unreadable: Verdict['unreadable'], total: number): void {
+  const problems = unreadable.map(([file, reason]) => `cannot read ${relative(file)}: ${reason}`);
+  if (problems[0] !== undefined && problems.length === total) throw new UserError(problems[0]);
+  for (const problem of problems) tell(`landingpad: ${problem}`);
 }
 
-/** A fix in one file can make one possible in another, so it goes on until a whole pass changes nothing. */
-async function fixEverything({ workspace, files }: Opened): Promise<Fixer> {
-  const fixer = new Fixer(workspace);
-  while ((await withProgress('Fixing', files, (file) => fixer.fixFile(file))).includes(true));
-  for (const [file, reason] of fixer.declined) tell(`landingpad: did not fix ${relative(file)}: ${reason}`);
-  return fixer;
-}
-
-function printDiff({ changes }: Fixer): number {
-  for (const [file, { before, after }] of changes) {
-    const patch = createTwoFilesPatch(`a/${relative(file)}`, `b/${relative(file)}`, before.text, after.text);
-    process.stdout.write(process.stdout.isTTY ? patch.split(/\r?\n/).map(printable).join('\n') : patch);
-  }
-  return changes.size > 0 ? ExitCode.findings : ExitCode.clean;
-}
-
-/** False if some file could not be written. */
-async function save({ changes, count: fixes }: Fixer): Promise<boolean> {
-  let saved = 0;
-  for (const [file, { after }] of changes) {
-    try {
-      await writeFileAtomic(file, after.bytes);
-      saved++;
-    } catch (error) {
-      tell(`landingpad: cannot write ${relative(file)}: ${describeError(error)}`);
-    }
-  }
-  if (saved === changes.size) tell(`Applied ${count(fixes, 'fix', 'fixes')} in ${count(saved, 'file')}.`);
-  return saved === changes.size;
+function print(results: Results, isSymbian: boolean, { format, listSkipped, mapPath = [] }: CheckOptions): void {
+  process.stdout.write(REPORTS[format](results, mapPath));
+  for (const skipped of listSkipped ? results.skipped : [])
+    tell(`${where(skipped, mapPath)}: skipped ${skipped.function || 'a function'}: ${skipped.reason}`);
+  if (format === 'text') process.stdout.write(textSummary(results, isSymbian));
 }

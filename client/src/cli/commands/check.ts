@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { CheckOptions } from '../check/run';
 import { addMapping } from '../reports/path-map';
+import { parseCount } from './options';
 
 export function addCheckCommand(landingpad: Command): void {
   landingpad
@@ -27,7 +28,8 @@ export function addCheckCommand(landingpad: Command): void {
       'report the files of a shared folder by their paths on another machine',
       addMapping,
     )
-    .option('--no-cache', 'use nothing from an earlier run')
+    .option('-j, --jobs <count>', 'how many threads to check in', parseCount)
+    .option('--no-cache', 'neither use an earlier run nor keep this one')
     .action(async (paths: string[], options: CheckOptions) => {
       const { runCheck } = await import('../check/run');
       process.exitCode = await runCheck(paths, options);

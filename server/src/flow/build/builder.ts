@@ -35,6 +35,22 @@ export interface Surroundings {
   readonly inlining: readonly Lambda[];
 }
 
+// With every field there from the start, all copies have one layout, which is several times faster to read.
+const TOP_LEVEL: Surroundings = {
+  statement: undefined,
+  builds: [],
+  barrier: undefined,
+  loop: undefined,
+  guards: [],
+  breakTo: undefined,
+  continueTo: undefined,
+  returnTo: undefined,
+  handler: undefined,
+  addCase: undefined,
+  expanding: [],
+  inlining: [],
+};
+
 /** Strings nodes together as statements and expressions are visited. */
 export class Builder {
   readonly nodes: Node[] = [];
@@ -44,7 +60,7 @@ export class Builder {
   /** The sizes that have been set for stacks, by the variable that describes each. */
   readonly stackSizes = new Map<string, number | undefined>();
   readonly gotoLabels = new Map<string, Node>();
-  around: Surroundings = { builds: [], guards: [], expanding: [], inlining: [] };
+  around = TOP_LEVEL;
   hasBlindSpots = false;
   /** The node that control falls out of; none after a jump. */
   current?: Node;

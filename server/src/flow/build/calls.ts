@@ -1,7 +1,6 @@
 import { plainType, type Call, type Expression, type Name, type Span, type Type } from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
-import type { Operand } from '../graph';
-import type { Callee } from '../names';
+import type { CallOperation, Operand } from '../graph';
 import { isDescriptor, isPlainData, isPointer } from '../naming';
 import type { Builder } from './builder';
 import { evaluateCleanupCall } from './cleanup-calls';
@@ -111,12 +110,12 @@ function emitCall(
   builder: Builder,
   name: Span,
   whole: Span,
-  call: { callee: Callee; receiver?: Operand; args: readonly Operand[] },
+  { callee, receiver, args }: Pick<CallOperation, 'callee' | 'receiver' | 'args'>,
   isUsed: boolean,
   type: Type | undefined,
 ): Operand {
   const result = isUsed ? builder.places.temporary(type) : undefined;
-  builder.emit({ kind: 'call', ...call, result, isConstructor: false }, name, call.callee.name);
+  builder.emit({ kind: 'call', callee, receiver, args, result, isConstructor: false }, name, callee.name);
   return result ? valueIn(result, whole) : unknownValue(whole, type);
 }
 

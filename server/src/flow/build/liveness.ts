@@ -9,8 +9,9 @@ export function markLastUses(nodes: readonly Node[]): void {
   }
   for (const { index, operation } of nodes) {
     if (operation.kind === 'assume') operation.place.firstTest = Math.min(operation.place.firstTest, index);
-    if (operation.kind === 'assign' && !operation.value.constant) operation.target.firstAssignment = Math.min(operation.target.firstAssignment, index);
- for (const place of placesUsedBy(operation)) {
+    if (operation.kind === 'assign' && !operation.value.constant)
+      operation.target.firstAssignment = Math.min(operation.target.firstAssignment, index);
+    for (const place of placesUsedBy(operation)) {
       if (!place) continue;
       const lastUse = place.kind === 'temporary' ? index : Math.max(index, loopEnds[index] ?? 0);
       place.lastUse = Math.max(place.lastUse, lastUse);
@@ -21,7 +22,7 @@ export function markLastUses(nodes: readonly Node[]): void {
 function placesUsedBy(operation: Operation): (Place | undefined)[] {
   switch (operation.kind) {
     case 'call':
-      return [operation.receiver, ...operation.args].map((operand) => operand?.place);
+      return operation.args.map(({ place }) => place).concat(operation.receiver?.place);
     case 'pop':
       return [operation.count?.place, operation.expected?.place];
     case 'assign':

@@ -118,6 +118,8 @@ export class Places {
       reads: 0,
       isPopCount: false,
       isExamined: false,
+      callable: undefined,
+      amount: undefined,
     };
   }
 }

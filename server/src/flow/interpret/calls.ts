@@ -19,7 +19,8 @@ export function call(step: Step, operation: CallOperation): State[] {
   const summary = step.summaryOf(operation);
   const handed = handedResources(state, operation, summary);
   if (operation.result && !operation.isConstructor) clear(step, operation.result);
-  if (operation.callee.isOwnMethod) forgetMembers(step, (name) => summary.clearsMembers.includes(name));
+  if (operation.callee.isOwnMethod && summary.clearsMembers.length > 0)
+    forgetMembers(step, (name) => summary.clearsMembers.includes(name));
 
   for (const { operand, use } of handed) {
     const resource = state.resourceOf(operand);
@@ -48,9 +49,9 @@ export function call(step: Step, operation: CallOperation): State[] {
 
   if (operation.callee.isOwnMethod) forgetMembers(step, () => true);
   operation.args.forEach((argument, index) => overwriteByReference(step, operation, argument, index));
-  return branchOnFailure(step, operation, handed).flatMap((outcome) =>
-    finishCall({ ...step, state: outcome }, operation, summary, effects),
-  );
+  const failed = branchOnFailure(step, operation, handed);
+  const returned = finishCall(step, operation, summary, effects);
+  return failed ? returned.concat(finishCall({ ...step, state: failed }, operation, summary, effects)) : returned;
 }
 
 function isForFilling({ callee, args }: CallOperation, operand: Operand): boolean {
@@ -106,7 +107,7 @@ function leaveFromCall(step: Step, operation: CallOperation, summary: Summary, h
   const { args, result } = operation;
   if (summary.leaves === 'never') return true;
   const [tested] = args;
-  const failing = { 'on-error': NEGATIVE, 'on-null': ZERO, maybe: undefined, always: undefined }[summary.leaves];
+  const failing = summary.leaves === 'on-error' ? NEGATIVE : summary.leaves === 'on-null' ? ZERO : undefined;
   if (failing === undefined || !tested) {
     mayLeaveHolding(step, handed, pushedOperands(operation, summary));
     return true;
@@ -213,8 +214,8 @@ function isPlaceholder({ state, node }: Step, { callee, result }: CallOperation,
   return place.kind === 'local' && !state.itemOf(held) && (held.status === 'given' || isFilledAgain);
 }
 
-/** Applies the uses. Where one of them can fail and it matters, the failure is a path of its own. */
-function branchOnFailure(step: Step, operation: CallOperation, handed: readonly Handed[]): State[] {
+/** Applies the uses. Where one of them can fail and it matters, the failure is a path of its own, and its state is returned. */
+function branchOnFailure(step: Step, operation: CallOperation, handed: readonly Handed[]): State | undefined {
   const { state, site } = step;
   const { result } = operation;
   const outcomes = handed.find(
@@ -222,7 +223,7 @@ function branchOnFailure(step: Step, operation: CallOperation, handed: readonly 
   )?.use.outcomes;
   const failed = outcomes && state.clone();
   for (const entry of handed) applyUse(step, operation, entry);
-  if (!failed) return [state];
+  if (!failed) return undefined;
 
   for (const { operand, use } of handed) {
     const resource = failed.resourceOf(operand);
@@ -233,7 +234,7 @@ function branchOnFailure(step: Step, operation: CallOperation, handed: readonly 
     state.scalars.set(result, { signs: outcomes.success });
     failed.scalars.set(result, { signs: outcomes.failure });
   }
-  return [state, failed];
+  return failed;
 }
 
 function canFail(resource: Resource | undefined, use: Handed['use']['onReturn'], isResultUsed: boolean): boolean {
@@ -252,10 +253,12 @@ function finishCall(step: Step, operation: CallOperation, summary: Summary, effe
     forgetLevel(step);
     return [step.state];
   }
-  return effects.flatMap((effect, index) => {
-    const state = index === effects.length - 1 ? step.state : step.state.clone();
-    return applyEffect({ ...step, state }, operation, summary, effect) ? state : [];
-  });
+  const states = [];
+  for (const effect of effects) {
+    const own = effect === effects.at(-1) ? step : { ...step, state: step.state.clone() };
+    if (applyEffect(own, operation, summary, effect)) states.push(own.state);
+  }
+  return states;
 }
 
 function applyEffect(

@@ -33,14 +33,14 @@ export function explore(
   for (const thrown of allThrows) throws.set(thrown.node, [...(throws.get(thrown.node) ?? []), thrown]);
   const journal = new Journal();
   const junctions: (Junction | undefined)[] = [];
-  const running: [State, Node][] = [];
+  const running: { readonly state: State; readonly node: Node }[] = [];
   // Junctions are released in source order, so that all the paths to one have met before any goes on.
   let cursor = 0;
 
   const resume = (state: State, node: Node): void => {
     // A `goto` to a label that does not exist leads nowhere.
     if (node.index < 0) return;
-    if (!node.isJoin) return void running.push([state, node]);
+    if (!node.isJoin) return void running.push({ state, node });
     (junctions[node.index] ??= new Junction(node)).arrive(state);
     cursor = Math.min(cursor, node.index);
   };
@@ -53,10 +53,11 @@ export function explore(
   for (let steps = 0; steps < MAX_STEPS; steps++) {
     for (; running.length === 0 && cursor < graph.nodes.length; cursor++) {
       const node = graph.nodes[cursor];
-      if (node) for (const state of junctions[cursor]?.release() ?? []) running.push([state, node]);
+      if (node) for (const state of junctions[cursor]?.release() ?? []) running.push({ state, node });
     }
-    const [state, node] = running.pop() ?? [];
-    if (!state || !node) return { journal, births, isComplete: true };
+    const path = running.pop();
+    if (!path) return { journal, births, isComplete: true };
+    const { state, node } = path;
     const step = { state, node, site: node.site, graph, names, journal, summaryOf, resume, throws: throws.get(node) };
     watch?.(step);
     for (const after of execute(step)) {

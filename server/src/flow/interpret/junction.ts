@@ -3,7 +3,7 @@
 // Paths that agree on the resources and the cleanup stack differ only in what they know of flags and error codes.
 // They are merged where nothing is lost by it, and kept apart up to a limit otherwise. So a push and a pop under the
 // same condition stay matched, while a run of unrelated branches does not multiply the paths.
-import type { Node, Place, Site } from '../graph';
+import type { Node, Place } from '../graph';
 import { ANYTHING, covers, join, type Scalar } from '../scalars';
 import type { Resource, State } from './state';
 
@@ -41,21 +41,19 @@ export class Junction {
       if (variant.waiting) absorb(state, variant.waiting);
       variant.waiting = undefined;
     }
-    this.variants.set(
-      key,
-      variants.filter((variant) => !merged.includes(variant)),
-    );
+    const others = variants.filter((variant) => !merged.includes(variant));
+    this.variants.set(key, others);
     // The wider state may now join another.
     if (merged.length > 0) return this.arrive(state);
 
     const variant = { scalars: new Map(state.scalars), waiting: state };
-    this.variants.get(key)?.push(variant);
+    others.push(variant);
     this.waiting.push(variant);
   }
 
   /** The states that have not yet been sent on. */
   release(): State[] {
-    const states = this.waiting.flatMap(({ waiting }) => waiting ?? []);
+    const states = this.waiting.map(({ waiting }) => waiting).filter((state) => state !== undefined);
     for (const variant of this.waiting) variant.waiting = undefined;
     this.waiting = [];
     return states;
@@ -81,40 +79,38 @@ function stillMatters(state: State, resource: Resource, place: Place): boolean {
   return place.kind === 'member' && resource.status === 'destroyed';
 }
 
+/** Paths with one shape differ only in their scalars. */
 function shapeOf(state: State): string {
-  const at = (site: Site | undefined): number | undefined => site?.span.start;
-  const numbering = new Map<number, number>();
+  const numbering: number[] = [];
   const describe = (id: number | undefined): string => {
     const resource = id === undefined ? undefined : state.resources.get(id);
     if (!resource) return '';
-    if (numbering.has(resource.id)) return `#${numbering.get(resource.id) ?? ''}`;
-    numbering.set(resource.id, numbering.size);
-    const { birth, status, nullness, isShared, refusedAt, unconfirmed } = resource;
-    const origin = birth.kind === 'foreign' || status === 'closed' || status === 'foreign' ? undefined : at(birth.site);
-    return [
-      birth.kind,
-      origin,
-      status,
-      nullness,
-      isShared && (status === 'ours' || birth.kind === 'parameter'),
-      at(refusedAt),
-      unconfirmed.length > 0,
-    ].join();
+    if (numbering.includes(resource.id)) return `#${numbering.indexOf(resource.id)}`;
+    numbering.push(resource.id);
+    return shapeOfResource(resource);
   };
 
-  const references = [...state.references]
-    .sort(([a], [b]) => a.id - b.id)
-    .map(([place, id]) => `${place.id}=${describe(id)}`);
-  const stack = state.stack.map((entry) =>
-    entry.kind === 'item' ? `${entry.site.span.start}:${describe(entry.resource)}` : entry.kind,
-  );
-  const unreferenced = [...state.resources.keys()]
-    .filter((id) => !numbering.has(id))
-    .map((id) => `${id}:${describe(id)}`);
-  const counts = [...state.scalars]
-    .filter(([place]) => place.isPopCount)
-    .map(([place, { signs, is }]) => `${place.id}:${signs}:${is ?? ''}`);
-  return [references, stack, unreferenced, counts.sort(), state.excessPops.length].join('|');
+  let shape = String(state.excessPops.length);
+  for (const place of [...state.references.keys()].sort(byId))
+    shape += ` ${place.id}=${describe(state.references.get(place))}`;
+  for (const entry of state.stack)
+    shape += entry.kind === 'item' ? `|${entry.site.span.start}:${describe(entry.resource)}` : `|${entry.kind}`;
+  for (const id of state.resources.keys()) if (!numbering.includes(id)) shape += `;${id}:${describe(id)}`;
+  for (const place of [...state.scalars.keys()].filter(({ isPopCount }) => isPopCount).sort(byId)) {
+    const { signs, is = '' } = state.scalars.get(place) ?? ANYTHING;
+    shape += `/${place.id}:${signs}:${is}`;
+  }
+  return shape;
+}
+
+function shapeOfResource({ birth, status, nullness, isShared, refusedAt, unconfirmed }: Resource): string {
+  const origin = birth.kind === 'foreign' || status === 'closed' || status === 'foreign' ? '' : birth.site.span.start;
+  const sharing = isShared && (status === 'ours' || birth.kind === 'parameter') ? 's' : '';
+  return `${birth.kind}${origin}${status}${nullness}${sharing}${refusedAt?.span.start ?? ''}${unconfirmed.length > 0 ? '?' : ''}`;
+}
+
+function byId(a: Place, b: Place): number {
+  return a.id - b.id;
 }
 
 /** Only the decisions that both paths took explain how control got here. */

@@ -54,7 +54,10 @@ export class State {
   decisions: readonly Decision[] = [];
 
   clone(): State {
-    const copy = Object.assign(new State(), this);
+    const copy = new State();
+    copy.stack = this.stack;
+    copy.excessPops = this.excessPops;
+    copy.decisions = this.decisions;
     copy.references = new Map(this.references);
     copy.resources = new Map(this.resources);
     copy.scalars = new Map(this.scalars);
@@ -102,7 +105,9 @@ export class State {
   }
 
   holdersOf({ id }: Resource): Place[] {
-    return [...this.references].flatMap(([place, held]) => (held === id ? place : []));
+    const holders: Place[] = [];
+    this.references.forEach((held, place) => held === id && holders.push(place));
+    return holders;
   }
 
   itemOf({ id }: Resource): Item | undefined {

@@ -18,11 +18,14 @@ export function lowerBlock(node: SyntaxNode): Block {
 /** Lowers statements, gathering those under one `#if` branch. Labels become statements of their own. */
 function lowerSequence(nodes: readonly SyntaxNode[], outerBuilds: readonly BuildCondition[]): Statement[] {
   const statements: Statement[] = [];
-  const flat = nodes.flatMap(flattenLabels);
+  const flat = nodes.some(isLabel) ? nodes.flatMap(flattenLabels) : nodes;
   for (let first = 0, next = 1; first < flat.length; first = next++) {
     const builds = flat[first]?.builds ?? outerBuilds;
     while (flat[next]?.builds === builds) next++;
-    const body = flat.slice(first, next).flatMap((node) => lowerOwnPart(node) ?? []);
+    const body = flat
+      .slice(first, next)
+      .map(lowerOwnPart)
+      .filter((statement) => statement !== undefined);
     const added = builds.filter((condition) => !outerBuilds.includes(condition));
     const [head] = body;
     if (added.length === 0 || !head) for (const statement of body) statements.push(statement);
@@ -32,8 +35,12 @@ function lowerSequence(nodes: readonly SyntaxNode[], outerBuilds: readonly Build
   return statements;
 }
 
+function isLabel({ type }: SyntaxNode): boolean {
+  return type === 'case_statement' || type === 'labeled_statement';
+}
+
 function flattenLabels(node: SyntaxNode): SyntaxNode[] {
-  if (node.type !== 'case_statement' && node.type !== 'labeled_statement') return [node];
+  if (!isLabel(node)) return [node];
   return [node, ...node.children.filter(({ role }) => role === null).flatMap(flattenLabels)];
 }
 

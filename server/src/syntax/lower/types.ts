@@ -4,6 +4,8 @@ import type { SyntaxNode } from '../syntax-node';
 /** The parts of a qualified name, without template arguments, and the node of the last. */
 export function nameParts(node: SyntaxNode): { parts: string[]; last: SyntaxNode } {
   const name = node.field('name') ?? (node.type === 'dependent_name' ? node.children[0] : undefined);
+  if (!name && node.type.endsWith('identifier') && node.children.length === 0)
+    return { parts: [node.text], last: node };
   if (!name) return { parts: [node.text.replace(/\s+(\W)|(\W)\s+/g, '$1$2')], last: node };
   const inner = nameParts(name);
   if (node.type !== 'qualified_identifier') return inner;

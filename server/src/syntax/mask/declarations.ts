@@ -14,6 +14,7 @@ export function maskDeclaration(list: TokenList, index: number): void {
 /** The platform's spellings of `static`, `extern` and `class`, which also occur inside functions. */
 export function maskDecoration(list: TokenList, index: number): boolean {
   const text = list.text(index);
+  if (!text.includes('_')) return false;
   if (/(^|_)LOCAL_[CD]$/.test(text)) list.replace(index, index, 'static');
   else if (/(EXPORT|IMPORT)_[CD]$/.test(text)) list.replace(index, index, 'extern');
   else if (/(GLDEF|GLREF)_[CD]$/.test(text)) list.hide(index);

@@ -1,12 +1,14 @@
 // Rewrites that turn the use of a macro inside a function into an ordinary call or statement.
 import type { TokenList } from './token-list';
 
+const LOWER_CASE_MACROS = ['va_arg', 'offsetof'];
 const CASTS = /^(STATIC|CONST|REINTERPRET|DYNAMIC|MUTABLE)_CAST$/;
 const UNEVALUATED = /^(SIGNAL|SLOT|_FOFF|VA_ARG|va_arg|offsetof|Q_ARG|Q_RETURN_ARG|Q_[DQ])$/;
 const STATEMENT_KEYWORD = /^(if|for|while|do|switch|return|break|continue|goto|try)$/;
 const TYPE_KEYWORD = /^(const|unsigned|signed|int|char|long|short|bool|void|float|double|class|struct)$/;
 
 export function maskMacroCall(list: TokenList, index: number, startsStatement: boolean): void {
+  if (!list.isMacro(index) && !list.is(index, ...LOWER_CASE_MACROS)) return;
   const name = list.text(index);
   const close = list.callEnd(index);
   const args = list.arguments(index);

@@ -69,18 +69,19 @@ function maskRange(
 
 function maskAnywhere(list: TokenList, index: number): boolean {
   if (list.isWord(index) && maskDecoration(list, index)) return true;
-  if (list.is(index, '[') && list.is(index + 1, '[') && list.partner(index) === list.partner(index + 1) + 1) {
+  const text = list.text(index);
+  if (text === '[' && list.is(index + 1, '[') && list.partner(index) === list.partner(index + 1) + 1) {
     list.hide(index, list.partner(index));
-  } else if (list.is(index, 'alignas', '__attribute__', '__declspec') && list.callEnd(index) >= 0) {
+  } else if ((text === 'alignas' || text === '__attribute__' || text === '__declspec') && list.callEnd(index) >= 0) {
     list.hide(index, list.callEnd(index));
-  } else if (list.is(index, 'typeid') && list.callEnd(index) >= 0) {
+  } else if (text === 'typeid' && list.callEnd(index) >= 0) {
     list.replace(index, list.callEnd(index), 'typeid_');
-  } else if (list.is(index, 'new')) {
+  } else if (text === 'new') {
     maskNewPointerArray(list, index);
-  } else if (list.is(index, '->*')) {
+  } else if (text === '->*') {
     // A call through a pointer to a member is read as a call of the member that holds it.
     list.replace(index, index, list.isWord(index + 1) ? '->' : '+');
-  } else if (list.is(index, '.') && list.is(index + 1, '*')) {
+  } else if (text === '.' && list.is(index + 1, '*')) {
     list.replace(index, index + 1, list.isWord(index + 2) ? '.' : '+');
   } else if (list.is(index + 1, '::') && list.is(index + 2, '*')) {
     let first = index;
@@ -102,6 +103,8 @@ function render(tokens: readonly Token[]): Fragment {
   const text = pieces.join('');
   const owners = new Int32Array(text.length);
   let offset = 0;
-  pieces.forEach((piece, index) => owners.fill(index, offset, (offset += piece.length)));
+  pieces.forEach(({ length }, index) => {
+    for (const end = offset + length; offset < end; offset++) owners[offset] = index;
+  });
   return { text, tokenAt: (at) => tokens[owners[at] ?? tokens.length - 1] };
 }

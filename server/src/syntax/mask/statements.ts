@@ -21,8 +21,8 @@ export function maskStatement(list: TokenList, index: number): void {
   const isVariable = text === 'forever' && (!startsStatement(list, index) || list.is(index + 1, '=', '.'));
   if (keyword && !isVariable) list.replace(index, index, keyword);
   else if ((text === 'emit' || text === 'Q_EMIT') && list.isWord(index + 1)) list.hide(index);
-  else if (/^(foreach|Q_FOREACH|BOOST_FOREACH)$/.test(text)) maskForeach(list, index);
-  else if (/^_{0,2}asm(__)?$/.test(text)) maskAssembly(list, index);
+  else if (text === 'foreach' || text === 'Q_FOREACH' || text === 'BOOST_FOREACH') maskForeach(list, index);
+  else if (text === 'asm' || text === '_asm' || text === '__asm' || text === '__asm__') maskAssembly(list, index);
   else if (text === 'static' && list.isMacro(index + 1) && list.is(index + 2, '(')) list.replace(index, index, ';');
   else if (text === 'typename' || (text === 'template' && list.is(index - 1, '.', '->', '::'))) list.hide(index);
   // The grammar takes `[] *` for the start of a lambda.
@@ -37,7 +37,8 @@ export function maskStatement(list: TokenList, index: number): void {
 
 function startsStatement(list: TokenList, index: number): boolean {
   const before = list.shownBefore(index);
-  if (/[;{}]$/.test(before) || before === 'else' || before === 'do') return true;
+  const last = before.at(-1);
+  if (last === ';' || last === '{' || last === '}' || before === 'else' || before === 'do') return true;
   if (before === ':') return list.startsLine(index) || list.is(index - 2, 'default') || list.is(index - 3, 'case');
   return before === ')' && list.is(list.partner(index - 1) - 1, 'if', 'while', 'for');
 }

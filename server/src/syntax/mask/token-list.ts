@@ -33,7 +33,8 @@ export class TokenList {
   }
 
   is(index: number, ...texts: string[]): boolean {
-    return texts.includes(this.text(index));
+    const text = this.text(index);
+    return texts.length === 1 ? text === texts[0] : texts.includes(text);
   }
 
   isWord(index: number): boolean {

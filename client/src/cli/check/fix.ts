@@ -1,0 +1,41 @@
+import { createTwoFilesPatch } from 'diff';
+import writeFileAtomic from 'write-file-atomic';
+import { describeError } from '../../../../common/errors';
+import { printable } from '../../../../common/terminal';
+import { Fixer } from '../../../../server/src/project/fix-all';
+import { ExitCode } from '../exit-codes';
+import { count, relative } from '../reports/findings';
+import type { Opened } from './open';
+import { withProgress } from './progress';
+import { tell } from './tell';
+
+/** A fix in one file can make one possible in another, so it goes on until a whole pass changes nothing. */
+export async function fixEverything({ workspace, files }: Opened): Promise<Fixer> {
+  const fixer = new Fixer(workspace);
+  while ((await withProgress('Fixing', files, (file) => fixer.fixFile(file))).includes(true));
+  for (const [file, reason] of fixer.declined) tell(`landingpad: did not fix ${relative(file)}: ${reason}`);
+  return fixer;
+}
+
+export function printDiff({ changes }: Fixer): number {
+  for (const [file, { before, after }] of changes) {
+    const patch = createTwoFilesPatch(`a/${relative(file)}`, `b/${relative(file)}`, before.text, after.text);
+    process.stdout.write(process.stdout.isTTY ? patch.split(/\r?\n/).map(printable).join('\n') : patch);
+  }
+  return changes.size > 0 ? ExitCode.findings : ExitCode.clean;
+}
+
+/** False if some file could not be written. */
+export async function save({ changes, count: fixes }: Fixer): Promise<boolean> {
+  let saved = 0;
+  for (const [file, { after }] of changes) {
+    try {
+      await writeFileAtomic(file, after.bytes);
+      saved++;
+    } catch (error) {
+      tell(`landingpad: cannot write ${relative(file)}: ${describeError(error)}`);
+    }
+  }
+  if (saved === changes.size) tell(`Applied ${count(fixes, 'fix', 'fixes')} in ${count(saved, 'file')}.`);
+  return saved === changes.size;
+}

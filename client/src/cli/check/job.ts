@@ -1,0 +1,17 @@
+// The entry of a thread that `jobs.ts` starts.
+import { parentPort, workerData } from 'node:worker_threads';
+import { Baseline } from '../../../../server/src/project/baseline';
+import { Project } from '../../../../server/src/project/project';
+import { Workspace } from '../../../../server/src/project/workspace';
+import { loadSourceReader } from '../../../../server/src/syntax/read-source';
+import { judgeIfFree, turnsOf, type Job } from './jobs';
+
+async function run(job: Job): Promise<void> {
+  const project = new Project(job.root, job.settings, await loadSourceReader());
+  project.isWhole = job.isWhole;
+  for (const { path, text, model } of job.sources) project.setText(path, text, model);
+  const workspace = new Workspace(project, new Baseline(job.baseline.file, job.baseline.entries));
+  parentPort?.postMessage(turnsOf(job).map((index) => judgeIfFree(workspace, job, index)));
+}
+
+void run(workerData as Job);

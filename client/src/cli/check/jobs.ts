@@ -1,0 +1,74 @@
+// Checks files in several threads. Each has the whole project, and works out the summaries that its own files need.
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { installedPath } from '../../../../common/installation';
+import type { Baseline } from '../../../../server/src/project/baseline';
+import type { Settings } from '../../../../server/src/project/settings';
+import type { SourceFile } from '../../../../server/src/project/source-file';
+import type { Workspace } from '../../../../server/src/project/workspace';
+import { withProgress } from './progress';
+import { judge, type FileVerdict } from './verdicts';
+
+/** A thread must first compile the analysis and take in the project, which less source does not repay. */
+const CHARACTERS_PER_JOB = 3_000_000;
+/** Each holds a copy of the project. */
+const MAX_USUAL_JOBS = 4;
+
+export interface Share {
+  readonly files: readonly string[];
+  /** Whether some thread has taken each. */
+  readonly claims: Int32Array;
+  /** Neighbours call the same functions, so each thread goes on from a place of its own. */
+  readonly first: number;
+}
+
+export interface Job extends Share {
+  readonly root: string;
+  readonly settings: Settings;
+  readonly baseline: Pick<Baseline, 'file' | 'entries'>;
+  readonly isWhole: boolean;
+  readonly sources: readonly Pick<SourceFile, 'path' | 'text' | 'model'>[];
+}
+
+export type Judged = readonly [index: number, verdict: FileVerdict];
+
+/** A thread keeps two cores busy, since V8 compiles and collects beside it. */
+export function usualJobs({ project }: Workspace, files: readonly string[]): number {
+  const characters = files.reduce((sum, file) => sum + (project.files.get(file)?.text.length ?? 0), 0);
+  return Math.max(1, Math.floor(Math.min(MAX_USUAL_JOBS, availableParallelism() / 2, characters / CHARACTERS_PER_JOB)));
+}
+
+/** The verdicts are in the order of the files, and the same for any number of jobs. */
+export async function judgeAll(workspace: Workspace, files: readonly string[], jobs: number): Promise<FileVerdict[]> {
+  const { root, settings, isWhole, files: read } = workspace.project;
+  const claims = new Int32Array(new SharedArrayBuffer(files.length * Int32Array.BYTES_PER_ELEMENT));
+  const sources = [...read.values()].map(({ path, text, model }) => ({ path, text, model }));
+  const baseline = { file: workspace.baseline.file, entries: workspace.baseline.entries };
+  const threads = Math.min(jobs, files.length);
+  const others = Array.from({ length: threads - 1 }, (_, index) => {
+    const first = Math.floor(((index + 1) * files.length) / threads);
+    return runElsewhere({ files, claims, first, root, settings, baseline, isWhole, sources });
+  });
+
+  const share = { files, claims, first: 0 };
+  const own = withProgress('Checking', turnsOf(share), (index) => judgeIfFree(workspace, share, index));
+  const judged = (await Promise.all([own, ...others])).flat().filter((each) => each !== undefined);
+  return judged.sort(([a], [b]) => a - b).map(([, verdict]) => verdict);
+}
+
+export function turnsOf({ files, first }: Share): number[] {
+  return files.map((_, turn) => (first + turn) % files.length);
+}
+
+export function judgeIfFree(workspace: Workspace, { files, claims }: Share, index: number): Judged | undefined {
+  const file = files[index];
+  return file !== undefined && Atomics.exchange(claims, index, 1) === 0 ? [index, judge(workspace, file)] : undefined;
+}
+
+function runElsewhere(job: Job): Promise<(Judged | undefined)[]> {
+  return new Promise((resolve, reject) => {
+    new Worker(installedPath('dist', 'check-job.js'), { workerData: job })
+      .once('message', resolve)
+      .once('error', reject);
+  });
+}

@@ -1,0 +1,60 @@
+// What a check found, as plain data that can pass between threads and be kept in a file.
+import type { Location } from '../../../../server/src/project/finding';
+import type { SourceText } from '../../../../server/src/project/source-text';
+import type { Workspace } from '../../../../server/src/project/workspace';
+import { spanOf, type Span } from '../../../../server/src/syntax/model';
+import type { Reported, Results } from '../reports/findings';
+
+type ByPath<T> = Omit<T, 'file'> & { readonly file: string };
+
+export interface FileVerdict {
+  readonly findings: readonly (ByPath<Omit<Reported, 'related'>> & {
+    readonly related: readonly ByPath<Reported['related'][number]>[];
+  })[];
+  readonly skipped: readonly ByPath<Results['skipped'][number]>[];
+  readonly functions: number;
+}
+
+export interface Verdict {
+  readonly files: readonly FileVerdict[];
+  /** Why each of some files could not be read. */
+  readonly unreadable: readonly (readonly [file: string, reason: string])[];
+  readonly isSymbian: boolean;
+}
+
+export function judge(workspace: Workspace, path: string): FileVerdict {
+  const file = workspace.project.files.get(path);
+  if (!file) throw new Error(`${path} has not been read.`);
+  const { findings, skipped, functions } = workspace.check(file);
+  return {
+    // Trying the fixes now, while the function's analysis is at hand, lets that be freed.
+    findings: findings.map((finding) => ({
+      ...byPath(finding),
+      related: finding.related.map(byPath),
+      fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
+    })),
+    skipped: skipped.map(byPath),
+    functions,
+  };
+}
+
+function byPath<T extends Location>(location: T): ByPath<T> & { readonly span: Span } {
+  return { ...location, file: location.file.path, span: spanOf(location.span) };
+}
+
+/** `texts` are those that were judged. */
+export function resultsOf({ files }: Verdict, texts: ReadonlyMap<string, SourceText>): Results {
+  const withText = <T extends { readonly file: string }>(location: T): Omit<T, 'file'> & { file: SourceText } => {
+    const file = texts.get(location.file);
+    if (!file) throw new Error(`${location.file} has not been read.`);
+    return { ...location, file };
+  };
+  return {
+    findings: files.flatMap(({ findings }) =>
+      findings.map((finding) => ({ ...withText(finding), related: finding.related.map(withText) })),
+    ),
+    skipped: files.flatMap(({ skipped }) => skipped.map(withText)),
+    files: files.length,
+    functions: files.reduce((sum, { functions }) => sum + functions, 0),
+  };
+}

@@ -1,0 +1,103 @@
+// The speed and memory of the analysis, each beside its yardstick. Needs cppcheck and GNU time.
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { cliPath } from '../support/cli';
+import { scratchFolder } from '../support/scratch';
+import { argumentsOf, readCorpus } from './corpus';
+
+const [corpus, large = corpus, small] = argumentsOf('FOLDER [LARGE_FOLDER [SMALL_FOLDER]]', 1).map((folder) =>
+  path.resolve(folder),
+);
+const EDITS = 1000;
+const EDITED_LINES = 5000;
+
+function timed(command: string[], cwd: string, env = {}) {
+  const report = path.join(scratchFolder(), 'time');
+  const { status, error } = spawnSync('time', ['-q', '-f', '%U %S %e %M', '-o', report, ...command], {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: 'ignore',
+  });
+  if (status !== 0 && status !== 1) throw error ?? new Error(`${command.join(' ')} exited with ${status}`);
+  const [user, system, wall, kilobytes] = readFileSync(report, 'utf8').split(' ').map(Number);
+  return { cpu: user + system, wall, megabytes: Math.round(kilobytes / 1024) };
+}
+
+const check = (cwd: string, cache: string, ...args: string[]) =>
+  timed([process.execPath, cliPath, 'check', '--format', 'json', ...args], cwd, { XDG_CACHE_HOME: cache });
+const ratio = (a: number, b: number) => (a / b).toFixed(2);
+const describe = ({ cpu, wall, megabytes }) => `${cpu.toFixed(1)} s CPU, ${wall.toFixed(1)} s wall, ${megabytes} MB`;
+const compare = (a, b) =>
+  `${describe(a)}: ${ratio(a.cpu, b.cpu)} of its CPU, ${ratio(a.wall, b.wall)} of its wall time`;
+
+function percentile(times: number[], fraction: number) {
+  return times.toSorted((a, b) => a - b)[Math.floor(fraction * (times.length - 1))];
+}
+
+function milliseconds(work: () => unknown) {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+function wholeChecks() {
+  const cache = scratchFolder();
+  const cppcheck = timed(['cppcheck', '-q', '--max-configs=1', '.'], corpus);
+  console.log(`cppcheck: ${describe(cppcheck)}`);
+  const cold = check(corpus, cache);
+  console.log(`cold check, against cppcheck: ${compare(cold, cppcheck)}`);
+  console.log(
+    `with --jobs 2, against cppcheck: ${compare(check(corpus, cache, '--no-cache', '--jobs', '2'), cppcheck)}`,
+  );
+  console.log(`second check, against the cold one: ${compare(check(corpus, cache), cold)}`);
+  if (large !== corpus) console.log(`cold check of the large folder: ${describe(check(large, cache))}`);
+}
+
+function tenTimesTheCode(folder: string) {
+  const [once, tenfold] = [1, 10].map((copies) => {
+    const root = scratchFolder();
+    for (let copy = 0; copy < copies; copy++) cpSync(folder, path.join(root, `copy${copy}`), { recursive: true });
+    return check(root, scratchFolder(), '--jobs', '1');
+  });
+  console.log(`ten copies of the small folder, against one: ${compare(tenfold, once)}`);
+}
+
+/** Each edit adds a statement to another function of the source whose length is nearest to `EDITED_LINES`. */
+async function edits() {
+  setFlagsFromString('--expose-gc');
+  const heapMegabytes = () => (runInNewContext('gc()'), Math.round(process.memoryUsage().heapUsed / 2 ** 20));
+  const workspace = await readCorpus(large);
+  const { project } = workspace;
+  const linesOf = (file) => file.positionAt(file.text.length).line;
+  const [file] = [...project.files.values()]
+    .filter(({ definitions }) => definitions.length > 0)
+    .sort((a, b) => Math.abs(linesOf(a) - EDITED_LINES) - Math.abs(linesOf(b) - EDITED_LINES));
+  for (const each of project.files.values()) workspace.check(each);
+
+  const { reader, settings } = project;
+  const readWhole = () =>
+    reader
+      .readFile(file.text, settings.defines)
+      .functions.map((outline) => reader.readFunction(outline, file.text, settings.defines));
+  const [reads, latencies, heaps] = [[], [], []];
+  for (let edit = 0; edit < EDITS; edit++) {
+    const at = file.model.functions[edit % file.model.functions.length].bodyStarts[0] + 1;
+    const text = `${file.text.slice(0, at)} Step${edit}();${file.text.slice(at)}`;
+    latencies.push(milliseconds(() => workspace.check(project.setText(file.path, text))));
+    if (edit % 20 === 0) reads.push(milliseconds(readWhole));
+    if (edit === EDITS / 10 || edit === EDITS - 1) heaps.push(heapMegabytes());
+  }
+  const [read, latency] = [percentile(reads, 0.5), percentile(latencies, 0.95)];
+  console.log(
+    `edit to findings in ${linesOf(file)} lines, 95th percentile: ${latency.toFixed(0)} ms, ` +
+      `${ratio(latency, read)} of reading the file whole (${read.toFixed(0)} ms)`,
+  );
+  console.log(`live heap after ${EDITS / 10} and ${EDITS} edits: ${heaps.join(' and ')} MB`);
+}
+
+wholeChecks();
+if (small) tenTimesTheCode(small);
+void edits();

@@ -1,0 +1,110 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { LEAK } from '../../support/check';
+import { landingpad } from '../../support/cli';
+import { scratchFolder } from '../../support/scratch';
+
+/** A project that is large enough to be kept in the cache, and whose findings cross files. */
+function setUp(more = {}) {
+  const cwd = scratchFolder({
+    'store.cpp': `${LEAK}\n/* ${'padding '.repeat(15_000)} */`,
+    'flush.cpp': 'void Flush() { WriteL(); }',
+    'app.cpp': 'void Exit() { Flush(); Later(); }\nvoid Broken() { if ( }',
+    'binary.cpp': new Uint8Array(100),
+    ...more,
+  });
+  const home = scratchFolder();
+  const check = (...args) => {
+    const { status, stdout, stderr } = landingpad(['check', ...args], {
+      cwd,
+      env: { ...process.env, XDG_CACHE_HOME: home },
+    });
+    return { status, stdout, stderr };
+  };
+  const folder = path.join(home, 'landingpad', 'checks');
+  const entry = () => path.join(folder, readdirSync(folder)[0]);
+  return { cwd, home, folder, check, entry };
+}
+
+describe('check in several threads', () => {
+  it('reports what one thread does', () => {
+    // Long enough for the other threads to start while there are files left.
+    const body = 'HBufC* text = aName.AllocL(); Next(); delete text;';
+    const functions = (file) =>
+      Array.from(
+        { length: 6 },
+        (_, n) => `void F${file}x${n}() { ${body.replace('Next', `F${(file * 7 + 1) % 40}x${(n + 1) % 6}`)} }\n`,
+      );
+    const { check } = setUp(
+      Object.fromEntries(Array.from({ length: 40 }, (_, file) => [`f${file}.cpp`, functions(file).join('')])),
+    );
+    const alone = check('--no-cache', '--format', 'json', '--jobs', '1');
+    assert.ok(JSON.parse(alone.stdout).findings.length > 400);
+    assert.deepEqual(check('--no-cache', '--format', 'json', '--jobs', '3'), alone);
+  });
+});
+
+describe('the cache of check', () => {
+  it('gives the same report again, in any format, and is not written anew', () => {
+    const { check, entry } = setUp();
+    const cold = check('--list-skipped');
+    assert.match(cold.stderr, /cannot read binary\.cpp[^]*skipped Broken/);
+    const { ino } = statSync(entry());
+    assert.deepEqual(check('--list-skipped'), cold);
+    assert.deepEqual(check('--format', 'sarif'), check('--format', 'sarif', '--no-cache'));
+    assert.equal(statSync(entry()).ino, ino);
+  });
+
+  const changes = {
+    'an edit that keeps the size and the time': (cwd) => {
+      const file = path.join(cwd, 'flush.cpp');
+      const { atime, mtime } = statSync(file);
+      writeFileSync(file, 'void Flush() { Writes(); }');
+      utimesSync(file, atime, mtime);
+    },
+    'a file that can now be read': (cwd) => writeFileSync(path.join(cwd, 'binary.cpp'), 'void Later() { StopL(); }'),
+    'a new file': (cwd) => writeFileSync(path.join(cwd, 'later.cpp'), 'void Later() { StopL(); }'),
+    'a file that has gone': (cwd) => rmSync(path.join(cwd, 'flush.cpp')),
+    'new settings': (cwd) => writeFileSync(path.join(cwd, 'landingpad.json'), '{ "rules": { "missing-l": "off" } }'),
+    'a new baseline': (cwd) => landingpad(['check', '--update-baseline', '--no-cache'], { cwd }),
+  };
+  for (const [what, change] of Object.entries(changes)) {
+    it(`notices ${what}`, () => {
+      const { cwd, check } = setUp();
+      const before = check();
+      change(cwd);
+      const after = check();
+      assert.notEqual(after.stdout, before.stdout);
+      assert.deepEqual(after, check('--no-cache'));
+    });
+  }
+
+  it('notices an edit in a header that was read for one file', () => {
+    const { cwd, check } = setUp({
+      'store.cpp': `#include "log.h"\nvoid Run() { LOG(); } // ${'.'.repeat(100_000)}`,
+      'log.h': '',
+    });
+    assert.equal(check('store.cpp', '--format', 'carbide').stdout, '');
+    writeFileSync(path.join(cwd, 'log.h'), '#define LOG() User::Leave(KErrGeneral)');
+    assert.match(check('store.cpp', '--format', 'carbide').stdout, /`Run` can leave/);
+  });
+
+  it('ignores an entry that is damaged', () => {
+    const { check, entry } = setUp();
+    const cold = check();
+    const whole = readFileSync(entry(), 'utf8');
+    for (const damaged of [whole.slice(0, -9), whole.replace('can leave', 'may leave')]) {
+      writeFileSync(entry(), damaged);
+      assert.deepEqual(check(), cold);
+    }
+  });
+
+  it('is not written with --no-cache, and need not be writable', () => {
+    const { home, folder, check } = setUp();
+    const uncached = check('--no-cache');
+    assert.equal(existsSync(folder), false);
+    writeFileSync(path.join(home, 'landingpad'), 'in the way');
+    assert.deepEqual(check(), uncached);
+  });
+});
