@@ -35,7 +35,7 @@ const cutAt = (width: number) => eachLine((line) => line.replace(new RegExp(`.{$
 const second = (index: number) => String(index % 60).padStart(2, '0');
 const quoted = eachLine((line) => `> ${line}`);
 
-export const savings: Record<string, (log: string) => string | Uint8Array> = {
+const savings: Record<string, (log: string) => string | Uint8Array> = {
   CRLF: eachLine((line) => `${line}\r`),
   'a byte order mark': (log) => `\ufeff${log}`,
   'UTF-16 from PowerShell': (log) => Buffer.from(`\ufeff${log.replace(/\r?\n/g, '\r\n')}`, 'utf16le'),

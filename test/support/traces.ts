@@ -1,12 +1,13 @@
 /** Traces in memory, and everything that the product can ask of one. */
+import assert from 'node:assert/strict';
 import * as json from '../../client/src/cli/reports/trace-json';
 import * as perfetto from '../../client/src/cli/reports/trace-perfetto';
 import * as text from '../../client/src/cli/reports/trace-text';
-import { edge, stepInto } from '../../debug-adapter/src/replay/motion';
+import { compare, edge, stepInto } from '../../debug-adapter/src/replay/motion';
 import { pictureOf } from '../../debug-adapter/src/replay/picture';
 import { parseQuery, select } from '../../debug-adapter/src/replay/query';
 import { scopesAt } from '../../debug-adapter/src/replay/scopes';
-import { stateAt } from '../../debug-adapter/src/replay/state';
+import { stateAt, type Position } from '../../debug-adapter/src/replay/state';
 import type { Trace } from '../../debug-adapter/src/trace/model';
 import { listPages, readRows } from '../../debug-adapter/src/trace/pages';
 
@@ -35,7 +36,10 @@ export function useWhole(trace: Trace) {
   for (const id of ids) pictureOf(trace, id);
   trace.sources();
   if (trace.unwindCount + trace.changeCount > 0) {
+    let previous: Position | undefined;
     for (let stop = edge(trace, -1); stop.reason !== 'end'; stop = stepInto(trace, stop.position, 1)) {
+      assert.ok(!previous || compare(previous, stop.position) < 0, 'a step did not move on');
+      previous = stop.position;
       const state = stateAt(trace, stop.position);
       for (const frame of state.stack.slice(0, 1)) scopesAt(trace, state, frame);
     }

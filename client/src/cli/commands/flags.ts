@@ -1,13 +1,19 @@
 import { Argument, type Command } from 'commander';
+import { UserError } from '../../../../common/errors';
 import { e32Flags } from '../../../../debug-adapter/src/record/e32-runtime';
 import { tracerProjectLines } from '../../../../debug-adapter/src/record/device-tracer';
 import { buildRecorder, linkFlags } from '../../../../debug-adapter/src/record/recorder-library';
 import { windowsFlags } from '../../../../debug-adapter/src/record/windows-recorder';
 
+async function preloadSetting(): Promise<string> {
+  if (process.platform !== 'linux') throw new UserError('the preloaded recorder needs Linux');
+  return `LD_PRELOAD=${await buildRecorder()}`;
+}
+
 const targets = {
   e32: async () => (await e32Flags()).join(' '),
   link: async () => (await linkFlags()).join(' '),
-  preload: async () => `LD_PRELOAD=${await buildRecorder()}`,
+  preload: preloadSetting,
   symbian: async () => (await tracerProjectLines()).join('\n'),
   windows: async () => (await windowsFlags()).join(' '),
 };

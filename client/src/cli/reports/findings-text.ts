@@ -1,10 +1,10 @@
-import colors from 'picocolors';
 import { printable } from '../../../../common/terminal';
 import type { Location } from '../../../../server/src/project/finding';
+import { colours } from '../colours';
 import { count, rangeOf, where, type Reported, type Results } from './findings';
 import type { PathMap } from './path-map';
 
-const PAINT = { error: colors.red, warning: colors.yellow, information: colors.blue, hint: colors.blue };
+const PAINT = { error: colours.red, warning: colours.yellow, information: colours.blue, hint: colours.blue };
 const MAX_STEPS = 8;
 /** A longer line is cut down to the part around the mark. */
 const MAX_WIDTH = 200;
@@ -20,18 +20,18 @@ function describe(finding: Reported, paths: PathMap): string {
   const gutter = Math.max(...[finding, ...steps].map((location) => String(rangeOf(location).line).length));
   const margin = ' '.repeat(gutter + 1);
   const lines = [
-    `${colors.bold(printable(where(finding, paths)))}: ${paint(finding.severity)}: ${printable(finding.message)} ${colors.dim(`[${finding.rule}]`)}`,
+    `${colours.bold(printable(where(finding, paths)))}: ${paint(finding.severity)}: ${printable(finding.message)} ${colours.dim(`[${finding.rule}]`)}`,
     ...excerpt(finding, gutter, (width) => paint('^'.repeat(width))),
   ];
   steps.forEach((step, index) => {
     if (step.file !== (steps[index - 1] ?? finding).file)
-      lines.push(colors.dim(`${margin} in ${printable(where(step, paths))}`));
-    lines.push(...excerpt(step, gutter, (width) => colors.cyan(`${'-'.repeat(width)} ${printable(step.message)}`)));
+      lines.push(colours.dim(`${margin} in ${printable(where(step, paths))}`));
+    lines.push(...excerpt(step, gutter, (width) => colours.cyan(`${'-'.repeat(width)} ${printable(step.message)}`)));
   });
   if (finding.related.length > steps.length)
-    lines.push(colors.dim(`${margin} and ${finding.related.length - steps.length} more`));
+    lines.push(colours.dim(`${margin} and ${finding.related.length - steps.length} more`));
   for (const { title, safe } of finding.fixes)
-    lines.push(`${margin} ${colors.green(safe ? 'fix:' : 'fix, to review in the editor:')} ${printable(title)}`);
+    lines.push(`${margin} ${colours.green(safe ? 'fix:' : 'fix, to review in the editor:')} ${printable(title)}`);
   return `${lines.join('\n')}\n\n`;
 }
 
@@ -44,8 +44,8 @@ function excerpt(location: Location, gutter: number, mark: (width: number) => st
   const indent = show(column - 1).length;
   const width = show(endLine > line ? text.length : endColumn - 1).length - indent;
   return [
-    `${colors.dim(` ${String(line).padStart(gutter)} |`)} ${show(text.length).trimEnd()}`,
-    `${colors.dim(` ${' '.repeat(gutter)} |`)} ${' '.repeat(indent)}${mark(Math.max(width, 1))}`,
+    `${colours.dim(` ${String(line).padStart(gutter)} |`)} ${show(text.length).trimEnd()}`,
+    `${colours.dim(` ${' '.repeat(gutter)} |`)} ${' '.repeat(indent)}${mark(Math.max(width, 1))}`,
   ];
 }
 

@@ -1,7 +1,7 @@
-import colours from 'picocolors';
 import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
 import type { Failure, SweepResult } from '../../../../debug-adapter/src/sweep/sweep';
+import { colours } from '../colours';
 import { toJson } from './trace-json';
 import { describeFrame } from './trace-text';
 

@@ -1,7 +1,7 @@
-import colours from 'picocolors';
 import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
 import type { Group, Overview } from '../../../../debug-adapter/src/replay/overview';
+import { colours } from '../colours';
 
 export const mostGroups = 30;
 /** A longer cell pushes its own row out of line, and not the whole table. */

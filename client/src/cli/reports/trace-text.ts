@@ -1,5 +1,4 @@
 import path from 'node:path';
-import colours from 'picocolors';
 import { printable } from '../../../../common/terminal';
 import { describeDestruction, destroyedBy } from '../../../../debug-adapter/src/replay/cleanup-stack';
 import { blameWords, isFatal } from '../../../../debug-adapter/src/replay/failures';
@@ -28,6 +27,7 @@ import {
   type Trace,
   type Unwind,
 } from '../../../../debug-adapter/src/trace/model';
+import { colours } from '../colours';
 import { mostGroups, summary } from './trace-summary';
 
 /** The JSON has all of the output. */

@@ -1,0 +1,6 @@
+import picocolors from 'picocolors';
+
+/** Left to itself, picocolors also colours a file or a pipe, on Windows and in CI. */
+export const colours = picocolors.createColors(
+  picocolors.isColorSupported && (process.stdout.isTTY || Boolean(process.env.FORCE_COLOR)),
+);
