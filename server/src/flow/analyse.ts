@@ -1,5 +1,5 @@
 import { remember } from '../../../common/remember';
-import { MAX_NESTING, type FunctionModel } from '../syntax/model';
+import { MAX_NESTING, ownerOf, type FunctionModel } from '../syntax/model';
 import { buildGraph } from './build/build-graph';
 import { GraphTooLarge, MAX_NODES } from './build/builder';
 import { summaryOfCall, type SummaryLookup } from './call-summary';
@@ -7,7 +7,7 @@ import { hingesOnGuess, pilesUpOnPurpose, popsInTurn } from './credibility';
 import type { CallOperation, Graph } from './graph';
 import { explore, MAX_STEPS } from './interpret/explore';
 import type { FunctionId, Names } from './names';
-import { suffixOf } from './naming';
+import { isQtClass, suffixOf } from './naming';
 import type { Exit, Observations, Sighting } from './observations';
 import { computeReach, type Reach } from './reach';
 import { takeSnapshots, type Snapshots } from './snapshots';
@@ -102,6 +102,7 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
       reach,
       summaryOf,
       isNoexcept: names.isNoexcept,
+      isOfQtClass: reach.leaves.length > 0 && names.lineage(ownerOf(model)).names.some(isQtClass),
       exploration: skipped || isCounted ? undefined : exploration,
     }),
     sightings: journal.sightings.filter(isCredible),

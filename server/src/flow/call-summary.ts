@@ -137,6 +137,7 @@ function withBody(
     ...body,
     leaves: leaving.length > 0 ? (returns ? 'maybe' : 'always') : isPromised ? 'maybe' : 'never',
     leavesIn: isPromised ? [] : commonBuilds(leaving.map(({ leavesIn }) => leavesIn)),
+    leavesFromQt: !isPromised && leaving.length > 0 && leaving.every(({ leavesFromQt }) => leavesFromQt),
     returns,
     // The destructor of a guard pops what its constructor pushed.
     stack: isConstructor ? [NO_EFFECT] : body.stack,

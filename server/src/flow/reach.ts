@@ -14,6 +14,8 @@ export interface LeaveSite {
   readonly callee?: Callee;
   /** It is `User::Leave` or one of its kin, rather than something that may fail. */
   readonly isExplicit: boolean;
+  /** Its callee is at fault for leaving, and this function is not. */
+  readonly isFromQt: boolean;
 }
 
 export interface Reach {
@@ -141,5 +143,6 @@ function leaveSite(node: Node, summary: Summary | undefined): LeaveSite {
     site: summary?.leavesIn.length ? { ...site, builds: [...site.builds, ...summary.leavesIn] } : site,
     callee: operation.kind === 'call' ? operation.callee : undefined,
     isExplicit: summary?.leaves === 'always',
+    isFromQt: summary?.leavesFromQt === true,
   };
 }

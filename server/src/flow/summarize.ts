@@ -23,6 +23,7 @@ export interface Evidence {
   readonly graph: Graph;
   readonly reach: Reach;
   readonly isNoexcept: boolean;
+  readonly isOfQtClass: boolean;
   /** Absent if the paths were not all followed. */
   readonly exploration?: Exploration;
   readonly summaryOf: (call: CallOperation) => Summary;
@@ -35,6 +36,7 @@ export function summarize(evidence: Evidence): Summary {
   return {
     leaves: reach.leaves.length === 0 ? 'never' : reach.returns ? 'maybe' : 'always',
     leavesIn: commonBuilds(reach.leaves.map(({ site }) => site.builds)),
+    leavesFromQt: reach.leaves.length > 0 && (evidence.isOfQtClass || reach.leaves.every(({ isFromQt }) => isFromQt)),
     returns: reach.returns,
     throws: evidence.isNoexcept
       ? []

@@ -53,6 +53,8 @@ export interface Summary {
   readonly leaves: 'never' | 'maybe' | 'always' | 'on-error' | 'on-null';
   /** What holds in every build in which it can leave. */
   readonly leavesIn: readonly BuildCondition[];
+  /** Its leaves begin in a Qt class. That is where they must be trapped, since no name above it will ever have an L. */
+  readonly leavesFromQt: boolean;
   readonly returns: boolean;
   /** The types of the C++ exceptions that are known to escape. */
   readonly throws: readonly string[];
@@ -80,6 +82,7 @@ export interface Summary {
 export const QUIET: Summary = {
   leaves: 'never',
   leavesIn: [],
+  leavesFromQt: false,
   returns: true,
   throws: [],
   traits: [],

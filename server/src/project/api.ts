@@ -98,6 +98,7 @@ function toSummary(entry: ApiEntry): Partial<Summary> {
     ...(leaves !== undefined && {
       leaves: leaves === true ? 'maybe' : leaves === false ? 'never' : leaves,
       leavesIn: [],
+      leavesFromQt: false,
     }),
     ...((entry.noReturn === true || leaves === 'always') && { returns: false }),
     ...(entry.throws !== undefined && { throws: [entry.throws].flat().map((type) => type.replace(/.*::/, '')) }),

@@ -9,7 +9,8 @@ export function reportLeaving(
   fixes: Draft['fixes'],
 ): Draft[] {
   const { model, reach } = context.analysis;
-  const sites = groupBy(reach.leaves, ({ site }) => site.span.start).map(([{ site }]) => site);
+  const leaves = reach.leaves.filter(({ isFromQt }) => !isFromQt);
+  const sites = groupBy(leaves, ({ site }) => site.span.start).map(([{ site }]) => site);
   const [first] = sites;
   if (!first) return [];
   return [
@@ -18,7 +19,7 @@ export function reportLeaving(
       subject: '',
       message: describe(`through \`${first.label}\`${sites.length > 1 ? ` and ${sites.length - 1} more` : ''}`),
       related: sites.flatMap((site) => leavePath(context, site)),
-      builds: commonBuilds(reach.leaves.map(({ site }) => site.builds)),
+      builds: commonBuilds(leaves.map(({ site }) => site.builds)),
       causes: sites.map(({ span }) => span),
       fixes,
     },

@@ -11,7 +11,7 @@ export const missingL: Rule = {
   summary: 'A function can leave, but its name does not end in L.',
   reason: `Callers go by the name: they push nothing before a call that they believe cannot leave, and frameworks call such functions with no TRAP around them.
 
-A callee may leave if its name has an L suffix, or if its body does, in whatever file. Calls inside a TRAP do not count. Operators are reported too.
+A callee may leave if its name has an L suffix, or if its body does, in whatever file. Calls inside a TRAP do not count. Operators are reported too. A method of a Qt class that leaves is reported, but its callers are not: the remedy is a trap in that method.
 
 One fix adds the L in the definition, the declarations and the callers. It is safe only if every use of the name is accounted for, and the function is not virtual, exported or in a class with a base that the project does not define. The other wraps the calls in \`TRAP_IGNORE\`, and is never safe, since it drops the error.`,
   example: {

@@ -111,6 +111,8 @@ export interface Loop extends Span {
   readonly step?: Expression;
   readonly body: Statement;
   readonly testsFirst: boolean;
+  /** Of a range `for`: the variable that has another value in each round. */
+  readonly element?: Name;
 }
 
 export interface Handler extends Span {

@@ -105,6 +105,8 @@ function buildLoop(builder: Builder, loop: Loop): void {
     builder.scoped(body, () => buildStatement(builder, body));
     builder.place(next);
     if (step) evaluateForEffect(builder, step);
+    const element = loop.element && builder.places.local(loop.element.name);
+    if (element) builder.emit({ kind: 'adjust', target: element }, loop.element);
     if (test && !loop.testsFirst) branchOn(builder, test, { yes: head, no: end, isLoopTest: true });
     builder.jump(head);
   });

@@ -113,9 +113,11 @@ function leaveFromCall(step: Step, operation: CallOperation, summary: Summary, h
     return true;
   }
 
-  const { signs } = state.scalarOf(tested);
+  const { signs, is } = state.scalarOf(tested);
+  // A status with a name of its own, such as `KSqlAtRow`, is no error code.
+  const isStatus = failing === NEGATIVE && tested.place && typeof is === 'string' && !/Err|Fail/.test(is);
   const nothing = state.resourceOf(tested);
-  if (signs & failing) mayLeave(step, { spared: new Map(nothing ? [[nothing.id, 'unknown']] : []) });
+  if (signs & failing && !isStatus) mayLeave(step, { spared: new Map(nothing ? [[nothing.id, 'unknown']] : []) });
   const passing: Scalar = { signs: signs & ~failing };
   if (passing.signs === 0 || (tested.place && tested.form === 'value' && !assume(state, tested.place, passing)))
     return false;

@@ -20,7 +20,9 @@ export function handedResources(state: State, call: CallOperation, summary: Summ
   args.forEach((operand, index) => {
     const resource = state.resourceOf(operand);
     if (!resource) return;
-    const stated = summary.args[index];
+    // What is handed a descriptor's text cannot take the descriptor.
+    const isText = operand.form === 'pointee' && isDescriptor(resource.birth.type?.name ?? '');
+    const stated = isText && summary.args[index]?.onReturn === 'takes' ? BORROWS : summary.args[index];
     // A container copies what it is handed by reference.
     const isCopied = stated?.onReturn === 'collects' && (operand.form !== 'value' || resource.birth.kind === 'handle');
     const copying = isHandle(resource.birth.type) ? UNKNOWN_USE : undefined;

@@ -196,7 +196,12 @@ function lowerLoop(node: SyntaxNode): Statement {
       };
       const variables = lowerVariables(node).map((variable) => ({ ...variable, args: [element] }));
       const hasMore: Expression = { kind: 'literal', ...spanOf(range) };
-      return { ...loop, setup: { kind: 'declaration', variables, ...spanOf(range) }, test: hasMore };
+      return {
+        ...loop,
+        setup: { kind: 'declaration', variables, ...spanOf(range) },
+        test: hasMore,
+        element: variables[0]?.name,
+      };
     }
     default:
       return {
