@@ -41,7 +41,7 @@ async function raisePanel(edge: number): Promise<void> {
 /** Gives the room of the empty panes to the call stack. */
 async function awaitStop(): Promise<void> {
   await editor.page.locator('.debug-call-stack .stack-frame').first().waitFor();
-  for (const pane of ['Watch', 'Breakpoints']) await editor.page.locator('.pane-header', { hasText: pane }).click();
+  await editor.foldPanes('Watch', 'Breakpoints');
 }
 
 const hidePanel = (): Promise<void> => editor.runCommand('View: Toggle Panel Visibility');

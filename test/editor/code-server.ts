@@ -22,6 +22,8 @@ const settings = {
   'window.commandCenter': false,
   'window.title': '${activeEditorShort}${separator}${rootName}',
   'workbench.colorTheme': 'Dark Modern',
+  // A tooltip that opens where the mouse was left may cover what is to be clicked next.
+  'workbench.hover.delay': 600_000,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
 };

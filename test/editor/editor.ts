@@ -183,6 +183,19 @@ export class Editor {
     return this.texts('.debug-call-stack .stack-frame > .label');
   }
 
+  /** Leaves out the threads above the one that has a reason to be stopped. */
+  async stoppedStack() {
+    const rows = await this.texts('.debug-call-stack :is(.stack-frame > .label, .thread > .state)');
+    const states = await this.texts('.debug-call-stack .thread > .state');
+    const reason = states.find((state) => !/^paused$/i.test(state));
+    return rows.slice(rows.indexOf(reason!) + 1);
+  }
+
+  /** Gives their room to the other panes of the side bar. */
+  async foldPanes(...titles: string[]) {
+    for (const title of titles) await this.page.locator('.pane-header', { hasText: title }).click();
+  }
+
   /** The rows of the view in the side bar, each indented by its depth. */
   async tree() {
     const rows = await this.page.locator('.part.sidebar .customview-tree .monaco-list-row').evaluateAll((elements) =>

@@ -11,7 +11,7 @@ import { timelineOf } from './timeline';
 describeInEditor('replay in VS Code', (editor) => {
   const seeCallStack = (...expected: string[]) =>
     eventually(async () => {
-      const names = (await editor.callStack()).map((frame) => frame.replace(/\(.*/, ''));
+      const names = (await editor.stoppedStack()).map((frame) => frame.replace(/\(.*/, ''));
       assert.deepEqual(names.filter((name) => name !== 'catch').slice(0, expected.length), expected);
     });
 
@@ -50,6 +50,7 @@ describeInEditor('replay in VS Code', (editor) => {
     const timeline = timelineOf(editor);
     await eventually(async () => assert.match((await timeline.groups())[0], /^1 suspect \(inferred\) ?rethrow/));
     await seeCallStack('main');
+    await editor.foldPanes('Variables', 'Watch', 'Breakpoints');
 
     await timeline.clickMark(/^#\d+ throw std::runtime_error/);
     await seeCallStack('refuse', 'append', 'store');
@@ -71,16 +72,23 @@ describeInEditor('replay in VS Code', (editor) => {
     await seeCallStack('fetch', 'append', 'store');
   });
 
-  it('takes a relative program from the workspace folder', async () => {
-    const launch = { name: 'Relative', type: 'landingpad', request: 'launch', program: './orders' };
+  it('takes a relative program from the workspace folder, and shows its markup as text', async () => {
+    const markup = '<b>bold</b><img src=x>';
+    const source = `#include <stdexcept>\nint main() { throw std::runtime_error("${markup}"); }\n`;
+    const launch = { name: 'Relative', type: 'landingpad', request: 'launch', program: './app' };
     const folder = scratchFolder({
-      'orders.cpp': readFileSync(example),
+      'app.cpp': source,
       '.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
     });
-    copyFileSync(compile(example), path.join(folder, 'orders'));
-    await editor.open(folder, 'orders.cpp');
+    copyFileSync(compile(path.join(folder, 'app.cpp')), path.join(folder, 'app'));
+    await editor.open(folder, 'app.cpp');
 
     await editor.startDebugging('Relative');
-    await seeCallStack('reserve', 'importOrders', 'main');
+    await seeCallStack('main');
+    const timeline = timelineOf(editor);
+    await eventually(async () => {
+      for (const text of [(await timeline.groups())[0], await timeline.chosen()])
+        assert.ok(text.includes(markup), text);
+    });
   });
 });

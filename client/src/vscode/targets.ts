@@ -64,7 +64,8 @@ export async function pickOrBrowse<T>(
 ): Promise<T | undefined> {
   const browse = { label: '$(folder-opened) Browse…', alwaysShow: true };
   const items = choices.then((found) => [...found, browse]);
-  const picked = await window.showQuickPick(items, { placeHolder, matchOnDescription: true });
+  // On F5, VS Code may open the Run view at the same moment, which takes the focus.
+  const picked = await window.showQuickPick(items, { placeHolder, matchOnDescription: true, ignoreFocusOut: true });
   if (picked === undefined || 'value' in picked) return picked?.value;
   const [file] = (await window.showOpenDialog({ title: placeHolder })) ?? [];
   return file && fromFile(file.fsPath);

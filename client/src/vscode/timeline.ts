@@ -2,6 +2,7 @@
 import { commands, debug, Disposable, Uri, window, type DebugSession, type Webview } from 'vscode';
 import { describeError, UserError } from '../../../common/errors';
 import type { Overview } from '../../../debug-adapter/src/replay/overview';
+import type { Picture } from '../../../debug-adapter/src/replay/picture';
 import type { Position } from '../../../debug-adapter/src/replay/state';
 import { timelineDocument } from '../timeline/document';
 import { requestNames, type FromPage, type ToPage } from '../timeline/protocol';
@@ -62,8 +63,10 @@ class Timeline {
 /** A crash log has one stack and no steps, which the Call Stack shows as well. */
 async function revealIfTelling(session: DebugSession): Promise<void> {
   await commands.executeCommand('setContext', 'landingpad.hasReplayed', true);
-  const { total, groups } = (await session.customRequest('landingpad/groups', {})) as Overview;
-  if (total > 1 || groups[0]?.handler) await commands.executeCommand(`${viewId}.focus`, { preserveFocus: true });
+  const { total } = (await session.customRequest('landingpad/groups', {})) as Overview;
+  const picture = total === 1 && ((await session.customRequest('landingpad/picture', { unwind: 1 })) as Picture);
+  const hasSteps = picture && picture.frames.some(({ search, cleanup }) => search ?? cleanup);
+  if (total > 1 || hasSteps) await commands.executeCommand(`${viewId}.focus`, { preserveFocus: true });
 }
 
 export function registerTimeline(extensionUri: Uri): Disposable {
