@@ -74,7 +74,6 @@ function epochOf(log: RawLog, first: RawLog): number {
 export class Converter {
   unwindCount = 0;
   changeCount = 0;
-  readonly gaps = new Set<string>();
   private threadCount = 0;
   private coroutineCount = 0;
   private readonly routes = new WeakMap<RawRoute, Route>();
@@ -83,11 +82,6 @@ export class Converter {
     private readonly writer: TraceWriter,
     private readonly symbols: Symbols,
   ) {}
-
-  addGap(gap: string): void {
-    this.gaps.add(gap);
-    this.writer.addGap(gap);
-  }
 
   /** Takes them oldest first. */
   addLogs(logs: readonly RawLog[], endOf: (log: RawLog) => ProcessEnd): void {
@@ -99,7 +93,7 @@ export class Converter {
     for (const entry of mergeByTime(streams)) this.add(entry);
     for (const { process, droppedUnwinds } of processes.map(({ logged }) => logged)) {
       if (droppedUnwinds === undefined) continue;
-      this.addGap(
+      this.writer.addGap(
         `Process ${process.pid} reached the size limit, which dropped ${droppedUnwinds} unwinds and its other oldest events.`,
       );
     }
@@ -145,10 +139,14 @@ export class Converter {
         logged.firstThrows.forget(happening.address);
         break;
       case 'unseen-throw':
-        this.addGap(`${logged.process.command.join(' ')} caught an exception that was thrown past the recorder.`);
+        this.writer.addGap(
+          `${logged.process.command.join(' ')} caught an exception that was thrown past the recorder.`,
+        );
         break;
       case 'foreign-runtime':
-        this.addGap(`A DLL of process ${logged.process.pid} has a C++ runtime of its own, whose throws are missing.`);
+        this.writer.addGap(
+          `A DLL of process ${logged.process.pid} has a C++ runtime of its own, whose throws are missing.`,
+        );
         break;
       case 'spawn':
         logged.spawns.set(happening.number, this.creationOf(happening, time, logged));
@@ -177,7 +175,7 @@ export class Converter {
         for (const leak of happening.leaks) this.writer.addLeak(logged.heap.explain(leak));
         break;
       case 'out-of-scan-budget':
-        this.addGap(
+        this.writer.addGap(
           'Searching the heap at every unwind took too long, so some leaks are listed at the wrong one, or at none.',
         );
         break;

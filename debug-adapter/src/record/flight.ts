@@ -1,16 +1,8 @@
 /** An unwind while its records are still being read, and what it becomes once they have been. */
+import { decodeWalk } from './deep-stacks';
 import { describeStructured, isSignal } from './fault-cause';
-import { foldStack } from './fold';
 import type { RawRoute, RawUnwind } from './happenings';
-import {
-  decodeLosses,
-  decodeRoom,
-  decodeStack,
-  decodeVisits,
-  type RawFault,
-  type RawObject,
-  type RawRecord,
-} from './records';
+import { decodeLosses, decodeRoom, type RawFault, type RawObject, type RawRecord } from './records';
 
 export interface Exception {
   object?: RawObject;
@@ -68,7 +60,6 @@ export class FlightDecoder {
     for (const records of [stack, visits]) for (const { offset } of records) key += ` ${offset}`;
     let route = this.routes.get(key);
     if (route?.modules !== modules) {
-      const addresses = decodeStack(stack);
       route = {
         kind,
         ending,
@@ -77,8 +68,7 @@ export class FlightDecoder {
         modules,
         faultHandler,
         mangledType: exception.type?.payload.toString(),
-        ...(kind === 'fault' ? foldStack(addresses) : { stack: addresses }),
-        visits: decodeVisits(visits),
+        ...decodeWalk(kind, stack, visits),
       };
       if (this.routes.size >= cachedRoutes) this.routes.clear();
       this.routes.set(key, route);

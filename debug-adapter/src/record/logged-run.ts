@@ -94,18 +94,18 @@ export class LoggedRun {
       const converter = new Converter(writer, symbols);
       if (this.launched && !this.launchedLog) {
         writer.addProcess(this.launched);
-        converter.addGap(
+        writer.addGap(
           `${this.launched.command.join(' ')} left no log: it did not load the recorder, or had no space to write.`,
         );
       }
-      for (const gap of this.knownGaps(symbols)) converter.addGap(gap);
+      for (const gap of this.knownGaps(symbols)) writer.addGap(gap);
       converter.addLogs(this.logs, (log) => this.endOf(log));
       for (const [file, binary] of symbols.sourceFiles()) {
         const source = describeSource(file, binary);
         if (source) writer.addSource(source);
       }
       if (focus !== undefined) writer.setFocus(focus);
-      return { unwindCount: converter.unwindCount, changeCount: converter.changeCount, warnings: [...converter.gaps] };
+      return { unwindCount: converter.unwindCount, changeCount: converter.changeCount, warnings: [...writer.gaps] };
     });
   }
 

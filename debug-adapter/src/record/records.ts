@@ -1,5 +1,4 @@
 /** The records of a raw log. Their layout is in debug-adapter/native/log/format.h. */
-import { constants } from 'node:os';
 import type { Frame, Process } from '../trace/model';
 
 export const RecordKind = {
@@ -173,8 +172,13 @@ export interface RawLeak extends RawLoss {
   ownedSize: number;
 }
 
+/** From 1, as Linux numbers them. The system that reads a log may number them otherwise. */
+const signalNames = `HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT
+  CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS`.split(/\s+/);
+
 export function signalName(signal: number): string {
-  return Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? `signal ${signal}`;
+  const name = signalNames[signal - 1];
+  return name === undefined ? `signal ${signal}` : `SIG${name}`;
 }
 
 export function zeroEnded(bytes: Buffer): string {

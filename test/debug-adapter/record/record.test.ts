@@ -53,6 +53,15 @@ describe('the recorder', () => {
     assert.ok(shown.unwinds.length > 50 && shown.unwinds.length < 2000);
   });
 
+  it('cuts a stack that is deeper than a trace holds, keeps its outcome, and says so', () => {
+    const deep = ['sh', '-c', 'ulimit -s 65536 && exec "$0" deep 150000', compile(programSource('scenarios.cpp'))];
+    const { stderr, shown } = record(deep);
+    const [{ outcome, stack, folds, steps }] = shown.unwinds;
+    assert.match(stderr, /cut at the limit of 100,000 frames/);
+    assert.deepEqual([outcome, stack.length, steps, folds.length], ['caught', 100_000, [], 1]);
+    assert.ok(folds[0].omitted > 50_000 && folds[0].omitted < 50_020);
+  });
+
   it('does not mistake the exit of a thread for a throw', () => {
     const { status, shown } = scenario('thread-exit');
     assert.deepEqual([status, shown.complete, shown.unwinds.map(({ kind }) => kind)], [0, true, ['thread-exit']]);
