@@ -56,8 +56,8 @@ export class LanguageClient {
     this.connection.dispose();
   }
 
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any
   request(method: string, ...params): Promise<any> {
-    // eslint-disable-line @typescript-eslint/no-explicit-any
     return this.connection.sendRequest(method, ...params);
   }
 

@@ -105,13 +105,12 @@ class Server {
     const relevant = events.filter(({ uri }) => !/\/(\.git|node_modules)\//.test(uri));
     const files = relevant.map(({ uri }) => pathOf(uri));
     const folders = await this.folders.all();
-    if (
-      files.some(
-        (file) =>
-          path.basename(file) === SETTINGS_FILE || folders.some(({ workspace }) => workspace.baseline.file === file),
-      )
-    )
-      return this.restart();
+    const isSetting = (file: string): boolean =>
+      path.basename(file) === SETTINGS_FILE || folders.some(({ workspace }) => workspace.baseline.file === file);
+    if (files.some(isSetting)) {
+      this.restart();
+      return;
+    }
     for (const folder of folders)
       await folder.follow(
         files,

@@ -77,15 +77,13 @@ export class Locator {
     const filesByName = groupBy(files, (file) => path.basename(file).toLowerCase());
     const names = queries.map((query) => (query.function === undefined ? undefined : readPrintedName(query.function)));
     const wanted = names.filter((name, index): name is PrintedName => !!name && queries[index]?.file === undefined);
-    const definitions = groupBy(await definitionsFor(wanted, files, workspace), ({ model }) => model.name);
+    const definitions = groupBy(definitionsFor(wanted, files, workspace), ({ model }) => model.name);
 
-    const places: (Place | undefined)[] = [];
-    for (const [index, { file }] of queries.entries()) {
+    return queries.map(({ file }, index) => {
       const name = names[index];
-      if (file !== undefined) places.push(await this.findFile(file, name, filesByName, workspace));
-      else places.push(name && chooseDefinition(name, definitions.get(name.name) ?? []));
-    }
-    return places;
+      if (file !== undefined) return this.findFile(file, name, filesByName, workspace);
+      return name && chooseDefinition(name, definitions.get(name.name) ?? []);
+    });
   }
 
   /** A stack also passes through C, and through sources that the checker is told to leave out. */
@@ -97,12 +95,12 @@ export class Locator {
   }
 
   /** The file whose path has the longest end in common with the logged one, in any letter case. */
-  private async findFile(
+  private findFile(
     logged: string,
     name: PrintedName | undefined,
     filesByName: ReadonlyMap<string, string[]>,
     workspace: Workspace,
-  ): Promise<Place | undefined> {
+  ): Place | undefined {
     if (path.isAbsolute(logged) && isInside(this.root, logged) && existsSync(logged)) return { file: logged };
     const segments = lastSegments(path.posix.normalize(logged.replaceAll('\\', '/')));
     const candidates = (filesByName.get(segments[0] ?? '') ?? []).map((file) => {
@@ -112,19 +110,13 @@ export class Locator {
     const best = candidates.filter(({ shared }) => shared === most).map(({ file }) => file);
     // Many projects have a util.cpp. The function tells whether it is this one, and which of several.
     const needsProof = name !== undefined && (most === 1 || best.length > 1);
-    const proved = [];
-    for (const file of best) if (!needsProof || workspace.peek(file).text?.includes(wordOf(name))) proved.push(file);
-    const file = only(proved);
+    const file = only(needsProof ? best.filter((each) => workspace.peek(each).text?.includes(wordOf(name))) : best);
     return file === undefined ? undefined : { file };
   }
 }
 
 /** Parses only the files that hold both a wanted name and that of its class. */
-async function definitionsFor(
-  wanted: readonly PrintedName[],
-  files: readonly string[],
-  workspace: Workspace,
-): Promise<Definition[]> {
+function definitionsFor(wanted: readonly PrintedName[], files: readonly string[], workspace: Workspace): Definition[] {
   const wantedByWord = groupBy(wanted, wordOf);
   const definitions: Definition[] = [];
   for (const file of wanted.length > 0 ? files : []) {

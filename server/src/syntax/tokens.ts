@@ -42,7 +42,7 @@ export function scan(text: string, offset = 0): Scan {
   const tokens: Token[] = [];
   const comments: Comment[] = [];
   let at = 0;
-  let startsLine = true;
+  let startsLine = true as boolean;
 
   const matches = (pattern: RegExp): boolean => {
     pattern.lastIndex = at;

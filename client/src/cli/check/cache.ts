@@ -18,7 +18,6 @@ interface Entry {
   readonly setting: string;
   /** Of each file's text, or of why it has none. */
   readonly digests: readonly (readonly [file: string, digest: string])[];
-
   readonly verdict: Verdict;
 }
 

@@ -1,4 +1,3 @@
-import writeFileAtomic from 'write-file-atomic';
 import { UserError } from '../../../../common/errors';
 import { Baseline } from '../../../../server/src/project/baseline';
 import { ExitCode } from '../exit-codes';

@@ -15,7 +15,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, bir
   const declaration = holder?.site.statement;
   const [variable, another] = declaration?.kind === 'declaration' ? declaration.variables : [];
   const [creation] = variable?.args ?? [];
-  if (context.isSymbian || !declaration || !variable || another || creation?.kind !== 'new' || holder?.site.isInMacro)
+  if (context.isSymbian || !declaration || !variable || another || creation?.kind !== 'new' || holder.site.isInMacro)
     return undefined;
   const handovers = analysis.handovers.get(birth.site) ?? [];
   const isReturned = ({ site }: (typeof handovers)[number]): boolean => site.label === 'return';
