@@ -1,4 +1,5 @@
 /** During a replay, says above a line how many unwinds began or landed there. A click replays one. */
+import { setTimeout } from 'node:timers/promises';
 import {
   CodeLens,
   debug,
@@ -18,6 +19,7 @@ import { registerCommand } from './commands';
 import { debugType } from './launch';
 
 const replayCommand = 'landingpad.replayUnwind';
+const focusSettlesMs = 2000;
 const verbs = { site: 'began', handler: 'landed' };
 
 function lensesFor(groups: readonly Group[], end: keyof typeof verbs, document: TextDocument): CodeLens[] {
@@ -72,6 +74,9 @@ export function showUnwindCounts(): Disposable {
       replays.set(session, counts);
       const { groups } = (await session.customRequest('landingpad/groups', {})) as Overview;
       counts.groups = groups.filter(({ kind }) => kind !== 'snapshot');
+      changed.fire();
+      // VS Code drops the refresh if the editor loses the focus meanwhile, as it often does at a first stop.
+      await setTimeout(focusSettlesMs);
       changed.fire();
     }),
     debug.onDidChangeActiveDebugSession(() => changed.fire()),

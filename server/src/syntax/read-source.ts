@@ -38,7 +38,7 @@ function readFile(parse: Parse, text: string, defines: Defines): FileModel {
       .filter((start) => !read.has(start))
       .sort((a, b) => a - b),
     pragmas: scanned.comments.filter((comment) => /landingpad-|codescanner::|CSI:/i.test(comment.text)),
-    looksSymbian: looksSymbian(scanned.tokens, includes),
+    looksSymbian: looksSymbian(scanned.tokens, includes) || macros.some((macro) => looksSymbian(macro.tokens, [])),
     words: wordsOf(scanned.tokens),
   };
 }

@@ -142,6 +142,7 @@ describe('reading a source', () => {
       'void f() { TRAP(e, g()); }',
       'void f() { User::Leave(1); }',
       '#include <E32Std.h>',
+      '#define FAIL() User::Leave(1)',
     ];
     const other = [
       'template <class TInt> TInt abs(TInt);',
