@@ -100,8 +100,11 @@ function hasUnknownDepth({ callee, args, result }: CallOperation, pushes: number
   return !result && args.filter(({ type, form }) => isPointer(type) && form !== 'pointee').length > 1;
 }
 
-/** Behind an interface there is often a command that lives on until its work is done. */
-function endOfReceiver({ receiver }: CallOperation): Use {
+function endOfReceiver({ receiver, callee, args }: CallOperation): Use | undefined {
+  // With no declaration in sight, `FinishLD(job)` may be no method at all, and destroy its argument.
+  const isGivenObject = args.some(({ type, place }) => (type ? isPointer(type) : place?.kind === 'temporary'));
+  if (callee.isOwnMethod && !callee.parameters && isGivenObject) return undefined;
+  // Behind an interface there is often a command that lives on until its work is done.
   return isInterface(receiver?.type?.name ?? '') ? TAKES_LATER : { onReturn: 'destroys', onLeave: 'takes' };
 }
 

@@ -41,6 +41,8 @@ export interface Place {
   isPopCount: boolean;
   /** Its size or its content has been asked for, so a later `at` or `value` is taken to be in range. */
   isExamined: boolean;
+  /** Its destructor pops an item that its constructor did not push. */
+  isScopeGuard: boolean;
   /** What a call of it runs. */
   callable?: Callable;
   /** Of a constant, its value; of an array, its size in bytes. */

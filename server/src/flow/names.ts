@@ -76,6 +76,8 @@ export interface Names {
   hasDestructor(className: string): boolean;
   /** Whether something is lost if a variable of this type is abandoned. */
   needsDestroying(type: Type): boolean;
+  /** Its destructor pops an item from the cleanup stack that its constructor did not push. */
+  isScopeGuard(className: string): boolean;
   /** Its objects end their own lives, as modeless dialogs and counted objects do. */
   ownsItself(className: string): boolean;
 }

@@ -4,6 +4,9 @@ import { calleeName, variableName, walkFunction, withoutCasts } from '../syntax/
 
 export interface Habits {
   readonly isEmpty: boolean;
+  /** Whether it has a call that pushes on the cleanup stack, and one that pops. */
+  readonly pushes: boolean;
+  readonly pops: boolean;
   /** Variables that it deletes, or whose elements it deletes. `this` stands for its own object. */
   readonly destroyed: readonly string[];
   readonly closed: readonly string[];
@@ -23,6 +26,7 @@ export function habitsOf(model: FunctionModel): Habits {
     new Set<string>(),
     new Set<string>(),
   ];
+  const callees: string[] = [];
   const note = (names: Set<string>, expression: Expression | undefined): void => {
     const name = expression && rootName(withoutCasts(expression));
     if (name) names.add(name);
@@ -41,6 +45,7 @@ export function habitsOf(model: FunctionModel): Habits {
       if (variableName(part.operand) !== undefined) note(shared, part.operand);
     } else if (part.kind === 'call') {
       const name = calleeName(part.callee) ?? '';
+      callees.push(name);
       const receiver = part.callee.kind === 'member' ? part.callee.object : undefined;
       if (part.args.length === 0 && (parent?.kind === 'call' || parent?.kind === 'declaration')) handedOut.add(name);
       if (/Destroy|DeleteAll/.test(name)) [receiver, ...part.args].forEach((operand) => note(destroyed, operand));
@@ -51,6 +56,8 @@ export function habitsOf(model: FunctionModel): Habits {
   });
   return {
     isEmpty: model.body.body.length === 0,
+    pushes: callees.some((name) => /(PushL|LC)$/.test(name)),
+    pops: callees.some((name) => /^Pop(AndDestroy)?$/.test(name)),
     destroyed: [...destroyed],
     closed: [...closed],
     shared: [...shared],

@@ -21,6 +21,7 @@ export class Answers {
   readonly classes = new Map<string, Entry<ClassModel> | undefined>();
   readonly lineages = new Map<string, Lineage>();
   readonly macros = new Map<string, readonly Macro[]>();
+  readonly scopeGuards = new Map<string, boolean>();
   readonly selfOwning = new Map<string, boolean>();
 
   constructor(readonly revision: number) {}

@@ -188,6 +188,15 @@ export class View implements Names {
     );
   }
 
+  isScopeGuard(className: string): boolean {
+    return remember(this.answers.scopeGuards, className, () => {
+      const methods = this.lineage(className).names.flatMap((name) => this.methodsOf(name));
+      const does = (role: FunctionModel['role'], habit: 'pushes' | 'pops'): boolean =>
+        methods.some((method) => method.value.role === role && method.mentions('Cleanup') && method.habits[habit]);
+      return does('destructor', 'pops') && !does('destructor', 'pushes') && !does('constructor', 'pushes');
+    });
+  }
+
   ownsItself(className: string): boolean {
     return remember(this.answers.selfOwning, className, () =>
       this.lineage(className).names.some(

@@ -118,6 +118,7 @@ export class Places {
       reads: 0,
       isPopCount: false,
       isExamined: false,
+      isScopeGuard: false,
       callable: undefined,
       amount: undefined,
     };

@@ -20,7 +20,9 @@ export function declare(builder: Builder, variable: Variable): void {
   if (!variable.isStatic) builder.emit({ kind: 'declare', place }, variable.name, place.name);
   initialize(builder, valueIn(place, variable.name), type, values);
   place.amount = amountOf(builder, variable, type);
-  if (!variable.isStatic) builder.places.bringToLife(place);
+  if (variable.isStatic) return;
+  place.isScopeGuard = !isScalar(type) && builder.names.isScopeGuard(type.name);
+  builder.places.bringToLife(place);
 }
 
 /** Gives a variable or a member its first value. */

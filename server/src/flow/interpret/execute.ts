@@ -1,4 +1,4 @@
-import type { Operation } from '../graph';
+import { placesAlive, type Operation } from '../graph';
 import { anythingBut, exactly, numberOf } from '../scalars';
 import { assume } from './assumptions';
 import { call } from './calls';
@@ -6,6 +6,7 @@ import { checkTop, enterTrap, exitTrap, forgetLevel, pop, pushOperand } from './
 import { mayLeave } from './leaves';
 import { assign, clear, declare, deleteOperand, dereference, escape, forgetResources, lend } from './ownership';
 import { returnFromFunction } from './returns';
+import { endGuards } from './scope-guards';
 import { isItem, type State } from './state';
 import type { Step } from './step';
 import { mayThrow } from './throws';
@@ -65,6 +66,7 @@ export function execute(step: Step): State[] {
       escape(step, operation.operand);
       break;
     case 'end-scope':
+      endGuards(step, operation.places);
       for (const place of operation.places) clear(step, place);
       break;
     case 'enter-trap':
@@ -78,6 +80,7 @@ export function execute(step: Step): State[] {
       forgetLevel(step);
       break;
     case 'return':
+      endGuards(step, placesAlive(node));
       returnFromFunction(step, operation.value);
       return [];
     case 'throw':
