@@ -225,6 +225,11 @@ export function placesAlive({ alive }: Node): Place[] {
   return places;
 }
 
+/** A macro that pushes a scope guard traces every function, L or not. Its author has accepted that a push can fail. */
+export function isTracerPush({ operation, site }: Node): boolean {
+  return operation.kind === 'push' && site.isInMacro && operation.operand.place?.isScopeGuard === true;
+}
+
 export function isSetjmp({ operation }: Node): boolean {
   return operation.kind === 'call' && /^(_|sig)?setjmp$/.test(operation.callee.name);
 }

@@ -1,6 +1,6 @@
 // What a function can reach, whatever the values: leaves, throws and pushes.
 import { followThrows, type Throw } from './exceptions';
-import { catcherOfLeave, type CallOperation, type Graph, type Node, type Site } from './graph';
+import { catcherOfLeave, isTracerPush, type CallOperation, type Graph, type Node, type Site } from './graph';
 import type { Callee, Names } from './names';
 import { ANYTHING, exactly, meet, NEGATIVE, ZERO, type Scalar } from './scalars';
 import type { Argument, Summary, Trait } from './summary';
@@ -128,7 +128,9 @@ function reachable(
   return graph.nodes.filter(({ index }) => isSeen[index]);
 }
 
-function canLeave({ operation }: Node, summary: Summary | undefined): boolean {
+function canLeave(node: Node, summary: Summary | undefined): boolean {
+  const { operation } = node;
+  if (isTracerPush(node)) return false;
   if (operation.kind !== 'call' || !summary) return operation.kind === 'push' || operation.kind === 'reserve';
   const signs = operation.args[0]?.constant?.signs;
   if (signs !== undefined && summary.leaves === 'on-error') return (signs & NEGATIVE) !== 0;

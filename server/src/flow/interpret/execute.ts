@@ -1,4 +1,4 @@
-import { placesAlive, type Operation } from '../graph';
+import { isTracerPush, placesAlive, type Operation } from '../graph';
 import { anythingBut, exactly, numberOf } from '../scalars';
 import { assume } from './assumptions';
 import { call } from './calls';
@@ -31,7 +31,7 @@ export function execute(step: Step): State[] {
     case 'push':
       // The item is stored before the stack grows, so a push that leaves loses only other things.
       if (!pushOperand(step, operation.operand, operation.cleanup)) return [];
-      mayLeave(step, { spared: justPopped(state) });
+      if (!isTracerPush(node)) mayLeave(step, { spared: justPopped(state) });
       break;
     case 'pop':
       pop(step, operation);
