@@ -24,6 +24,8 @@ const settings = {
   'workbench.colorTheme': 'Dark Modern',
   // A tooltip that opens where the mouse was left may cover what is to be clicked next.
   'workbench.hover.delay': 600_000,
+  // A walkthrough's step takes the focus when its animation ends, which closes a menu that was opened meanwhile.
+  'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
 };
