@@ -2,6 +2,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
+import type { StartHooks } from '../../../debug-adapter/src/record/record';
 
 const forwardedSignals = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
 
@@ -11,18 +12,26 @@ export function exitStatus({ exitCode, signal }: { exitCode?: number; signal?: s
 }
 
 /** Outlives the program, whatever ends it, so that the trace is still written. */
-export function forwardSignals(child: ChildProcess, onInterruption: () => void): void {
+export function signalForwarding(onInterruption: () => void): StartHooks {
+  // Windows has only some of them.
+  const signals = forwardedSignals.filter((name) => name in constants.signals);
   // A terminal sends these to the program itself, which must not get them twice.
   const fromKeyboard = isatty(0) ? ['SIGINT', 'SIGQUIT'] : [];
-  // Windows has only some of them.
-  for (const signal of forwardedSignals.filter((name) => name in constants.signals)) {
-    const forward = (): void => {
-      if (!signal.startsWith('SIGUSR')) onInterruption();
-      if (!fromKeyboard.includes(signal)) child.kill(signal);
-    };
-    process.on(signal, forward);
-    child.on('exit', () => process.off(signal, forward));
-  }
+  let program: ChildProcess | undefined;
+  const forward = (signal: NodeJS.Signals): void => {
+    if (!signal.startsWith('SIGUSR')) onInterruption();
+    if (!fromKeyboard.includes(signal)) program?.kill(signal);
+  };
+  return {
+    // Any later, a signal could end this process and leave the program running.
+    beforeStart() {
+      for (const signal of signals) process.on(signal, forward);
+    },
+    onStart(child) {
+      program = child;
+      for (const signal of signals) child.on('exit', () => process.off(signal, forward));
+    },
+  };
 }
 
 /** For programs that lead process groups of their own, which the terminal's signals do not reach. */

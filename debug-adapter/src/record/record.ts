@@ -12,7 +12,14 @@ import { buildRecorder } from './recorder-library';
 import type { Command } from './tools';
 import { windowsCommand, withLoggedFailure } from './windows-launch';
 
-export interface RecordRequest extends Command {
+/** The event loop does not turn between the two, so no listener that the first adds runs before the second. */
+export interface StartHooks {
+  beforeStart?: () => void;
+  /** The caller's chance to read the program's streams and to signal it. */
+  onStart: (child: ChildProcess) => void;
+}
+
+export interface RecordRequest extends Command, StartHooks {
   output: string;
   stdio: StdioOptions;
   /** With `on-failure`, a program that exits with 0 leaves no trace. */
@@ -20,8 +27,6 @@ export interface RecordRequest extends Command {
   keepOutput?: boolean;
   /** Of each process's raw log, as LANDINGPAD_MAX_SIZE takes it. */
   maxSize?: string;
-  /** The caller's chance to read the program's streams and to signal it. */
-  onStart: (child: ChildProcess) => void;
 }
 
 export type Recording = Conversion & Launched & { kept: boolean };
@@ -36,8 +41,10 @@ function checkWritable(output: string): void {
   }
 }
 
-async function run({ program, args, cwd, stdio, onStart }: RecordRequest, env: NodeJS.ProcessEnv): Promise<Launched> {
+async function run(request: RecordRequest, env: NodeJS.ProcessEnv): Promise<Launched> {
+  const { program, args, cwd, stdio, beforeStart, onStart } = request;
   try {
+    beforeStart?.();
     const child = spawn(program, args, { cwd, env, stdio });
     await once(child, 'spawn');
     onStart(child);

@@ -1,8 +1,7 @@
-import type { ChildProcess } from 'node:child_process';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { counted } from '../../../../common/counted';
 import type { Recording } from '../../../../debug-adapter/src/record/record';
-import { exitStatus, forwardSignals } from '../signals';
+import { exitStatus, signalForwarding } from '../signals';
 import { tell } from '../tell';
 import { parseCount } from './options';
 
@@ -30,13 +29,12 @@ async function run(program: string, args: string[], options: Options): Promise<v
   const { repeatUntilFail: runs = 1, maxSize, skipOutput } = options;
   const output = options.output.replaceAll('%p', String(process.pid));
   const interruption = new AbortController();
-  const onStart = (child: ChildProcess): void => forwardSignals(child, () => interruption.abort());
   const request = {
     program,
     args,
     output,
     maxSize,
-    onStart,
+    ...signalForwarding(() => interruption.abort()),
     keepOutput: !skipOutput,
     cwd: process.cwd(),
     env: process.env,
