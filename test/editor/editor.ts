@@ -68,7 +68,7 @@ export class Editor {
     await this.page.request.post(`${origin}/login`, { form: { password } });
     const payload = JSON.stringify([['openFile', `vscode-remote://${new URL(origin).host}${path.join(folder, file)}`]]);
     await this.page.goto(`${origin}/?${new URLSearchParams({ folder, payload })}`);
-    // Keywords get their colour once the extensions are known. Until then F5 would find no debugger.
+    // Keywords get their colour once the extensions are known.
     await this.page.locator('.editor-instance .view-line [class^=mtk]:not(.mtk1)').first().waitFor();
   }
 
@@ -104,6 +104,20 @@ export class Editor {
 
   async runCommand(title: string) {
     await this.quickOpen(`>${title}`, title);
+  }
+
+  /** Until the debuggers are known, F5 only opens their view, and the palette lacks its command. */
+  async pressF5() {
+    const command = 'Debug: Start Debugging';
+    await eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-box input').fill(`>${command}`, { timeout: 3000 });
+      await this.page
+        .getByRole('option', { name: `${command}, F5` })
+        .waitFor({ timeout: 3000 })
+        .finally(() => this.page.keyboard.press('Escape'));
+    });
+    await this.page.keyboard.press('F5');
   }
 
   async startDebugging(configuration: string) {
@@ -152,9 +166,12 @@ export class Editor {
     await this.page.locator(`.debug-toolbar [aria-label^="${label}"]`).first().click();
   }
 
+  /** Asks again if a task's terminal takes the panel meanwhile. */
   async showProblems() {
-    await this.runCommand('View: Focus Problems');
-    await this.page.locator('.markers-panel').waitFor();
+    await eventually(async () => {
+      await this.runCommand('View: Focus Problems');
+      await this.page.locator('.markers-panel').waitFor({ timeout: 3000 });
+    });
   }
 
   async goToProblem(text: string) {
@@ -235,12 +252,13 @@ export class Editor {
     return this.texts('.editor-instance .view-line');
   }
 
-  /** A task that an extension offers is one level down, under its type. */
+  /** A task that an extension offers is one level down, under its type. Begins again if a new window drops the list. */
   async runTask(...labels: string[]) {
-    await this.runCommand('Tasks: Run Task');
-    for (const label of labels) {
-      await this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
-    }
+    const choices = this.page.locator('.quick-input-list .label-name');
+    await eventually(async () => {
+      await this.runCommand('Tasks: Run Task');
+      for (const label of labels) await choices.getByText(label, { exact: true }).first().click({ timeout: 15_000 });
+    });
   }
 
   async seeNotification(text: RegExp) {

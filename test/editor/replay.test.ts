@@ -17,7 +17,7 @@ describeInEditor('replay in VS Code', (editor) => {
 
   it('builds and records on F5, then steps to the handler and back', async () => {
     await editor.open(copyOfExamples('unwind'), 'unwind/orders.cpp');
-    await editor.page.keyboard.press('F5');
+    await editor.pressF5();
     await seeCallStack('reserve', 'importOrders', 'main');
 
     await editor.pressDebugButton('Step Over');
@@ -37,7 +37,7 @@ describeInEditor('replay in VS Code', (editor) => {
     copyFileSync(compile(example), path.join(folder, 'orders'));
     await editor.open(folder, 'orders.cpp');
 
-    await editor.page.keyboard.press('F5');
+    await editor.pressF5();
     await eventually(async () => assert.deepEqual(await editor.choices(), ['orders', 'earlier.unwind', 'Browse…']));
     await editor.pick('earlier.unwind');
     await seeCallStack('reserve', 'importOrders', 'main');
