@@ -93,11 +93,15 @@ export class Editor {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click({ timeout });
   }
 
+  private async typeInQuickOpen(text: string) {
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(text, { timeout: 3000 });
+  }
+
   /** Begins again if the box closes, as it does when a debugger that has just stopped takes the focus. */
   private quickOpen(text: string, label: string) {
     return eventually(async () => {
-      await this.page.keyboard.press('F1');
-      await this.page.locator('.quick-input-box input').fill(text, { timeout: 3000 });
+      await this.typeInQuickOpen(text);
       await this.pick(label, 10_000);
     });
   }
@@ -110,8 +114,7 @@ export class Editor {
   async pressF5() {
     const command = 'Debug: Start Debugging';
     await eventually(async () => {
-      await this.page.keyboard.press('F1');
-      await this.page.locator('.quick-input-box input').fill(`>${command}`, { timeout: 3000 });
+      await this.typeInQuickOpen(`>${command}`);
       await this.page
         .getByRole('option', { name: `${command}, F5` })
         .waitFor({ timeout: 3000 })
@@ -252,7 +255,7 @@ export class Editor {
     return this.texts('.editor-instance .view-line');
   }
 
-  /** A task that an extension offers is one level down, under its type. Begins again if a new window drops the list. */
+  /** A task that an extension offers is one level down, under its type. Begins again if the list does not show. */
   async runTask(...labels: string[]) {
     const choices = this.page.locator('.quick-input-list .label-name');
     await eventually(async () => {

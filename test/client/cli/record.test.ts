@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { cliPath, landingpad } from '../../support/cli';
@@ -30,21 +30,20 @@ describe('landingpad record', () => {
   });
 
   it('forwards a signal that comes the moment the program has started', () => {
-    const cwd = scratchFolder();
-    writeFileSync(
-      path.join(cwd, 'signal-at-start.cjs'),
-      `const processes = require('node:child_process');
-       const { spawn } = processes;
-       processes.spawn = (program, ...rest) => {
-         const child = spawn(program, ...rest);
-         if (program === 'sleep') process.kill(process.pid, 'SIGTERM');
-         return child;
-       };`,
-    );
+    const cwd = scratchFolder({
+      'signal-at-start.cjs': `
+        const processes = require('node:child_process');
+        const { spawn } = processes;
+        processes.spawn = (program, ...rest) => {
+          const child = spawn(program, ...rest);
+          if (program === 'sleep') process.kill(process.pid, 'SIGTERM');
+          return child;
+        };`,
+    });
     const env = { ...recorderEnv, NODE_OPTIONS: '--require ./signal-at-start.cjs' };
-    const run = landingpad(['record', '-o', 'run.unwind', 'sleep', '20'], { cwd, env });
+    const run = record(['sleep', '20'], { cwd, env });
     assert.deepEqual([run.status, run.signal], [143, null]);
-    assert.match(landingpad(['show', 'run.unwind'], { cwd }).stdout, /was ended by SIGTERM/);
+    assert.match(landingpad(['show', run.trace]).stdout, /was ended by SIGTERM/);
   });
 
   it('builds the recorder once, for two first uses at a time, in a cache whose path has a space', async () => {
