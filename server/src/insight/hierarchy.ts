@@ -1,11 +1,11 @@
 // The call graph as a failure travels it: up to each place where it stops, and down to each origin.
+import { groupsOf } from '../../../common/groups';
 import { firstThrow, UNKNOWN_TYPE } from '../flow/exceptions';
 import type { Node } from '../flow/graph';
 import type { FunctionId } from '../flow/names';
 import { calleeAt, callersOf, startsOf, targetsOf } from '../project/call-graph';
 import type { Project } from '../project/project';
 import type { SourceFile } from '../project/source-file';
-import { groupBy } from '../rules/explain';
 import { typeName } from '../rules/explain-throws';
 import { qualifiedName, type Span } from '../syntax/model';
 import {
@@ -105,9 +105,9 @@ function calledAt(project: Project, node: Node): Subject[] {
 }
 
 function merged(edges: readonly Edge[]): Edge[] {
-  return groupBy(edges, ({ item }) => `${item.file} ${item.nameSpan.start}`).map((group) => ({
+  return groupsOf(edges, ({ item }) => `${item.file} ${item.nameSpan.start}`).map((group) => ({
     item: group[0].item,
-    spans: groupBy(
+    spans: groupsOf(
       group.flatMap(({ spans }) => spans),
       ({ start }) => start,
     ).map(([span]) => span),

@@ -1,10 +1,11 @@
 // What the code does not say, to be shown inside it.
+import { groupsOf } from '../../../common/groups';
 import type { Node } from '../flow/graph';
 import { suffixOf } from '../flow/naming';
 import type { Snapshots } from '../flow/snapshots';
 import type { Project } from '../project/project';
 import type { SourceFile } from '../project/source-file';
-import { groupBy, listed } from '../rules/explain';
+import { listed } from '../rules/explain';
 import { typeName } from '../rules/explain-throws';
 import type { Span } from '../syntax/model';
 import type { Subject } from './failures';
@@ -35,7 +36,7 @@ export function hintsIn(project: Project, file: SourceFile, span: Span, settings
     ];
   });
   const inside = hints.filter(({ offset }) => span.start <= offset && offset <= span.end);
-  return groupBy(inside, ({ offset, label }) => `${offset} ${label}`)
+  return groupsOf(inside, ({ offset, label }) => `${offset} ${label}`)
     .map(([hint]) => hint)
     .sort((a, b) => a.offset - b.offset);
 }
@@ -80,7 +81,7 @@ function throwHints({ analysis: { reach } }: Subject): Hint[] {
   const hidden = reach.throws.filter(
     ({ node }) => node.operation.kind === 'call' && !/throw|raise/i.test(node.site.label),
   );
-  return groupBy(hidden, ({ node }) => node.site.span.end).map((group) => {
+  return groupsOf(hidden, ({ node }) => node.site.span.end).map((group) => {
     const { span, label } = group[0].node.site;
     return {
       offset: span.end,

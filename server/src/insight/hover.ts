@@ -1,4 +1,5 @@
 // What happens if this fails?
+import { groupsOf } from '../../../common/groups';
 import { describeErrorCode, errorCode, errorMeaning } from '../../../common/error-codes';
 import { PANICS } from '../../../common/panics';
 import { stopOf } from '../flow/exceptions';
@@ -6,7 +7,7 @@ import { catcherOfLeave, placesAlive, type Node } from '../flow/graph';
 import { calleeAt, fullLeaveChain, linkTo, throwChain, type Link } from '../project/call-graph';
 import type { Project } from '../project/project';
 import type { SourceFile } from '../project/source-file';
-import { groupBy, subjectName } from '../rules/explain';
+import { subjectName } from '../rules/explain';
 import { describeType } from '../rules/explain-throws';
 import type { Span } from '../syntax/model';
 import {
@@ -72,7 +73,7 @@ function explainFunction(project: Project, subject: Subject): Passage[] {
     const nodes = (failure === LEAVE ? reach.leaves : escaping.filter(({ type }) => type === failure)).map(
       ({ node }) => node,
     );
-    const through = groupBy(nodes, ({ site }) => site.span.start).map(([node]) =>
+    const through = groupsOf(nodes, ({ site }) => site.span.start).map(([node]) =>
       entryAt(linkTo(subject, node), labelOf(node.site)),
     );
     const landings = landingsAbove(project, subject, failure).map((landing) =>
@@ -132,7 +133,7 @@ function headline(project: Project, name: string, nodes: readonly Node[], failur
 /** The items of the cleanup stack go first, and then the automatic objects. */
 function destroyedAt({ analysis, view }: Subject, node: Node, failure: Failure): Entry[] {
   const stacks = failure === LEAVE ? (analysis.snapshots().get(node) ?? []) : [];
-  const all = groupBy(
+  const all = groupsOf(
     stacks.toSorted((a, b) => b.items.length - a.items.length).flatMap(({ items }) => items),
     ({ site }) => site,
   );
@@ -157,7 +158,7 @@ function leakedAt({ analysis, view }: Subject, nodes: readonly Node[]): Entry[] 
   const lost = analysis.sightings.flatMap((sighting) =>
     sighting.kind === 'exposed' && nodes.some(({ site }) => site === sighting.at) ? sighting.subject : [],
   );
-  return groupBy(lost, subjectName).map(([subject]) => ({
+  return groupsOf(lost, subjectName).map(([subject]) => ({
     text: subjectName(subject),
     file: view.file,
     span: (subject.holder ?? subject.birth).site.span,

@@ -1,9 +1,9 @@
 // What can arrive at each TRAP and each handler.
+import { groupsOf } from '../../../common/groups';
 import { catcherOfLeave } from '../flow/graph';
 import { linkTo, type Link } from '../project/call-graph';
 import type { Project } from '../project/project';
 import type { SourceFile } from '../project/source-file';
-import { groupBy } from '../rules/explain';
 import { typeName } from '../rules/explain-throws';
 import type { Span } from '../syntax/model';
 import { codesFrom, type Subject } from './failures';
@@ -32,9 +32,9 @@ function trapLenses(project: Project, subject: Subject): Lens[] {
     const trap = catcherOfLeave(node);
     return trap?.kind === 'trap' ? { node, span: trap.site.span } : [];
   });
-  return groupBy(trapped, ({ span }) => span.start).map((group) => {
+  return groupsOf(trapped, ({ span }) => span.start).map((group) => {
     const nodes = group.map(({ node }) => node);
-    const sources = groupBy(nodes, ({ site }) => site.span.start).map(([node]) => linkTo(subject, node));
+    const sources = groupsOf(nodes, ({ site }) => site.span.start).map(([node]) => linkTo(subject, node));
     const from = sources.length > 1 ? `${sources.length} places` : (sources[0]?.site.label ?? '');
     const codes = describeCodes(codesFrom(project, nodes));
     return { span: group[0].span, title: `Traps leaves from ${from}${codes && `: ${codes}`}`, sources };
@@ -47,10 +47,10 @@ function handlerLenses(subject: Subject): Lens[] {
       ? { node, span: stop.catch.handler.head, name: `${stop.isDoubtful ? 'perhaps ' : ''}${typeName(type)}` }
       : [],
   );
-  return groupBy(caught, ({ span }) => span.start).map((group) => {
+  return groupsOf(caught, ({ span }) => span.start).map((group) => {
     const names = [...new Set(group.map(({ name }) => name))];
     const more = names.length > MAX_TYPES ? ` and ${names.length - MAX_TYPES} more` : '';
-    const sources = groupBy(group, ({ node }) => node.site.span.start).map(([{ node }]) => linkTo(subject, node));
+    const sources = groupsOf(group, ({ node }) => node.site.span.start).map(([{ node }]) => linkTo(subject, node));
     return { span: group[0].span, title: `Catches ${names.slice(0, MAX_TYPES).join(', ')}${more}`, sources };
   });
 }

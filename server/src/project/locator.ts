@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { globby } from 'globby';
+import { groupBy } from '../../../common/groups';
 import { UserError } from '../../../common/errors';
 import { segmentsOf } from '../../../common/system-code';
 import { ownerOf, type FunctionOutline } from '../syntax/model';
@@ -30,16 +31,6 @@ const WORD = /[\p{L}_][\p{L}\d_]*/gu;
 /** The word that any file which defines the function must hold. */
 const wordOf = ({ name }: PrintedName): string => name.match(WORD)?.[0] ?? name;
 const lastSegments = (file: string): string[] => segmentsOf(file.toLowerCase()).reverse();
-
-function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
 
 function sharedLength(a: readonly string[], b: readonly string[]): number {
   const difference = a.findIndex((segment, index) => segment !== b[index]);

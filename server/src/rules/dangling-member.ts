@@ -1,4 +1,5 @@
-import { buildsOf, groupBy, ifLeaves, leavePath, sightings } from './explain';
+import { groupsOf } from '../../../common/groups';
+import { buildsOf, ifLeaves, leavePath, sightings } from './explain';
 import { StatementEditor } from './fixes/statement-editor';
 import { isCallTo, Tree } from './fixes/tree';
 import { firstThatWorks } from './fixes/trial';
@@ -27,7 +28,7 @@ The fix sets the member to \`NULL\` straight after the \`delete\`. It is safe.`,
   codeScanner: ['deleteMemberVariable', 22],
 
   check(context) {
-    return groupBy(
+    return groupsOf(
       sightings(context, 'dangling'),
       ({ destroyedAt, member }) => `${destroyedAt.span.start} ${member.name}`,
     ).map((group) => {

@@ -1,5 +1,6 @@
+import { groupsOf } from '../../../common/groups';
 import type { Sighting } from '../flow/observations';
-import { at, buildsOf, capitalized, describeItem, groupBy, ifLeaves, pushedHere, sightings } from './explain';
+import { at, buildsOf, capitalized, describeItem, ifLeaves, pushedHere, sightings } from './explain';
 import { replacement } from './fixes/edits';
 import { StatementEditor } from './fixes/statement-editor';
 import { isCallTo, Tree } from './fixes/tree';
@@ -36,11 +37,11 @@ The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to whe
   codeScanner: ['pushmember', 72, 'memberlc', 49],
 
   check(context) {
-    return groupBy(sightings(context, 'destroyed-twice'), ({ item }) => item.site.span.start).map((group) => {
+    return groupsOf(sightings(context, 'destroyed-twice'), ({ item }) => item.site.span.start).map((group) => {
       const [first] = group;
       const { item, other, cause } = first;
       const subject = item.name ?? item.site.label;
-      const triggers = groupBy(group, (sighting) => sighting.at.span.start).map(([sighting]) =>
+      const triggers = groupsOf(group, (sighting) => sighting.at.span.start).map(([sighting]) =>
         at(sighting.at, trigger(sighting)),
       );
       return {

@@ -1,6 +1,7 @@
+import { groupsOf } from '../../../common/groups';
 import { isSetjmp, placesAlive, type Node, type Place } from '../flow/graph';
 import type { Trait } from '../flow/summary';
-import { groupBy, listed } from './explain';
+import { listed } from './explain';
 import { traitPath } from './explain-throws';
 import type { Rule, RuleContext } from './rule';
 
@@ -35,7 +36,7 @@ It is reported in each function that has such an object alive, whether it makes 
       const skipped = trait ? abandonedAt(context, node, trait) : [];
       return trait && skipped.length > 0 ? { node, trait, skipped } : [];
     });
-    return groupBy(exits, ({ node }) => node.site.span.start).map(([{ node, trait, skipped }]) => {
+    return groupsOf(exits, ({ node }) => node.site.span.start).map(([{ node, trait, skipped }]) => {
       const { span, label, builds } = node.site;
       const { origin, related } = traitPath(context, node, trait);
       const call = origin === label ? `\`${label}\` skips` : `\`${label}\` can call \`${origin}\`, which skips`;

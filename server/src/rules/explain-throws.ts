@@ -1,10 +1,11 @@
 // The phrases and paths that the rules on C++ exceptions share.
+import { groupsOf } from '../../../common/groups';
 import { firstThrow, UNKNOWN_TYPE, type Throw } from '../flow/exceptions';
 import type { Border, Node, Site } from '../flow/graph';
 import { commonBuilds, type Trait } from '../flow/summary';
 import { STANDARD_BASES } from '../project/standard-api';
 import type { Span } from '../syntax/model';
-import { at, capitalized, groupBy, step } from './explain';
+import { at, capitalized, step } from './explain';
 import type { Draft, Related, RuleContext } from './rule';
 
 /** As the user would write it. */
@@ -54,9 +55,9 @@ export function reportEscape(
   throws: readonly Throw[],
   describe: (types: string) => string,
 ): Draft[] {
-  const [first, ...others] = groupBy(throws, ({ type }) => type).map(([{ type }]) => describeType(type));
+  const [first, ...others] = groupsOf(throws, ({ type }) => type).map(([{ type }]) => describeType(type));
   if (!first) return [];
-  const places = groupBy(throws, ({ node }) => node.site.span.start).map(([thrown]) => thrown);
+  const places = groupsOf(throws, ({ node }) => node.site.span.start).map(([thrown]) => thrown);
   const types = others.length > 1 ? `${first} and ${others.length} other types` : [first, ...others].join(' or ');
   return [
     {
@@ -79,7 +80,7 @@ export function throwsAtBorders(
     const barrier = thrown.stop?.barrier;
     return barrier?.kind === 'border' && borders.includes(barrier.border) ? { border: barrier, thrown } : [];
   });
-  return groupBy(stopped, ({ border }) => border.site.span.start).map((group) => ({
+  return groupsOf(stopped, ({ border }) => border.site.span.start).map((group) => ({
     border: group[0].border,
     throws: group.map(({ thrown }) => thrown),
   }));

@@ -17,16 +17,6 @@ export function sightings<K extends Hazard['kind']>({ analysis }: RuleContext, k
     .sort((a, b) => a.at.span.start - b.at.span.start);
 }
 
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
-  const groups = new Map<unknown, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
-}
-
 export function buildsOf(routes: readonly Route[]): BuildCondition[] {
   return commonBuilds(routes.map(({ builds }) => builds));
 }

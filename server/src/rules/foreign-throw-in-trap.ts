@@ -1,4 +1,5 @@
-import { at, groupBy } from './explain';
+import { groupsOf } from '../../../common/groups';
+import { at } from './explain';
 import { describeType, throwPath } from './explain-throws';
 import type { Rule } from './rule';
 
@@ -28,7 +29,7 @@ void CEngine::Start()
     const trapped = context.analysis.reach.throws.flatMap((thrown) =>
       thrown.stop?.barrier.kind === 'trap' ? { thrown, trap: thrown.stop.barrier.site } : [],
     );
-    return groupBy(trapped, ({ thrown }) => thrown.node.site.span.start).map(([{ thrown, trap }]) => {
+    return groupsOf(trapped, ({ thrown }) => thrown.node.site.span.start).map(([{ thrown, trap }]) => {
       const { span, label, builds } = thrown.node.site;
       return {
         span,

@@ -1,7 +1,8 @@
+import { groupsOf } from '../../../common/groups';
 import type { Node, Site } from '../flow/graph';
 import type { Sighting } from '../flow/observations';
 import { contains } from '../syntax/model';
-import { at, buildsOf, capitalized, describeSubject, groupBy, subjectName } from './explain';
+import { at, buildsOf, capitalized, describeSubject, subjectName } from './explain';
 import { throwPath } from './explain-throws';
 import { lockGuardFix, uniquePtrFix } from './fixes/raii';
 import type { Draft, Related, Rule, RuleContext } from './rule';
@@ -38,7 +39,7 @@ The fixes give the object to a \`std::unique_ptr\`, or the mutex to a \`std::loc
   },
 
   check(context) {
-    const leaks = groupBy(exposures(context, 'throw'), ({ subject }) => subject.birth.site.span.start);
+    const leaks = groupsOf(exposures(context, 'throw'), ({ subject }) => subject.birth.site.span.start);
     return [...leaks.map((group) => reportLeak(context, group)), ...heldLocks(context)];
   },
 };
@@ -48,7 +49,7 @@ function ifThrows({ label }: Site): string {
 }
 
 function pathsFrom(context: RuleContext, sites: readonly Site[]): Related[] {
-  return groupBy(sites, ({ span }) => span.start).flatMap(([site]) => {
+  return groupsOf(sites, ({ span }) => span.start).flatMap(([site]) => {
     const thrown = context.analysis.reach.throws.find(({ node }) => node.site === site);
     return thrown ? throwPath(context, thrown) : [at(site, 'what was caught is thrown again here')];
   });
@@ -124,5 +125,5 @@ function heldLocks(context: RuleContext): Draft[] {
       fixes: () => [lockGuardFix(context, { rule: NAME, subject: name }, lock, unlocks)],
     };
   });
-  return groupBy(drafts, ({ span }) => span.start).map(([draft]) => draft);
+  return groupsOf(drafts, ({ span }) => span.start).map(([draft]) => draft);
 }

@@ -1,16 +1,7 @@
+import { groupsOf } from '../../../common/groups';
 import { isQtClass } from '../flow/naming';
 import type { Handover, Sighting } from '../flow/observations';
-import {
-  at,
-  buildsOf,
-  capitalized,
-  describeSubject,
-  groupBy,
-  isNamedAsLeaving,
-  sightings,
-  subjectName,
-  turns,
-} from './explain';
+import { at, buildsOf, capitalized, describeSubject, isNamedAsLeaving, sightings, subjectName, turns } from './explain';
 import { insertion } from './fixes/edits';
 import { destroyWhereLost } from './fixes/push';
 import { StatementEditor } from './fixes/statement-editor';
@@ -45,10 +36,10 @@ The fixes destroy it where it is lost, turn the \`Pop\` into \`PopAndDestroy\`, 
   },
 
   check(context) {
-    const lost = groupBy(sightings(context, 'lost'), ({ subject }) => subject.birth.site.span.start).filter((group) =>
+    const lost = groupsOf(sightings(context, 'lost'), ({ subject }) => subject.birth.site.span.start).filter((group) =>
       isSurelyLost(context, group),
     );
-    const refused = groupBy(sightings(context, 'refused'), (sighting) => sighting.at.span.start);
+    const refused = groupsOf(sightings(context, 'refused'), (sighting) => sighting.at.span.start);
     return [
       ...lost.map((group) => reportLost(context, group)),
       ...refused.map(([sighting]) => reportRefused(context, sighting)),

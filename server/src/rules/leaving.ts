@@ -1,5 +1,6 @@
+import { groupsOf } from '../../../common/groups';
 import { commonBuilds } from '../flow/summary';
-import { groupBy, leavePath } from './explain';
+import { leavePath } from './explain';
 import type { Draft, RuleContext } from './rule';
 
 /** A finding on the name of a function that should not leave, if it can. */
@@ -10,7 +11,7 @@ export function reportLeaving(
 ): Draft[] {
   const { model, reach } = context.analysis;
   const leaves = reach.leaves.filter(({ isFromQt }) => !isFromQt);
-  const sites = groupBy(leaves, ({ site }) => site.span.start).map(([{ site }]) => site);
+  const sites = groupsOf(leaves, ({ site }) => site.span.start).map(([{ site }]) => site);
   const [first] = sites;
   if (!first) return [];
   return [

@@ -1,5 +1,5 @@
+import { groupsOf } from '../../../common/groups';
 import { catcherOfLeave } from '../flow/graph';
-import { groupBy } from './explain';
 import type { Rule } from './rule';
 
 export const needlessTrap: Rule = {
@@ -26,7 +26,7 @@ export const needlessTrap: Rule = {
     const idle = graph.nodes.filter(
       ({ operation, site }) => operation.kind === 'enter-trap' && !site.isInMacro && !busy.has(site.span.start),
     );
-    return groupBy(idle, ({ site }) => site.span.start).map(([{ site }]) => ({
+    return groupsOf(idle, ({ site }) => site.span.start).map(([{ site }]) => ({
       span: site.span,
       subject: site.label,
       message: `Nothing inside this \`${site.label}\` can leave.`,

@@ -1,6 +1,6 @@
+import { groupsOf } from '../../../common/groups';
 import type { Operand, Site } from '../flow/graph';
 import { isCClass, isHandle, isInterface, isQtClass } from '../flow/naming';
-import { groupBy } from './explain';
 import { replacement } from './fixes/edits';
 import { firstThatWorks } from './fixes/trial';
 import type { Rule, RuleContext } from './rule';
@@ -65,7 +65,7 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
         ],
       };
     });
-    return groupBy(drafts, ({ span }) => span.start).map(([draft]) => draft);
+    return groupsOf(drafts, ({ span }) => span.start).map(([draft]) => draft);
   },
 };
 

@@ -1,4 +1,4 @@
-import { groupBy } from './explain';
+import { groupsOf } from '../../../common/groups';
 import { traitPath } from './explain-throws';
 import type { Rule } from './rule';
 
@@ -31,7 +31,7 @@ in \`api\`, with \`"does": ["switches-stack"]\`.`,
     const switches = context.analysis.reach.traits.filter(
       ({ node, traits }) => node.site.handler && traits.includes('switches-stack'),
     );
-    return groupBy(switches, ({ node }) => node.site.span.start).map(([{ node }]) => {
+    return groupsOf(switches, ({ node }) => node.site.span.start).map(([{ node }]) => {
       const { span, label, builds, handler } = node.site;
       return {
         span,

@@ -1,7 +1,8 @@
+import { groupsOf } from '../../../common/groups';
 import { isPointer, speaksOfCleanupStack, suffixOf } from '../flow/naming';
 import type { Exit, Pushed } from '../flow/observations';
 import { effectOfSuffix } from '../flow/summarize';
-import { at, buildsOf, capitalized, describeItem, groupBy, listed, pushedHere, sightings, turns } from './explain';
+import { at, buildsOf, capitalized, describeItem, listed, pushedHere, sightings, turns } from './explain';
 import { popBeforeExits } from './fixes/missing-pop';
 import { renameFix } from './fixes/rename';
 import { StatementEditor } from './fixes/statement-editor';
@@ -81,17 +82,17 @@ function checkExits(context: RuleContext): Draft[] {
   const exchanging = exits.some(({ excessPops }) => excessPops.length === 0)
     ? exits.filter((exit) => promised >= 0 && depthOf(exit) === promised)
     : [];
-  const tooDeep = groupBy(
+  const tooDeep = groupsOf(
     wrong.filter((exit) => depthOf(exit) > promised && exit.items.length > 0),
     (exit) => (isConsistent ? 0 : exit.site.span.start),
   );
-  const overPopped = groupBy(
+  const overPopped = groupsOf(
     [...wrong.filter((exit) => depthOf(exit) < promised), ...exchanging].filter(
       ({ excessPops }) => excessPops.length > 0,
     ),
     ({ excessPops }) => excessPops[0]?.span.start,
   );
-  const tooShallow = groupBy(
+  const tooShallow = groupsOf(
     wrong.filter((exit) => depthOf(exit) < promised && exit.excessPops.length === 0 && !isAnnounced(context, exit)),
     ({ site }) => site.span.start,
   );
@@ -130,7 +131,7 @@ function reportLeftOver(
 ): Draft {
   const { model } = context.analysis;
   const exit = exits.reduce((a, b) => (b.items.length < a.items.length ? b : a));
-  const items = groupBy(exit.items, ({ site }) => site).map(([item]) => item);
+  const items = groupsOf(exit.items, ({ site }) => site).map(([item]) => item);
   const target = { rule: NAME, subject: items.map((item) => item.name ?? item.site.label).join() };
   const isEarlyReturn = exit.site.statement !== undefined && !isConsistent;
   const promise = promised > 0 ? `, but its name promises ${promised === 1 ? 'one item' : `${promised} items`}` : '';

@@ -1,6 +1,7 @@
+import { groupsOf } from '../../../common/groups';
 import { isCClass, isPlainData, isQtClass } from '../flow/naming';
 import type { New } from '../syntax/model';
-import { at, capitalized, describeSubject, groupBy, isNamedAsLeaving, sightings, subjectName } from './explain';
+import { at, capitalized, describeSubject, isNamedAsLeaving, sightings, subjectName } from './explain';
 import { insertion } from './fixes/edits';
 import { Tree } from './fixes/tree';
 import { firstThatWorks } from './fixes/trial';
@@ -33,7 +34,7 @@ The fix adds \`(ELeave)\`, in a function whose name already says that it can lea
     const uses = sightings(context, 'unchecked').filter(({ subject }) =>
       returnsNull(context, subject.birth.type?.name ?? ''),
     );
-    return groupBy(uses, ({ subject }) => subject.birth.site.span.start).map(([sighting]) => {
+    return groupsOf(uses, ({ subject }) => subject.birth.site.span.start).map(([sighting]) => {
       const { site } = sighting.subject.birth;
       const subject = subjectName(sighting.subject);
       const addELeave = (): ReturnType<typeof firstThatWorks> => {

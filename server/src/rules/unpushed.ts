@@ -1,14 +1,6 @@
+import { groupsOf } from '../../../common/groups';
 import type { Birth, Sighting, Subject } from '../flow/observations';
-import {
-  buildsOf,
-  capitalized,
-  describeSubject,
-  groupBy,
-  ifLeaves,
-  leavePath,
-  sightings,
-  subjectName,
-} from './explain';
+import { buildsOf, capitalized, describeSubject, ifLeaves, leavePath, sightings, subjectName } from './explain';
 import { hoistFix } from './fixes/hoist';
 import { pushFix } from './fixes/push';
 import type { Draft, RuleContext } from './rule';
@@ -17,14 +9,14 @@ import type { Draft, RuleContext } from './rule';
 export function reportUnpushed(context: RuleContext, rule: string, kind: Birth['kind'], fate: string): Draft[] {
   const exposed = exposures(context, 'leave').filter(({ subject }) => subject.birth.kind === kind);
   // A handle may be opened in several places, and one push covers them all.
-  return groupBy(
+  return groupsOf(
     exposed,
     ({ subject }) => (kind === 'handle' ? subject.holder?.place : undefined) ?? subject.birth.site.span.start,
   ).map((group) => {
     const [first] = group;
     const { subject } = first;
     const target = { rule, subject: subjectName(subject) };
-    const leaves = groupBy(group, ({ at }) => at.span.start).map(([{ at }]) => at);
+    const leaves = groupsOf(group, ({ at }) => at.span.start).map(([{ at }]) => at);
     const ofSameVariable = exposed.filter((other) => other.subject.holder?.place === subject.holder?.place);
     return {
       span: (subject.holder ?? subject.birth).site.span,

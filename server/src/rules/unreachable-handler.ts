@@ -1,6 +1,6 @@
+import { groupsOf } from '../../../common/groups';
 import { catches } from '../flow/exceptions';
 import type { Catch } from '../flow/graph';
-import { groupBy } from './explain';
 import { replacement } from './fixes/edits';
 import { firstThatWorks, type Proposal } from './fixes/trial';
 import type { Rule, RuleContext } from './rule';
@@ -33,7 +33,7 @@ The fix moves it ahead of the one that hides it. It is not safe, since code that
     const tries = analysis.graph.barriers.flatMap((barrier) =>
       barrier.kind === 'try' && !barrier.site.isInMacro ? barrier : [],
     );
-    return groupBy(tries, ({ site }) => site.span.start).flatMap(([{ catches: all, site }]) =>
+    return groupsOf(tries, ({ site }) => site.span.start).flatMap(([{ catches: all, site }]) =>
       all.flatMap((hidden, index) => {
         const first = all.slice(0, index).findIndex((earlier) => hides(context, earlier, hidden));
         const hider = all[first];

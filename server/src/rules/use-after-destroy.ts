@@ -1,4 +1,5 @@
-import { at, groupBy, sightings, turns } from './explain';
+import { groupsOf } from '../../../common/groups';
+import { at, sightings, turns } from './explain';
 import type { Rule } from './rule';
 
 export const useAfterDestroy: Rule = {
@@ -29,7 +30,7 @@ Wait, progress and note dialogs outlive their \`ExecuteLD\`, and are let pass.`,
       ({ operand, destroyedAt }) =>
         !(destroyedAt.label.endsWith('LD') && context.names.ownsItself(operand.type?.name ?? '')),
     );
-    return groupBy(uses, ({ destroyedAt, operand }) => `${destroyedAt.span.start} ${operand.place?.id ?? ''}`).map(
+    return groupsOf(uses, ({ destroyedAt, operand }) => `${destroyedAt.span.start} ${operand.place?.id ?? ''}`).map(
       ([sighting]) => {
         const { operand, destroyedAt, builds } = sighting;
         const name = operand.place?.name ?? '';

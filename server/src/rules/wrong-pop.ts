@@ -1,5 +1,6 @@
+import { groupsOf } from '../../../common/groups';
 import type { Sighting } from '../flow/observations';
-import { describeItem, groupBy, pushedHere, sightings, turns } from './explain';
+import { describeItem, pushedHere, sightings, turns } from './explain';
 import { replacement } from './fixes/edits';
 import { StatementEditor } from './fixes/statement-editor';
 import { isCallTo, Tree } from './fixes/tree';
@@ -31,7 +32,7 @@ The fixes swap two pops, or first destroy the item that is in the way.`,
   },
 
   check(context) {
-    return groupBy(sightings(context, 'wrong-pop'), ({ at }) => at.span.start).map(([sighting]) => {
+    return groupsOf(sightings(context, 'wrong-pop'), ({ at }) => at.span.start).map(([sighting]) => {
       const { at, expected, found, builds } = sighting;
       const named = expected.place?.name ?? '';
       const position = sighting.pop?.count ? 'the last item that it takes is' : 'the top of the cleanup stack is';
