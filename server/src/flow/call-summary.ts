@@ -25,6 +25,7 @@ const TAKES_LATER: Use = { onReturn: 'takes', onLeave: 'unknown' };
 export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summary {
   const { callee } = call;
   const named = overlaid(summaryOfName(call), callee.customary);
+  if (callee.definitions.length + callee.overrides.length === 0) return overlaid(named, callee.stated);
   const bodiesOf = (ids: readonly FunctionId[]): Summary[] =>
     ids
       .map(lookUp)
@@ -32,11 +33,11 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
       .map((body) => givenArguments(body, call));
   const overloads = bodiesOf(callee.definitions);
   const overrides = bodiesOf(callee.overrides);
-  const bodies = overloads.concat(overrides);
+  const bodies = [...overloads, ...overrides];
   if (bodies.length === 0) return overlaid(named, callee.stated);
 
   // Which overload is meant is unknown, so all must leave. Where only some overrides do, the fault is theirs.
-  const leaving = ifAllLeave(overloads).concat(ifAllLeave(overrides));
+  const leaving = [...ifAllLeave(overloads), ...ifAllLeave(overrides)];
   const summary = withBody(call, named, bodies.reduce(agree), leaving);
   if (bodies.length === 1) return overlaid(summary, callee.stated);
 
@@ -165,7 +166,6 @@ function agree(a: Summary, b: Summary): Summary {
   const isOwned = [a, b].every(({ result }) => result === 'owned' || result === 'presumed');
   return {
     ...a,
-
     stack: isDeepStrictEqual(a.stack, b.stack) ? a.stack : agreeOnStack(a.stack, b.stack),
     result: a.result === b.result ? a.result : isOwned ? 'presumed' : 'shared',
     receiver: [a, b].some(({ receiver }) => receiver?.onReturn === 'destroys')

@@ -184,9 +184,9 @@ export interface Node {
   readonly site: Site;
   readonly barrier?: Barrier;
   readonly alive?: Alive;
-  readonly next: Node[];
-  /** More than one path may arrive here. */
-  readonly isJoin: boolean;
+  next: readonly Node[];
+  /** How many ways lead here. */
+  arrivals: number;
 }
 
 export interface Graph {
@@ -197,6 +197,12 @@ export interface Graph {
   readonly barriers: readonly Barrier[];
   /** Uses a macro, or calls through a pointer, whose meaning is unknown. */
   readonly hasBlindSpots: boolean;
+}
+
+export type NodeOf<K extends Operation['kind']> = Node & { readonly operation: { readonly kind: K } };
+
+export function nodesOfKind<K extends Operation['kind']>({ nodes }: Graph, kind: K): NodeOf<K>[] {
+  return nodes.filter((node): node is NodeOf<K> => node.operation.kind === kind);
 }
 
 /** The barrier at which a leave from this node stops, if any does. */

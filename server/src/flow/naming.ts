@@ -11,17 +11,23 @@ export interface Suffix {
   readonly isDoubtful: boolean;
 }
 
-const SUFFIX = /L(?:C+[XD]?|C\d|[DXP])?$/;
+const SUFFIX = /^L(?:C+[XD]?|C\d|[DXP])?$/;
 const ACRONYM =
   /(?:URL|HAL|ALL|XML|HTML|SQL|DLL|NULL|SSL|TTL|ACL|DSL|EOL|EGL|GL|SMIL|WML|CRL|SDL|STL|RTL|CTRL|CALC|VLC|TLC|(?<!Execute|Run)LCD|FIELD|BUILD|HOLD|CHILD|OLD|HELP)$/;
 
 /** The suffix by which a name says that it may leave. */
 export function suffixOf(name: string): Suffix | undefined {
-  const match = name.includes('L') && SUFFIX.exec(name);
-  if (!match || match.index === 0 || isMacroName(name) || ACRONYM.test(name)) return undefined;
-  const [letters] = match;
-  const pushes = letters === 'LP' ? -1 : Number(/\d/.exec(letters)?.[0] ?? letters.replace(/[LD]/g, '').length);
-  return { letters, pushes, isDoubtful: /[A-Z]/.test(name.charAt(match.index - 1)) };
+  const start = name.lastIndexOf('L');
+  const letters = start > 0 ? name.slice(start) : '';
+  if (!SUFFIX.test(letters) || isMacroName(name)) return undefined;
+  const isDoubtful = /[A-Z]/.test(name.charAt(start - 1));
+  if ((isDoubtful || letters === 'LCD') && ACRONYM.test(name)) return undefined;
+  return { letters, pushes: pushesOf(letters), isDoubtful };
+}
+
+function pushesOf(letters: string): number {
+  if (letters === 'L') return 0;
+  return letters === 'LP' ? -1 : Number(/\d/.exec(letters)?.[0] ?? letters.replace(/[LD]/g, '').length);
 }
 
 /** Names that say that the function works on the cleanup stack, so that its depth may change. */

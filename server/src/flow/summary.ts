@@ -91,6 +91,7 @@ export const QUIET: Summary = {
   quietWith: [],
   result: 'unknown',
   isNeverNull: false,
+  receiver: undefined,
   args: [],
   needsCleanupStack: false,
   needsTrap: false,

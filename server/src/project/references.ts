@@ -45,17 +45,18 @@ export function isNameTaken(view: View, name: string): boolean {
 export function findReferences(project: Project, view: View): References {
   const { caller } = view;
   const isLocal = caller.isInternal && !/\.(h\w*|inl)$/i.test(view.file);
-  const files = [...project.files.values()].filter(
-    ({ path, model }) => model.words.has(caller.name) && (!isLocal || path === view.file),
-  );
+  const files = (): SourceFile[] =>
+    [...project.files.values()].filter(
+      ({ path, model }) => (!isLocal || path === view.file) && model.words.has(caller.name),
+    );
   const known = new Map<SourceFile, Mention[]>();
   const mentions = (file: SourceFile): Mention[] => remember(known, file, () => mentionsIn(project, file, view));
   return {
     isExact: () =>
       (isLocal || project.isWhole) &&
-      files.every((file) => mentions(file).every(({ meaning }) => meaning !== 'unknown')),
+      files().every((file) => mentions(file).every(({ meaning }) => meaning !== 'unknown')),
     places: () =>
-      files.flatMap((file) =>
+      files().flatMap((file) =>
         mentions(file)
           .filter(
             ({ span, meaning }) =>

@@ -2,6 +2,7 @@ import { remember } from '../../../common/remember';
 import type { Callee, CallQuery, Lineage, MemberCare, Names } from '../flow/names';
 import {
   ownerOf,
+  typeWith,
   type ClassModel,
   type Expression,
   type Field,
@@ -129,13 +130,12 @@ export class View implements Names {
     if (!alias || depth > MAX_DEPTH || /(^|[\\/])e32\w+\.h$/i.test(alias.file) || alias.value.type.name === type.name)
       return type;
     const meant = this.expandAlias(alias.value.type, depth + 1);
-    return {
-      ...meant,
+    return typeWith(meant, {
       pointers: meant.pointers + type.pointers,
       isReference: meant.isReference || type.isReference,
       isConst: meant.isConst || type.isConst,
       isArray: meant.isArray || type.isArray,
-    };
+    });
   }
 
   fieldType(className: string, field: string): Type | undefined {

@@ -1,5 +1,5 @@
 import { groupsOf } from '../../../common/groups';
-import type { Operand, Site } from '../flow/graph';
+import { nodesOfKind, type Operand, type Site } from '../flow/graph';
 import { isCClass, isHandle, isInterface, isQtClass } from '../flow/naming';
 import { replacement } from './fixes/edits';
 import { firstThatWorks } from './fixes/trial';
@@ -41,9 +41,8 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
   codeScanner: ['pushaddrvar', 71],
 
   check(context) {
-    const drafts = context.analysis.graph.nodes.flatMap(({ operation, site }) => {
-      if (operation.kind !== 'push' || (operation.cleanup !== 'by-overload' && operation.cleanup !== 'delete'))
-        return [];
+    const drafts = nodesOfKind(context.analysis.graph, 'push').flatMap(({ operation, site }) => {
+      if (operation.cleanup !== 'by-overload' && operation.cleanup !== 'delete') return [];
       const { operand, call, cleanup } = operation;
       const need = arrayNeed(context, site) ?? (cleanup === 'by-overload' ? needOf(context, operand, site) : undefined);
       const isAlwaysNull = [...(context.analysis.pushed.get(site) ?? [])].every((value) => value === 'null');

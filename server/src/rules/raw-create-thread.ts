@@ -1,3 +1,4 @@
+import { nodesOfKind } from '../flow/graph';
 import { step } from './explain';
 import type { Rule } from './rule';
 
@@ -19,8 +20,8 @@ HANDLE start(char* text) { return (HANDLE)_beginthreadex(NULL, 0, work, text, 0,
   },
 
   check(context) {
-    return context.analysis.graph.nodes.flatMap(({ operation, site }) => {
-      const entry = operation.kind === 'start' && site.label === 'CreateThread' ? operation.entry : undefined;
+    return nodesOfKind(context.analysis.graph, 'start').flatMap(({ operation, site }) => {
+      const entry = site.label === 'CreateThread' ? operation.entry : undefined;
       const chain = entry ? context.traitChain(entry, 'uses-c-runtime') : [];
       const use = chain.at(-1);
       if (!entry || !use) return [];

@@ -260,6 +260,19 @@ export function plainType(name: string, pointers = 0): Type {
   };
 }
 
+/** As a spread, but every copy has one layout, which is several times faster to read. */
+export function typeWith(type: Type, changes: Partial<Type>): Type {
+  return {
+    name: changes.name ?? type.name,
+    qualifier: changes.qualifier ?? type.qualifier,
+    templateArguments: changes.templateArguments ?? type.templateArguments,
+    pointers: changes.pointers ?? type.pointers,
+    isReference: changes.isReference ?? type.isReference,
+    isConst: changes.isConst ?? type.isConst,
+    isArray: changes.isArray ?? type.isArray,
+  };
+}
+
 export function spanOf({ start, end }: Span): Span {
   return { start, end };
 }

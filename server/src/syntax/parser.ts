@@ -1,6 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { Language, Parser } from 'web-tree-sitter';
-import { installedPath } from '../../../common/installation';
+import { Parser } from 'web-tree-sitter';
+import { loadGrammar } from './grammar';
 import type { Fragment, Masked } from './mask/mask';
 import { MAX_NESTING } from './model';
 import { SyntaxNode } from './syntax-node';
@@ -19,8 +18,7 @@ export function loadParser(): Promise<Parse> {
 }
 
 async function createParser(): Promise<Parse> {
-  await Parser.init({ wasmBinary: await readFile(installedPath('dist', 'web-tree-sitter.wasm')) });
-  const language = await Language.load(await readFile(installedPath('dist', 'tree-sitter-cpp.wasm')));
+  const language = await loadGrammar();
   const parser = new Parser().setLanguage(language);
   const isNamed = Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id));
 

@@ -50,7 +50,7 @@ function readFunction(parse: Parse, outline: FunctionOutline, text: string, defi
     end,
     damage,
   } = outline;
-  if (body) return { ...outline, body };
+  if (body) return outline as FunctionModel;
   const node = parse.body(maskBody(preprocess(scan(text.slice(start, end), start).tokens, defines).tokens));
   return {
     ...outline,

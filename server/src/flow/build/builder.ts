@@ -7,6 +7,10 @@ import { Places } from './places';
 
 export const MAX_NODES = 50_000;
 
+const PASS: Operation = { kind: 'pass' };
+const NOWHERE: readonly Node[] = [];
+const MANY = 2;
+
 export class GraphTooLarge extends Error {}
 
 /** A place to jump to, and how many scopes are open there. */
@@ -17,7 +21,6 @@ export interface Target {
 
 /** What encloses the code that is being built. */
 export interface Surroundings {
-  readonly statement?: Statement;
   readonly builds: readonly BuildCondition[];
   readonly barrier?: Barrier;
   readonly loop?: LoopInfo;
@@ -35,9 +38,7 @@ export interface Surroundings {
   readonly inlining: readonly Lambda[];
 }
 
-// With every field there from the start, all copies have one layout, which is several times faster to read.
 const TOP_LEVEL: Surroundings = {
-  statement: undefined,
   builds: [],
   barrier: undefined,
   loop: undefined,
@@ -61,6 +62,8 @@ export class Builder {
   readonly stackSizes = new Map<string, number | undefined>();
   readonly gotoLabels = new Map<string, Node>();
   around = TOP_LEVEL;
+  /** The innermost one that is not the text of a macro. */
+  statement?: Statement;
   hasBlindSpots = false;
   /** The node that control falls out of; none after a jump. */
   current?: Node;
@@ -70,12 +73,12 @@ export class Builder {
   }
 
   site(at: Span, label = ''): Site {
-    const { statement, builds, loop, guards, handler } = this.around;
+    const { builds, loop, guards, handler } = this.around;
     const macro = macroBehind(at);
     return {
       span: { start: at.start, end: at.end },
       label: macro ?? label,
-      statement,
+      statement: this.statement,
       builds,
       loop,
       guards,
@@ -85,23 +88,34 @@ export class Builder {
   }
 
   emit(operation: Operation, at: Span, label?: string): void {
-    this.place(this.createNode(operation, at, label, false));
+    this.place(this.createNode(operation, at, label));
   }
 
   /** A node to jump to, which is placed later. */
-  label(at: Span, operation: Operation = { kind: 'pass' }): Node {
-    return this.createNode(operation, at, '', true);
+  label(at: Span): Node {
+    return this.createNode(PASS, at);
+  }
+
+  /** A label that unwinds arrive at, from any number of places and along no edge. */
+  landing(at: Span, operation = PASS): Node {
+    const node = this.createNode(operation, at);
+    node.arrivals = MANY;
+    return node;
   }
 
   place(node: Node): void {
     if (this.nodes.length >= MAX_NODES) throw new GraphTooLarge();
     node.index = this.nodes.push(node) - 1;
-    this.current?.next.push(node);
+    this.jump(node);
     this.current = node;
   }
 
   jump(label: Node): void {
-    this.current?.next.push(label);
+    const { current } = this;
+    if (!current) return;
+    // A push would reserve room for sixteen more.
+    current.next = current.next.length === 0 ? [label] : [...current.next, label];
+    label.arrivals++;
     this.current = undefined;
   }
 
@@ -119,7 +133,7 @@ export class Builder {
 
   within<T>(changes: Partial<Surroundings>, build: () => T): T {
     const outer = this.around;
-    this.around = { ...outer, ...changes };
+    this.around = Object.assign({}, outer, changes);
     const result = build();
     this.around = outer;
     return result;
@@ -169,15 +183,15 @@ export class Builder {
     return this.within({ builds: [...this.around.builds, ...conditions] }, build);
   }
 
-  private createNode(operation: Operation, at: Span, label: string | undefined, isJoin: boolean): Node {
+  private createNode(operation: Operation, at: Span, label?: string): Node {
     return {
       index: -1,
       operation,
       site: this.site(at, label),
       barrier: this.around.barrier,
       alive: this.places.alive,
-      next: [],
-      isJoin,
+      next: NOWHERE,
+      arrivals: 0,
     };
   }
 }

@@ -1,4 +1,4 @@
-import { plainType, type Call, type Expression, type Name, type Span, type Type } from '../../syntax/model';
+import { plainType, typeWith, type Call, type Expression, type Name, type Span, type Type } from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
 import type { CallOperation, Operand } from '../graph';
 import { isDescriptor, isPlainData, isPointer } from '../naming';
@@ -50,7 +50,7 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
   const args = evaluateArguments(builder, call);
   const standard = callStandardFunction(builder, call, name, args);
   if (standard) return standard;
-  const named = builder.names.expandAlias({ ...plainType(name.name), qualifier: name.qualifier });
+  const named = builder.names.expandAlias(typeWith(plainType(name.name), { qualifier: name.qualifier }));
   if (builder.names.isClass(named.name) || isDescriptor(name.name) || (name.qualifier === 'std' && isThread(named))) {
     const temporary = unknownValue(name, named);
     construct(builder, named, temporary, args);

@@ -25,9 +25,10 @@ export function expand(macro: Macro, args: readonly Expression[], at: Span): rea
     const mustBeName = role === 'name' || role === 'member';
     if (argument && (!mustBeName || argument.kind === 'name')) return argument;
 
-    const fields = Object.fromEntries(Object.entries(part).map(([key, value]) => [key, copy(value, key)]));
+    const fields: Record<string, unknown> = {};
+    for (const [key, value] of Object.entries(part)) fields[key] = copy(value, key);
     if (!('start' in part)) return fields;
-    const placed = { ...fields, start: at.start, end: at.end };
+    const placed = Object.assign(fields, { start: at.start, end: at.end });
     expandedFrom.set(placed, label);
     return placed;
   };

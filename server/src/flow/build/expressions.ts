@@ -1,9 +1,9 @@
-import { plainType, type Expression, type Name, type New, type Span, type Type } from '../../syntax/model';
+import { plainType, typeWith, type Expression, type Name, type New, type Span, type Type } from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
 import { UNKNOWN_TYPE } from '../exceptions';
 import type { Operand, Place } from '../graph';
 import { isCClass, isDescriptor, isPointer, isQtClass } from '../naming';
-import { exactly, numberOf } from '../scalars';
+import { exactly, numberOf, type Scalar } from '../scalars';
 import type { Builder } from './builder';
 import { callOperator, construct, evaluateCall } from './calls';
 import { buildIf, isCondition } from './conditions';
@@ -18,11 +18,15 @@ import { buildThrow } from './traps';
 type Kind<K extends Expression['kind']> = Expression & { kind: K };
 
 export function unknownValue(span: Span, type?: Type): Operand {
-  return { span, type, form: 'value' };
+  return { span, type, place: undefined, form: 'value', constant: undefined, callable: undefined };
 }
 
-export function valueIn(place: Place, span: Span): Operand {
-  return { span, type: place.type, place, form: 'value', callable: place.callable };
+export function constantValue(span: Span, constant: Scalar | undefined): Operand {
+  return { span, type: undefined, place: undefined, form: 'value', constant, callable: undefined };
+}
+
+export function valueIn(place: Place, span: Span, callable = place.callable): Operand {
+  return { span, type: place.type, place, form: 'value', constant: undefined, callable };
 }
 
 export function evaluateForEffect(builder: Builder, expression: Expression): void {
@@ -34,27 +38,13 @@ export function evaluateForEffect(builder: Builder, expression: Expression): voi
 /** Emits what an expression does. `wanted` is the type of what it is assigned to, for when its own is unknown. */
 export function evaluate(builder: Builder, expression: Expression, wanted?: Type): Operand {
   if (isCondition(expression)) {
-    const constant = (value: number): Expression => ({
-      kind: 'literal',
-      value,
-      start: expression.start,
-      end: expression.end,
-    });
-    return evaluateChoice(builder, {
-      ...expression,
-      kind: 'choice',
-      test: expression,
-      yes: constant(1),
-      no: constant(0),
-    });
+    const { start, end } = expression;
+    const constant = (value: number): Expression => ({ kind: 'literal', value, start, end });
+    return evaluateChoice(builder, { kind: 'choice', test: expression, yes: constant(1), no: constant(0), start, end });
   }
   switch (expression.kind) {
     case 'literal':
-      return {
-        span: expression,
-        form: 'value',
-        constant: expression.value === undefined ? undefined : exactly(expression.value),
-      };
+      return constantValue(expression, expression.value === undefined ? undefined : exactly(expression.value));
     case 'this':
       return valueIn(builder.places.self, expression);
     case 'name':
@@ -138,11 +128,10 @@ function evaluateName(builder: Builder, name: Name, wanted?: Type): Operand {
   }
   const expanded = expandMacro(builder, name, undefined, { isUsed: true, wanted });
   if (expanded) return expanded;
-  if (/^[EK][A-Z]/.test(name.name) || isMacroName(name.name))
-    return { span: name, form: 'value', constant: exactly(name.name) };
+  if (/^[EK][A-Z]/.test(name.name) || isMacroName(name.name)) return constantValue(name, exactly(name.name));
   const place = builder.places.outside(name.name);
   // What is not known to be a variable may be a function.
-  return place.type || place.kind === 'member' ? valueIn(place, name) : { ...valueIn(place, name), callable: name };
+  return place.type || place.kind === 'member' ? valueIn(place, name) : valueIn(place, name, name);
 }
 
 /** The class whose members `operand.x` or `operand->x` reaches. A template with an arrow is taken for a smart pointer. */
@@ -169,14 +158,16 @@ function evaluateIndex(builder: Builder, expression: Kind<'index'>): Operand {
 
 export function elementType(container: Type | undefined): Type | undefined {
   if (!container) return undefined;
-  if (container.isArray) return { ...container, isArray: false };
+  if (container.isArray) return typeWith(container, { isArray: false });
   if (container.pointers > 0) return pointee(container);
   const element = container.templateArguments[/(map|Map|Hash)$/.test(container.name) ? 1 : 0];
-  return element && /Pointer|Ptr/.test(container.name) ? { ...element, pointers: element.pointers + 1 } : element;
+  return element && /Pointer|Ptr/.test(container.name)
+    ? typeWith(element, { pointers: element.pointers + 1 })
+    : element;
 }
 
 function pointee(type: Type | undefined): Type | undefined {
-  return type && type.pointers > 0 ? { ...type, pointers: type.pointers - 1, isReference: false } : undefined;
+  return type && type.pointers > 0 ? typeWith(type, { pointers: type.pointers - 1, isReference: false }) : undefined;
 }
 
 function derivedValue(builder: Builder, expression: Expression, type: Type | undefined): Operand {
@@ -192,7 +183,7 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
   const { place, type, form } = operand;
   switch (expression.operator) {
     case '&': {
-      const pointer = type && { ...type, pointers: type.pointers + 1, isReference: false };
+      const pointer = type && typeWith(type, { pointers: type.pointers + 1, isReference: false });
       return {
         span: expression,
         type: pointer,
@@ -213,7 +204,7 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
       return unknownValue(expression, type);
     default: {
       const value = expression.operator === '-' && operand.constant ? numberOf(operand.constant) : undefined;
-      return { span: expression, form: 'value', constant: value === undefined ? undefined : exactly(-value) };
+      return constantValue(expression, value === undefined ? undefined : exactly(-value));
     }
   }
 }
@@ -280,7 +271,7 @@ function evaluateNew(builder: Builder, expression: New): Operand {
   const type = builder.names.expandAlias(expression.type);
   const leaves = expression.placement.some((argument) => argument.kind === 'name' && argument.name === 'ELeave');
   const isNothrow = expression.placement.some((argument) => argument.kind === 'name' && argument.name === 'nothrow');
-  const pointer = { ...plainType(type.name, type.pointers + 1), templateArguments: type.templateArguments };
+  const pointer = typeWith(plainType(type.name, type.pointers + 1), { templateArguments: type.templateArguments });
   const result = builder.places.temporary(pointer);
 
   const label = leaves ? 'new (ELeave)' : 'new';

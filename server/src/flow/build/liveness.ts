@@ -11,35 +11,36 @@ export function markLastUses(nodes: readonly Node[]): void {
     if (operation.kind === 'assume') operation.place.firstTest = Math.min(operation.place.firstTest, index);
     if (operation.kind === 'assign' && !operation.value.constant)
       operation.target.firstAssignment = Math.min(operation.target.firstAssignment, index);
-    for (const place of placesUsedBy(operation)) {
-      if (!place) continue;
-      const lastUse = place.kind === 'temporary' ? index : Math.max(index, loopEnds[index] ?? 0);
-      place.lastUse = Math.max(place.lastUse, lastUse);
-    }
+    forEachUse(operation, (place) => {
+      if (place)
+        place.lastUse = Math.max(place.lastUse, index, place.kind === 'temporary' ? 0 : (loopEnds[index] ?? 0));
+    });
   }
 }
 
-function placesUsedBy(operation: Operation): (Place | undefined)[] {
+function forEachUse(operation: Operation, use: (place: Place | undefined) => void): void {
   switch (operation.kind) {
     case 'call':
-      return operation.args.map(({ place }) => place).concat(operation.receiver?.place);
+      for (const { place } of operation.args) use(place);
+      return use(operation.receiver?.place);
     case 'pop':
-      return [operation.count?.place, operation.expected?.place];
+      use(operation.count?.place);
+      return use(operation.expected?.place);
     case 'assign':
     case 'return':
-      return [operation.value?.place];
+      return use(operation.value?.place);
     case 'adjust':
-      return operation.target.isPopCount ? [operation.target] : [];
+      return use(operation.target.isPopCount ? operation.target : undefined);
     case 'assume':
-      return [operation.place];
+      return use(operation.place);
     case 'delete':
     case 'dereference':
     case 'escape':
     case 'push':
-      return [operation.operand.place];
+      return use(operation.operand.place);
     case 'check':
-      return [operation.expected.place];
+      return use(operation.expected.place);
     default:
-      return [];
+      return;
   }
 }

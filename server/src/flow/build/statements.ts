@@ -12,10 +12,10 @@ import { declare } from './variables';
 type Kind<K extends Statement['kind']> = Statement & { kind: K };
 
 export function buildStatement(builder: Builder, statement: Statement): void {
-  const written = macroBehind(statement) === undefined ? statement : builder.around.statement;
-  builder.within({ statement: written }, () =>
-    withTemporaries(builder, statement, () => buildByKind(builder, statement)),
-  );
+  const outer = builder.statement;
+  if (macroBehind(statement) === undefined) builder.statement = statement;
+  withTemporaries(builder, statement, () => buildByKind(builder, statement));
+  builder.statement = outer;
 }
 
 export function withTemporaries(builder: Builder, at: Span, build: () => void): void {

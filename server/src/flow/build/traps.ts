@@ -3,7 +3,7 @@ import { plainType, spanOf, type Expression, type Handler, type Name, type Span 
 import type { Operand } from '../graph';
 import { NEGATIVE, ZERO } from '../scalars';
 import type { Builder } from './builder';
-import { assign, evaluateForEffect } from './expressions';
+import { assign, constantValue, evaluateForEffect } from './expressions';
 import { buildStatement } from './statements';
 
 export function buildTrap(
@@ -14,9 +14,9 @@ export function buildTrap(
   onLeave?: () => void,
 ): void {
   const setError = (signs: number): void => {
-    if (error) assign(builder, error, { span: name, form: 'value', constant: { signs } });
+    if (error) assign(builder, error, constantValue(name, { signs }));
   };
-  const [landing, end] = [builder.label(name, { kind: 'trapped' }), builder.label(name)];
+  const [landing, end] = [builder.landing(name, { kind: 'trapped' }), builder.label(name)];
   builder.emit({ kind: 'enter-trap', error: error?.place }, name, name.name);
   builder.inside({ kind: 'trap', landing, ...builder.barrierAt(name, name.name) }, () => {
     builder.scoped(name, () => body.forEach((part) => evaluateForEffect(builder, part)), true);
@@ -42,7 +42,7 @@ export function buildTry(builder: Builder, attempt: Attempt): void {
   const catches = attempt.handlers.map((handler) => ({
     handler,
     type: handler.type && builder.names.expandAlias(handler.type),
-    landing: builder.label(handler.head),
+    landing: builder.landing(handler.head),
   }));
   const barrier = { kind: 'try', catches, ...builder.barrierAt(attempt, 'try') } as const;
   const recoveries = catches.map(({ handler, type, landing }) => (): void => {
@@ -77,7 +77,7 @@ export function buildCatchAll(builder: Builder, name: Name, body: readonly Expre
     body: { kind: 'block', body: [], ...span },
     ...span,
   } as const;
-  const end = builder.label(name);
+  const end = builder.landing(name);
   const catches = [{ handler, type: handler.type, landing: end }];
   builder.inside({ kind: 'try', catches, ...builder.barrierAt(name, name.name) }, () => {
     for (const part of body) evaluateForEffect(builder, part);

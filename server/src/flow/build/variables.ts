@@ -1,4 +1,4 @@
-import type { Type, Variable } from '../../syntax/model';
+import { typeWith, type Type, type Variable } from '../../syntax/model';
 import type { Operand } from '../graph';
 import { isHandle, isPlainData } from '../naming';
 import { amountOf } from './amounts';
@@ -14,7 +14,7 @@ export function declare(builder: Builder, variable: Variable): void {
     !isDeduced && variable.args.length === 1 && (isScalar(declared) || isHandle(declared)) ? declared : undefined;
   const values = variable.args.map((argument) => evaluate(builder, argument, wanted));
   const deduced = isDeduced ? values[0]?.type : undefined;
-  const type = deduced ? { ...deduced, isReference: declared.isReference } : declared;
+  const type = deduced ? typeWith(deduced, { isReference: declared.isReference }) : declared;
 
   const place = builder.places.declare(variable.name, type, variable.isStatic ? 'global' : 'local');
   if (!variable.isStatic) builder.emit({ kind: 'declare', place }, variable.name, place.name);

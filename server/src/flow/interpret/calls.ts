@@ -109,7 +109,7 @@ function leaveFromCall(step: Step, operation: CallOperation, summary: Summary, h
   const [tested] = args;
   const failing = summary.leaves === 'on-error' ? NEGATIVE : summary.leaves === 'on-null' ? ZERO : undefined;
   if (failing === undefined || !tested) {
-    mayLeaveHolding(step, handed, pushedOperands(operation, summary));
+    mayLeaveHolding(step, operation, summary, handed);
     return true;
   }
 
@@ -130,18 +130,16 @@ function operandFor({ receiver, args }: CallOperation, pushed: PushedItem): Oper
   return pushed === 'this' ? receiver : typeof pushed === 'number' ? args[pushed] : undefined;
 }
 
-function pushedOperands(operation: CallOperation, { stack }: Summary): (Operand | undefined)[] {
-  return stack.flatMap(({ pushes }) => pushes.map((pushed) => operandFor(operation, pushed)));
-}
-
-function mayLeaveHolding(step: Step, handed: readonly Handed[], pushed: readonly (Operand | undefined)[]): void {
+function mayLeaveHolding(step: Step, operation: CallOperation, { stack }: Summary, handed: readonly Handed[]): void {
   const { state, journal, site } = step;
   const spared = new Map<number, 'takes' | 'unknown'>();
   for (const { operand, use } of handed) {
     const resource = state.resourceOf(operand);
+    if (!resource) continue;
     // What the callee pushes, it pushes first.
-    if (resource && pushed.includes(operand)) spared.set(resource.id, 'takes');
-    if (!resource || use.onLeave === 'borrows' || pushed.includes(operand)) continue;
+    const isPushed = stack.some(({ pushes }) => pushes.some((pushed) => operandFor(operation, pushed) === operand));
+    if (isPushed) spared.set(resource.id, 'takes');
+    if (isPushed || use.onLeave === 'borrows') continue;
     const item = state.itemOf(resource);
     if (use.onLeave === 'opens') open(step, resource, operand, 'ours');
     else if (use.onReturn !== 'unknown' || !isOwn(resource)) spared.set(resource.id, use.onLeave);

@@ -27,7 +27,7 @@ const MAX_EXCESS_POPS = 4;
 export function pushItem({ state, journal, site }: Step, item: Omit<Item, 'kind' | 'site'>): boolean {
   const pile = state.stack.filter((entry) => isItem(entry) && entry.site === site).length;
   if (pile >= MAX_PILE) journal.pilingPushes.add(site);
-  state.stack = [...state.stack, { ...item, kind: 'item', site }];
+  state.stack = [...state.stack, { kind: 'item', site, name: undefined, ...item }];
   return pile < MAX_PILE;
 }
 

@@ -40,7 +40,7 @@ export function explore(
   const resume = (state: State, node: Node): void => {
     // A `goto` to a label that does not exist leads nowhere.
     if (node.index < 0) return;
-    if (!node.isJoin) return void running.push({ state, node });
+    if (node.arrivals < 2) return void running.push({ state, node });
     (junctions[node.index] ??= new Junction(node)).arrive(state);
     cursor = Math.min(cursor, node.index);
   };
@@ -61,7 +61,9 @@ export function explore(
     const step = { state, node, site: node.site, graph, names, journal, summaryOf, resume, throws: throws.get(node) };
     watch?.(step);
     for (const after of execute(step)) {
-      node.next.forEach((next, index) => resume(index === node.next.length - 1 ? after : after.clone(), next));
+      // The path that is resumed last is followed first.
+      for (let index = node.next.length - 1; index >= 0; index--)
+        resume(index === 0 ? after : after.clone(), node.next[index] as Node);
     }
   }
   return { journal, births, isComplete: false };

@@ -1,5 +1,4 @@
-import type { BuildCondition } from '../../syntax/model';
-import type { Decision, Place, Site } from '../graph';
+import type { Place, Site } from '../graph';
 import type { Birth, Exit, Handover, Hazard, PopCount, PushedValue, Route, Sighting } from '../observations';
 import type { Scalar } from '../scalars';
 import { commonBuilds, type PushedItem, type Use } from '../summary';
@@ -41,10 +40,9 @@ export class Journal {
     const key = `${hazard.kind} ${hazard.at.span.start} ${subjectKey(hazard)}`;
     const earlier = this.sightingsByKey.get(key);
     const route = routeTo(state, hazard.at);
-    this.sightingsByKey.set(
-      key,
-      earlier ? { ...earlier, builds: commonBuilds([earlier.builds, route.builds]) } : { ...hazard, ...route },
-    );
+    if (!earlier) this.sightingsByKey.set(key, Object.assign(route, hazard));
+    else if (earlier.builds.length > 0)
+      this.sightingsByKey.set(key, { ...earlier, builds: commonBuilds([earlier.builds, route.builds]) });
   }
 
   handOver({ birth }: Resource, how: Handover['how'], site: Site): void {
@@ -56,11 +54,8 @@ export class Journal {
 }
 
 export function routeTo({ decisions }: State, site: Site): Route {
-  return { decisions, builds: commonBuilds([[...site.builds, ...decisions.flatMap(buildOf)]]) };
-}
-
-function buildOf(decision: Decision): BuildCondition[] {
-  return decision.kind === 'build' ? [decision.condition] : [];
+  const assumed = decisions.filter((decision) => decision.kind === 'build').map(({ condition }) => condition);
+  return { decisions, builds: commonBuilds([[...site.builds, ...assumed]]) };
 }
 
 function subjectKey(hazard: Hazard): string {

@@ -24,7 +24,6 @@ export interface Resource extends Subject {
   /** The leaves that will prove to have been hazards if the doubt about its owner is resolved. */
   readonly unconfirmed: readonly Site[];
   readonly nullness: 'non-null' | 'unknown' | 'unchecked';
-
   /** Where a container may have refused it unnoticed. */
   readonly refusedAt?: Site;
 }
@@ -87,10 +86,10 @@ export class State {
       : (this.scalars.get(place) ?? ANYTHING);
   }
 
-  create(place: Place | undefined, fields: Omit<Resource, 'id' | 'unconfirmed'>): Resource {
+  create(place: Place | undefined, fields: Pick<Resource, 'birth' | 'holder' | 'status' | 'nullness'>): Resource {
     let id = 0;
     while (this.resources.has(id)) id++;
-    const resource = { ...fields, id, unconfirmed: [] };
+    const resource = resourceWith(id, fields);
     this.resources.set(id, resource);
     if (place) {
       this.references.set(place, id);
@@ -101,7 +100,7 @@ export class State {
 
   update({ id }: Resource, changes: Partial<Resource>): void {
     const current = this.resources.get(id);
-    if (current) this.resources.set(id, { ...current, ...changes });
+    if (current) this.resources.set(id, Object.assign(resourceWith(id, current), changes));
   }
 
   holdersOf({ id }: Resource): Place[] {
@@ -122,6 +121,12 @@ export class State {
   get level(): Entry[] {
     return this.stack.slice(this.levelStart);
   }
+}
+
+/** As a spread, but every copy has one layout, which is several times faster to make and to read. */
+function resourceWith(id: number, fields: Omit<Resource, 'id' | 'unconfirmed'> & Partial<Resource>): Resource {
+  const { birth, holder, isShared, status, since, unconfirmed = [], nullness, refusedAt } = fields;
+  return { id, birth, holder, isShared, status, since, unconfirmed, nullness, refusedAt };
 }
 
 export function isAddressOfPointer({ form, place }: Operand): boolean {

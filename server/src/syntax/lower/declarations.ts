@@ -151,9 +151,9 @@ export function lowerDeclarations(
     const initializers = node.child('field_initializer_list') ?? body.child('field_initializer_list');
     const { start, end } = node;
     found.functions.push({
-      ...signature,
       start,
       end,
+      ...signature,
       initializers: initializers?.children.flatMap(lowerInitializer) ?? [],
       bodyStarts: openingBraces(body),
       body: deferred.has(body.start) ? undefined : lowerBody(body),

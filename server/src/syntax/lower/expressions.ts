@@ -1,4 +1,4 @@
-import { plainType, spanOf, type Call, type Expression, type Lambda, type New } from '../model';
+import { plainType, spanOf, typeWith, type Call, type Expression, type Lambda, type New } from '../model';
 import type { SyntaxNode } from '../syntax-node';
 import { lowerBlock } from './statements';
 import { baseType, lowerName, lowerParameters, lowerTypeDescriptor, promisesNoThrow } from './types';
@@ -155,7 +155,7 @@ function lowerNew(node: SyntaxNode): New {
   const size = node.field('declarator');
   return {
     kind: 'new',
-    type: { ...baseType(node), isArray: size !== undefined },
+    type: typeWith(baseType(node), { isArray: size !== undefined }),
     placement: lowerArguments(node.field('placement')),
     args: lowerArguments(size ?? node.field('arguments')),
     keywordEnd: node.start + node.spelling.length,

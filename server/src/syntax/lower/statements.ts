@@ -4,6 +4,7 @@ import {
   type BuildCondition,
   type Expression,
   type Handler,
+  type Loop,
   type Statement,
   type Variable,
 } from '../model';
@@ -176,16 +177,19 @@ function withCondition(node: SyntaxNode, build: (test: Expression) => Statement)
 }
 
 function lowerLoop(node: SyntaxNode): Statement {
-  const loop = {
+  const body = lowerBranch(node.field('body'), node);
+  const loop = (parts: Pick<Loop, 'setup' | 'test' | 'step' | 'element'>): Loop => ({
     kind: 'loop',
-    body: lowerBranch(node.field('body'), node),
-    testsFirst: true,
-    ...spanOf(node),
-  } as const;
+    body,
+    testsFirst: node.type !== 'do_statement',
+    start: node.start,
+    end: node.end,
+    ...parts,
+  });
   const [setup, test, step] = ['initializer', 'condition', 'update'].map((role) => node.field(role));
   switch (node.type) {
     case 'while_statement':
-      return withCondition(node, (condition) => ({ ...loop, test: condition }));
+      return withCondition(node, (condition) => loop({ test: condition }));
     case 'for_range_loop': {
       const range = node.field('right') ?? node;
       const element: Expression = {
@@ -196,16 +200,14 @@ function lowerLoop(node: SyntaxNode): Statement {
       };
       const variables = lowerVariables(node).map((variable) => ({ ...variable, args: [element] }));
       const hasMore: Expression = { kind: 'literal', ...spanOf(range) };
-      return {
-        ...loop,
+      return loop({
         setup: { kind: 'declaration', variables, ...spanOf(range) },
         test: hasMore,
         element: variables[0]?.name,
-      };
+      });
     }
     default:
-      return {
-        ...loop,
+      return loop({
         setup:
           setup &&
           (setup.type === 'declaration'
@@ -213,7 +215,6 @@ function lowerLoop(node: SyntaxNode): Statement {
             : { kind: 'expression', expression: lowerExpression(setup), ...spanOf(setup) }),
         test: test && lowerExpression(test),
         step: step && lowerExpression(step),
-        testsFirst: node.type === 'for_statement',
-      };
+      });
   }
 }

@@ -1,4 +1,4 @@
-import { plainType, type Name, type Parameter, type Type } from '../model';
+import { plainType, typeWith, type Name, type Parameter, type Type } from '../model';
 import type { SyntaxNode } from '../syntax-node';
 
 /** The parts of a qualified name, without template arguments, and the node of the last. */
@@ -29,11 +29,11 @@ export function lowerName(node: SyntaxNode): Name {
 export function namedType(node: SyntaxNode): Type {
   const inner = node.field('name');
   if (node.type === 'qualified_identifier' && inner)
-    return { ...namedType(inner), qualifier: nameParts(node).parts.at(-2) };
+    return typeWith(namedType(inner), { qualifier: nameParts(node).parts.at(-2) });
   const isAnonymous = node.field('body') && !inner;
   const type = plainType(isAnonymous ? '' : (nameParts(node).parts.at(-1) ?? ''));
   const templateArguments = templateArgumentsOf(node);
-  return templateArguments ? { ...type, templateArguments } : type;
+  return templateArguments ? typeWith(type, { templateArguments }) : type;
 }
 
 function templateArgumentsOf(node: SyntaxNode): Type[] | undefined {
@@ -54,7 +54,7 @@ export function baseType(declaration: SyntaxNode): Type {
   const isConst = declaration.children.some(
     (child) => child.type === 'type_qualifier' && child.text.startsWith('const'),
   );
-  return isConst ? { ...type, isConst } : type;
+  return isConst ? typeWith(type, { isConst }) : type;
 }
 
 export function lowerTypeDescriptor(node: SyntaxNode): Type {
@@ -74,11 +74,11 @@ export function applyDeclarator(type: Type, declarator: SyntaxNode | undefined):
   const inner = declarator.field('declarator');
   switch (declarator.type.replace('abstract_', '')) {
     case 'pointer_declarator':
-      return applyDeclarator({ ...type, pointers: type.pointers + 1 }, inner);
+      return applyDeclarator(typeWith(type, { pointers: type.pointers + 1 }), inner);
     case 'reference_declarator':
-      return applyDeclarator({ ...type, isReference: true }, declarator.children[0]);
+      return applyDeclarator(typeWith(type, { isReference: true }), declarator.children[0]);
     case 'array_declarator':
-      return applyDeclarator({ ...type, isArray: true }, inner);
+      return applyDeclarator(typeWith(type, { isArray: true }), inner);
     case 'init_declarator':
       return applyDeclarator(type, inner);
     case 'parenthesized_declarator':

@@ -1,7 +1,5 @@
 import { isMacroName, type Token } from '../tokens';
 
-const OPENERS: Readonly<Partial<Record<string, string>>> = { ')': '(', ']': '[', '}': '{' };
-
 /** Tokens by index, with their brackets paired. An index out of range reads as no text and takes no edit. */
 export class TokenList {
   private readonly partners: Int32Array;
@@ -12,7 +10,7 @@ export class TokenList {
     tokens.forEach(({ kind, text }, index) => {
       if (kind !== 'punctuation') return;
       if (text === '(' || text === '[' || text === '{') open.push(index);
-      const opener = OPENERS[text];
+      const opener = text === ')' ? '(' : text === ']' ? '[' : text === '}' ? '{' : undefined;
       if (!opener) return;
       // A parenthesis that is still being typed must not unpair the braces around it.
       while (text === '}' && open.length > 0 && this.text(open.at(-1) ?? -1) !== '{') open.pop();

@@ -1,0 +1,27 @@
+// Loads tree-sitter and its C++ grammar.
+import { readFile } from 'node:fs/promises';
+import { Language, Parser } from 'web-tree-sitter';
+import { installedPath } from '../../../common/installation';
+
+/** Emscripten turns the options that it is given into its module, and so adds these to them. */
+interface Memory {
+  HEAP_DATA_VIEW: DataView;
+  getValue: (address: number, type: string) => number;
+  setValue: (address: number, value: number, type: string) => void;
+}
+
+export async function loadGrammar(): Promise<Language> {
+  const module = { wasmBinary: await readFile(installedPath('dist', 'web-tree-sitter.wasm')) };
+  await Parser.init(module);
+  shortenIntegerAccess(module as typeof module & Memory);
+  return Language.load(await readFile(installedPath('dist', 'tree-sitter-cpp.wasm')));
+}
+
+/** Each move of a cursor passes it through these, which spend most of their time on reading the name of its type. */
+function shortenIntegerAccess(memory: Memory): void {
+  const { getValue, setValue } = memory;
+  memory.getValue = (address, type) =>
+    type === 'i32' ? memory.HEAP_DATA_VIEW.getInt32(address, true) : getValue(address, type);
+  memory.setValue = (address, value, type) =>
+    type === 'i32' ? memory.HEAP_DATA_VIEW.setInt32(address, value, true) : setValue(address, value, type);
+}
