@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { CheckOptions } from '../check/run';
+import { tuneEngineForAnalysis } from '../engine';
 import { addMapping } from '../reports/path-map';
 import { parseCount } from './options';
 
@@ -31,6 +32,7 @@ export function addCheckCommand(landingpad: Command): void {
     .option('-j, --jobs <count>', 'how many threads to check in', parseCount)
     .option('--no-cache', 'neither use an earlier run nor keep this one')
     .action(async (paths: string[], options: CheckOptions) => {
+      tuneEngineForAnalysis();
       const { runCheck } = await import('../check/run');
       process.exitCode = await runCheck(paths, options);
     });

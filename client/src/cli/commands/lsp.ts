@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { tuneEngineForAnalysis } from '../engine';
 
 export function addLspCommand(landingpad: Command): void {
   landingpad
@@ -8,6 +9,7 @@ export function addLspCommand(landingpad: Command): void {
     .addOption(new Option('--stdio').hideHelp())
     .addOption(new Option('--clientProcessId <pid>').hideHelp())
     .action(async () => {
+      tuneEngineForAnalysis();
       const { serve } = await import('../../../../server/src/lsp/server');
       serve(process.stdin, process.stdout);
     });

@@ -1,0 +1,21 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** The newest V8 in which these were tried. A later one complains of any that it has dropped. */
+const NEWEST_TRIED = 14;
+
+const FLAGS = [
+  // The analysis is much code with no hot spot, so deep inlining costs more in compiling than it saves.
+  '--max-inlined-bytecode-size=40',
+  '--max-inlined-bytecode-size-cumulative=120',
+  // Nearly all that it allocates is dropped with the function, although V8 guesses otherwise from the few that are kept.
+  '--no-allocation-site-pretenuring',
+  '--no-parallel-scavenge',
+  '--semi-space-growth-factor=16',
+  // On a large machine the heap would grow to four times what is alive.
+  '--heap-growing-percent=50',
+];
+
+/** Saves much of the time and memory of a long analysis. */
+export function tuneEngineForAnalysis(): void {
+  if (Number.parseInt(process.versions.v8) <= NEWEST_TRIED) for (const flag of FLAGS) setFlagsFromString(flag);
+}
