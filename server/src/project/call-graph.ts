@@ -92,8 +92,8 @@ function chainFrom(
 
 /** The functions whose text holds the name, and so may call it. */
 export function functionsMentioning(project: Project, name: string): Definition[] {
-  return [...project.files.values()]
-    .filter(({ model }) => model.words.has(name))
+  return project
+    .filesMentioning(name)
     .sort((a, b) => (a.path < b.path ? -1 : 1))
     .flatMap(({ definitions }) => definitions.filter((definition) => definition.mentions(name)));
 }

@@ -29,7 +29,10 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
     for (const drafted of verdict.drafts) drafts.push(drafted);
     if (verdict.skipped) skipped.push({ file, ...verdict.skipped });
     // Its callees have just been analysed. Those that prove clean now need not be when their own files are checked.
-    for (const callee of project.program.takeFresh()) if (callee !== definition) checkFunction(project, callee, rules);
+    project.lookUps.notingIn(undefined, () => {
+      for (const callee of project.program.takeFresh())
+        if (callee !== definition) checkFunction(project, callee, rules);
+    });
   }
 
   // A comment in a function that was skipped may be needed again once it can be read.

@@ -1,7 +1,7 @@
 // What the functions of each file have asked of the project, and what they were told.
 import { LRUCache } from 'lru-cache';
 import { remember } from '../../../common/remember';
-import type { Callee, Lineage, MemberCare } from '../flow/names';
+import type { Callee, FunctionId, Lineage, MemberCare } from '../flow/names';
 import type { ClassModel, Macro } from '../syntax/model';
 import type { Entry, Symbols } from './symbols';
 
@@ -12,6 +12,16 @@ const KEPT_ANSWERS = 64;
 export interface Dependencies {
   readonly topics: Set<string>;
   checkedAt: number;
+}
+
+/** What the report on a file drew on, besides its own text and the topics that it looked up. */
+export class Footprint {
+  /** Those whose functions were analysed or searched. */
+  readonly files = new Set<string>();
+  /** Those of which only the summary was used. */
+  readonly functions = new Set<FunctionId>();
+  /** Those that were sought in other files. */
+  readonly words = new Set<string>();
 }
 
 /** The same for every function of one scope in one file, until the next edit. */
@@ -28,6 +38,8 @@ export class Answers {
 }
 
 export class LookUps {
+  /** Where what is drawn on is noted, while someone wants to know. */
+  footprint?: Footprint;
   private readonly dependencies = new Map<string, Dependencies>();
   private readonly answers = new LRUCache<string, Answers>({ max: KEPT_ANSWERS });
   /** By the revision since which they have changed. */
@@ -44,6 +56,21 @@ export class LookUps {
     current.checkedAt = revision;
     this.dependencies.set(file, current);
     return current;
+  }
+
+  /** By file. */
+  get topics(): Map<string, ReadonlySet<string>> {
+    return new Map([...this.dependencies.keys()].map((file) => [file, this.dependenciesOf(file).topics]));
+  }
+
+  notingIn<T>(footprint: Footprint | undefined, work: () => T): T {
+    const outer = this.footprint;
+    this.footprint = footprint;
+    try {
+      return work();
+    } finally {
+      this.footprint = outer;
+    }
   }
 
   answersFor(scope: string): Answers {

@@ -16,18 +16,31 @@ const MAX_ROUNDS = 6;
 /** Graphs are many times larger than summaries, so only the latest are kept. */
 const KEPT_NODES = 60_000;
 
-/** What is remembered of a function, and what that depended on. */
-interface Memo {
-  readonly essence: Definition['essence'];
-  readonly dependencies: Dependencies;
+/** What has been worked out of a function. */
+interface Facts {
   readonly callees: readonly FunctionId[];
   readonly startsAnything: boolean;
-  /** The callees' summaries, as they were when this one was made. */
-  inputs?: readonly (Summary | undefined)[];
   summary?: Summary;
   /** The rules that found nothing in it, named by the caller of `markClean`. */
   cleanFor?: string;
+}
+
+/** The facts, and what they depended on. */
+interface Memo extends Facts {
+  readonly essence: Definition['essence'];
+  readonly dependencies: Dependencies;
+  /** The callees' summaries, as they were when this one was made. */
+  inputs?: readonly (Summary | undefined)[];
   settledAt: number;
+  /** Its facts came from another program, and have not been worked out again here. */
+  isLearned: boolean;
+}
+
+/** What a program has worked out, as plain data that can pass between threads and be kept in a file. */
+export interface Knowledge {
+  readonly functions: ReadonlyMap<FunctionId, Facts>;
+  /** What the functions of each file have looked up. */
+  readonly topics: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
 export interface Analysed {
@@ -56,8 +69,48 @@ export class Program {
     this.fresh.delete(id);
   }
 
+  get isBlank(): boolean {
+    return this.memos.size === 0;
+  }
+
+  get knowledge(): Knowledge {
+    const functions = new Map<FunctionId, Facts>();
+    for (const [id, { callees, startsAnything, summary, cleanFor }] of this.memos)
+      if (this.isSettled(id)) functions.set(id, { callees, startsAnything, summary, cleanFor });
+    return { functions, topics: this.declarations.lookUps.topics };
+  }
+
+  /** Takes in what another program has worked out from the very same texts and settings. */
+  learn({ functions, topics }: Knowledge): void {
+    const { symbols, lookUps } = this.declarations;
+    for (const [file, asked] of topics) for (const topic of asked) lookUps.dependenciesOf(file).topics.add(topic);
+    for (const [id, facts] of functions) {
+      const definition = symbols.definition(id);
+      if (!definition) continue;
+      const dependencies = lookUps.dependenciesOf(definition.file);
+      const own = this.isSettled(id) ? this.memos.get(id) : undefined;
+      if (own) own.cleanFor ??= facts.cleanFor;
+      else
+        this.memos.set(id, {
+          essence: definition.essence,
+          dependencies,
+          ...facts,
+          isLearned: true,
+          settledAt: symbols.revision,
+        });
+    }
+    for (const [id, memo] of this.memos) if (functions.has(id)) memo.inputs = this.inputsOf(memo);
+  }
+
+  /** Whether it was learned, and no edit since has borne on it. */
+  isAsLearned(id: FunctionId): boolean {
+    if (this.memos.get(id)?.isLearned) this.settle(id);
+    return this.memos.get(id)?.isLearned === true;
+  }
+
   /** Undefined if the function is too large. */
   analysisOf(definition: Definition): Analysed | undefined {
+    this.declarations.lookUps.footprint?.files.add(definition.file);
     this.settle(definition.id);
     const analysed = this.recent.get(definition) ?? this.analyseDraft(definition.file, definition.readModel());
     if (analysed) this.recent.set(definition, analysed);
@@ -69,7 +122,7 @@ export class Program {
     const view = new View(this.declarations, file, model);
     const graph = tryBuildGraph(view);
     if (!graph) return undefined;
-    for (const callee of calleesOf(graph)) this.settle(callee);
+    for (const callee of calleesOf(graph)) this.consult(callee);
     return { view, analysis: this.analyse(graph, view, supposed) };
   }
 
@@ -84,8 +137,7 @@ export class Program {
 
   /** Whether it starts a thread or a coroutine. */
   startsAnything(id: FunctionId): boolean {
-    this.settle(id);
-    return this.memos.get(id)?.startsAnything === true;
+    return this.consult(id)?.startsAnything === true;
   }
 
   /** Whether these rules found nothing in it, and nothing that they depend on has changed since. */
@@ -107,8 +159,18 @@ export class Program {
     return analyse(graph, view, (id) => supposed?.get(id) ?? this.memos.get(id)?.summary);
   }
 
+  private consult(id: FunctionId): Facts | undefined {
+    this.declarations.lookUps.footprint?.functions.add(id);
+    this.settle(id);
+    return this.memos.get(id);
+  }
+
   private isSettled(id: FunctionId): boolean {
     return this.memos.get(id)?.settledAt === this.declarations.symbols.revision;
+  }
+
+  private inputsOf({ callees }: Memo): (Summary | undefined)[] {
+    return callees.map((callee) => this.memos.get(callee)?.summary);
   }
 
   private settle(root: FunctionId): void {
@@ -139,6 +201,7 @@ export class Program {
       callees: graph ? calleesOf(graph) : [],
       startsAnything: graph?.nodes.some(({ operation }) => operation.kind === 'start') === true,
       summary: old?.summary,
+      isLearned: false,
       settledAt: -1,
     };
     this.memos.set(id, memo);
@@ -157,10 +220,8 @@ export class Program {
       const [memo, definition] = [this.memos.get(id), this.declarations.symbols.definition(id)];
       return memo && definition ? { id, memo, definition, previous: memo.summary } : [];
     });
-    const inputsOf = (memo: Memo): (Summary | undefined)[] =>
-      memo.callees.map((callee) => this.memos.get(callee)?.summary);
     const isStale = ({ memo }: { memo: Memo }): boolean =>
-      !memo.inputs || inputsOf(memo).some((summary, index) => summary !== memo.inputs?.[index]);
+      !memo.inputs || this.inputsOf(memo).some((summary, index) => summary !== memo.inputs?.[index]);
     const isRecursive = members.length > 1 || members.some(({ id, memo }) => memo.callees.includes(id));
 
     if (members.some(isStale)) {
@@ -170,8 +231,9 @@ export class Program {
         const results = members.filter(isStale).map(({ id, memo, definition }) => {
           const { graph, view } = this.build(definition, built);
           const analysis = graph && this.analyse(graph, view);
-          memo.inputs = inputsOf(memo);
+          memo.inputs = this.inputsOf(memo);
           memo.cleanFor = undefined;
+          memo.isLearned = false;
           if (analysis && !isRecursive) this.recent.set(definition, { analysis, view });
           else this.recent.delete(definition);
           this.fresh.add(id);
@@ -181,7 +243,7 @@ export class Program {
       }
       // An equal summary keeps its identity, and so spares its callers.
       for (const { memo, previous } of members) if (isDeepStrictEqual(previous, memo.summary)) memo.summary = previous;
-      for (const { memo } of members) memo.inputs = inputsOf(memo);
+      for (const { memo } of members) memo.inputs = this.inputsOf(memo);
     }
     for (const { memo } of members) memo.settledAt = this.declarations.symbols.revision;
   }

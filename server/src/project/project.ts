@@ -63,6 +63,18 @@ export class Project implements Declarations {
     return this.settings.dialect === 'auto' ? this.symbianFiles.size > 0 : this.settings.dialect === 'symbian';
   }
 
+  /** The files that hold an identifier, of those that are given or else of all. */
+  filesMentioning(word: string, among: Iterable<string> = this.sources.keys()): SourceFile[] {
+    const found: SourceFile[] = [];
+    for (const path of among) {
+      const file = this.sources.get(path);
+      if (file?.model.words.has(word)) found.push(file);
+    }
+    this.lookUps.footprint?.words.add(word);
+    for (const { path } of found) this.lookUps.footprint?.files.add(path);
+    return found;
+  }
+
   /** `model` spares the reading, where that has been done elsewhere. */
   setText(path: string, text: string, model?: FileModel): SourceFile {
     const old = this.sources.get(path);

@@ -45,10 +45,7 @@ export function isNameTaken(view: View, name: string): boolean {
 export function findReferences(project: Project, view: View): References {
   const { caller } = view;
   const isLocal = caller.isInternal && !/\.(h\w*|inl)$/i.test(view.file);
-  const files = (): SourceFile[] =>
-    [...project.files.values()].filter(
-      ({ path, model }) => (!isLocal || path === view.file) && model.words.has(caller.name),
-    );
+  const files = (): SourceFile[] => project.filesMentioning(caller.name, isLocal ? [view.file] : undefined);
   const known = new Map<SourceFile, Mention[]>();
   const mentions = (file: SourceFile): Mention[] => remember(known, file, () => mentionsIn(project, file, view));
   return {

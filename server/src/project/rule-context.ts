@@ -20,9 +20,7 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
     layout: new Layout(file.text, model),
     mentions: (word) => {
       view.isVolatile = true;
-      return [...project.includes.visibleFrom(file.path)].some((path) =>
-        project.files.get(path)?.model.words.has(word),
-      );
+      return project.filesMentioning(word, project.includes.visibleFrom(file.path)).length > 0;
     },
     leaveChain: (callee) => leaveChain(project, callee),
     throwChain: (callee, type) => throwChain(project, callee, type),

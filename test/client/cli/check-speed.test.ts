@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { LEAK } from '../../support/check';
 import { landingpad } from '../../support/cli';
 import { scratchFolder } from '../../support/scratch';
@@ -80,6 +81,16 @@ describe('the cache of check', () => {
     });
   }
 
+  it('goes on from a check that ran in several threads', () => {
+    const { cwd, check } = setUp();
+    const before = check('--jobs', '3');
+    writeFileSync(path.join(cwd, 'flush.cpp'), 'void Flush() { Write(); }');
+    const after = check();
+    assert.match(before.stdout, /`Exit` can leave/);
+    assert.doesNotMatch(after.stdout, /`Exit` can leave/);
+    assert.deepEqual(after, check('--no-cache'));
+  });
+
   it('notices an edit in a header that was read for one file', () => {
     const { cwd, check } = setUp({
       'store.cpp': `#include "log.h"\nvoid Run() { LOG(); } // ${'.'.repeat(100_000)}`,
@@ -93,8 +104,11 @@ describe('the cache of check', () => {
   it('ignores an entry that is damaged', () => {
     const { check, entry } = setUp();
     const cold = check();
-    const whole = readFileSync(entry(), 'utf8');
-    for (const damaged of [whole.slice(0, -9), whole.replace('can leave', 'may leave')]) {
+    const whole = readFileSync(entry());
+    // Stored without compression, so that only the checksum can show the change.
+    const altered = gzipSync(gunzipSync(whole), { level: 0 });
+    altered.write('may leave', altered.indexOf('can leave'));
+    for (const damaged of [whole.subarray(0, -9), altered, gzipSync('something else')]) {
       writeFileSync(entry(), damaged);
       assert.deepEqual(check(), cold);
     }

@@ -1,5 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { judge } from '../../../client/src/cli/check/verdicts';
+import { Baseline } from '../../../server/src/project/baseline';
+import { resume } from '../../../server/src/project/resume';
+import { Workspace } from '../../../server/src/project/workspace';
 import { findingsIn, pathOf, projectOf } from '../../support/analysis';
 
 /** The texts that each file may have. Each change matters to some other file. */
@@ -30,6 +34,8 @@ const VERSIONS = {
     '#include "log.h"\nvoid Help() { char big[KSize]; LOG(big); }',
     'void Help() { ExitThread(0); }',
   ],
+  'flush.cpp': ['void Flush() { WriteL(); }', 'void Flush() { Sync(); WriteL(); }', 'void Flush() {}'],
+  'exit.cpp': ['void Exit() { Flush(); }', 'void Exit() {}', 'void Exit() { Register(&Flush); }', 'void FlushL() {}'],
   'start.cpp': [
     'void Start() { std::thread(Work, 1); }',
     'void Start() { Work(1); }',
@@ -82,5 +88,58 @@ describe('after any series of edits', () => {
     });
     await fc.assert(property, { seed: 1, numRuns: 80 });
     assert.ok(rulesSeen.size >= 6, [...rulesSeen].join());
+  });
+});
+
+describe('a check that goes on from an earlier one', () => {
+  const judgeIn = (project, file) => judge(new Workspace(project, Baseline.empty(pathOf('baseline.json'))), file);
+  const said = ({ findings, skipped }) => ({ findings, skipped });
+
+  it('says what a fresh one does, fixes included, and judges fewer files', async () => {
+    let [kept, judged] = [0, 0];
+    const anyVersion = fc.record(
+      Object.fromEntries(Object.entries(VERSIONS).map(([name, texts]) => [name, fc.constantFrom(...texts)])),
+    );
+    const edits = fc.array(
+      anEdit.filter(({ text }) => text !== undefined),
+      { minLength: 2, maxLength: 6 },
+    );
+    const property = fc.asyncProperty(anyVersion, edits, async (first, later) => {
+      const sources = { ...first };
+      let earlier;
+      for (const edit of [undefined, ...later]) {
+        if (edit) sources[edit.name] = edit.isMoved ? `\n\n${edit.text}` : edit.text;
+        const project = await projectOf(sources, { dialect: 'auto' });
+        const fresh = await projectOf(sources, { dialect: 'auto' });
+        const stillHolds = earlier && resume(project, earlier);
+        const verdicts = [...project.files.keys()].map((file, index) => {
+          const old = earlier?.verdicts[index];
+          const verdict = old && stillHolds(file, old.footprint) ? old : judgeIn(project, file);
+          assert.deepEqual(said(verdict), said(judgeIn(fresh, file)), file);
+          if (verdict.findings.length > 0 && verdict === old) kept++;
+          else if (verdict.findings.length > 0 && old) judged++;
+          return verdict;
+        });
+        const texts = new Map([...project.files].map(([file, { text }]) => [file, text]));
+        earlier = structuredClone({ texts, knowledge: project.program.knowledge, verdicts });
+      }
+    });
+    await fc.assert(property, { seed: 1, numRuns: 100 });
+    assert.ok(kept > judged / 2 && judged > 100, `${kept} kept, ${judged} judged again`);
+  });
+
+  it('analyses only what an edit bears on', async () => {
+    const sources = {
+      'a.cpp': 'void Top() { Middle(); }',
+      'b.cpp': 'void Middle() { Bottom(); }\nvoid Other() {}',
+      'c.cpp': 'void Bottom() { Tick(); }',
+    };
+    const before = await projectOf(sources);
+    findingsIn(before);
+    const texts = new Map([...before.files].map(([file, { text }]) => [file, text]));
+    const after = await projectOf({ ...sources, 'c.cpp': 'void Bottom() { Tock(); }' });
+    resume(after, structuredClone({ texts, knowledge: before.program.knowledge }));
+    assert.deepEqual(findingsIn(after), []);
+    assert.equal(after.program.analysisCount, 1);
   });
 });

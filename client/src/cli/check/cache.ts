@@ -1,27 +1,32 @@
-// Keeps the verdict of a long check, for as long as nothing that it was drawn from changes.
+// Keeps what a long check saw and worked out, so that the next has to do only what has changed.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { deserialize, serialize } from 'node:v8';
+import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import envPaths from 'env-paths';
 import writeFileAtomic from 'write-file-atomic';
-import { SourceText } from '../../../../server/src/project/source-text';
+import type { Baseline } from '../../../../server/src/project/baseline';
+import { resume, type EarlierRun } from '../../../../server/src/project/resume';
 import type { Opened } from './open';
-import type { Verdict } from './verdicts';
+import type { FileVerdict, Verdict } from './verdicts';
 
 /** Less source than this is checked in about the time that starting takes. */
 const MIN_CHARACTERS = 100_000;
 const MAX_ENTRIES = 32;
 
-interface Entry {
-  /** A digest of all that the verdict depends on, apart from the texts. */
+export interface EarlierCheck extends EarlierRun {
+  /** A digest of the program, the settings and the list of files. */
   readonly setting: string;
-  /** Of each file's text, or of why it has none. */
-  readonly digests: readonly (readonly [file: string, digest: string])[];
+  /** Why each of some files had no text. */
+  readonly unreadable: ReadonlyMap<string, string>;
+  readonly accepted: Baseline['entries'];
   readonly verdict: Verdict;
 }
 
-export class VerdictCache {
+export class CheckCache {
   private readonly folder = path.resolve(envPaths('landingpad', { suffix: '' }).cache, 'checks');
   private readonly file: string;
   private readonly setting: string;
@@ -30,43 +35,58 @@ export class VerdictCache {
     const { workspace, ...listing } = opened;
     const { root, settings } = workspace.project;
     this.file = path.join(this.folder, digestOf(JSON.stringify([root, listing.files])));
-    const program = digestOf(readFileSync(__filename));
-    this.setting = digestOf(
-      JSON.stringify([program, root, settings, workspace.baseline.file, workspace.baseline.entries, listing]),
+    this.setting = digestOf(JSON.stringify([digestOf(readFileSync(__filename)), root, settings, listing]));
+  }
+
+  /** Undefined if there was none in this setting, or its entry is damaged, which gzip's checksum shows. */
+  async recall(): Promise<EarlierCheck | undefined> {
+    const earlier = await readFile(this.file)
+      .then((bytes) => deserialize(gunzipSync(bytes)) as EarlierCheck | undefined)
+      .catch(() => undefined);
+    return earlier?.setting === this.setting ? earlier : undefined;
+  }
+
+  /** Whether its verdict still holds. */
+  isCurrent(earlier: EarlierCheck): boolean {
+    const { workspace } = this.opened;
+    return (
+      this.acceptsTheSame(earlier) &&
+      [...earlier.texts].every(([file, text]) => workspace.peek(file).text === text) &&
+      [...earlier.unreadable].every(([file, reason]) => workspace.peek(file).reason === reason)
     );
   }
 
-  /** Undefined if there is no entry, or it is stale or damaged. */
-  async recall(): Promise<{ verdict: Verdict; texts: Map<string, SourceText> } | undefined> {
-    const [checksum, json = ''] = (await readFile(this.file, 'utf8').catch(() => '')).split('\n');
-    const entry = checksum === digestOf(json) ? (JSON.parse(json) as Entry) : undefined;
-    if (entry?.setting !== this.setting) return undefined;
-
-    const texts = new Map<string, SourceText>();
-    for (const [file, digest] of entry.digests) {
-      const { text, reason } = this.opened.workspace.peek(file);
-      if (digestOfFile(text, reason) !== digest) return undefined;
-      if (text !== undefined) texts.set(file, new SourceText(file, text));
-    }
-    return { verdict: entry.verdict, texts };
+  /** Gives the project, which has been read, what was known. Returns the verdicts that no change has borne on. */
+  resume(earlier: EarlierCheck): FileVerdict[] {
+    const stillHolds = resume(this.opened.workspace.project, earlier);
+    return this.acceptsTheSame(earlier)
+      ? earlier.verdict.files.filter(({ path: file, footprint }) => stillHolds(file, footprint))
+      : [];
   }
 
   /** A cache that cannot be written costs only time, so that is no error. */
   async keep(verdict: Verdict): Promise<void> {
-    const { project, unreadable } = this.opened.workspace;
+    const { project, unreadable, baseline } = this.opened.workspace;
     const sources = [...project.files.values()];
     if (sources.reduce((sum, { text }) => sum + text.length, 0) < MIN_CHARACTERS) return;
-    const digests = [
-      ...sources.map(({ path: file, text }) => [file, digestOfFile(text)] as const),
-      ...[...unreadable].map(([file, reason]) => [file, digestOfFile(undefined, reason)] as const),
-    ];
-    const entry: Entry = { setting: this.setting, digests, verdict };
-    await this.write(JSON.stringify(entry)).catch(() => undefined);
+    await this.write({
+      setting: this.setting,
+      texts: new Map(sources.map(({ path: file, text }) => [file, text])),
+      unreadable,
+      accepted: baseline.entries,
+      knowledge: project.program.knowledge,
+      verdict,
+    }).catch(() => undefined);
   }
 
-  private async write(json: string): Promise<void> {
+  private acceptsTheSame({ accepted }: EarlierCheck): boolean {
+    return isDeepStrictEqual(accepted, this.opened.workspace.baseline.entries);
+  }
+
+  private async write(check: EarlierCheck): Promise<void> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.file, `${digestOf(json)}\n${json}`, { fsync: false });
+    const bytes = gzipSync(serialize(check), { level: constants.Z_BEST_SPEED });
+    await writeFileAtomic(this.file, bytes, { fsync: false, mode: 0o600 });
     const entries = await Promise.all(
       (await readdir(this.folder)).map(async (name) => {
         const file = path.join(this.folder, name);
@@ -75,10 +95,6 @@ export class VerdictCache {
     );
     for (const { file } of entries.sort((a, b) => b.time - a.time).slice(MAX_ENTRIES)) await rm(file);
   }
-}
-
-function digestOfFile(text: string | undefined, reason = ''): string {
-  return text === undefined ? reason : digestOf(text);
 }
 
 function digestOf(data: string | Buffer): string {

@@ -4,14 +4,15 @@ import { Baseline } from '../../../../server/src/project/baseline';
 import { Project } from '../../../../server/src/project/project';
 import { Workspace } from '../../../../server/src/project/workspace';
 import { loadSourceReader } from '../../../../server/src/syntax/read-source';
-import { judgeIfFree, turnsOf, type Job } from './jobs';
+import { judgeIfFree, turnsOf, type Job, type JobDone } from './jobs';
 
 async function run(job: Job): Promise<void> {
   const project = new Project(job.root, job.settings, await loadSourceReader());
   project.isWhole = job.isWhole;
   for (const { path, text, model } of job.sources) project.setText(path, text, model);
   const workspace = new Workspace(project, new Baseline(job.baseline.file, job.baseline.entries));
-  parentPort?.postMessage(turnsOf(job).map((index) => judgeIfFree(workspace, job, index)));
+  const judged = turnsOf(job).map((index) => judgeIfFree(workspace, job, index));
+  parentPort?.postMessage({ judged, knowledge: project.program.knowledge } satisfies JobDone);
 }
 
 void run(workerData as Job);

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { installedPath } from '../../../../common/installation';
 import type { Baseline } from '../../../../server/src/project/baseline';
+import type { Knowledge } from '../../../../server/src/project/program';
 import type { Settings } from '../../../../server/src/project/settings';
 import type { SourceFile } from '../../../../server/src/project/source-file';
 import type { Workspace } from '../../../../server/src/project/workspace';
@@ -30,15 +31,20 @@ export interface Job extends Share {
   readonly sources: readonly Pick<SourceFile, 'path' | 'text' | 'model'>[];
 }
 
-export type Judged = readonly [index: number, verdict: FileVerdict];
+export interface JobDone {
+  readonly judged: readonly (FileVerdict | undefined)[];
+  readonly knowledge: Knowledge;
+}
 
 /** A thread keeps two cores busy, since V8 compiles and collects beside it. */
 export function usualJobs({ project }: Workspace, files: readonly string[]): number {
+  // Another thread would have to work out again what this one knows.
+  if (!project.program.isBlank) return 1;
   const characters = files.reduce((sum, file) => sum + (project.files.get(file)?.text.length ?? 0), 0);
   return Math.max(1, Math.floor(Math.min(MAX_USUAL_JOBS, availableParallelism() / 2, characters / CHARACTERS_PER_JOB)));
 }
 
-/** The verdicts are in the order of the files, and the same for any number of jobs. */
+/** The verdicts are the same for any number of jobs, but their order is not. */
 export async function judgeAll(workspace: Workspace, files: readonly string[], jobs: number): Promise<FileVerdict[]> {
   const { root, settings, isWhole, files: read } = workspace.project;
   const claims = new Int32Array(new SharedArrayBuffer(files.length * Int32Array.BYTES_PER_ELEMENT));
@@ -52,20 +58,21 @@ export async function judgeAll(workspace: Workspace, files: readonly string[], j
 
   const share = { files, claims, first: 0 };
   const own = withProgress('Checking', turnsOf(share), (index) => judgeIfFree(workspace, share, index));
-  const judged = (await Promise.all([own, ...others])).flat().filter((each) => each !== undefined);
-  return judged.sort(([a], [b]) => a - b).map(([, verdict]) => verdict);
+  const [judgedHere, ...done] = await Promise.all([own, ...others]);
+  for (const { knowledge } of done) workspace.project.program.learn(knowledge);
+  return [judgedHere, ...done.map(({ judged }) => judged)].flat().filter((verdict) => verdict !== undefined);
 }
 
 export function turnsOf({ files, first }: Share): number[] {
   return files.map((_, turn) => (first + turn) % files.length);
 }
 
-export function judgeIfFree(workspace: Workspace, { files, claims }: Share, index: number): Judged | undefined {
+export function judgeIfFree(workspace: Workspace, { files, claims }: Share, index: number): FileVerdict | undefined {
   const file = files[index];
-  return file !== undefined && Atomics.exchange(claims, index, 1) === 0 ? [index, judge(workspace, file)] : undefined;
+  return file !== undefined && Atomics.exchange(claims, index, 1) === 0 ? judge(workspace, file) : undefined;
 }
 
-function runElsewhere(job: Job): Promise<(Judged | undefined)[]> {
+function runElsewhere(job: Job): Promise<JobDone> {
   return new Promise((resolve, reject) => {
     new Worker(installedPath('dist', 'check-job.js'), { workerData: job })
       .once('message', resolve)

@@ -1,18 +1,19 @@
 import { UserError } from '../../../../common/errors';
 import { Baseline } from '../../../../server/src/project/baseline';
+import { SourceText } from '../../../../server/src/project/source-text';
 import { ExitCode } from '../exit-codes';
-import { count, relative, where, type Results } from '../reports/findings';
+import { count, relative, where } from '../reports/findings';
 import { carbideReport } from '../reports/findings-carbide';
 import { jsonReport } from '../reports/findings-json';
 import { sarifReport } from '../reports/findings-sarif';
 import { textReport, textSummary } from '../reports/findings-text';
 import type { PathMap } from '../reports/path-map';
-import { VerdictCache } from './cache';
+import { CheckCache } from './cache';
 import { fixEverything, printDiff, save } from './fix';
 import { judgeAll, usualJobs } from './jobs';
-import { openPaths, readSources } from './open';
+import { openPaths, readSources, type Opened } from './open';
 import { tell } from './tell';
-import { resultsOf, type Verdict } from './verdicts';
+import { withTexts, type Checked, type FileVerdict, type Verdict } from './verdicts';
 
 const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport, carbide: carbideReport };
 
@@ -30,51 +31,78 @@ export interface CheckOptions {
 
 export async function runCheck(paths: readonly string[], options: CheckOptions): Promise<number> {
   const opened = await openPaths(paths);
-  const { workspace, files } = opened;
+  const { workspace } = opened;
   const { baseline } = workspace;
   if (!options.baseline || options.updateBaseline) workspace.baseline = Baseline.empty(baseline.file);
-  const fixes = options.fix === true || options.diff === true;
-  const cache = options.cache && !fixes ? new VerdictCache(opened) : undefined;
-  const recalled = await cache?.recall();
-  if (!recalled) await readSources(opened);
-  const unreadable = recalled?.verdict.unreadable ?? [...workspace.unreadable].filter(([file]) => files.includes(file));
-  reportUnreadable(unreadable, files.length);
+  if (options.fix || options.diff) return runFixes(opened, options);
 
-  const fixer = fixes ? await fixEverything(opened) : undefined;
-  if (fixer && options.diff) return printDiff(fixer);
-  const isSaved = fixer ? await save(fixer) : true;
+  const checked = await checkWith(options.cache ? new CheckCache(opened) : undefined, opened, options.jobs);
+  if (!options.updateBaseline) return report(checked, options);
 
-  const checked = new Set(files);
-  for (const [file] of unreadable) checked.delete(file);
-  // The fixer has left this thread with every summary.
-  const jobs = fixer ? 1 : (options.jobs ?? usualJobs(workspace, files));
-  const verdict = recalled?.verdict ?? {
-    files: await judgeAll(workspace, [...checked], jobs),
-    unreadable,
+  const unreadable = new Set(checked.unreadable.map(([file]) => file));
+  const files = new Set(opened.files);
+  await baseline.update((file) => files.has(file) && !unreadable.has(file), checked.findings);
+  tell(`Accepted ${count(checked.findings.length, 'finding')} in ${relative(baseline.file)}.`);
+  return ExitCode.clean;
+}
+
+async function checkWith(cache: CheckCache | undefined, opened: Opened, jobs?: number): Promise<Checked> {
+  const { project } = opened.workspace;
+  const earlier = await cache?.recall();
+  if (earlier && cache?.isCurrent(earlier)) {
+    reportUnreadable(earlier.verdict.unreadable, opened);
+    return withTexts(
+      earlier.verdict,
+      new Map([...earlier.texts].map(([file, text]) => [file, new SourceText(file, text)])),
+    );
+  }
+  await read(opened);
+  const verdict = await judgeProject(opened, jobs, earlier && cache?.resume(earlier));
+  await cache?.keep(verdict);
+  return withTexts(verdict, project.files);
+}
+
+async function runFixes(opened: Opened, options: CheckOptions): Promise<number> {
+  await read(opened);
+  const fixer = await fixEverything(opened);
+  if (options.diff) return printDiff(fixer);
+  const isSaved = await save(fixer);
+  const status = report(withTexts(await judgeProject(opened, 1), opened.workspace.project.files), options);
+  return isSaved ? status : ExitCode.couldNotRun;
+}
+
+async function read(opened: Opened): Promise<void> {
+  await readSources(opened);
+  reportUnreadable(unreadableIn(opened), opened);
+}
+
+function unreadableIn({ workspace, files }: Opened): Verdict['unreadable'] {
+  return [...workspace.unreadable].filter(([file]) => files.includes(file));
+}
+
+async function judgeProject(opened: Opened, jobs?: number, standing: readonly FileVerdict[] = []): Promise<Verdict> {
+  const { workspace } = opened;
+  const judged = new Set(standing.map(({ path }) => path));
+  const files = opened.files.filter((file) => !workspace.unreadable.has(file) && !judged.has(file));
+  const fresh = await judgeAll(workspace, files, jobs ?? usualJobs(workspace, files));
+  return {
+    files: [...standing, ...fresh].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    unreadable: unreadableIn(opened),
     isSymbian: workspace.project.isSymbian,
   };
-  if (!recalled) await cache?.keep(verdict);
-  const results = resultsOf(verdict, recalled?.texts ?? workspace.project.files);
-
-  if (options.updateBaseline) {
-    await baseline.update((file) => checked.has(file), results.findings);
-    tell(`Accepted ${count(results.findings.length, 'finding')} in ${relative(baseline.file)}.`);
-    return ExitCode.clean;
-  }
-  print(results, verdict.isSymbian, options);
-  return !isSaved ? ExitCode.couldNotRun : results.findings.length > 0 ? ExitCode.findings : ExitCode.clean;
 }
 
 /** One that cannot be read stops nothing, unless all are such. */
-function reportUnreadable(unreadable: Verdict['unreadable'], total: number): void {
+function reportUnreadable(unreadable: Verdict['unreadable'], { files }: Opened): void {
   const problems = unreadable.map(([file, reason]) => `cannot read ${relative(file)}: ${reason}`);
-  if (problems[0] !== undefined && problems.length === total) throw new UserError(problems[0]);
+  if (problems[0] !== undefined && problems.length === files.length) throw new UserError(problems[0]);
   for (const problem of problems) tell(`landingpad: ${problem}`);
 }
 
-function print(results: Results, isSymbian: boolean, { format, listSkipped, mapPath = [] }: CheckOptions): void {
+function report(results: Checked, { format, listSkipped, mapPath = [] }: CheckOptions): number {
   process.stdout.write(REPORTS[format](results, mapPath));
   for (const skipped of listSkipped ? results.skipped : [])
     tell(`${where(skipped, mapPath)}: skipped ${skipped.function || 'a function'}: ${skipped.reason}`);
-  if (format === 'text') process.stdout.write(textSummary(results, isSymbian));
+  if (format === 'text') process.stdout.write(textSummary(results, results.isSymbian));
+  return results.findings.length > 0 ? ExitCode.findings : ExitCode.clean;
 }

@@ -1,5 +1,6 @@
 // What a check found, as plain data that can pass between threads and be kept in a file.
-import type { Location } from '../../../../server/src/project/finding';
+import type { Finding, Location } from '../../../../server/src/project/finding';
+import { Footprint } from '../../../../server/src/project/look-ups';
 import type { SourceText } from '../../../../server/src/project/source-text';
 import type { Workspace } from '../../../../server/src/project/workspace';
 import { spanOf, type Span } from '../../../../server/src/syntax/model';
@@ -8,6 +9,8 @@ import type { Reported, Results } from '../reports/findings';
 type ByPath<T> = Omit<T, 'file'> & { readonly file: string };
 
 export interface FileVerdict {
+  readonly path: string;
+  readonly footprint: Footprint;
   readonly findings: readonly (ByPath<Omit<Reported, 'related'>> & {
     readonly related: readonly ByPath<Reported['related'][number]>[];
   })[];
@@ -25,16 +28,19 @@ export interface Verdict {
 export function judge(workspace: Workspace, path: string): FileVerdict {
   const file = workspace.project.files.get(path);
   if (!file) throw new Error(`${path} has not been read.`);
-  const { findings, skipped, functions } = workspace.check(file);
+  const footprint = new Footprint();
+  return workspace.project.lookUps.notingIn(footprint, () => {
+    const { findings, skipped, functions } = workspace.check(file);
+    return { path, footprint, findings: findings.map(withFixes), skipped: skipped.map(byPath), functions };
+  });
+}
+
+/** Trying the fixes now, while the function's analysis is at hand, lets that be freed. */
+function withFixes(finding: Finding): FileVerdict['findings'][number] {
   return {
-    // Trying the fixes now, while the function's analysis is at hand, lets that be freed.
-    findings: findings.map((finding) => ({
-      ...byPath(finding),
-      related: finding.related.map(byPath),
-      fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
-    })),
-    skipped: skipped.map(byPath),
-    functions,
+    ...byPath(finding),
+    related: finding.related.map(byPath),
+    fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
   };
 }
 
@@ -42,8 +48,10 @@ function byPath<T extends Location>(location: T): ByPath<T> & { readonly span: S
   return { ...location, file: location.file.path, span: spanOf(location.span) };
 }
 
+export type Checked = Results & Omit<Verdict, 'files'>;
+
 /** `texts` are those that were judged. */
-export function resultsOf({ files }: Verdict, texts: ReadonlyMap<string, SourceText>): Results {
+export function withTexts({ files, unreadable, isSymbian }: Verdict, texts: ReadonlyMap<string, SourceText>): Checked {
   const withText = <T extends { readonly file: string }>(location: T): Omit<T, 'file'> & { file: SourceText } => {
     const file = texts.get(location.file);
     if (!file) throw new Error(`${location.file} has not been read.`);
@@ -56,5 +64,7 @@ export function resultsOf({ files }: Verdict, texts: ReadonlyMap<string, SourceT
     skipped: files.flatMap(({ skipped }) => skipped.map(withText)),
     files: files.length,
     functions: files.reduce((sum, { functions }) => sum + functions, 0),
+    unreadable,
+    isSymbian,
   };
 }
