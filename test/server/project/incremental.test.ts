@@ -39,6 +39,7 @@ const VERSIONS = {
   'start.cpp': [
     'void Start() { std::thread(Work, 1); }',
     'void Start() { Work(1); }',
+    'void Start(std::thread& other) { Register(Work, 1); }',
     'void Start(RThread t) { t.Create(KName, Work, 8192, 0, 0); }',
   ],
   'user.cpp': [
