@@ -4,6 +4,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { tuneEngineForAnalysis } from '../../client/src/cli/engine';
 import { cliPath } from '../support/cli';
 import { scratchFolder } from '../support/scratch';
 import { argumentsOf, readCorpus } from './corpus';
@@ -67,6 +68,7 @@ function tenTimesTheCode(folder: string) {
 
 /** Each edit adds a statement to another function of the source whose length is nearest to `EDITED_LINES`. */
 async function edits() {
+  tuneEngineForAnalysis();
   setFlagsFromString('--expose-gc');
   const heapMegabytes = () => (runInNewContext('gc()'), Math.round(process.memoryUsage().heapUsed / 2 ** 20));
   const workspace = await readCorpus(large);

@@ -12,7 +12,7 @@ const FLAGS = [
   '--no-parallel-scavenge',
   '--semi-space-growth-factor=16',
   // On a large machine the heap would grow to four times what is alive.
-  '--heap-growing-percent=50',
+  '--heap-growing-percent=30',
 ];
 
 /** Saves much of the time and memory of a long analysis. */

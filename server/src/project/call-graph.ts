@@ -121,13 +121,17 @@ export function startsOf(project: Project, view: View): (Link & { readonly start
   const name = caller.name === 'operator()' ? ownerOf(caller) : caller.name;
   return view.all('starter', name).flatMap(({ value: id }) => {
     view.isVolatile = true;
-    const starter = project.program.startsAnything(id) ? analysisById(project, id) : undefined;
-    return (starter?.analysis.graph.nodes ?? []).flatMap(({ operation, site }) => {
-      const targets = operation.kind === 'start' && operation.entry ? operation.entry.definitions : [];
-      return starter && operation.kind === 'start' && targets.length === 1 && targets.every(isOurs)
-        ? { ...linkTo(starter, { site }), start: operation }
-        : [];
-    });
+    const starter = project.symbols.definition(id);
+    if (!starter) return [];
+    return project.program
+      .startsIn(starter)
+      .filter(({ operation: { entry } }) => entry?.definitions.length === 1 && entry.definitions.every(isOurs))
+      .map(({ operation, site }) => ({
+        file: starter.file,
+        caller: qualifiedName(starter.value),
+        site,
+        start: operation,
+      }));
   });
 }
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { remember } from '../../../common/remember';
 import { analyse, calleesOf, tryBuildGraph, type Analysis } from '../flow/analyse';
-import type { Graph } from '../flow/graph';
+import { nodesOfKind, type Graph, type NodeOf } from '../flow/graph';
 import type { FunctionId } from '../flow/names';
 import type { Summary } from '../flow/summary';
 import type { FunctionModel } from '../syntax/model';
@@ -14,7 +14,7 @@ import { View, type Declarations } from './view';
 /** Functions that call each other are analysed again, with each other's summaries, at most this often. */
 const MAX_ROUNDS = 6;
 /** Graphs are many times larger than summaries, so only the latest are kept. */
-const KEPT_NODES = 60_000;
+const KEPT_NODES = 25_000;
 
 /** What has been worked out of a function. */
 interface Facts {
@@ -122,7 +122,10 @@ export class Program {
     const view = new View(this.declarations, file, model);
     const graph = tryBuildGraph(view);
     if (!graph) return undefined;
-    for (const callee of calleesOf(graph)) this.consult(callee);
+    for (const callee of calleesOf(graph)) {
+      this.declarations.lookUps.footprint?.functions.add(callee);
+      this.settle(callee);
+    }
     return { view, analysis: this.analyse(graph, view, supposed) };
   }
 
@@ -135,9 +138,15 @@ export class Program {
     );
   }
 
-  /** Whether it starts a thread or a coroutine. */
-  startsAnything(id: FunctionId): boolean {
-    return this.consult(id)?.startsAnything === true;
+  /** Where it starts a thread or a coroutine. That takes no summary, so what it calls is left alone. */
+  startsIn(definition: Definition): NodeOf<'start'>[] {
+    const { footprint } = this.declarations.lookUps;
+    const built: Built = new Map();
+    footprint?.functions.add(definition.id);
+    if (!this.currentMemo(definition.id, built)?.startsAnything) return [];
+    footprint?.files.add(definition.file);
+    const { graph } = this.build(definition, built);
+    return graph ? nodesOfKind(graph, 'start') : [];
   }
 
   /** Whether these rules found nothing in it, and nothing that they depend on has changed since. */
@@ -157,12 +166,6 @@ export class Program {
   private analyse(graph: Graph, view: View, supposed?: ReadonlyMap<FunctionId, Summary>): Analysis {
     this.analysisCount++;
     return analyse(graph, view, (id) => supposed?.get(id) ?? this.memos.get(id)?.summary);
-  }
-
-  private consult(id: FunctionId): Facts | undefined {
-    this.declarations.lookUps.footprint?.functions.add(id);
-    this.settle(id);
-    return this.memos.get(id);
   }
 
   private isSettled(id: FunctionId): boolean {
@@ -199,7 +202,7 @@ export class Program {
       essence: definition.essence,
       dependencies,
       callees: graph ? calleesOf(graph) : [],
-      startsAnything: graph?.nodes.some(({ operation }) => operation.kind === 'start') === true,
+      startsAnything: graph !== undefined && nodesOfKind(graph, 'start').length > 0,
       summary: old?.summary,
       isLearned: false,
       settledAt: -1,

@@ -76,7 +76,8 @@ export class Symbols {
       const entries = byName.get(name) ?? [];
       // In the order of their paths, so that results do not depend on the order of loading.
       entries.splice(entries.findLastIndex((other) => other.file <= entry.file) + 1, 0, entry);
-      byOwner.set(owner, byName.set(name, entries));
+      // Most names have one entry, and an array that has grown keeps room for sixteen more.
+      byOwner.set(owner, byName.set(name, entries.length === 1 ? [entry] : entries));
     }
     for (const { id } of old?.definitions ?? []) this.definitionsById.delete(id);
     for (const definition of file?.definitions ?? []) this.definitionsById.set(definition.id, definition);

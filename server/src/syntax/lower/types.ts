@@ -103,11 +103,11 @@ export function hasSpecifier(declaration: SyntaxNode, specifier: string): boolea
 }
 
 export function lowerParameters(declarator: SyntaxNode | undefined): Parameter[] {
-  return (declarator?.field('parameters')?.children ?? []).flatMap((node) => {
+  const parameters = (declarator?.field('parameters')?.children ?? []).map((node) => {
     const { type, name } = applyDeclarator(baseType(node), node.field('declarator'));
-    if (type.name === 'void' && type.pointers === 0) return [];
     return { name: name && lowerName(name), type, isOptional: node.type === 'optional_parameter_declaration' };
   });
+  return parameters.some(({ type }) => type.name === 'void' && type.pointers === 0) ? [] : parameters;
 }
 
 /** Whether a function's declarator promises that nothing is thrown. Undefined if it says nothing. */
