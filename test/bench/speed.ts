@@ -5,6 +5,10 @@ import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { tuneEngineForAnalysis } from '../../client/src/cli/engine';
+import { mask } from '../../server/src/syntax/mask/mask';
+import { loadParser } from '../../server/src/syntax/parser';
+import { preprocess } from '../../server/src/syntax/preprocess';
+import { scan } from '../../server/src/syntax/tokens';
 import { cliPath } from '../support/cli';
 import { scratchFolder } from '../support/scratch';
 import { argumentsOf, readCorpus } from './corpus';
@@ -79,23 +83,20 @@ async function edits() {
     .sort((a, b) => Math.abs(linesOf(a) - EDITED_LINES) - Math.abs(linesOf(b) - EDITED_LINES));
   for (const each of project.files.values()) workspace.check(each);
 
-  const { reader, settings } = project;
-  const readWhole = () =>
-    reader
-      .readFile(file.text, settings.defines)
-      .functions.map((outline) => reader.readFunction(outline, file.text, settings.defines));
+  const parse = await loadParser();
+  const maskAndParse = () => parse.file(mask(preprocess(scan(file.text).tokens, {}).tokens, () => false));
   const [reads, latencies, heaps] = [[], [], []];
   for (let edit = 0; edit < EDITS; edit++) {
     const at = file.model.functions[edit % file.model.functions.length].bodyStarts[0] + 1;
     const text = `${file.text.slice(0, at)} Step${edit}();${file.text.slice(at)}`;
     latencies.push(milliseconds(() => workspace.check(project.setText(file.path, text))));
-    if (edit % 20 === 0) reads.push(milliseconds(readWhole));
+    if (edit % 20 === 0) reads.push(milliseconds(maskAndParse));
     if (edit === EDITS / 10 || edit === EDITS - 1) heaps.push(heapMegabytes());
   }
   const [read, latency] = [percentile(reads, 0.5), percentile(latencies, 0.95)];
   console.log(
     `edit to findings in ${linesOf(file)} lines, 95th percentile: ${latency.toFixed(0)} ms, ` +
-      `${ratio(latency, read)} of reading the file whole (${read.toFixed(0)} ms)`,
+      `${ratio(latency, read)} of one mask and parse (${read.toFixed(0)} ms)`,
   );
   console.log(`live heap after ${EDITS / 10} and ${EDITS} edits: ${heaps.join(' and ')} MB`);
 }

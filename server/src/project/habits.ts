@@ -3,7 +3,7 @@ import type { Expression, FunctionModel } from '../syntax/model';
 import { calleeName, variableName, walkFunction, withoutCasts } from '../syntax/walk';
 
 export interface Habits {
-  readonly isEmpty: boolean;
+  readonly isDestructorWithWork: boolean;
   /** Whether it has a call that pushes on the cleanup stack, and one that pops. */
   readonly pushes: boolean;
   readonly pops: boolean;
@@ -55,7 +55,7 @@ export function habitsOf(model: FunctionModel): Habits {
     }
   });
   return {
-    isEmpty: model.body.body.length === 0,
+    isDestructorWithWork: model.role === 'destructor' && model.body.body.length > 0,
     pushes: callees.some((name) => /(PushL|LC)$/.test(name)),
     pops: callees.some((name) => /^Pop(AndDestroy)?$/.test(name)),
     destroyed: [...destroyed],

@@ -180,7 +180,7 @@ export class View implements Names {
     if (pointers > 0 || isReference || depth > MAX_DEPTH) return false;
     const definitions = this.lineage(name).names.flatMap((className) => this.classNamed(className)?.value ?? []);
     if (definitions.length === 0) return STANDARD_OWNERS.test(name);
-    const hasWork = (method: Definition): boolean => method.value.role === 'destructor' && !method.habits.isEmpty;
+    const hasWork = (method: Definition): boolean => method.value.role === 'destructor' && method.habits.isDestructorWithWork;
     return definitions.some(
       (type) =>
         this.methodsOf(type.name).some(hasWork) ||
