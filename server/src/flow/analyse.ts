@@ -1,7 +1,8 @@
 import { remember } from '../../../common/remember';
 import { MAX_NESTING, ownerOf, type FunctionModel } from '../syntax/model';
 import { buildGraph } from './build/build-graph';
-import { GraphTooLarge, MAX_NODES } from './build/builder';
+import { GraphTooLarge, MAX_NODES, MAX_TERMS } from './build/builder';
+import { MAX_EXPANSIONS, MAX_MACRO_DEPTH } from './build/macros';
 import { summaryOfCall, type SummaryLookup } from './call-summary';
 import { hingesOnGuess, pilesUpOnPurpose, popsInTurn } from './credibility';
 import type { CallOperation, Graph } from './graph';
@@ -37,7 +38,7 @@ export function tryBuildGraph(names: Names): Graph | undefined {
   }
 }
 
-export const TOO_LARGE = `it has more than ${MAX_NODES} operations`;
+export const TOO_LARGE = `it has more than ${MAX_NODES} operations or ${MAX_TERMS} terms`;
 
 /** The hazards that a wrong idea of the stack's depth would show. */
 const KINDS_THAT_COUNT_ITEMS: readonly Sighting['kind'][] = [
@@ -58,8 +59,10 @@ export function calleesOf(graph: Graph): FunctionId[] {
   return [...callees];
 }
 
-function whySkipped({ damage }: FunctionModel, isComplete: boolean): string | undefined {
+function whySkipped({ damage }: FunctionModel, graph: Graph, isComplete: boolean): string | undefined {
   if (damage) return damage.isTooDeep ? `it nests deeper than ${MAX_NESTING} levels` : 'it has a syntax error';
+  if (graph.hasUnexpandedMacro)
+    return `a macro in it expands more than ${MAX_MACRO_DEPTH} deep or ${MAX_EXPANSIONS} times`;
   return isComplete ? undefined : `its paths take more than ${MAX_STEPS} steps`;
 }
 
@@ -72,11 +75,10 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
   const reach = computeReach(graph, names, summaryOf);
   const exploration = explore(graph, names, summaryOf, reach.throws);
   const { journal, isComplete } = exploration;
-  const skipped = whySkipped(model, isComplete);
-
-  // The paths that push three times and pop twice are not the ones that run.
+  const skipped = whySkipped(model, graph, isComplete);
 
   const promised = suffixOf(model.name)?.pushes ?? 0;
+  // The paths that push three times and pop twice are not the ones that run.
   const isCounted = pilesUpOnPurpose(journal) || popsInTurn(journal, promised);
   const isUnbalanced = ({ items, excessPops }: Exit): boolean =>
     items !== undefined &&

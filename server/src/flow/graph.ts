@@ -197,6 +197,8 @@ export interface Graph {
   readonly barriers: readonly Barrier[];
   /** Uses a macro, or calls through a pointer, whose meaning is unknown. */
   readonly hasBlindSpots: boolean;
+  /** Some macro lies past the limits of expansion. */
+  readonly hasUnexpandedMacro: boolean;
 }
 
 export type NodeOf<K extends Operation['kind']> = Node & { readonly operation: { readonly kind: K } };

@@ -33,8 +33,10 @@ export interface Declarations {
   usingsOf(file: string): readonly string[];
 }
 
-/** Of aliases of aliases, and of members of members. */
+/** Of aliases of aliases. */
 const MAX_DEPTH = 8;
+/** Of a class's members, and of theirs. */
+const MAX_MEMBER_TYPES = 200;
 
 /** The project as one function sees it. It notes each name that is looked up, found or not. */
 export class View implements Names {
@@ -176,15 +178,17 @@ export class View implements Names {
     );
   }
 
-  needsDestroying({ name, pointers, isReference }: Type, depth = 0): boolean {
-    if (pointers > 0 || isReference || depth > MAX_DEPTH) return false;
+  needsDestroying({ name, pointers, isReference }: Type, seen = new Set<string>()): boolean {
+    if (pointers > 0 || isReference || seen.has(name) || seen.size >= MAX_MEMBER_TYPES) return false;
+    seen.add(name);
     const definitions = this.lineage(name).names.flatMap((className) => this.classNamed(className)?.value ?? []);
     if (definitions.length === 0) return STANDARD_OWNERS.test(name);
-    const hasWork = (method: Definition): boolean => method.value.role === 'destructor' && method.habits.isDestructorWithWork;
+    const hasWork = (method: Definition): boolean =>
+      method.value.role === 'destructor' && method.habits.isDestructorWithWork;
     return definitions.some(
       (type) =>
         this.methodsOf(type.name).some(hasWork) ||
-        type.fields.some((field) => this.needsDestroying(this.expandAlias(field.type), depth + 1)),
+        type.fields.some((field) => this.needsDestroying(this.expandAlias(field.type), seen)),
     );
   }
 

@@ -14,7 +14,20 @@ describe('past a limit', () => {
     ],
     'macros that multiply each other': [
       `\n${times(12, (n) => `#define M${n}(x) ${`M${n + 1}(x); `.repeat(5)}\n`)} M0(1);`,
+      /12 deep or 1000 times/,
+    ],
+    'macros 13 deep': [`\n${times(13, (n) => `#define M${n}() M${n + 1}()\n`)} M0();`, /12 deep/],
+    'macros that multiply their argument': [
+      `\n${times(11, (n) => `#define M${n}(x) M${n + 1}(x${'+x'.repeat(7)})\n`)} M0(1);`,
+      /250000 terms/,
+    ],
+    'lambdas that multiply each other': [
+      `auto l0 = [] {}; ${times(40, (n) => `auto l${n + 1} = [&] { l${n}(); l${n}(); };`)} l40();`,
       /50000 operations/,
+    ],
+    'a size whose constants multiply each other': [
+      `\n${times(15, (n) => `#define K${n} (K${n + 1}${` + K${n + 1}`.repeat(7)})\n`)} char bytes[K0];`,
+      /250000 terms/,
     ],
   };
   for (const [what, [code, reason]] of Object.entries(excesses)) {
@@ -32,6 +45,10 @@ describe('past a limit', () => {
 
   const harmless = {
     'an #if with 20,000 parentheses': `#if ${'('.repeat(20_000)}A${')'.repeat(20_000)}\n#endif`,
+    'a pair of arrays that each have the size of the other':
+      'char a[sizeof(b)], b[sizeof(a)]; void F() { char c[sizeof(a)]; }',
+    'a struct with 20 members that have 20 members, ten times over': `${times(10, (n) => `struct S${n} { ${times(20, (m) => `S${n + 1} m${m};`)} };`)}
+      void F() { S0 s; ExitThread(0); }`,
     'a table of 200,000 numbers': `const unsigned char KData[] = { ${'0x12, 7,\n'.repeat(100_000)} 0 };`,
   };
   for (const [what, code] of Object.entries(harmless)) {

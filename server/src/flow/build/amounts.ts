@@ -27,12 +27,13 @@ export function amountOf(
   builder: Builder,
   { lengths, args: [value] }: Pick<Variable, 'lengths' | 'args'>,
   type: Type,
+  depth = 0,
 ): number | undefined {
   if (!type.isArray)
     return sizeOfBuffer(builder, type) ?? (type.isConst && value ? constantOf(builder, value) : undefined);
   const factors = [
     sizeOf(builder, { ...type, isArray: false }),
-    ...lengths.map((length) => constantOf(builder, length)),
+    ...lengths.map((length) => constantOf(builder, length, depth)),
   ];
   return lengths.length > 0
     ? factors.reduce((a, b) => (a === undefined || b === undefined ? undefined : a * b))
@@ -61,6 +62,7 @@ function sizeOfBuffer(builder: Builder, type: Type): number | undefined {
 }
 
 export function constantOf(builder: Builder, expression: Expression, depth = 0): number | undefined {
+  builder.countTerm();
   switch (expression.kind) {
     case 'literal':
       return expression.value;
@@ -69,7 +71,7 @@ export function constantOf(builder: Builder, expression: Expression, depth = 0):
     case 'cast':
       return constantOf(builder, expression.operand, depth);
     case 'sizeof':
-      return sizeOfArray(builder, expression.name);
+      return sizeOfArray(builder, expression.name, depth);
     case 'binary': {
       const [left, right] = [expression.left, expression.right].map((side) => constantOf(builder, side, depth));
       return left === undefined || right === undefined ? undefined : OPERATORS[expression.operator]?.(left, right);
@@ -79,11 +81,13 @@ export function constantOf(builder: Builder, expression: Expression, depth = 0):
   }
 }
 
-function sizeOfArray(builder: Builder, name: string): number | undefined {
+function sizeOfArray(builder: Builder, name: string, depth: number): number | undefined {
   const local = builder.places.local(name);
   if (local) return local.type?.isArray ? local.amount : undefined;
-  const variable = builder.names.variableNamed(name);
-  return variable?.type.isArray ? amountOf(builder, { lengths: variable.lengths, args: [] }, variable.type) : undefined;
+  const variable = depth < MAX_DEPTH ? builder.names.variableNamed(name) : undefined;
+  return variable?.type.isArray
+    ? amountOf(builder, { lengths: variable.lengths, args: [] }, variable.type, depth + 1)
+    : undefined;
 }
 
 function constantNamed(builder: Builder, name: string, depth: number): number | undefined {

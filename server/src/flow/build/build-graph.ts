@@ -9,7 +9,7 @@ import { buildReturn, buildStatement, withTemporaries } from './statements';
 import { buildTry } from './traps';
 import { initialize } from './variables';
 
-/** Builds the graph of the function that `names` looks out from. Throws `GraphTooLarge` past `MAX_NODES`. */
+/** Builds the graph of the function that `names` looks out from. Throws `GraphTooLarge` past its limits. */
 export function buildGraph(names: Names): Graph {
   const { parameters, assumedBuilds, initializers, body, nameSpan, role } = names.caller;
   const builder = new Builder(names);
@@ -43,9 +43,17 @@ export function buildGraph(names: Names): Graph {
   }
   buildReturn(builder, { start: body.end - 1, end: body.end });
 
-  const { nodes, places, barriers, hasBlindSpots } = builder;
+  const { nodes, places, barriers, hasBlindSpots, hasUnexpandedMacro } = builder;
   markLastUses(nodes);
-  return { nodes, self: places.self, parameters: parameterPlaces, locals: places.locals, barriers, hasBlindSpots };
+  return {
+    nodes,
+    self: places.self,
+    parameters: parameterPlaces,
+    locals: places.locals,
+    barriers,
+    hasBlindSpots,
+    hasUnexpandedMacro,
+  };
 }
 
 function buildInitializer(builder: Builder, { callee, args }: Call): void {

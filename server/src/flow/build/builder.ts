@@ -6,6 +6,8 @@ import { macroBehind } from './expansion';
 import { Places } from './places';
 
 export const MAX_NODES = 50_000;
+/** Arguments and constants that repeat each other can make an expression of any size, with no operation in it. */
+export const MAX_TERMS = 250_000;
 
 const PASS: Operation = { kind: 'pass' };
 const NOWHERE: readonly Node[] = [];
@@ -65,8 +67,12 @@ export class Builder {
   /** The innermost one that is not the text of a macro. */
   statement?: Statement;
   hasBlindSpots = false;
+  /** How many macros the one that the user wrote has expanded to, so far. */
+  expansions = 0;
+  hasUnexpandedMacro = false;
   /** The node that control falls out of; none after a jump. */
   current?: Node;
+  private terms = 0;
 
   constructor(readonly names: Names) {
     this.places = new Places(names);
@@ -85,6 +91,10 @@ export class Builder {
       handler,
       isInMacro: macro !== undefined,
     };
+  }
+
+  countTerm(): void {
+    if (++this.terms > MAX_TERMS) throw new GraphTooLarge();
   }
 
   emit(operation: Operation, at: Span, label?: string): void {

@@ -36,6 +36,7 @@ export interface Branch {
 
 /** Sends control to one of two labels, noting on each way what the test has shown. */
 export function branchOn(builder: Builder, test: Expression, branch: Branch): void {
+  builder.countTerm();
   if (test.kind === 'unary' && test.operator === '!') {
     branchOn(builder, test.operand, { ...branch, yes: branch.no, no: branch.yes });
   } else if (test.kind === 'binary' && (test.operator === '&&' || test.operator === '||')) {

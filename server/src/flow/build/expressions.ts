@@ -37,6 +37,7 @@ export function evaluateForEffect(builder: Builder, expression: Expression): voi
 
 /** Emits what an expression does. `wanted` is the type of what it is assigned to, for when its own is unknown. */
 export function evaluate(builder: Builder, expression: Expression, wanted?: Type): Operand {
+  builder.countTerm();
   if (isCondition(expression)) {
     const { start, end } = expression;
     const constant = (value: number): Expression => ({ kind: 'literal', value, start, end });

@@ -10,6 +10,8 @@ import { buildStatement } from './statements';
 import { buildCatchAll, buildThrow, buildTrap } from './traps';
 
 export const MAX_MACRO_DEPTH = 12;
+/** For each use that the user wrote. */
+export const MAX_EXPANSIONS = 1000;
 
 type PlatformMacro = (builder: Builder, name: Name, args: readonly Expression[]) => void;
 
@@ -105,7 +107,9 @@ export function expandMacro(
   const definitions = expanding.includes(name.name) ? [] : builder.names.macros(name.name);
   if (definitions.length === 0 || definitions.some((macro) => !fits(macro, args)))
     return guessMacro(builder, name, args);
-  if (expanding.length >= MAX_MACRO_DEPTH) {
+  builder.expansions = expanding.length === 0 ? 1 : builder.expansions + 1;
+  if (expanding.length >= MAX_MACRO_DEPTH || builder.expansions > MAX_EXPANSIONS) {
+    builder.hasUnexpandedMacro = true;
     builder.emit({ kind: 'forget' }, name);
     return unknownValue(name);
   }
