@@ -8,9 +8,6 @@ import type { Summary } from './summary';
 /** Something is thrown, but its type cannot be told. */
 export const UNKNOWN_TYPE = '?';
 
-/** These macros throw only if the program is wrong already, and then ending it is no fault. */
-const ASSERTION = /assert|bugcheck|check_ptr|unreachable/i;
-
 /** Where an exception stops within its function. */
 export interface Stop {
   readonly barrier: Barrier;
@@ -48,7 +45,7 @@ export function followThrows(
 
   for (const node of nodes) {
     const { operation, site } = node;
-    if (site.isInMacro && ASSERTION.test(site.label)) continue;
+    if (site.isExcused) continue;
     if (operation.kind !== 'throw') for (const type of summaryAt(node)?.throws ?? []) add(node, type);
     else if (operation.type === undefined)
       for (const origin of (site.handler && caught.get(site.handler))?.values() ?? []) add(node, origin.type, origin);

@@ -88,6 +88,8 @@ export interface Site {
   /** The innermost `catch` around it. */
   readonly handler?: Handler;
   readonly isInMacro: boolean;
+  /** What it throws does not count: it is the text of an assertion, or it only words another exception. */
+  readonly isExcused: boolean;
 }
 
 /** What a cleanup item does to its object. */

@@ -1,6 +1,7 @@
 import { ownerOf, plainType, type Call, type Statement } from '../../syntax/model';
 import type { Graph } from '../graph';
 import type { Names } from '../names';
+import { isPointer } from '../naming';
 import { Builder } from './builder';
 import { construct } from './calls';
 import { evaluate, valueIn } from './expressions';
@@ -45,6 +46,9 @@ export function buildGraph(names: Names): Graph {
 
   const { nodes, places, barriers, hasBlindSpots, hasUnexpandedMacro } = builder;
   markLastUses(nodes);
+  // What a constructor has put in a member is lost if it throws, however much later.
+  if (role === 'constructor')
+    for (const member of places.members) if (isPointer(member.type)) member.lastUse = nodes.length;
   return {
     nodes,
     self: places.self,

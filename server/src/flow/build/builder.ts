@@ -9,6 +9,9 @@ export const MAX_NODES = 50_000;
 /** Arguments and constants that repeat each other can make an expression of any size, with no operation in it. */
 export const MAX_TERMS = 250_000;
 
+/** These macros throw only if the program is wrong already, and then ending it is no fault. */
+const ASSERTION = /assert|bugcheck|check_ptr|unreachable/i;
+
 const PASS: Operation = { kind: 'pass' };
 const NOWHERE: readonly Node[] = [];
 const MANY = 2;
@@ -36,6 +39,8 @@ export interface Surroundings {
   readonly addCase?: (statement: Statement & { kind: 'case' }) => void;
   /** The macros that are being expanded. */
   readonly expanding: readonly string[];
+  /** It is the operand of a `throw`. */
+  readonly isThrown: boolean;
   /** The lambdas whose calls are being built. */
   readonly inlining: readonly Lambda[];
 }
@@ -51,6 +56,7 @@ const TOP_LEVEL: Surroundings = {
   handler: undefined,
   addCase: undefined,
   expanding: [],
+  isThrown: false,
   inlining: [],
 };
 
@@ -79,7 +85,7 @@ export class Builder {
   }
 
   site(at: Span, label = ''): Site {
-    const { builds, loop, guards, handler } = this.around;
+    const { builds, loop, guards, handler, expanding, isThrown } = this.around;
     const macro = macroBehind(at);
     return {
       span: { start: at.start, end: at.end },
@@ -90,6 +96,7 @@ export class Builder {
       guards,
       handler,
       isInMacro: macro !== undefined,
+      isExcused: isThrown || (macro !== undefined && [macro, ...expanding].some((name) => ASSERTION.test(name))),
     };
   }
 

@@ -92,7 +92,7 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
 }
 
 function thrownType(builder: Builder, thrown: Expression): string {
-  const operand = evaluate(builder, thrown);
+  const operand = builder.within({ isThrown: true }, () => evaluate(builder, thrown));
   const { type } = operand;
   escape(builder, operand);
   if (type && type.name !== 'auto') return type.name + '*'.repeat(type.pointers);

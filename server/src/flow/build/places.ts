@@ -29,6 +29,10 @@ export class Places {
     return this.scopes.length;
   }
 
+  get members(): Place[] {
+    return [...this.others.values()].filter(({ kind }) => kind === 'member');
+  }
+
   openScope(isTrap: boolean): void {
     this.scopes.push({ places: [], isTrap, aliveBefore: this.alive });
   }
