@@ -71,6 +71,8 @@ function summaryOfName(call: CallOperation): Summary {
   const suffix = isConstructor ? undefined : suffixOf(callee.name);
   // `text.CopyLC(other)` copies in lower case.
   if (callee.name === 'CopyLC' && call.args.length === 1 && !call.result) return QUIET;
+  // `KSuffixL()` gives the text of a literal.
+  if (suffix && /^K[A-Z][a-z]/.test(callee.name) && call.args.length === 0) return QUIET;
   if (!suffix) return isMacroName(callee.name) && speaksOfCleanupStack(callee.name) ? { ...QUIET, stack: [] } : QUIET;
   const effect = effectOfSuffix(callee.name);
   const pushes = suffix.pushes > 0 || pushesItself(call);

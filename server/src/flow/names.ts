@@ -9,10 +9,12 @@ export interface CallQuery {
   readonly name: string;
   /** The class or namespace in which to look, if the call names one or has a receiver. Empty is the global one. */
   readonly owner?: string;
+  /** The namespace that the owner is written with. */
+  readonly ownerQualifier?: string;
   /** Has a receiver, whose type is unknown if there is no `owner`. */
   readonly hasReceiver: boolean;
   readonly isQualified: boolean;
-  /** Absent where the function is only named, as in `&Run`. */
+  /** Absent where the function is only named, as in `&Run`, or is given a parameter pack. */
   readonly argumentTypes?: readonly (Type | undefined)[];
 }
 
@@ -78,6 +80,7 @@ export interface Names {
   needsDestroying(type: Type): boolean;
   /** Its destructor pops an item from the cleanup stack that its constructor did not push. */
   isScopeGuard(className: string): boolean;
+  popsInDestructor(className: string): boolean;
   /** Its objects end their own lives, as modeless dialogs and counted objects do. */
   ownsItself(className: string): boolean;
 }

@@ -19,13 +19,13 @@ export function resolveCall(view: View, query: CallQuery): Callee {
   const { name, hasReceiver, isQualified } = query;
   const ownClass = ownerOf(view.caller);
   const startingClass = query.owner ?? (hasReceiver ? '' : ownClass);
-  const lineage =
-    startingClass === '' || view.caller.templateParameters.includes(startingClass)
-      ? []
-      : view.lineage(startingClass).names;
+  // A project's own `array` or `mutex` is not the standard one.
+  const isStandard = query.ownerQualifier === 'std' && view.classNamed(startingClass)?.value.owner !== 'std';
+  const isUnknownClass = startingClass === '' || view.caller.templateParameters.includes(startingClass);
+  const lineage = isUnknownClass ? [] : isStandard ? [startingClass] : view.lineage(startingClass).names;
   const mayBeGlobal = !hasReceiver && !query.owner;
 
-  const method = findInScopes(view, lineage, query);
+  const method = isStandard ? undefined : findInScopes(view, lineage, query);
   const found = method ?? (mayBeGlobal ? findGlobal(view, query) : undefined);
   const signatures = found ? [...found.prototypes, ...found.definitions.map(({ value }) => value)] : [];
   const isVirtual = !isQualified && method !== undefined && isVirtualIn(view, lineage, name);
@@ -56,10 +56,10 @@ export function resolveCall(view: View, query: CallQuery): Callee {
 
 /** Calls with one key have one meaning, in one scope of one file. */
 export function keyOfCall(
-  { name, owner, hasReceiver, isQualified, argumentTypes }: CallQuery,
+  { name, owner, ownerQualifier = '', hasReceiver, isQualified, argumentTypes }: CallQuery,
   { role }: Signature,
 ): string {
-  let key = `${role} ${owner ?? '?'}${hasReceiver ? '.' : ' '}${isQualified ? ':' : ' '}${name}${argumentTypes ? '(' : ''}`;
+  let key = `${role} ${ownerQualifier} ${owner ?? '?'}${hasReceiver ? '.' : ' '}${isQualified ? ':' : ' '}${name}${argumentTypes ? '(' : ''}`;
   for (const type of argumentTypes ?? [])
     key += type ? `${type.name} ${type.pointers}${type.isArray ? '[' : ','}` : ',';
   return key;

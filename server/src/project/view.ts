@@ -193,12 +193,15 @@ export class View implements Names {
   }
 
   isScopeGuard(className: string): boolean {
-    return remember(this.answers.scopeGuards, className, () => {
-      const methods = this.lineage(className).names.flatMap((name) => this.methodsOf(name));
-      const does = (role: FunctionModel['role'], habit: 'pushes' | 'pops'): boolean =>
-        methods.some((method) => method.value.role === role && method.mentions('Cleanup') && method.habits[habit]);
-      return does('destructor', 'pops') && !does('destructor', 'pushes') && !does('constructor', 'pushes');
-    });
+    return remember(
+      this.answers.scopeGuards,
+      className,
+      () => this.popsInDestructor(className) && !this.hasHabit(className, 'constructor', 'pushes'),
+    );
+  }
+
+  popsInDestructor(className: string): boolean {
+    return this.hasHabit(className, 'destructor', 'pops') && !this.hasHabit(className, 'destructor', 'pushes');
   }
 
   ownsItself(className: string): boolean {
@@ -207,6 +210,14 @@ export class View implements Names {
         (name) =>
           SELF_OWNING_CLASSES.test(name) ||
           this.methodsOf(name).some((method) => method.mentions('this') && method.habits.destroyed.includes('this')),
+      ),
+    );
+  }
+
+  private hasHabit(className: string, role: FunctionModel['role'], habit: 'pushes' | 'pops'): boolean {
+    return this.lineage(className).names.some((name) =>
+      this.methodsOf(name).some(
+        (method) => method.value.role === role && method.mentions('Cleanup') && method.habits[habit],
       ),
     );
   }

@@ -2,6 +2,7 @@ import { groupsOf } from '../../../common/groups';
 import { isPointer, speaksOfCleanupStack, suffixOf } from '../flow/naming';
 import type { Exit, Pushed } from '../flow/observations';
 import { effectOfSuffix } from '../flow/summarize';
+import { ownerOf } from '../syntax/model';
 import { at, buildsOf, capitalized, describeItem, listed, pushedHere, sightings, turns } from './explain';
 import { popBeforeExits } from './fixes/missing-pop';
 import { renameFix } from './fixes/rename';
@@ -18,7 +19,7 @@ export const unbalancedCleanup: Rule = {
   summary: 'A path leaves the cleanup stack deeper or shallower than it should.',
   reason: `A function must return with the stack as it found it, plus one item for each C in its suffix. A TRAP must end with it as it began. One item too many ends in panic E32USER-CBase 71 at the next TRAP, or makes the caller pop the wrong thing. One pop too many takes the caller's item, or meets the TRAP's mark: panic E32USER-CBase 63.
 
-Functions with \`Push\` or \`Pop\` in their names, and the constructors and destructors of guards, may change the depth if they do so on every path. An LC function may return null or false with nothing pushed, and may push one item for each of several results.
+Functions with \`Push\` or \`Pop\` in their names may change the depth, and so may the constructor and the destructor of a guard. An LC function may return null or false with nothing pushed, and may push one item for each of several results.
 
 The fixes add the missing pop, or the C to the name.`,
   example: {
@@ -66,7 +67,8 @@ function checkExits(context: RuleContext): Draft[] {
   if (
     speaksOfCleanupStack(model.name) ||
     model.role === 'macro' ||
-    (isGuard && isConsistent && context.analysis.handovers.size === 0)
+    (isGuard && isConsistent && context.analysis.handovers.size === 0) ||
+    (isGuard && context.names.popsInDestructor(ownerOf(model)))
   )
     return [];
 

@@ -70,7 +70,7 @@ export type Expression =
         | { readonly kind: 'member'; readonly object: Expression; readonly member: Name; readonly isArrow: boolean }
         | { readonly kind: 'index'; readonly object: Expression; readonly index: Expression }
         | { readonly kind: 'delete'; readonly operand: Expression; readonly isArray: boolean }
-        /** `each` stands for an element of the range that a `for` goes through. */
+        /** `each` stands for an element of the range that a `for` goes through, and `...` expands a pack. */
         | { readonly kind: 'unary'; readonly operator: string; readonly operand: Expression }
         | { readonly kind: 'binary'; readonly operator: string; readonly left: Expression; readonly right: Expression }
         | {

@@ -59,6 +59,10 @@ describe('reading a source', () => {
     'typeid and typename': 'if (typeid(void) == typename T::type(FindL())) delete[] *items;',
     attributes: 'switch (a) { case 1: FindL(); [[fallthrough]]; default: break; }',
     'a macro that stands for if': 'MY_IF_CONSTEXPR(a) { FindL(); } else { }',
+    'operators that are words': 'for (int i{0}; same and (i < 9) or not done; ++i) FindL();',
+    'a variable with a macro before its name': 'Item* MAYBE_UNUSED item = FindL(); const DWORD size = 1;',
+    'a variable with a macro before its type': 'MAYBE_UNUSED std::size_t size = FindL(); DWORD const end = 1;',
+    'a declaration as an argument': 'EXPECT_THROW(Item item(FindL()), Error); EXPECT_TRUE(new Item(1));',
     assembly: 'asm("nop"); FindL();',
     "Qt's keywords": 'foreach (const QString& name, names) emit found(name, FindL());',
     "Qt's signals": 'connect(a, SIGNAL(done(const QString&)), FindL(), SLOT(show(int*)));',
@@ -89,6 +93,29 @@ describe('reading a source', () => {
       ],
     );
     assert.equal(model.classes[0].bases[0].name, 'CBase');
+  });
+
+  it('reads past the macros that stand for specifiers', () => {
+    const model = read(`
+      struct Colour {
+        LIB_CONSTEXPR LIB_INLINE Colour(int red) noexcept : red(red) {}
+        template <typename Id> LIB_CONSTEXPR void mix(Id other) {}
+        LIB_INLINE ~Colour() {}
+      };
+      LIB_INLINE Colour::Colour() {}
+      HANDLE Colour::handle() {}
+      template <typename T> concept Ordered = requires(T a) { a < a; };`);
+    assert.deepEqual(
+      model.functions.map(({ name, role, returns }) => [name, role, returns?.name]),
+      [
+        ['Colour', 'constructor', undefined],
+        ['mix', 'function', 'void'],
+        ['~Colour', 'destructor', undefined],
+        ['Colour', 'constructor', undefined],
+        ['handle', 'function', 'HANDLE'],
+      ],
+    );
+    assert.deepEqual(model.lostFunctions, []);
   });
 
   it('reads a Qt class', () => {

@@ -33,6 +33,12 @@ function evaluateArguments(builder: Builder, call: Call): Operand[] {
   return call.args.map((argument) => evaluate(builder, argument));
 }
 
+/** Undefined if a parameter pack hides how many there are. */
+function typesOf(call: Call, args: readonly Operand[]): (Type | undefined)[] | undefined {
+  const last = call.args.at(-1);
+  return last?.kind === 'unary' && last.operator === '...' ? undefined : args.map(({ type }) => type);
+}
+
 function callIndirectly(builder: Builder, call: Call): Operand {
   const target = evaluate(builder, call.callee);
   const args = evaluateArguments(builder, call);
@@ -63,7 +69,7 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
     owner: name.qualifier,
     hasReceiver: false,
     isQualified: name.qualifier !== undefined,
-    argumentTypes: args.map(({ type }) => type),
+    argumentTypes: typesOf(call, args),
   });
   const receiver = callee.isOwnMethod ? valueIn(builder.places.self, name) : undefined;
   const factoryType = name.qualifier && /^New/.test(name.name) ? plainType(name.qualifier, 1) : undefined;
@@ -83,12 +89,14 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
   const receiver = evaluate(builder, access.object);
   const args = evaluateArguments(builder, call);
   if (isArrow) dereference(builder, receiver);
+  const reached = classReached(receiver, isArrow);
   const resolved = builder.names.resolveCall({
     name: member.name,
-    owner: member.qualifier ?? classReached(receiver, isArrow),
+    owner: member.qualifier ?? reached?.name,
+    ownerQualifier: reached?.qualifier,
     hasReceiver: true,
     isQualified: member.qualifier !== undefined,
-    argumentTypes: args.map(({ type }) => type),
+    argumentTypes: typesOf(call, args),
   });
   const callee =
     access.object.kind === 'this' ? { ...resolved, isOwnMethod: true } : withoutAvoidedThrows(resolved, receiver, args);
@@ -130,6 +138,7 @@ export function construct(builder: Builder, type: Type, object: Operand, args: r
   const callee = builder.names.resolveCall({
     name: type.name,
     owner: type.name,
+    ownerQualifier: type.qualifier,
     hasReceiver: true,
     isQualified: true,
     argumentTypes,
@@ -153,6 +162,7 @@ export function callOperator(
   const callee = builder.names.resolveCall({
     name: `operator${operator}`,
     owner: type.name,
+    ownerQualifier: type.qualifier,
     hasReceiver: true,
     isQualified: false,
     argumentTypes,

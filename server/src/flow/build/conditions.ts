@@ -51,12 +51,18 @@ export function branchOn(builder: Builder, test: Expression, branch: Branch): vo
     branchOnComparison(builder, test, branch);
   } else {
     const operand = evaluate(builder, test);
+    // `if (is_empty(value))`
+    for (const argument of test.kind === 'call' ? test.args : []) {
+      const local = argument.kind === 'name' ? builder.places.local(argument.name) : undefined;
+      if (local) local.isExamined = true;
+    }
     emitBranch(builder, test, placesHolding(builder, test, operand, branch), operand.constant, TRUTH, branch);
   }
 }
 
 function branchOnComparison(builder: Builder, test: Expression & { kind: 'binary' }, branch: Branch): void {
   const [left, right] = [evaluate(builder, test.left), evaluate(builder, test.right)];
+  for (const { place } of [left, right]) if (place) place.isExamined = true;
   const isReversed = !right.constant;
   const [subject, expression, constant] = isReversed
     ? [right, test.right, left.constant]

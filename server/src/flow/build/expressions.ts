@@ -136,8 +136,8 @@ function evaluateName(builder: Builder, name: Name, wanted?: Type): Operand {
 }
 
 /** The class whose members `operand.x` or `operand->x` reaches. A template with an arrow is taken for a smart pointer. */
-export function classReached({ type }: Operand, isArrow: boolean): string | undefined {
-  return isArrow && type?.pointers === 0 ? type.templateArguments[0]?.name : type?.name;
+export function classReached({ type }: Operand, isArrow: boolean): Type | undefined {
+  return isArrow && type?.pointers === 0 ? type.templateArguments[0] : type;
 }
 
 function evaluateMember(builder: Builder, expression: Kind<'member'>): Operand {
@@ -145,7 +145,7 @@ function evaluateMember(builder: Builder, expression: Kind<'member'>): Operand {
   if (expression.object.kind === 'this') return valueIn(builder.places.outside(member.name), expression);
   const object = evaluate(builder, expression.object);
   if (isArrow) dereference(builder, object);
-  const className = classReached(object, isArrow);
+  const className = classReached(object, isArrow)?.name;
   return derivedValue(builder, expression, className ? builder.names.fieldType(className, member.name) : undefined);
 }
 
@@ -197,6 +197,9 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
       dereference(builder, operand);
       if (form === 'pointee' || isPointer(pointee(type))) return derivedValue(builder, expression, pointee(type));
       return { span: expression, type: pointee(type), place, form: form === 'address' ? 'value' : 'pointee' };
+    case '...':
+      escape(builder, operand);
+      return unknownValue(expression);
     case 'each':
       return unknownValue(expression, type?.name.endsWith('map') ? undefined : elementType(type));
     case '++':

@@ -14,21 +14,13 @@ const CONSTANTS = new Map([
   ['ETrue', 1],
   ['TRUE', 1],
 ]);
-const WORD_OPERATORS = new Map([
-  ['and', '&&'],
-  ['or', '||'],
-  ['not', '!'],
-]);
 
 export function lowerExpression(node: SyntaxNode): Expression {
   const { start, end } = node;
   const [first, second] = node.children;
   const part = (child: SyntaxNode | undefined): Expression =>
     child ? lowerExpression(child) : { kind: 'literal', start, end };
-  const operatorBefore = (child: SyntaxNode | undefined): string => {
-    const spelling = node.punctuationBefore(child);
-    return WORD_OPERATORS.get(spelling) ?? spelling;
-  };
+  const operatorBefore = (child: SyntaxNode | undefined): string => node.punctuationBefore(child);
 
   switch (node.type) {
     case 'identifier':
@@ -72,6 +64,8 @@ export function lowerExpression(node: SyntaxNode): Expression {
         start,
         end,
       };
+    case 'parameter_pack_expansion':
+      return { kind: 'unary', operator: '...', operand: part(first), start, end };
     case 'binary_expression':
     case 'comma_expression':
       if (second?.text === 'OR_LEAVE') return leaveIfError(part(first), second);

@@ -105,7 +105,7 @@ export function hasSpecifier(declaration: SyntaxNode, specifier: string): boolea
 export function lowerParameters(declarator: SyntaxNode | undefined): Parameter[] {
   const parameters = (declarator?.field('parameters')?.children ?? []).map((node) => {
     const { type, name } = applyDeclarator(baseType(node), node.field('declarator'));
-    return { name: name && lowerName(name), type, isOptional: node.type === 'optional_parameter_declaration' };
+    return { name: name && lowerName(name), type, isOptional: node.type !== 'parameter_declaration' };
   });
   return parameters.some(({ type }) => type.name === 'void' && type.pointers === 0) ? [] : parameters;
 }

@@ -3,6 +3,9 @@ import type { TokenList } from './token-list';
 
 const SPECIFIERS = new Set(['static', 'inline', 'virtual', 'extern', 'const', 'explicit', 'friend', 'typedef']);
 
+/** In tokens. */
+const MAX_TEMPLATE_HEAD = 100;
+
 export function maskDeclaration(list: TokenList, index: number): void {
   if (list.is(index, 'slots', 'Q_SLOTS') && list.is(index + 1, ':')) list.hide(index);
   else if (list.is(index, 'signals', 'Q_SIGNALS') && list.is(index + 1, ':')) list.replace(index, index, 'protected');
@@ -45,6 +48,7 @@ function maskMacro(list: TokenList, index: number): void {
   const close = list.callEnd(index);
   const last = Math.max(index, close);
   const startsDeclaration = ['', ';', '{', '}'].includes(before.slice(-1)) || followsAccessLabel(list, index);
+  const isFirst = startsDeclaration || SPECIFIERS.has(before) || followsTemplateHead(list, index);
 
   if (before === 'static' && close >= 0 && list.is(close + 1, ';')) {
     list.hide(index - 1, close);
@@ -61,7 +65,9 @@ function maskMacro(list: TokenList, index: number): void {
     isAfterParameters(list, index)
   ) {
     list.hide(index, last);
-  } else if (close < 0 && decoratesFunction(list, index, startsDeclaration || SPECIFIERS.has(before))) {
+  } else if (close < 0 && decoratesConstructor(list, index)) {
+    list.hide(index);
+  } else if (close < 0 && decoratesFunction(list, index, isFirst)) {
     list.replace(index, index, /EXPORT|API/.test(list.text(index)) && startsDeclaration ? 'extern' : '');
   }
 }
@@ -70,6 +76,25 @@ function followsAccessLabel(list: TokenList, index: number): boolean {
   return (
     /^(public|protected|private|slots|signals|Q_SLOTS|Q_SIGNALS)$/.test(list.text(index - 2)) && list.is(index - 1, ':')
   );
+}
+
+function followsTemplateHead(list: TokenList, index: number): boolean {
+  let first = index - 1;
+  if (!list.is(first, '>', '>>')) return false;
+  while (first > index - MAX_TEMPLATE_HEAD && first > 0 && !list.is(first, 'template', ';', '{', '}')) first--;
+  return list.is(first, 'template');
+}
+
+/** `INLINE Item(int size) : size(size)`, `INLINE Item::Item(` or `INLINE ~Item(`, which have no type. */
+function decoratesConstructor(list: TokenList, index: number): boolean {
+  let name = index + 1;
+  while (list.isMacro(name) && list.isWord(name + 1)) name++;
+  while (list.isWord(name) && list.is(name + 1, '::')) name += 2;
+  if (name === index + 1 && !list.isWord(name) && !list.is(name, '~')) return false;
+  if (list.is(name, '~')) return list.isWord(name + 1) && list.is(name + 2, '(', ')') && list.is(name + 3, ')', 'void');
+  const close = list.callEnd(name);
+  const hasInitializers = list.is(close + 1, ':') || (list.is(close + 1, 'noexcept') && list.is(close + 2, ':'));
+  return close >= 0 && (hasInitializers || (list.is(name - 1, '::') && list.text(name - 2) === list.text(name)));
 }
 
 function standsAlone(list: TokenList, index: number, last: number): boolean {

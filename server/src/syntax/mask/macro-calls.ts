@@ -5,6 +5,7 @@ const LOWER_CASE_MACROS = ['va_arg', 'offsetof'];
 const CASTS = /^(STATIC|CONST|REINTERPRET|DYNAMIC|MUTABLE)_CAST$/;
 const UNEVALUATED = /^(SIGNAL|SLOT|_FOFF|VA_ARG|va_arg|offsetof|Q_ARG|Q_RETURN_ARG|Q_[DQ])$/;
 const STATEMENT_KEYWORD = /^(if|for|while|do|switch|return|break|continue|goto|try)$/;
+const OPERATOR_WORD = /^(new|delete|not|sizeof|co_await|typename)$/;
 const TYPE_KEYWORD = /^(const|unsigned|signed|int|char|long|short|bool|void|float|double|class|struct)$/;
 
 export function maskMacroCall(list: TokenList, index: number, startsStatement: boolean): void {
@@ -30,7 +31,11 @@ export function maskMacroCall(list: TokenList, index: number, startsStatement: b
 
 function maskArgument(list: TokenList, first: number, last: number, isStatement: boolean): void {
   const parts = list.outermost(first, last);
-  const declares = parts.some((index) => list.is(index, '=')) && list.isWord(first) && list.isWord(first + 1);
+  const declares =
+    list.isWord(first) &&
+    list.isWord(first + 1) &&
+    (parts.some((index) => list.is(index, '=')) ||
+      (list.callEnd(first + 1) === last && !OPERATOR_WORD.test(list.text(first))));
   if (first > last) {
     list.append(last, '0');
   } else if (

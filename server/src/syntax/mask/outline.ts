@@ -39,7 +39,7 @@ export function findBodies(list: TokenList): Body[] {
 function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'body' | 'declarations' | 'data' {
   const head = list.outermost(headStart, brace - 1);
   const has = (...texts: string[]): boolean => head.some((index) => list.is(index, ...texts));
-  if (list.is(brace - 1, '=')) return 'data';
+  if (list.is(brace - 1, '=') || (has('concept') && has('='))) return 'data';
   if (has('namespace') || list.isString(brace - 1)) return 'declarations';
 
   const keyword = head.findLast((index) => /^(class|struct|union|enum|NONSHARABLE_\w+)$/.test(list.text(index))) ?? -1;

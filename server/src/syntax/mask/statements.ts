@@ -10,9 +10,13 @@ const KEYWORDS = new Map([
   ['QT_CATCH', 'catch'],
   ['QT_RETHROW', 'throw'],
   ['QT_THROW', 'throw'],
+  ['and', '&&'],
+  ['or', '||'],
+  ['not', '!'],
   ['OR_LEAVE', '|| OR_LEAVE'],
 ]);
 const NOT_A_TYPE = /^(return|else|new|delete|throw|case|goto|do|emit|extern|typedef|using|if|while|for|switch|sizeof)$/;
+const SPECIFIER = /^(const|constexpr|static|volatile|register|thread_local|struct|enum|union|class|unsigned|signed)$/;
 
 export function maskStatement(list: TokenList, index: number): void {
   if (!list.isWord(index)) return;
@@ -29,6 +33,7 @@ export function maskStatement(list: TokenList, index: number): void {
   else if (text === 'delete' && list.is(index + 1, '[') && list.is(index + 3, '*'))
     list.replace(index + 3, index + 3, '+');
   else if (text === 'operator') maskOperatorCall(list, index);
+  else if (decoratesVariable(list, index)) list.hide(index);
   else {
     const atStart = startsStatement(list, index);
     if (!atStart || !maskParenthesisedInitializer(list, index)) maskMacroCall(list, index, atStart);
@@ -41,6 +46,25 @@ function startsStatement(list: TokenList, index: number): boolean {
   if (last === ';' || last === '{' || last === '}' || before === 'else' || before === 'do') return true;
   if (before === ':') return list.startsLine(index) || list.is(index - 2, 'default') || list.is(index - 3, 'case');
   return before === ')' && list.is(list.partner(index - 1) - 1, 'if', 'while', 'for');
+}
+
+/** `int UNUSED count` or `UNUSED int count`, but not `const DWORD count`. */
+function decoratesVariable(list: TokenList, index: number): boolean {
+  if (!list.isWord(index + 1) || list.startsLine(index + 1) || !list.isMacro(index)) return false;
+  if (startsStatement(list, index)) {
+    const name = list.is(index + 1, 'const') && !list.isWord(index + 3) ? index : skipType(list, index + 1);
+    return (
+      name > index + 1 &&
+      list.isWord(name) &&
+      list.is(name + 1, '=', ';', '{') &&
+      !NOT_A_TYPE.test(list.text(index + 1))
+    );
+  }
+  const before = list.text(index - 1);
+  const followsType = list.isWord(index - 1)
+    ? !list.isHidden(index - 1) && !list.startsLine(index) && !NOT_A_TYPE.test(before) && !SPECIFIER.test(before)
+    : list.is(index - 1, '*', '&', '>');
+  return followsType && list.is(index + 2, '=', ';');
 }
 
 function maskForeach(list: TokenList, index: number): void {
