@@ -58,8 +58,9 @@ function ifAllLeave(bodies: Summary[]): Summary[] {
   return bodies.every(({ leaves }) => leaves !== 'never') ? bodies : [];
 }
 
-function givenArguments(body: Summary, { args }: CallOperation): Summary {
+function givenArguments(body: Summary, { args, callee }: CallOperation): Summary {
   const isQuiet = body.quietWith.some(({ index, value }) => {
+    if (index >= args.length) return callee.parameters?.[index]?.usual === value;
     const given = args[index]?.constant;
     return given && (numberOf(given) ?? given.is) === value;
   });
@@ -175,6 +176,7 @@ function agree(a: Summary, b: Summary): Summary {
       : a.receiver,
     args: a.args.map((own, index) => use(own, b.args[index])),
     mayPopCallers: a.mayPopCallers || b.mayPopCallers,
+    quietWith: a.quietWith.filter((own) => b.quietWith.some((other) => isDeepStrictEqual(own, other))),
     needsCleanupStack: a.needsCleanupStack && b.needsCleanupStack,
     needsTrap: a.needsTrap && b.needsTrap,
     isNeverNull: a.isNeverNull && b.isNeverNull,

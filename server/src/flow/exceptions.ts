@@ -2,11 +2,14 @@
 import type { Handler, Type } from '../syntax/model';
 import type { Barrier, Catch, Node } from './graph';
 import type { Names } from './names';
-import { isPlainData } from './naming';
+import { isAssertion, isPlainData } from './naming';
 import type { Summary } from './summary';
 
 /** Something is thrown, but its type cannot be told. */
 export const UNKNOWN_TYPE = '?';
+
+const REFUSAL_OF_TEXT = /(invalid|illegal)_?arg|format/i;
+const NONE: readonly string[] = [];
 
 /** Where an exception stops within its function. */
 export interface Stop {
@@ -46,12 +49,20 @@ export function followThrows(
   for (const node of nodes) {
     const { operation, site } = node;
     if (site.isExcused) continue;
-    if (operation.kind !== 'throw') for (const type of summaryAt(node)?.throws ?? []) add(node, type);
+    if (operation.kind !== 'throw') for (const type of possibleAt(node, summaryAt(node))) add(node, type);
     else if (operation.type === undefined)
       for (const origin of (site.handler && caught.get(site.handler))?.values() ?? []) add(node, origin.type, origin);
     else if (operation.type !== 'XLeaveException') add(node, operation.type);
   }
   return throws;
+}
+
+/** A bad pattern that is written in the call would be refused on every run, so its author has got it right. */
+function possibleAt({ operation }: Node, summary: Summary | undefined): readonly string[] {
+  if (!summary || summary.throws.length === 0 || operation.kind !== 'call' || isAssertion(operation.callee.name))
+    return NONE;
+  const hasPattern = operation.args.some(({ isPattern }) => isPattern);
+  return hasPattern ? summary.throws.filter((type) => !REFUSAL_OF_TEXT.test(type)) : summary.throws;
 }
 
 /** A handler is passed over only if it is known not to match. */

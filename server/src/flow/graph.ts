@@ -65,6 +65,7 @@ export interface Operand {
   /** `x`, `&x` or `*x`. */
   readonly form: 'value' | 'address' | 'pointee';
   readonly constant?: Scalar;
+  readonly isPattern?: boolean;
   readonly callable?: Callable;
 }
 

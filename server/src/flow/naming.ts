@@ -1,4 +1,4 @@
-// What Symbian's naming conventions say.
+// What naming conventions say, Symbian's above all.
 import type { Type } from '../syntax/model';
 import { isMacroName } from '../syntax/tokens';
 
@@ -38,6 +38,11 @@ export function speaksOfCleanupStack(name: string): boolean {
 /** Names that say that the caller gets a new object. */
 export function speaksOfCreating(name: string): boolean {
   return /^(New|Create|Clone|Alloc|Duplicate)(?![a-z])/.test(name);
+}
+
+/** What is named so throws only if the program is wrong already, and then ending it is no fault. */
+export function isAssertion(name: string): boolean {
+  return /assert|bugcheck|check_ptr|unreachable|internal_?error/i.test(name);
 }
 
 export function isPointer(type: Type | undefined): boolean {

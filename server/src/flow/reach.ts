@@ -2,7 +2,7 @@
 import { followThrows, type Throw } from './exceptions';
 import { catcherOfLeave, isTracerPush, type CallOperation, type Graph, type Node, type Site } from './graph';
 import type { Callee, Names } from './names';
-import { ANYTHING, exactly, meet, NEGATIVE, ZERO, type Scalar } from './scalars';
+import { ANYTHING, exactly, meet, NEGATIVE, ZERO, type Constant, type Scalar } from './scalars';
 import type { Argument, Summary, Trait } from './summary';
 
 /** A place that can leave. */
@@ -90,7 +90,16 @@ function quietingArguments(
 ): Argument[] {
   if (failing.length === 0) return [];
   return graph.parameters.flatMap((place, index) => {
-    if (!place || place.firstTest === Infinity || place.type?.isReference) return [];
+    if (!place || place.type?.isReference) return [];
+    // A flag is often only passed on, to the function that tests it.
+    const quietWithAt = (node: Node): Constant[] => {
+      const args = node.operation.kind === 'call' ? node.operation.args : [];
+      const passedOn = (summaryAt(node)?.quietWith ?? []).filter(
+        ({ index: at }) => args[at]?.place === place && args[at].form === 'value',
+      );
+      return passedOn.map(({ value }) => value);
+    };
+    if (place.firstTest === Infinity && failing.some((node) => quietWithAt(node).length === 0)) return [];
     if (
       graph.nodes.some(
         ({ operation }) => (operation.kind === 'assign' || operation.kind === 'adjust') && operation.target === place,
@@ -103,7 +112,7 @@ function quietingArguments(
     const candidates = [...new Set([0, ...compared])].slice(0, MAX_CANDIDATES);
     return candidates.flatMap((value) => {
       const reached = new Set(reachable(graph, summaryAt, (node) => !meet(assumed(node) ?? ANYTHING, exactly(value))));
-      return failing.some((node) => reached.has(node)) ? [] : { index, value };
+      return failing.some((node) => reached.has(node) && !quietWithAt(node).includes(value)) ? [] : { index, value };
     });
   });
 }

@@ -1,5 +1,5 @@
 // From what a function's paths showed, to what its callers need to know.
-import type { FunctionModel } from '../syntax/model';
+import type { BuildCondition, FunctionModel } from '../syntax/model';
 import { isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from './graph';
 import type { Exploration } from './interpret/explore';
 import type { Return } from './interpret/journal';
@@ -38,9 +38,7 @@ export function summarize(evidence: Evidence): Summary {
     leavesIn: commonBuilds(reach.leaves.map(({ site }) => site.builds)),
     leavesFromQt: reach.leaves.length > 0 && (evidence.isOfQtClass || reach.leaves.every(({ isFromQt }) => isFromQt)),
     returns: reach.returns,
-    throws: evidence.isNoexcept
-      ? []
-      : [...new Set(reach.throws.filter(({ stop }) => !stop).map(({ type }) => type))].sort(),
+    throws: evidence.isNoexcept ? [] : escapingTypes(reach),
     traits: traitsOf(evidence),
     stack: stackEffects(model, returns, mayPopCallers),
     mayPopCallers,
@@ -59,6 +57,13 @@ export function summarize(evidence: Evidence): Summary {
     installsCleanupStack: reach.installsCleanupStack,
     clearsMembers: clearedMembers(evidence),
   };
+}
+
+/** Callers are not told of a throw that is there only if the build turns some option on. A compiler's own names are none. */
+function escapingTypes({ throws }: Reach): string[] {
+  const isOption = ({ test, holds }: BuildCondition): boolean => holds && /^[A-Za-z]\w*$/.test(test);
+  const escaping = throws.filter(({ stop, node }) => !stop && !node.site.builds.some(isOption));
+  return [...new Set(escaping.map(({ type }) => type))].sort();
 }
 
 function traitsOf({ graph, reach }: Evidence): Trait[] {

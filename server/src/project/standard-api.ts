@@ -29,7 +29,8 @@ const FREE_FUNCTIONS: ApiTable = {
 };
 
 export const STANDARD_API: ApiTable = {
-  [`vector|deque|array|map|unordered_map|span|string_view|${STRINGS}::at`]: { throws: 'out_of_range' },
+  // An `array` has a size that its user knows, so there `at` is only an assertion.
+  [`vector|deque|map|unordered_map|span|string_view|${STRINGS}::at`]: { throws: 'out_of_range' },
   'optional::value': { throws: 'bad_optional_access' },
   'expected::value': { throws: 'bad_expected_access' },
   'filesystem|fs::absolute|canonical|copy|copy_file|create_director*|file_size|last_write_time|read_symlink|remove|remove_all|rename|resize_file|temp_directory_path':

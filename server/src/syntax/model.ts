@@ -64,8 +64,9 @@ export type Expression =
   | New
   | Lambda
   | (Span &
+      /** A pattern is a string with a `%` or a `{}` to be filled in. */
       (
-        | { readonly kind: 'literal'; readonly value?: number }
+        | { readonly kind: 'literal'; readonly value?: number; readonly isPattern?: boolean }
         | { readonly kind: 'this' }
         | { readonly kind: 'member'; readonly object: Expression; readonly member: Name; readonly isArrow: boolean }
         | { readonly kind: 'index'; readonly object: Expression; readonly index: Expression }
@@ -147,6 +148,8 @@ export interface Parameter {
   readonly name?: Name;
   readonly type: Type;
   readonly isOptional: boolean;
+  /** Its default, if that is a plain number, a truth value or null. */
+  readonly usual?: number;
 }
 
 export interface Signature {

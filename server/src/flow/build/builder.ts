@@ -1,6 +1,7 @@
 import type { BuildCondition, Handler, Lambda, Span, Statement } from '../../syntax/model';
 import type { Barrier, LoopInfo, Node, Operation, Site } from '../graph';
 import type { Names } from '../names';
+import { isAssertion } from '../naming';
 import { NON_ZERO, ZERO } from '../scalars';
 import { macroBehind } from './expansion';
 import { Places } from './places';
@@ -8,9 +9,6 @@ import { Places } from './places';
 export const MAX_NODES = 50_000;
 /** Arguments and constants that repeat each other can make an expression of any size, with no operation in it. */
 export const MAX_TERMS = 250_000;
-
-/** These macros throw only if the program is wrong already, and then ending it is no fault. */
-const ASSERTION = /assert|bugcheck|check_ptr|unreachable/i;
 
 const PASS: Operation = { kind: 'pass' };
 const NOWHERE: readonly Node[] = [];
@@ -96,7 +94,7 @@ export class Builder {
       guards,
       handler,
       isInMacro: macro !== undefined,
-      isExcused: isThrown || (macro !== undefined && [macro, ...expanding].some((name) => ASSERTION.test(name))),
+      isExcused: isThrown || (macro !== undefined && [macro, ...expanding].some(isAssertion)),
     };
   }
 

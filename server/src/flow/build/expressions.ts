@@ -45,6 +45,7 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
   }
   switch (expression.kind) {
     case 'literal':
+      if (expression.isPattern) return { span: expression, form: 'value', isPattern: true };
       return constantValue(expression, expression.value === undefined ? undefined : exactly(expression.value));
     case 'this':
       return valueIn(builder.places.self, expression);

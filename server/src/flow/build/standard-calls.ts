@@ -82,12 +82,9 @@ export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefin
   if (!callee.customary?.throws) return callee;
   const subject = (receiver ?? args[0])?.place;
   const [index] = callee.name === 'at' ? args : [];
-  const isFixedIndex =
-    index?.constant !== undefined || (index?.place?.kind === 'local' && index.type?.isConst === true);
   const isAvoided =
     (subject?.isExamined === true && !callee.name.startsWith('sto')) ||
     index?.place?.isExamined === true ||
-    (isFixedIndex && callee.lineage[0] === 'array') ||
     args.some(({ type, form }) => type?.name === 'error_code' || (callee.name === 'any_cast' && form === 'address'));
   return isAvoided
     ? {

@@ -53,6 +53,7 @@ export function lowerExpression(node: SyntaxNode): Expression {
     case 'new_expression':
       return lowerNew(node);
     case 'delete_expression':
+      if (node.spelling === 'throw') return { kind: 'throw', operand: part(first), start, end };
       return { kind: 'delete', operand: part(first), isArray: operatorBefore(first).endsWith(']'), start, end };
     case 'unary_expression':
     case 'pointer_expression':
@@ -87,9 +88,10 @@ export function lowerExpression(node: SyntaxNode): Expression {
     case 'sizeof_expression':
       return { kind: 'sizeof', name: /^sizeof[\s(]*(\w+)[\s)]*$/.exec(node.text)?.[1] ?? '', start, end };
     case 'alignof_expression':
+      return { kind: 'literal', start, end };
     case 'string_literal':
     case 'concatenated_string':
-      return { kind: 'literal', start, end };
+      return { kind: 'literal', isPattern: /%.|\{.*\}/.test(node.spelling), start, end };
     case 'lambda_expression':
       return lowerLambda(node);
     case 'compound_literal_expression':
@@ -101,6 +103,10 @@ export function lowerExpression(node: SyntaxNode): Expression {
 
 export function lowerArguments(list: SyntaxNode | undefined): Expression[] {
   return list?.children.map(lowerExpression) ?? [];
+}
+
+export function constantIn(node: SyntaxNode): number | undefined {
+  return CONSTANTS.get(node.text) ?? (node.type === 'number_literal' ? integerValue(node.spelling) : undefined);
 }
 
 export function integerValue(spelling: string): number | undefined {

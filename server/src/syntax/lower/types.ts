@@ -1,5 +1,6 @@
 import { plainType, typeWith, type Name, type Parameter, type Type } from '../model';
 import type { SyntaxNode } from '../syntax-node';
+import { constantIn } from './expressions';
 
 /** The parts of a qualified name, without template arguments, and the node of the last. */
 export function nameParts(node: SyntaxNode): { parts: string[]; last: SyntaxNode } {
@@ -105,7 +106,13 @@ export function hasSpecifier(declaration: SyntaxNode, specifier: string): boolea
 export function lowerParameters(declarator: SyntaxNode | undefined): Parameter[] {
   const parameters = (declarator?.field('parameters')?.children ?? []).map((node) => {
     const { type, name } = applyDeclarator(baseType(node), node.field('declarator'));
-    return { name: name && lowerName(name), type, isOptional: node.type !== 'parameter_declaration' };
+    const value = node.field('default_value');
+    return {
+      name: name && lowerName(name),
+      type,
+      isOptional: node.type !== 'parameter_declaration',
+      usual: value && constantIn(value),
+    };
   });
   return parameters.some(({ type }) => type.name === 'void' && type.pointers === 0) ? [] : parameters;
 }

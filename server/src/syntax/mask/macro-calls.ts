@@ -6,6 +6,7 @@ const CASTS = /^(STATIC|CONST|REINTERPRET|DYNAMIC|MUTABLE)_CAST$/;
 const UNEVALUATED = /^(SIGNAL|SLOT|_FOFF|VA_ARG|va_arg|offsetof|Q_ARG|Q_RETURN_ARG|Q_[DQ])$/;
 const STATEMENT_KEYWORD = /^(if|for|while|do|switch|return|break|continue|goto|try)$/;
 const OPERATOR_WORD = /^(new|delete|not|sizeof|co_await|typename)$/;
+const BLOCK_KEYWORD = /^(else|do|_*try|__finally|forever|const|mutable|noexcept|override|final)$/;
 const TYPE_KEYWORD = /^(const|unsigned|signed|int|char|long|short|bool|void|float|double|class|struct)$/;
 
 export function maskMacroCall(list: TokenList, index: number, startsStatement: boolean): void {
@@ -73,7 +74,9 @@ function endStatement(list: TokenList, index: number, last: number): void {
 }
 
 function closesBlock(list: TokenList, index: number): boolean {
+  const head = list.partner(index) - 1;
+  const followsName = list.isWord(head) && !list.isMacro(head) && !BLOCK_KEYWORD.test(list.text(head));
   const closesList =
-    list.is(list.partner(index) - 1, '=', ']') || list.is(index + 1, ',') || list.is(list.partner(index) - 1, ',');
+    list.is(head, '=', ']', ',') || list.is(index + 1, ',') || (followsName && !list.is(head - 1, '->'));
   return list.is(index, '}') && !closesList;
 }

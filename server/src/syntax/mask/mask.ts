@@ -78,6 +78,9 @@ function maskAnywhere(list: TokenList, index: number): boolean {
     list.replace(index, list.callEnd(index), 'typeid_');
   } else if (text === 'new') {
     maskNewPointerArray(list, index);
+  } else if (text === 'throw' && list.is(index - 1, '?', ':', '(', ',') && list.isWord(index + 1)) {
+    // The grammar knows it only as a statement. The lowering goes by how the token is spelled.
+    list.replace(index, index, 'delete');
   } else if (text === '->*') {
     // A call through a pointer to a member is read as a call of the member that holds it.
     list.replace(index, index, list.isWord(index + 1) ? '->' : '+');

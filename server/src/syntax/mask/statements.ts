@@ -6,7 +6,6 @@ const KEYWORDS = new Map([
   ['FOREVER', 'for(;;)'],
   ['forever', 'for(;;)'],
   ['Q_FOREVER', 'for(;;)'],
-  ['QT_TRY', 'try'],
   ['QT_CATCH', 'catch'],
   ['QT_RETHROW', 'throw'],
   ['QT_THROW', 'throw'],
@@ -23,7 +22,8 @@ export function maskStatement(list: TokenList, index: number): void {
   const text = list.text(index);
   const keyword = KEYWORDS.get(text);
   const isVariable = text === 'forever' && (!startsStatement(list, index) || list.is(index + 1, '=', '.'));
-  if (keyword && !isVariable) list.replace(index, index, keyword);
+  if (list.is(index + 1, '{') && /^(_*try|(\w*_)?TRY(_\w*)?)$/.test(text)) maskTry(list, index);
+  else if (keyword && !isVariable) list.replace(index, index, keyword);
   else if ((text === 'emit' || text === 'Q_EMIT') && list.isWord(index + 1)) list.hide(index);
   else if (text === 'foreach' || text === 'Q_FOREACH' || text === 'BOOST_FOREACH') maskForeach(list, index);
   else if (text === 'asm' || text === '_asm' || text === '__asm' || text === '__asm__') maskAssembly(list, index);
@@ -52,7 +52,7 @@ function startsStatement(list: TokenList, index: number): boolean {
 function decoratesVariable(list: TokenList, index: number): boolean {
   if (!list.isWord(index + 1) || list.startsLine(index + 1) || !list.isMacro(index)) return false;
   if (startsStatement(list, index)) {
-    const name = list.is(index + 1, 'const') && !list.isWord(index + 3) ? index : skipType(list, index + 1);
+    const name = skipType(list, index + 1);
     return (
       name > index + 1 &&
       list.isWord(name) &&
@@ -65,6 +65,17 @@ function decoratesVariable(list: TokenList, index: number): boolean {
     ? !list.isHidden(index - 1) && !list.startsLine(index) && !NOT_A_TYPE.test(before) && !SPECIFIER.test(before)
     : list.is(index - 1, '*', '&', '>');
   return followsType && list.is(index + 2, '=', ';');
+}
+
+/** Macros stand for `try` and `catch` in code that also builds without exceptions. Such a handler may take anything. */
+function maskTry(list: TokenList, index: number): void {
+  const close = list.partner(index + 1);
+  list.replace(index, index, 'try');
+  if (close < 0 || list.is(close + 1, 'catch', 'QT_CATCH')) return;
+  const headEnd = Math.max(close + 1, list.callEnd(close + 1));
+  const hasHandler = /CATCH|EXCEPT/i.test(list.text(close + 1)) && list.is(headEnd + 1, '{');
+  if (hasHandler) list.hide(close + 1, headEnd);
+  list.append(close, hasHandler ? ' catch(...)' : ' catch(...){}');
 }
 
 function maskForeach(list: TokenList, index: number): void {
@@ -99,7 +110,13 @@ function maskOperatorCall(list: TokenList, index: number): void {
 function maskParenthesisedInitializer(list: TokenList, index: number): boolean {
   if (NOT_A_TYPE.test(list.text(index))) return false;
   let name = skipType(list, index);
-  if (name === index || !list.isWord(name) || (list.isMacro(index) && list.startsLine(index + 1))) return false;
+  if (
+    name === index ||
+    !list.isWord(name) ||
+    KEYWORDS.has(list.text(name)) ||
+    (list.isMacro(index) && list.startsLine(index + 1))
+  )
+    return false;
   let masked = false;
   for (let close = list.callEnd(name); close > name + 2 && list.is(close + 1, ';', ','); close = list.callEnd(name)) {
     if (list.arguments(name).some(([first, last]) => isParameter(list, first, last))) break;
