@@ -1,6 +1,6 @@
 // The speed and memory of the analysis, each beside its yardstick. Needs cppcheck and GNU time.
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -61,6 +61,19 @@ function wholeChecks() {
   if (large !== corpus) console.log(`cold check of the large folder: ${describe(check(large, cache))}`);
 }
 
+/** Adds a function to the source of median size, in a copy. */
+function checkAfterAnEdit() {
+  const [root, cache] = [scratchFolder(), scratchFolder()];
+  cpSync(corpus, root, { recursive: true });
+  const cold = check(root, cache);
+  const sources = readdirSync(root, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.cpp'))
+    .map((name) => path.join(root, name))
+    .sort((a, b) => statSync(a).size - statSync(b).size);
+  appendFileSync(sources[sources.length >> 1], '\nstatic void Added() {}\n');
+  console.log(`check after one edit, against the cold one: ${compare(check(root, cache), cold)}`);
+}
+
 function tenTimesTheCode(folder: string) {
   const [once, tenfold] = [1, 10].map((copies) => {
     const root = scratchFolder();
@@ -102,5 +115,6 @@ async function edits() {
 }
 
 wholeChecks();
+checkAfterAnEdit();
 if (small) tenTimesTheCode(small);
 void edits();
