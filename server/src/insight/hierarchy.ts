@@ -114,8 +114,8 @@ function merged(edges: readonly Edge[]): Edge[] {
   }));
 }
 
-function describeFailures(project: Project, failures: readonly Failure[], code?: string): string {
-  const types = failures.filter((failure) => failure !== LEAVE).map(typeName);
+function describeFailures(project: Project, { view }: Subject, failures: readonly Failure[], code?: string): string {
+  const types = failures.filter((failure) => failure !== LEAVE).map((type) => typeName(type, view));
   const leaves = project.isSymbian && failures.includes(LEAVE) && (code ? `leaves with ${code}` : 'can leave');
   return [leaves, types.length > 0 && `throws ${types.join(', ')}`].filter(Boolean).join('; ');
 }
@@ -123,7 +123,7 @@ function describeFailures(project: Project, failures: readonly Failure[], code?:
 function functionItem(project: Project, subject: Subject): Item {
   const { id, file, value } = subject.definition;
   const isBorder = subject.view.isNoexcept && subject.analysis.reach.throws.some(({ stop }) => !stop);
-  const detail = isBorder ? 'noexcept: the program ends here' : describeFailures(project, failuresOf(subject));
+  const detail = isBorder ? 'noexcept: the program ends here' : describeFailures(project, subject, failuresOf(subject));
   return {
     role: isBorder ? 'noexcept' : 'function',
     name: qualifiedName(value),
@@ -152,7 +152,7 @@ function originItem(project: Project, subject: Subject, node: Node): Item {
   return {
     role: 'origin',
     name: labelOf(node.site),
-    detail: describeFailures(project, failuresAt(subject, node), codeAt(node)),
+    detail: describeFailures(project, subject, failuresAt(subject, node), codeAt(node)),
     file: subject.view.file,
     span,
     nameSpan: span,

@@ -77,7 +77,7 @@ function leaveHints({ analysis: { reach } }: Subject): Hint[] {
     }));
 }
 
-function throwHints({ analysis: { reach } }: Subject): Hint[] {
+function throwHints({ analysis: { reach }, view }: Subject): Hint[] {
   const hidden = reach.throws.filter(
     ({ node }) => node.operation.kind === 'call' && !/throw|raise/i.test(node.site.label),
   );
@@ -86,7 +86,7 @@ function throwHints({ analysis: { reach } }: Subject): Hint[] {
     return {
       offset: span.end,
       label: '↯',
-      tooltip: `${label} can throw ${listed([...new Set(group.map(({ type }) => typeName(type)))])}.`,
+      tooltip: `${label} can throw ${listed([...new Set(group.map(({ type }) => typeName(type, view)))])}.`,
     };
   });
 }

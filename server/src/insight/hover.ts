@@ -79,7 +79,7 @@ function explainFunction(project: Project, subject: Subject): Passage[] {
     const landings = landingsAbove(project, subject, failure).map((landing) =>
       entryAt(landing, describeLanding(project, landing)),
     );
-    return passage(headline(project, model.name, nodes, failure), [
+    return passage(headline(project, subject, model.name, nodes, failure), [
       { title: 'Through', entries: through },
       { title: 'Lands at', entries: landings },
     ]);
@@ -104,7 +104,7 @@ function explainNodes(project: Project, subject: Subject, all: readonly Node[]):
     const landings = here ? [here] : landingsAbove(project, subject, failure);
     // At a border, the program ends with nothing unwound.
     const unwinds = landings.some(({ kind }) => kind === 'trap' || kind === 'catch' || kind === 'unseen');
-    return passage(headline(project, node.site.label, nodes, failure), [
+    return passage(headline(project, subject, node.site.label, nodes, failure), [
       {
         title: 'Because',
         entries: chain.map((link) => entryAt(link, `${labelOf(link.site)} in ${link.caller}`)),
@@ -121,11 +121,11 @@ function explainNodes(project: Project, subject: Subject, all: readonly Node[]):
   });
 }
 
-function headline(project: Project, name: string, nodes: readonly Node[], failure: Failure): string {
+function headline(project: Project, { view }: Subject, name: string, nodes: readonly Node[], failure: Failure): string {
   if (failure !== LEAVE)
     return name === 'throw'
-      ? `This throws ${describeType(failure)}.`
-      : `\`${name}\` can throw ${describeType(failure)}.`;
+      ? `This throws ${describeType(failure, view)}.`
+      : `\`${name}\` can throw ${describeType(failure, view)}.`;
   const codes = describeCodes(codesFrom(project, nodes));
   return `\`${name}\` can leave${codes && `, with ${codes}`}.`;
 }

@@ -44,7 +44,11 @@ function trapLenses(project: Project, subject: Subject): Lens[] {
 function handlerLenses(subject: Subject): Lens[] {
   const caught = subject.analysis.reach.throws.flatMap(({ node, type, stop }) =>
     stop?.catch && !stop.barrier.site.isInMacro
-      ? { node, span: stop.catch.handler.head, name: `${stop.isDoubtful ? 'perhaps ' : ''}${typeName(type)}` }
+      ? {
+          node,
+          span: stop.catch.handler.head,
+          name: `${stop.isDoubtful ? 'perhaps ' : ''}${typeName(type, subject.view)}`,
+        }
       : [],
   );
   return groupsOf(caught, ({ span }) => span.start).map((group) => {

@@ -246,8 +246,18 @@ export class View implements Names {
     const aliases = this.included(this.all('alias', name));
     if (aliases.length === 0) return undefined;
     const scopes = qualifier ? [qualifier] : [...this.caller.scope.toReversed(), ''];
-    const inScope = scopes.flatMap((scope) => aliases.filter(({ value }) => value.owner === scope));
-    return inScope[0] ?? (qualifier !== 'std' && aliases.length === 1 && !this.isClass(name) ? aliases[0] : undefined);
+    const [inScope] = scopes.flatMap((scope) => aliases.filter(({ value }) => value.owner === scope));
+    const [only] = aliases.length === 1 && qualifier !== 'std' && !this.isClass(name) ? aliases : [];
+    return inScope ?? (only && this.mayReach(qualifier, only.value.owner) ? only : undefined);
+  }
+
+  /** A namespace may be opened under any name, but a class's names are only its own and its heirs'. */
+  private mayReach(qualifier: string | undefined, owner: string): boolean {
+    if (!qualifier || !this.isClass(owner)) return true;
+    const [alias] = this.included(this.all('alias', qualifier));
+    return [qualifier, alias?.value.type.name].some(
+      (name) => name === owner || this.classNamed(name ?? '')?.value.bases.some((base) => base.name === owner),
+    );
   }
 
   private findCare(className: string, field: string): MemberCare {

@@ -2,33 +2,36 @@
 import { groupsOf } from '../../../common/groups';
 import { firstThrow, UNKNOWN_TYPE, type Throw } from '../flow/exceptions';
 import type { Border, Node, Site } from '../flow/graph';
+import type { Names } from '../flow/names';
 import { commonBuilds, type Trait } from '../flow/summary';
 import { STANDARD_BASES } from '../project/standard-api';
 import type { Span } from '../syntax/model';
 import { at, capitalized, step } from './explain';
 import type { Draft, Related, RuleContext } from './rule';
 
-/** As the user would write it. */
-export function typeName(type: string): string {
-  return type === UNKNOWN_TYPE ? 'an exception' : STANDARD_BASES.has(type) ? `std::${type}` : type;
+/** As the user would write it. A project may have an `out_of_range` of its own. */
+export function typeName(type: string, names: Names): string {
+  if (type === UNKNOWN_TYPE) return 'an exception';
+  return STANDARD_BASES.has(type) && !names.isClass(type) ? `std::${type}` : type;
 }
 
-export function describeType(type: string): string {
-  return type === UNKNOWN_TYPE ? typeName(type) : `\`${typeName(type)}\``;
+export function describeType(type: string, names: Names): string {
+  return type === UNKNOWN_TYPE ? typeName(type, names) : `\`${typeName(type, names)}\``;
 }
 
-function throwsHere({ label }: Site, type: string): string {
-  return label === 'throw' ? `${typeName(type)} is thrown here` : `${label} can throw ${typeName(type)}`;
+function throwsHere({ label }: Site, name: string): string {
+  return label === 'throw' ? `${name} is thrown here` : `${label} can throw ${name}`;
 }
 
 /** From a place that throws, down to where the exception is first thrown. */
 export function throwPath(context: RuleContext, thrown: Throw): Related[] {
   const { node, type } = firstThrow(thrown);
+  const name = typeName(type, context.names);
   const chain = node.operation.kind === 'call' ? context.throwChain(node.operation.callee, type) : [];
   return [
-    ...(thrown.origin ? [at(thrown.node.site, `${typeName(type)} is thrown again here`)] : []),
-    at(node.site, throwsHere(node.site, type)),
-    ...chain.map((link) => step(link, throwsHere(link.site, type))),
+    ...(thrown.origin ? [at(thrown.node.site, `${name} is thrown again here`)] : []),
+    at(node.site, throwsHere(node.site, name)),
+    ...chain.map((link) => step(link, throwsHere(link.site, name))),
   ];
 }
 
@@ -55,7 +58,9 @@ export function reportEscape(
   throws: readonly Throw[],
   describe: (types: string) => string,
 ): Draft[] {
-  const [first, ...others] = groupsOf(throws, ({ type }) => type).map(([{ type }]) => describeType(type));
+  const [first, ...others] = groupsOf(throws, ({ type }) => type).map(([{ type }]) =>
+    describeType(type, context.names),
+  );
   if (!first) return [];
   const places = groupsOf(throws, ({ node }) => node.site.span.start).map(([thrown]) => thrown);
   const types = others.length > 1 ? `${first} and ${others.length} other types` : [first, ...others].join(' or ');

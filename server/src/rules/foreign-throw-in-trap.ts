@@ -34,7 +34,7 @@ void CEngine::Start()
       return {
         span,
         subject: label,
-        message: `${label === 'throw' ? 'This throws' : `\`${label}\` can throw`} ${describeType(thrown.type)} into a \`${trap.label}\`, which catches only leaves (panic USER 0).`,
+        message: `${label === 'throw' ? 'This throws' : `\`${label}\` can throw`} ${describeType(thrown.type, context.names)} into a \`${trap.label}\`, which catches only leaves (panic USER 0).`,
         related: [at(trap, 'the exception reaches this'), ...throwPath(context, thrown)],
         builds,
       };

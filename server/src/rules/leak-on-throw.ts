@@ -1,7 +1,7 @@
 import { groupsOf } from '../../../common/groups';
 import type { Node, Site } from '../flow/graph';
 import type { Sighting } from '../flow/observations';
-import { contains } from '../syntax/model';
+import { contains, type Signature } from '../syntax/model';
 import { at, buildsOf, capitalized, describeSubject, subjectName } from './explain';
 import { throwPath } from './explain-throws';
 import { lockGuardFix, uniquePtrFix } from './fixes/raii';
@@ -20,6 +20,7 @@ export const leakOnThrow: Rule = {
   summary: 'A raw allocation, an open `FILE` or a manual lock is held across a known throw.',
   reason: `An unwind runs destructors and nothing else, so the \`delete\`, \`free\`, \`fclose\` or \`unlock\` further down is never
 reached. If a constructor throws, its destructor does not run either, and what its raw members point to is lost.
+The body of a test case, such as \`TEST(…)\`, is let pass: an exception there has failed the test already.
 
 The fixes give the object to a \`std::unique_ptr\`, or the mutex to a \`std::lock_guard\`.`,
   example: {
@@ -39,10 +40,15 @@ The fixes give the object to a \`std::unique_ptr\`, or the mutex to a \`std::loc
   },
 
   check(context) {
+    if (isTestCase(context.analysis.model)) return [];
     const leaks = groupsOf(exposures(context, 'throw'), ({ subject }) => subject.birth.site.span.start);
     return [...leaks.map((group) => reportLeak(context, group)), ...heldLocks(context)];
   },
 };
+
+function isTestCase({ role, name }: Signature): boolean {
+  return role === 'macro' && /TEST|SCENARIO/.test(name);
+}
 
 function ifThrows({ label }: Site): string {
   return label === 'throw' ? 'the `throw` is reached' : `\`${label}\` throws`;

@@ -55,6 +55,13 @@ describe('reading a source', () => {
     'a parenthesised initialiser': 'TInt count(FindL());',
     'an operator called by name': 'iList.operator[](FindL());',
     'strings that macros join': 'Log(PREFIX "found " SUFFIX, FindL());',
+    'strings that macros wrap': 'Log(_T("not ") _T("found ") SUFFIX, "in " TEXT("all"), FindL());',
+    'statements that are macros of strings': 'TRACE("a")\n TRACE("b", FindL())\n return;',
+    'a qualified declaration as an argument': 'EXPECT_THROW(store::Item<int> item(FindL()), Error);',
+    'a variable whose initialiser is a macro': 'int count INIT_IF_WARNED(0); FindL();',
+    'a list in a list': 'Entry table[] = { { TEXT("a") } }; Use(Box<int>{FORWARD(a)}, FindL());',
+    'a static variable with a macro': 'static THREAD_LOCAL Holder holder; FindL();',
+    'an unnamed enum with a base': 'enum : std::size_t { limit = 9 }; FindL();',
     'a literal with a suffix': 'Log("found"s + FindL());',
     'typeid and typename': 'if (typeid(void) == typename T::type(FindL())) delete[] *items;',
     attributes: 'switch (a) { case 1: FindL(); [[fallthrough]]; default: break; }',
@@ -119,6 +126,30 @@ describe('reading a source', () => {
       ],
     );
     assert.deepEqual(model.lostFunctions, []);
+  });
+
+  const heads = {
+    'a specialisation for functions': 'template <class R> struct Traits<R(int)> { void run() {} };',
+    'an array before it': 'struct Box { alignas(int) char bytes[sizeof(int)]{}; void run() {} };',
+    'a macro before a constant result': 'NODISCARD const std::string& run() { return name; }',
+    'a constant result of a type in capitals': 'HANDLE const run() { return 0; }',
+    'a macro after noexcept': 'struct Box { const char* run() const noexcept LIFETIME_BOUND { return 0; } };',
+    'a macro after a parameter': 'void run(int flags UNUSED, const Item& item UNUSED, const Size MAX_SIZE) {}',
+    'inline before friend': 'struct Box { inline friend Stream& run(Stream& out) { return out; } };',
+  };
+  for (const [what, code] of Object.entries(heads)) {
+    it(`finds a function with ${what}`, () => {
+      const { functions, lostFunctions } = read(code);
+      assert.deepEqual(
+        [functions.map(({ name, damage }) => [name, damage]), lostFunctions],
+        [[['run', undefined]], []],
+      );
+    });
+  }
+
+  it('names a function by its scope once, and past the parentheses that keep off a macro', () => {
+    const model = read('namespace store { void store::Item::save() {} int (max)(int a, int b) { return a; } }');
+    assert.deepEqual(namesIn(model), ['store::Item::save', 'store::max']);
   });
 
   it('reads a Qt class', () => {

@@ -16,11 +16,12 @@ export function declare(builder: Builder, variable: Variable): void {
   const deduced = isDeduced ? values[0]?.type : undefined;
   const type = deduced ? typeWith(deduced, { isReference: declared.isReference }) : declared;
 
-  const place = builder.places.declare(variable.name, type, variable.isStatic ? 'global' : 'local');
-  if (!variable.isStatic) builder.emit({ kind: 'declare', place }, variable.name, place.name);
+  const isElsewhere = variable.isStatic || mayReferToPointer(type);
+  const place = builder.places.declare(variable.name, type, isElsewhere ? 'global' : 'local');
+  if (!isElsewhere) builder.emit({ kind: 'declare', place }, variable.name, place.name);
   initialize(builder, valueIn(place, variable.name), type, values);
   place.amount = amountOf(builder, variable, type);
-  if (variable.isStatic) return;
+  if (isElsewhere) return;
   place.isScopeGuard = !isScalar(type) && builder.names.isScopeGuard(type.name);
   builder.places.bringToLife(place);
 }
@@ -38,6 +39,11 @@ export function initialize(
   else if (only && (!type || isCopyOf(only, type))) assign(builder, target, only);
   else if (type?.pointers === 0 && !type.isArray) construct(builder, type, target, values);
   else for (const value of values) escape(builder, value);
+}
+
+/** What is stored through such a reference outlives it. */
+function mayReferToPointer({ name, pointers, isReference, isConst }: Type): boolean {
+  return isReference && (pointers > 0 || (name === 'auto' && !isConst));
 }
 
 function isScalar(type: Type): boolean {

@@ -194,7 +194,10 @@ function lowerSignature(
 ): Signature {
   const { parts, last } = nameParts(nameNode);
   const name = (parts.pop() ?? '').replace(/(?<=^operator\b.+)\(.*/, '');
-  const scope = [...context.scope, ...parts.filter((part) => part !== '')];
+  const scope = scopeOf(
+    parts.filter((part) => part !== ''),
+    context,
+  );
   const parameterList = functionDeclarator?.field('parameters');
   const isFileLevel = !context.fields && parts.length === 0;
   return {
@@ -212,6 +215,12 @@ function lowerSignature(
     isNoexcept: promisesNoThrow(functionDeclarator),
     isInternal: isFileLevel && (context.isAnonymousNamespace || hasSpecifier(node, 'static')),
   };
+}
+
+/** Inside `namespace store`, `store::Item::save` is the same as `Item::save`. */
+function scopeOf(qualifiers: readonly string[], { scope }: Context): string[] {
+  const repeated = qualifiers.length > 1 ? scope.lastIndexOf(qualifiers[0] ?? '') : -1;
+  return [...(repeated < 0 ? scope : scope.slice(0, repeated)), ...qualifiers];
 }
 
 function roleOf(name: string, scope: readonly string[], hasReturnType: boolean): Signature['role'] {

@@ -1,7 +1,11 @@
 // Rewrites for what stands outside function bodies.
 import type { TokenList } from './token-list';
+import { skipType } from './type-names';
 
 const SPECIFIERS = new Set(['static', 'inline', 'virtual', 'extern', 'const', 'explicit', 'friend', 'typedef']);
+
+const QUALIFIER = /^(const|volatile|struct|class|enum|typename)$/;
+const TYPE_WORD = /^(const|int|char|short|long|double)$/;
 
 /** In tokens. */
 const MAX_TEMPLATE_HEAD = 100;
@@ -11,6 +15,15 @@ export function maskDeclaration(list: TokenList, index: number): void {
   else if (list.is(index, 'signals', 'Q_SIGNALS') && list.is(index + 1, ':')) list.replace(index, index, 'protected');
   else if (list.is(index - 1, 'operator') && list.is(index + 1, ')', ']')) joinBrackets(list, index);
   else if (list.is(index - 2, 'operator') && list.is(index + 1, ']')) joinBrackets(list, index);
+  else if (list.is(index, 'inline') && list.is(index + 1, 'friend')) list.hide(index);
+  // The parentheses keep off the macros of Windows.
+  else if (
+    list.is(index, '(') &&
+    list.is(index + 1, 'min', 'max') &&
+    list.is(index + 2, ')') &&
+    list.is(index + 3, '(')
+  )
+    list.replace(index, index + 2, list.text(index + 1));
   else if (list.isMacro(index) && !maskNoexcept(list, index)) maskMacro(list, index);
 }
 
@@ -60,12 +73,12 @@ function maskMacro(list: TokenList, index: number): void {
   } else if (['class', 'struct'].includes(before) && list.isWord(last + 1) && !list.is(last + 1, 'final')) {
     if (!list.is(last + 2, ';', ',', ')', '=', '[')) list.replace(index, last, '');
   } else if (
-    (before === ')' || before === 'const') &&
+    [')', 'const', 'noexcept'].includes(before) &&
     list.is(last + 1, '{', ';', '=') &&
     isAfterParameters(list, index)
   ) {
     list.hide(index, last);
-  } else if (close < 0 && decoratesConstructor(list, index)) {
+  } else if (close < 0 && (decoratesConstructor(list, index) || followsParameter(list, index))) {
     list.hide(index);
   } else if (close < 0 && decoratesFunction(list, index, isFirst)) {
     list.replace(index, index, /EXPORT|API/.test(list.text(index)) && startsDeclaration ? 'extern' : '');
@@ -97,21 +110,35 @@ function decoratesConstructor(list: TokenList, index: number): boolean {
   return close >= 0 && (hasInitializers || (list.is(name - 1, '::') && list.text(name - 2) === list.text(name)));
 }
 
+/** `int flags UNUSED)`, but not `const int MAX_FLAGS)`. */
+function followsParameter(list: TokenList, index: number): boolean {
+  const isName = list.isWord(index - 1) && !list.isMacro(index - 1) && !TYPE_WORD.test(list.text(index - 1));
+  const followsType =
+    list.is(index - 2, '*', '&', '&&') || (list.isWord(index - 2) && !QUALIFIER.test(list.text(index - 2)));
+  return list.is(index + 1, ',', ')') && isName && followsType;
+}
+
 function standsAlone(list: TokenList, index: number, last: number): boolean {
   if (list.is(last + 1, ',', ':', '{', '=', '::', '*', '&')) return false;
   return list.startsLine(last + 1) || list.is(last + 1, ';', '}') || (last > index && list.isMacro(last + 1));
 }
 
 function isAfterParameters(list: TokenList, index: number): boolean {
-  return list.is(index - 1, ')') || list.is(index - 2, ')') || list.isHidden(index - 1);
+  return list.is(index - 1, ')', 'noexcept') || list.is(index - 2, ')') || list.isHidden(index - 1);
 }
 
 /** `API void Run(` or `int WINAPI Run(`, but not `BOOL Run(`. */
 function decoratesFunction(list: TokenList, index: number, isFirst: boolean): boolean {
-  if (!list.isWord(index + 1) || list.is(index + 1, 'const', 'operator')) return false;
+  if (list.is(index + 1, 'const')) return isFirst && isTypeAndName(list, index + 1);
+  if (!list.isWord(index + 1) || list.is(index + 1, 'operator')) return false;
   if (isFirst) return list.isWord(index + 2) || list.is(index + 2, '*', '&', '<') || isQualifiedType(list, index + 1);
   const followsType = (list.isWord(index - 1) && !list.isHidden(index - 1)) || list.is(index - 1, '*');
   return followsType && list.is(index + 2, '(', '::');
+}
+
+function isTypeAndName(list: TokenList, first: number): boolean {
+  const name = skipType(list, first);
+  return name > first && list.isWord(name);
 }
 
 function isQualifiedType(list: TokenList, first: number): boolean {

@@ -1,5 +1,6 @@
 // Rewrites that turn the use of a macro inside a function into an ordinary call or statement.
 import type { TokenList } from './token-list';
+import { skipType } from './type-names';
 
 const LOWER_CASE_MACROS = ['va_arg', 'offsetof'];
 const CASTS = /^(STATIC|CONST|REINTERPRET|DYNAMIC|MUTABLE)_CAST$/;
@@ -33,10 +34,8 @@ export function maskMacroCall(list: TokenList, index: number, startsStatement: b
 function maskArgument(list: TokenList, first: number, last: number, isStatement: boolean): void {
   const parts = list.outermost(first, last);
   const declares =
-    list.isWord(first) &&
-    list.isWord(first + 1) &&
-    (parts.some((index) => list.is(index, '=')) ||
-      (list.callEnd(first + 1) === last && !OPERATOR_WORD.test(list.text(first))));
+    (list.isWord(first) && list.isWord(first + 1) && parts.some((index) => list.is(index, '='))) ||
+    constructsVariable(list, first, last);
   if (first > last) {
     list.append(last, '0');
   } else if (
@@ -51,6 +50,18 @@ function maskArgument(list: TokenList, first: number, last: number, isStatement:
   } else if (!canBeExpression(list, first, last)) {
     list.replace(first, last, '0');
   }
+}
+
+/** `Item item(1)`, but not `size * count(1)`. */
+function constructsVariable(list: TokenList, first: number, last: number): boolean {
+  const name = skipType(list, first);
+  return (
+    name > first &&
+    list.isWord(name) &&
+    list.callEnd(name) === last &&
+    !list.is(name - 1, '*', '&') &&
+    !OPERATOR_WORD.test(list.text(first))
+  );
 }
 
 /** False for a type or an operator, which only a macro can take. */
@@ -74,9 +85,10 @@ function endStatement(list: TokenList, index: number, last: number): void {
 }
 
 function closesBlock(list: TokenList, index: number): boolean {
-  const head = list.partner(index) - 1;
+  let head = list.partner(index) - 1;
+  if (list.is(head, '{') && list.is(head - 1, '=')) head--;
   const followsName = list.isWord(head) && !list.isMacro(head) && !BLOCK_KEYWORD.test(list.text(head));
   const closesList =
-    list.is(head, '=', ']', ',') || list.is(index + 1, ',') || (followsName && !list.is(head - 1, '->'));
+    list.is(head, '=', ']', ',', '>') || list.is(index + 1, ',') || (followsName && !list.is(head - 1, '->'));
   return list.is(index, '}') && !closesList;
 }

@@ -3,6 +3,7 @@ import type { Token } from '../tokens';
 import { maskDeclaration, maskDecoration } from './declarations';
 import { findBodies, standsApart } from './outline';
 import { maskNewPointerArray, maskStatement } from './statements';
+import { maskJoinedString } from './strings';
 import { TokenList } from './token-list';
 
 /** Code that the C++ grammar can read, and the way back from it to the source. */
@@ -90,13 +91,8 @@ function maskAnywhere(list: TokenList, index: number): boolean {
     let first = index;
     while (list.is(first - 1, '::') && list.isWord(first - 2)) first -= 2;
     list.hide(first, index + 1);
-  } else if (list.isString(index) && list.text(index - 1) !== 'extern') {
-    // Pieces of one string, some of them macros.
-    let last = index;
-    while (list.isString(last + 1) || (list.isMacro(last + 1) && !list.is(last + 2, '('))) last++;
-    list.replace(list.isMacro(index - 1) ? index - 1 : index, last, '""');
   } else {
-    return false;
+    return maskJoinedString(list, index);
   }
   return true;
 }

@@ -39,7 +39,7 @@ export function findBodies(list: TokenList): Body[] {
 function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'body' | 'declarations' | 'data' {
   const head = list.outermost(headStart, brace - 1);
   const has = (...texts: string[]): boolean => head.some((index) => list.is(index, ...texts));
-  if (list.is(brace - 1, '=') || (has('concept') && has('='))) return 'data';
+  if (list.is(brace - 1, '=') || endsArray(list, brace - 1) || (has('concept') && has('='))) return 'data';
   if (has('namespace') || list.isString(brace - 1)) return 'declarations';
 
   const keyword = head.findLast((index) => /^(class|struct|union|enum|NONSHARABLE_\w+)$/.test(list.text(index))) ?? -1;
@@ -47,7 +47,8 @@ function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'bod
     (index) => index > keyword + 1 && list.is(index, '(') && !list.isMacro(index - 1) && !list.is(index - 1, 'sizeof'),
   );
   const hasBases = list.is(keyword + 2, ':') || list.is(keyword + 3, ':');
-  if (keyword >= 0 && (hasBases || !hasParameters)) return has('enum') ? 'data' : 'declarations';
+  const isSpecialization = list.is(keyword + 2, '<');
+  if (keyword >= 0 && (hasBases || isSpecialization || !hasParameters)) return has('enum') ? 'data' : 'declarations';
   if (!has('(')) return 'data';
   const initializesMember = list.isWord(brace - 1) && list.is(brace - 2, ',', ':');
   // `MACRO(x) int count{0}`
@@ -57,6 +58,10 @@ function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'bod
     !has('->', 'requires') &&
     !list.is(brace - 1, ...AFTER_PARAMETERS);
   return initializesMember || initializesVariable ? 'data' : 'body';
+}
+
+function endsArray(list: TokenList, index: number): boolean {
+  return list.is(index, ']') && list.isWord(list.partner(index) - 1) && !list.is(list.partner(index) + 1, '[');
 }
 
 /** Whether it can be read later, on its own: it is whole, and declares nothing that other functions could use. */

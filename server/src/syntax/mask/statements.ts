@@ -1,6 +1,7 @@
 // Rewrites for what stands inside function bodies.
 import { maskMacroCall } from './macro-calls';
 import type { TokenList } from './token-list';
+import { skipType } from './type-names';
 
 const KEYWORDS = new Map([
   ['FOREVER', 'for(;;)'],
@@ -32,6 +33,7 @@ export function maskStatement(list: TokenList, index: number): void {
   // The grammar takes `[] *` for the start of a lambda.
   else if (text === 'delete' && list.is(index + 1, '[') && list.is(index + 3, '*'))
     list.replace(index + 3, index + 3, '+');
+  else if (text === 'enum' && list.is(index + 1, ':')) list.append(index, ' Unnamed');
   else if (text === 'operator') maskOperatorCall(list, index);
   else if (decoratesVariable(list, index)) list.hide(index);
   else {
@@ -51,7 +53,7 @@ function startsStatement(list: TokenList, index: number): boolean {
 /** `int UNUSED count` or `UNUSED int count`, but not `const DWORD count`. */
 function decoratesVariable(list: TokenList, index: number): boolean {
   if (!list.isWord(index + 1) || list.startsLine(index + 1) || !list.isMacro(index)) return false;
-  if (startsStatement(list, index)) {
+  if (startsStatement(list, index) || list.is(index - 1, 'static')) {
     const name = skipType(list, index + 1);
     return (
       name > index + 1 &&
@@ -117,6 +119,11 @@ function maskParenthesisedInitializer(list: TokenList, index: number): boolean {
     (list.isMacro(index) && list.startsLine(index + 1))
   )
     return false;
+  if (list.isMacro(name + 1) && !list.startsLine(name + 1) && list.callEnd(name + 1) >= 0) {
+    // `int count INITIALLY(0);`
+    list.append(name, ' =');
+    return true;
+  }
   let masked = false;
   for (let close = list.callEnd(name); close > name + 2 && list.is(close + 1, ';', ','); close = list.callEnd(name)) {
     if (list.arguments(name).some(([first, last]) => isParameter(list, first, last))) break;
@@ -135,29 +142,4 @@ function isParameter(list: TokenList, first: number, last: number): boolean {
     list.is(first, 'const') ||
     (last === first + 1 && list.isWord(first) && list.isWord(last))
   );
-}
-
-/** The index after the type that begins at `first`; `first` itself if none does. */
-function skipType(list: TokenList, first: number): number {
-  let index = first;
-  while (list.is(index, 'const', 'static', 'volatile', 'typename', 'struct', '::')) index++;
-  while (list.is(index, 'unsigned', 'long', 'short') && list.is(index + 1, 'int', 'long', 'short', 'char')) index++;
-  for (;;) {
-    if (!list.isWord(index)) return first;
-    index = list.is(index + 1, '<') ? skipTemplateArguments(list, index + 1) : index + 1;
-    if (!list.is(index, '::')) break;
-    index++;
-  }
-  while (list.is(index, '*', '&', 'const')) index++;
-  return index;
-}
-
-function skipTemplateArguments(list: TokenList, open: number): number {
-  let depth = 0;
-  for (let index = open; index < list.length && !list.is(index, ';', '{', '}'); index++) {
-    if (list.is(index, '<')) depth++;
-    else if (list.is(index, '>', '>>')) depth -= list.text(index).length;
-    if (depth <= 0) return index + 1;
-  }
-  return open;
 }

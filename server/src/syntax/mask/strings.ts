@@ -1,0 +1,26 @@
+import type { TokenList } from './token-list';
+
+/** Makes one string of its pieces, some of which may be macros: `PREFIX "found"`, or `_T("not ") _T("found")`. */
+export function maskJoinedString(list: TokenList, index: number): boolean {
+  const firstEnd = list.isString(index) ? index : wrappedStringEnd(list, index);
+  if (firstEnd < 0 || list.is(index - 1, 'extern')) return false;
+  let last = firstEnd;
+  while (pieceEnd(list, last + 1) >= 0) last = pieceEnd(list, last + 1);
+  if (list.isString(index)) list.replace(list.isMacro(index - 1) ? index - 1 : index, last, '""');
+  // Outside an expression, these are statements that lack their semicolons.
+  else if (last > firstEnd && list.is(index - 1, '(', ',', '=', '+', '+=', '<<', '?', 'return'))
+    list.replace(index, last, '""');
+  else return false;
+  return true;
+}
+
+/** The last index of the piece that begins at `index`, or -1. */
+function pieceEnd(list: TokenList, index: number): number {
+  const isOneToken = list.isString(index) || (list.isMacro(index) && !list.is(index + 1, '('));
+  return isOneToken ? index : wrappedStringEnd(list, index);
+}
+
+function wrappedStringEnd(list: TokenList, index: number): number {
+  const close = list.callEnd(index);
+  return close > index + 2 && list.isString(index + 2) && list.isMacro(index) ? close : -1;
+}
