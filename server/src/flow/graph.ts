@@ -39,7 +39,7 @@ export interface Place {
   reads: number;
   /** Says how many items to pop, so its arithmetic is followed. */
   isPopCount: boolean;
-  /** It has been tested, or asked for its size or content, so a later `at` or `value` with it is taken to be in range. */
+  /** It has been tested, filled or looked into, so a later `at` or `value` with it is taken to be in range. */
   isExamined: boolean;
   /** Its destructor pops an item that its constructor did not push. */
   isScopeGuard: boolean;

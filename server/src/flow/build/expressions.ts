@@ -154,6 +154,7 @@ function evaluateIndex(builder: Builder, expression: Kind<'index'>): Operand {
   const object = evaluate(builder, expression.object);
   const index = evaluate(builder, expression.index);
   if (isPointer(object.type)) dereference(builder, object);
+  else if (object.place) object.place.isExamined = true;
   const type = callOperator(builder, '[]', expression, object, [index])?.type ?? elementType(object.type);
   return derivedValue(builder, expression, type);
 }
@@ -202,6 +203,7 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
       escape(builder, operand);
       return unknownValue(expression);
     case 'each':
+      if (place) place.isExamined = true;
       return unknownValue(expression, type?.name.endsWith('map') ? undefined : elementType(type));
     case '++':
     case '--':
@@ -242,8 +244,9 @@ function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Opera
   // Assigning to a descriptor copies the text, and leaves it its own buffer.
   if (target.type?.pointers === 0 && isDescriptor(target.type.name)) return target;
   if (operator === '=') {
-    // `At(i) = item` stores it wherever the reference leads.
-    assign(builder, expression.target.kind === 'call' ? unknownValue(expression) : target, value);
+    // `At(i) = item` and `(a ? b : c) = item` store it wherever the reference leads.
+    const isReference = expression.target.kind === 'call' || expression.target.kind === 'choice';
+    assign(builder, isReference ? unknownValue(expression) : target, value);
   } else {
     const amount = value.constant && numberOf(value.constant);
     if (isPointer(value.type)) escape(builder, value);

@@ -13,7 +13,8 @@ import { buildThrow } from './traps';
 /** These have called their function by the time that they return. */
 const ALGORITHM =
   /^(for_each(_n)?|transform|accumulate|generate(_n)?|(stable_|partial_)?sort|(find|count|copy|remove|erase|replace)_if(_not)?|(all|any|none)_of|(min|max)_element|(lower|upper)_bound|visit|invoke|apply|call_once)$/;
-const QUERY = /^(size|length|empty|count|contains|find|has_value|resize)$/;
+/** After one of these, the function knows something of what a container holds. */
+const QUERY = /^(size|length|empty|count|contains|find|has_value|resize|(try_)?emplace(_back)?|insert\w*|push_back)$/;
 
 /** Undefined for any other call. */
 export function callStandardFunction(

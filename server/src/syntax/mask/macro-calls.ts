@@ -5,6 +5,7 @@ import { skipType } from './type-names';
 const LOWER_CASE_MACROS = ['va_arg', 'offsetof'];
 const CASTS = /^(STATIC|CONST|REINTERPRET|DYNAMIC|MUTABLE)_CAST$/;
 const UNEVALUATED = /^(SIGNAL|SLOT|_FOFF|VA_ARG|va_arg|offsetof|Q_ARG|Q_RETURN_ARG|Q_[DQ])$/;
+const SCOPE_GUARD = /SCOPE_?(EXIT|FAIL|GUARD)|(^|_)DEFER$/;
 const STATEMENT_KEYWORD = /^(if|for|while|do|switch|return|break|continue|goto|try)$/;
 const OPERATOR_WORD = /^(new|delete|not|sizeof|co_await|typename)$/;
 const BLOCK_KEYWORD = /^(else|do|_*try|__finally|forever|const|mutable|noexcept|override|final)$/;
@@ -70,11 +71,14 @@ function canBeExpression(list: TokenList, first: number, last: number): boolean 
   return list.isWord(last) || list.isString(last) || /^(\)|]|\+\+|--|\.?\d)/.test(list.text(last));
 }
 
-/** Many macros bring their own semicolon, or stand for the head of a loop. */
+/** Many macros bring their own semicolon, or stand for the head of a loop or of a lambda. */
 function endStatement(list: TokenList, index: number, last: number): void {
   const next = last + 1;
   const isCall = last > index;
-  if (list.is(next, '{')) {
+  if (list.is(next, '{') && SCOPE_GUARD.test(list.text(index))) {
+    list.replace(index, last, '[&]');
+    list.append(list.partner(next), ';');
+  } else if (list.is(next, '{')) {
     list.replace(index, index, `${/(^|_)IF(_|$)/.test(list.text(index)) ? 'if' : 'while'}(${list.text(index)}`);
     list.append(last, ')');
   } else if (closesBlock(list, next) || (list.isWord(next) && (isCall || list.startsLine(next)))) {
