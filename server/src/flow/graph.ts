@@ -41,6 +41,8 @@ export interface Place {
   isPopCount: boolean;
   /** It has been tested, filled or looked into, so a later `at` or `value` with it is taken to be in range. */
   isExamined: boolean;
+  /** It is an array in which room has been reserved. */
+  hasRoom: boolean;
   /** Its destructor pops an item that its constructor did not push. */
   isScopeGuard: boolean;
   /** What a call of it runs. */

@@ -26,6 +26,7 @@ export const SYMBIAN_API: ApiTable = {
   'User::AllocLC': { returns: 'owned', pushes: ['result'] },
   'User::Free': { arguments: ['destroys-on-success'] },
   'CTrapCleanup::New': { installsCleanupStack: true, returns: 'borrowed' },
+  'TAutoClose::Pop': { pops: 1 },
   'CActiveScheduler::Install|Add': { arguments: ['shares'] },
   'Mem::*': { arguments: [...BORROWS_ALL] },
   'RDebug::*': { arguments: [...BORROWS_ALL] },
@@ -107,6 +108,8 @@ export const SYMBIAN_CUSTOMS: ApiTable = {
   'R*::Open|Connect|Create|Replace|OpenGlobal|CreateLocal|CreateGlobal': { this: 'opens', returnsError: true },
   'R*::Count|Handle|SubSessionHandle': { this: 'measures' },
   'R*::Reset*|Clean*|Clear*|Free*|Close*|Transfer*|SetHandle*': { this: 'unknown' },
+  // The class of `Components()` is seldom in sight.
+  'CCoeControlArray|::AppendLC': { arguments: ['takes'] },
   Panic: { noReturn: true },
 };
 

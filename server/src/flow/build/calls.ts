@@ -4,10 +4,11 @@ import type { CallOperation, Operand } from '../graph';
 import { isDescriptor, isPlainData, isPointer } from '../naming';
 import type { Builder } from './builder';
 import { evaluateCleanupCall } from './cleanup-calls';
+import { callContainer, withoutAvoidedThrows, withReservedRoom } from './containers';
 import { classReached, dereference, escape, evaluate, unknownValue, valueIn } from './expressions';
 import { callLambda } from './lambdas';
 import { expandMacro } from './macros';
-import { callContainer, callStandardFunction, withoutAvoidedThrows } from './standard-calls';
+import { callStandardFunction } from './standard-calls';
 import { isThread, noteStart, start } from './starts';
 
 /** What the surrounding code does with a call's result. */
@@ -99,7 +100,9 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
     argumentTypes: typesOf(call, args),
   });
   const callee =
-    access.object.kind === 'this' ? { ...resolved, isOwnMethod: true } : withoutAvoidedThrows(resolved, receiver, args);
+    access.object.kind === 'this'
+      ? { ...resolved, isOwnMethod: true }
+      : withReservedRoom(withoutAvoidedThrows(resolved, receiver, args), receiver);
   const element = callContainer(builder, member, receiver, args);
   // The type of a member is unknown when its header is, but no other `Create` takes a function and so much else.
   const className = receiver.type?.name ?? (args.length >= 5 ? 'RThread' : '');

@@ -122,6 +122,7 @@ export class Places {
       reads: 0,
       isPopCount: false,
       isExamined: false,
+      hasRoom: false,
       isScopeGuard: false,
       callable: undefined,
       amount: undefined,
