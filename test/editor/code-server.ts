@@ -1,6 +1,6 @@
 /** VS Code, as a server on the loopback address, with the built extension installed in a profile of its own. */
 import { execFileSync, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { installedPath } from '../../common/installation';
@@ -18,6 +18,7 @@ const settings = {
   'editor.stickyScroll.enabled': false,
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off',
+  'remote.autoForwardPorts': false,
   'security.workspace.trust.startupPrompt': 'never',
   'window.commandCenter': false,
   'window.title': '${activeEditorShort}${separator}${rootName}',
@@ -54,7 +55,8 @@ export async function startCodeServer({ trustsEverything = true } = {}) {
   options.push('--reconnection-grace-time', '1');
   if (trustsEverything) options.push('--disable-workspace-trust');
   const server = spawn(node, [...entry, ...options], {
-    env: { ...env, PASSWORD: password },
+    // Given the password itself, it would run argon2 for each request, which takes ten seconds a window.
+    env: { ...env, HASHED_PASSWORD: createHash('sha256').update(password).digest('hex') },
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
   });

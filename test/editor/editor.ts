@@ -63,6 +63,8 @@ export class Editor {
     this.page = await this.browser.newPage({
       viewport: { width: 1280, height: 760 },
       permissions: ['clipboard-read', 'clipboard-write'],
+      // Compressing the editor's scripts would cost the server seconds.
+      extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
     });
     this.page.setDefaultTimeout(patience);
     await this.page.request.post(`${origin}/login`, { form: { password } });
@@ -140,7 +142,8 @@ export class Editor {
   async showFix(title: string | RegExp) {
     const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
     await eventually(async () => {
-      await this.page.keyboard.press('Control+.');
+      // Its key would accept the first fix of a menu that had opened late.
+      await this.runCommand('Quick Fix...');
       await row.waitFor({ timeout: 3000 }).catch(async (error) => {
         await this.page.keyboard.press('Escape');
         throw error;
