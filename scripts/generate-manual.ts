@@ -1,7 +1,7 @@
 // Writes the files that are made from the rules and the settings' schema. A test holds them in step.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { installedPath } from '../common/installation';
 import { settingsSchema } from '../server/src/project/settings';
 import { RULES } from '../server/src/rules/all';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { UserError } from '../../../common/errors';
 
 export function parseArguments<T>(schema: z.ZodType<T>, args: unknown, what = 'the request'): T {

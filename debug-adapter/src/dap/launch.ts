@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../../common/errors';
 import { openTraceOrLog } from '../import/import';
 import type { SourceFinder } from '../import/sources';

@@ -9,7 +9,7 @@ import {
   TerminatedEvent,
 } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeError, UserError } from '../../../common/errors';
 import { printable } from '../../../common/terminal';
 import { complete, describeFailures, obey } from '../replay/console';

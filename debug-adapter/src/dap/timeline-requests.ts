@@ -1,5 +1,5 @@
 /** Answers the requests through which an editor draws a whole trace. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { Charter, type Chart } from '../replay/chart';
 import type { Lanes } from '../replay/lanes';
 import { overviewOf, type Overview } from '../replay/overview';

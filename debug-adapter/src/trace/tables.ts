@@ -1,5 +1,5 @@
 /** The tables of a `.unwind` file and their rows. Stored traces rely on these: see docs/trace-format.md. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { deepestStack } from './limits';
 import { actions, changeActions, outcomes, unwindKinds } from './model';
 

@@ -1,5 +1,5 @@
 // What a person wants shown. Unlike the project's settings, none of it changes a finding.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const on = z.boolean().catch(true);
 

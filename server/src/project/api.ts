@@ -1,5 +1,5 @@
 // Knowledge of functions whose bodies are not in the project.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ANYTHING, NEGATIVE, POSITIVE, ZERO } from '../flow/scalars';
 import { TRAITS, type Summary, type Use } from '../flow/summary';
 

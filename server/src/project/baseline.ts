@@ -1,7 +1,7 @@
 // The findings that a project has accepted for now. They are known by name, not by line, so code can move.
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../../common/errors';
 import type { Finding } from './finding';
 import { readJsonFile, validate } from './settings';

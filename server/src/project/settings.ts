@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeError, UserError } from '../../../common/errors';
 import { RULES } from '../rules/all';
 import { SEVERITIES } from '../rules/rule';

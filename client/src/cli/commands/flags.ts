@@ -1,21 +1,30 @@
 import { Argument, type Command } from 'commander';
 import { UserError } from '../../../../common/errors';
-import { e32Flags } from '../../../../debug-adapter/src/record/e32-runtime';
-import { tracerProjectLines } from '../../../../debug-adapter/src/record/device-tracer';
-import { buildRecorder, linkFlags } from '../../../../debug-adapter/src/record/recorder-library';
-import { windowsFlags } from '../../../../debug-adapter/src/record/windows-recorder';
 
 async function preloadSetting(): Promise<string> {
   if (process.platform !== 'linux') throw new UserError('the preloaded recorder needs Linux');
+  const { buildRecorder } = await import('../../../../debug-adapter/src/record/recorder-library');
   return `LD_PRELOAD=${await buildRecorder()}`;
 }
 
 const targets = {
-  e32: async () => (await e32Flags()).join(' '),
-  link: async () => (await linkFlags()).join(' '),
+  async e32() {
+    const { e32Flags } = await import('../../../../debug-adapter/src/record/e32-runtime');
+    return (await e32Flags()).join(' ');
+  },
+  async link() {
+    const { linkFlags } = await import('../../../../debug-adapter/src/record/recorder-library');
+    return (await linkFlags()).join(' ');
+  },
   preload: preloadSetting,
-  symbian: async () => (await tracerProjectLines()).join('\n'),
-  windows: async () => (await windowsFlags()).join(' '),
+  async symbian() {
+    const { tracerProjectLines } = await import('../../../../debug-adapter/src/record/device-tracer');
+    return (await tracerProjectLines()).join('\n');
+  },
+  async windows() {
+    const { windowsFlags } = await import('../../../../debug-adapter/src/record/windows-recorder');
+    return (await windowsFlags()).join(' ');
+  },
 };
 const targetHelp = [
   'e32: run Symbian engine code on Linux',
