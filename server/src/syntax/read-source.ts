@@ -1,7 +1,7 @@
 import type { Defines } from './build-conditions';
 import { looksSymbian } from './dialect';
+import { integerValue } from './lower/constants';
 import { lowerDeclarations } from './lower/declarations';
-import { integerValue } from './lower/expressions';
 import { lowerBody } from './lower/statements';
 import { mask, maskBody } from './mask/mask';
 import type { FileModel, FunctionModel, FunctionOutline, Macro } from './model';

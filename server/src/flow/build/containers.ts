@@ -46,7 +46,9 @@ export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefin
 
 /** Room is reserved before an object is made so that adding it cannot fail. */
 export function withReservedRoom(callee: Callee, { place }: Operand): Callee {
-  return place?.hasRoom && /^(Append|Insert\w*)L$/.test(callee.name)
+  // The project's own class may do anything under that name.
+  const isPlatforms = callee.stated !== undefined || callee.definitions.length === 0;
+  return place?.hasRoom && isPlatforms && /^(Append|Insert\w*)L$/.test(callee.name)
     ? { ...callee, stated: { ...callee.stated, args: [FINDS_ROOM, FINDS_ROOM] } }
     : callee;
 }

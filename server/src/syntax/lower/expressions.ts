@@ -1,19 +1,8 @@
 import { plainType, spanOf, typeWith, type Call, type Expression, type Lambda, type New } from '../model';
 import type { SyntaxNode } from '../syntax-node';
 import { lowerBlock } from './statements';
+import { constantIn } from './constants';
 import { baseType, lowerName, lowerParameters, lowerTypeDescriptor, promisesNoThrow } from './types';
-
-const CONSTANTS = new Map([
-  ['NULL', 0],
-  ['nullptr', 0],
-  ['false', 0],
-  ['EFalse', 0],
-  ['FALSE', 0],
-  ['KErrNone', 0],
-  ['true', 1],
-  ['ETrue', 1],
-  ['TRUE', 1],
-]);
 
 export function lowerExpression(node: SyntaxNode): Expression {
   const { start, end } = node;
@@ -27,7 +16,7 @@ export function lowerExpression(node: SyntaxNode): Expression {
     case 'null':
     case 'true':
     case 'false': {
-      const value = CONSTANTS.get(node.text);
+      const value = constantIn(node);
       return value === undefined ? lowerName(node) : { kind: 'literal', value, start, end };
     }
     case 'qualified_identifier':
@@ -35,7 +24,7 @@ export function lowerExpression(node: SyntaxNode): Expression {
     case 'primitive_type':
       return lowerName(node);
     case 'number_literal':
-      return { kind: 'literal', value: integerValue(node.spelling), start, end };
+      return { kind: 'literal', value: constantIn(node), start, end };
     case 'this':
       return { kind: 'this', start, end };
     case 'parenthesized_expression':
@@ -103,15 +92,6 @@ export function lowerExpression(node: SyntaxNode): Expression {
 
 export function lowerArguments(list: SyntaxNode | undefined): Expression[] {
   return list?.children.map(lowerExpression) ?? [];
-}
-
-export function constantIn(node: SyntaxNode): number | undefined {
-  return CONSTANTS.get(node.text) ?? (node.type === 'number_literal' ? integerValue(node.spelling) : undefined);
-}
-
-export function integerValue(spelling: string): number | undefined {
-  const value = Number(spelling.replace(/[ul]+$/i, ''));
-  return Number.isInteger(value) ? value : undefined;
 }
 
 function lowerCall(node: SyntaxNode): Expression {

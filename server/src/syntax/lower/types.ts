@@ -1,6 +1,6 @@
 import { plainType, typeWith, type Name, type Parameter, type Type } from '../model';
 import type { SyntaxNode } from '../syntax-node';
-import { constantIn } from './expressions';
+import { constantIn } from './constants';
 
 /** The parts of a qualified name, without template arguments, and the node of the last. */
 export function nameParts(node: SyntaxNode): { parts: string[]; last: SyntaxNode } {
