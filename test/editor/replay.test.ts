@@ -46,6 +46,8 @@ describeInEditor('replay in VS Code', (editor) => {
   it('replays a trace that is opened, and keeps the timeline and the Call Stack in step', async () => {
     const folder = scratchFolder({ 'orders.cpp': readFileSync(example), 'run.unwind': readFileSync(serviceTrace()) });
     await editor.open(folder, 'orders.cpp');
+    // Until the extension is known, VS Code takes a trace for any binary file.
+    await editor.page.locator('[id="status.languageStatus"][aria-label*="finding"]').waitFor();
     await editor.page.locator('.explorer-item', { hasText: 'run.unwind' }).click();
     const timeline = timelineOf(editor);
     await eventually(async () => assert.match((await timeline.groups())[0], /^1 suspect \(inferred\) ?rethrow/));
