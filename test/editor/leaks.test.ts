@@ -24,6 +24,8 @@ function folderWithSleeper() {
 describeInEditor('leaks in VS Code', (editor) => {
   const seeLinesFrom = (source: string, expected: number[]) =>
     eventually(async () => {
+      // A replay's timeline may take the panel at any moment.
+      await editor.showProblems();
       const lineOf = (row: string) => new RegExp(`landingpad ${source} \\[Ln (\\d+)`).exec(row)?.[1] ?? [];
       assert.deepEqual((await editor.problems()).flatMap(lineOf).map(Number), expected);
     });
@@ -33,7 +35,6 @@ describeInEditor('leaks in VS Code', (editor) => {
     await editor.open(folder, notes);
     await editor.startDebugging(notesLaunch);
     await eventually(async () => assert.match((await editor.callStack())[0], /^CNotebook::StoreL/));
-    await editor.showProblems();
     await seeLinesFrom('replay', [allocationLine]);
 
     await editor.goToProblem('landingpad replay');
@@ -49,14 +50,12 @@ describeInEditor('leaks in VS Code', (editor) => {
     await editor.runCommand(sweepCommand);
     await editor.pick(notesLaunch);
     await editor.seeNotification(/^The sweep found 1 failure in \d+ runs/);
-    await editor.showProblems();
     await seeLinesFrom('sweep', [allocationLine]);
 
     await editor.goToProblem('landingpad sweep');
     await editor.applyFix('Replay the leak');
     await eventually(async () => assert.match((await editor.callStack())[0], /^CNotebook::StoreL/));
 
-    await editor.showProblems();
     await seeLinesFrom('sweep', [allocationLine]);
     appendFileSync(path.join(folder, notes), '\n');
     await seeLinesFrom('sweep', []);
