@@ -78,14 +78,18 @@ export class Folder {
     else this.workspace.load(file);
   }
 
-  /** A folder that comes or goes is announced without its files, so the list is made again. */
+  /**
+   * A folder that comes or goes is announced without its files, so the list is made again. So it is when an unknown
+   * source changes: it may have been made before the editor began to watch.
+   */
   async follow(changed: readonly string[], hasListChanged: boolean): Promise<void> {
     const { workspace } = this;
     const before = new Set(this.sources);
-    if (hasListChanged && this.isIndexed) this.sources = await workspace.list(workspace.project.root);
+    const touched = new Set(changed.filter((file) => isSource(file) && !workspace.isExcluded(file)));
+    if (this.isIndexed && (hasListChanged || [...touched].some((file) => !before.has(file))))
+      this.sources = await workspace.list(workspace.project.root);
     const after = new Set(this.sources);
     for (const file of before) if (!after.has(file) && !workspace.overlays.has(file)) workspace.project.remove(file);
-    const touched = new Set(changed.filter(isSource));
     for (const file of after) {
       if (before.has(file) && !touched.has(file)) continue;
       workspace.load(file);

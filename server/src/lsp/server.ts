@@ -49,6 +49,8 @@ class Server {
   private readonly folders: Folders;
   private readonly editor: Editor;
   private readonly publisher: Publisher;
+  /** Changes on disk are followed in turn, so that an older list of files never replaces a newer one. */
+  private following = Promise.resolve();
 
   constructor(
     private readonly connection: Connection,
@@ -73,7 +75,9 @@ class Server {
     });
     connection.onCodeAction((request) => this.codeActions(request));
     connection.onDidChangeConfiguration(() => this.restart());
-    connection.onDidChangeWatchedFiles(({ changes }) => this.logFailure(this.followDisk(changes)));
+    connection.onDidChangeWatchedFiles(({ changes }) => {
+      this.following = this.following.then(() => this.followDisk(changes)).catch(this.log);
+    });
     documents.onDidChangeContent(({ document }) => this.publisher.schedule(pathOf(document.uri)));
     documents.onDidClose(({ document }) => this.logFailure(this.close(document.uri)));
   }
@@ -150,6 +154,8 @@ class Server {
   }
 
   private logFailure(work: Promise<unknown>): void {
-    work.catch((error: unknown) => this.connection.console.error(describeError(error)));
+    work.catch(this.log);
   }
+
+  private readonly log = (error: unknown): void => this.connection.console.error(describeError(error));
 }

@@ -39,4 +39,12 @@ describe('the diagnostics of a whole workspace', () => {
     await editor.notify('workspace/didChangeConfiguration', { settings: null });
     assert.deepEqual(await reported(), ['log.cpp']);
   });
+
+  it('take in a file whose creation was never announced, once it changes', async () => {
+    editor = await LanguageClient.start(scratchFolder({ 'a.cpp': LEAK }));
+    assert.deepEqual(await reported(), ['a.cpp']);
+    writeFileSync(path.join(editor.root, 'early.cpp'), LEAK);
+    await editor.announce('early.cpp', 'changed');
+    await editor.shows('early.cpp', ['unpushed-allocation']);
+  });
 });
