@@ -28,8 +28,9 @@ describeInEditor('crash logs in VS Code', (editor) => {
     eventually(async () => assert.deepEqual(await editor.callStack(), expected));
   const seeCursor = (expected: string) => eventually(async () => assert.equal(await editor.cursor(), expected));
 
+  before(() => editor.open(scratchFolder({ 'src/shelf.cpp': shelf, 'report.txt': report }), 'src/shelf.cpp'));
+
   it("opens a file, and leads from another machine's paths into the workspace", async () => {
-    await editor.open(scratchFolder({ 'src/shelf.cpp': shelf, 'report.txt': report }), 'src/shelf.cpp');
     await editor.openFile('report.txt');
     await editor.runCommand('Landingpad: Open as a Crash Log');
     await seeCallStack('CShelf::SortL', 'CShelf::DustL (found by name)');
@@ -42,10 +43,11 @@ describeInEditor('crash logs in VS Code', (editor) => {
     await editor.runCommand('Landingpad: Open the Selection as a Crash Log');
     await seeCallStack('CShelf::DustL (found by name)');
     await seeCursor('shelf.cpp 9');
+    await editor.pressDebugButton('Stop');
+    await editor.openFile('report.txt');
   });
 
   it('opens a panic from the clipboard, and offers the findings that would cause it', async () => {
-    await editor.open(scratchFolder({ 'shelf.cpp': shelf }), 'shelf.cpp');
     await editor.page.evaluate("navigator.clipboard.writeText('Thread Shelf::Main Panic E32USER-CBase 71')");
     await editor.runCommand('Landingpad: Open the Clipboard as a Crash Log');
     await editor.seeNotification(/^1 finding in the workspace would cause E32USER-CBase 71/);

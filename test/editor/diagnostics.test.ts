@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { copyOfExamples, eventually } from './editor';
 import { allocationLine, assertPushed, notes, pushFix } from './notes-example';
@@ -13,9 +13,12 @@ describeInEditor('diagnostics in VS Code', (editor) => {
       assert.deepEqual(rules.sort(), expected);
     });
 
-  beforeEach(async () => {
+  before(async () => {
     folder = copyOfExamples('leak');
     await editor.open(folder, notes);
+    await editor.waitUntilWatched(folder);
+  });
+  beforeEach(async () => {
     await editor.showProblems();
     await seeRules('missing-l', 'unpushed-allocation');
   });
@@ -29,6 +32,11 @@ describeInEditor('diagnostics in VS Code', (editor) => {
     await seeRules('missing-l');
     await editor.save();
     assertPushed(folder);
+
+    await editor.openFile('notes.cpp');
+    await editor.page.keyboard.press('Control+Z');
+    await seeRules('missing-l', 'unpushed-allocation');
+    await editor.save();
   });
 
   it('follows a setting of the editor, until landingpad.json says otherwise', async () => {
@@ -51,5 +59,8 @@ describeInEditor('diagnostics in VS Code', (editor) => {
     await eventually(async () => assert.match((await editor.texts('.output-view'))[0], /started[^]*exited[^]*started/));
     await editor.showProblems();
     await seeRules('missing-l', 'missing-l', 'unpushed-allocation');
+
+    rmSync(path.join(folder, 'late.cpp'));
+    await seeRules('missing-l', 'unpushed-allocation');
   });
 });

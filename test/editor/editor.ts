@@ -1,6 +1,6 @@
 /** Drives VS Code in Chromium, through the keys and the page that a person has. */
 import assert from 'node:assert/strict';
-import { cpSync, mkdirSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { chromium, type Browser, type Page } from 'playwright-core';
@@ -72,6 +72,16 @@ export class Editor {
     await this.page.goto(`${origin}/?${new URLSearchParams({ folder, payload })}`);
     // Keywords get their colour once the extensions are known.
     await this.page.locator('.editor-instance .view-line [class^=mtk]:not(.mtk1)').first().waitFor();
+  }
+
+  /** VS Code begins to watch a folder seconds after it has opened it, and never learns what changed until then. */
+  async waitUntilWatched(folder: string) {
+    await this.page.locator('.explorer-item').first().waitFor();
+    let markers = 0;
+    await eventually(async () => {
+      writeFileSync(path.join(folder, `marker-${++markers}`), '');
+      await this.page.locator('.explorer-item', { hasText: 'marker-' }).first().waitFor({ timeout: 2000 });
+    });
   }
 
   async screenshot(file: string) {

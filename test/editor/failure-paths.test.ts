@@ -41,6 +41,7 @@ describeInEditor('failure paths in VS Code', (editor) => {
   before(async () => {
     folder = scratchFolder({ 'parser.cpp': parser, 'callers.cpp': callers, '.vscode/settings.json': '{}' });
     await editor.open(folder, 'callers.cpp');
+    await editor.waitUntilWatched(folder);
   });
   beforeEach(() => editor.openFile('callers.cpp'));
 

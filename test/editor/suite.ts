@@ -1,7 +1,7 @@
 import { installedPath } from '../../common/installation';
 import { Editor } from './editor';
 
-/** Suites share it, since each test opens a new window with a browser profile and a folder of its own. */
+/** Suites share it, since each opens a new window with a browser profile and a folder of its own. */
 const shared = new Editor();
 let sharedStart: Promise<void> | undefined;
 after(() => shared.stop());
