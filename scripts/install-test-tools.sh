@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what `npm run test:toolchains` and `npm run test:editor` run, on Debian. It leaves alone what is there.
+# Installs the programs that the tests outside `npm test` run, on Debian. It leaves alone what is there.
 set -euo pipefail
 
 debian_packages=(

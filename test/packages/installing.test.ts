@@ -1,18 +1,21 @@
 import assert from 'node:assert/strict';
 import { execFile, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, realpathSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { installedPath } from '../../common/installation';
 import { bin, version } from '../../package.json';
+import { installExtension } from '../editor/code-server';
 import { LEAK } from '../support/check';
 import { Debugger } from '../support/debugger';
 import { compile, example, lineOf, programSource, recorderEnv } from '../support/recording';
 import { scratchFolder } from '../support/scratch';
-import { installExtension } from './code-server';
 
-const run = (cwd: string, program: string, ...args: string[]) => promisify(execFile)(program, args, { cwd });
+// npm passes its own options on to the tests, and this one would keep it from building the package.
+const npmEnv = { ...process.env, npm_config_ignore_scripts: undefined };
+const run = (cwd: string, program: string, ...args: string[]) =>
+  promisify(execFile)(program, args, { cwd, env: npmEnv });
 
 function spacedFolder(files: Record<string, string>) {
   const inside = Object.entries(files).map(([name, text]) => [`my files/${name}`, text]);
@@ -28,12 +31,17 @@ async function npmInstall(source: string, ...options: string[]) {
   return [path.join(project, 'node_modules', '.bin', 'landingpad')];
 }
 
-/** A repository of the working tree, since the checkout's own lacks what is not yet committed. */
-async function repository() {
+async function copyOfWorkingTree() {
   const folder = scratchFolder();
   const { stdout } = await run(installedPath(), 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
   for (const name of stdout.split('\0'))
     if (name !== '' && existsSync(installedPath(name))) cpSync(installedPath(name), path.join(folder, name));
+  return folder;
+}
+
+/** The checkout's own lacks what is not yet committed. */
+async function repository() {
+  const folder = await copyOfWorkingTree();
   await run(folder, 'git', 'init');
   await run(folder, 'git', 'add', '.');
   await run(folder, 'git', '-c', 'user.name=test', '-c', 'user.email=', 'commit', '--message', 'Test');
@@ -48,8 +56,10 @@ const installers = {
     return [process.execPath, path.join(extensions, name, bin.landingpad)];
   },
   async 'the tarball'() {
-    const folder = scratchFolder();
-    await run(folder, 'npm', 'pack', '--offline', installedPath());
+    // Packing rebuilds dist/, which other tests may be running.
+    const folder = await copyOfWorkingTree();
+    symlinkSync(installedPath('node_modules'), path.join(folder, 'node_modules'));
+    await run(folder, 'npm', 'pack', '--offline');
     return npmInstall(path.join(folder, `landingpad-${version}.tgz`), '--offline');
   },
   async 'a git URL'() {
