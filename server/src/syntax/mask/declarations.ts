@@ -16,6 +16,8 @@ export function maskDeclaration(list: TokenList, index: number): void {
   else if (list.is(index - 1, 'operator') && list.is(index + 1, ')', ']')) joinBrackets(list, index);
   else if (list.is(index - 2, 'operator') && list.is(index + 1, ']')) joinBrackets(list, index);
   else if (list.is(index, 'inline') && list.is(index + 1, 'friend')) list.hide(index);
+  // The grammar wants a name for a pointer that has a default.
+  else if (list.is(index, '*', '&') && list.is(index + 1, '=')) list.append(index, ' unnamed_');
   // The parentheses keep off the macros of Windows.
   else if (
     list.is(index, '(') &&
@@ -68,6 +70,9 @@ function maskMacro(list: TokenList, index: number): void {
   } else if (startsDeclaration && close >= 0 && list.is(close + 1, '{')) {
     // A macro that stands for a function's head, as test frameworks have. Its arguments may be anything.
     list.hide(index + 2, close - 1);
+  } else if (isFirst && close >= 0 && list.is(close + 1, '*')) {
+    // A macro that makes a type, such as `STACK_OF(X509)`.
+    list.hide(index + 1, close);
   } else if (startsDeclaration && standsAlone(list, index, last)) {
     list.hide(index, last);
   } else if (['class', 'struct'].includes(before) && list.isWord(last + 1) && !list.is(last + 1, 'final')) {
@@ -120,7 +125,9 @@ function followsParameter(list: TokenList, index: number): boolean {
 
 function standsAlone(list: TokenList, index: number, last: number): boolean {
   if (list.is(last + 1, ',', ':', '{', '=', '::', '*', '&')) return false;
-  return list.startsLine(last + 1) || list.is(last + 1, ';', '}') || (last > index && list.isMacro(last + 1));
+  return (
+    list.startsLine(last + 1) || list.is(last + 1, ';', '}', 'template') || (last > index && list.isMacro(last + 1))
+  );
 }
 
 function isAfterParameters(list: TokenList, index: number): boolean {

@@ -1,8 +1,9 @@
 import type { Span } from '../model';
 import type { Token } from '../tokens';
 import { maskDeclaration, maskDecoration } from './declarations';
+import { maskNewPointerArray } from './grammar-gaps';
 import { findBodies, standsApart } from './outline';
-import { maskNewPointerArray, maskStatement } from './statements';
+import { maskStatement } from './statements';
 import { maskJoinedString } from './strings';
 import { TokenList } from './token-list';
 

@@ -1,4 +1,5 @@
 // Rewrites for what stands inside function bodies.
+import { maskGrammarGap } from './grammar-gaps';
 import { maskMacroCall } from './macro-calls';
 import type { TokenList } from './token-list';
 import { skipType } from './type-names';
@@ -19,7 +20,7 @@ const NOT_A_TYPE = /^(return|else|new|delete|throw|case|goto|do|emit|extern|type
 const SPECIFIER = /^(const|constexpr|static|volatile|register|thread_local|struct|enum|union|class|unsigned|signed)$/;
 
 export function maskStatement(list: TokenList, index: number): void {
-  if (!list.isWord(index)) return;
+  if (!list.isWord(index) || maskGrammarGap(list, index)) return;
   const text = list.text(index);
   const keyword = KEYWORDS.get(text);
   const isVariable = text === 'forever' && (!startsStatement(list, index) || list.is(index + 1, '=', '.'));
@@ -29,13 +30,8 @@ export function maskStatement(list: TokenList, index: number): void {
   else if (text === 'foreach' || text === 'Q_FOREACH' || text === 'BOOST_FOREACH') maskForeach(list, index);
   else if (text === 'asm' || text === '_asm' || text === '__asm' || text === '__asm__') maskAssembly(list, index);
   else if (text === 'static' && list.isMacro(index + 1) && list.is(index + 2, '(')) list.replace(index, index, ';');
-  else if (text === 'typename' || (text === 'template' && list.is(index - 1, '.', '->', '::'))) list.hide(index);
-  // The grammar takes `[] *` for the start of a lambda.
-  else if (text === 'delete' && list.is(index + 1, '[') && list.is(index + 3, '*'))
-    list.replace(index + 3, index + 3, '+');
-  else if (text === 'enum' && list.is(index + 1, ':')) list.append(index, ' Unnamed');
-  else if (text === 'operator') maskOperatorCall(list, index);
-  else if (decoratesVariable(list, index)) list.hide(index);
+  else if ((text === 'if' || text === 'while') && list.isMacro(index + 1)) maskMacroCondition(list, index + 1);
+  else if (decoratesVariable(list, index) || standsForCast(list, index)) list.hide(index);
   else {
     const atStart = startsStatement(list, index);
     if (!atStart || !maskParenthesisedInitializer(list, index)) maskMacroCall(list, index, atStart);
@@ -69,6 +65,21 @@ function decoratesVariable(list: TokenList, index: number): boolean {
   return followsType && list.is(index + 2, '=', ';');
 }
 
+/** `BAD_CAST name` or `(AS_TEXT name.data())`, but not `(DWORD count)`. */
+function standsForCast(list: TokenList, index: number): boolean {
+  if (!list.isWord(index + 1) || !list.is(index - 1, '(', ',', '=', 'return') || !list.isMacro(index)) return false;
+  return list.text(index).endsWith('CAST') || list.is(index + 2, '.', '->');
+}
+
+/** In `if LIB_CONSTEXPR (…)` the macro is a keyword, and in `if FAILED(…)` it brings the parentheses. */
+function maskMacroCondition(list: TokenList, macro: number): void {
+  const close = list.callEnd(macro);
+  if (close < 0) return;
+  if (list.text(macro).includes('CONSTEXPR')) return list.hide(macro);
+  list.append(macro - 1, '(');
+  list.append(close, ')');
+}
+
 /** Macros stand for `try` and `catch` in code that also builds without exceptions. Such a handler may take anything. */
 function maskTry(list: TokenList, index: number): void {
   const close = list.partner(index + 1);
@@ -93,19 +104,6 @@ function maskAssembly(list: TokenList, index: number): void {
   if (list.is(last + 1, '(', '{')) last = Math.max(last, list.partner(last + 1));
   else while (!list.startsLine(last + 1)) last++;
   list.replace(index, last, ';');
-}
-
-/** The grammar misreads `new T*[n]`. */
-export function maskNewPointerArray(list: TokenList, index: number): void {
-  const type = Math.max(index, list.callEnd(index)) + 1;
-  const end = skipType(list, type);
-  if (list.is(end - 1, '*') && list.is(end, '[')) list.replace(type, end - 1, 'TAny');
-}
-
-function maskOperatorCall(list: TokenList, index: number): void {
-  let last = list.is(index + 1, '(') ? index + 2 : index + 1;
-  while (last < index + 6 && !list.is(last + 1, '(')) last++;
-  if (list.is(last + 1, '(')) list.replace(index, last, 'operator_');
 }
 
 /** `TInt n(CountL());` would be read as the declaration of a function, which hides the call. */

@@ -1,12 +1,17 @@
 import type { TokenList } from './token-list';
 
+/** The macros of `<cinttypes>`, such as `PRIu64`, are not all capitals. */
+const INTEGER_FORMAT = /^(PRI|SCN)[diouxb]/;
+
 /** Makes one string of its pieces, some of which may be macros: `PREFIX "found"`, or `_T("not ") _T("found")`. */
 export function maskJoinedString(list: TokenList, index: number): boolean {
   const firstEnd = list.isString(index) ? index : wrappedStringEnd(list, index);
   if (firstEnd < 0 || list.is(index - 1, 'extern')) return false;
   let last = firstEnd;
   while (pieceEnd(list, last + 1) >= 0) last = pieceEnd(list, last + 1);
-  if (list.isString(index)) list.replace(list.isMacro(index - 1) ? index - 1 : index, last, '""');
+  // A keyword argument, `"size"_a = 1`, is assigned to, which the grammar allows no string.
+  if (list.isString(index) && list.is(last + 1, '=')) list.replace(index, last, 'keyword_');
+  else if (list.isString(index)) list.replace(list.isMacro(index - 1) ? index - 1 : index, last, '""');
   // Outside an expression, these are statements that lack their semicolons.
   else if (last > firstEnd && list.is(index - 1, '(', ',', '=', '+', '+=', '<<', '?', 'return'))
     list.replace(index, last, '""');
@@ -16,7 +21,8 @@ export function maskJoinedString(list: TokenList, index: number): boolean {
 
 /** The last index of the piece that begins at `index`, or -1. */
 function pieceEnd(list: TokenList, index: number): number {
-  const isOneToken = list.isString(index) || (list.isMacro(index) && !list.is(index + 1, '('));
+  const isMacro = list.isMacro(index) || INTEGER_FORMAT.test(list.text(index));
+  const isOneToken = list.isString(index) || (isMacro && !list.is(index + 1, '('));
   return isOneToken ? index : wrappedStringEnd(list, index);
 }
 
