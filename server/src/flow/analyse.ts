@@ -73,7 +73,7 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
   const summaryOf = (call: CallOperation): Summary => remember(summaries, call, workOut);
 
   const reach = computeReach(graph, names, summaryOf);
-  const exploration = explore(graph, names, summaryOf, reach.throws);
+  const exploration = explore(graph, names, summaryOf, reach.likelyThrows);
   const { journal, isComplete } = exploration;
   const skipped = whySkipped(model, graph, isComplete);
 

@@ -4,7 +4,8 @@ import { isMacroName } from '../syntax/tokens';
 import type { CallOperation } from './graph';
 import type { FunctionId } from './names';
 import { isHandle, isInterface, isPointer, speaksOfCleanupStack, speaksOfCreating, suffixOf } from './naming';
-import { numberOf } from './scalars';
+import { admits } from './quieting';
+import { numberOf, type Constant } from './scalars';
 import { effectOfSuffix } from './summarize';
 import {
   commonBuilds,
@@ -30,7 +31,7 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
     ids
       .map(lookUp)
       .filter((body) => body !== undefined)
-      .map((body) => givenArguments(body, call));
+      .map((body) => givenArguments(body, call, lookUp));
   const overloads = bodiesOf(callee.definitions);
   const overrides = bodiesOf(callee.overrides);
   const bodies = [...overloads, ...overrides];
@@ -47,7 +48,10 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
     const shared = first.filter((item) => others.every((other) => other.includes(item)));
     return [...new Set([...shared, ...overrides.flatMap(of)])].sort();
   };
-  return { ...summary, throws: known(({ throws }) => throws), traits: known(({ traits }) => traits), ...callee.stated };
+  const throws = known((body) => body.throws);
+  const likely = known((body) => body.throws.filter((type) => !body.refusals.includes(type)));
+  const refusals = throws.filter((type) => !likely.includes(type));
+  return { ...summary, throws, refusals, traits: known(({ traits }) => traits), ...callee.stated };
 }
 
 function overlaid(summary: Summary, known: Partial<Summary> | undefined): Summary {
@@ -58,13 +62,20 @@ function ifAllLeave(bodies: Summary[]): Summary[] {
   return bodies.every(({ leaves }) => leaves !== 'never') ? bodies : [];
 }
 
-function givenArguments(body: Summary, { args, callee }: CallOperation): Summary {
-  const isQuiet = body.quietWith.some(({ index, value }) => {
-    if (index >= args.length) return callee.parameters?.[index]?.usual === value;
+function givenArguments(body: Summary, { args, callee }: CallOperation, lookUp: SummaryLookup): Summary {
+  const constantAt = (index: number): Constant | undefined => {
+    if (index >= args.length) return callee.parameters?.[index]?.usual;
     const given = args[index]?.constant;
-    return given && (numberOf(given) ?? given.is) === value;
-  });
-  return isQuiet ? { ...body, leaves: 'never', throws: [] } : body;
+    return given && (numberOf(given) ?? given.is);
+  };
+  const mayBeNull = (index: number): boolean => {
+    const { place, form } = args[index] ?? {};
+    const sources = form === 'value' && place?.isExamined === false ? place.source?.definitions : undefined;
+    return constantAt(index) === 0 || sources?.some((id) => lookUp(id)?.canReturnNull) === true;
+  };
+  if (body.quietWith.some((quiet) => admits(quiet, constantAt(quiet.index))))
+    return { ...body, leaves: 'never', throws: [] };
+  return body.refusesNull.some(mayBeNull) ? { ...body, refusals: [] } : body;
 }
 
 function summaryOfName(call: CallOperation): Summary {

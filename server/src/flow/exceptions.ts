@@ -27,6 +27,8 @@ export interface Throw {
   readonly stop?: Stop;
   /** Of a rethrow: the throw that its handler caught. */
   readonly origin?: Throw;
+  /** Its callee throws it only to refuse a wrong call, and nothing shows that this one is wrong. */
+  readonly isUnlikely: boolean;
 }
 
 /** `nodes` are in source order, so what reaches a handler is known before its own rethrow is met. */
@@ -38,12 +40,13 @@ export function followThrows(
   const throws: Throw[] = [];
   const caught = new Map<Handler, Map<string, Throw>>();
   const add = (node: Node, type: string, origin?: Throw): void => {
-    const thrown = { node, type, origin, stop: stopOf(node.barrier, type, names) };
+    const isUnlikely = origin?.isUnlikely ?? summaryAt(node)?.refusals.includes(type) ?? false;
+    const thrown = { node, type, origin, isUnlikely, stop: stopOf(node.barrier, type, names) };
     const handler = thrown.stop?.catch?.handler;
     throws.push(thrown);
     if (!handler || thrown.stop?.isDoubtful) return;
     const byType = caught.get(handler) ?? new Map<string, Throw>();
-    if (!byType.has(type)) caught.set(handler, byType.set(type, thrown));
+    if (byType.get(type)?.isUnlikely !== false) caught.set(handler, byType.set(type, thrown));
   };
 
   for (const node of nodes) {
@@ -61,7 +64,7 @@ export function followThrows(
 function possibleAt({ operation }: Node, summary: Summary | undefined): readonly string[] {
   if (!summary || summary.throws.length === 0 || operation.kind !== 'call' || isAssertion(operation.callee.name))
     return NONE;
-  const hasPattern = operation.args.some(({ isPattern }) => isPattern);
+  const hasPattern = operation.args.some(({ literal }) => literal === 'pattern');
   return hasPattern ? summary.throws.filter((type) => !REFUSAL_OF_TEXT.test(type)) : summary.throws;
 }
 

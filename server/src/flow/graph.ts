@@ -5,7 +5,7 @@
 //   enter-trap ──> call ──> exit-trap ──> error = 0 ──┐
 //                   ┆ landing                         ├──>
 //                   └┄┄┄┄┄> trapped ────> error < 0 ──┘
-import type { BuildCondition, Call, Handler, Lambda, Name, New, Span, Statement, Type } from '../syntax/model';
+import type { BuildCondition, Call, Handler, Lambda, Name, New, Span, Statement, Text, Type } from '../syntax/model';
 import type { Callee } from './names';
 import type { Scalar } from './scalars';
 
@@ -45,6 +45,8 @@ export interface Place {
   hasRoom: boolean;
   /** Its destructor pops an item that its constructor did not push. */
   isScopeGuard: boolean;
+  /** The function whose result it was last given. */
+  source?: Callee;
   /** What a call of it runs. */
   callable?: Callable;
   /** Of a constant, its value; of an array, its size in bytes. */
@@ -67,7 +69,8 @@ export interface Operand {
   /** `x`, `&x` or `*x`. */
   readonly form: 'value' | 'address' | 'pointee';
   readonly constant?: Scalar;
-  readonly isPattern?: boolean;
+  /** Of a string that is written out: what sort of text it is. */
+  readonly literal?: Text;
   readonly callable?: Callable;
 }
 
@@ -200,6 +203,8 @@ export interface Graph {
   readonly parameters: readonly (Place | undefined)[];
   readonly locals: readonly Place[];
   readonly barriers: readonly Barrier[];
+  /** The ways out of a `switch` that no proper value of its enumeration takes. */
+  readonly strayTurns: ReadonlySet<Node>;
   /** Uses a macro, or calls through a pointer, whose meaning is unknown. */
   readonly hasBlindSpots: boolean;
   /** Some macro lies past the limits of expansion. */

@@ -1,5 +1,5 @@
 // What the flow analysis asks of the project.
-import type { Expression, Field, FunctionModel, Macro, Parameter, Type } from '../syntax/model';
+import type { Expression, Field, FunctionModel, Macro, Name, Parameter, Type } from '../syntax/model';
 import type { Summary } from './summary';
 
 /** Names a definition, and stays the same while its body is edited. */
@@ -66,6 +66,9 @@ export interface Names {
   macros(name: string): readonly Macro[];
   isDefined(name: string): boolean | undefined;
   isClass(name: string): boolean;
+  isEnumerator(name: Name): boolean;
+  /** Whether these are all the values of some enumeration, its sentinels aside. */
+  coversEnumeration(values: ReadonlySet<string>): boolean;
   lineage(className: string): Lineage;
   expandAlias(type: Type): Type;
   /** What a named constant or a macro stands for. */

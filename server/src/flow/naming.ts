@@ -45,6 +45,12 @@ export function isAssertion(name: string): boolean {
   return /assert|bugcheck|check_ptr|unreachable|internal_?error/i.test(name);
 }
 
+/** A value of an enumeration that stands for none of the others, or counts them. */
+export function isSentinel(name: string): boolean {
+  const lastWord = name.split(/_|(?<=[a-z]|^[Ek])(?=[A-Z][a-z])/).at(-1) ?? '';
+  return /^(unknown|invalid|undefined|count|last|max)$/i.test(lastWord);
+}
+
 export function isPointer(type: Type | undefined): boolean {
   return type !== undefined && type.pointers > 0 && !type.isArray;
 }

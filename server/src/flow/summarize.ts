@@ -1,5 +1,6 @@
 // From what a function's paths showed, to what its callers need to know.
 import type { BuildCondition, FunctionModel } from '../syntax/model';
+import type { Throw } from './exceptions';
 import { isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from './graph';
 import type { Exploration } from './interpret/explore';
 import type { Return } from './interpret/journal';
@@ -33,12 +34,16 @@ export function summarize(evidence: Evidence): Summary {
   const { model, graph, reach, exploration } = evidence;
   const returns = exploration?.journal.returns ?? [];
   const mayPopCallers = exploration?.journal.popsCallersItem === true;
+  const throws = evidence.isNoexcept ? [] : escapingTypes(reach.throws);
+  const likely = escapingTypes(reach.throws.filter((thrown) => !reach.refusals.has(thrown)));
   return {
     leaves: reach.leaves.length === 0 ? 'never' : reach.returns ? 'maybe' : 'always',
     leavesIn: commonBuilds(reach.leaves.map(({ site }) => site.builds)),
     leavesFromQt: reach.leaves.length > 0 && (evidence.isOfQtClass || reach.leaves.every(({ isFromQt }) => isFromQt)),
     returns: reach.returns,
-    throws: evidence.isNoexcept ? [] : escapingTypes(reach),
+    throws,
+    refusals: throws.filter((type) => !likely.includes(type)),
+    refusesNull: reach.refusesNull,
     traits: traitsOf(evidence),
     stack: stackEffects(model, returns, mayPopCallers),
     mayPopCallers,
@@ -46,6 +51,7 @@ export function summarize(evidence: Evidence): Summary {
     result: resultOwnership(returns),
     isNeverNull:
       returns.length > 0 && isPointer(model.returns) && returns.every(({ value }) => (value.signs & ZERO) === 0),
+    canReturnNull: returns.some(({ exit }) => exit.returnsNull),
     receiver: exploration && receiverUse(exploration, graph.self),
     args: exploration
       ? graph.parameters.map((place) =>
@@ -60,7 +66,7 @@ export function summarize(evidence: Evidence): Summary {
 }
 
 /** Callers are not told of a throw that is there only if the build turns some option on. A compiler's own names are none. */
-function escapingTypes({ throws }: Reach): string[] {
+function escapingTypes(throws: readonly Throw[]): string[] {
   const isOption = ({ test, holds }: BuildCondition): boolean => holds && /^[A-Za-z]\w*$/.test(test);
   const escaping = throws.filter(({ stop, node }) => !stop && !node.site.builds.some(isOption));
   return [...new Set(escaping.map(({ type }) => type))].sort();

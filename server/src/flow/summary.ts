@@ -46,7 +46,9 @@ export type Trait = (typeof TRAITS)[number];
 
 export interface Argument {
   readonly index: number;
-  readonly value: Constant;
+  /** Or else any named constant but those in `except`. */
+  readonly value?: Constant;
+  readonly except?: readonly Constant[];
 }
 
 export interface Summary {
@@ -58,6 +60,10 @@ export interface Summary {
   readonly returns: boolean;
   /** The types of the C++ exceptions that are known to escape. */
   readonly throws: readonly string[];
+  /** Those of them that only a wrong call or a broken program can bring about. */
+  readonly refusals: readonly string[];
+  /** The indices of the pointers that it refuses if they are null. */
+  readonly refusesNull: readonly number[];
   readonly traits: readonly Trait[];
   /** The ways in which it can change the cleanup stack; none if that is unknown. */
   readonly stack: readonly StackEffect[];
@@ -68,6 +74,8 @@ export interface Summary {
   /** Who owns what it returns. `presumed` is `owned` on the strength of a name alone. */
   readonly result: 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
   readonly isNeverNull: boolean;
+  /** Some path returns a null pointer in so many words. */
+  readonly canReturnNull: boolean;
   /** Absent where nothing is known, and the conventions apply. */
   readonly receiver?: Use;
   readonly args: readonly (Use | undefined)[];
@@ -85,12 +93,15 @@ export const QUIET: Summary = {
   leavesFromQt: false,
   returns: true,
   throws: [],
+  refusals: [],
+  refusesNull: [],
   traits: [],
   stack: [NO_EFFECT],
   mayPopCallers: false,
   quietWith: [],
   result: 'unknown',
   isNeverNull: false,
+  canReturnNull: false,
   receiver: undefined,
   args: [],
   needsCleanupStack: false,

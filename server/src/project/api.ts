@@ -101,7 +101,10 @@ function toSummary(entry: ApiEntry): Partial<Summary> {
       leavesFromQt: false,
     }),
     ...((entry.noReturn === true || leaves === 'always') && { returns: false }),
-    ...(entry.throws !== undefined && { throws: [entry.throws].flat().map((type) => type.replace(/.*::/, '')) }),
+    ...(entry.throws !== undefined && {
+      throws: [entry.throws].flat().map((type) => type.replace(/.*::/, '')),
+      refusals: [],
+    }),
     ...(entry.does && { traits: entry.does }),
     ...(entry.returns && { result: entry.returns }),
     ...(entry.neverNull !== undefined && { isNeverNull: entry.neverNull }),

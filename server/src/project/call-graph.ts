@@ -52,9 +52,11 @@ export function fullLeaveChain(project: Project, callee: Callee): Link[] {
 }
 
 export function throwChain(project: Project, callee: Callee, type: string): Link[] {
-  return chainFrom(project, callee, ({ throws }) =>
-    throws.filter((thrown) => !thrown.stop && thrown.type === type).map((thrown) => firstThrow(thrown).node),
-  );
+  return chainFrom(project, callee, ({ throws, refusals }) => {
+    const escaping = throws.filter((thrown) => !thrown.stop && thrown.type === type);
+    const likely = escaping.filter((thrown) => !refusals.has(thrown));
+    return (likely.length > 0 ? likely : escaping).map((thrown) => firstThrow(thrown).node);
+  });
 }
 
 export function traitChain(project: Project, callee: Callee, trait: Trait): Link[] {

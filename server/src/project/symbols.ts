@@ -1,6 +1,7 @@
 import { STARTING_WORDS } from '../flow/build/starts';
 import type { FunctionId } from '../flow/names';
-import { ownerOf, type ClassModel, type Field, type Macro, type Signature } from '../syntax/model';
+import { isSentinel } from '../flow/naming';
+import { ownerOf, type ClassModel, type Enumeration, type Field, type Macro, type Signature } from '../syntax/model';
 import { Definition, meaningOf } from './definition';
 import type { SourceFile } from './source-file';
 
@@ -14,6 +15,8 @@ interface Tables {
   readonly class: Entry<ClassModel>;
   /** By the name of a base. */
   readonly subclass: Entry<ClassModel>;
+  /** By its name, and by its first value that is no sentinel: a `switch` that covers it must name that one. */
+  readonly enumeration: Entry<Enumeration>;
   readonly alias: Entry<Field>;
   readonly global: Entry<Field>;
   /** These two by their owner too. */
@@ -107,6 +110,11 @@ function rowsOf({ path: file, model, definitions }: SourceFile): Row[] {
       row('class', type.name, type),
       ...type.bases.map((base) => row('subclass', base.name, type)),
     ]),
+    ...model.enumerations.flatMap((enumeration) =>
+      [enumeration.name, enumeration.values.find((value) => !isSentinel(value))].flatMap((name) =>
+        name ? row('enumeration', name, enumeration) : [],
+      ),
+    ),
     ...model.aliases.map((alias) => row('alias', alias.name.name, alias)),
     ...model.globals.map((global) => row('global', global.name.name, global)),
     ...model.prototypes.map((signature) => row('prototype', signature.name, signature, ownerOf(signature))),

@@ -1,13 +1,16 @@
 import { remember } from '../../../common/remember';
 import type { Callee, CallQuery, Lineage, MemberCare, Names } from '../flow/names';
+import { isSentinel } from '../flow/naming';
 import {
   ownerOf,
   typeWith,
   type ClassModel,
+  type Enumeration,
   type Expression,
   type Field,
   type FunctionModel,
   type Macro,
+  type Name,
   type Type,
 } from '../syntax/model';
 import type { Api } from './api';
@@ -122,6 +125,19 @@ export class View implements Names {
     return this.included(this.all('class', name)).length > 0;
   }
 
+  isEnumerator({ name, qualifier }: Name): boolean {
+    return qualifier ? this.enumerations(qualifier).some(({ values }) => values.includes(name)) : false;
+  }
+
+  coversEnumeration(named: ReadonlySet<string>): boolean {
+    return [...named].some((key) =>
+      this.enumerations(key).some(({ values }) => {
+        const ordinary = values.filter((value) => !isSentinel(value));
+        return ordinary.length > 1 && ordinary.every((value) => named.has(value));
+      }),
+    );
+  }
+
   lineage(className: string): Lineage {
     return remember(this.answers.lineages, className, () => this.findLineage(className));
   }
@@ -212,6 +228,10 @@ export class View implements Names {
           this.methodsOf(name).some((method) => method.mentions('this') && method.habits.destroyed.includes('this')),
       ),
     );
+  }
+
+  private enumerations(key: string): Enumeration[] {
+    return this.included(this.all('enumeration', key)).map(({ value }) => value);
   }
 
   private hasHabit(className: string, role: FunctionModel['role'], habit: 'pushes' | 'pops'): boolean {

@@ -81,7 +81,7 @@ export function throwsAtBorders(
   { analysis }: RuleContext,
   borders: readonly string[],
 ): { border: Border; throws: Throw[] }[] {
-  const stopped = analysis.reach.throws.flatMap((thrown) => {
+  const stopped = analysis.reach.likelyThrows.flatMap((thrown) => {
     const barrier = thrown.stop?.barrier;
     return barrier?.kind === 'border' && borders.includes(barrier.border) ? { border: barrier, thrown } : [];
   });
@@ -92,5 +92,5 @@ export function throwsAtBorders(
 }
 
 export function escapingThrows({ analysis }: RuleContext): Throw[] {
-  return analysis.reach.throws.filter(({ stop }) => !stop);
+  return analysis.reach.likelyThrows.filter(({ stop }) => !stop);
 }

@@ -26,7 +26,7 @@ void CEngine::Start()
   },
 
   check(context) {
-    const trapped = context.analysis.reach.throws.flatMap((thrown) =>
+    const trapped = context.analysis.reach.likelyThrows.flatMap((thrown) =>
       thrown.stop?.barrier.kind === 'trap' ? { thrown, trap: thrown.stop.barrier.site } : [],
     );
     return groupsOf(trapped, ({ thrown }) => thrown.node.site.span.start).map(([{ thrown, trap }]) => {

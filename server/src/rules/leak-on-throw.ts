@@ -56,7 +56,7 @@ function ifThrows({ label }: Site): string {
 
 function pathsFrom(context: RuleContext, sites: readonly Site[]): Related[] {
   return groupsOf(sites, ({ span }) => span.start).flatMap(([site]) => {
-    const thrown = context.analysis.reach.throws.find(({ node }) => node.site === site);
+    const thrown = context.analysis.reach.likelyThrows.find(({ node }) => node.site === site);
     return thrown ? throwPath(context, thrown) : [at(site, 'what was caught is thrown again here')];
   });
 }
@@ -92,7 +92,7 @@ function mutexAt({ operation }: Node, verbs: RegExp): string | undefined {
 /** Only a lock that this same function goes on to release is a concern: any other is its caller's. */
 function heldLocks(context: RuleContext): Draft[] {
   const { graph, reach } = context.analysis;
-  if (reach.throws.length === 0 || context.names.isNoexcept) return [];
+  if (reach.likelyThrows.length === 0 || context.names.isNoexcept) return [];
   const drafts = graph.nodes.flatMap((lock) => {
     const name = mutexAt(lock, LOCKING);
     if (name === undefined) return [];
@@ -108,7 +108,7 @@ function heldLocks(context: RuleContext): Draft[] {
       lock.operation.kind === 'call' && lock.operation.result
         ? [...held].find(({ operation }) => operation.kind === 'assume')
         : undefined;
-    const sites = reach.throws
+    const sites = reach.likelyThrows
       .filter(({ node }) => !test || !node.site.guards.some((guard) => contains(guard, test.site.span)))
       .filter(
         ({ node, stop }) =>

@@ -58,15 +58,17 @@ export interface Lambda extends Span {
   readonly body: Block;
 }
 
+/** A pattern has a `%` or a `{}` to be filled in, and a number is a few digits. */
+export type Text = 'pattern' | 'number';
+
 export type Expression =
   | Name
   | Call
   | New
   | Lambda
   | (Span &
-      /** A pattern is a string with a `%` or a `{}` to be filled in. */
       (
-        | { readonly kind: 'literal'; readonly value?: number; readonly isPattern?: boolean }
+        | { readonly kind: 'literal'; readonly value?: number; readonly text?: Text }
         | { readonly kind: 'this' }
         | { readonly kind: 'member'; readonly object: Expression; readonly member: Name; readonly isArrow: boolean }
         | { readonly kind: 'index'; readonly object: Expression; readonly index: Expression }
@@ -213,6 +215,12 @@ export interface ClassModel {
   readonly fields: readonly Field[];
 }
 
+export interface Enumeration {
+  /** Empty for none. */
+  readonly name: string;
+  readonly values: readonly string[];
+}
+
 export interface Macro {
   readonly name: string;
   /** Absent when the macro takes no parentheses. */
@@ -234,6 +242,7 @@ export interface FileModel {
   readonly usings: readonly string[];
   readonly macros: readonly Macro[];
   readonly classes: readonly ClassModel[];
+  readonly enumerations: readonly Enumeration[];
   readonly aliases: readonly Field[];
   readonly globals: readonly Field[];
   /** Functions that are declared without a body. */

@@ -44,7 +44,7 @@ export function buildGraph(names: Names): Graph {
   }
   buildReturn(builder, { start: body.end - 1, end: body.end });
 
-  const { nodes, places, barriers, hasBlindSpots, hasUnexpandedMacro } = builder;
+  const { nodes, places, barriers, strayTurns, hasBlindSpots, hasUnexpandedMacro } = builder;
   markLastUses(nodes);
   // What a constructor has put in a member is lost if it throws, however much later.
   if (role === 'constructor')
@@ -55,6 +55,7 @@ export function buildGraph(names: Names): Graph {
     parameters: parameterPlaces,
     locals: places.locals,
     barriers,
+    strayTurns,
     hasBlindSpots,
     hasUnexpandedMacro,
   };

@@ -63,6 +63,7 @@ export class Builder {
   readonly nodes: Node[] = [];
   readonly places: Places;
   readonly barriers: Barrier[] = [];
+  readonly strayTurns = new Set<Node>();
   readonly lambdasMet = new Set<Lambda>();
   /** The sizes that have been set for stacks, by the variable that describes each. */
   readonly stackSizes = new Map<string, number | undefined>();

@@ -126,6 +126,7 @@ function emitCall(
   type: Type | undefined,
 ): Operand {
   const result = isUsed ? builder.places.temporary(type) : undefined;
+  if (result) result.source = callee;
   builder.emit({ kind: 'call', callee, receiver, args, result, isConstructor: false }, name, callee.name);
   return result ? valueIn(result, whole) : unknownValue(whole, type);
 }

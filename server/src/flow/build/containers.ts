@@ -27,13 +27,21 @@ export function callContainer(
   return element;
 }
 
+/** An `optional` that is given a plain value has one. Another `optional`, or the result of a call, may be empty. */
+export function noteFilling({ place, type }: Operand, value: Operand): void {
+  const isPlainValue = value.type
+    ? !/^(optional|auto|nullopt_t)$/.test(value.type.name)
+    : (value.constant ?? value.literal);
+  if (place && type?.name === 'optional' && isPlainValue) place.isExamined = true;
+}
+
 /** A function that throws by contract does not once its condition has been tested, or if it is given another way to fail. */
 export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefined, args: readonly Operand[]): Callee {
   if (!callee.customary?.throws) return callee;
   const subject = (receiver ?? args[0])?.place;
   const [index] = callee.name === 'at' ? args : [];
   const isAvoided =
-    (subject?.isExamined === true && !callee.name.startsWith('sto')) ||
+    (callee.name.startsWith('sto') ? args[0]?.literal === 'number' : subject?.isExamined === true) ||
     index?.place?.isExamined === true ||
     args.some(({ type, form }) => type?.name === 'error_code' || (callee.name === 'any_cast' && form === 'address'));
   return isAvoided

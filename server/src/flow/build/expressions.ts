@@ -7,6 +7,7 @@ import { exactly, numberOf, type Scalar } from '../scalars';
 import type { Builder } from './builder';
 import { callOperator, construct, evaluateCall } from './calls';
 import { buildIf, isCondition } from './conditions';
+import { noteFilling } from './containers';
 import { defineLambda } from './lambdas';
 import { expandMacro } from './macros';
 import { spell } from './spelling';
@@ -45,7 +46,7 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
   }
   switch (expression.kind) {
     case 'literal':
-      if (expression.isPattern) return { span: expression, form: 'value', isPattern: true };
+      if (expression.text) return { span: expression, form: 'value', literal: expression.text };
       return constantValue(expression, expression.value === undefined ? undefined : exactly(expression.value));
     case 'this':
       return valueIn(builder.places.self, expression);
@@ -130,7 +131,8 @@ function evaluateName(builder: Builder, name: Name, wanted?: Type): Operand {
   }
   const expanded = expandMacro(builder, name, undefined, { isUsed: true, wanted });
   if (expanded) return expanded;
-  if (/^[EK][A-Z]/.test(name.name) || isMacroName(name.name)) return constantValue(name, exactly(name.name));
+  if (/^[EK][A-Z]/.test(name.name) || isMacroName(name.name) || builder.names.isEnumerator(name))
+    return constantValue(name, exactly(name.name));
   const place = builder.places.outside(name.name);
   // What is not known to be a variable may be a function.
   return place.type || place.kind === 'member' ? valueIn(place, name) : valueIn(place, name, name);
@@ -239,6 +241,7 @@ function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Opera
   const target = variable ? valueIn(variable, expression.target) : evaluate(builder, expression.target);
   const value = evaluate(builder, expression.value, target.type);
   callOperator(builder, operator, expression, target, [value]);
+  noteFilling(target, value);
   noteStackSize(builder, expression.target, expression.value);
   if (variable) variable.callable = undefined;
   // Assigning to a descriptor copies the text, and leaves it its own buffer.
@@ -257,6 +260,7 @@ function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Opera
 
 export function assign(builder: Builder, target: Operand, value: Operand): void {
   if (target.place && target.form === 'value') {
+    target.place.source = value.form === 'value' ? value.place?.source : undefined;
     builder.emit({ kind: 'assign', target: target.place, value }, target.span, target.place.name);
   } else if (value.form !== 'pointee') {
     escape(builder, value);

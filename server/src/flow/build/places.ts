@@ -124,6 +124,7 @@ export class Places {
       isExamined: false,
       hasRoom: false,
       isScopeGuard: false,
+      source: undefined,
       callable: undefined,
       amount: undefined,
     };

@@ -1,5 +1,6 @@
 import type { Statement } from '../../syntax/model';
-import type { Decision } from '../graph';
+import type { Decision, Node } from '../graph';
+import { isSentinel } from '../naming';
 import { ANYTHING, anythingBut, meet, type Scalar } from '../scalars';
 import type { Builder } from './builder';
 import { placesHolding } from './conditions';
@@ -13,6 +14,14 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
   const outerBuilds = builder.around.builds.length;
   let unmatched = ANYTHING;
   let defaultEntry = end;
+  const named = new Set<string>();
+  const doubtfulTurns: Node[] = [];
+
+  const takeDoubtfulTurn = (): void => {
+    const turn = builder.label(statement.value);
+    builder.place(turn);
+    doubtfulTurns.push(turn);
+  };
 
   const assume = (value: Scalar, decision?: Decision): void => {
     for (const place of places) builder.emit({ kind: 'assume', place, value, decision }, statement.value);
@@ -23,6 +32,8 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
     const fallingThrough = builder.current;
     if (label.value) {
       builder.current = dispatch;
+      if (label.value.kind === 'name') named.add(label.value.name);
+      if (label.value.kind === 'name' && isSentinel(label.value.name)) takeDoubtfulTurn();
       const { constant } = evaluate(builder, label.value);
       builder.assumeBuilds(builder.around.builds.slice(outerBuilds), label);
       if (constant) {
@@ -45,7 +56,9 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
   builder.jump(end);
 
   builder.current = dispatch;
+  takeDoubtfulTurn();
   assume(unmatched, { kind: 'no-case', span: builder.site(statement.value).span });
   builder.jump(defaultEntry);
   builder.place(end);
+  if (builder.names.coversEnumeration(named)) for (const turn of doubtfulTurns) builder.strayTurns.add(turn);
 }

@@ -5,6 +5,7 @@ import { amountOf } from './amounts';
 import type { Builder } from './builder';
 import { construct } from './calls';
 import { cleanupItem } from './cleanup-calls';
+import { noteFilling } from './containers';
 import { assign, escape, evaluate, valueIn } from './expressions';
 
 export function declare(builder: Builder, variable: Variable): void {
@@ -35,6 +36,7 @@ export function initialize(
 ): void {
   const [only] = values.length === 1 ? values : [];
   if (target.place) target.place.callable = only?.callable;
+  if (only) noteFilling(target, only);
   if (type?.name === 'TCleanupItem') assign(builder, target, only ?? cleanupItem(values, target.span));
   else if (only && (!type || isCopyOf(only, type))) assign(builder, target, only);
   else if (type?.pointers === 0 && !type.isArray) construct(builder, type, target, values);

@@ -1,5 +1,13 @@
 import type { Masked } from '../mask/mask';
-import { spanOf, type Call, type ClassModel, type Field, type FunctionOutline, type Signature } from '../model';
+import {
+  spanOf,
+  type Call,
+  type ClassModel,
+  type Enumeration,
+  type Field,
+  type FunctionOutline,
+  type Signature,
+} from '../model';
 import type { Preprocessed } from '../preprocess';
 import type { SyntaxNode } from '../syntax-node';
 import { isMacroName } from '../tokens';
@@ -21,6 +29,7 @@ import {
 export interface Declarations {
   readonly usings: string[];
   readonly classes: ClassModel[];
+  readonly enumerations: Enumeration[];
   readonly aliases: Field[];
   readonly globals: Field[];
   readonly prototypes: Signature[];
@@ -40,7 +49,15 @@ export function lowerDeclarations(
   assumptions: Preprocessed['assumptions'],
   deferred: Masked['deferred'],
 ): Declarations {
-  const found: Declarations = { usings: [], classes: [], aliases: [], globals: [], prototypes: [], functions: [] };
+  const found: Declarations = {
+    usings: [],
+    classes: [],
+    enumerations: [],
+    aliases: [],
+    globals: [],
+    prototypes: [],
+    functions: [],
+  };
 
   const visitChildren = (node: SyntaxNode | undefined, context: Context): void => {
     for (const child of node?.children ?? []) visit(child, context);
@@ -69,6 +86,8 @@ export function lowerDeclarations(
       case 'struct_specifier':
       case 'union_specifier':
         return visitClass(node, context);
+      case 'enum_specifier':
+        return void found.enumerations.push(lowerEnumeration(node));
       case 'function_definition':
         return visitFunction(node, context);
       case 'declaration':
@@ -174,6 +193,13 @@ export function lowerDeclarations(
 
   visitChildren(root, { scope: [], isAnonymousNamespace: false, templateParameters: [] });
   return found;
+}
+
+function lowerEnumeration(node: SyntaxNode): Enumeration {
+  return {
+    name: node.field('name')?.text ?? '',
+    values: node.field('body')?.children.flatMap((value) => value.field('name')?.text ?? []) ?? [],
+  };
 }
 
 function openingBraces(body: SyntaxNode): number[] {

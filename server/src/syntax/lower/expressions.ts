@@ -1,4 +1,4 @@
-import { plainType, spanOf, typeWith, type Call, type Expression, type Lambda, type New } from '../model';
+import { plainType, spanOf, typeWith, type Call, type Expression, type Lambda, type New, type Text } from '../model';
 import type { SyntaxNode } from '../syntax-node';
 import { lowerBlock } from './statements';
 import { constantIn } from './constants';
@@ -80,7 +80,7 @@ export function lowerExpression(node: SyntaxNode): Expression {
       return { kind: 'literal', start, end };
     case 'string_literal':
     case 'concatenated_string':
-      return { kind: 'literal', isPattern: /%.|\{.*\}/.test(node.spelling), start, end };
+      return { kind: 'literal', text: sortOfText(node.spelling), start, end };
     case 'lambda_expression':
       return lowerLambda(node);
     case 'compound_literal_expression':
@@ -88,6 +88,11 @@ export function lowerExpression(node: SyntaxNode): Expression {
     default:
       return { kind: 'aggregate', parts: node.children.map(lowerExpression), start, end };
   }
+}
+
+function sortOfText(spelling: string): Text | undefined {
+  if (/%.|\{.*\}/.test(spelling)) return 'pattern';
+  return /^\w*"[-+]?\d{1,9}(\.\d+)?"/.test(spelling) ? 'number' : undefined;
 }
 
 export function lowerArguments(list: SyntaxNode | undefined): Expression[] {
