@@ -22,7 +22,14 @@ export function readCondition(
   const [first, second] = bare;
   if (bare.length === 1 && first) return { test: first, holds: true };
   if (bare.length === 2 && first === '!' && second) return { test: second, holds: false };
-  return { test: spelling.join(' ').replace(/\( (\w+) \)/g, '$1'), holds: true };
+  return { test: asWritten(spelling), holds: true };
+}
+
+function asWritten(words: readonly string[]): string {
+  return words
+    .join(' ')
+    .replace(/\( (\w+) \)/g, '$1')
+    .replace(/ \( (<[^>]*>) \)/g, (_, header: string) => `(${header.replaceAll(' ', '')})`);
 }
 
 export function negate({ test, holds }: BuildCondition): BuildCondition {

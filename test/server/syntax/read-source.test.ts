@@ -68,6 +68,20 @@ describe('reading a source', () => {
     'a cast to a nested template': 'Use(reinterpret_cast<Map<Ptr<Item>>&>(FindL()));',
     'an assignment before a comma': 'if (a && (item = FindL(), item->ok)) return;',
     'a volatile variable': 'volatile char first = *FindL();',
+    'a three-way comparison': 'if (auto order = size <=> FindL(); order != 0) return;',
+    'a capture with braces': 'Use([this, item{std::move(item)}]() mutable { FindL(); }); table[Key{1}] = 2;',
+    'a lambda with no parameters': 'Use([&] -> Item { return FindL(); }, [=] mutable {});',
+    'a lambda that takes itself': 'auto walk = [&](this const auto& walk, Node& node) { FindL(); };',
+    'a designated list': 'Use(Options{.names{FindL()}, .sizes{1, 2}});',
+    'a cast to unsigned': 'if (unsigned(FindL()) == size) return;',
+    'a method of a complement': '(~mask).clear(FindL());',
+    'a list given to a class in capitals': 'Use(OID({1, 2, FindL()}));',
+    'a scope guard in mixed case': 'AtScopeExit(&db, song) { db.Drop(song); }; FindL();',
+    'a loop macro in lower case': 'list_for_each(item, &items) { FindL(); }',
+    'a qualified destructor': 'item->T::~T(); FindL();',
+    'a literal operator that is brought in': 'using text::operator""_id; FindL();',
+    'a range of cases': 'switch (a) { case 0 ... 9: FindL(); }',
+    'a restricted pointer': 'const char* LIB_RESTRICT const data{FindL()};',
     'statements that are macros of strings': 'TRACE("a")\n TRACE("b", FindL())\n return;',
     'a qualified declaration as an argument': 'EXPECT_THROW(store::Item<int> item(FindL()), Error);',
     'a variable whose initialiser is a macro': 'int count INIT_IF_WARNED(0); FindL();',
@@ -153,6 +167,15 @@ describe('reading a source', () => {
     'a macro between C linkage and its result': 'extern "C" EXPORT char* STDCALL run(int a) { return 0; }',
     'two macros after its template': 'template <class T> LIB_INLINE LIB_WRAPS char* run(T a) { return 0; }',
     'an unnamed pointer with a default': 'struct Box { template <class U> void run(If<!Owns, U>* = nullptr) {} };',
+    'a default in braces': 'void run(Options options = {}, Context = {1, 2}) {}',
+    'an array with a default': 'void run(const char label[] = nullptr) {}',
+    'a macro with a message before it': 'struct Box { DEPRECATED("use go") Item& run() { return item; } };',
+    'a macro with a version after its result': 'Result PUBLIC_API(3, 0) run(int size) { return {}; }',
+    'a macro before an attribute': 'struct Box { LIB_PURE [[nodiscard]] std::string run() const { return {}; } };',
+    'a macro after constexpr': 'struct Box { constexpr LIB_PURE static View run() { return {}; } };',
+    'a restricted parameter': 'void run(Frame *gcc_restrict frames) {}',
+    'a requirement of its own': 'template <class T> void run(T a) requires requires { T{a}; } {}',
+    'a requirement with parameters': 'template <class T> requires requires(T a) { a.go(); } void run(T a) {}',
     'inline before friend': 'struct Box { inline friend Stream& run(Stream& out) { return out; } };',
   };
   for (const [what, code] of Object.entries(heads)) {
@@ -193,6 +216,11 @@ describe('reading a source', () => {
     const text = 'void Run() {\n#if 0\nNever();\n#elif defined(A)\nWithA();\n#else\nWithoutA();\n#endif\n}';
     assert.deepEqual(callsIn(read(text).functions[0]), ['WithA', 'WithoutA']);
     assert.deepEqual(callsIn(read(text, { A: false }).functions[0]), ['WithoutA']);
+  });
+
+  it('spells the test of an #if as its author would', () => {
+    const [{ body }] = read('void Run() {\n#if __has_include(<sys/mman.h>) && defined(A)\nMap();\n#endif\n}').functions;
+    assert.deepEqual(body.body[0].builds, [{ test: '__has_include(<sys/mman.h>) && A', holds: true }]);
   });
 
   for (const typed of ['iView->', 'if (a', 'Draw(1,', 'if (a) {', 'Log("unfinished']) {

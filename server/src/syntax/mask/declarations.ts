@@ -1,8 +1,19 @@
 // Rewrites for what stands outside function bodies.
+import { maskGapInDeclaration } from './grammar-gaps';
 import type { TokenList } from './token-list';
 import { skipType } from './type-names';
 
-const SPECIFIERS = new Set(['static', 'inline', 'virtual', 'extern', 'const', 'explicit', 'friend', 'typedef']);
+const SPECIFIERS = new Set([
+  'static',
+  'inline',
+  'virtual',
+  'extern',
+  'const',
+  'constexpr',
+  'explicit',
+  'friend',
+  'typedef',
+]);
 
 const QUALIFIER = /^(const|volatile|struct|class|enum|typename)$/;
 const TYPE_WORD = /^(const|int|char|short|long|double)$/;
@@ -11,13 +22,9 @@ const TYPE_WORD = /^(const|int|char|short|long|double)$/;
 const MAX_TEMPLATE_HEAD = 100;
 
 export function maskDeclaration(list: TokenList, index: number): void {
+  if (maskGapInDeclaration(list, index)) return;
   if (list.is(index, 'slots', 'Q_SLOTS') && list.is(index + 1, ':')) list.hide(index);
   else if (list.is(index, 'signals', 'Q_SIGNALS') && list.is(index + 1, ':')) list.replace(index, index, 'protected');
-  else if (list.is(index - 1, 'operator') && list.is(index + 1, ')', ']')) joinBrackets(list, index);
-  else if (list.is(index - 2, 'operator') && list.is(index + 1, ']')) joinBrackets(list, index);
-  else if (list.is(index, 'inline') && list.is(index + 1, 'friend')) list.hide(index);
-  // The grammar wants a name for a pointer that has a default.
-  else if (list.is(index, '*', '&') && list.is(index + 1, '=')) list.append(index, ' unnamed_');
   // The parentheses keep off the macros of Windows.
   else if (
     list.is(index, '(') &&
@@ -52,12 +59,6 @@ function maskNoexcept(list: TokenList, index: number): boolean {
   return true;
 }
 
-/** In an operator's name the grammar takes `()` and `[]` as one token. */
-function joinBrackets(list: TokenList, open: number): void {
-  list.hide(open);
-  list.replace(open + 1, open + 1, list.text(open) + list.text(open + 1));
-}
-
 function maskMacro(list: TokenList, index: number): void {
   const before = list.shownBefore(index);
   const close = list.callEnd(index);
@@ -73,7 +74,7 @@ function maskMacro(list: TokenList, index: number): void {
   } else if (isFirst && close >= 0 && list.is(close + 1, '*')) {
     // A macro that makes a type, such as `STACK_OF(X509)`.
     list.hide(index + 1, close);
-  } else if (startsDeclaration && standsAlone(list, index, last)) {
+  } else if ((startsDeclaration && standsAlone(list, index, last)) || isAttribute(list, index, isFirst)) {
     list.hide(index, last);
   } else if (['class', 'struct'].includes(before) && list.isWord(last + 1) && !list.is(last + 1, 'final')) {
     if (!list.is(last + 2, ';', ',', ')', '=', '[')) list.replace(index, last, '');
@@ -128,6 +129,13 @@ function standsAlone(list: TokenList, index: number, last: number): boolean {
   return (
     list.startsLine(last + 1) || list.is(last + 1, ';', '}', 'template') || (last > index && list.isMacro(last + 1))
   );
+}
+
+/** `DEPRECATED("why") void run(`, `Result API(3, 0) run(` or `PURE [[nodiscard]]`. */
+function isAttribute(list: TokenList, index: number, isFirst: boolean): boolean {
+  const close = list.callEnd(index);
+  if (close < 0) return isFirst && list.is(index + 1, '[') && list.is(index + 2, '[');
+  return list.isWord(close + 1) && (list.isString(index + 2) || /^\d/.test(list.text(index + 2)));
 }
 
 function isAfterParameters(list: TokenList, index: number): boolean {

@@ -1,21 +1,108 @@
-// Rewrites for standard C++ inside function bodies that the grammar does not know.
+// Rewrites for C++ that the grammar does not know. Each is true if the token needs no other.
 import type { TokenList } from './token-list';
 import { skipType } from './type-names';
 
-/** True if the word at `index` needs no other rewrite. */
-export function maskGrammarGap(list: TokenList, index: number): boolean {
+export function maskGapAnywhere(list: TokenList, index: number): boolean {
+  switch (list.text(index)) {
+    case 'typeid':
+      if (list.callEnd(index) >= 0) list.replace(index, list.callEnd(index), 'typeid_');
+      return true;
+    case 'new':
+      maskNewPointerArray(list, index);
+      return true;
+    case 'throw':
+      // The grammar knows it only as a statement. The lowering goes by how the token is spelled.
+      if (list.is(index - 1, '?', ':', '(', ',') && list.isWord(index + 1)) list.replace(index, index, 'delete');
+      return true;
+    case 'this':
+      if (list.is(index - 1, '(') && list.isWord(index + 1) && !list.is(index + 1, 'and', 'or')) list.hide(index);
+      return true;
+    case '->*':
+      // A call through a pointer to a member is read as a call of the member that holds it.
+      list.replace(index, index, list.isWord(index + 1) ? '->' : '+');
+      return true;
+    case '.':
+      if (list.is(index + 1, '*')) list.replace(index, index + 1, list.isWord(index + 2) ? '.' : '+');
+      else if (list.is(index + 2, '{') && list.is(index - 1, '{', ',')) list.append(index + 1, ' =');
+      return true;
+    case '[':
+      maskCaptures(list, index);
+      return false;
+    default:
+      return maskPointerToMember(list, index);
+  }
+}
+
+export function maskGapInBody(list: TokenList, index: number): boolean {
   const text = list.text(index);
   if (text === 'typename' || (text === 'template' && list.is(index - 1, '.', '->', '::'))) list.hide(index);
   else if (text === 'delete' && list.is(index + 1, '[')) maskArrayDelete(list, index + 3);
   else if (text === 'enum' && list.is(index + 1, ':')) list.append(index, ' Unnamed');
   else if (text === 'operator') maskOperatorCall(list, index);
-  else if (text === 'decltype' && list.callEnd(index) >= 0 && list.is(list.callEnd(index) + 1, '('))
+  else if (text === 'unsigned' && list.is(index + 1, '(')) list.replace(index, index, 'int');
+  else if (text === 'decltype' && list.callEnd(index) >= 0 && list.is(list.callEnd(index) + 1, '(', '{'))
     list.replace(index, list.callEnd(index), 'decltype_');
-  else if (list.is(index + 1, '<') && list.is(index - 1, '~') && list.is(index - 2, '.', '->'))
-    list.hide(index + 1, skipType(list, index) - 1);
-  else if (list.is(index + 1, '=') && list.is(index - 1, '(')) maskAssignmentBeforeComma(list, index - 1);
+  else if (text === '...' && list.is(index - 2, 'case')) list.replace(index, index, '+');
+  else if (text === '~') maskTilde(list, index);
+  else if (text === '=' && list.is(index - 2, '(')) maskAssignmentBeforeComma(list, index - 2);
   else return false;
   return true;
+}
+
+export function maskGapInDeclaration(list: TokenList, index: number): boolean {
+  // In an operator's name the grammar takes `()` and `[]` as one token.
+  if (list.is(index - 1, 'operator') && list.is(index + 1, ')', ']')) joinBrackets(list, index);
+  else if (list.is(index - 2, 'operator') && list.is(index + 1, ']')) joinBrackets(list, index);
+  else if (list.is(index, 'inline') && list.is(index + 1, 'friend')) list.hide(index);
+  else if (list.is(index, '=')) maskDefault(list, index);
+  else if (list.is(index, 'requires') && list.is(index + 1, 'requires')) list.hide(index, requirementEnd(list, index));
+  else return false;
+  return true;
+}
+
+/** The closing brace of the `requires requires` at `index`, or -1. */
+export function requirementEnd(list: TokenList, index: number): number {
+  return list.partner(Math.max(index + 1, list.callEnd(index + 1)) + 1);
+}
+
+function joinBrackets(list: TokenList, open: number): void {
+  list.hide(open);
+  list.replace(open + 1, open + 1, list.text(open) + list.text(open + 1));
+}
+
+/** The grammar wants a name before the default of a pointer, and no braces around any default. */
+function maskDefault(list: TokenList, equals: number): void {
+  if (list.is(equals - 1, '*', '&')) list.append(equals - 1, ' unnamed_');
+  const close = list.is(equals + 1, '{') ? list.partner(equals + 1) : -1;
+  if (close >= 0 && list.is(close + 1, ',', ')')) list.replace(equals + 1, close, 'braced_');
+}
+
+function maskPointerToMember(list: TokenList, index: number): boolean {
+  if (!list.is(index + 1, '::') || !list.is(index + 2, '*')) return false;
+  let first = index;
+  while (list.is(first - 1, '::') && list.isWord(first - 2)) first -= 2;
+  list.hide(first, index + 1);
+  return true;
+}
+
+/** `[item{value}]`, and `[&] -> Item` with no parameters. */
+function maskCaptures(list: TokenList, open: number): void {
+  const close = list.partner(open);
+  if (!list.is(open - 1, '(', ',', '=', '{', 'return') || close < 0) return;
+  for (const index of list.outermost(open + 1, close - 1)) {
+    if (!list.is(index, '{') || !list.is(index - 2, '[', ',')) continue;
+    list.replace(index, index, '=(');
+    list.replace(list.partner(index), list.partner(index), ')');
+  }
+  if (list.is(close + 1, '->', 'mutable', 'noexcept')) list.append(close, '()');
+}
+
+/** `(~mask)` is taken for a cast, and a destructor is known only by its bare name. */
+function maskTilde(list: TokenList, index: number): void {
+  if (list.is(index - 1, '(') && list.is(index + 2, ')')) list.replace(index, index, '+');
+  else if (list.is(index - 1, '::') && list.is(index - 3, '.', '->')) list.hide(index - 2, index - 1);
+  else if (list.is(index + 2, '<') && list.is(index - 1, '.', '->'))
+    list.hide(index + 2, skipType(list, index + 1) - 1);
 }
 
 /** The grammar takes `[] *` and `[] (` for the start of a lambda. */
@@ -34,13 +121,14 @@ function maskAssignmentBeforeComma(list: TokenList, open: number): void {
 }
 
 /** The grammar misreads `new T*[n]`. */
-export function maskNewPointerArray(list: TokenList, index: number): void {
+function maskNewPointerArray(list: TokenList, index: number): void {
   const type = Math.max(index, list.callEnd(index)) + 1;
   const end = skipType(list, type);
   if (list.is(end - 1, '*') && list.is(end, '[')) list.replace(type, end - 1, 'TAny');
 }
 
 function maskOperatorCall(list: TokenList, index: number): void {
+  if (list.isString(index + 1)) return list.replace(index, index + 1, 'operator_');
   let last = list.is(index + 1, '(') ? index + 2 : index + 1;
   while (last < index + 6 && !list.is(last + 1, '(')) last++;
   if (list.is(last + 1, '(')) list.replace(index, last, 'operator_');

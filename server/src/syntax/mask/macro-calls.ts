@@ -5,16 +5,19 @@ import { skipType } from './type-names';
 const LOWER_CASE_MACROS = ['va_arg', 'offsetof'];
 const CASTS = /^(STATIC|CONST|REINTERPRET|DYNAMIC|MUTABLE)_CAST$/;
 const UNEVALUATED = /^(SIGNAL|SLOT|_FOFF|VA_ARG|va_arg|offsetof|Q_ARG|Q_RETURN_ARG|Q_[DQ])$/;
-const SCOPE_GUARD = /SCOPE_?(EXIT|FAIL|GUARD)|(^|_)DEFER$/;
+const SCOPE_GUARD = /SCOPE_?(EXIT|FAIL|GUARD)|(^|_)DEFER$/i;
+const HEAD_IN_ANY_CASE = /^\w+Scope(Exit|Fail)$|for_?each/;
 const STATEMENT_KEYWORD = /^(if|for|while|do|switch|return|break|continue|goto|try)$/;
 const OPERATOR_WORD = /^(new|delete|not|sizeof|co_await|typename)$/;
 const BLOCK_KEYWORD = /^(else|do|_*try|__finally|forever|const|mutable|noexcept|override|final)$/;
 const TYPE_KEYWORD = /^(const|unsigned|signed|int|char|long|short|bool|void|float|double|class|struct)$/;
 
 export function maskMacroCall(list: TokenList, index: number, startsStatement: boolean): void {
-  if (!list.isMacro(index) && !list.is(index, ...LOWER_CASE_MACROS)) return;
   const name = list.text(index);
   const close = list.callEnd(index);
+  if (startsStatement && close >= 0 && list.is(close + 1, '{') && HEAD_IN_ANY_CASE.test(name))
+    return endStatement(list, index, close);
+  if (!list.isMacro(index) && !LOWER_CASE_MACROS.includes(name)) return;
   const args = list.arguments(index);
 
   if (close >= 0 && UNEVALUATED.test(name)) {
@@ -43,14 +46,21 @@ function maskArgument(list: TokenList, first: number, last: number, isStatement:
     isStatement ||
     declares ||
     STATEMENT_KEYWORD.test(list.text(first)) ||
-    parts.some((at) => list.is(at, ';', '{'))
+    (parts.some((at) => list.is(at, ';', '{')) && !isList(list, first, last))
   ) {
     list.append(first - 1, '({');
     if (!list.is(last, ';')) list.append(last, ';');
     list.replace(last + 1, last + 1, `})${list.text(last + 1)}`);
-  } else if (!canBeExpression(list, first, last)) {
+  } else if (!isList(list, first, last) && !canBeExpression(list, first, last)) {
     list.replace(first, last, '0');
   }
+}
+
+/** `{1, 2}`, but not `{ Run(); }`. */
+function isList(list: TokenList, first: number, last: number): boolean {
+  if (!list.is(first, '{') || list.partner(first) !== last) return false;
+  const inner = list.outermost(first + 1, last - 1).map((index) => list.text(index));
+  return inner.includes(',') && !inner.includes(';');
 }
 
 /** `Item item(1)`, but not `size * count(1)`. */

@@ -1,7 +1,7 @@
 import type { Span } from '../model';
 import type { Token } from '../tokens';
 import { maskDeclaration, maskDecoration } from './declarations';
-import { maskNewPointerArray } from './grammar-gaps';
+import { maskGapAnywhere } from './grammar-gaps';
 import { findBodies, standsApart } from './outline';
 import { maskStatement } from './statements';
 import { maskJoinedString } from './strings';
@@ -76,24 +76,10 @@ function maskAnywhere(list: TokenList, index: number): boolean {
     list.hide(index, list.partner(index));
   } else if ((text === 'alignas' || text === '__attribute__' || text === '__declspec') && list.callEnd(index) >= 0) {
     list.hide(index, list.callEnd(index));
-  } else if (text === 'typeid' && list.callEnd(index) >= 0) {
-    list.replace(index, list.callEnd(index), 'typeid_');
-  } else if (text === 'new') {
-    maskNewPointerArray(list, index);
-  } else if (text === 'throw' && list.is(index - 1, '?', ':', '(', ',') && list.isWord(index + 1)) {
-    // The grammar knows it only as a statement. The lowering goes by how the token is spelled.
-    list.replace(index, index, 'delete');
-  } else if (text === '->*') {
-    // A call through a pointer to a member is read as a call of the member that holds it.
-    list.replace(index, index, list.isWord(index + 1) ? '->' : '+');
-  } else if (text === '.' && list.is(index + 1, '*')) {
-    list.replace(index, index + 1, list.isWord(index + 2) ? '.' : '+');
-  } else if (list.is(index + 1, '::') && list.is(index + 2, '*')) {
-    let first = index;
-    while (list.is(first - 1, '::') && list.isWord(first - 2)) first -= 2;
-    list.hide(first, index + 1);
+  } else if (list.is(index - 1, '*') && /_restrict_*$/i.test(text) && list.isWord(index + 1)) {
+    list.hide(index);
   } else {
-    return maskJoinedString(list, index);
+    return maskGapAnywhere(list, index) || maskJoinedString(list, index);
   }
   return true;
 }

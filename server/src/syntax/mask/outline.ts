@@ -1,3 +1,4 @@
+import { requirementEnd } from './grammar-gaps';
 import type { TokenList } from './token-list';
 
 const DECLARING = new Set(['class', 'struct', 'using', 'NONSHARABLE_CLASS', 'NONSHARABLE_STRUCT']);
@@ -19,6 +20,8 @@ export function findBodies(list: TokenList): Body[] {
   for (let index = 0; index < list.length; index++) {
     if (list.is(index, ';', '}')) headStart = index + 1;
     else if (list.is(index, '(')) index = Math.max(index, list.partner(index));
+    else if (list.is(index, 'requires') && list.is(index + 1, 'requires'))
+      index = Math.max(index, requirementEnd(list, index));
     else if (list.is(index, '{')) {
       const opens = whatBraceOpens(list, headStart, index);
       if (opens === 'data') {

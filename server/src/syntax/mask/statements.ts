@@ -1,5 +1,5 @@
 // Rewrites for what stands inside function bodies.
-import { maskGrammarGap } from './grammar-gaps';
+import { maskGapInBody } from './grammar-gaps';
 import { maskMacroCall } from './macro-calls';
 import type { TokenList } from './token-list';
 import { skipType } from './type-names';
@@ -20,7 +20,7 @@ const NOT_A_TYPE = /^(return|else|new|delete|throw|case|goto|do|emit|extern|type
 const SPECIFIER = /^(const|constexpr|static|volatile|register|thread_local|struct|enum|union|class|unsigned|signed)$/;
 
 export function maskStatement(list: TokenList, index: number): void {
-  if (!list.isWord(index) || maskGrammarGap(list, index)) return;
+  if (maskGapInBody(list, index) || !list.isWord(index)) return;
   const text = list.text(index);
   const keyword = KEYWORDS.get(text);
   const isVariable = text === 'forever' && (!startsStatement(list, index) || list.is(index + 1, '=', '.'));
