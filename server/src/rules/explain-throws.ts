@@ -58,9 +58,9 @@ export function reportEscape(
   throws: readonly Throw[],
   describe: (types: string) => string,
 ): Draft[] {
-  const [first, ...others] = groupsOf(throws, ({ type }) => type).map(([{ type }]) =>
-    describeType(type, context.names),
-  );
+  const [first, ...others] = [...new Set(throws.map(({ type }) => type))]
+    .sort((a, b) => Number(a === UNKNOWN_TYPE) - Number(b === UNKNOWN_TYPE))
+    .map((type) => describeType(type, context.names));
   if (!first) return [];
   const places = groupsOf(throws, ({ node }) => node.site.span.start).map(([thrown]) => thrown);
   const types = others.length > 1 ? `${first} and ${others.length} other types` : [first, ...others].join(' or ');

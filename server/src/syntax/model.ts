@@ -83,7 +83,7 @@ export type Expression =
             readonly value: Expression;
           }
         | { readonly kind: 'choice'; readonly test: Expression; readonly yes: Expression; readonly no: Expression }
-        | { readonly kind: 'cast'; readonly type: Type; readonly operand: Expression }
+        | { readonly kind: 'cast'; readonly type: Type; readonly operand: Expression; readonly mayFail?: boolean }
         | { readonly kind: 'sizeof'; readonly name: string }
         | { readonly kind: 'throw'; readonly operand?: Expression }
         /** The argument of a macro such as TRAP. */

@@ -60,10 +60,8 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
       return evaluateCall(builder, expression, { isUsed: true, wanted });
     case 'new':
       return evaluateNew(builder, expression);
-    case 'cast': {
-      const type = builder.names.expandAlias(expression.type);
-      return { ...evaluate(builder, expression.operand, type), type };
-    }
+    case 'cast':
+      return evaluateCast(builder, expression);
     case 'unary':
       return evaluateUnary(builder, expression);
     case 'binary':
@@ -91,6 +89,21 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
       for (const part of expression.parts) escape(builder, evaluate(builder, part));
       return unknownValue(expression);
   }
+}
+
+/** A `dynamic_cast` that gives null does not show that its variable is null. */
+function evaluateCast(builder: Builder, expression: Kind<'cast'>): Operand {
+  const type = builder.names.expandAlias(expression.type);
+  const operand = { ...evaluate(builder, expression.operand, type), type };
+  if (!expression.mayFail || !isPointer(type) || expression.operand.kind !== 'name') return operand;
+  const result = valueIn(builder.places.temporary(type), expression);
+  const fail = (): void => {
+    // The author may know that it cannot, and look after the object through the result alone.
+    escape(builder, operand);
+    assign(builder, result, constantValue(expression, exactly(0)));
+  };
+  builder.fork(expression, [() => assign(builder, result, operand), fail]);
+  return result;
 }
 
 function thrownType(builder: Builder, thrown: Expression): string {

@@ -35,7 +35,7 @@ export function callStandardFunction(
     return { ...unknownValue(call, name.name === 'bind' ? undefined : first.type), callable: first.callable };
   }
   if (name.name === 'throw_with_nested') {
-    buildThrow(builder, call, first?.type?.name ?? UNKNOWN_TYPE);
+    buildThrow(builder, call, first?.type && first.type.name !== 'auto' ? first.type.name : UNKNOWN_TYPE);
   } else if (ALGORITHM.test(name.name)) {
     for (const argument of args) callArgument(builder, name, argument);
   } else {

@@ -104,8 +104,10 @@ function lowerCall(node: SyntaxNode): Expression {
   const callee = node.field('function') ?? node;
   const args = lowerArguments(node.field('arguments'));
   const target = callee.type === 'template_function' ? callee.field('arguments')?.children[0] : undefined;
-  if (target && args[0] && callee.field('name')?.text.endsWith('_cast')) {
-    return { kind: 'cast', type: lowerTypeDescriptor(target), operand: args[0], start, end };
+  const name = target && callee.field('name')?.text;
+  if (target && args[0] && name?.endsWith('_cast')) {
+    const mayFail = /^(dyn|qobject)/.test(name);
+    return { kind: 'cast', type: lowerTypeDescriptor(target), operand: args[0], mayFail, start, end };
   }
   return {
     kind: 'call',
