@@ -82,6 +82,11 @@ describe('reading a source', () => {
     'a literal operator that is brought in': 'using text::operator""_id; FindL();',
     'a range of cases': 'switch (a) { case 0 ... 9: FindL(); }',
     'a restricted pointer': 'const char* LIB_RESTRICT const data{FindL()};',
+    'an operator given to a macro in mixed case': 'AssertRel(size, <=, FindL()); AssertRel(size,>,0);',
+    'a macro before a return': 'DEBUG_LOAD return FindL();',
+    'a number that a macro makes a string': 'Log("at most " STRINGIZE(LIMIT) " items", FindL());',
+    'a pragma as a call': '__pragma(warning(push)) _Pragma("unroll") LIB_PRAGMA_CLANG(diagnostic push) FindL();',
+    'an array in parentheses that is deleted': 'delete[] (bytes); FindL();',
     'statements that are macros of strings': 'TRACE("a")\n TRACE("b", FindL())\n return;',
     'a qualified declaration as an argument': 'EXPECT_THROW(store::Item<int> item(FindL()), Error);',
     'a variable whose initialiser is a macro': 'int count INIT_IF_WARNED(0); FindL();',
@@ -176,6 +181,9 @@ describe('reading a source', () => {
     'a restricted parameter': 'void run(Frame *gcc_restrict frames) {}',
     'a requirement of its own': 'template <class T> void run(T a) requires requires { T{a}; } {}',
     'a requirement with parameters': 'template <class T> requires requires(T a) { a.go(); } void run(T a) {}',
+    'a base that is a template, in braces': 'struct run : Box<int> { run(int a) : Box<int>{a} {} };',
+    'its name in parentheses': 'inline int (run)(const char* path) { return 0; }',
+    'an instantiation before it': 'extern template LIB_API auto find<char>(int) -> char; void run() {}',
     'inline before friend': 'struct Box { inline friend Stream& run(Stream& out) { return out; } };',
   };
   for (const [what, code] of Object.entries(heads)) {
@@ -187,6 +195,14 @@ describe('reading a source', () => {
       );
     });
   }
+
+  it('finds the initialisers of a constructor behind a macro', () => {
+    const [{ initializers }] = read('struct Box { Box(Item* item) NON_NULL() : item(item) {} };').functions;
+    assert.deepEqual(
+      initializers.map(({ callee }) => callee.name),
+      ['item'],
+    );
+  });
 
   it('names a function by its scope once, and past the parentheses that keep off a macro', () => {
     const model = read('namespace store { void store::Item::save() {} int (max)(int a, int b) { return a; } }');

@@ -84,7 +84,7 @@ export function execute(step: Step): State[] {
       returnFromFunction(step, operation.value);
       return [];
     case 'throw':
-      mayThrow(step, new Set());
+      if (!step.site.isExcused) mayThrow(step, new Set());
       return [];
     case 'start':
     case 'pass':

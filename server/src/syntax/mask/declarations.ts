@@ -25,10 +25,13 @@ export function maskDeclaration(list: TokenList, index: number): void {
   if (maskGapInDeclaration(list, index)) return;
   if (list.is(index, 'slots', 'Q_SLOTS') && list.is(index + 1, ':')) list.hide(index);
   else if (list.is(index, 'signals', 'Q_SIGNALS') && list.is(index + 1, ':')) list.replace(index, index, 'protected');
-  // The parentheses keep off the macros of Windows.
+  // The parentheses keep off a macro of the same name, such as `min` on Windows.
   else if (
     list.is(index, '(') &&
-    list.is(index + 1, 'min', 'max') &&
+    list.isWord(index + 1) &&
+    (list.isWord(index - 1) || list.is(index + 1, 'min', 'max')) &&
+    !list.isMacro(index - 1) &&
+    !list.is(index - 1, 'decltype', 'sizeof', 'operator') &&
     list.is(index + 2, ')') &&
     list.is(index + 3, '(')
   )
@@ -80,7 +83,7 @@ function maskMacro(list: TokenList, index: number): void {
     if (!list.is(last + 2, ';', ',', ')', '=', '[')) list.replace(index, last, '');
   } else if (
     [')', 'const', 'noexcept'].includes(before) &&
-    list.is(last + 1, '{', ';', '=') &&
+    (list.is(last + 1, '{', ';', '=') || (list.is(last + 1, ':') && list.is(last + 3, '(', '{'))) &&
     isAfterParameters(list, index)
   ) {
     list.hide(index, last);

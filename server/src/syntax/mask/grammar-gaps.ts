@@ -54,6 +54,7 @@ export function maskGapInDeclaration(list: TokenList, index: number): boolean {
   if (list.is(index - 1, 'operator') && list.is(index + 1, ')', ']')) joinBrackets(list, index);
   else if (list.is(index - 2, 'operator') && list.is(index + 1, ']')) joinBrackets(list, index);
   else if (list.is(index, 'inline') && list.is(index + 1, 'friend')) list.hide(index);
+  else if (list.is(index, 'extern') && list.is(index + 1, 'template')) list.hide(index + 1);
   else if (list.is(index, '=')) maskDefault(list, index);
   else if (list.is(index, 'requires') && list.is(index + 1, 'requires')) list.hide(index, requirementEnd(list, index));
   else return false;
@@ -109,6 +110,7 @@ function maskTilde(list: TokenList, index: number): void {
 function maskArrayDelete(list: TokenList, operand: number): void {
   if (list.is(operand, '*')) list.replace(operand, operand, '+');
   else if (list.is(operand, '(') && list.isWord(list.partner(operand) + 1)) list.hide(operand, list.partner(operand));
+  else if (list.is(operand, '(')) for (const bracket of [operand, list.partner(operand)]) list.hide(bracket);
 }
 
 /** The grammar takes `(a = b, c)` for the start of a fold. */

@@ -91,7 +91,10 @@ function endStatement(list: TokenList, index: number, last: number): void {
   } else if (list.is(next, '{')) {
     list.replace(index, index, `${/(^|_)IF(_|$)/.test(list.text(index)) ? 'if' : 'while'}(${list.text(index)}`);
     list.append(last, ')');
-  } else if (closesBlock(list, next) || (list.isWord(next) && (isCall || list.startsLine(next)))) {
+  } else if (
+    closesBlock(list, next) ||
+    (list.isWord(next) && (isCall || list.startsLine(next) || STATEMENT_KEYWORD.test(list.text(next))))
+  ) {
     list.append(last, ';');
   } else if (isCall && list.startsLine(next) && list.is(next, '(', '*', '++', '--', '::')) {
     list.append(last, ';');

@@ -7,6 +7,9 @@ import { maskStatement } from './statements';
 import { maskJoinedString } from './strings';
 import { TokenList } from './token-list';
 
+/** Words for the compiler, which change nothing that is followed here. */
+const DIRECTION = /^(alignas|__attribute__|__declspec|__pragma|_Pragma)$|(^|_)PRAGMA(_|$)/;
+
 /** Code that the C++ grammar can read, and the way back from it to the source. */
 export interface Fragment {
   readonly text: string;
@@ -74,7 +77,7 @@ function maskAnywhere(list: TokenList, index: number): boolean {
   const text = list.text(index);
   if (text === '[' && list.is(index + 1, '[') && list.partner(index) === list.partner(index + 1) + 1) {
     list.hide(index, list.partner(index));
-  } else if ((text === 'alignas' || text === '__attribute__' || text === '__declspec') && list.callEnd(index) >= 0) {
+  } else if (list.callEnd(index) >= 0 && DIRECTION.test(text)) {
     list.hide(index, list.callEnd(index));
   } else if (list.is(index - 1, '*') && /_restrict_*$/i.test(text) && list.isWord(index + 1)) {
     list.hide(index);

@@ -53,7 +53,9 @@ function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'bod
   const isSpecialization = list.is(keyword + 2, '<');
   if (keyword >= 0 && (hasBases || isSpecialization || !hasParameters)) return has('enum') ? 'data' : 'declarations';
   if (!has('(')) return 'data';
-  const initializesMember = list.isWord(brace - 1) && list.is(brace - 2, ',', ':');
+  const initializesMember =
+    (list.isWord(brace - 1) && list.is(brace - 2, ',', ':')) ||
+    (list.is(brace - 1, '>', '>>') && startsInitializers(list, head));
   // `MACRO(x) int count{0}`
   const initializesVariable =
     list.isWord(brace - 1) &&
@@ -61,6 +63,10 @@ function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'bod
     !has('->', 'requires') &&
     !list.is(brace - 1, ...AFTER_PARAMETERS);
   return initializesMember || initializesVariable ? 'data' : 'body';
+}
+
+function startsInitializers(list: TokenList, head: readonly number[]): boolean {
+  return head.some((index) => list.is(index, ':') && list.is(index - 1, ')', 'noexcept'));
 }
 
 function endsArray(list: TokenList, index: number): boolean {

@@ -16,12 +16,16 @@ const KEYWORDS = new Map([
   ['not', '!'],
   ['OR_LEAVE', '|| OR_LEAVE'],
 ]);
+const COMPARISON = /^([<>]=?|[!=]=)$/;
 const NOT_A_TYPE = /^(return|else|new|delete|throw|case|goto|do|emit|extern|typedef|using|if|while|for|switch|sizeof)$/;
 const SPECIFIER = /^(const|constexpr|static|volatile|register|thread_local|struct|enum|union|class|unsigned|signed)$/;
 
 export function maskStatement(list: TokenList, index: number): void {
-  if (maskGapInBody(list, index) || !list.isWord(index)) return;
   const text = list.text(index);
+  // Only a macro can take an operator, however its name is spelled.
+  if (list.is(index + 1, ',') && list.is(index - 1, ',') && COMPARISON.test(text))
+    return list.replace(index, index, '0');
+  if (maskGapInBody(list, index) || !list.isWord(index)) return;
   const keyword = KEYWORDS.get(text);
   const isVariable = text === 'forever' && (!startsStatement(list, index) || list.is(index + 1, '=', '.'));
   if (list.is(index + 1, '{') && /^(_*try|(\w*_)?TRY(_\w*)?)$/.test(text)) maskTry(list, index);

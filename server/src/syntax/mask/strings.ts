@@ -23,7 +23,9 @@ export function maskJoinedString(list: TokenList, index: number): boolean {
 function pieceEnd(list: TokenList, index: number): number {
   const isMacro = list.isMacro(index) || INTEGER_FORMAT.test(list.text(index));
   const isOneToken = list.isString(index) || (isMacro && !list.is(index + 1, '('));
-  return isOneToken ? index : wrappedStringEnd(list, index);
+  if (isOneToken) return index;
+  const isBetweenStrings = isMacro && list.isString(index - 1) && list.isString(list.callEnd(index) + 1);
+  return isBetweenStrings ? list.callEnd(index) : wrappedStringEnd(list, index);
 }
 
 function wrappedStringEnd(list: TokenList, index: number): number {
