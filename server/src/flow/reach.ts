@@ -55,7 +55,7 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
     : nodes;
 
   const throws = followThrows(nodes, names, summaryAt);
-  const { refusals, refusesNull } = findRefusals(graph, summaryAt, throws);
+  const { refusals, refusesNull } = findRefusals(graph, names.caller, summaryAt, throws);
   const failing = [
     ...leaving.filter((node) => !catcherOfLeave(node)),
     ...throws.flatMap(({ node, stop }) => (stop ? [] : node)),

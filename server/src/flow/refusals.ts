@@ -1,4 +1,5 @@
 // Much of what a library throws only guards it against wrong calls, and would be noise in every caller's findings.
+import type { Signature } from '../syntax/model';
 import type { Throw } from './exceptions';
 import type { Graph, Node, Place } from './graph';
 import { isAssertion, isPointer } from './naming';
@@ -7,7 +8,7 @@ import { reachable, type SummaryAt } from './reachable';
 import { ZERO } from './scalars';
 
 export interface Refusals {
-  /** The throws that take a null argument, a value outside its enumeration or a broken assertion. */
+  /** The throws that take a null argument, a value outside its enumeration, a broken assertion or a singleton's first use. */
   readonly refusals: ReadonlySet<Throw>;
   /** The indices of the parameters whose being null leads to one of them. */
   readonly refusesNull: readonly number[];
@@ -15,8 +16,17 @@ export interface Refusals {
 
 const NONE: Refusals = { refusals: new Set(), refusesNull: [] };
 
-export function findRefusals(graph: Graph, summaryAt: SummaryAt, throws: readonly Throw[]): Refusals {
+/** Only its first call can fail, and that is made as the program starts. */
+const SINGLETON = /^(get_?)?(instance|singleton)$/i;
+
+export function findRefusals(
+  graph: Graph,
+  { name, parameters }: Signature,
+  summaryAt: SummaryAt,
+  throws: readonly Throw[],
+): Refusals {
   if (throws.length === 0) return NONE;
+  if (SINGLETON.test(name) && parameters.length === 0) return { ...NONE, refusals: new Set(throws) };
   const pointers = graph.parameters.filter(
     (place): place is Place => place !== undefined && isTestedPointer(place) && !isReassigned(graph, place),
   );

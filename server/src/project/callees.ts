@@ -1,7 +1,7 @@
 // Which function a call means, as far as that can be told without a compiler.
 import type { Callee, CallQuery } from '../flow/names';
 import { isDescriptor, isInteger, isPointer } from '../flow/naming';
-import { ownerOf, type Signature, type Type } from '../syntax/model';
+import { ownerOf, plainType, type Signature, type Type } from '../syntax/model';
 import type { Definition } from './definition';
 import type { Entry } from './symbols';
 import type { View } from './view';
@@ -18,7 +18,8 @@ interface Candidates {
 export function resolveCall(view: View, query: CallQuery): Callee {
   const { name, hasReceiver, isQualified } = query;
   const ownClass = ownerOf(view.caller);
-  const startingClass = query.owner ?? (hasReceiver ? '' : ownClass);
+  const scope = query.owner && !hasReceiver ? view.expandAlias(plainType(query.owner)) : undefined;
+  const startingClass = scope?.name ?? query.owner ?? (hasReceiver ? '' : ownClass);
   // A project's own `array` or `mutex` is not the standard one.
   const isStandard = query.ownerQualifier === 'std' && view.classNamed(startingClass)?.value.owner !== 'std';
   const isUnknownClass = startingClass === '' || view.caller.templateParameters.includes(startingClass);
@@ -50,7 +51,9 @@ export function resolveCall(view: View, query: CallQuery): Callee {
         : undefined,
     returns: returns && !isTemplateParameter(returns) ? view.expandAlias(returns) : undefined,
     stated: view.declarations.api.lookUp(name, classes, mayBeGlobal && !method),
-    customary: view.declarations.customs.lookUp(name, classes, mayBeGlobal && !method),
+    customary: isOwnFilesystem(scope, method)
+      ? undefined
+      : view.declarations.customs.lookUp(name, classes, mayBeGlobal && !method),
   };
 }
 
@@ -63,6 +66,12 @@ export function keyOfCall(
   for (const type of argumentTypes ?? [])
     key += type ? `${type.name} ${type.pointers}${type.isArray ? '[' : ','}` : ',';
   return key;
+}
+
+/** Projects wrap the standard one under its own name, to be rid of its exceptions. */
+function isOwnFilesystem(scope: Type | undefined, declared: Candidates | undefined): boolean {
+  if (scope?.name !== 'filesystem' && scope?.name !== 'fs') return false;
+  return declared !== undefined || !/^(std|experimental|boost|ghc)$/.test(scope.qualifier ?? 'std');
 }
 
 function isTemplateParameter({ name }: Type): boolean {

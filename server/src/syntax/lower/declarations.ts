@@ -1,6 +1,8 @@
 import type { Masked } from '../mask/mask';
 import {
+  plainType,
   spanOf,
+  typeWith,
   type Call,
   type ClassModel,
   type Enumeration,
@@ -94,17 +96,9 @@ export function lowerDeclarations(
       case 'field_declaration':
       case 'type_definition':
         return visitDeclaration(node, context);
-      case 'alias_declaration': {
-        const [name, type] = [node.field('name'), node.field('type')];
-        if (name && type)
-          found.aliases.push({
-            name: lowerName(name),
-            type: lowerTypeDescriptor(type),
-            lengths: [],
-            owner: context.scope.at(-1) ?? '',
-          });
-        return;
-      }
+      case 'alias_declaration':
+      case 'namespace_alias_definition':
+        return visitAlias(node, context);
       case 'using_declaration':
         return visitUsing(node);
       case 'friend_declaration':
@@ -114,6 +108,18 @@ export function lowerDeclarations(
       default:
         return visitChildren(node, context);
     }
+  };
+
+  const visitAlias = (node: SyntaxNode, { scope }: Context): void => {
+    const [name, meant] = [node.field('name'), node.children.at(-1)];
+    if (!name || !meant) return;
+    const [last = '', qualifier] = meant.text
+      .split('::')
+      .map((part) => part.trim())
+      .reverse();
+    const type =
+      meant.type === 'type_descriptor' ? lowerTypeDescriptor(meant) : typeWith(plainType(last), { qualifier });
+    found.aliases.push({ name: lowerName(name), type, lengths: [], owner: scope.at(-1) ?? '' });
   };
 
   /** `using a::f` is taken to open all of `a`, which does no harm: a name that it adds has no other meaning. */
