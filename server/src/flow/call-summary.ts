@@ -75,6 +75,8 @@ function givenArguments(body: Summary, { args, callee }: CallOperation, lookUp: 
   };
   if (body.quietWith.some((quiet) => admits(quiet, constantAt(quiet.index))))
     return { ...body, leaves: 'never', throws: [] };
+  // A project's own container is given the same credit as a standard one.
+  if (callee.name === 'at' && args[0]?.place?.isExamined) return { ...body, refusals: body.throws };
   return body.refusesNull.some(mayBeNull) ? { ...body, refusals: [] } : body;
 }
 
