@@ -1,3 +1,5 @@
+import { baseName } from './paths';
+
 /** Tells the libraries and sources of the system from those of a program, by their names on any machine. */
 
 const unixLibrary =
@@ -16,13 +18,8 @@ const systemFolders = [
   /\/(vctools|minkernel|windows kits|microsoft visual studio[^/]*|mingw-w64-crt)\/|(^|\/)crt\/crt(exe|dll)\.c$/i,
 ];
 
-/** A log may come from another system, so either slash separates. */
-export function segmentsOf(file: string): string[] {
-  return file.split(/[\\/]/);
-}
-
 export function isSystemModule(module: string): boolean {
-  const name = segmentsOf(module).at(-1)?.toLowerCase() ?? '';
+  const name = baseName(module).toLowerCase();
   return [unixLibrary, windowsLibrary, symbianLibrary].some((pattern) => pattern.test(name));
 }
 

@@ -10,6 +10,7 @@ import { loadParser } from '../../server/src/syntax/parser';
 import { preprocess } from '../../server/src/syntax/preprocess';
 import { scan } from '../../server/src/syntax/tokens';
 import { cliPath } from '../support/cli';
+import { LanguageClient } from '../support/language-client';
 import { scratchFolder } from '../support/scratch';
 import { argumentsOf, readCorpus } from './corpus';
 
@@ -61,16 +62,34 @@ function wholeChecks() {
   if (large !== corpus) console.log(`cold check of the large folder: ${describe(check(large, cache))}`);
 }
 
+function medianSource(root: string) {
+  const sources = readdirSync(root, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.cpp'))
+    .map((name) => path.join(root, name))
+    .sort((a, b) => statSync(a).size - statSync(b).size);
+  return sources[sources.length >> 1];
+}
+
+/** Both times count from the start of the language server. */
+async function firstDiagnostics() {
+  const source = medianSource(corpus);
+  const start = performance.now();
+  const client = await LanguageClient.start(corpus);
+  await client.open(source);
+  await client.until(() => client.hasDiagnosed(source), true);
+  const first = performance.now() - start;
+  await client.until(() => client.status?.state, 'ready');
+  const indexed = performance.now() - start;
+  await client.stop();
+  console.log(`first diagnostics: ${first.toFixed(0)} ms, ${ratio(first, indexed)} of the wait for the index`);
+}
+
 /** Adds a function to the source of median size, in a copy. */
 function checkAfterAnEdit() {
   const [root, cache] = [scratchFolder(), scratchFolder()];
   cpSync(corpus, root, { recursive: true });
   const cold = check(root, cache);
-  const sources = readdirSync(root, { recursive: true, encoding: 'utf8' })
-    .filter((name) => name.endsWith('.cpp'))
-    .map((name) => path.join(root, name))
-    .sort((a, b) => statSync(a).size - statSync(b).size);
-  appendFileSync(sources[sources.length >> 1], '\nstatic void Added() {}\n');
+  appendFileSync(medianSource(root), '\nstatic void Added() {}\n');
   console.log(`check after one edit, against the cold one: ${compare(check(root, cache), cold)}`);
 }
 
@@ -117,4 +136,4 @@ async function edits() {
 wholeChecks();
 checkAfterAnEdit();
 if (small) tenTimesTheCode(small);
-void edits();
+void firstDiagnostics().then(edits);

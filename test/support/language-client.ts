@@ -115,6 +115,10 @@ export class LanguageClient {
     return current();
   }
 
+  hasDiagnosed(name: string) {
+    return this.published.has(this.uriOf(name));
+  }
+
   /** Waits until the diagnostics of every file are up to date with all that has been sent. */
   async settled() {
     // Once a request is answered, whatever the server began before it has been overtaken.

@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { URI } from 'vscode-uri';
 import { UserError } from '../../../common/errors';
+import { baseName } from '../../../common/paths';
 import { identityOf } from '../replay/cleanup-stack';
 import { blameWords, failuresOf, isFatal } from '../replay/failures';
 import type { Lane } from '../replay/lanes';
 import { explain } from '../replay/panic';
 import { frameScope, scopesAt, type Property } from '../replay/scopes';
 import { stateAt, type Position, type State, type VirtualFrame } from '../replay/state';
-import { baseName, frameName, outcomeOf, typeOf } from '../replay/wording';
+import { frameName, outcomeOf, typeOf } from '../replay/wording';
 import type { Frame, Trace, Unwind } from '../trace/model';
 import type { Replay } from './launch';
 

@@ -2,13 +2,13 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../common/errors';
-import { segmentsOf } from '../../../common/system-code';
+import { baseName } from '../../../common/paths';
 import type { Frame } from '../trace/model';
 import { openSymbolFile, type SymbolFile } from './symbol-file';
 
 /** Of "notes.exe.map", "notes.sym" and "C:\sys\bin\Notes{000a0000}.exe" alike: "notes". */
 function stemOf(file: string): string {
-  return (segmentsOf(file).at(-1) ?? '').toLowerCase().split(/[.{[]/, 1).join();
+  return baseName(file).toLowerCase().split(/[.{[]/, 1).join();
 }
 
 export class SymbolFiles {

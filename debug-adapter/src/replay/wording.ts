@@ -1,5 +1,6 @@
 /** The words for frames, steps and unwinds, which the debugger and the command line share. */
 import { describeErrorCode } from '../../../common/error-codes';
+import { baseName } from '../../../common/paths';
 import type { Action, Fold, Frame, Route, Step, Unwind, UnwindKind } from '../trace/model';
 import { readableName, shortName } from './names';
 
@@ -31,11 +32,6 @@ const actionWords: Record<Action, { phase: Phase; verdict: string }> = {
   catch: { phase: 'cleanup', verdict: 'the handler takes over' },
   terminate: { phase: 'cleanup', verdict: 'std::terminate is called' },
 };
-
-/** A trace may come from another system, so either slash separates. */
-export function baseName(file: string): string {
-  return file.slice(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1);
-}
 
 export function frameAddress({ module, offset }: Frame): string | undefined {
   const hex = offset === undefined ? undefined : `0x${offset.toString(16)}`;

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { globby } from 'globby';
 import { groupBy } from '../../../common/groups';
 import { UserError } from '../../../common/errors';
-import { segmentsOf } from '../../../common/system-code';
+import { segmentsOf } from '../../../common/paths';
 import { ownerOf, type FunctionOutline } from '../syntax/model';
 import { isInside, SOURCE_GLOB } from './files';
 import { readPrintedName, type PrintedName } from './printed-name';

@@ -1,19 +1,20 @@
 import { createTwoFilesPatch } from 'diff';
 import writeFileAtomic from 'write-file-atomic';
+import { counted } from '../../../../common/counted';
 import { describeError } from '../../../../common/errors';
 import { printable } from '../../../../common/terminal';
 import { Fixer } from '../../../../server/src/project/fix-all';
 import { ExitCode } from '../exit-codes';
-import { count, relative } from '../reports/findings';
+import { relative } from '../reports/findings';
+import { note, tell } from '../tell';
 import type { Opened } from './open';
 import { withProgress } from './progress';
-import { tell } from './tell';
 
 /** A fix in one file can make one possible in another, so it goes on until a whole pass changes nothing. */
 export async function fixEverything({ workspace, files }: Opened): Promise<Fixer> {
   const fixer = new Fixer(workspace);
   while ((await withProgress('Fixing', files, (file) => fixer.fixFile(file))).includes(true));
-  for (const [file, reason] of fixer.declined) tell(`landingpad: did not fix ${relative(file)}: ${reason}`);
+  for (const [file, reason] of fixer.declined) tell(`did not fix ${relative(file)}: ${reason}`);
   return fixer;
 }
 
@@ -33,9 +34,9 @@ export async function save({ changes, count: fixes }: Fixer): Promise<boolean> {
       await writeFileAtomic(file, after.bytes);
       saved++;
     } catch (error) {
-      tell(`landingpad: cannot write ${relative(file)}: ${describeError(error)}`);
+      tell(`cannot write ${relative(file)}: ${describeError(error)}`);
     }
   }
-  if (saved === changes.size) tell(`Applied ${count(fixes, 'fix', 'fixes')} in ${count(saved, 'file')}.`);
+  if (saved === changes.size) note(`Applied ${counted(fixes, 'fix', 'fixes')} in ${counted(saved, 'file')}.`);
   return saved === changes.size;
 }

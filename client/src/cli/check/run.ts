@@ -1,18 +1,19 @@
+import { counted } from '../../../../common/counted';
 import { UserError } from '../../../../common/errors';
 import { Baseline } from '../../../../server/src/project/baseline';
 import { SourceText } from '../../../../server/src/project/source-text';
 import { ExitCode } from '../exit-codes';
-import { count, relative, where } from '../reports/findings';
+import { relative, where } from '../reports/findings';
 import { carbideReport } from '../reports/findings-carbide';
 import { jsonReport } from '../reports/findings-json';
 import { sarifReport } from '../reports/findings-sarif';
 import { textReport, textSummary } from '../reports/findings-text';
 import type { PathMap } from '../reports/path-map';
+import { note, tell } from '../tell';
 import { CheckCache } from './cache';
 import { fixEverything, printDiff, save } from './fix';
 import { judgeAll, usualJobs } from './jobs';
 import { openPaths, readSources, type Opened } from './open';
-import { tell } from './tell';
 import { withTexts, type Checked, type FileVerdict, type Verdict } from './verdicts';
 
 const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport, carbide: carbideReport };
@@ -42,7 +43,7 @@ export async function runCheck(paths: readonly string[], options: CheckOptions):
   const unreadable = new Set(checked.unreadable.map(([file]) => file));
   const files = new Set(opened.files);
   await baseline.update((file) => files.has(file) && !unreadable.has(file), checked.findings);
-  tell(`Accepted ${count(checked.findings.length, 'finding')} in ${relative(baseline.file)}.`);
+  note(`Accepted ${counted(checked.findings.length, 'finding')} in ${relative(baseline.file)}.`);
   return ExitCode.clean;
 }
 
@@ -77,7 +78,8 @@ async function read(opened: Opened): Promise<void> {
 }
 
 function unreadableIn({ workspace, files }: Opened): Verdict['unreadable'] {
-  return [...workspace.unreadable].filter(([file]) => files.includes(file));
+  const asked = new Set(files);
+  return [...workspace.unreadable].filter(([file]) => asked.has(file));
 }
 
 async function judgeProject(opened: Opened, jobs?: number, standing: readonly FileVerdict[] = []): Promise<Verdict> {
@@ -96,13 +98,13 @@ async function judgeProject(opened: Opened, jobs?: number, standing: readonly Fi
 function reportUnreadable(unreadable: Verdict['unreadable'], { files }: Opened): void {
   const problems = unreadable.map(([file, reason]) => `cannot read ${relative(file)}: ${reason}`);
   if (problems[0] !== undefined && problems.length === files.length) throw new UserError(problems[0]);
-  for (const problem of problems) tell(`landingpad: ${problem}`);
+  for (const problem of problems) tell(problem);
 }
 
 function report(results: Checked, { format, listSkipped, mapPath = [] }: CheckOptions): number {
   process.stdout.write(REPORTS[format](results, mapPath));
   for (const skipped of listSkipped ? results.skipped : [])
-    tell(`${where(skipped, mapPath)}: skipped ${skipped.function || 'a function'}: ${skipped.reason}`);
+    note(`${where(skipped, mapPath)}: skipped ${skipped.function || 'a function'}: ${skipped.reason}`);
   if (format === 'text') process.stdout.write(textSummary(results, results.isSymbian));
   return results.findings.length > 0 ? ExitCode.findings : ExitCode.clean;
 }

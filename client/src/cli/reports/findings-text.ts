@@ -1,7 +1,8 @@
+import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
 import type { Location } from '../../../../server/src/project/finding';
 import { colours } from '../colours';
-import { count, rangeOf, where, type Reported, type Results } from './findings';
+import { rangeOf, where, type Reported, type Results } from './findings';
 import type { PathMap } from './path-map';
 
 const PAINT = { error: colours.red, warning: colours.yellow, information: colours.blue, hint: colours.blue };
@@ -53,9 +54,9 @@ export function textSummary({ findings, skipped, files, functions }: Results, is
   if (files === 0) return 'There are no C++ sources here.\n';
   const fixable = findings.filter((finding) => finding.fixes.some(({ safe }) => safe)).length;
   const sentences = [
-    `${findings.length > 0 ? count(findings.length, 'finding') : 'No findings'} in ${count(functions, 'function')} of ${count(files, 'file')}.`,
+    `${findings.length > 0 ? counted(findings.length, 'finding') : 'No findings'} in ${counted(functions, 'function')} of ${counted(files, 'file')}.`,
     fixable > 0 && `--fix mends ${fixable.toLocaleString('en')}.`,
-    skipped.length > 0 && `${count(skipped.length, 'function')} could not be analysed whole (--list-skipped).`,
+    skipped.length > 0 && `${counted(skipped.length, 'function')} could not be analysed whole (--list-skipped).`,
     !isSymbian && 'The Symbian rules were not applied.',
   ];
   return `${sentences.filter(Boolean).join(' ')}\n`;

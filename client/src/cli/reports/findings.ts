@@ -44,7 +44,3 @@ export function where(location: Location, paths: PathMap): string {
   const { file, line, column } = placeOf(location, paths);
   return `${file}:${line}:${column}`;
 }
-
-export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${amount.toLocaleString('en')} ${amount === 1 ? singular : plural}`;
-}

@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InvalidArgumentError } from 'commander';
+import { isInside } from '../../../../server/src/project/files';
 
 interface Share {
   readonly here: string;
@@ -30,13 +31,10 @@ export function addMapping(argument: string, earlier: PathMap = []): PathMap {
 
 /** The file's full path on the other machine, if it is in a shared folder. */
 export function mapPath(paths: PathMap, file: string): string | undefined {
-  for (const { here, there } of paths) {
-    const below = path.relative(here, file);
-    const segments = below.split(path.sep);
-    if (segments[0] === '..' || path.isAbsolute(below)) continue;
-    return (isWindowsPath(there) ? path.win32 : path.posix).join(there, ...segments);
-  }
-  return undefined;
+  const share = paths.find(({ here }) => isInside(here, file));
+  if (!share) return undefined;
+  const segments = path.relative(share.here, file).split(path.sep);
+  return (isWindowsPath(share.there) ? path.win32 : path.posix).join(share.there, ...segments);
 }
 
 export function uriOfMapped(mapped: string): string {
