@@ -90,6 +90,7 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
   const receiver = evaluate(builder, access.object);
   const args = evaluateArguments(builder, call);
   if (isArrow) dereference(builder, receiver);
+  if (/^Set\w*Handle/.test(member.name)) handOverHandle(builder, call.args[0]);
   const reached = classReached(receiver, isArrow);
   const resolved = builder.names.resolveCall({
     name: member.name,
@@ -115,6 +116,13 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
     demand.isUsed,
     (callee.returns && member.name !== 'At' ? undefined : element) ?? callee.returns ?? demand.wanted,
   );
+}
+
+/** Where the number from `thread.Handle()` is kept, another object may come to close it. */
+export function handOverHandle(builder: Builder, kept: Expression | undefined): void {
+  const access = kept?.kind === 'call' && kept.callee.kind === 'member' ? kept.callee : undefined;
+  if (access?.member.name === 'Handle' && access.object.kind === 'name')
+    escape(builder, evaluate(builder, access.object));
 }
 
 function emitCall(

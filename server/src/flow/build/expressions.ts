@@ -1,11 +1,11 @@
 import { plainType, typeWith, type Expression, type Name, type New, type Span, type Type } from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
 import { UNKNOWN_TYPE } from '../exceptions';
-import type { Operand, Place } from '../graph';
+import { isLocal, type Operand, type Place } from '../graph';
 import { isCClass, isDescriptor, isPointer, isQtClass } from '../naming';
 import { exactly, numberOf, type Scalar } from '../scalars';
 import type { Builder } from './builder';
-import { callOperator, construct, evaluateCall } from './calls';
+import { callOperator, construct, evaluateCall, handOverHandle } from './calls';
 import { buildIf, isCondition } from './conditions';
 import { noteFilling } from './containers';
 import { defineLambda } from './lambdas';
@@ -254,6 +254,7 @@ function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Opera
   const target = variable ? valueIn(variable, expression.target) : evaluate(builder, expression.target);
   const value = evaluate(builder, expression.value, target.type);
   callOperator(builder, operator, expression, target, [value]);
+  if (!target.place || !isLocal(target.place)) handOverHandle(builder, expression.value);
   noteFilling(target, value);
   noteStackSize(builder, expression.target, expression.value);
   if (variable) variable.callable = undefined;

@@ -2,6 +2,7 @@ import { negate } from '../../syntax/build-conditions';
 import type { Expression, Loop, Span, Statement } from '../../syntax/model';
 import type { Node } from '../graph';
 import type { Builder, Target } from './builder';
+import { handOverHandle } from './calls';
 import { branchOn, buildIf } from './conditions';
 import { macroBehind } from './expansion';
 import { escape, evaluate, evaluateForEffect } from './expressions';
@@ -69,6 +70,7 @@ function buildByKind(builder: Builder, statement: Statement): void {
 export function buildReturn(builder: Builder, at: Span, expression?: Expression): void {
   const { returnTo } = builder.around;
   const value = expression && evaluate(builder, expression, returnTo ? undefined : builder.names.caller.returns);
+  handOverHandle(builder, expression);
   if (value && returnTo) escape(builder, value);
   if (returnTo) return jumpOut(builder, returnTo, at);
   builder.emit({ kind: 'return', value }, at, 'return');
