@@ -42,7 +42,7 @@ export function admits({ value, except }: Argument, given: Constant | undefined)
   return except ? typeof given === 'string' && !except.includes(given) : given === value;
 }
 
-export function assumedOf(place: Place, { operation }: Node): Scalar | undefined {
+function assumedOf(place: Place, { operation }: Node): Scalar | undefined {
   return operation.kind === 'assume' && operation.place === place ? operation.value : undefined;
 }
 

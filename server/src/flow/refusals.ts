@@ -3,12 +3,12 @@ import type { Signature } from '../syntax/model';
 import type { Throw } from './exceptions';
 import type { Graph, Node, Place } from './graph';
 import { isAssertion, isPointer } from './naming';
-import { assumedOf, isReassigned } from './quieting';
+import { isReassigned } from './quieting';
 import { reachable, type SummaryAt } from './reachable';
 import { ZERO } from './scalars';
 
 export interface Refusals {
-  /** The throws that take a null argument, a value outside its enumeration, a broken assertion or a singleton's first use. */
+  /** Those that take a null argument, a value outside its enumeration, a broken assertion or a singleton's first use. */
   readonly refusals: ReadonlySet<Throw>;
   /** The indices of the parameters whose being null leads to one of them. */
   readonly refusesNull: readonly number[];
@@ -27,25 +27,36 @@ export function findRefusals(
 ): Refusals {
   if (throws.length === 0) return NONE;
   if (SINGLETON.test(name) && parameters.length === 0) return { ...NONE, refusals: new Set(throws) };
-  const pointers = graph.parameters.filter(
-    (place): place is Place => place !== undefined && isTestedPointer(place) && !isReassigned(graph, place),
+  const pointers = new Set(
+    graph.parameters.filter((place) => place && isTestedPointer(place) && !isReassigned(graph, place)),
   );
-  const reachedWith = (valid: readonly Place[]): Set<Node> => {
-    const isWrongTurn = (node: Node): boolean =>
-      graph.strayTurns.has(node) || valid.some((place) => assumedOf(place, node)?.signs === ZERO);
+  const reachedIfNull = (allowed?: Place): Set<Node> => {
+    const isWrongTurn = (node: Node): boolean => {
+      const { operation } = node;
+      const findsNull = operation.kind === 'assume' && operation.value.signs === ZERO;
+      return graph.strayTurns.has(node) || (findsNull && operation.place !== allowed && pointers.has(operation.place));
+    };
     return new Set(reachable(graph, summaryAt, isWrongTurn));
   };
 
-  const reached = reachedWith(pointers);
+  const reached = reachedIfNull();
   const avoided = throws.filter(({ node }) => !reached.has(node));
-  const refused = pointers.filter((pointer) => {
-    const ifNull = avoided.length > 0 ? reachedWith(pointers.filter((other) => other !== pointer)) : reached;
-    return avoided.some(({ node }) => ifNull.has(node));
-  });
+  const refused = new Set(throws.flatMap(({ node }) => passedOnUntested(node, summaryAt)));
+  for (const pointer of avoided.length > 0 ? pointers : []) {
+    const ifNull = reachedIfNull(pointer);
+    if (avoided.some(({ node }) => ifNull.has(node))) refused.add(pointer);
+  }
   return {
     refusals: new Set([...avoided, ...throws.filter(({ isUnlikely, type }) => isUnlikely || isAssertion(type))]),
-    refusesNull: refused.map((pointer) => graph.parameters.indexOf(pointer)),
+    refusesNull: graph.parameters.flatMap((place, index) => (place && refused.has(place) ? index : [])),
   };
+}
+
+/** What a call passes where its callee refuses null. */
+function passedOnUntested(node: Node, summaryAt: SummaryAt): (Place | undefined)[] {
+  const args = node.operation.kind === 'call' ? node.operation.args : [];
+  const refused = summaryAt(node)?.refusesNull.flatMap((index) => args[index] ?? []) ?? [];
+  return refused.filter(({ form, place }) => form === 'value' && !place?.isExamined).map(({ place }) => place);
 }
 
 function isTestedPointer({ type, firstTest }: Place): boolean {
