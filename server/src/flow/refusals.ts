@@ -39,8 +39,9 @@ export function findRefusals(
     return new Set(reachable(graph, summaryAt, isWrongTurn));
   };
 
-  const reached = reachedIfNull();
-  const avoided = throws.filter(({ node }) => !reached.has(node));
+  // Most functions have no wrong turn, and are spared another pass over their graph.
+  const reached = pointers.size + graph.strayTurns.size > 0 ? reachedIfNull() : undefined;
+  const avoided = reached ? throws.filter(({ node }) => !reached.has(node)) : [];
   const refused = new Set(throws.flatMap(({ node }) => passedOnUntested(node, summaryAt)));
   for (const pointer of avoided.length > 0 ? pointers : []) {
     const ifNull = reachedIfNull(pointer);

@@ -36,6 +36,7 @@ export function maskMacroCall(list: TokenList, index: number, startsStatement: b
 }
 
 function maskArgument(list: TokenList, first: number, last: number, isStatement: boolean): void {
+  if (!isStatement && isList(list, first, last)) return;
   const parts = list.outermost(first, last);
   const declares =
     (list.isWord(first) && list.isWord(first + 1) && parts.some((index) => list.is(index, '='))) ||
@@ -46,12 +47,12 @@ function maskArgument(list: TokenList, first: number, last: number, isStatement:
     isStatement ||
     declares ||
     STATEMENT_KEYWORD.test(list.text(first)) ||
-    (parts.some((at) => list.is(at, ';', '{')) && !isList(list, first, last))
+    parts.some((at) => list.is(at, ';', '{'))
   ) {
     list.append(first - 1, '({');
     if (!list.is(last, ';')) list.append(last, ';');
     list.replace(last + 1, last + 1, `})${list.text(last + 1)}`);
-  } else if (!isList(list, first, last) && !canBeExpression(list, first, last)) {
+  } else if (!canBeExpression(list, first, last)) {
     list.replace(first, last, '0');
   }
 }
