@@ -170,6 +170,20 @@ describe('what the language server shows before anything runs', () => {
       ]);
     });
 
+    it('follows a refusal, for which no rule blames the caller', async () => {
+      await editor.open(
+        'refusal.cpp',
+        `struct Missing {}; void show(const char* text) { if (!text) throw Missing(); }
+        void greet() noexcept { show("hello"); }`,
+      );
+      await editor.shows('refusal.cpp', []);
+      const [headline, because] = await hover('refusal.cpp', 'show("hello")');
+      assert.deepEqual(
+        [headline, because],
+        ['`show` can throw `Missing`.', '**Because:** throw in show@refusal.cpp:1'],
+      );
+    });
+
     it('stays quiet where there is nothing to tell', async () => {
       await editor.open('quiet.cpp', 'void draw() { try { initL(); paint(); } catch (...) {} }');
       assert.deepEqual(
