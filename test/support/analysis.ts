@@ -61,7 +61,7 @@ export function tryFix(project, finding, fix) {
   assert.equal(after.skipped, before.skipped, `"${fix.title}" breaks the syntax`);
   assert.ok(count(after, target) < count(before, target), `"${fix.title}" keeps ${target}`);
   // An L on a virtual function holds for all its overrides, and so tells more callers that they can leave.
-  const mayBeNew = (fault) => !fix.safe && fix.title.startsWith('Rename') && /^(missing-l|leave-in-)/.test(fault);
+  const mayBeNew = (fault) => fix.doubt && fix.title.startsWith('Rename') && /^(missing-l|leave-in-)/.test(fault);
   assert.deepEqual(
     after.faults.filter((fault) => count(after, fault) > count(before, fault) && !mayBeNew(fault)),
     [],

@@ -38,10 +38,10 @@ export function quickFixes(
         return file ? { path, edits: toTextEdits(file, own) } : [];
       });
       return {
-        title: fix.safe ? fix.title : `${fix.title} (review it)`,
+        title: fix.doubt === undefined ? fix.title : `${fix.title} (review it)`,
         kind: CodeActionKind.QuickFix,
         diagnostics: [toDiagnostic(finding, (path) => client.uriOf(path))],
-        isPreferred: fix.safe,
+        isPreferred: fix.doubt === undefined,
         edit: toWorkspaceEdit(client, edits),
       };
     }),

@@ -9,13 +9,18 @@ import type { Workspace } from './workspace';
 export const MAX_FIX_ROUNDS = 100;
 
 /** The safe fixes that can be made together: each was tried on its function as it stands, so only one a function. */
-export function compatibleFixes(findings: readonly Finding[], isAllowed: (fix: Fix) => boolean): Fix[] {
+export function compatibleFixes(
+  findings: readonly Finding[],
+  isAllowed: (fix: Fix) => boolean,
+  takesUnsafe = false,
+): Fix[] {
   const taken: Fix[] = [];
   const fixedFunctions = new Set<string>();
   for (const finding of findings) {
-    const fix = fixedFunctions.has(finding.function)
-      ? undefined
-      : finding.fixes().find((candidate) => candidate.safe && isAllowed(candidate));
+    const allowed = fixedFunctions.has(finding.function)
+      ? []
+      : finding.fixes().filter((each) => (takesUnsafe || each.doubt === undefined) && isAllowed(each));
+    const fix = allowed.find(({ doubt }) => doubt === undefined) ?? allowed[0];
     if (!fix || [...editsByFile([...taken, fix]).values()].some(overlap)) continue;
     fixedFunctions.add(finding.function);
     taken.push(fix);
@@ -37,7 +42,10 @@ export class Fixer {
   readonly declined = new Map<string, string>();
   count = 0;
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly takesUnsafe: boolean,
+  ) {}
 
   /** False if there was nothing to fix. */
   async fixFile(path: string): Promise<boolean> {
@@ -46,7 +54,7 @@ export class Fixer {
     for (let round = 0; round < MAX_FIX_ROUNDS; round++) {
       const file = project.files.get(path);
       const isAllowed = ({ edits }: Fix): boolean => edits.every((edit) => !this.declined.has(edit.file));
-      const fixes = file ? compatibleFixes(this.workspace.check(file).findings, isAllowed) : [];
+      const fixes = file ? compatibleFixes(this.workspace.check(file).findings, isAllowed, this.takesUnsafe) : [];
       if (fixes.length === 0) break;
       await this.apply(fixes);
     }

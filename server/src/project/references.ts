@@ -1,7 +1,7 @@
 // Who else uses a function's name.
 import { remember } from '../../../common/remember';
 import { tryBuildGraph } from '../flow/analyse';
-import type { References, Role } from '../rules/rule';
+import type { References, Role } from '../rules/fixes/rename';
 import { contains, ownerOf, type Signature, type Span } from '../syntax/model';
 import { occurrencesOf } from '../syntax/read-source';
 import { startsOf } from './call-graph';

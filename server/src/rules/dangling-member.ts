@@ -45,7 +45,13 @@ The fix sets the member to \`NULL\` straight after the \`delete\`. It is safe.`,
         builds: buildsOf(group),
         fixes: () => [
           firstThatWorks(context, { rule: this.name, subject: name }, [
-            { title: `Set \`${name}\` to NULL`, safe: isCallTo(statement, destroyedAt.label), edits: clear().edits() },
+            {
+              title: `Set \`${name}\` to NULL`,
+              doubt: isCallTo(statement, destroyedAt.label)
+                ? undefined
+                : `the statement does more than destroy \`${name}\``,
+              edits: clear().edits(),
+            },
           ]),
         ],
       };

@@ -9,6 +9,8 @@ import type { Rule, RuleContext } from './rule';
 
 type Twice = Sighting<'destroyed-twice'>;
 
+const OWNER_IN_DOUBT = 'the object leaks unless its new owner really destroys it';
+
 export const doubleDestroy: Rule = {
   name: 'double-destroy',
   severity: 'warning',
@@ -87,14 +89,18 @@ function* proposals(context: RuleContext, { item, other, cause, at: trigger }: T
   if (cause === 'deleted' && item.name && isCallTo(other.statement, 'delete')) {
     const code = `${layout.call('CleanupStack::PopAndDestroy', item.name)};`;
     const title = 'Use `PopAndDestroy` in place of `delete`';
-    yield { title, safe: true, edits: editor().replace(other.statement, code).edits() };
-    yield { title, safe: false, edits: editor().replace(other.statement, code).remove(popStatement).edits() };
+    yield { title, edits: editor().replace(other.statement, code).edits() };
+    yield {
+      title,
+      doubt: 'it removes a pop that other paths may need',
+      edits: editor().replace(other.statement, code).remove(popStatement).edits(),
+    };
   }
   if (popStatement && pop?.label === 'Pop' && cause !== 'deleted') {
     if (other === item.site && isCallTo(other.statement, other.label) && other.label.endsWith('PushL')) {
       yield {
         title: 'Remove the push and its pop',
-        safe: false,
+        doubt: OWNER_IN_DOUBT,
         edits: editor().remove(other.statement).remove(popStatement).edits(),
       };
     }
@@ -102,15 +108,20 @@ function* proposals(context: RuleContext, { item, other, cause, at: trigger }: T
     if (other === trigger)
       yield {
         title,
-        safe: other.label.endsWith('LD'),
+        doubt: other.label.endsWith('LD') ? undefined : OWNER_IN_DOUBT,
         edits: editor().remove(popStatement).insertBefore(other.statement, code).edits(),
       };
-    else yield { title, safe: false, edits: editor().remove(popStatement).insertAfter(other.statement, code).edits() };
+    else
+      yield {
+        title,
+        doubt: OWNER_IN_DOUBT,
+        edits: editor().remove(popStatement).insertAfter(other.statement, code).edits(),
+      };
   }
   if (cause === 'given' && trigger.label === 'PopAndDestroy' && !trigger.isInMacro) {
     yield {
       title: 'Use `Pop`',
-      safe: false,
+      doubt: OWNER_IN_DOUBT,
       edits: [replacement({ start: trigger.span.end - 'AndDestroy'.length, end: trigger.span.end }, '')],
     };
   }

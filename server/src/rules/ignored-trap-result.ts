@@ -38,7 +38,7 @@ The fix uses \`TRAP_IGNORE\`. It is not safe, since it may hide a forgotten chec
             ? [replacement(site.span, 'TRAP_IGNORE'), replacement({ start: variable.start, end: first.start }, '')]
             : undefined;
         return firstThatWorks(context, { rule: this.name, subject: error.name }, [
-          { title: 'Use `TRAP_IGNORE`', safe: false, edits },
+          { title: 'Use `TRAP_IGNORE`', doubt: 'it may hide a forgotten check', edits },
         ]);
       };
       return {

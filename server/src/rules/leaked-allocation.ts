@@ -96,7 +96,11 @@ function reportLost(context: RuleContext, losses: Losses): Draft {
 }
 
 function destroyAtPop(end: number): Proposal {
-  return { title: 'Use `PopAndDestroy`', safe: false, edits: [insertion(end, 'AndDestroy')] };
+  return {
+    title: 'Use `PopAndDestroy`',
+    doubt: 'the `Pop` suggests that something else was meant to own it',
+    edits: [insertion(end, 'AndDestroy')],
+  };
 }
 
 function destroyAtLoss(context: RuleContext, losses: Losses): Proposal | undefined {
@@ -119,13 +123,21 @@ function destroyAtLoss(context: RuleContext, losses: Losses): Proposal | undefin
     handovers.some(({ how }) => how === 'deleted' || how === 'closed') &&
     handovers.every(({ how }) => how !== 'lent') &&
     losses.every(({ subject }) => !subject.isShared);
-  return { title: `Add \`${code}\` where it is lost`, safe, edits: editor.edits() };
+  return {
+    title: `Add \`${code}\` where it is lost`,
+    doubt: safe ? undefined : 'something else may own it',
+    edits: editor.edits(),
+  };
 }
 
 function reportRefused(context: RuleContext, sighting: Sighting<'refused'>): Draft {
   const { subject, at: call } = sighting;
   const target = { rule: NAME, subject: subjectName(subject) };
-  const useLeavingForm = { title: `Use \`${call.label}L\``, safe: false, edits: [insertion(call.span.end, 'L')] };
+  const useLeavingForm = {
+    title: `Use \`${call.label}L\``,
+    doubt: 'a failure that was ignored then leaves',
+    edits: [insertion(call.span.end, 'L')],
+  };
   return {
     span: call.span,
     subject: target.subject,

@@ -59,7 +59,11 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
         builds: site.builds,
         fixes: () => [
           firstThatWorks(context, { rule: this.name, subject: name }, [
-            { title: `Use \`${need.helper ?? ''}\``, safe: need.isCertain, edits },
+            {
+              title: `Use \`${need.helper ?? ''}\``,
+              doubt: need.isCertain ? undefined : 'it may be ended in another way',
+              edits,
+            },
           ]),
         ],
       };

@@ -6,6 +6,7 @@ import type { Link, StackUse } from '../project/call-graph';
 import type { Layout } from '../syntax/layout';
 import type { BuildCondition, ClassModel, Span } from '../syntax/model';
 import type { Edit } from './fixes/edits';
+import type { Occurrence, References, Role } from './fixes/rename';
 
 export const SEVERITIES = ['error', 'warning', 'information', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -50,29 +51,11 @@ export interface Draft {
 
 export interface Fix {
   readonly title: string;
-  /** It cannot change what correct code does, so it may be applied unseen. */
-  readonly safe: boolean;
+  /** Why it needs review, as a clause. A fix with no doubt is safe: it is shown to do no harm, and may be applied unseen. */
+  readonly doubt?: string;
   readonly edits: readonly (Edit & { readonly file: string })[];
-}
-
-/** Who else may call a function. */
-export interface Role {
-  readonly isThreadEntry: boolean;
-  readonly isCallback: boolean;
-  readonly isVirtual: boolean;
-  readonly isExported: boolean;
-  readonly isOverloaded: boolean;
-  /** Its class, or a base of it, is not defined in the project. */
-  readonly hasUnknownBase: boolean;
-  /** The same, but for `CBase`, which has nothing to override. */
-  readonly mayOverride: boolean;
-}
-
-/** Searching the project is slow, so each answer searches no further than it must. */
-export interface References {
-  places(): readonly { readonly file: string; readonly span: Span }[];
-  /** Every use of the name in the project is known to be one of these, or to mean something else. */
-  isExact(): boolean;
+  /** Of a rename: the occurrences of the old name that may mean the function, but that it does not change. */
+  readonly leftAlone?: readonly Occurrence[];
 }
 
 /** What a function would be like with a fix applied. */

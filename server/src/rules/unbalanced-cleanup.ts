@@ -186,7 +186,9 @@ function reportExcessPop(context: RuleContext, exits: [FollowedExit, ...Followed
     ],
     builds: buildsOf(exits),
     fixes: () => [
-      firstThatWorks(context, target, [{ title: `Remove this \`${pop.label}\``, safe: false, edits: removal }]),
+      firstThatWorks(context, target, [
+        { title: `Remove this \`${pop.label}\``, doubt: 'another path, or a caller, may need the pop', edits: removal },
+      ]),
     ],
   };
 }

@@ -45,9 +45,7 @@ The fix adds \`(ELeave)\`, in a function whose name already says that it can lea
           creation?.placement.length === 0
             ? [insertion(creation.keywordEnd, context.layout.call(' ', 'ELeave'))]
             : undefined;
-        return firstThatWorks(context, { rule: this.name, subject }, [
-          { title: 'Use `new (ELeave)`', safe: true, edits },
-        ]);
+        return firstThatWorks(context, { rule: this.name, subject }, [{ title: 'Use `new (ELeave)`', edits }]);
       };
       return {
         span: site.span,

@@ -35,7 +35,7 @@ The fix adds the name.`,
       // With several bases, or through an interface, the pointer that was pushed may not equal the variable.
       const proposal = {
         title: `Name \`${name}\``,
-        safe: false,
+        doubt: 'a debug build then panics if another item is on top',
         edits: [replacement({ start: call.callee.end, end: call.end }, args)],
       };
       return {

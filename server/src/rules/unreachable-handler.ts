@@ -71,5 +71,5 @@ function moveFirst({ layout }: RuleContext, run: readonly Catch[]): Proposal {
   const edits = run.map(({ handler }, index) =>
     replacement(handler, layout.slice(run.at(index - 1)?.handler ?? handler)),
   );
-  return { title: 'Move it ahead of the handler that hides it', safe: false, edits };
+  return { title: 'Move it ahead of the handler that hides it', doubt: 'code that has never run then does', edits };
 }

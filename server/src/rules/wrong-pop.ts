@@ -60,7 +60,7 @@ function* proposals(context: RuleContext, { at, found, expected }: Sighting<'wro
   if (next && (isCallTo(next, 'Pop') || isCallTo(next, 'PopAndDestroy'))) {
     yield {
       title: 'Swap the two pops',
-      safe: false,
+      doubt: 'it changes the order in which the objects are popped',
       edits: editor().replace(statement, layout.slice(next)).replace(next, layout.slice(statement)).edits(),
     };
   }
@@ -71,10 +71,14 @@ function* proposals(context: RuleContext, { at, found, expected }: Sighting<'wro
   const item = variable.type?.pointers === 0 ? `&${variable.name}` : variable.name;
   yield {
     title: `Destroy \`${variable.name}\` first`,
-    safe: false,
+    doubt: `\`${variable.name}\` may still be needed, or have another owner`,
     edits: editor()
       .insertBefore(statement, `${layout.call('CleanupStack::PopAndDestroy', item)};`)
       .edits(),
   };
-  yield { title: `Name \`${variable.name}\` instead`, safe: false, edits: [replacement(expected.span, item)] };
+  yield {
+    title: `Name \`${variable.name}\` instead`,
+    doubt: `the pop may have been meant for the object that it names`,
+    edits: [replacement(expected.span, item)],
+  };
 }

@@ -39,7 +39,7 @@ describe('across files', () => {
 
   it('renames the definition, the declaration and the calls, and nothing else of that name', async () => {
     const { fix, files } = await renameIn(store);
-    assert.equal(fix.safe, true);
+    assert.equal(fix.doubt, undefined);
     assert.deepEqual(files, {
       'inc/Store.h': store['inc/Store.h'].replace('Save', 'SaveL'),
       'src/store.cpp': store['src/store.cpp'].replace('Save', 'SaveL'),
@@ -60,7 +60,7 @@ describe('across files', () => {
   };
   for (const [what, changes] of Object.entries(unsafe)) {
     it(`does not call a rename safe with ${what}`, async () => {
-      assert.equal((await renameIn({ ...store, ...changes })).fix.safe, false);
+      assert.ok((await renameIn({ ...store, ...changes })).fix.doubt);
     });
   }
 

@@ -28,7 +28,7 @@ function placeOf({ file, span }) {
 
 function bestFix(finding) {
   const fixes = finding.fixes();
-  return fixes.length === 0 ? 'no fix' : fixes.some(({ safe }) => safe) ? 'safe' : 'unsafe';
+  return fixes.length === 0 ? 'no fix' : fixes.some(({ doubt }) => !doubt) ? 'safe' : 'unsafe';
 }
 
 for (const name of readdirSync(folder)) {

@@ -11,7 +11,7 @@ import { textReport, textSummary } from '../reports/findings-text';
 import type { PathMap } from '../reports/path-map';
 import { note, tell } from '../tell';
 import { CheckCache } from './cache';
-import { fixEverything, printDiff, save } from './fix';
+import { runFixes } from './fix';
 import { judgeAll, usualJobs } from './jobs';
 import { openPaths, readSources, type Opened } from './open';
 import { withTexts, type Checked, type FileVerdict, type Verdict } from './verdicts';
@@ -22,6 +22,7 @@ export interface CheckOptions {
   readonly format: keyof typeof REPORTS;
   readonly fix?: boolean;
   readonly diff?: boolean;
+  readonly unsafeFixes?: boolean;
   readonly updateBaseline?: boolean;
   readonly baseline: boolean;
   readonly cache: boolean;
@@ -35,7 +36,12 @@ export async function runCheck(paths: readonly string[], options: CheckOptions):
   const { workspace } = opened;
   const { baseline } = workspace;
   if (!options.baseline || options.updateBaseline) workspace.baseline = Baseline.empty(baseline.file);
-  if (options.fix || options.diff) return runFixes(opened, options);
+  if (options.fix || options.diff) {
+    await read(opened);
+    return runFixes(opened, options, async () =>
+      report(withTexts(await judgeProject(opened, 1), workspace.project.files), options),
+    );
+  }
 
   const checked = await checkWith(options.cache ? new CheckCache(opened) : undefined, opened, options.jobs);
   if (!options.updateBaseline) return report(checked, options);
@@ -61,15 +67,6 @@ async function checkWith(cache: CheckCache | undefined, opened: Opened, jobs?: n
   const verdict = await judgeProject(opened, jobs, earlier && cache?.resume(earlier));
   await cache?.keep(verdict);
   return withTexts(verdict, project.files);
-}
-
-async function runFixes(opened: Opened, options: CheckOptions): Promise<number> {
-  await read(opened);
-  const fixer = await fixEverything(opened);
-  if (options.diff) return printDiff(fixer);
-  const isSaved = await save(fixer);
-  const status = report(withTexts(await judgeProject(opened, 1), opened.workspace.project.files), options);
-  return isSaved ? status : ExitCode.couldNotRun;
 }
 
 async function read(opened: Opened): Promise<void> {

@@ -40,7 +40,7 @@ function withFixes(finding: Finding): FileVerdict['findings'][number] {
   return {
     ...byPath(finding),
     related: finding.related.map(byPath),
-    fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
+    fixes: finding.fixes().map(({ title, doubt }) => ({ title, safe: doubt === undefined, reason: doubt })),
   };
 }
 

@@ -15,6 +15,7 @@ export function addCheckCommand(landingpad: Command): void {
         .default('text'),
     )
     .option('--fix', 'apply the safe fixes, and report what remains')
+    .option('--unsafe-fixes', 'with --fix or --diff, also take the first fix for review of each finding')
     .addOption(new Option('--diff', 'print what --fix would change, and change nothing').conflicts('format'))
     .addOption(
       new Option('--update-baseline', 'accept the present findings, so that only new ones are reported').conflicts([

@@ -31,8 +31,10 @@ function describe(finding: Reported, paths: PathMap): string {
   });
   if (finding.related.length > steps.length)
     lines.push(colours.dim(`${margin} and ${finding.related.length - steps.length} more`));
-  for (const { title, safe } of finding.fixes)
-    lines.push(`${margin} ${colours.green(safe ? 'fix:' : 'fix, to review in the editor:')} ${printable(title)}`);
+  for (const { title, safe, reason = '' } of finding.fixes)
+    lines.push(
+      `${margin} ${colours.green(safe ? 'fix:' : 'fix, to review:')} ${printable(safe ? title : `${title} (${reason})`)}`,
+    );
   return `${lines.join('\n')}\n\n`;
 }
 

@@ -4,7 +4,7 @@ import type { Finding, Location, SkippedFunction } from '../../../../server/src/
 import { mapPath, type PathMap } from './path-map';
 
 export interface Reported extends Omit<Finding, 'fixes'> {
-  readonly fixes: readonly { readonly title: string; readonly safe: boolean }[];
+  readonly fixes: readonly { readonly title: string; readonly safe: boolean; readonly reason?: string }[];
 }
 
 export interface Results {

@@ -41,6 +41,10 @@ export function hoistFix(
     .edit(replacement(creation, name))
     .insertAfter(statement, `${layout.call(isKept ? 'CleanupStack::Pop' : 'CleanupStack::PopAndDestroy', name)};`);
   return firstThatWorks(context, target, [
-    { title: `Keep it in a variable \`${name}\`, and push that`, safe: false, edits: editor.edits() },
+    {
+      title: `Keep it in a variable \`${name}\`, and push that`,
+      doubt: 'it changes the order of evaluation',
+      edits: editor.edits(),
+    },
   ]);
 }

@@ -25,7 +25,11 @@ export function popBeforeExits(context: RuleContext, exits: readonly Exit[], des
     exits.every(
       (exit) => returnsPlainly(context, exit) && exit.items?.every((item) => isDestroyedElsewhere(context, item)),
     );
-  return { title: `Add the missing \`${pop}\``, safe, edits: editor.edits() };
+  return {
+    title: `Add the missing \`${pop}\``,
+    doubt: safe ? undefined : 'the object may still be needed, or have another owner',
+    edits: editor.edits(),
+  };
 }
 
 function nameAt({ analysis }: RuleContext, tree: Tree, item: Pushed | undefined, at: Span): string[] {

@@ -132,7 +132,7 @@ function movePush(plan: Plan, anchor: Anchor): Proposal | undefined {
     .insertAfter(anchor.statement, plan.context.layout.slice(statement));
   return {
     title: `${plan.title} sooner`,
-    safe: !plan.handovers.some(({ how }) => how === 'lent'),
+    doubt: !plan.handovers.some(({ how }) => how === 'lent') ? undefined : 'something else may own it',
     edits: editor.edits(),
   };
 }
@@ -153,7 +153,11 @@ function pushUntilHandover(plan: Plan, anchor: Anchor): Proposal | undefined {
   const isPlaced = later.every((handover) => popAt(plan, editor, handover));
   const destroysLost = later.some(({ how }) => how === 'lost');
   return isPlaced
-    ? { title: plan.title, safe: plan.isOwnershipKnown && (!destroysLost || plan.mayDestroy), edits: editor.edits() }
+    ? {
+        title: plan.title,
+        doubt: plan.isOwnershipKnown && (!destroysLost || plan.mayDestroy) ? undefined : 'something else may own it',
+        edits: editor.edits(),
+      }
     : undefined;
 }
 
@@ -180,7 +184,11 @@ function pushUntilLastLeave(plan: Plan, anchor: Anchor): Proposal | undefined {
       (how === 'lent' && !plan.handovers.some((other) => other.how === 'deleted' || other.how === 'closed')) ||
       (how === 'lost' && !plan.mayDestroy),
   );
-  return { title: plan.title, safe: plan.isOwnershipKnown && !isRisky, edits: editor.edits() };
+  return {
+    title: plan.title,
+    doubt: plan.isOwnershipKnown && !isRisky ? undefined : 'something else may own it',
+    edits: editor.edits(),
+  };
 }
 
 function pushAroundEachLeave(plan: Plan): Proposal | undefined {
@@ -195,7 +203,10 @@ function pushAroundEachLeave(plan: Plan): Proposal | undefined {
   }
   return {
     title: plan.title,
-    safe: plan.isOwnershipKnown && !plan.handovers.some(({ how }) => how === 'lent'),
+    doubt:
+      plan.isOwnershipKnown && !plan.handovers.some(({ how }) => how === 'lent')
+        ? undefined
+        : 'something else may own it',
     edits: editor.edits(),
   };
 }
@@ -213,7 +224,11 @@ function createLater({ context, tree, name }: Plan, { holder }: Subject): Propos
   const editor = new StatementEditor(context, tree)
     .remove(creation)
     .insertBefore(firstUse, context.layout.slice(creation));
-  return { title: `Create \`${name}\` just before it is used`, safe: false, edits: editor.edits() };
+  return {
+    title: `Create \`${name}\` just before it is used`,
+    doubt: 'it changes the order of the statements',
+    edits: editor.edits(),
+  };
 }
 
 /** False if no pop can stand there. */

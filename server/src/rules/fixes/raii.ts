@@ -63,7 +63,11 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, bir
   const isOwnedThroughout = deletions.length > 0 && handovers.every(({ how }) => how !== 'lost' && how !== 'lent');
   const proposal = {
     title: `Hold \`${name}\` in a \`std::unique_ptr\``,
-    safe: isOwnedThroughout && context.mentions('unique_ptr'),
+    doubt: !isOwnedThroughout
+      ? 'something else may own it'
+      : context.mentions('unique_ptr')
+        ? undefined
+        : 'the compiler may not have `std::unique_ptr`',
     edits: editor.edits(),
   };
   return withInclude(context, firstThatWorks(context, target, [proposal]), 'unique_ptr', 'memory');
@@ -113,8 +117,8 @@ export function lockGuardFix(
     if (!endsBlock || !isCallTo(statement, 'unlock')) return undefined;
     editor.remove(statement);
   }
-  // What a `return` computes now runs with the mutex held.
-  return firstThatWorks(context, target, [{ title: 'Use `std::lock_guard`', safe: false, edits: editor.edits() }]);
+  const doubt = 'what a `return` computes then runs with the mutex held';
+  return firstThatWorks(context, target, [{ title: 'Use `std::lock_guard`', doubt, edits: editor.edits() }]);
 }
 
 function withInclude(context: RuleContext, fix: Fix | undefined, word: string, header: string): Fix | undefined {

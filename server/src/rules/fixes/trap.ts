@@ -16,7 +16,7 @@ export function trapFix(context: RuleContext, target: Target): Fix | undefined {
     return undefined;
   const tree = new Tree(context.analysis.model);
   const title = `Wrap the ${leaves.length > 1 ? 'calls' : 'call'} in TRAP_IGNORE`;
-  const propose = (edits: Edit[] | undefined): Proposal => ({ title, safe: false, edits });
+  const propose = (edits: Edit[] | undefined): Proposal => ({ title, doubt: 'it drops the error', edits });
   const [only] = statements.length === 1 ? statements : [];
   return firstThatWorks(context, target, [
     only && propose(wrapOne(context, tree, only)),

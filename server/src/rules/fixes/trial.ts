@@ -3,7 +3,8 @@ import { normalized, overlap, type Edit } from './edits';
 
 export interface Proposal {
   readonly title: string;
-  readonly safe: boolean;
+  /** Why it would need review, even if it passes its trial. */
+  readonly doubt?: string;
   /** Absent if the edits could not be placed. */
   readonly edits: readonly Edit[] | undefined;
 }
@@ -38,7 +39,7 @@ export function firstThatWorks(
     const isProven = after.analysis.exits.length > 0 && after.analysis.isStackCertain;
     return {
       title: proposal.title,
-      safe: proposal.safe && isProven,
+      doubt: proposal.doubt ?? (isProven ? undefined : 'the cleanup stack could not be followed on every path'),
       edits: edits.map((edit) => ({ ...edit, file: context.path })),
     };
   }
