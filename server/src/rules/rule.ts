@@ -54,6 +54,8 @@ export interface Fix {
   /** Why it needs review, as a clause. A fix with no doubt is safe: it is shown to do no harm, and may be applied unseen. */
   readonly doubt?: string;
   readonly edits: readonly (Edit & { readonly file: string })[];
+  /** This and other safe fixes of its function, shown to be safe as one. Fixing everything takes this in its place. */
+  readonly together?: { readonly edits: Fix['edits']; readonly count: number };
   /** Of a rename: the occurrences of the old name that may mean the function, but that it does not change. */
   readonly leftAlone?: readonly Occurrence[];
 }
