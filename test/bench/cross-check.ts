@@ -1,15 +1,23 @@
 // Lets the analysis and real runs examine each other on many generated programs.
+import * as fixing from '../cross-check/fixing/compare';
 import * as leaving from '../cross-check/leaving/compare';
 import * as throwing from '../cross-check/throwing/compare';
 import { argumentsOf } from './corpus';
 
-const BATCH = 50;
+/** A seed gives a whole batch, except in `fixing`, where it gives one program. */
+const KINDS = {
+  leaving: { ...leaving, batchSize: 50, seedsPerBatch: 1 },
+  throwing: { ...throwing, batchSize: 50, seedsPerBatch: 1 },
+  fixing: { ...fixing, batchSize: 100, seedsPerBatch: 100 },
+};
 
 async function main() {
-  const [kind, count, firstSeed = '1'] = argumentsOf('leaving|throwing COUNT [FIRST-SEED]', 2);
+  const [kind, count, firstSeed = '1'] = argumentsOf('leaving|throwing|fixing COUNT [FIRST-SEED]', 2);
+  const { compareBatch, batchSize, seedsPerBatch } = KINDS[kind];
   const total = { disagreements: 0 };
-  for (let batch = 0; batch * BATCH < Number(count); batch++) {
-    const { tally, disagreements } = await { leaving, throwing }[kind].compareBatch(Number(firstSeed) + batch, BATCH);
+  for (let batch = 0; batch * batchSize < Number(count); batch++) {
+    const size = Math.min(batchSize, Number(count) - batch * batchSize);
+    const { tally, disagreements } = await compareBatch(Number(firstSeed) + batch * seedsPerBatch, size);
     for (const text of disagreements) console.log(text);
     for (const [key, value] of Object.entries({ ...tally, disagreements: disagreements.length }))
       total[key] = (total[key] ?? 0) + value;
