@@ -1,19 +1,19 @@
-// Finding and reading source files.
+// What a source file is, where its project begins, and how it is read.
 import { existsSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
-import { globby } from 'globby';
 import picomatch from 'picomatch';
 import { UserError } from '../../../common/errors';
 import { SETTINGS_FILE } from './settings';
 
-export const SOURCE_GLOB = '**/*.{cpp,cc,cxx,c++,cp,cia,h,hh,hpp,hxx,inl,hrh}';
 export const MAX_FILE_BYTES = 8 << 20;
 
-const hasSourceName = picomatch(SOURCE_GLOB, { nocase: true, dot: true });
+const SOURCE_NAME = /\.(cpp|cc|cxx|c\+\+|cp|cia|cppm|ixx|h|hh|hpp|hxx|h\+\+|hrh|inl|ipp|tpp|tcc|txx)$/i;
 
+/** By its name alone. Compilers take `.C` for C++, and `.c` for C. */
 export function isSource(file: string): boolean {
-  return hasSourceName(path.basename(file));
+  return SOURCE_NAME.test(file) || file.endsWith('.C');
 }
 
 /** The nearest folder, from `folder` up, that has settings; or else the top of its repository. */
@@ -29,6 +29,11 @@ export function isInside(folder: string, file: string): boolean {
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
+/** Nobody wants their home folder searched. */
+export function isTooWide(folder: string): boolean {
+  return isInside(folder, homedir());
+}
+
 /** Tells whether a file, or a folder above it, matches one of the globs. */
 export function excluder(root: string, globs: readonly string[]): (file: string) => boolean {
   const patterns = globs
@@ -41,27 +46,6 @@ export function excluder(root: string, globs: readonly string[]): (file: string)
   return (file) => matches(path.relative(root, file).replaceAll(path.sep, '/'));
 }
 
-/** Leaves out what git ignores, hidden folders, and links to folders. */
-export async function findSources(folder: string): Promise<string[]> {
-  const options = {
-    caseSensitiveMatch: false,
-    followSymbolicLinks: false,
-    onlyFiles: false,
-    suppressErrors: true,
-    gitignore: true,
-  };
-  const found = await globby(SOURCE_GLOB, {
-    ...options,
-    cwd: folder,
-    ignore: ['**/node_modules'],
-    markDirectories: true,
-  });
-  return found
-    .filter((name) => !name.endsWith('/'))
-    .map((name) => path.resolve(folder, name))
-    .sort();
-}
-
 export function readSource(file: string, encoding: string): string {
   const status = statSync(file);
   if (!status.isFile()) throw new UserError('it is not a regular file');
@@ -70,4 +54,13 @@ export function readSource(file: string, encoding: string): string {
   if ((text.slice(0, 1000).match(/\0/g)?.length ?? 0) > Math.min(text.length, 1000) / 20)
     throw new UserError('it is not text; if it is UTF-16 with no byte order mark, set "encoding"');
   return text;
+}
+
+/** For a search, which has no need to say why a file could not be read. */
+export function textIfAny(file: string, encoding: string): string | undefined {
+  try {
+    return readSource(file, encoding);
+  } catch {
+    return undefined;
+  }
 }

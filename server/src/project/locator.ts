@@ -1,13 +1,12 @@
 // Finds, among the sources of a folder, the files and the functions that a stack from another machine names.
 import { existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import path from 'node:path';
-import { globby } from 'globby';
 import { groupBy } from '../../../common/groups';
 import { UserError } from '../../../common/errors';
 import { segmentsOf } from '../../../common/paths';
 import { ownerOf, type FunctionOutline } from '../syntax/model';
-import { isInside, SOURCE_GLOB } from './files';
+import { isInside, isSource, isTooWide, textIfAny } from './files';
+import { listFiles } from './listing';
 import { readPrintedName, type PrintedName } from './printed-name';
 import { Workspace } from './workspace';
 
@@ -61,8 +60,7 @@ export class Locator {
   async locate(queries: readonly Query[]): Promise<(Place | undefined)[]> {
     if (!statSync(this.root, { throwIfNoEntry: false })?.isDirectory())
       throw new UserError(`cannot look for sources in ${this.root}: it is not a folder`);
-    // Nobody wants their home folder searched.
-    if (isInside(this.root, homedir())) return [];
+    if (isTooWide(this.root)) return [];
     const workspace = await Workspace.open(this.root);
     const files = await this.list();
     const filesByName = groupBy(files, (file) => path.basename(file).toLowerCase());
@@ -79,10 +77,8 @@ export class Locator {
 
   /** A stack also passes through C, and through sources that the checker is told to leave out. */
   private async list(): Promise<string[]> {
-    const options = { caseSensitiveMatch: false, followSymbolicLinks: false, suppressErrors: true, gitignore: true };
-    const globs = [SOURCE_GLOB, '**/*.{c,ipp,tcc,tpp,inc,m,mm}'];
-    const found = await globby(globs, { ...options, cwd: this.root, ignore: ['**/node_modules'] });
-    return found.map((name) => path.resolve(this.root, name));
+    const { files } = await listFiles(this.root, () => false);
+    return files.filter((file) => isSource(file) || /\.(c|inc|m|mm)$/i.test(file));
   }
 
   /** The file whose path has the longest end in common with the logged one, in any letter case. */
@@ -101,7 +97,8 @@ export class Locator {
     const best = candidates.filter(({ shared }) => shared === most).map(({ file }) => file);
     // Many projects have a util.cpp. The function tells whether it is this one, and which of several.
     const needsProof = name !== undefined && (most === 1 || best.length > 1);
-    const file = only(needsProof ? best.filter((each) => workspace.peek(each).text?.includes(wordOf(name))) : best);
+    const { encoding } = workspace.project.settings;
+    const file = only(needsProof ? best.filter((each) => textIfAny(each, encoding)?.includes(wordOf(name))) : best);
     return file === undefined ? undefined : { file };
   }
 }
@@ -111,7 +108,7 @@ function definitionsFor(wanted: readonly PrintedName[], files: readonly string[]
   const wantedByWord = groupBy(wanted, wordOf);
   const definitions: Definition[] = [];
   for (const file of wanted.length > 0 ? files : []) {
-    const text = workspace.peek(file).text ?? '';
+    const text = textIfAny(file, workspace.project.settings.encoding) ?? '';
     const words = new Set(text.match(WORD));
     const isMentioned = ({ scope }: PrintedName): boolean => scope.slice(-1).every((owner) => words.has(owner));
     if (![...words].some((word) => wantedByWord.get(word)?.some(isMentioned))) continue;

@@ -1,14 +1,17 @@
 import path from 'node:path';
-import { describeError } from '../../../common/errors';
+import { describeError, UserError } from '../../../common/errors';
+import { findAmbiguousBackslash } from '../syntax/ambiguous-backslash';
 import { loadSourceReader } from '../syntax/read-source';
 import { Baseline } from './baseline';
 import { checkFile } from './check';
-import { excluder, findSources, readSource } from './files';
+import { excluder, readSource } from './files';
 import type { FileReport } from './finding';
 import { Includes } from './includes';
+import { listFiles, sourcesAmong, type Listing } from './listing';
 import { Project } from './project';
-import { loadSettings } from './settings';
+import { loadSettings, SETTINGS_FILE } from './settings';
 import type { SourceFile } from './source-file';
+import { SourceText } from './source-text';
 
 /** A project on disk: its settings, its baseline, and the reading of its files. */
 export class Workspace {
@@ -17,6 +20,8 @@ export class Workspace {
   /** Texts that stand in for files, such as an editor's buffers. */
   readonly overlays = new Map<string, string>();
   readonly isExcluded: (file: string) => boolean;
+  /** The rules whose findings are wanted. Absent for all. */
+  onlyRules?: readonly string[];
 
   constructor(
     readonly project: Project,
@@ -31,14 +36,21 @@ export class Workspace {
     return new Workspace(new Project(root, settings, await loadSourceReader()), baseline);
   }
 
-  async list(folder: string): Promise<string[]> {
-    return (await findSources(folder)).filter((file) => !this.isExcluded(file));
+  /** The sources in a folder. */
+  async list(folder: string): Promise<readonly string[]> {
+    return (await this.survey(folder)).files;
   }
 
-  /** A file's text, or why it has none. The project is left as it is. */
+  /** The same, with what kept the list from being whole. */
+  async survey(folder: string): Promise<Listing> {
+    const listing = await listFiles(folder, this.isExcluded);
+    return { ...listing, files: sourcesAmong(listing.files, folder, this.isExcluded, this.project.settings.encoding) };
+  }
+
+  /** A file's text, or why it cannot be judged. The project is left as it is. */
   peek(file: string): { text?: string; reason?: string } {
     try {
-      return { text: readSource(file, this.project.settings.encoding) };
+      return { text: this.textOf(file) };
     } catch (error) {
       return { reason: describeError(error) };
     }
@@ -47,7 +59,7 @@ export class Workspace {
   /** Reads a file, or reads it again. One that cannot be read is left out. */
   load(file: string): SourceFile | undefined {
     try {
-      const text = this.overlays.get(file) ?? readSource(file, this.project.settings.encoding);
+      const text = this.textOf(file);
       this.unreadable.delete(file);
       return this.project.setText(file, text);
     } catch (error) {
@@ -78,6 +90,17 @@ export class Workspace {
   /** What is wrong in a file, apart from what the baseline accepts. */
   check(file: SourceFile): FileReport {
     const report = checkFile(this.project, file);
-    return { ...report, findings: this.baseline.filter(report.findings) };
+    const wanted = report.findings.filter(({ rule }) => this.onlyRules?.includes(rule) ?? true);
+    return { ...report, findings: this.baseline.filter(wanted) };
+  }
+
+  private textOf(file: string): string {
+    const text = this.overlays.get(file) ?? readSource(file, this.project.settings.encoding);
+    const backslash = text === this.project.files.get(file)?.text ? undefined : findAmbiguousBackslash(text);
+    if (backslash === undefined) return text;
+    const line = new SourceText(file, text).positionAt(backslash).line + 1;
+    throw new UserError(
+      `line ${line} has a backslash after bytes that did not decode, which may be half of a character; set "encoding" in ${SETTINGS_FILE} to the one that the file was saved in`,
+    );
   }
 }

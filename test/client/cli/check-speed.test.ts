@@ -81,6 +81,13 @@ describe('the cache of check', () => {
     });
   }
 
+  it('is not that of a check of other rules', () => {
+    const { check } = setUp();
+    const all = check();
+    assert.doesNotMatch(check('--rule', 'unpushed-allocation', '--jobs', '2').stdout, /missing-l/);
+    assert.deepEqual(check(), all);
+  });
+
   it('goes on from a check that ran in several threads', () => {
     const { cwd, check } = setUp();
     const before = check('--jobs', '3');

@@ -123,6 +123,30 @@ describe('landingpad check', () => {
     ]);
   });
 
+  describe('with --rule', () => {
+    const mixed = `${LEAK}static void Stop() { StopL(); }\nstatic void IdleL() {}\n`;
+
+    it('reports only the rules that are named, even one that is off', () => {
+      const { places } = checkIn(scratchFolder({ 'a.cpp': mixed }), '--rule', 'missing-l', '--rule', 'needless-l');
+      assert.deepEqual(places, ['a.cpp:8 missing-l', 'a.cpp:9 needless-l']);
+    });
+
+    it('fixes only those', () => {
+      const cwd = scratchFolder({ 'a.cpp': mixed });
+      assert.equal(checkIn(cwd, '--fix', '--rule', 'unpushed-allocation').status, 0);
+      assert.equal(readFileSync(path.join(cwd, 'a.cpp'), 'utf8'), withLeakFixed(mixed));
+    });
+
+    it('refuses an unknown name', () => {
+      const { status, stderr } = run({ 'a.cpp': mixed }, '--rule', 'missing');
+      assert.deepEqual([status, /no rule "missing"/.test(stderr)], [2, true]);
+    });
+  });
+
+  it('refuses --unsafe-fixes when nothing is to be fixed', () => {
+    assert.match(run({ 'a.cpp': LEAK }, '--unsafe-fixes').stderr, /needs --fix or --diff/);
+  });
+
   describe('with settings', () => {
     it('takes severities, excludes and defines', () => {
       const cwd = scratchFolder({

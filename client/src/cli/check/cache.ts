@@ -35,7 +35,9 @@ export class CheckCache {
     const { workspace, ...listing } = opened;
     const { root, settings } = workspace.project;
     this.file = path.join(this.folder, digestOf(JSON.stringify([root, listing.files])));
-    this.setting = digestOf(JSON.stringify([digestOf(readFileSync(__filename)), root, settings, listing]));
+    this.setting = digestOf(
+      JSON.stringify([digestOf(readFileSync(__filename)), root, settings, workspace.onlyRules, listing]),
+    );
   }
 
   /** Undefined if there was none in this setting, or its entry is damaged, which gzip's checksum shows. */

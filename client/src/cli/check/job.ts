@@ -11,6 +11,7 @@ async function run(job: Job): Promise<void> {
   project.isWhole = job.isWhole;
   for (const { path, text, model } of job.sources) project.setText(path, text, model);
   const workspace = new Workspace(project, new Baseline(job.baseline.file, job.baseline.entries));
+  workspace.onlyRules = job.onlyRules;
   const judged = turnsOf(job).map((index) => judgeIfFree(workspace, job, index));
   parentPort?.postMessage({ judged, knowledge: project.program.knowledge } satisfies JobDone);
 }

@@ -28,6 +28,7 @@ export interface Job extends Share {
   readonly settings: Settings;
   readonly baseline: Pick<Baseline, 'file' | 'entries'>;
   readonly isWhole: boolean;
+  readonly onlyRules?: readonly string[];
   readonly sources: readonly Pick<SourceFile, 'path' | 'text' | 'model'>[];
 }
 
@@ -50,10 +51,11 @@ export async function judgeAll(workspace: Workspace, files: readonly string[], j
   const claims = new Int32Array(new SharedArrayBuffer(files.length * Int32Array.BYTES_PER_ELEMENT));
   const sources = [...read.values()].map(({ path, text, model }) => ({ path, text, model }));
   const baseline = { file: workspace.baseline.file, entries: workspace.baseline.entries };
+  const { onlyRules } = workspace;
   const threads = Math.min(jobs, files.length);
   const others = Array.from({ length: threads - 1 }, (_, index) => {
     const first = Math.floor(((index + 1) * files.length) / threads);
-    return runElsewhere({ files, claims, first, root, settings, baseline, isWhole, sources });
+    return runElsewhere({ files, claims, first, root, settings, baseline, isWhole, onlyRules, sources });
   });
 
   const share = { files, claims, first: 0 };

@@ -1,12 +1,14 @@
 // From the paths on the command line to a project that has been read.
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { describeError, UserError } from '../../../../common/errors';
-import { findRoot, isInside } from '../../../../server/src/project/files';
+import { findRoot, isInside, isTooWide } from '../../../../server/src/project/files';
 import { SETTINGS_FILE } from '../../../../server/src/project/settings';
 import { Workspace } from '../../../../server/src/project/workspace';
+import { RULES } from '../../../../server/src/rules/all';
+import { relative, type Unreadable } from '../reports/findings';
+import { tell } from '../tell';
 import { withProgress } from './progress';
 
 export interface Opened {
@@ -19,28 +21,57 @@ export interface Opened {
   readonly readsAll: boolean;
   /** Whether they are all that the project has. */
   readonly isListedWhole: boolean;
+  /** The folders that were asked for, but whose sources are not among `files`. */
+  readonly unlisted: readonly Unreadable[];
 }
 
-/** Finds the project and lists its sources, but reads none. */
-export async function openPaths(paths: readonly string[]): Promise<Opened> {
+/** Finds the project and lists its sources, but parses none. */
+export async function openPaths(paths: readonly string[], onlyRules?: readonly string[]): Promise<Opened> {
   const targets = await Promise.all(paths.map(inspect));
   const root = chooseRoot(targets.map(({ file, isFolder }) => (isFolder ? file : path.dirname(file))));
   const workspace = await Workspace.open(root);
-  const lists = await Promise.all(
-    targets.map(async ({ file, isFolder }) =>
-      isFolder ? workspace.list(file) : [file].filter((named) => !workspace.isExcluded(named)),
-    ),
-  );
-  const files = [...new Set(lists.flat())].sort();
-  const coversRoot = targets.some(({ file }) => file === root);
+  if (onlyRules) keepToRules(workspace, onlyRules);
+
+  const folders = targets.filter(({ isFolder }) => isFolder).map(({ file }) => file);
+  const named = targets.filter(({ isFolder }) => !isFolder).map(({ file }) => file);
+  const listings = await Promise.all(folders.map((folder) => workspace.survey(folder)));
+  const coversRoot = folders.includes(root);
+  const ofRoot = coversRoot || isTooWide(root) ? undefined : await workspace.list(root);
+  const files = [
+    ...new Set([
+      ...named.filter((file) => !workspace.isExcluded(file)),
+      ...listings.flatMap((listing) => listing.files),
+      // A file may be a source only because one in another folder includes it.
+      ...(ofRoot ?? []).filter((file) => folders.some((folder) => isInside(folder, file))),
+    ]),
+  ].sort();
+
+  for (const file of named.filter(workspace.isExcluded)) tell(`${relative(file)} is excluded, and was not checked`);
+  const gitFailure = listings.find((listing) => listing.gitFailure)?.gitFailure;
+  if (gitFailure) tell(`tracked files that .gitignore matches are left out, since git failed: ${gitFailure}`);
+  const closed = listings.flatMap(({ closedFolders }) => closedFolders);
+  const isEmpty = files.length + closed.length === 0;
   return {
     workspace,
     files,
-    available: coversRoot || isTooWide(root) ? files : await workspace.list(root),
+    available: ofRoot ?? files,
     // Settings mark a project. A repository may hold many.
     readsAll: coversRoot || existsSync(path.join(root, SETTINGS_FILE)),
     isListedWhole: coversRoot || !isTooWide(root),
+    unlisted: isEmpty ? folders.map((file) => ({ file, reason: 'there are no C++ sources in it' })) : closed,
   };
+}
+
+/** A rule that is off runs when it is named. */
+function keepToRules(workspace: Workspace, names: readonly string[]): void {
+  const severities = workspace.project.settings.rules;
+  for (const name of names) {
+    const rule = RULES.find((candidate) => candidate.name === name);
+    if (!rule) throw new UserError(`there is no rule "${name}"; "landingpad explain" lists them`);
+    if ((severities[name] ?? rule.severity) === 'off')
+      severities[name] = rule.severity === 'off' ? 'warning' : rule.severity;
+  }
+  workspace.onlyRules = names;
 }
 
 export async function readSources({ workspace, files, available, readsAll, isListedWhole }: Opened): Promise<void> {
@@ -64,9 +95,4 @@ function chooseRoot(folders: readonly string[]): string {
   while (common !== path.dirname(common) && !folders.every((folder) => isInside(common, folder)))
     common = path.dirname(common);
   return findRoot(common) ?? (isInside(process.cwd(), common) && !isTooWide(process.cwd()) ? process.cwd() : common);
-}
-
-/** Nobody wants their home folder searched for headers. */
-function isTooWide(folder: string): boolean {
-  return isInside(folder, homedir());
 }

@@ -3,7 +3,7 @@ import { UserError } from '../../../../common/errors';
 import { Baseline } from '../../../../server/src/project/baseline';
 import { SourceText } from '../../../../server/src/project/source-text';
 import { ExitCode } from '../exit-codes';
-import { relative, where } from '../reports/findings';
+import { relative, where, type Unreadable } from '../reports/findings';
 import { carbideReport } from '../reports/findings-carbide';
 import { jsonReport } from '../reports/findings-json';
 import { sarifReport } from '../reports/findings-sarif';
@@ -20,6 +20,7 @@ const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport, carbid
 
 export interface CheckOptions {
   readonly format: keyof typeof REPORTS;
+  readonly rule?: readonly string[];
   readonly fix?: boolean;
   readonly diff?: boolean;
   readonly unsafeFixes?: boolean;
@@ -32,32 +33,40 @@ export interface CheckOptions {
 }
 
 export async function runCheck(paths: readonly string[], options: CheckOptions): Promise<number> {
-  const opened = await openPaths(paths);
+  if (options.unsafeFixes && !options.fix && !options.diff) throw new UserError('--unsafe-fixes needs --fix or --diff');
+  const opened = await openPaths(paths, options.rule);
   const { workspace } = opened;
   const { baseline } = workspace;
   if (!options.baseline || options.updateBaseline) workspace.baseline = Baseline.empty(baseline.file);
   if (options.fix || options.diff) {
     await read(opened);
-    return runFixes(opened, options, async () =>
+    const status = await runFixes(opened, options, async () =>
       report(withTexts(await judgeProject(opened, 1), workspace.project.files), options),
     );
+    return allowingFor(unreadableIn(opened), status);
   }
 
   const checked = await checkWith(options.cache ? new CheckCache(opened) : undefined, opened, options.jobs);
-  if (!options.updateBaseline) return report(checked, options);
+  if (!options.updateBaseline) return allowingFor(checked.unreadable, report(checked, options));
 
-  const unreadable = new Set(checked.unreadable.map(([file]) => file));
+  const unreadable = new Set(checked.unreadable.map(({ file }) => file));
   const files = new Set(opened.files);
+  if (checked.files === 0) return allowingFor(checked.unreadable, ExitCode.clean);
   await baseline.update((file) => files.has(file) && !unreadable.has(file), checked.findings);
   note(`Accepted ${counted(checked.findings.length, 'finding')} in ${relative(baseline.file)}.`);
-  return ExitCode.clean;
+  return allowingFor(checked.unreadable, ExitCode.clean);
+}
+
+/** What has not been read is not known to be clean. */
+function allowingFor(unreadable: readonly Unreadable[], status: number): number {
+  return status === ExitCode.clean && unreadable.length > 0 ? ExitCode.couldNotRun : status;
 }
 
 async function checkWith(cache: CheckCache | undefined, opened: Opened, jobs?: number): Promise<Checked> {
   const { project } = opened.workspace;
   const earlier = await cache?.recall();
   if (earlier && cache?.isCurrent(earlier)) {
-    reportUnreadable(earlier.verdict.unreadable, opened);
+    reportUnreadable(earlier.verdict.unreadable);
     return withTexts(
       earlier.verdict,
       new Map([...earlier.texts].map(([file, text]) => [file, new SourceText(file, text)])),
@@ -71,12 +80,15 @@ async function checkWith(cache: CheckCache | undefined, opened: Opened, jobs?: n
 
 async function read(opened: Opened): Promise<void> {
   await readSources(opened);
-  reportUnreadable(unreadableIn(opened), opened);
+  reportUnreadable(unreadableIn(opened));
 }
 
-function unreadableIn({ workspace, files }: Opened): Verdict['unreadable'] {
+function unreadableIn({ workspace, files, unlisted }: Opened): Unreadable[] {
   const asked = new Set(files);
-  return [...workspace.unreadable].filter(([file]) => asked.has(file));
+  return [
+    ...unlisted,
+    ...[...workspace.unreadable].flatMap(([file, reason]) => (asked.has(file) ? { file, reason } : [])),
+  ];
 }
 
 async function judgeProject(opened: Opened, jobs?: number, standing: readonly FileVerdict[] = []): Promise<Verdict> {
@@ -91,11 +103,8 @@ async function judgeProject(opened: Opened, jobs?: number, standing: readonly Fi
   };
 }
 
-/** One that cannot be read stops nothing, unless all are such. */
-function reportUnreadable(unreadable: Verdict['unreadable'], { files }: Opened): void {
-  const problems = unreadable.map(([file, reason]) => `cannot read ${relative(file)}: ${reason}`);
-  if (problems[0] !== undefined && problems.length === files.length) throw new UserError(problems[0]);
-  for (const problem of problems) tell(problem);
+function reportUnreadable(unreadable: readonly Unreadable[]): void {
+  for (const { file, reason } of unreadable) tell(`cannot read ${relative(file)}: ${reason}`);
 }
 
 function report(results: Checked, { format, listSkipped, mapPath = [] }: CheckOptions): number {

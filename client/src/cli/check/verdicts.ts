@@ -4,7 +4,7 @@ import { Footprint } from '../../../../server/src/project/look-ups';
 import type { SourceText } from '../../../../server/src/project/source-text';
 import type { Workspace } from '../../../../server/src/project/workspace';
 import { spanOf, type Span } from '../../../../server/src/syntax/model';
-import type { Reported, Results } from '../reports/findings';
+import type { Reported, Results, Unreadable } from '../reports/findings';
 
 type ByPath<T> = Omit<T, 'file'> & { readonly file: string };
 
@@ -20,8 +20,7 @@ export interface FileVerdict {
 
 export interface Verdict {
   readonly files: readonly FileVerdict[];
-  /** Why each of some files could not be read. */
-  readonly unreadable: readonly (readonly [file: string, reason: string])[];
+  readonly unreadable: readonly Unreadable[];
   readonly isSymbian: boolean;
 }
 

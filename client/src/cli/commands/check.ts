@@ -14,6 +14,10 @@ export function addCheckCommand(landingpad: Command): void {
         .choices(['text', 'json', 'sarif', 'carbide'])
         .default('text'),
     )
+    .option('--rule <rule>', 'report and fix only this rule; may be repeated', (rule, rules?: string[]) => [
+      ...(rules ?? []),
+      rule,
+    ])
     .option('--fix', 'apply the safe fixes, and report what remains')
     .option('--unsafe-fixes', 'with --fix or --diff, also take the first fix for review of each finding')
     .addOption(new Option('--diff', 'print what --fix would change, and change nothing').conflicts('format'))

@@ -1,20 +1,20 @@
 import path from 'node:path';
 import { printable } from '../../../../common/terminal';
 import type { Location } from '../../../../server/src/project/finding';
-import { placeOf, type Results } from './findings';
+import { rangeOf, relative, type Results } from './findings';
 import { mapPath, type PathMap } from './path-map';
 
 /** The form that Carbide and Visual Studio turn into links. */
-export function carbideReport({ findings }: Results, paths: PathMap): string {
-  const line = (location: Location, level: string, message: string): string => {
-    const place = placeOf(location, paths);
-    const file = mapPath(paths, location.file.path) ?? path.normalize(place.file);
-    return `${printable(`${file}(${place.line}) : ${level}: ${message}`)}\n`;
-  };
-  return findings
-    .flatMap((finding) => [
-      line(finding, finding.severity === 'error' ? 'error' : 'warning', `${finding.message} [${finding.rule}]`),
-      ...finding.related.map((step) => line(step, 'note', step.message)),
-    ])
-    .join('');
+export function carbideReport({ findings, unreadable }: Results, paths: PathMap): string {
+  const entry = (file: string, line: number, level: string, message: string): string =>
+    `${printable(`${mapPath(paths, file) ?? path.normalize(relative(file))}(${line}) : ${level}: ${message}`)}\n`;
+  const at = (location: Location, level: string, message: string): string =>
+    entry(location.file.path, rangeOf(location).line, level, message);
+  return [
+    ...unreadable.map(({ file, reason }) => entry(file, 1, 'error', `Not checked: ${reason}.`)),
+    ...findings.flatMap((finding) => [
+      at(finding, finding.severity === 'error' ? 'error' : 'warning', `${finding.message} [${finding.rule}]`),
+      ...finding.related.map((step) => at(step, 'note', step.message)),
+    ]),
+  ].join('');
 }

@@ -1,7 +1,7 @@
-import { placeOf, type Results } from './findings';
+import { placeOf, shownPath, type Results } from './findings';
 import type { PathMap } from './path-map';
 
-export function jsonReport({ findings, skipped, files, functions }: Results, paths: PathMap): string {
+export function jsonReport({ findings, skipped, unreadable, files, functions }: Results, paths: PathMap): string {
   const report = {
     findings: findings.map((finding) => ({
       rule: finding.rule,
@@ -19,6 +19,7 @@ export function jsonReport({ findings, skipped, files, functions }: Results, pat
       const { file, line } = placeOf(entry, paths);
       return { file, line, function: entry.function, reason: entry.reason };
     }),
+    unreadable: unreadable.map(({ file, reason }) => ({ file: shownPath(file, paths), reason })),
     stats: { files, functions, functionsSkipped: skipped.length },
   };
   return `${JSON.stringify(report, undefined, 2)}\n`;

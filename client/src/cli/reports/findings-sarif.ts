@@ -4,13 +4,13 @@ import { version } from '../../../../package.json';
 import type { Location } from '../../../../server/src/project/finding';
 import { RULES } from '../../../../server/src/rules/all';
 import { manualEntry } from '../../../../server/src/rules/manual';
-import { placeOf, type Reported, type Results } from './findings';
+import { rangeOf, relative, type Reported, type Results } from './findings';
 import { mapPath, uriOfMapped, type PathMap } from './path-map';
 
 const LEVELS = { error: 'error', warning: 'warning', information: 'note', hint: 'note', off: 'warning' } as const;
 
 /** SARIF 2.1.0. A finding's path is its code flow. */
-export function sarifReport({ findings }: Results, paths: PathMap): string {
+export function sarifReport({ findings, unreadable }: Results, paths: PathMap): string {
   const rules = RULES.map((rule) => ({
     id: rule.name,
     shortDescription: { text: rule.summary },
@@ -21,6 +21,16 @@ export function sarifReport({ findings }: Results, paths: PathMap): string {
     tool: { driver: { name: 'Landingpad', version, rules } },
     originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(path.join(process.cwd(), path.sep)).href } },
     columnKind: 'utf16CodeUnits',
+    invocations: [
+      {
+        executionSuccessful: unreadable.length === 0,
+        toolExecutionNotifications: unreadable.map(({ file, reason }) => ({
+          level: 'error',
+          message: toMessage(`Not checked: ${reason}.`),
+          locations: [{ physicalLocation: { artifactLocation: toArtifact(file, paths) } }],
+        })),
+      },
+    ],
     results: findings.map((finding) => toResult(finding, paths)),
   };
   return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, undefined, 2)}\n`;
@@ -49,14 +59,18 @@ function toMessage(text: string): object {
 }
 
 function toLocation(location: Location, paths: PathMap): object {
-  const { file, line, column, endLine, endColumn } = placeOf(location, paths);
-  const mapped = mapPath(paths, location.file.path);
+  const { line, column, endLine, endColumn } = rangeOf(location);
   return {
     physicalLocation: {
-      artifactLocation: mapped
-        ? { uri: uriOfMapped(mapped) }
-        : { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' },
+      artifactLocation: toArtifact(location.file.path, paths),
       region: { startLine: line, startColumn: column, endLine, endColumn },
     },
   };
+}
+
+function toArtifact(file: string, paths: PathMap): object {
+  const mapped = mapPath(paths, file);
+  return mapped
+    ? { uri: uriOfMapped(mapped) }
+    : { uri: relative(file).split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' };
 }

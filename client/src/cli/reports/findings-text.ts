@@ -52,12 +52,13 @@ function excerpt(location: Location, gutter: number, mark: (width: number) => st
   ];
 }
 
-export function textSummary({ findings, skipped, files, functions }: Results, isSymbian: boolean): string {
-  if (files === 0) return 'There are no C++ sources here.\n';
+export function textSummary({ findings, skipped, unreadable, files, functions }: Results, isSymbian: boolean): string {
+  if (files === 0) return 'Nothing was checked.\n';
   const fixable = findings.filter((finding) => finding.fixes.some(({ safe }) => safe)).length;
   const sentences = [
     `${findings.length > 0 ? counted(findings.length, 'finding') : 'No findings'} in ${counted(functions, 'function')} of ${counted(files, 'file')}.`,
     fixable > 0 && `--fix mends ${fixable.toLocaleString('en')}.`,
+    unreadable.length > 0 && `${counted(unreadable.length, 'file or folder', 'files or folders')} could not be read.`,
     skipped.length > 0 && `${counted(skipped.length, 'function')} could not be analysed whole (--list-skipped).`,
     !isSymbian && 'The Symbian rules were not applied.',
   ];

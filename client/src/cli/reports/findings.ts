@@ -7,9 +7,16 @@ export interface Reported extends Omit<Finding, 'fixes'> {
   readonly fixes: readonly { readonly title: string; readonly safe: boolean; readonly reason?: string }[];
 }
 
+/** A file or a folder that was asked for, and of which nothing can be said. */
+export interface Unreadable {
+  readonly file: string;
+  readonly reason: string;
+}
+
 export interface Results {
   readonly findings: readonly Reported[];
   readonly skipped: readonly SkippedFunction[];
+  readonly unreadable: readonly Unreadable[];
   readonly files: number;
   readonly functions: number;
 }
@@ -23,7 +30,11 @@ interface Range {
 }
 
 export function relative(file: string): string {
-  return path.relative(process.cwd(), file).replaceAll(path.sep, '/');
+  return path.relative(process.cwd(), file).replaceAll(path.sep, '/') || '.';
+}
+
+export function shownPath(file: string, paths: PathMap): string {
+  return mapPath(paths, file) ?? relative(file);
 }
 
 export function rangeOf({ file, span }: Location): Range {
@@ -37,7 +48,7 @@ export function rangeOf({ file, span }: Location): Range {
 }
 
 export function placeOf(location: Location, paths: PathMap): Range & { readonly file: string } {
-  return { file: mapPath(paths, location.file.path) ?? relative(location.file.path), ...rangeOf(location) };
+  return { file: shownPath(location.file.path, paths), ...rangeOf(location) };
 }
 
 export function where(location: Location, paths: PathMap): string {

@@ -1,0 +1,108 @@
+// Which files a folder has, and which of them are sources.
+import { execFile } from 'node:child_process';
+import { accessSync, constants, existsSync } from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { globby } from 'globby';
+import { describeError } from '../../../common/errors';
+import { groupBy } from '../../../common/groups';
+import { isInside, isSource, textIfAny } from './files';
+
+const INCLUDE = /#[ \t]*include[ \t]*["<]([^">\r\n]+)/g;
+const HIDDEN = /(^|\/)(\.|node_modules\/)/;
+
+export interface Listing {
+  readonly files: readonly string[];
+  /** Those that may not be looked into. */
+  readonly closedFolders: readonly { readonly file: string; readonly reason: string }[];
+  /** Why git could not say which files it tracks, where that may matter. */
+  readonly gitFailure?: string;
+}
+
+/** Files of every kind. It leaves out hidden folders, links to folders, and what git ignores and does not track. */
+export async function listFiles(folder: string, isExcluded: (file: string) => boolean): Promise<Listing> {
+  const [found, tracked] = await Promise.all([
+    globby('**', {
+      cwd: folder,
+      followSymbolicLinks: false,
+      onlyFiles: false,
+      markDirectories: true,
+      suppressErrors: true,
+      gitignore: true,
+      ignore: ['**/node_modules'],
+    }),
+    trackedIn(folder),
+  ]);
+  const resolved = (names: readonly string[]): string[] =>
+    names.map((name) => path.resolve(folder, name)).filter((file) => !isExcluded(file));
+  const seen = new Set(found);
+  const ignored = tracked.names.filter((name) => !seen.has(name) && !seen.has(`${name}/`) && !HIDDEN.test(name));
+  return {
+    files: [...resolved(found.filter((name) => !name.endsWith('/'))), ...resolved(ignored).filter(existsSync)].sort(),
+    closedFolders: [folder, ...resolved(found.filter((name) => name.endsWith('/'))).sort()].flatMap(whyClosed),
+    gitFailure: tracked.failure,
+  };
+}
+
+function whyClosed(folder: string): Listing['closedFolders'] {
+  try {
+    accessSync(folder, constants.R_OK | constants.X_OK);
+    return [];
+  } catch (error) {
+    return [{ file: folder, reason: describeError(error) }];
+  }
+}
+
+async function trackedIn(folder: string): Promise<{ names: string[]; failure?: string }> {
+  let top = folder;
+  while (!existsSync(path.join(top, '.git'))) {
+    if (top === path.dirname(top)) return { names: [] };
+    top = path.dirname(top);
+  }
+  // The folder may not be trusted. Its settings could name a monitor to run, and Windows would take a git.exe from it.
+  const args = ['-C', folder, '-c', 'core.fsmonitor=', 'ls-files', '-z', '--cached', '--recurse-submodules'];
+  const options = { cwd: path.dirname(process.execPath), maxBuffer: Infinity, windowsHide: true };
+  try {
+    const { stdout } = await promisify(execFile)('git', args, options);
+    return { names: [...new Set(stdout.split('\0').slice(0, -1))] };
+  } catch (error) {
+    const [complaint = ''] = (error as { stderr?: string }).stderr?.split('\n') ?? [];
+    const matters = ['.gitignore', '.git/index'].every((name) => existsSync(path.join(top, name)));
+    return { names: [], failure: matters ? complaint || describeError(error) : undefined };
+  }
+}
+
+/** The files that are named as sources, and whatever those include from the folder. */
+export function sourcesAmong(
+  files: readonly string[],
+  folder: string,
+  isExcluded: (file: string) => boolean,
+  encoding: string,
+): string[] {
+  const sources = new Set(files.filter(isSource));
+  const byName = groupBy(files, (file) => path.basename(file).toLowerCase());
+  const tried = new Set<string>();
+
+  const meantBy = (included: string, from: string): string[] => {
+    const ending = path.normalize(`/${included}`);
+    // Without an extension it is more likely the library's `<version>` than the project's `VERSION`.
+    const fold = (name: string): string => (path.extname(included) === '' ? name : name.toLowerCase());
+    const namesakes = byName.get(path.basename(ending).toLowerCase()) ?? [];
+    const listed = namesakes.filter((file) => fold(file).endsWith(fold(ending)));
+    // One that is ignored, hidden or behind a link counts only where its path leads straight to it.
+    return listed.length > 0 ? listed : [path.dirname(from), folder].map((base) => path.join(base, included));
+  };
+
+  for (const source of sources) {
+    for (const [, included = ''] of textIfAny(source, encoding)?.matchAll(INCLUDE) ?? []) {
+      for (const file of meantBy(included.replaceAll('\\', '/'), source)) {
+        if (sources.has(file) || tried.has(file)) continue;
+        tried.add(file);
+        if (!existsSync(file) || !isInside(folder, file) || isExcluded(file)) continue;
+        // A program or a folder may have the name of a library's header.
+        if (path.extname(file) !== '' || textIfAny(file, encoding) !== undefined) sources.add(file);
+      }
+    }
+  }
+  return [...sources].sort();
+}

@@ -1,0 +1,26 @@
+// In Shift-JIS, GBK and Big5, the second byte of a character may be that of a backslash.
+import { scan } from './tokens';
+
+/** The first byte of such a character may also have been taken for the last of another. */
+const SUSPECT = /(?<=\P{ASCII})\\/gu;
+
+/**
+ * In a text that did not decode whole, the offset of the first backslash that may be half of a character, and that
+ * decides where a comment, a string or a directive ends.
+ */
+export function findAmbiguousBackslash(text: string): number | undefined {
+  if (!text.includes('\ufffd')) return undefined;
+  const suspects = Array.from(text.matchAll(SUSPECT), ({ index }) => index);
+  if (suspects.length === 0) return undefined;
+
+  const [withThem, withoutThem] = [endsIn(text), endsIn(text.replace(SUSPECT, ' '))];
+  const differing = withThem.findIndex((end, index) => end !== withoutThem[index]);
+  if (differing < 0) return undefined;
+  const parting = Math.min(withThem[differing] ?? Infinity, withoutThem[differing] ?? Infinity);
+  return suspects.findLast((at) => at < parting);
+}
+
+function endsIn(text: string): number[] {
+  const { tokens, comments } = scan(text);
+  return [...tokens, ...comments].map(({ end }) => end).sort((a, b) => a - b);
+}
