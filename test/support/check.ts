@@ -21,3 +21,10 @@ export function checkIn(cwd: string, ...args: string[]) {
   const report = stdout === '' ? undefined : JSON.parse(stdout);
   return { status, stderr, report, places: report?.findings.map(({ file, line, rule }) => `${file}:${line} ${rule}`) };
 }
+
+/** A project whose one fix is the safe rename of `Flush`, which reaches every file. */
+export const RENAME = {
+  'inc/log.h': '#include <e32base.h>\nclass TLog { public: void Flush(); };\n',
+  'src/log.cpp': '#include "log.h"\nvoid TLog::Flush()\n    {\n    User::Leave(KErrGeneral);\n    }\n',
+  'src/app.cpp': '#include "log.h"\nvoid ExitL(TLog& aLog)\n    {\n    aLog.Flush();\n    }\n',
+};

@@ -1,4 +1,3 @@
-import { diffLines } from 'diff';
 import {
   CodeActionKind,
   type CodeAction,
@@ -6,11 +5,12 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from 'vscode-languageserver/node';
+import { UserError } from '../../../common/errors';
 import type { Finding } from '../project/finding';
-import { compatibleFixes, editsByFile, MAX_FIX_ROUNDS } from '../project/fix-all';
+import { editsByFile, Fixer } from '../project/fix-all';
+import { Content } from '../project/rewrite';
 import type { SourceFile } from '../project/source-file';
 import type { Workspace } from '../project/workspace';
-import { applyEdits, type Edit } from '../rules/fixes/edits';
 import { toDiagnostic, toRange, toTextEdits } from './convert';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.landingpad`;
@@ -49,40 +49,23 @@ export function quickFixes(
 }
 
 /** The safe fixes that stay within the file, applied until none is left. */
-export function fixAll(workspace: Workspace, client: Client, original: SourceFile): CodeAction[] {
-  const { project } = workspace;
-  let file = original;
-  try {
-    for (let round = 0; round < MAX_FIX_ROUNDS; round++) {
-      const fixes = compatibleFixes(workspace.check(file).findings, ({ edits }) =>
-        edits.every((edit) => edit.file === original.path),
-      );
-      if (fixes.length === 0) break;
-      file = project.setText(
-        file.path,
-        applyEdits(
-          file.text,
-          fixes.flatMap(({ edits }) => edits),
-        ),
-      );
-    }
-  } finally {
-    project.setText(original.path, original.text);
-  }
-  if (file === original) return [];
-  const edit = toWorkspaceEdit(client, [
-    { path: file.path, edits: toTextEdits(original, difference(original.text, file.text)) },
-  ]);
-  return [{ title: 'Apply all safe Landingpad fixes', kind: FIX_ALL, edit }];
-}
-
-function difference(before: string, after: string): Edit[] {
-  let offset = 0;
-  return diffLines(before, after).flatMap(({ added, removed, value }) => {
-    const start = offset;
-    if (!added) offset += value.length;
-    return added || removed ? { start, end: offset, text: added ? value : '' } : [];
+export function fixAll(workspace: Workspace, client: Client, file: SourceFile): CodeAction[] {
+  const fixer = new Fixer(workspace, {
+    namesOf: (path) => [path],
+    contentOf: ({ path, text }) => {
+      if (path !== file.path) throw new UserError('it is another file');
+      return new Content(Buffer.from(text), 'utf-8');
+    },
   });
+  try {
+    while (fixer.fixFile(file.path, false));
+  } finally {
+    workspace.project.setText(file.path, file.text);
+  }
+  const edits = fixer.changes.get(file.path)?.rewrite.ofText;
+  if (!edits) return [];
+  const edit = toWorkspaceEdit(client, [{ path: file.path, edits: toTextEdits(file, edits) }]);
+  return [{ title: 'Apply all safe Landingpad fixes', kind: FIX_ALL, edit }];
 }
 
 function toWorkspaceEdit(client: Client, files: readonly { path: string; edits: TextEdit[] }[]): WorkspaceEdit {

@@ -1,10 +1,11 @@
 // The findings that a project has accepted for now. They are known by name, not by line, so code can move.
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { UserError } from '../../../common/errors';
 import type { Finding } from './finding';
 import { readJsonFile, validate } from './settings';
+import { replaceFiles } from './transaction';
 
 const VERSION = 1;
 
@@ -27,6 +28,8 @@ export class Baseline {
   constructor(
     readonly file: string,
     readonly entries: readonly Entry[],
+    /** What its file held, if there was one. */
+    private readonly stored?: Buffer,
   ) {
     for (const entry of entries) this.counts.set(keyOf(entry), (this.counts.get(keyOf(entry)) ?? 0) + entry.count);
   }
@@ -36,9 +39,11 @@ export class Baseline {
   }
 
   static async read(file: string): Promise<Baseline> {
+    // First, so that a change between the two readings stops an update. The second reports any error.
+    const stored = await readFile(file).catch(() => undefined);
     const json = await readJsonFile(file, z.looseObject({ version: z.number() }));
     if (json && json.version > VERSION) throw new UserError(`${file} was written by a newer version of Landingpad`);
-    return new Baseline(file, json ? validate(json, baselineSchema, file).findings : []);
+    return new Baseline(file, json ? validate(json, baselineSchema, file).findings : [], stored);
   }
 
   /** Those of one file's findings that are not accepted. */
@@ -52,15 +57,20 @@ export class Baseline {
   }
 
   /** Accepts exactly these findings in the files that were checked, and keeps what it says of all others. */
-  async update(isChecked: (file: string) => boolean, findings: readonly Identity[]): Promise<void> {
-    const kept = this.entries.filter(({ file }) => !isChecked(path.resolve(path.dirname(this.file), file)));
+  async update(
+    isChecked: (file: string, rule: string) => boolean,
+    findings: readonly Identity[],
+    root = path.dirname(this.file),
+  ): Promise<void> {
+    const kept = this.entries.filter(({ file, rule }) => !isChecked(path.resolve(path.dirname(this.file), file), rule));
     const merged = new Map<string, Entry>();
     for (const entry of [...kept, ...findings.map((finding) => this.entryFor(finding))]) {
       merged.set(keyOf(entry), { ...entry, count: entry.count + (merged.get(keyOf(entry))?.count ?? 0) });
     }
     // One entry a line, in a fixed order, so that changes to it are easy to review and to merge.
     const lines = [...merged.keys()].sort().map((key) => `    ${JSON.stringify(merged.get(key))}`);
-    await writeFileAtomic(this.file, `{\n  "version": ${VERSION},\n  "findings": [\n${lines.join(',\n')}\n  ]\n}\n`);
+    const text = `{\n  "version": ${VERSION},\n  "findings": [\n${lines.join(',\n')}\n  ]\n}\n`;
+    await replaceFiles(root, [{ file: this.file, before: this.stored, after: Buffer.from(text) }]);
   }
 
   private entryFor({ file, function: name, rule, subject }: Identity): Entry {

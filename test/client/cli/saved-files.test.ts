@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { checkIn, LEAK, withLeakFixed } from '../../support/check';
+import { checkIn, LEAK, RENAME, withLeakFixed } from '../../support/check';
+import { cliPath } from '../../support/cli';
 import { scratchFolder } from '../../support/scratch';
 
 const withComment = (bytes) => (text) =>
@@ -19,6 +21,8 @@ const SAVINGS = {
   'emoji.cpp': withComment(Buffer.from('😀')),
   'stray-nul.cpp': withComment([0]),
   'ctrl-z.cpp': (text) => Buffer.from(`${text}\x1a`),
+  'no-final-newline.cpp': (text) => Buffer.from(text.trimEnd()),
+  'odd "né"\t中.cpp': (text) => Buffer.from(text),
   'My Sources/UPPER.CPP': (text) => Buffer.from(text),
 };
 
@@ -36,22 +40,35 @@ describe('files as people save them', () => {
   it('keep every byte outside a fix', () => {
     const cwd = scratchFolder(saved(LEAK));
     assert.equal(checkIn(cwd, '--fix').status, 0);
-    assert.deepEqual(
-      Object.fromEntries(names.map((name) => [name, readFileSync(path.join(cwd, name))])),
-      saved(withLeakFixed(LEAK)),
-    );
+    assert.deepEqual(contentsOf(cwd, names), saved(withLeakFixed(LEAK)));
   });
 
-  it('are left alone, and the setting is named, if a fix would move bytes that were not understood', () => {
-    const latePush = (text) =>
-      Buffer.from(
-        `void RunL() {\nCItem* item = CItem::NewL();\n${text}\nCleanupStack::PopAndDestroy(item);\n}`,
-        'latin1',
-      );
-    const original = latePush('WaitL();\nCleanupStack::PushL(/* \xe9 */ item);');
-    const cwd = scratchFolder({ 'a.cpp': original });
+  it('get a patch that git applies, to the same effect', () => {
+    const cwd = scratchFolder(saved(LEAK));
+    applyDiff(cwd);
+    assert.deepEqual(contentsOf(cwd, names), saved(withLeakFixed(LEAK)));
+  });
+
+  const latePush = (wait, push) =>
+    `void RunL() {\nCItem* item = CItem::NewL();\n${wait}\n${push}\nCleanupStack::PopAndDestroy(item);\n}\n`;
+
+  it('keep the bytes of the text that a fix moves, understood or not', () => {
+    const [wait, push] = ['WaitL(/* \xb1\xb2 */);', 'CleanupStack::PushL(/* \xd6\xd0 */ item);'];
+    for (const encoding of ['utf-8', 'gbk', 'windows-1252']) {
+      const cwd = scratchFolder({
+        'a.cpp': Buffer.from(latePush(wait, push), 'latin1'),
+        'landingpad.json': JSON.stringify({ encoding }),
+      });
+      checkIn(cwd, '--fix');
+      assert.equal(readFileSync(path.join(cwd, 'a.cpp'), 'latin1'), latePush(push, wait), encoding);
+    }
+  });
+
+  it('lose only that fix, and the setting is named, if the bytes that it would move cannot be told apart', () => {
+    const unclear = latePush('WaitL();', 'CleanupStack::PushL(/* \xe9 */ item); // \xe8');
+    const cwd = scratchFolder({ 'a.cpp': Buffer.from(LEAK + unclear, 'latin1') });
     assert.match(checkIn(cwd, '--fix').stderr, /did not fix a.cpp: .*"encoding"/);
-    assert.deepEqual(readFileSync(path.join(cwd, 'a.cpp')), original);
+    assert.equal(readFileSync(path.join(cwd, 'a.cpp'), 'latin1'), withLeakFixed(LEAK) + unclear);
   });
 
   it('are read in the encoding that the settings name', () => {
@@ -62,3 +79,44 @@ describe('files as people save them', () => {
     ]);
   });
 });
+
+describe('the patch of --diff', () => {
+  const renamed = Object.values(RENAME).map((text) => text.replace('Flush', 'FlushL'));
+  const textsIn = (cwd) => Object.values(contentsOf(cwd, Object.keys(RENAME))).map(String);
+
+  it('applies in the subfolder where it was made', () => {
+    const root = repository({ 'src/a.cpp': LEAK });
+    assert.equal(applyDiff(path.join(root, 'src')), '');
+    assert.equal(readFileSync(path.join(root, 'src/a.cpp'), 'utf8'), withLeakFixed(LEAK));
+  });
+
+  it('names the folder to apply it in, if it reaches above the working folder', () => {
+    const root = repository({ ...RENAME, 'landingpad.json': '{}' });
+    assert.equal(applyDiff(path.join(root, 'src'), root), `Apply this patch in ${root}.\n`);
+    assert.deepEqual(textsIn(root), renamed);
+  });
+
+  it('changes the file behind a symbolic link, once', () => {
+    const root = repository({ 'b.cpp': LEAK });
+    symlinkSync('b.cpp', path.join(root, 'a.cpp'));
+    applyDiff(root);
+    assert.equal(readFileSync(path.join(root, 'a.cpp'), 'utf8'), withLeakFixed(LEAK));
+  });
+});
+
+function contentsOf(cwd, names) {
+  return Object.fromEntries(names.map((name) => [name, readFileSync(path.join(cwd, name))]));
+}
+
+function repository(files) {
+  const cwd = scratchFolder(files);
+  execFileSync('git', ['init', '--quiet'], { cwd });
+  return cwd;
+}
+
+/** Returns what `check` said beside the patch. */
+function applyDiff(cwd, applyIn = cwd) {
+  const { stdout, stderr } = spawnSync(process.execPath, [cliPath, 'check', '--diff'], { cwd });
+  execFileSync('git', ['apply'], { cwd: applyIn, input: stdout, stdio: 'pipe' });
+  return String(stderr);
+}
