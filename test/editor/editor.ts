@@ -57,7 +57,7 @@ export class Editor {
   }
 
   /** Opens a new window on a folder, in place of the last one. */
-  async open(folder: string, file: string) {
+  async open(folder: string, file?: string) {
     const { origin, password } = this.server;
     await this.page?.context().close();
     this.page = await this.browser.newPage({
@@ -68,6 +68,11 @@ export class Editor {
     });
     this.page.setDefaultTimeout(patience);
     await this.page.request.post(`${origin}/login`, { form: { password } });
+    if (file === undefined) {
+      await this.page.goto(`${origin}/?${new URLSearchParams({ folder })}`);
+      await this.page.locator('.explorer-item').first().waitFor();
+      return;
+    }
     const payload = JSON.stringify([['openFile', `vscode-remote://${new URL(origin).host}${path.join(folder, file)}`]]);
     await this.page.goto(`${origin}/?${new URLSearchParams({ folder, payload })}`);
     // Keywords get their colour once the extensions are known.
@@ -172,6 +177,19 @@ export class Editor {
   async save() {
     await this.runCommand('File: Save All Files');
     await this.page.locator('.tab.dirty').waitFor({ state: 'detached' });
+  }
+
+  /** The rows of the refactoring preview. */
+  preview() {
+    return this.texts('.bulk-edit-panel .monaco-list-row');
+  }
+
+  /** Its changes begin unticked. */
+  async applyPreview() {
+    const unticked = this.page.locator('.bulk-edit-panel input[type=checkbox]:not(:checked)');
+    await unticked.first().waitFor();
+    while ((await unticked.count()) > 0) await unticked.first().click();
+    await this.pressButton('Apply');
   }
 
   async pressButton(label: string) {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { createProtocolConnection } from 'vscode-languageserver-protocol/node';
@@ -10,10 +10,22 @@ import { cliPath } from './cli';
 
 const PATIENCE_MS = 30_000;
 
+function withEvenLineEnds(text: string) {
+  return text.replace(/\r\n?|\n/g, text.includes('\r') ? '\r\n' : '\n');
+}
+
 /** An editor, as far as `landingpad lsp` can tell. Files are named relative to its first root. */
 export class LanguageClient {
   readonly messages = [];
+  /** The edits that the server has asked for. */
+  readonly edits = [];
   settings = {};
+  /** The section `files` of VS Code's settings. */
+  fileSettings = null;
+  /** Stands for the user, who may refuse an edit. */
+  accepts = () => true;
+  /** Presses the button of the latest message that has one. */
+  pressButton;
   status;
   private readonly child = spawn(process.execPath, [cliPath, 'lsp'], { stdio: ['pipe', 'pipe', 'inherit'] });
   private readonly connection = createProtocolConnection(this.child.stdout, this.child.stdin);
@@ -38,13 +50,29 @@ export class LanguageClient {
       client.status = status;
       events.emit('news');
     });
-    connection.onRequest('workspace/configuration', ({ items }) => items.map(() => client.settings));
+    connection.onRequest('workspace/configuration', ({ items }) =>
+      items.map(({ section }) => (section === 'files' ? client.fileSettings : client.settings)),
+    );
+    connection.onRequest('window/showMessageRequest', ({ message, actions }) => {
+      const choice = new Promise((resolve) => (client.pressButton = () => resolve(actions[0])));
+      client.messages.push(message);
+      events.emit('news');
+      return choice;
+    });
+    connection.onRequest('workspace/applyEdit', async ({ edit }) => ({ applied: await client.edit(edit) }));
     connection.onRequest(() => null);
     connection.listen();
     await client.request('initialize', {
       processId: process.pid,
       workspaceFolders: roots.map((root) => ({ uri: URI.file(root).toString(), name: path.basename(root) })),
-      capabilities: { workspace: { configuration: true, workspaceFolders: true } },
+      capabilities: {
+        workspace: {
+          configuration: true,
+          workspaceFolders: true,
+          applyEdit: true,
+          workspaceEdit: { documentChanges: true, changeAnnotationSupport: {} },
+        },
+      },
     });
     await client.notify('initialized', {});
     return client;
@@ -73,7 +101,8 @@ export class LanguageClient {
     return this.documents.get(this.uriOf(name)).getText();
   }
 
-  open(name: string, text = readFileSync(path.resolve(this.root, name), 'utf8')) {
+  /** Reads a file as VS Code does: as UTF-8, and with one kind of line end. */
+  open(name: string, text = withEvenLineEnds(readFileSync(path.resolve(this.root, name), 'utf8'))) {
     const uri = this.uriOf(name);
     this.documents.set(uri, TextDocument.create(uri, 'cpp', 1, text));
     return this.notify('textDocument/didOpen', { textDocument: { uri, languageId: 'cpp', version: 1, text } });
@@ -105,7 +134,31 @@ export class LanguageClient {
 
   applied(name: string, { edit }) {
     const uri = this.uriOf(name);
-    return TextDocument.applyEdits(this.documents.get(uri), edit.changes[uri]);
+    const { edits } = edit.documentChanges.find(({ textDocument }) => textDocument.uri === uri);
+    return TextDocument.applyEdits(this.documents.get(uri), edits);
+  }
+
+  /** Makes a code action's edit, and then runs its command. */
+  async take({ edit, command }) {
+    if (edit && !(await this.edit(edit))) return;
+    if (command) await this.request('workspace/executeCommand', command);
+  }
+
+  /** Writes each buffer that has been edited, in UTF-8. */
+  saveAll() {
+    for (const document of this.documents.values())
+      if (document.version > 1) writeFileSync(URI.parse(document.uri).fsPath, document.getText());
+  }
+
+  private async edit(edit) {
+    this.edits.push(edit);
+    if (!this.accepts()) return false;
+    for (const { textDocument } of edit.documentChanges) {
+      const file = URI.parse(textDocument.uri).fsPath;
+      if (!this.documents.has(textDocument.uri)) await this.open(file);
+      await this.type(file, this.applied(file, { edit }));
+    }
+    return true;
   }
 
   /** Waits until the file's diagnostics are those of these rules, and returns them. */

@@ -1,10 +1,8 @@
 import { commands, window, workspace, type Disposable } from 'vscode';
 import { UserError } from '../../../common/errors';
+import { withoutLinks } from '../../../common/plain-text';
 
-/** A notification turns `[text](command:…)` into a link. A zero-width space keeps a user's text from forming one. */
-export function withoutLinks(text: string): string {
-  return text.replaceAll('](', ']\u200b(');
-}
+export { withoutLinks };
 
 /** Registers a command whose user errors are shown as they are, with no talk of a failed command around them. */
 export function registerCommand(id: string, action: (...args: never[]) => Promise<unknown>): Disposable {

@@ -1,18 +1,34 @@
 /** The language server's life: started, followed, restarted and stopped. */
-import { Disposable, EventEmitter, window, workspace } from 'vscode';
+import { Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
 import { DidChangeConfigurationNotification, LanguageClient, State, type Middleware } from 'vscode-languageclient/node';
+import { withQuotes } from '../../../common/plain-text';
 import type { Status } from '../../../server/src/lsp/publisher';
 import { invocation } from './command-line';
-import { withQuotes } from './wording';
 
 export const sourceLanguages = ['cpp', 'c'];
-export const sourceDocuments = sourceLanguages.map((language) => ({ language, scheme: 'file' }));
+export const sourceDocuments = [
+  ...sourceLanguages.map((language) => ({ language, scheme: 'file' })),
+  // VS Code takes these for plain text, but a fix must know of their unsaved edits.
+  { pattern: '**/*.{cia,CIA,hrh,HRH,cp,CP,tcc}', scheme: 'file' },
+];
 /** The `source` of the findings, and the `owner` of the problem matcher, whose results thus replace ours. */
 export const findingSource = 'landingpad';
 
 export type ServerStatus = Status | { readonly state: 'starting' | 'stopped' };
 
-const quoting: Middleware = {
+/** The sections of the settings that the server asks for. */
+const serverSettings = ['landingpad', 'files.encoding', 'files.autoGuessEncoding'];
+
+const middleware: Middleware = {
+  workspace: {
+    // The protocol cannot name a language, but C++ may have an encoding of its own.
+    configuration(params, token, next) {
+      const [item] = params.items;
+      if (item?.section !== 'files' || !item.scopeUri) return next(params, token);
+      const files = workspace.getConfiguration('files', { uri: Uri.parse(item.scopeUri), languageId: 'cpp' });
+      return [{ encoding: files.get<string>('encoding'), autoGuessEncoding: files.get<boolean>('autoGuessEncoding') }];
+    },
+  },
   handleDiagnostics(uri, diagnostics, next) {
     const remarks = diagnostics.flatMap((finding) => [finding, ...(finding.relatedInformation ?? [])]);
     for (const remark of remarks) remark.message = withQuotes(remark.message);
@@ -31,7 +47,7 @@ export class LanguageServer implements Disposable {
   readonly onDidChangeStatus = this.statusChanged.event;
   /** The notification carries nothing: the server answers it by asking for the settings of each folder. */
   private readonly settings = workspace.onDidChangeConfiguration(async (change) => {
-    if (!change.affectsConfiguration('landingpad')) return;
+    if (!serverSettings.some((section) => change.affectsConfiguration(section))) return;
     await (await this.running())?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
   });
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
@@ -63,7 +79,7 @@ export class LanguageServer implements Disposable {
       documentSelector: sourceDocuments,
       diagnosticCollectionName: findingSource,
       outputChannel: this.log,
-      middleware: quoting,
+      middleware,
     });
     client.onNotification('landingpad/status', (status: Status) => this.statusChanged.fire(status));
     client.onDidChangeState(({ newState }) => {

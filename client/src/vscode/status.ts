@@ -10,7 +10,8 @@ function describe(status: ServerStatus): string {
   if (!('files' in status)) return status.state;
   const dialect = status.isSymbian ? 'Symbian C++' : 'standard C++';
   const findings = status.state === 'ready' ? `${counted(status.findings, 'finding')} in` : status.state;
-  return `${findings} ${counted(status.files, 'file')} of ${dialect}`;
+  const unread = status.unreadable > 0 ? `; ${counted(status.unreadable, 'file')} could not be read` : '';
+  return `${findings} ${counted(status.files, 'file')} of ${dialect}${unread}`;
 }
 
 export function showStatus(server: LanguageServer): Disposable {

@@ -1,80 +1,116 @@
-import {
-  CodeActionKind,
-  type CodeAction,
-  type Range,
-  type TextEdit,
-  type WorkspaceEdit,
-} from 'vscode-languageserver/node';
+import path from 'node:path';
+import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver/node';
 import { UserError } from '../../../common/errors';
 import type { Finding } from '../project/finding';
 import { editsByFile, Fixer } from '../project/fix-all';
 import { Content } from '../project/rewrite';
-import type { SourceFile } from '../project/source-file';
-import type { Workspace } from '../project/workspace';
-import { toDiagnostic, toRange, toTextEdits } from './convert';
+import { WriteError } from '../project/transaction';
+import type { Fix } from '../rules/rule';
+import { toDiagnostic, toRange } from './convert';
+import { planDelivery, type Delivery, type TextChange } from './delivery';
+import type { Editor, Opened } from './editor';
+import { describeLeftAlone, previewOf } from './review';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.landingpad`;
+/** Makes a fix that a workspace edit alone cannot. Its argument is a `FixAddress`. */
+export const APPLY_FIX = 'landingpad.applyFix';
+/** Follows the edit of a rename. Its argument is a `LeftAlone`. */
+export const LIST_LEFT_ALONE = 'landingpad.listLeftAlone';
 
-/** How the client knows its documents. */
-export interface Client {
-  uriOf(path: string): string;
-  /** Null for a file that is not open. */
-  versionOf(path: string): number | null;
-  readonly takesVersionedEdits: boolean;
+/** How to find a fix again. */
+export interface FixAddress {
+  readonly uri: string;
+  readonly version: number | null;
+  readonly start: number;
+  readonly rule: string;
+  readonly title: string;
 }
 
-export function quickFixes(
-  workspace: Workspace,
-  client: Client,
-  findings: readonly Finding[],
-  { start, end }: Range,
-): CodeAction[] {
+export function quickFixes(editor: Editor, opened: Opened, { start, end }: Range): CodeAction[] {
   const isTouched = (finding: Finding): boolean =>
     toRange(finding).start.line <= end.line && start.line <= toRange(finding).end.line;
-  return findings.filter(isTouched).flatMap((finding) =>
-    finding.fixes().map((fix) => {
-      const edits = [...editsByFile([fix])].flatMap(([path, own]) => {
-        const file = workspace.project.files.get(path);
-        return file ? { path, edits: toTextEdits(file, own) } : [];
-      });
-      return {
-        title: fix.doubt === undefined ? fix.title : `${fix.title} (review it)`,
+  return opened.workspace
+    .check(opened.file)
+    .findings.filter(isTouched)
+    .flatMap((finding) =>
+      finding.fixes().map((fix) => ({
+        title: fix.doubt === undefined ? fix.title : `${fix.title}: ${fix.doubt} (review it)`,
         kind: CodeActionKind.QuickFix,
-        diagnostics: [toDiagnostic(finding, (path) => client.uriOf(path))],
+        diagnostics: [toDiagnostic(finding, (file) => editor.uriOf(file))],
         isPreferred: fix.doubt === undefined,
-        edit: toWorkspaceEdit(client, edits),
-      };
-    }),
-  );
+        ...effectOf(editor, opened, finding, fix),
+      })),
+    );
+}
+
+function effectOf(editor: Editor, opened: Opened, finding: Finding, fix: Fix): Pick<CodeAction, 'edit' | 'command'> {
+  const { title } = fix;
+  const changes = changesOf(opened, fix);
+  if (!suitsEditor(editor, opened, changes)) {
+    const { path: file } = opened.file;
+    const address: FixAddress = {
+      uri: editor.uriOf(file),
+      version: editor.versionOf(file),
+      start: finding.span.start,
+      rule: finding.rule,
+      title,
+    };
+    return { command: { title, command: APPLY_FIX, arguments: [address] } };
+  }
+  const left = describeLeftAlone(fix, nameIn(opened));
+  return {
+    edit: editor.toWorkspaceEdit(changes, previewOf(fix, [], nameIn(opened))),
+    command: left && { title, command: LIST_LEFT_ALONE, arguments: [left] },
+  };
 }
 
 /** The safe fixes that stay within the file, applied until none is left. */
-export function fixAll(workspace: Workspace, client: Client, file: SourceFile): CodeAction[] {
+export function fixAll(editor: Editor, opened: Opened): CodeAction[] {
+  const { workspace, project, file } = opened;
+  // This is asked for as the buffer is being saved, so the disk is no way round.
+  if (!suitsEditor(editor, opened, [{ file, edits: [] }])) return [];
   const fixer = new Fixer(workspace, {
-    namesOf: (path) => [path],
-    contentOf: ({ path, text }) => {
-      if (path !== file.path) throw new UserError('it is another file');
-      return new Content(Buffer.from(text), 'utf-8');
+    namesOf: (name) => [name],
+    contentOf: (other) => {
+      if (other.path !== file.path) throw new UserError('it is another file');
+      return new Content(Buffer.from(other.text), 'utf-8');
     },
   });
   try {
     while (fixer.fixFile(file.path, false));
   } finally {
-    workspace.project.setText(file.path, file.text);
+    project.setText(file.path, file.text);
   }
   const edits = fixer.changes.get(file.path)?.rewrite.ofText;
   if (!edits) return [];
-  const edit = toWorkspaceEdit(client, [{ path: file.path, edits: toTextEdits(file, edits) }]);
-  return [{ title: 'Apply all safe Landingpad fixes', kind: FIX_ALL, edit }];
+  return [{ title: 'Apply all safe Landingpad fixes', kind: FIX_ALL, edit: editor.toWorkspaceEdit([{ file, edits }]) }];
 }
 
-function toWorkspaceEdit(client: Client, files: readonly { path: string; edits: TextEdit[] }[]): WorkspaceEdit {
-  if (!client.takesVersionedEdits)
-    return { changes: Object.fromEntries(files.map(({ path, edits }) => [client.uriOf(path), edits])) };
-  return {
-    documentChanges: files.map(({ path, edits }) => ({
-      textDocument: { uri: client.uriOf(path), version: client.versionOf(path) },
-      edits,
-    })),
-  };
+export function changesOf({ project }: Opened, fix: Fix): TextChange[] {
+  return [...editsByFile([fix])].map(([name, edits]) => {
+    const file = project.files.get(name);
+    if (!file) throw new Error(`${name} has not been read.`);
+    return { file, edits };
+  });
+}
+
+export function deliveryOf(editor: Editor, opened: Opened, changes: readonly TextChange[]): Delivery {
+  return planDelivery(changes, {
+    isOpen: (file) => editor.versionOf(file) !== null,
+    encoding: opened.project.settings.encoding,
+    editorEncoding: opened.editorEncoding,
+  });
+}
+
+export function nameIn({ project }: Opened): (file: string) => string {
+  return (file) => path.relative(project.root, file);
+}
+
+function suitsEditor(editor: Editor, opened: Opened, changes: readonly TextChange[]): boolean {
+  try {
+    return deliveryOf(editor, opened, changes).onDisk.length === 0;
+  } catch (error) {
+    if (error instanceof WriteError) return false;
+    throw error;
+  }
 }

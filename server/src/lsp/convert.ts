@@ -2,7 +2,7 @@
 import { DiagnosticSeverity, type Diagnostic, type Range, type TextEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { Finding, Location } from '../project/finding';
-import type { SourceFile } from '../project/source-file';
+import type { SourceText } from '../project/source-text';
 import { normalized, type Edit } from '../rules/fixes/edits';
 import { manualPath } from '../rules/manual';
 
@@ -32,6 +32,17 @@ export function toDiagnostic(finding: Finding, uriOf: (path: string) => string):
   };
 }
 
-export function toTextEdits(file: SourceFile, edits: readonly Edit[]): TextEdit[] {
+/** A file that was not checked must not look clean. */
+export function toUnreadDiagnostic(reason: string): Diagnostic {
+  const start = { line: 0, character: 0 };
+  return {
+    range: { start, end: start },
+    severity: DiagnosticSeverity.Warning,
+    source: 'landingpad',
+    message: `Not checked: ${reason}.`,
+  };
+}
+
+export function toTextEdits(file: SourceText, edits: readonly Edit[]): TextEdit[] {
   return normalized(edits).map((edit) => ({ range: toRange({ file, span: edit }), newText: edit.text }));
 }

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { ClientCapabilities, TextDocuments } from 'vscode-languageserver/node';
+import type { ChangeAnnotation, ClientCapabilities, TextDocuments, WorkspaceEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { Project } from '../project/project';
 import type { SourceFile } from '../project/source-file';
 import type { Workspace } from '../project/workspace';
-import type { Client } from './code-actions';
+import { toTextEdits } from './convert';
+import type { TextChange } from './delivery';
 import type { Folders } from './folders';
-import type { Preferences } from './preferences';
+import type { EditorEncoding, Preferences } from './preferences';
 
 /** Spellings of one URI vary, so documents are known by path. */
 export function pathOf(uri: string): string {
@@ -24,19 +25,16 @@ export interface Opened {
   readonly project: Project;
   readonly file: SourceFile;
   readonly preferences: Preferences;
+  readonly editorEncoding: EditorEncoding;
 }
 
 /** The editor's documents, and the projects that they belong to. */
-export class Editor implements Client {
+export class Editor {
   constructor(
     private readonly documents: TextDocuments<TextDocument>,
     private readonly folders: Folders,
     private readonly capabilities: ClientCapabilities,
   ) {}
-
-  get takesVersionedEdits(): boolean {
-    return this.capabilities.workspace?.workspaceEdit?.documentChanges === true;
-  }
 
   /** The text of each open file. */
   get buffers(): Map<string, string> {
@@ -51,18 +49,37 @@ export class Editor implements Client {
     return this.documentAt(file)?.uri ?? URI.file(file).toString();
   }
 
+  /** Null for a file that is not open. */
   versionOf(file: string): number | null {
     return this.documentAt(file)?.version ?? null;
   }
 
-  /** A file as the editor now has it. Undefined if it is excluded, or its project's settings are wrong. */
+  /** A file as the editor now has it. Undefined if it is excluded or unreadable, or its project's settings are wrong. */
   async read(uri: string): Promise<Opened | undefined> {
     const folder = isOwnText(uri) ? await this.folders.of(pathOf(uri)) : undefined;
     const file = folder?.read(pathOf(uri), this.buffers);
-    return (
-      folder &&
-      file && { workspace: folder.workspace, project: folder.workspace.project, file, preferences: folder.preferences }
-    );
+    if (!folder || !file) return undefined;
+    const { workspace, preferences, editorEncoding } = folder;
+    return { workspace, project: workspace.project, file, preferences, editorEncoding };
+  }
+
+  /** With as much of versions and of the preview as the client can take. */
+  toWorkspaceEdit(changes: readonly TextChange[], preview?: ChangeAnnotation): WorkspaceEdit {
+    const { documentChanges, changeAnnotationSupport } = this.capabilities.workspace?.workspaceEdit ?? {};
+    const documents = changes.map(({ file, edits }) => ({
+      textDocument: { uri: this.uriOf(file.path), version: this.versionOf(file.path) },
+      edits: toTextEdits(file, edits),
+    }));
+    if (!documentChanges)
+      return { changes: Object.fromEntries(documents.map(({ textDocument, edits }) => [textDocument.uri, edits])) };
+    if (!preview || !changeAnnotationSupport) return { documentChanges: documents };
+    return {
+      changeAnnotations: { review: preview },
+      documentChanges: documents.map(({ textDocument, edits }) => ({
+        textDocument,
+        edits: edits.map((edit) => ({ ...edit, annotationId: 'review' })),
+      })),
+    };
   }
 
   private documentAt(file: string): TextDocument | undefined {

@@ -2,48 +2,62 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as yieldToMessages } from 'node:timers/promises';
 import { findRoot, isInside, isSource } from '../project/files';
+import type { Listing } from '../project/listing';
 import { SETTINGS_FILE } from '../project/settings';
 import type { SourceFile } from '../project/source-file';
 import { Workspace } from '../project/workspace';
-import { preferencesSchema, type Preferences } from './preferences';
+import { preferencesSchema, type EditorEncoding, type Preferences } from './preferences';
 
 export interface Progress {
   report(done: number, total: number): void;
+}
+
+export function projectRootOf(folder: string): string {
+  const marked = findRoot(folder);
+  return marked && existsSync(path.join(marked, SETTINGS_FILE)) ? marked : folder;
 }
 
 /** One root folder of the editor's workspace, kept in step with the disk and the open buffers. */
 export class Folder {
   isIndexing = true;
   private isClosed = false;
+  /** What each source included when it last changed on disk. */
+  private readonly followedIncludes = new Map<string, string | undefined>();
 
   private constructor(
     readonly editorRoot: string,
     readonly workspace: Workspace,
     readonly preferences: Preferences,
+    readonly editorEncoding: EditorEncoding,
     private readonly isIndexed: boolean,
-    private sources: readonly string[],
+    private listing: Listing,
   ) {}
 
   /** `isIndexed` is false for the folder of a stray file, which may be as large as a home folder. */
-  static async open(folder: string, section: Record<string, unknown>, isIndexed: boolean): Promise<Folder> {
-    const marked = findRoot(folder);
-    const root = marked && existsSync(path.join(marked, SETTINGS_FILE)) ? marked : folder;
+  static async open(
+    folder: string,
+    section: Record<string, unknown>,
+    editorEncoding: EditorEncoding,
+    isIndexed: boolean,
+  ): Promise<Folder> {
+    const root = projectRootOf(folder);
     const fallbacks = Object.entries(section).filter(([key, value]) => ['dialect', 'encoding'].includes(key) && value);
     const workspace = await Workspace.open(root, Object.fromEntries(fallbacks));
     workspace.project.isWhole = false;
     // The headers of a stray file are read for its sake only.
     const preferences = preferencesSchema.parse(isIndexed ? section : { ...section, diagnostics: 'openFiles' });
-    return new Folder(folder, workspace, preferences, isIndexed, isIndexed ? await workspace.list(root) : []);
+    const listing = isIndexed ? await workspace.survey(root) : { files: [], closedFolders: [] };
+    return new Folder(folder, workspace, preferences, editorEncoding, isIndexed, listing);
   }
 
   /** Reads every source. Each read gives way to the editor's messages. */
   async index(progress: Progress): Promise<void> {
     const { project } = this.workspace;
-    for (const [done, file] of this.sources.entries()) {
+    for (const [done, file] of this.listing.files.entries()) {
       if (this.isClosed) return;
       if (!project.files.has(file)) this.workspace.load(file);
       await yieldToMessages();
-      progress.report(done, this.sources.length);
+      progress.report(done, this.listing.files.length);
     }
     project.isWhole = this.isIndexed;
     this.isIndexing = false;
@@ -58,7 +72,7 @@ export class Folder {
     const { workspace } = this;
     if (workspace.isExcluded(file)) return undefined;
     this.takeBuffers(buffers);
-    if (!workspace.project.isWhole) workspace.loadSurroundings([file], this.sources);
+    if (!workspace.project.isWhole) workspace.loadSurroundings([file], this.listing.files);
     return workspace.project.files.get(file);
   }
 
@@ -67,33 +81,56 @@ export class Folder {
     for (const [file, text] of buffers) {
       if (!isInside(project.root, file) || isExcluded(file)) continue;
       overlays.set(file, text);
-      project.setText(file, text);
+      this.workspace.load(file);
     }
   }
 
   /** The file on disk counts again. */
   releaseBuffer(file: string): void {
     if (!this.workspace.overlays.delete(file)) return;
-    if (this.isIndexed && !this.sources.includes(file)) this.workspace.project.remove(file);
+    if (this.isIndexed && !this.listing.files.includes(file)) this.forget(file);
     else this.workspace.load(file);
+  }
+
+  /** The files and folders that could not be read. */
+  get unreadable(): string[] {
+    return [...this.workspace.unreadable.keys(), ...this.listing.closedFolders.map(({ file }) => file)];
+  }
+
+  whyUnreadable(path: string): string | undefined {
+    return this.workspace.unreadable.get(path) ?? this.listing.closedFolders.find(({ file }) => file === path)?.reason;
   }
 
   /**
    * A folder that comes or goes is announced without its files, so the list is made again. So it is when an unknown
-   * source changes: it may have been made before the editor began to watch.
+   * source changes, which may have been made before the editor began to watch, and when a source includes other files.
    */
   async follow(changed: readonly string[], hasListChanged: boolean): Promise<void> {
     const { workspace } = this;
-    const before = new Set(this.sources);
-    const touched = new Set(changed.filter((file) => isSource(file) && !workspace.isExcluded(file)));
-    if (this.isIndexed && (hasListChanged || [...touched].some((file) => !before.has(file))))
-      this.sources = await workspace.list(workspace.project.root);
-    const after = new Set(this.sources);
-    for (const file of before) if (!after.has(file) && !workspace.overlays.has(file)) workspace.project.remove(file);
+    const before = new Set(this.listing.files);
+    const known = [...new Set(changed)].filter((file) => before.has(file));
+    let isStale =
+      hasListChanged || changed.some((file) => isSource(file) && !before.has(file) && !workspace.isExcluded(file));
+    for (const file of known) {
+      const includes = workspace.load(file)?.model.includes.join('\n');
+      isStale ||= includes !== this.followedIncludes.get(file);
+      this.followedIncludes.set(file, includes);
+      await yieldToMessages();
+    }
+    if (!this.isIndexed || !isStale) return;
+
+    this.listing = await workspace.survey(workspace.project.root);
+    const after = new Set(this.listing.files);
+    for (const file of before) if (!after.has(file) && !workspace.overlays.has(file)) this.forget(file);
     for (const file of after) {
-      if (before.has(file) && !touched.has(file)) continue;
+      if (before.has(file)) continue;
       workspace.load(file);
       await yieldToMessages();
     }
+  }
+
+  private forget(file: string): void {
+    this.workspace.project.remove(file);
+    this.workspace.unreadable.delete(file);
   }
 }

@@ -1,9 +1,12 @@
 import path from 'node:path';
-import type { ClientCapabilities, Connection } from 'vscode-languageserver/node';
+import { MessageType, type ClientCapabilities, type Connection } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { describeError } from '../../../common/errors';
 import { isInside } from '../project/files';
-import { Folder } from './folder';
+import { recover } from '../project/transaction';
+import { Folder, projectRootOf } from './folder';
+import { show } from './messages';
+import { editorEncodingOf } from './preferences';
 
 /** The editor's root folders, each opened and indexed when it is first needed. */
 export class Folders {
@@ -54,26 +57,26 @@ export class Folders {
 
   private async open(root: string, isIndexed: boolean): Promise<Folder | undefined> {
     try {
-      const folder = await Folder.open(root, await this.editorSettings(root), isIndexed);
+      const recovery = recover(projectRootOf(root));
+      if (recovery) show(this.connection, MessageType.Warning, recovery);
+      const [own, files] = await Promise.all([this.settings(root, 'landingpad'), this.settings(root, 'files')]);
+      const folder = await Folder.open(root, own, editorEncodingOf(files), isIndexed);
       // After the file that asked for the folder has had its turn.
       setImmediate(() => void this.index(folder));
       return folder;
     } catch (error) {
-      void this.connection.sendNotification('window/showMessage', {
-        type: 1,
-        message: `Landingpad: ${describeError(error)}`,
-      });
+      show(this.connection, MessageType.Error, describeError(error));
       return undefined;
     }
   }
 
-  private async editorSettings(root: string): Promise<Record<string, unknown>> {
+  private async settings(root: string, section: string): Promise<Record<string, unknown>> {
     if (!this.capabilities.workspace?.configuration) return {};
-    const section: unknown = await this.connection.workspace.getConfiguration({
+    const values: unknown = await this.connection.workspace.getConfiguration({
       scopeUri: URI.file(root).toString(),
-      section: 'landingpad',
+      section,
     });
-    return (section ?? {}) as Record<string, unknown>;
+    return (values ?? {}) as Record<string, unknown>;
   }
 
   private async index(folder: Folder): Promise<void> {
@@ -85,8 +88,6 @@ export class Folders {
       },
     });
     progress?.done();
-    for (const [file, reason] of folder.workspace.unreadable)
-      this.connection.console.warn(`Cannot read ${file}: ${reason}`);
     this.onIndexed();
   }
 }

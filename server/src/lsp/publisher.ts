@@ -1,9 +1,9 @@
 import { setImmediate as yieldToMessages, setTimeout as pause } from 'node:timers/promises';
 import type { Connection } from 'vscode-languageserver/node';
 import { describeError } from '../../../common/errors';
-import type { Finding } from '../project/finding';
-import { toDiagnostic } from './convert';
+import { toDiagnostic, toUnreadDiagnostic } from './convert';
 import type { Editor } from './editor';
+import type { Folder } from './folder';
 import type { Folders } from './folders';
 
 const DEBOUNCE_MS = 150;
@@ -16,6 +16,8 @@ export interface Status {
   readonly state: 'indexing' | 'checking' | 'ready';
   readonly files: number;
   readonly findings: number;
+  /** The files that could not be read, and are not among `files`. */
+  readonly unreadable: number;
   readonly isSymbian: boolean;
 }
 
@@ -52,9 +54,10 @@ export class Publisher {
       (a, b) => Number(b === this.lastEdited) - Number(a === this.lastEdited),
     );
     for (const path of open) {
-      const opened = await editor.read(editor.uriOf(path));
+      const folder = await this.folders.of(path);
       if (!isCurrent()) return;
-      await this.publish(path, opened?.workspace.check(opened.file).findings ?? []);
+      folder?.read(path, editor.buffers);
+      await this.publish(path, folder);
     }
     this.onOpenFilesChecked();
 
@@ -68,24 +71,29 @@ export class Publisher {
     for (const folder of folders.filter(({ preferences }) => preferences.diagnostics === 'workspace')) {
       const { workspace } = folder;
       folder.takeBuffers(editor.buffers);
-      for (const file of [...workspace.project.files.values()]) {
+      for (const path of [...workspace.project.files.keys(), ...folder.unreadable]) {
         if (!isCurrent()) return;
-        if (checked.has(file.path) || !this.folders.isOwner(folder, file.path)) continue;
-        checked.add(file.path);
-        await this.publish(file.path, workspace.check(file).findings);
+        if (checked.has(path) || !this.folders.isOwner(folder, path)) continue;
+        checked.add(path);
+        await this.publish(path, folder);
       }
     }
-    for (const path of this.shown.keys()) if (isCurrent() && !checked.has(path)) await this.publish(path, []);
+    for (const path of this.shown.keys()) if (isCurrent() && !checked.has(path)) await this.publish(path);
     if (isCurrent()) await this.report('ready');
   }
 
   /** An open file always gets an answer, for its version. Any other gets one only if something has changed. */
-  private async publish(path: string, findings: readonly Finding[]): Promise<void> {
-    const diagnostics = findings.map((finding) => toDiagnostic(finding, (file) => this.editor.uriOf(file)));
+  private async publish(path: string, folder?: Folder): Promise<void> {
+    const workspace = folder?.workspace;
+    const file = workspace?.project.files.get(path);
+    const findings = workspace && file ? workspace.check(file).findings : [];
+    const diagnostics = findings.map((finding) => toDiagnostic(finding, (other) => this.editor.uriOf(other)));
+    const reason = folder?.whyUnreadable(path);
+    if (reason !== undefined) diagnostics.push(toUnreadDiagnostic(reason));
     const json = JSON.stringify(diagnostics);
     const version = this.editor.versionOf(path) ?? undefined;
     const isNews = json !== (this.shown.get(path)?.json ?? '[]');
-    if (findings.length > 0) this.shown.set(path, { json, count: findings.length });
+    if (diagnostics.length > 0) this.shown.set(path, { json, count: findings.length });
     else this.shown.delete(path);
     if (isNews || version !== undefined)
       await this.connection.sendDiagnostics({ uri: this.editor.uriOf(path), version, diagnostics });
@@ -93,11 +101,13 @@ export class Publisher {
   }
 
   private async report(state: Status['state']): Promise<void> {
-    const projects = (await this.folders.all()).map(({ workspace }) => workspace.project);
+    const folders = await this.folders.all();
+    const projects = folders.map(({ workspace }) => workspace.project);
     const status: Status = {
       state,
       files: projects.reduce((sum, { files }) => sum + files.size, 0),
       findings: [...this.shown.values()].reduce((sum, { count }) => sum + count, 0),
+      unreadable: folders.reduce((sum, { unreadable }) => sum + unreadable.length, 0),
       isSymbian: projects.some(({ isSymbian }) => isSymbian),
     };
     await this.connection.sendNotification('landingpad/status', status);

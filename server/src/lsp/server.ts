@@ -16,12 +16,15 @@ import {
 } from 'vscode-languageserver/node';
 import { describeError } from '../../../common/errors';
 import { version } from '../../../package.json';
+import { JOURNAL_FILE } from '../project/journal';
 import { SETTINGS_FILE } from '../project/settings';
-import { FIX_ALL, fixAll, quickFixes } from './code-actions';
+import { APPLY_FIX, FIX_ALL, fixAll, LIST_LEFT_ALONE, quickFixes, type FixAddress } from './code-actions';
 import { Editor, pathOf } from './editor';
+import { FixCommands } from './fix-commands';
 import { Folders } from './folders';
 import { serveInsights } from './insights';
 import { Publisher } from './publisher';
+import type { LeftAlone } from './review';
 
 export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStream): void {
   const connection = createConnection(input, output);
@@ -33,6 +36,7 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
       capabilities: {
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
         codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
+        executeCommandProvider: { commands: [APPLY_FIX, LIST_LEFT_ALONE] },
         hoverProvider: true,
         inlayHintProvider: true,
         codeLensProvider: {},
@@ -51,6 +55,8 @@ class Server {
   private readonly publisher: Publisher;
   /** Changes on disk are followed in turn, so that an older list of files never replaces a newer one. */
   private following = Promise.resolve();
+  /** Those that come meanwhile, as from a build, are followed together. */
+  private readonly unfollowed: (readonly FileEvent[])[] = [];
 
   constructor(
     private readonly connection: Connection,
@@ -74,10 +80,17 @@ class Server {
       this.publisher.schedule();
     });
     connection.onCodeAction((request) => this.codeActions(request));
-    connection.onDidChangeConfiguration(() => this.restart());
-    connection.onDidChangeWatchedFiles(({ changes }) => {
-      this.following = this.following.then(() => this.followDisk(changes)).catch(this.log);
+    // Not every client watches the disk.
+    const fixes = new FixCommands(connection, this.editor, (files) =>
+      this.follow(files.map((file) => ({ uri: this.editor.uriOf(file), type: FileChangeType.Changed }))),
+    );
+    connection.onExecuteCommand(async ({ command, arguments: [argument] = [] }) => {
+      if (command === APPLY_FIX) await fixes.apply(argument as FixAddress);
+      else if (command === LIST_LEFT_ALONE) fixes.listLeftAlone(argument as LeftAlone);
+      return null;
     });
+    connection.onDidChangeConfiguration(() => this.restart());
+    connection.onDidChangeWatchedFiles(({ changes }) => this.follow(changes));
     documents.onDidChangeContent(({ document }) => this.publisher.schedule(pathOf(document.uri)));
     documents.onDidClose(({ document }) => this.logFailure(this.close(document.uri)));
   }
@@ -105,8 +118,13 @@ class Server {
     this.publisher.schedule();
   }
 
+  private follow(events: readonly FileEvent[]): void {
+    this.unfollowed.push(events);
+    this.following = this.following.then(() => this.followDisk(this.unfollowed.splice(0).flat())).catch(this.log);
+  }
+
   private async followDisk(events: readonly FileEvent[]): Promise<void> {
-    const relevant = events.filter(({ uri }) => !/\/(\.git|node_modules)\//.test(uri));
+    const relevant = events.filter(({ uri }) => !/\/(\.git|node_modules)\//.test(uri) && !uri.endsWith(JOURNAL_FILE));
     const files = relevant.map(({ uri }) => pathOf(uri));
     const folders = await this.folders.all();
     const isSetting = (file: string): boolean =>
@@ -142,14 +160,11 @@ class Server {
   }: CodeActionParams): Promise<CodeAction[]> {
     const opened = await this.editor.read(uri);
     if (!opened) return [];
-    const { workspace, file } = opened;
     const isAskedFor = (kind: string): boolean =>
       only?.some((asked) => kind === asked || kind.startsWith(`${asked}.`)) === true;
     return [
-      ...(!only || isAskedFor(CodeActionKind.QuickFix)
-        ? quickFixes(workspace, this.editor, workspace.check(file).findings, range)
-        : []),
-      ...(isAskedFor(FIX_ALL) ? fixAll(workspace, this.editor, file) : []),
+      ...(!only || isAskedFor(CodeActionKind.QuickFix) ? quickFixes(this.editor, opened, range) : []),
+      ...(isAskedFor(FIX_ALL) ? fixAll(this.editor, opened) : []),
     ];
   }
 

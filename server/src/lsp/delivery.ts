@@ -1,0 +1,105 @@
+// Which of a fix's files the editor may change. It decodes a file and saves all of it again, which not all survive.
+import { isUtf8 } from 'node:buffer';
+import { existsSync, readFileSync } from 'node:fs';
+import { describeError } from '../../../common/errors';
+import type { Replacement } from '../project/journal';
+import { Content } from '../project/rewrite';
+import { SourceText } from '../project/source-text';
+import { requireWritable, WriteError } from '../project/transaction';
+import { normalized, type Edit } from '../rules/fixes/edits';
+import type { EditorEncoding } from './preferences';
+
+const LINE_END = /\r\n?|\n/g;
+const UNDECODED = '\ufffd';
+
+export interface TextChange {
+  readonly file: SourceText;
+  readonly edits: readonly Edit[];
+}
+
+export interface Delivery {
+  readonly inEditor: readonly TextChange[];
+  /** The server writes these itself. */
+  readonly onDisk: readonly Replacement[];
+}
+
+export interface Circumstances {
+  readonly isOpen: (path: string) => boolean;
+  /** The project's. */
+  readonly encoding: string;
+  readonly editorEncoding: EditorEncoding;
+}
+
+/** Throws a `WriteError` if some file can be changed neither way. */
+export function planDelivery(changes: readonly TextChange[], circumstances: Circumstances): Delivery {
+  const inEditor: TextChange[] = [];
+  const onDisk: Replacement[] = [];
+  for (const change of changes) {
+    const { path } = change.file;
+    try {
+      const isOpen = circumstances.isOpen(path);
+      // The editor asks about a read-only file when it is saved, by when the fix's other files may have been.
+      if (!isOpen || (changes.length > 1 && existsSync(path))) requireWritable(path);
+      const content = (isOpen ? behindHarmfulBuffer : ifHarmedByOpening)(change.file, circumstances);
+      if (content) onDisk.push(replacementOf(change, content));
+      else inEditor.push(change);
+    } catch (error) {
+      throw new WriteError(path, describeError(error));
+    }
+  }
+  return { inEditor, onDisk };
+}
+
+/** An editor gives all lines of a buffer the same end. */
+export function haveSameLines(a: string, b: string): boolean {
+  return a.replace(LINE_END, '\n') === b.replace(LINE_END, '\n');
+}
+
+/** The content of a closed file, unless the editor is sure to read it as we did and to save it as it was. */
+function ifHarmedByOpening(file: SourceText, { encoding, editorEncoding }: Circumstances): Content | undefined {
+  const content = Content.of(file, encoding);
+  const { bytes, text } = content;
+  const isReadAlike = /^\p{ASCII}*$/u.test(content.binary)
+    ? editorEncoding !== 'utf-16'
+    : editorEncoding === 'utf-8' && isUtf8(bytes) && new Content(bytes, 'utf-8').text === text;
+  return isReadAlike && !bytes.includes(0) && hasEvenLineEnds(text) ? undefined : content;
+}
+
+/** The content of an open file, if saving its buffer would change more than the user has. */
+function behindHarmfulBuffer({ path, text }: SourceText, { encoding }: Circumstances): Content | undefined {
+  if (!existsSync(path)) return undefined;
+  const bytes = readFileSync(path);
+  const unedited = ['utf-8', encoding]
+    .map((label) => new Content(bytes, label))
+    .find((content) => haveSameLines(content.text, text));
+  const hasLostBytes = text.includes(UNDECODED) && !(isUtf8(bytes) && bytes.includes(UNDECODED));
+  if (hasLostBytes && !unedited)
+    throw new Error(
+      'the editor could not decode all of it, so saving it would lose bytes; reopen it in its own encoding',
+    );
+  const hasLostLineEnds = unedited && !hasEvenLineEnds(unedited.text) && unedited.text !== text;
+  return hasLostBytes || hasLostLineEnds ? unedited : undefined;
+}
+
+function hasEvenLineEnds(text: string): boolean {
+  const ends = new Set(text.match(LINE_END));
+  return ends.size <= 1 && !ends.has('\r');
+}
+
+/** The content has the lines that the edits were made for, though perhaps with other ends. */
+function replacementOf({ file, edits }: TextChange, content: Content): Replacement {
+  const stored = new SourceText(file.path, content.text);
+  const moved = normalized(edits).map(({ start, end, text }) => {
+    const from = file.positionAt(start);
+    const lineEnd = stored.text.slice(
+      stored.offsetAt({ ...from, character: Infinity }),
+      stored.lineStart(from.line + 1),
+    );
+    return {
+      start: stored.offsetAt(from),
+      end: stored.offsetAt(file.positionAt(end)),
+      text: text.replace(LINE_END, (own) => lineEnd || own),
+    };
+  });
+  return { file: file.path, before: content.bytes, after: content.edited(content.plan(moved)).bytes };
+}

@@ -1,0 +1,127 @@
+// Making a fix partly in the editor and partly on disk, in all its files or in none.
+import { setTimeout as pause } from 'node:timers/promises';
+import { MessageType, type ChangeAnnotation, type Connection } from 'vscode-languageserver/node';
+import { describeError, UserError } from '../../../common/errors';
+import { SourceText } from '../project/source-text';
+import { replaceFiles, requireReplaceable, WriteError } from '../project/transaction';
+import { applyEdits, inverted } from '../rules/fixes/edits';
+import type { Fix } from '../rules/rule';
+import { changesOf, deliveryOf, nameIn, type FixAddress } from './code-actions';
+import { haveSameLines, type Delivery, type TextChange } from './delivery';
+import type { Editor, Opened } from './editor';
+import { offer, show } from './messages';
+import { describeLeftAlone, listed, previewOf, type LeftAlone } from './review';
+
+/** A client may answer that it has made an edit before it sends the new text. */
+const SYNC_DELAY_MS = 500;
+
+export class FixCommands {
+  constructor(
+    private readonly connection: Connection,
+    private readonly editor: Editor,
+    private readonly onWritten: (files: readonly string[]) => void,
+  ) {}
+
+  async apply(address: FixAddress): Promise<void> {
+    const opened = await this.editor.read(address.uri);
+    const fix = opened && this.fixAt(opened, address);
+    if (!opened || !fix) {
+      show(this.connection, MessageType.Warning, 'the sources have changed since that fix was offered.');
+      return;
+    }
+    await this.showingFailure(opened, async () => {
+      const delivery = deliveryOf(this.editor, opened, changesOf(opened, fix));
+      const files = delivery.onDisk.map(({ file }) => file);
+      const left = describeLeftAlone(fix, nameIn(opened));
+      if (!(await this.deliver(opened, delivery, previewOf(fix, files, nameIn(opened))))) return;
+      if (left) this.listLeftAlone(left);
+      if (files.length > 0) void this.showingFailure(opened, () => this.offerUndo(opened, delivery));
+    });
+  }
+
+  listLeftAlone({ summary, places }: LeftAlone): void {
+    this.connection.console.info(['Not renamed:', ...places].join('\n'));
+    show(this.connection, MessageType.Warning, summary);
+  }
+
+  private fixAt({ workspace, file }: Opened, { version, start, rule, title }: FixAddress): Fix | undefined {
+    if (this.editor.versionOf(file.path) !== version) return undefined;
+    return workspace
+      .check(file)
+      .findings.filter((finding) => finding.span.start === start && finding.rule === rule)
+      .flatMap((finding) => finding.fixes())
+      .find((fix) => fix.title === title);
+  }
+
+  /** The editor goes first, since the user may look at a preview for long, and then refuse. False if they do. */
+  private async deliver(opened: Opened, delivery: Delivery, preview?: ChangeAnnotation): Promise<boolean> {
+    const { inEditor, onDisk } = delivery;
+    requireReplaceable(onDisk);
+    const isAccepted = inEditor.length > 0 ? await this.edit(inEditor, preview) : await this.confirm(preview);
+    if (!isAccepted) return false;
+    try {
+      await replaceFiles(opened.project.root, onDisk);
+      return true;
+    } catch (error) {
+      await pause(SYNC_DELAY_MS);
+      const back = reversed(delivery).inEditor;
+      if (back.length === 0 || (back.every(({ file }) => this.holds(opened, file)) && (await this.edit(back))))
+        throw error;
+      const reason = error instanceof WriteError ? `${nameIn(opened)(error.file)}: ${error.reason}` : String(error);
+      throw new UserError(`cannot write ${reason}. Use Undo to take back the rest of the fix.`);
+    } finally {
+      this.onWritten(onDisk.map(({ file }) => file));
+    }
+  }
+
+  private async edit(changes: readonly TextChange[], preview?: ChangeAnnotation): Promise<boolean> {
+    const edit = this.editor.toWorkspaceEdit(changes, preview);
+    const { applied } = await this.connection.workspace.applyEdit({ edit, metadata: { isRefactoring: true } });
+    return applied;
+  }
+
+  /** In place of a preview that would be empty. */
+  private async confirm(preview?: ChangeAnnotation): Promise<boolean> {
+    return !preview || offer(this.connection, `${preview.label}? ${preview.description ?? ''}`, 'Apply');
+  }
+
+  /** The editor's own Undo knows nothing of the disk. */
+  private async offerUndo(opened: Opened, delivery: Delivery): Promise<void> {
+    const names = listed(delivery.onDisk.map(({ file }) => nameIn(opened)(file)));
+    const news = `Changed ${names} on disk, since saving in the editor might have changed other bytes.`;
+    if (!(await offer(this.connection, news, 'Undo the Fix'))) return;
+    const undone = new Set(
+      delivery.inEditor.filter(({ file }) => this.holds(opened, file)).map(({ file }) => file.path),
+    );
+    const { inEditor, onDisk } = reversed(delivery);
+    const rest = inEditor.filter(({ file }) => !undone.has(file.path));
+    const edited = rest.find(({ file }) => !this.holds(opened, file));
+    if (edited) throw new WriteError(edited.file.path, 'it has changed since the fix');
+    await this.deliver(opened, { inEditor: rest, onDisk });
+  }
+
+  private holds({ workspace }: Opened, { path, text }: SourceText): boolean {
+    const present = this.editor.buffers.get(path) ?? workspace.peek(path).text;
+    return present !== undefined && haveSameLines(present, text);
+  }
+
+  private async showingFailure(opened: Opened, work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (error instanceof WriteError) this.onWritten([error.file]);
+      const message = error instanceof WriteError ? error.describe(nameIn(opened)) : describeError(error);
+      show(this.connection, MessageType.Error, message);
+    }
+  }
+}
+
+function reversed({ inEditor, onDisk }: Delivery): Delivery {
+  return {
+    inEditor: inEditor.map(({ file, edits }) => ({
+      file: new SourceText(file.path, applyEdits(file.text, edits)),
+      edits: inverted(file.text, edits),
+    })),
+    onDisk: onDisk.map(({ file, before, after }) => ({ file, before: after, after: before ?? after })),
+  };
+}
