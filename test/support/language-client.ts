@@ -24,7 +24,7 @@ export class LanguageClient {
   fileSettings = null;
   /** Stands for the user, who may refuse an edit. */
   accepts = () => true;
-  /** Presses the button of the latest message that has one. */
+  /** Presses a button of the latest message that has any. */
   pressButton;
   status;
   private readonly child = spawn(process.execPath, [cliPath, 'lsp'], { stdio: ['pipe', 'pipe', 'inherit'] });
@@ -35,7 +35,12 @@ export class LanguageClient {
 
   private constructor(readonly root: string) {}
 
-  static async start(...roots: string[]) {
+  static start(...roots: string[]) {
+    return LanguageClient.startWith({}, ...roots);
+  }
+
+  /** With other capabilities of the workspace than VS Code's. */
+  static async startWith(capabilities, ...roots: string[]) {
     const client = new LanguageClient(roots[0]);
     const { connection, events } = client;
     connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) => {
@@ -54,7 +59,9 @@ export class LanguageClient {
       items.map(({ section }) => (section === 'files' ? client.fileSettings : client.settings)),
     );
     connection.onRequest('window/showMessageRequest', ({ message, actions }) => {
-      const choice = new Promise((resolve) => (client.pressButton = () => resolve(actions[0])));
+      const choice = new Promise(
+        (resolve) => (client.pressButton = (label) => resolve(actions.find(({ title }) => title === label))),
+      );
       client.messages.push(message);
       events.emit('news');
       return choice;
@@ -71,6 +78,7 @@ export class LanguageClient {
           workspaceFolders: true,
           applyEdit: true,
           workspaceEdit: { documentChanges: true, changeAnnotationSupport: {} },
+          ...capabilities,
         },
       },
     });

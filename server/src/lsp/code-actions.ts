@@ -94,8 +94,14 @@ export function changesOf({ project }: Opened, fix: Fix): TextChange[] {
   });
 }
 
-export function deliveryOf(editor: Editor, opened: Opened, changes: readonly TextChange[]): Delivery {
+export function deliveryOf(
+  editor: Editor,
+  opened: Opened,
+  changes: readonly TextChange[],
+  mayUseEditor = true,
+): Delivery {
   return planDelivery(changes, {
+    mayUseEditor,
     isOpen: (file) => editor.versionOf(file) !== null,
     encoding: opened.project.settings.encoding,
     editorEncoding: opened.editorEncoding,

@@ -1,7 +1,7 @@
 // Which of a fix's files the editor may change. It decodes a file and saves all of it again, which not all survive.
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
-import { describeError } from '../../../common/errors';
+import { describeError, UserError } from '../../../common/errors';
 import type { Replacement } from '../project/journal';
 import { Content } from '../project/rewrite';
 import { SourceText } from '../project/source-text';
@@ -24,6 +24,7 @@ export interface Delivery {
 }
 
 export interface Circumstances {
+  readonly mayUseEditor: boolean;
   readonly isOpen: (path: string) => boolean;
   /** The project's. */
   readonly encoding: string;
@@ -56,29 +57,39 @@ export function haveSameLines(a: string, b: string): boolean {
 }
 
 /** The content of a closed file, unless the editor is sure to read it as we did and to save it as it was. */
-function ifHarmedByOpening(file: SourceText, { encoding, editorEncoding }: Circumstances): Content | undefined {
+function ifHarmedByOpening(
+  file: SourceText,
+  { encoding, editorEncoding, mayUseEditor }: Circumstances,
+): Content | undefined {
   const content = Content.of(file, encoding);
   const { bytes, text } = content;
   const isReadAlike = /^\p{ASCII}*$/u.test(content.binary)
     ? editorEncoding !== 'utf-16'
     : editorEncoding === 'utf-8' && isUtf8(bytes) && new Content(bytes, 'utf-8').text === text;
-  return isReadAlike && !bytes.includes(0) && hasEvenLineEnds(text) ? undefined : content;
+  return mayUseEditor && isReadAlike && !bytes.includes(0) && hasEvenLineEnds(text) ? undefined : content;
 }
 
 /** The content of an open file, if saving its buffer would change more than the user has. */
-function behindHarmfulBuffer({ path, text }: SourceText, { encoding }: Circumstances): Content | undefined {
-  if (!existsSync(path)) return undefined;
+function behindHarmfulBuffer(
+  { path, text }: SourceText,
+  { encoding, mayUseEditor }: Circumstances,
+): Content | undefined {
+  if (mayUseEditor && !existsSync(path)) return undefined;
   const bytes = readFileSync(path);
   const unedited = ['utf-8', encoding]
     .map((label) => new Content(bytes, label))
     .find((content) => haveSameLines(content.text, text));
   const hasLostBytes = text.includes(UNDECODED) && !(isUtf8(bytes) && bytes.includes(UNDECODED));
-  if (hasLostBytes && !unedited)
-    throw new Error(
-      'the editor could not decode all of it, so saving it would lose bytes; reopen it in its own encoding',
-    );
-  const hasLostLineEnds = unedited && !hasEvenLineEnds(unedited.text) && unedited.text !== text;
-  return hasLostBytes || hasLostLineEnds ? unedited : undefined;
+  if (!unedited) {
+    if (hasLostBytes)
+      throw new UserError(
+        'the editor could not decode all of it, so saving it would lose bytes; reopen it in its own encoding',
+      );
+    if (!mayUseEditor) throw new UserError('it has edits that are not saved');
+    return undefined;
+  }
+  const hasLostLineEnds = !hasEvenLineEnds(unedited.text) && unedited.text !== text;
+  return hasLostBytes || hasLostLineEnds || !mayUseEditor ? unedited : undefined;
 }
 
 function hasEvenLineEnds(text: string): boolean {

@@ -36,6 +36,11 @@ export class Editor {
     private readonly capabilities: ClientCapabilities,
   ) {}
 
+  /** Whether the server may ask it to make an edit. */
+  get takesEdits(): boolean {
+    return this.capabilities.workspace?.applyEdit === true;
+  }
+
   /** The text of each open file. */
   get buffers(): Map<string, string> {
     return new Map(

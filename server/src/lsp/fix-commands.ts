@@ -15,6 +15,9 @@ import { describeLeftAlone, listed, previewOf, type LeftAlone } from './review';
 /** A client may answer that it has made an edit before it sends the new text. */
 const SYNC_DELAY_MS = 500;
 
+const APPLY = 'Apply';
+const UNDO = 'Undo the Fix';
+
 export class FixCommands {
   constructor(
     private readonly connection: Connection,
@@ -30,7 +33,7 @@ export class FixCommands {
       return;
     }
     await this.showingFailure(opened, async () => {
-      const delivery = deliveryOf(this.editor, opened, changesOf(opened, fix));
+      const delivery = deliveryOf(this.editor, opened, changesOf(opened, fix), this.editor.takesEdits);
       const files = delivery.onDisk.map(({ file }) => file);
       const left = describeLeftAlone(fix, nameIn(opened));
       if (!(await this.deliver(opened, delivery, previewOf(fix, files, nameIn(opened))))) return;
@@ -82,14 +85,17 @@ export class FixCommands {
 
   /** In place of a preview that would be empty. */
   private async confirm(preview?: ChangeAnnotation): Promise<boolean> {
-    return !preview || offer(this.connection, `${preview.label}? ${preview.description ?? ''}`, 'Apply');
+    return (
+      !preview ||
+      (await offer(this.connection, `${preview.label}? ${preview.description ?? ''}`, APPLY, 'Cancel')) === APPLY
+    );
   }
 
   /** The editor's own Undo knows nothing of the disk. */
   private async offerUndo(opened: Opened, delivery: Delivery): Promise<void> {
     const names = listed(delivery.onDisk.map(({ file }) => nameIn(opened)(file)));
     const news = `Changed ${names} on disk, since saving in the editor might have changed other bytes.`;
-    if (!(await offer(this.connection, news, 'Undo the Fix'))) return;
+    if ((await offer(this.connection, news, 'OK', UNDO)) !== UNDO) return;
     const undone = new Set(
       delivery.inEditor.filter(({ file }) => this.holds(opened, file)).map(({ file }) => file.path),
     );

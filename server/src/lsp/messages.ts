@@ -11,18 +11,18 @@ export function show(connection: Connection, type: MessageType, text: string): v
   void connection.sendNotification(ShowMessageNotification.type, { type, message: worded(text) });
 }
 
-/** Whether the user pressed the button. A client that has no buttons may refuse the request. */
-export async function offer(connection: Connection, text: string, button: string): Promise<boolean> {
+/** The button that the user pressed, if any. A client that has no buttons may refuse the request. */
+export async function offer(connection: Connection, text: string, ...buttons: string[]): Promise<string | undefined> {
   const params: ShowMessageRequestParams = {
     type: MessageType.Info,
     message: worded(text),
-    actions: [{ title: button }],
+    actions: buttons.map((title) => ({ title })),
   };
   const choice = await connection.sendRequest(ShowMessageRequest.type, params).catch(() => {
     show(connection, MessageType.Info, text);
     return null;
   });
-  return choice?.title === button;
+  return choice?.title;
 }
 
 function worded(text: string): string {

@@ -19,9 +19,12 @@ describe('a fix in an editor', () => {
   let names;
   afterEach(() => editor.stop());
 
-  async function start(files, opened = 'src/log.cpp', fileSettings = null) {
+  async function start(files, { opened = 'src/log.cpp', fileSettings = null, capabilities = {} } = {}) {
     names = Object.keys(files);
-    editor = await LanguageClient.start(scratchFolder(mapTexts(files, (text) => Buffer.from(text, 'latin1'))));
+    editor = await LanguageClient.startWith(
+      capabilities,
+      scratchFolder(mapTexts(files, (text) => Buffer.from(text, 'latin1'))),
+    );
     editor.fileSettings = fileSettings;
     await editor.notify('workspace/didChangeConfiguration', { settings: null });
     await editor.open(opened);
@@ -50,7 +53,7 @@ describe('a fix in an editor', () => {
   ]) {
     it(`changes no other byte of a closed file that is ${kind}`, async () => {
       const files = withTail(RENAME, 'src/app.cpp', tail);
-      await start(files, 'src/log.cpp', fileSettings);
+      await start(files, { fileSettings });
       const action = await rename();
       assert.equal(action.edit ? 'edit' : 'command', route);
       await editor.take(action);
@@ -64,7 +67,7 @@ describe('a fix in an editor', () => {
     ['has given other line ends', '// DOS\r\n'],
   ]) {
     it(`goes round a buffer that the editor ${kind}`, async () => {
-      await start({ 'a.cpp': LEAK + tail }, 'a.cpp');
+      await start({ 'a.cpp': LEAK + tail }, { opened: 'a.cpp' });
       assert.deepEqual(await editor.actions('a.cpp', 0, ['source.fixAll']), []);
       await editor.take((await editor.actions('a.cpp', 3))[0]);
       assert.deepEqual(saved(), { 'a.cpp': withLeakFixed(LEAK) + tail });
@@ -85,6 +88,12 @@ describe('a fix in an editor', () => {
     await editor.take(await rename());
     assert.match(await lastMessage(), /log\.h: it is read-only/);
     assert.deepEqual(saved(), RENAME);
+  });
+
+  it('writes every file itself for a client that takes no edits from a server', async () => {
+    await start(reachesGbk, { capabilities: { applyEdit: false } });
+    await editor.take(await rename());
+    assert.deepEqual([editor.edits, saved()], [[], renamed(reachesGbk)]);
   });
 
   it('writes nothing if the editor refuses its part', async () => {
@@ -110,7 +119,7 @@ describe('a fix in an editor', () => {
     await editor.take(await rename());
     assert.match(await lastMessage(), /Changed src.app\.cpp on disk/);
     await editor.shows('src/log.cpp', []);
-    editor.pressButton();
+    editor.pressButton('Undo the Fix');
     await editor.shows('src/log.cpp', ['missing-l']);
     assert.deepEqual(saved(), reachesGbk);
   });
