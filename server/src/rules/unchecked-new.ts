@@ -1,10 +1,7 @@
 import { groupsOf } from '../../../common/groups';
 import { isCClass, isPlainData, isQtClass } from '../flow/naming';
-import type { New } from '../syntax/model';
-import { at, capitalized, describeSubject, isNamedAsLeaving, sightings, subjectName } from './explain';
-import { insertion } from './fixes/edits';
-import { Tree } from './fixes/tree';
-import { firstThatWorks } from './fixes/trial';
+import { at, capitalized, describeSubject, sightings, subjectName } from './explain';
+import { nullTestFix } from './fixes/null-test';
 import type { Rule, RuleContext } from './rule';
 
 export const uncheckedNew: Rule = {
@@ -15,7 +12,7 @@ export const uncheckedNew: Rule = {
 
 In a file that uses Qt or the standard library, where the global \`new\` throws, only classes derived from \`CBase\` are reported.
 
-The fix adds \`(ELeave)\`, in a function whose name already says that it can leave.`,
+The fix adds \`(ELeave)\`, in a function whose name already says that it can leave. Where that would not compile, or would leave a member dangling, it adds \`User::LeaveIfNull\`. In any other function it returns if the pointer is null, and is for review.`,
   example: {
     before: `void CView::ConstructL()
     {
@@ -37,23 +34,13 @@ The fix adds \`(ELeave)\`, in a function whose name already says that it can lea
     return groupsOf(uses, ({ subject }) => subject.birth.site.span.start).map(([sighting]) => {
       const { site } = sighting.subject.birth;
       const subject = subjectName(sighting.subject);
-      const addELeave = (): ReturnType<typeof firstThatWorks> => {
-        const [creation] = new Tree(context.analysis.model).find(
-          (part): part is New => part.kind === 'new' && part.start === site.span.start,
-        );
-        const edits =
-          creation?.placement.length === 0
-            ? [insertion(creation.keywordEnd, context.layout.call(' ', 'ELeave'))]
-            : undefined;
-        return firstThatWorks(context, { rule: this.name, subject }, [{ title: 'Use `new (ELeave)`', edits }]);
-      };
       return {
         span: site.span,
         subject,
         message: `${capitalized(describeSubject(sighting.subject))} is null if memory runs out, and is used without a test (KERN-EXEC 3).`,
         related: [at(sighting.at, 'it is used here')],
         builds: sighting.builds,
-        fixes: () => [isNamedAsLeaving(context) ? addELeave() : undefined],
+        fixes: () => [nullTestFix(context, { rule: this.name, subject }, site.span)],
       };
     });
   },
