@@ -137,6 +137,14 @@ describe('landingpad check', () => {
       assert.equal(readFileSync(path.join(cwd, 'a.cpp'), 'utf8'), withLeakFixed(mixed));
     });
 
+    it('keeps what the baseline says of other rules', () => {
+      const cwd = scratchFolder({ 'a.cpp': mixed });
+      landingpad(['check', '--update-baseline', '--rule', 'missing-l'], { cwd });
+      assert.deepEqual(checkIn(cwd).places, ['a.cpp:4 unpushed-allocation']);
+      landingpad(['check', '--update-baseline', '--rule', 'unpushed-allocation'], { cwd });
+      assert.deepEqual(checkIn(cwd).places, []);
+    });
+
     it('refuses an unknown name', () => {
       const { status, stderr } = run({ 'a.cpp': mixed }, '--rule', 'missing');
       assert.deepEqual([status, /no rule "missing"/.test(stderr)], [2, true]);

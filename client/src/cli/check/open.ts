@@ -5,6 +5,7 @@ import path from 'node:path';
 import { describeError, UserError } from '../../../../common/errors';
 import { findRoot, isInside, isTooWide } from '../../../../server/src/project/files';
 import { SETTINGS_FILE } from '../../../../server/src/project/settings';
+import { recover } from '../../../../server/src/project/transaction';
 import { Workspace } from '../../../../server/src/project/workspace';
 import { RULES } from '../../../../server/src/rules/all';
 import { relative, type Unreadable } from '../reports/findings';
@@ -29,6 +30,8 @@ export interface Opened {
 export async function openPaths(paths: readonly string[], onlyRules?: readonly string[]): Promise<Opened> {
   const targets = await Promise.all(paths.map(inspect));
   const root = chooseRoot(targets.map(({ file, isFolder }) => (isFolder ? file : path.dirname(file))));
+  const recovery = recover(root);
+  if (recovery) tell(recovery);
   const workspace = await Workspace.open(root);
   if (onlyRules) keepToRules(workspace, onlyRules);
 

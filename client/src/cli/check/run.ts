@@ -52,7 +52,9 @@ export async function runCheck(paths: readonly string[], options: CheckOptions):
   const unreadable = new Set(checked.unreadable.map(({ file }) => file));
   const files = new Set(opened.files);
   if (checked.files === 0) return allowingFor(checked.unreadable, ExitCode.clean);
-  await baseline.update((file) => files.has(file) && !unreadable.has(file), checked.findings);
+  const isChecked = (file: string, rule: string): boolean =>
+    files.has(file) && !unreadable.has(file) && (options.rule?.includes(rule) ?? true);
+  await baseline.update(isChecked, checked.findings, workspace.project.root);
   note(`Accepted ${counted(checked.findings.length, 'finding')} in ${relative(baseline.file)}.`);
   return allowingFor(checked.unreadable, ExitCode.clean);
 }
