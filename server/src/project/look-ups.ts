@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { remember } from '../../../common/remember';
 import type { Callee, FunctionId, Lineage, MemberCare } from '../flow/names';
 import type { ClassModel, Macro } from '../syntax/model';
+import type { Found } from './other-files';
 import type { Entry, Symbols } from './symbols';
 
 /** Of scopes. The functions of one mostly come one after the other, between their callees. */
@@ -22,6 +23,8 @@ export class Footprint {
   readonly functions = new Set<FunctionId>();
   /** Those that were sought in other files. */
   readonly words = new Set<string>();
+  /** What was asked of the files that are not sources, and what was found. */
+  readonly answers = new Map<string, Found>();
 }
 
 /** The same for every function of one scope in one file, until the next edit. */

@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { FileModel, FunctionModel, FunctionOutline } from '../syntax/model';
 import type { SourceReader } from '../syntax/read-source';
+import { quoted } from '../syntax/spellings';
 import { Api } from './api';
 import { Includes } from './includes';
 import { LookUps } from './look-ups';
 import { Neighbours } from './neighbours';
+import type { Found, Search } from './other-files';
 import { Program } from './program';
 import type { Settings } from './settings';
 import { SourceFile } from './source-file';
@@ -26,6 +28,8 @@ export class Project implements Declarations {
   readonly customs: Api;
   /** False while it lacks sources that may use the functions that it has. */
   isWhole = true;
+  /** The text files beside the sources. */
+  elsewhere: Search = { find: () => ({ occurrences: [] }) };
   private readonly sources = new Map<string, SourceFile>();
   private readonly symbianFiles = new Set<string>();
   private currentProgram?: Program;
@@ -72,6 +76,17 @@ export class Project implements Declarations {
     }
     this.lookUps.footprint?.words.add(word);
     for (const { path } of found) this.lookUps.footprint?.files.add(path);
+    return found;
+  }
+
+  /** The same of all files, with those that have it in a string. */
+  filesNaming(word: string): SourceFile[] {
+    return [...new Set([...this.filesMentioning(word), ...this.filesMentioning(quoted(word))])];
+  }
+
+  findElsewhere(query: string): Found {
+    const found = this.elsewhere.find(query);
+    this.lookUps.footprint?.answers.set(query, found);
     return found;
   }
 

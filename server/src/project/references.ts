@@ -1,15 +1,17 @@
-// Who else uses a function's name.
-import { remember } from '../../../common/remember';
-import { tryBuildGraph } from '../flow/analyse';
-import type { References, Role } from '../rules/fixes/rename';
-import { contains, ownerOf, type Signature, type Span } from '../syntax/model';
-import { occurrencesOf } from '../syntax/read-source';
+// Who else depends on a function's name, and on the one that it would get.
+import type { Occurrence, References, Role } from '../rules/fixes/rename';
+import { marksAt, type Mark } from '../syntax/declaration-marks';
+import { ownerOf, type Span } from '../syntax/model';
+import { occurrencesOf, pasteableWords } from '../syntax/spellings';
+import { isMacroName } from '../syntax/tokens';
 import { startsOf } from './call-graph';
 import { isVirtualIn, parameterKey, signaturesIn } from './callees';
+import { enclosingFunction, familyOf, Mentions, type Mention } from './mentions';
+import { asPiece, nameFrom } from './other-files';
 import type { Project } from './project';
 import type { SourceFile } from './source-file';
 import { FRAMEWORK_CALLBACKS } from './symbian-api';
-import { View } from './view';
+import type { View } from './view';
 
 export function roleInProgram(project: Project, view: View): Role {
   const { name, isExported } = view.caller;
@@ -18,149 +20,206 @@ export function roleInProgram(project: Project, view: View): Role {
     view.caller,
     ...(owner ? signaturesIn(view, owner, name) : view.included(view.all('prototype', name)).map(({ value }) => value)),
   ];
-  const { names, isComplete } = owner ? view.lineage(owner) : { names: [], isComplete: true };
-  // A namespace has no bases, and no definition as a class either.
-  const hasUnknownBase = !isComplete && !signatures.some(({ isInternal }) => isInternal);
+  const isMember = isMethod(view);
+  const { names, isComplete } = isMember ? view.lineage(owner) : { names: [], isComplete: true };
+  const undefinedClasses = names.filter((className) => !view.classNamed(className));
+  // All that `CBase` has to override is `Extension_`.
+  const unknownClass = undefinedClasses.find((className) => className !== 'CBase' || name === 'Extension_');
   return {
     isThreadEntry: name === 'E32Main' || startsOf(project, view).length > 0,
     isCallback:
       FRAMEWORK_CALLBACKS.test(name) &&
-      (hasUnknownBase || /^(E32|main$|ImplementationGroupProxy|NewApplication)/.test(name)),
+      (unknownClass !== undefined || /^(E32|main$|ImplementationGroupProxy|NewApplication)/.test(name)),
     isVirtual: view.caller.isVirtual || isVirtualIn(view, names, name),
     isExported: isExported || signatures.some((signature) => signature.isExported),
     isOverloaded:
       new Set(
         [...signatures, ...signaturesIn(view, owner, name).filter(({ isInternal }) => !isInternal)].map(parameterKey),
       ).size > 1,
-    hasUnknownBase,
-    mayOverride: hasUnknownBase && names.some((className) => className !== 'CBase' && !view.classNamed(className)),
+    hasNamesakeClass: !isComplete && names.some((className) => hasNamesake(view, className)),
+    unknownClass,
+    isDeclaredByBase: isDeclaredByBase(view, owner),
   };
 }
 
+/** An owner that is not defined as a class is a namespace if anything is declared in it. */
+function isMethod(view: View): boolean {
+  const owner = ownerOf(view.caller);
+  if (owner === '' || view.classNamed(owner)) return owner !== '';
+  return !view.caller.isInternal && view.all('prototype', view.caller.name, owner).length === 0;
+}
+
+function isDeclaredByBase(view: View, className: string): boolean {
+  const [, ...bases] = view.lineage(className).names;
+  return bases.some((base) => signaturesIn(view, base, view.caller.name).length > 0);
+}
+
+function hasNamesake(view: View, className: string): boolean {
+  return new Set(view.included(view.all('class', className)).map(({ value }) => value.owner)).size > 1;
+}
+
+/** Whether a macro, or a member of the same scope or of a class above or below, has the name. */
 export function isNameTaken(view: View, name: string): boolean {
-  const { names } = view.lineage(ownerOf(view.caller));
-  return [...familyOf(view), ...names].some((owner) => signaturesIn(view, owner, name).length > 0);
+  const has = (owner: string): boolean =>
+    view.classNamed(owner)?.value.fields.some((field) => field.name.name === name) === true ||
+    [...view.all('prototype', name, owner), ...view.all('definition', name, owner)].some(
+      (entry) => !entry.value.isInternal || view.included([entry]).length > 0,
+    );
+  return view.all('macro', name).length > 0 || [...relativesOf(view)].some(has);
+}
+
+/** The scopes in which a function of the same name would hide this one, or be hidden by it. */
+function relativesOf(view: View): Set<string> {
+  return new Set([...heirsOf(view)].flatMap((owner) => view.lineage(owner).names));
+}
+
+/** The classes that have the function, as their own or by inheritance. */
+function heirsOf(view: View): Set<string> {
+  const heirs = familyOf(view);
+  for (const owner of heirs) for (const { value } of view.all('subclass', owner)) heirs.add(value.name);
+  return heirs;
 }
 
 export function findReferences(project: Project, view: View): References {
-  const { caller } = view;
-  const isLocal = caller.isInternal && !/\.(h\w*|inl)$/i.test(view.file);
-  const files = (): SourceFile[] => project.filesMentioning(caller.name, isLocal ? [view.file] : undefined);
-  const known = new Map<SourceFile, Mention[]>();
-  const mentions = (file: SourceFile): Mention[] => remember(known, file, () => mentionsIn(project, file, view));
+  const { name, isInternal } = view.caller;
+  const sees = (from: string, file: string): boolean => project.includes.visibleFrom(from).has(file);
+  const inReach = (files: SourceFile[]): SourceFile[] =>
+    files.filter(({ path }) => !isInternal || sees(view.file, path) || sees(path, view.file));
+  const mentions = new Mentions(project, view, inReach(project.filesNaming(name)));
+  const renamed = (): Mention[] => mentions.all.filter(({ meaning }) => meaning === 'ours' || meaning === 'likely');
+  const place = ({ file, line }: Occurrence): string => `${nameFrom(project.root, file)}:${line + 1}`;
+  let declarations: { owner: string; marks: Mark[] }[] | undefined;
+  const declared = (): NonNullable<typeof declarations> =>
+    (declarations ??= mentions.files.flatMap((file) => {
+      const ours = mentions.declarationsIn(file).filter(({ meaning }) => meaning === 'ours');
+      const marks = ours.length > 0 ? marksAt(file.text, new Set(ours.map(({ span }) => span.start))) : undefined;
+      return ours.map(({ owner, span }) => ({ owner, marks: marks?.get(span.start) ?? [] }));
+    }));
+
   return {
-    isExact: () =>
-      (isLocal || project.isWhole) &&
-      files().every((file) => mentions(file).every(({ meaning }) => meaning !== 'unknown')),
-    places: () =>
-      files().flatMap((file) =>
-        mentions(file)
-          .filter(
-            ({ span, meaning }) =>
-              meaning === 'ours' || (meaning === 'unknown' && isLikelyOurs(project, file, span, view)),
-          )
-          .map(({ span }) => ({ file: file.path, span })),
-      ),
+    places: () => renamed().map(({ file, span }) => ({ file: file.path, span })),
+    leftAlone: () => [
+      ...mentions.all.filter(({ meaning }) => meaning === 'unknown').map(toOccurrence),
+      ...project.findElsewhere(name).occurrences,
+    ],
+    marks: () => new Set(declared().flatMap(({ marks }) => marks)),
+    overridesUndeclared: () =>
+      declared().some(({ owner, marks }) => marks.includes('override') && !isDeclaredByBase(view, owner)),
+    isUsed: () => mentions.all.some(({ meaning, isDeclaration }) => !isDeclaration && meaning !== 'other'),
+    wouldClash: (newName) => wouldClash(project, view, newName, renamed),
+    doubt(newName) {
+      if (!project.isWhole && !(isInternal && /\.c\w*$/i.test(view.file)))
+        return 'not every source of the project has been read';
+      if (!/^\w+$/.test(name)) return 'files in other encodings cannot be searched for a name that is not ASCII';
+      const unsure = mentions.all.find(({ meaning }) => meaning === 'likely' || meaning === 'unknown');
+      if (unsure) return `it is not certain what \`${name}\` means in ${place(toOccurrence(unsure))}`;
+      const { occurrences, gap } = project.findElsewhere(name);
+      const [other] = occurrences;
+      if (other) return `\`${name}\` is also named in ${place(other)}`;
+      const rival = findRival(project, view, newName, inReach(project.filesMentioning(newName)), renamed());
+      if (rival) return `\`${newName}\` may mean something else in ${place(rival)}`;
+      const pieces = findPieces(project, view, name);
+      if (!pieces) return gap;
+      return `a macro may paste the name together from ${pieces.map((piece) => `\`${piece}\``).join(' and ')}`;
+    },
   };
 }
 
-interface Mention {
-  readonly span: Span;
-  readonly meaning: Meaning;
+function toOccurrence({ file, span }: { file: SourceFile; span: Span }): Occurrence {
+  return { file: file.path, ...file.positionAt(span.start) };
 }
 
-function mentionsIn(project: Project, file: SourceFile, home: View): Mention[] {
-  const { name } = home.caller;
-  const meanings = meaningsIn(project, file, home, familyOf(home));
-  return occurrencesOf(name, file.text).map((start) => {
-    const end = start + name.length;
-    return { span: { start, end }, meaning: meanings.get(end) ?? 'unknown' };
+/** Where a name stands with no object or scope before it, so that what it means depends on what is around it. */
+function bareUses(name: string, file: SourceFile): Span[] {
+  return occurrencesOf(name, file.text)
+    .filter(({ start, isInString }) => !isInString && isBare(file, start))
+    .map(({ start }) => ({ start, end: start + name.length }));
+}
+
+function isBare({ text }: SourceFile, start: number): boolean {
+  return !/(\.|->|::)\s*$/.test(text.slice(Math.max(0, start - 20), start));
+}
+
+/** Whether the function would hide what some code calls by the new name, or one of its own calls would go elsewhere. */
+function wouldClash(project: Project, view: View, newName: string, renamed: () => readonly Mention[]): boolean {
+  const files = project.filesMentioning(newName);
+  if (files.length === 0) return false;
+  if (!isMethod(view))
+    return renamed().some(({ file, span, isDeclaration }) => {
+      const caller = isDeclaration || !isBare(file, span.start) ? undefined : enclosingFunction(file, span);
+      if (!caller) return false;
+      const scopes = [...caller.scope, ...view.lineage(ownerOf(caller)).names].filter(Boolean);
+      return (
+        scopes.some((scope) => signaturesIn(view, scope, newName).length > 0) ||
+        bareUses(newName, file).some((use) => enclosingFunction(file, use) === caller)
+      );
+    });
+
+  const heirs = heirsOf(view);
+  const isInHeir = ({ scope }: { scope: readonly string[] }): boolean => scope.some((owner) => heirs.has(owner));
+  return files
+    .filter(({ model }) => model.functions.some(isInHeir))
+    .some((file) => bareUses(newName, file).some((use) => isInHeir(enclosingFunction(file, use) ?? { scope: [] })));
+}
+
+/** A place where the new name may clash, although that cannot be shown. */
+function findRival(
+  project: Project,
+  view: View,
+  newName: string,
+  files: readonly SourceFile[],
+  renamed: readonly Mention[],
+): Occurrence | undefined {
+  const isFree = !isMethod(view);
+  const isAccountedFor = (file: SourceFile, use: Span): boolean => {
+    const { prototypes, functions } = file.model;
+    const declared = [...prototypes, ...functions].find(({ nameSpan }) => nameSpan.end === use.end);
+    const around = declared ?? enclosingFunction(file, use);
+    if (!around || !isFree) return around !== undefined;
+    // A method hides a free function, so that its own class's calls stay as they are.
+    return (
+      view.classNamed(ownerOf(around)) !== undefined &&
+      view.lineage(ownerOf(around)).names.some((owner) => signaturesIn(view, owner, newName).length > 0)
+    );
+  };
+  for (const file of files) {
+    const span = bareUses(newName, file).find((use) => !isAccountedFor(file, use));
+    if (span) return toOccurrence({ file, span });
+  }
+
+  // A base that the project does not define may have a method of the new name, which would take the call.
+  const exposed = renamed.find(({ file, span, isDeclaration }) => {
+    const caller = isFree && !isDeclaration && isBare(file, span.start) ? enclosingFunction(file, span) : undefined;
+    const bases = caller ? view.lineage(ownerOf(caller)).names.slice(1) : [];
+    return bases.some((base) => base !== 'CBase' && !view.classNamed(base));
   });
+  return exposed ? toOccurrence(exposed) : project.findElsewhere(newName).occurrences[0];
 }
 
-/** The classes whose function of this name must be renamed with it: for a virtual one, those above and below. */
-function familyOf(view: View): Set<string> {
-  const { name } = view.caller;
-  const owner = ownerOf(view.caller);
-  const { names } = view.lineage(owner);
-  if (owner === '' || !isVirtualIn(view, names, name)) return new Set([owner]);
-  const family = new Set(names.filter((className) => signaturesIn(view, className, name).length > 0));
-  for (const base of family) for (const { value } of view.all('subclass', base)) family.add(value.name);
-  return family;
-}
+/** Words that macros are given or paste, and that make the name when they are joined. */
+function findPieces(project: Project, view: View, name: string): string[] | undefined {
+  const isMacro = (word: string): boolean => isMacroName(word) || view.all('macro', word).length > 0;
+  const pasteable = new Map<SourceFile, ReadonlyMap<string, number>>();
+  const isPiece = (word: string): boolean =>
+    project.findElsewhere(asPiece(word)).occurrences.length > 0 ||
+    project.filesMentioning(word).some((file) => {
+      if (!pasteable.has(file)) pasteable.set(file, pasteableWords(file.text, isMacro));
+      return pasteable.get(file)?.has(word);
+    });
 
-type Meaning = 'ours' | 'other' | 'unknown';
-
-/** What each declaration and call of the name in a file means, by the offset of the name's end. */
-function meaningsIn(project: Project, file: SourceFile, home: View, family: ReadonlySet<string>): Map<number, Meaning> {
-  const { name, parameters } = home.caller;
-  const meanings = new Map<number, Meaning>();
-
-  // A declaration may spell a type otherwise than the definition does.
-  const isSameOverload = (signature: Signature): boolean =>
-    parameterKey(signature) === parameterKey(home.caller) ||
-    (signature.parameters.length === parameters.length && !('bodyStarts' in signature) && !isDefined(signature));
-  const isDefined = (signature: Signature): boolean =>
-    home
-      .all('definition', name, ownerOf(signature))
-      .some(({ value }) => parameterKey(value) === parameterKey(signature));
-  const isSameClass = (owner: string): boolean =>
-    family.has(owner) && home.classNamed(owner, file.path)?.file === home.classNamed(owner)?.file;
-
-  for (const signature of [...file.model.prototypes, ...file.model.functions].filter(
-    (candidate) => candidate.name === name,
-  )) {
-    const isRival =
-      'bodyStarts' in signature &&
-      (file.path !== home.file || signature.nameSpan.start !== home.caller.nameSpan.start) &&
-      ownerOf(signature) === ownerOf(home.caller);
-    const meaning =
-      !isSameClass(ownerOf(signature)) || (signature.isInternal && file.path !== home.file)
-        ? 'other'
-        : isRival
-          ? 'unknown'
-          : 'ours';
-
-    meanings.set(signature.nameSpan.end, isSameOverload(signature) ? meaning : 'other');
-  }
-
-  for (const user of file.definitions.filter((definition) => definition.mentions(name))) {
-    for (const { operation, site } of tryBuildGraph(new View(project, file.path, user.readModel()))?.nodes ?? []) {
-      if (operation.kind !== 'call' || operation.callee.name !== name || site.isInMacro) continue;
-      const { definitions, overrides, lineage } = operation.callee;
-      const targets = [...definitions, ...overrides].flatMap((id) => project.symbols.definition(id) ?? []);
-      const own = targets.filter(
-        ({ file: path, value }) =>
-          isSameOverload(value) &&
-          (family.size > 1
-            ? isSameClass(ownerOf(value))
-            : path === home.file && ownerOf(value) === ownerOf(home.caller)),
-      );
-      const isOurs = own.length > 0;
-      const isOther =
-        targets.length > 0 ||
-        (lineage.length > 0 && !operation.callee.isOwnMethod && !lineage.some((owner) => family.has(owner)));
-      meanings.set(
-        site.span.end,
-        isOurs ? (own.length === targets.length ? 'ours' : 'unknown') : isOther ? 'other' : 'unknown',
-      );
+  // Two pieces may meet anywhere. More are tried only where words meet, since any name can be spelt from letters.
+  const joints = new Set(Array.from(name.matchAll(/(?=[A-Z_])|(?<=_)|(?<=\D)(?=\d)/g), ({ index }) => index));
+  const failed = new Set<number>();
+  const piecesFrom = (start: number): string[] | undefined => {
+    if (start > 0 && isPiece(name.slice(start))) return [name.slice(start)];
+    if (failed.has(start) || (start > 0 && !joints.has(start))) return undefined;
+    for (let end = start + 1; end < name.length; end++) {
+      const piece = name.slice(start, end);
+      const rest = (start === 0 || joints.has(end)) && isPiece(piece) ? piecesFrom(end) : undefined;
+      if (rest) return [piece, ...rest];
     }
-  }
-  return meanings;
-}
-
-/** A mention that is no call, such as a function pointer, in code that belongs with the function. */
-function isLikelyOurs(project: Project, file: SourceFile, span: Span, home: View): boolean {
-  const owner = ownerOf(home.caller);
-  if (owner !== '' && file.text.endsWith(`${owner}::`, span.start)) return true;
-  if (
-    file.text.endsWith('.', span.start) ||
-    file.text.endsWith('>', span.start) ||
-    file.text.endsWith('::', span.start)
-  )
-    return false;
-  const enclosing = file.model.functions.find((model) => contains(model, span));
-  return owner === ''
-    ? project.includes.visibleFrom(file.path).has(home.file)
-    : enclosing !== undefined && ownerOf(enclosing) === owner;
+    failed.add(start);
+    return undefined;
+  };
+  return piecesFrom(0);
 }

@@ -8,6 +8,7 @@ import { excluder, readSource } from './files';
 import type { FileReport } from './finding';
 import { Includes } from './includes';
 import { listFiles, sourcesAmong, type Listing } from './listing';
+import { OtherFiles } from './other-files';
 import { Project } from './project';
 import { loadSettings, SETTINGS_FILE } from './settings';
 import type { SourceFile } from './source-file';
@@ -20,6 +21,7 @@ export class Workspace {
   /** Texts that stand in for files, such as an editor's buffers. */
   readonly overlays = new Map<string, string>();
   readonly isExcluded: (file: string) => boolean;
+  readonly otherFiles: OtherFiles;
   /** The rules whose findings are wanted. Absent for all. */
   onlyRules?: readonly string[];
 
@@ -28,6 +30,7 @@ export class Workspace {
     public baseline: Baseline,
   ) {
     this.isExcluded = excluder(project.root, project.settings.exclude);
+    project.elsewhere = this.otherFiles = new OtherFiles(project.root, (file) => project.files.has(file));
   }
 
   static async open(root: string, fallbackSettings?: Record<string, unknown>): Promise<Workspace> {

@@ -1,4 +1,4 @@
-import { trapFix } from './fixes/trap';
+import { IGNORING, trapFix } from './fixes/trap';
 import { reportLeaving } from './leaving';
 import type { Rule } from './rule';
 
@@ -29,7 +29,7 @@ The fix wraps the calls in \`TRAP_IGNORE\`. It is not safe, since it drops the e
     return reportLeaving(
       context,
       (through) => `\`${name}\` can leave, ${through}, with the object half destroyed.`,
-      () => [trapFix(context, { rule: this.name, subject: '' })],
+      () => [trapFix(context, { rule: this.name, subject: '' }, IGNORING)],
     );
   },
 };

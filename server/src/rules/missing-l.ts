@@ -1,7 +1,9 @@
-import { suffixOf } from '../flow/naming';
+import type { Analysis } from '../flow/analyse';
+import { isQtClass, suffixOf } from '../flow/naming';
+import { ownerOf } from '../syntax/model';
 import { isMacroName } from '../syntax/tokens';
 import { renameFix } from './fixes/rename';
-import { trapFix } from './fixes/trap';
+import { IGNORING, THROWING, trapFix } from './fixes/trap';
 import { reportLeaving } from './leaving';
 import type { Rule } from './rule';
 
@@ -13,7 +15,7 @@ export const missingL: Rule = {
 
 A callee may leave if its name has an L suffix, or if its body does, in whatever file. Calls inside a TRAP do not count. Operators are reported too. A method of a Qt class that leaves is reported, but its callers are not: the remedy is a trap in that method.
 
-One fix adds the L in the definition, the declarations and the callers. It is safe only if every use of the name is accounted for, and the function is not virtual, exported or in a class with a base that the project does not define. The other wraps the calls in \`TRAP_IGNORE\`, and is never safe, since it drops the error.`,
+One fix adds the L in the definition, the declarations and the callers. It is safe only if the [rename](../renames.md) is shown to be whole. Another wraps the calls in \`TRAP_IGNORE\`, and is never safe, since it drops the error. In a Qt class the first fix is \`QT_TRAP_THROWING\`, for review: it turns the leave into a C++ exception.`,
   example: {
     before: `void CClock::Refresh()
     {
@@ -34,14 +36,22 @@ One fix adds the L in the definition, the declarations and the callers. It is sa
     const [effect] = summary.stack;
     const newName = name + (summary.stack.length === 1 && effect?.pushes.length === 1 ? 'LC' : 'L');
     const complaint = role === 'operator' ? 'which its callers cannot see' : 'but its name does not say so';
+    const target = { rule: this.name, subject: '' };
     return reportLeaving(
       context,
       (through) => `\`${name}\` can leave, ${through}, ${complaint}.`,
       () => [
-        // Under its new name it may leave even for a caller whose arguments rule that out.
-        suffixOf(newName) && renameFix(context, newName, !context.analysis.skipped && summary.quietWith.length === 0),
-        trapFix(context, { rule: this.name, subject: '' }),
+        context.names.lineage(ownerOf(model)).names.some(isQtClass) ? trapFix(context, target, THROWING) : undefined,
+        suffixOf(newName) && renameFix(context, newName, doubtOfAnalysis(context.analysis)),
+        trapFix(context, target, IGNORING),
       ],
     );
   },
 };
+
+function doubtOfAnalysis({ skipped, summary }: Analysis): string | undefined {
+  if (skipped) return 'the function could not be analysed whole';
+  return summary.quietWith.length > 0
+    ? 'some arguments rule the leave out, and under the new name their callers would seem to leave too'
+    : undefined;
+}

@@ -33,15 +33,15 @@ The fix drops the L. It is not safe: the name may be there to let the function l
       skipped
     )
       return [];
-    const { isVirtual, isExported, mayOverride } = context.role();
-    if (isVirtual || isExported || mayOverride) return [];
+    const { isVirtual, isExported, unknownClass } = context.role();
+    if (isVirtual || isExported || unknownClass !== undefined) return [];
     return [
       {
         span: model.nameSpan,
         subject: '',
         message: `\`${model.name}\` cannot leave, although its name says that it may.`,
         related: [],
-        fixes: () => [renameFix(context, model.name.slice(0, -1), false)],
+        fixes: () => [renameFix(context, model.name.slice(0, -1), 'the L may be there to let it leave later')],
       },
     ];
   },

@@ -7,6 +7,7 @@ import { mask, maskBody } from './mask/mask';
 import type { FileModel, FunctionModel, FunctionOutline, Macro } from './model';
 import { loadParser, type Parse } from './parser';
 import { closesItsConditionals, preprocess, type MacroText } from './preprocess';
+import { namesInText, quoted } from './spellings';
 import { isMacroName, scan, type Token } from './tokens';
 
 /** Source text in, plain data out. */
@@ -62,6 +63,7 @@ function readFunction(parse: Parse, outline: FunctionOutline, text: string, defi
 function wordsOf(tokens: readonly Token[], words = new Set<string>()): Set<string> {
   for (const { kind, text } of tokens) {
     if (kind === 'word') words.add(text);
+    else if (kind === 'string') for (const name of namesInText(text.replace(/\\./g, ' '))) words.add(quoted(name));
     else if (kind === 'directive') wordsOf(scan(`;${text}`.replace(/[\r\n]/g, ' ')).tokens, words);
   }
   return words;
@@ -84,15 +86,4 @@ function lowerMacro(parse: Parse, { name, parameters, tokens, builds }: MacroTex
   const masked = mask(scan(`void m() { ${text}; }`).tokens, () => false);
   const [wrapper] = lowerDeclarations(parse.file(masked), [], masked.deferred).functions;
   return { name, parameters, builds, body: wrapper?.damage ? undefined : wrapper?.body?.body };
-}
-
-/** Where an identifier occurs outside comments and strings. */
-export function occurrencesOf(word: string, text: string): number[] {
-  return scan(text)
-    .tokens.filter((token) => token.text.includes(word))
-    .flatMap((token) => {
-      if (token.kind === 'directive')
-        return occurrencesOf(word, token.text.replace(/#/g, ' ')).map((at) => token.start + at);
-      return token.text === word ? token.start : [];
-    });
 }

@@ -81,6 +81,19 @@ describe('the cache of check', () => {
     });
   }
 
+  it('notices when a file that is no source comes to name a function, alone or with an edit', () => {
+    const { cwd, check } = setUp({ 'binary.cpp': '', 'run.lua': '' });
+    assert.match(check().stdout, /fix: Rename to `FlushL`/);
+    writeFileSync(path.join(cwd, 'run.lua'), 'Flush()');
+    assert.match(check().stdout, /`Flush` is also named in run\.lua:1\)\n +not renamed: run\.lua:1\n/);
+    const { fixes } = JSON.parse(check('--format', 'json').stdout).findings.find((each) => each.function === 'Flush');
+    assert.deepEqual(fixes[0].leftAlone, [{ file: 'run.lua', line: 1, column: 1 }]);
+
+    writeFileSync(path.join(cwd, 'run.lua'), '');
+    writeFileSync(path.join(cwd, 'binary.cpp'), '// Edited.');
+    assert.match(check().stdout, /fix: Rename to `FlushL`/);
+  });
+
   it('is not that of a check of other rules', () => {
     const { check } = setUp();
     const all = check();

@@ -9,6 +9,7 @@ import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import envPaths from 'env-paths';
 import writeFileAtomic from 'write-file-atomic';
 import type { Baseline } from '../../../../server/src/project/baseline';
+import { OtherFiles, type Search } from '../../../../server/src/project/other-files';
 import { resume, type EarlierRun } from '../../../../server/src/project/resume';
 import type { Opened } from './open';
 import type { FileVerdict, Verdict } from './verdicts';
@@ -51,18 +52,23 @@ export class CheckCache {
   /** Whether its verdict still holds. */
   isCurrent(earlier: EarlierCheck): boolean {
     const { workspace } = this.opened;
+    const elsewhere = new OtherFiles(workspace.project.root, (file) => earlier.texts.has(file));
     return (
       this.acceptsTheSame(earlier) &&
       [...earlier.texts].every(([file, text]) => workspace.peek(file).text === text) &&
-      [...earlier.unreadable].every(([file, reason]) => workspace.peek(file).reason === reason)
+      [...earlier.unreadable].every(([file, reason]) => workspace.peek(file).reason === reason) &&
+      earlier.verdict.files.every((verdict) => findsTheSame(elsewhere, verdict))
     );
   }
 
   /** Gives the project, which has been read, what was known. Returns the verdicts that no change has borne on. */
   resume(earlier: EarlierCheck): FileVerdict[] {
-    const stillHolds = resume(this.opened.workspace.project, earlier);
+    const { project, otherFiles } = this.opened.workspace;
+    const stillHolds = resume(project, earlier);
     return this.acceptsTheSame(earlier)
-      ? earlier.verdict.files.filter(({ path: file, footprint }) => stillHolds(file, footprint))
+      ? earlier.verdict.files.filter(
+          (verdict) => stillHolds(verdict.path, verdict.footprint) && findsTheSame(otherFiles, verdict),
+        )
       : [];
   }
 
@@ -97,6 +103,11 @@ export class CheckCache {
     );
     for (const { file } of entries.sort((a, b) => b.time - a.time).slice(MAX_ENTRIES)) await rm(file);
   }
+}
+
+/** Whether a rename is safe depends on files that are not sources. */
+function findsTheSame(elsewhere: Search, { footprint }: FileVerdict): boolean {
+  return [...footprint.answers].every(([query, found]) => isDeepStrictEqual(elsewhere.find(query), found));
 }
 
 function digestOf(data: string | Buffer): string {

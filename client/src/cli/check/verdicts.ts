@@ -39,7 +39,9 @@ function withFixes(finding: Finding): FileVerdict['findings'][number] {
   return {
     ...byPath(finding),
     related: finding.related.map(byPath),
-    fixes: finding.fixes().map(({ title, doubt }) => ({ title, safe: doubt === undefined, reason: doubt })),
+    fixes: finding
+      .fixes()
+      .map(({ title, doubt, leftAlone }) => ({ title, safe: doubt === undefined, reason: doubt, leftAlone })),
   };
 }
 

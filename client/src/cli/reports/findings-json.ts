@@ -13,7 +13,16 @@ export function jsonReport({ findings, skipped, unreadable, files, functions }: 
         const { file, line, column } = placeOf(step, paths);
         return { file, line, column, message: step.message };
       }),
-      fixes: finding.fixes,
+      fixes: finding.fixes.map(({ leftAlone = [], ...fix }) => ({
+        ...fix,
+        ...(leftAlone.length > 0 && {
+          leftAlone: leftAlone.map(({ file, line, character }) => ({
+            file: shownPath(file, paths),
+            line: line + 1,
+            column: character + 1,
+          })),
+        }),
+      })),
     })),
     skipped: skipped.map((entry) => {
       const { file, line } = placeOf(entry, paths);

@@ -2,11 +2,12 @@ import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
 import type { Location } from '../../../../server/src/project/finding';
 import { colours } from '../colours';
-import { rangeOf, where, type Reported, type Results } from './findings';
+import { rangeOf, shownPath, where, type Reported, type Results } from './findings';
 import type { PathMap } from './path-map';
 
 const PAINT = { error: colours.red, warning: colours.yellow, information: colours.blue, hint: colours.blue };
 const MAX_STEPS = 8;
+const MAX_PLACES = 5;
 /** A longer line is cut down to the part around the mark. */
 const MAX_WIDTH = 200;
 
@@ -31,10 +32,15 @@ function describe(finding: Reported, paths: PathMap): string {
   });
   if (finding.related.length > steps.length)
     lines.push(colours.dim(`${margin} and ${finding.related.length - steps.length} more`));
-  for (const { title, safe, reason = '' } of finding.fixes)
+  for (const { title, safe, reason = '', leftAlone = [] } of finding.fixes) {
     lines.push(
       `${margin} ${colours.green(safe ? 'fix:' : 'fix, to review:')} ${printable(safe ? title : `${title} (${reason})`)}`,
     );
+    const places = [...new Set(leftAlone.map(({ file, line }) => `${shownPath(file, paths)}:${line + 1}`))];
+    const more = places.length > MAX_PLACES ? ` and ${places.length - MAX_PLACES} more` : '';
+    if (places.length > 0)
+      lines.push(colours.dim(`${margin}   not renamed: ${printable(places.slice(0, MAX_PLACES).join(', '))}${more}`));
+  }
   return `${lines.join('\n')}\n\n`;
 }
 

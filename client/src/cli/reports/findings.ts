@@ -1,10 +1,16 @@
 // What the formats of `check` share.
 import path from 'node:path';
 import type { Finding, Location, SkippedFunction } from '../../../../server/src/project/finding';
+import type { Occurrence } from '../../../../server/src/rules/fixes/rename';
 import { mapPath, type PathMap } from './path-map';
 
 export interface Reported extends Omit<Finding, 'fixes'> {
-  readonly fixes: readonly { readonly title: string; readonly safe: boolean; readonly reason?: string }[];
+  readonly fixes: readonly {
+    readonly title: string;
+    readonly safe: boolean;
+    readonly reason?: string;
+    readonly leftAlone?: readonly Occurrence[];
+  }[];
 }
 
 /** A file or a folder that was asked for, and of which nothing can be said. */

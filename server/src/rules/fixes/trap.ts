@@ -1,4 +1,4 @@
-// Wrapping what leaves in TRAP_IGNORE. It is never safe: someone must decide that the error may be dropped.
+// Wrapping what leaves in a trap. It is never safe: someone must decide what becomes of the error.
 import { isInteger, isPointer } from '../../flow/naming';
 import { contains, type Statement } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
@@ -8,32 +8,50 @@ import { StatementEditor } from './statement-editor';
 import { Tree } from './tree';
 import { firstThatWorks, type Proposal, type Target } from './trial';
 
-export function trapFix(context: RuleContext, target: Target): Fix | undefined {
+export interface Trap {
+  readonly macro: string;
+  readonly doubt: string;
+  /** What follows the trap does not run after a leave, just as it did not before. */
+  readonly passesErrorOn: boolean;
+}
+
+export const IGNORING: Trap = { macro: 'TRAP_IGNORE', doubt: 'it drops the error', passesErrorOn: false };
+export const THROWING: Trap = {
+  macro: 'QT_TRAP_THROWING',
+  doubt: 'the leave becomes a C++ exception, which a caller must catch',
+  passesErrorOn: true,
+};
+
+export function trapFix(context: RuleContext, target: Target, trap: Trap): Fix | undefined {
   const { leaves } = context.analysis.reach;
   const statements = [...new Set(leaves.map(({ site }) => site.statement))];
-  // Trapping the function's own `User::Leave` would only skip it.
-  if (leaves.some(({ isExplicit }) => isExplicit) || !statements.every((statement) => statement !== undefined))
-    return undefined;
+  // Ignoring the function's own `User::Leave` would only skip it.
+  const skipsLeave = !trap.passesErrorOn && leaves.some(({ isExplicit }) => isExplicit);
+  if (skipsLeave || !statements.every((statement) => statement !== undefined)) return undefined;
   const tree = new Tree(context.analysis.model);
-  const title = `Wrap the ${leaves.length > 1 ? 'calls' : 'call'} in TRAP_IGNORE`;
-  const propose = (edits: Edit[] | undefined): Proposal => ({ title, doubt: 'it drops the error', edits });
-  const [only] = statements.length === 1 ? statements : [];
+  const title = `Wrap the ${leaves.length > 1 ? 'calls' : 'call'} in ${trap.macro}`;
+  const propose = (edits: Edit[] | undefined): Proposal => ({ title, doubt: trap.doubt, edits });
+  const wrapEach = (): Proposal => {
+    const wrapped = statements.map((statement) => wrapOne(context, tree, statement, trap));
+    return propose(wrapped.every((edits) => edits !== undefined) ? wrapped.flat() : undefined);
+  };
   return firstThatWorks(context, target, [
-    only && propose(wrapOne(context, tree, only)),
-    ...runsAround(tree, statements).map((run) => propose(wrapRun(context, run))),
+    statements.length === 1 ? wrapEach() : undefined,
+    ...runsAround(tree, statements).map((run) => propose(wrapRun(context, run, trap))),
+    trap.passesErrorOn ? wrapEach() : undefined,
   ]);
 }
 
-function brackets({ layout }: RuleContext): [open: string, close: string] {
-  const [open = '', close = ''] = layout.call('TRAP_IGNORE', '\0').split('\0');
-  return [open, close];
-}
-
-function wrapOne(context: RuleContext, tree: Tree, statement: Statement): Edit[] | undefined {
+function wrapOne(context: RuleContext, tree: Tree, statement: Statement, { macro }: Trap): Edit[] | undefined {
   const { layout, analysis } = context;
-  const [open, close] = brackets(context);
+  const [open = '', close = ''] = layout.call(macro, '\0').split('\0');
   if (layout.hasDirective(statement)) return undefined;
-  if (statement.kind === 'expression') return [insertion(statement.start, open), insertion(statement.end - 1, close)];
+  if (statement.kind === 'expression') {
+    const edits = [insertion(statement.start, open), insertion(statement.end - 1, close)];
+    return precedesKeyword(tree, statement)
+      ? [insertion(statement.start, '{ '), ...edits, insertion(statement.end, ' }')]
+      : edits;
+  }
 
   const editor = new StatementEditor(context, tree);
   if (statement.kind === 'declaration') {
@@ -63,6 +81,13 @@ function wrapOne(context: RuleContext, tree: Tree, statement: Statement): Edit[]
     .edits();
 }
 
+/** A trap is a block, so the semicolon after it would part an `else` from its `if`, or a `while` from its `do`. */
+function precedesKeyword(tree: Tree, statement: Statement): boolean {
+  const parent = tree.parentOf(statement);
+  if (parent?.kind === 'if') return (parent.yes === statement && !!parent.no) || precedesKeyword(tree, parent);
+  return parent?.kind === 'loop' && (!parent.testsFirst || precedesKeyword(tree, parent));
+}
+
 /** Runs of neighbouring statements that hold all the given ones, shortest first. */
 function runsAround(tree: Tree, statements: readonly Statement[]): Statement[][] {
   const [first] = statements;
@@ -87,7 +112,7 @@ function runsAround(tree: Tree, statements: readonly Statement[]): Statement[][]
   });
 }
 
-function wrapRun(context: RuleContext, run: readonly Statement[]): Edit[] | undefined {
+function wrapRun(context: RuleContext, run: readonly Statement[], { macro }: Trap): Edit[] | undefined {
   const { layout } = context;
   const span = { start: run[0]?.start ?? 0, end: run.at(-1)?.end ?? 0 };
   // A jump out of a TRAP skips its end, and a bare comma would split the macro's argument.
@@ -103,7 +128,7 @@ function wrapRun(context: RuleContext, run: readonly Statement[]): Edit[] | unde
   if (run.some(isUnfit) || layout.hasDirective(span) || run.some(({ kind }) => kind === 'guarded')) return undefined;
   const separator = layout.lineEnd + layout.indentAt(span.start);
   return [
-    insertion(span.start, `TRAP_IGNORE(${separator}`),
+    insertion(span.start, `${macro}(${separator}`),
     insertion(layout.endOfLineAfter(span.end) ?? span.end, `${separator});`),
   ];
 }

@@ -1,0 +1,80 @@
+// How a function's name shows in text that is not parsed: as it is, as a linker spells it, or in pieces.
+import { isMacroName, scan } from './tokens';
+
+const IDENTIFIER = /\w+/g;
+const PASTED = /\b(\w+)[ \t]*##|##[ \t]*(\w+)\b(?![ \t]*##)/g;
+const MACRO_VALUE = /#[ \t]*define[ \t]+\w+[ \t]+(\w+)[ \t]*(?=$|\/)/gm;
+/** Each argument is looked at again as the start of another call. */
+const CALL = /\b(\w+)[ \t]*\((?=((?:[^()]|\([^()]{0,200}\)){0,500})\))/g;
+
+/** An identifier, and the names of the functions that it may be the symbol of. */
+function namesIn(identifier: string): string[] {
+  if (!/^\d|_/.test(identifier)) return [identifier];
+  // C has `_Save`, GCC 2 has `Save__6CStorei`, and Qt's `SLOT` makes `1Save`.
+  const names = [identifier, identifier.replace(/^[_\d]+/, ''), identifier.replace(/(?<=.)__.*/, '')];
+  // The Itanium ABI has `_ZN6CStore4SaveEi`.
+  const length = /\d+/g;
+  for (let match; identifier.includes('_Z') && (match = length.exec(identifier));) {
+    // The number of a template's value or of a constructor may run into that of a name.
+    for (const digits of new Set([match[0], match[0].slice(-1), match[0].slice(-2)]))
+      names.push(identifier.slice(length.lastIndex, length.lastIndex + Number(digits)));
+  }
+  return names;
+}
+
+/** How a name that a file has in a string stands among the file's words. */
+export function quoted(name: string): string {
+  return `"${name}`;
+}
+
+/** Every name that `placesOfName` would find. */
+export function namesInText(text: string): Set<string> {
+  return new Set([...new Set(text.match(IDENTIFIER))].flatMap(namesIn));
+}
+
+/** Where a name stands in any text, on its own or in a symbol. */
+export function placesOfName(name: string, text: string): number[] {
+  const places: number[] = [];
+  const isInWord = (offset: number): boolean => /\w/.test(text.charAt(offset));
+  for (let at = text.indexOf(name); at >= 0;) {
+    let [start, end] = [at, at + name.length];
+    while (isInWord(start - 1)) start--;
+    while (isInWord(end)) end++;
+    // After `\n` in a string, the name only seems to begin a letter early.
+    const from = text.charAt(start - 1) === '\\' && start + 1 === at ? at : start;
+    if (namesIn(text.slice(from, end)).includes(name)) places.push(at);
+    at = text.indexOf(name, end);
+  }
+  return places;
+}
+
+/** Where a name occurs in C++, apart from its comments and the paths of its headers. */
+export function occurrencesOf(name: string, text: string): { start: number; isInString: boolean }[] {
+  return scan(text)
+    .tokens.filter((token) => token.text.includes(name))
+    .flatMap(({ kind, text: spelling, start }) => {
+      if (kind === 'string') return placesOfName(name, spelling).map((at) => ({ start: start + at, isInString: true }));
+      if (kind !== 'directive') return spelling === name ? { start, isInString: false } : [];
+      const inner = /^#\s*include/.test(spelling) ? [] : occurrencesOf(name, spelling.replace(/#/g, ' '));
+      return inner.map((occurrence) => ({ ...occurrence, start: start + occurrence.start }));
+    });
+}
+
+/** The words that `##` may join, by their first offsets: its operands, and the arguments and values of macros. */
+export function pasteableWords(text: string, isMacro: (name: string) => boolean = isMacroName): Map<string, number> {
+  const words = new Map<string, number>();
+  const note = (word: string | undefined, at: number): void => {
+    if (word && !words.has(word)) words.set(word, at);
+  };
+  for (const pattern of text.includes('#') ? [PASTED, MACRO_VALUE] : [])
+    for (const match of text.matchAll(pattern)) note(match[1] ?? match[2], match.index);
+  for (const { 1: callee = '', 2: args = '', index } of text.matchAll(CALL))
+    if (isMacro(callee)) for (const argument of args.split(',')) note(/^\s*(\w+)\s*$/.exec(argument)?.[1], index);
+  return words;
+}
+
+/** Whether a text makes the name a `typedef`, an alias or a template's parameter, in any scope. */
+export function standsForType(name: string, text: string): boolean {
+  const declaring = String.raw`\btypedef\b[^;]*\b${name}\s*[;,]|\busing\s+${name}\s*=|\b(class|typename)\s+${name}\s*[,>=]`;
+  return /^\w+$/.test(name) && new RegExp(declaring).test(text);
+}
