@@ -160,6 +160,7 @@ class Server {
   }: CodeActionParams): Promise<CodeAction[]> {
     const opened = await this.editor.read(uri);
     if (!opened) return [];
+    opened.workspace.otherFiles.refresh();
     const isAskedFor = (kind: string): boolean =>
       only?.some((asked) => kind === asked || kind.startsWith(`${asked}.`)) === true;
     return [

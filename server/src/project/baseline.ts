@@ -60,7 +60,7 @@ export class Baseline {
   async update(
     isChecked: (file: string, rule: string) => boolean,
     findings: readonly Identity[],
-    root = path.dirname(this.file),
+    root: string,
   ): Promise<void> {
     const kept = this.entries.filter(({ file, rule }) => !isChecked(path.resolve(path.dirname(this.file), file), rule));
     const merged = new Map<string, Entry>();

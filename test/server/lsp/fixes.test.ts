@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, chmodSync, readFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { LEAK, RENAME, withLeakFixed } from '../../support/check';
 import { LanguageClient } from '../../support/language-client';
@@ -112,6 +112,20 @@ describe('a fix in an editor', () => {
     await editor.take(await rename());
     assert.match(await lastMessage(), /app\.cpp: it has changed since it was read\. No file was changed/);
     assert.deepEqual(saved(), withTail(reachesGbk, 'src/app.cpp', '// Mine.\n'));
+  });
+
+  it('asks for a preview of a rename for review, and lists what it leaves, as the files now are', async () => {
+    await start(RENAME);
+    assert.equal((await rename()).edit.changeAnnotations, undefined);
+    writeFileSync(pathOf('calls.txt'), '\nlog.Flush();\n');
+    const action = await rename();
+    assert.match(action.title, /^Rename to `FlushL`: .+ \(review it\)$/);
+    const { review } = action.edit.changeAnnotations;
+    assert.equal(review.needsConfirmation, true);
+    assert.match(review.description, /^Review it: .+ The old name stays in 1 place: calls\.txt:2\.$/);
+    assert.ok(action.edit.documentChanges.every(({ edits }) => edits[0].annotationId === 'review'));
+    await editor.take(action);
+    assert.match(await lastMessage(), /calls\.txt:2/);
   });
 
   it('names what it wrote on disk, and can undo all of it', async () => {
