@@ -2,11 +2,11 @@
 import { remember } from '../../../common/remember';
 import { tryBuildGraph } from '../flow/analyse';
 import { nodesOfKind, type CallOperation } from '../flow/graph';
-import { contains, ownerOf, type FunctionOutline, type Signature, type Span, type Type } from '../syntax/model';
-import { occurrencesOf, standsForType } from '../syntax/spellings';
+import { contains, ownerOf, type FunctionOutline, type Signature, type Span } from '../syntax/model';
+import { occurrencesOf } from '../syntax/spellings';
 import { isVirtualIn, parameterKey, signaturesIn } from './callees';
-import { isSource } from './files';
 import type { Project } from './project';
+import { Receivers, type Caller } from './receivers';
 import type { SourceFile } from './source-file';
 import { View } from './view';
 
@@ -20,8 +20,8 @@ export interface Mention {
   readonly isDeclaration: boolean;
 }
 
-/** From a container to an iterator, and on to a variable that holds an element. */
-const MAX_HOPS = 3;
+/** In characters. */
+const MAX_NAME = 200;
 
 /** The classes whose function of this name must be renamed with it: for a virtual one, those above and below. */
 export function familyOf(view: View): Set<string> {
@@ -46,6 +46,7 @@ export class Mentions {
   private readonly name: string;
   private readonly owner: string;
   private readonly byFile = new Map<SourceFile, Mention[]>();
+  private readonly receivers: Receivers;
   private isUnique?: boolean;
 
   /** `files` are those that hold the name and can see the function that `home` looks out from. */
@@ -57,6 +58,7 @@ export class Mentions {
     this.name = home.caller.name;
     this.owner = ownerOf(home.caller);
     this.family = familyOf(home);
+    this.receivers = new Receivers(project, this.family);
   }
 
   get all(): Mention[] {
@@ -103,6 +105,10 @@ export class Mentions {
       !project.includes.visibleFrom(file.path).has(home.file) &&
       !project.includes.visibleFrom(home.file).has(file.path);
     if (!this.isOfFamily(owner, file) || isApart || !this.isSameOverload(signature)) return 'other';
+    // Names are looked up by their innermost scope, which two namespaces may share.
+    const outer = signature.scope.at(-2);
+    const ourOuter = home.caller.scope.at(-2);
+    if (owner === this.owner && outer !== undefined && ourOuter !== undefined && outer !== ourOuter) return 'unknown';
     const isRival =
       'bodyStarts' in signature &&
       owner === this.owner &&
@@ -120,7 +126,7 @@ export class Mentions {
       const graph = tryBuildGraph(view);
       for (const { operation, site } of graph ? nodesOfKind(graph, 'call') : []) {
         if (operation.callee.name !== this.name || site.isInMacro) continue;
-        const meaning = this.meaningOfCall(file, view, operation);
+        const meaning = this.meaningOfCall({ file, view, locals: graph?.locals ?? [] }, operation);
         // A macro may use its argument twice, and each build may give it another meaning.
         meanings.set(site.span.end, (meanings.get(site.span.end) ?? meaning) === meaning ? meaning : 'unknown');
       }
@@ -128,7 +134,31 @@ export class Mentions {
     return meanings;
   }
 
-  private meaningOfCall(file: SourceFile, view: View, { callee, receiver, args }: CallOperation): Meaning {
+  /** What the call resolves to, less whatever that rests on a guess. */
+  private meaningOfCall(caller: Caller, call: CallOperation): Meaning {
+    const { receivers } = this;
+    const { callee, receiver, args } = call;
+    const meaning = this.resolve(caller, call);
+    if (!receiver || callee.isOwnMethod) return meaning;
+    const object = caller.file.text.slice(receiver.span.start, receiver.span.end);
+    switch (meaning) {
+      case 'ours':
+        return receivers.isGuessed(object, caller) || receivers.mayVaryByBuild(object, caller) ? 'likely' : meaning;
+      case 'other': {
+        // Another overload, or a method that hides ours, is called on the family too.
+        const isOnFamily = callee.lineage.some((owner) => this.family.has(owner));
+        const mayBeOurs = receivers.comesFromFamily(object, caller) || receivers.mayVaryByBuild(object, caller);
+        return mayBeOurs && !isOnFamily ? 'unknown' : meaning;
+      }
+      default: {
+        const fits = args.length <= this.home.caller.parameters.length && this.hasNoNamesake();
+        return fits && receivers.comesFromFamily(object, caller) ? 'likely' : meaning;
+      }
+    }
+  }
+
+  private resolve(caller: Caller, { callee, receiver }: CallOperation): Meaning {
+    const { file, view } = caller;
     const { home } = this;
     const targets = [...callee.definitions, ...callee.overrides].flatMap(
       (id) => this.project.symbols.definition(id) ?? [],
@@ -145,6 +175,11 @@ export class Mentions {
     const isTwin = ({ value }: { value: Signature }): boolean =>
       !value.isInternal && this.isOfFamily(ownerOf(value), file) && this.isSameOverload(value);
     if (targets.some(isTwin)) return view.classNamed(this.owner) ? 'likely' : 'unknown';
+    // The types of its arguments may lead a call to a function of another namespace.
+    const isFree = (owner: string): boolean => !view.classNamed(owner);
+    const mayBeLookedUp = (owner: string): boolean =>
+      !receiver && callee.lineage[0] !== owner && owner !== this.owner && isFree(owner) && isFree(this.owner);
+    if (targets.some(({ value }) => mayBeLookedUp(ownerOf(value)))) return 'unknown';
     if (targets.length > 0) return 'other';
 
     // An interface has no definition to go to, and one with many overrides is not followed.
@@ -156,48 +191,9 @@ export class Mentions {
         ? 'ours'
         : 'other';
     }
-    const isKnown = callee.lineage.length > 0 && !callee.lineage.some((owner) => this.mayHideFamily(owner, file, view));
-    if (isKnown && !callee.isOwnMethod) return 'other';
-    const isElement =
-      !isKnown &&
-      receiver !== undefined &&
-      args.length <= home.caller.parameters.length &&
-      this.hasNoNamesake() &&
-      this.comesFromFamily(file.text.slice(receiver.span.start, receiver.span.end), file, view, MAX_HOPS);
-    return isElement ? 'likely' : 'unknown';
-  }
-
-  /** Whether a type's name may stand for one of the family, or for a class that derives from one. */
-  private mayHideFamily(className: string, file: SourceFile, view: View): boolean {
-    if (this.family.has(className)) return true;
-    if (view.all('alias', className).length + view.all('macro', className).length > 0) return true;
-    if (standsForType(className, file.text)) return true;
-    if (view.classNamed(className)) return false;
-    // The platform's classes cannot derive from the project's, but one in a file that is not read can.
-    const filesWith = (word: string): string[] =>
-      this.project.findElsewhere(word).occurrences.map((occurrence) => occurrence.file);
-    const withFamily = new Set([...this.family].filter(Boolean).flatMap(filesWith));
-    return (
-      !/^[A-Z]{2}\w*[a-z]/.test(className) ||
-      (withFamily.size > 0 && filesWith(className).some((other) => withFamily.has(other) && isSource(other)))
-    );
-  }
-
-  /** Whether an expression names something that holds objects of the family, or a variable that is set from one. */
-  private comesFromFamily(expression: string, file: SourceFile, view: View, hops: number): boolean {
-    const body = file.text.slice(view.caller.start, view.caller.end);
-    return (expression.match(/\w+/g) ?? []).some((word) => {
-      const type = view.variableNamed(word)?.type;
-      if (this.family.has(word) || (type && this.holdsFamily(type, view, MAX_HOPS))) return true;
-      const declaration = type || hops === 0 ? undefined : new RegExp(`[^;{}]*\\b${word}\\b[^;{}]*`).exec(body)?.[0];
-      return declaration !== undefined && this.comesFromFamily(declaration, file, view, hops - 1);
-    });
-  }
-
-  private holdsFamily(type: Type, view: View, depth: number): boolean {
-    const { name, templateArguments } = view.expandAlias(type);
-    const parts = [...templateArguments, ...(view.classNamed(name)?.value.bases ?? [])];
-    return this.family.has(name) || (depth > 0 && parts.some((part) => this.holdsFamily(part, view, depth - 1)));
+    const isKnown =
+      callee.lineage.length > 0 && !callee.lineage.some((owner) => this.receivers.mayStandForFamily(owner, caller));
+    return isKnown && !callee.isOwnMethod ? 'other' : 'unknown';
   }
 
   /** Whether no class outside the family has a function of this name. */
@@ -210,7 +206,13 @@ export class Mentions {
   /** A mention that is no call, such as a function pointer, is likely ours in code that belongs with the function. */
   private guess(file: SourceFile, span: Span): Meaning {
     const follows = (text: string): boolean => file.text.endsWith(text, span.start);
-    if ([...this.family].some((owner) => owner !== '' && follows(`${owner}::`))) return 'likely';
+    const qualifier = /\w+(?=::$)/.exec(file.text.slice(Math.max(0, span.start - MAX_NAME), span.start))?.[0] ?? '';
+    if (qualifier !== '' && this.family.has(qualifier)) return 'likely';
+    const isStrangers =
+      this.home.classNamed(qualifier, file.path) &&
+      signaturesIn(this.home, qualifier, this.name).length > 0 &&
+      !enclosingFunction(file, span)?.templateParameters.includes(qualifier);
+    if (isStrangers) return 'other';
     if (['.', '>', '::'].some(follows)) return 'unknown';
     const enclosing = enclosingFunction(file, span);
     const belongs =

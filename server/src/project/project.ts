@@ -7,6 +7,7 @@ import { Includes } from './includes';
 import { LookUps } from './look-ups';
 import { Neighbours } from './neighbours';
 import type { Found, Search } from './other-files';
+import { Pasting } from './pasting';
 import { Program } from './program';
 import type { Settings } from './settings';
 import { SourceFile } from './source-file';
@@ -22,6 +23,7 @@ const KEPT_SOURCE = 400_000;
 export class Project implements Declarations {
   readonly symbols = new Symbols();
   readonly lookUps = new LookUps(this.symbols);
+  readonly pasting: Pasting = new Pasting(this);
   readonly neighbours: Neighbours;
   readonly includes: Includes;
   readonly api: Api;

@@ -2,12 +2,11 @@
 import type { Occurrence, References, Role } from '../rules/fixes/rename';
 import { marksAt, type Mark } from '../syntax/declaration-marks';
 import { ownerOf, type Span } from '../syntax/model';
-import { occurrencesOf, pasteableWords } from '../syntax/spellings';
-import { isMacroName } from '../syntax/tokens';
+import { occurrencesOf } from '../syntax/spellings';
 import { startsOf } from './call-graph';
 import { isVirtualIn, parameterKey, signaturesIn } from './callees';
 import { enclosingFunction, familyOf, Mentions, type Mention } from './mentions';
-import { asPiece, nameFrom } from './other-files';
+import { nameFrom } from './other-files';
 import type { Project } from './project';
 import type { SourceFile } from './source-file';
 import { FRAMEWORK_CALLBACKS } from './symbian-api';
@@ -33,6 +32,8 @@ export function roleInProgram(project: Project, view: View): Role {
     isVirtual: view.caller.isVirtual || isVirtualIn(view, names, name),
     isExported: isExported || signatures.some((signature) => signature.isExported),
     isOverloaded:
+      // Overloads that differ only in `const` have one key.
+      (isMember && view.ofClass(owner, view.all('prototype', name, owner)).length > 1) ||
       new Set(
         [...signatures, ...signaturesIn(view, owner, name).filter(({ isInternal }) => !isInternal)].map(parameterKey),
       ).size > 1,
@@ -118,7 +119,8 @@ export function findReferences(project: Project, view: View): References {
       if (other) return `\`${name}\` is also named in ${place(other)}`;
       const rival = findRival(project, view, newName, inReach(project.filesMentioning(newName)), renamed());
       if (rival) return `\`${newName}\` may mean something else in ${place(rival)}`;
-      const pieces = findPieces(project, view, name);
+      if (project.pasting.isPiece(name)) return `a macro is given \`${name}\`, and may paste or quote it`;
+      const pieces = project.pasting.piecesOf(name);
       if (!pieces) return gap;
       return `a macro may paste the name together from ${pieces.map((piece) => `\`${piece}\``).join(' and ')}`;
     },
@@ -194,32 +196,4 @@ function findRival(
     return bases.some((base) => base !== 'CBase' && !view.classNamed(base));
   });
   return exposed ? toOccurrence(exposed) : project.findElsewhere(newName).occurrences[0];
-}
-
-/** Words that macros are given or paste, and that make the name when they are joined. */
-function findPieces(project: Project, view: View, name: string): string[] | undefined {
-  const isMacro = (word: string): boolean => isMacroName(word) || view.all('macro', word).length > 0;
-  const pasteable = new Map<SourceFile, ReadonlyMap<string, number>>();
-  const isPiece = (word: string): boolean =>
-    project.findElsewhere(asPiece(word)).occurrences.length > 0 ||
-    project.filesMentioning(word).some((file) => {
-      if (!pasteable.has(file)) pasteable.set(file, pasteableWords(file.text, isMacro));
-      return pasteable.get(file)?.has(word);
-    });
-
-  // Two pieces may meet anywhere. More are tried only where words meet, since any name can be spelt from letters.
-  const joints = new Set(Array.from(name.matchAll(/(?=[A-Z_])|(?<=_)|(?<=\D)(?=\d)/g), ({ index }) => index));
-  const failed = new Set<number>();
-  const piecesFrom = (start: number): string[] | undefined => {
-    if (start > 0 && isPiece(name.slice(start))) return [name.slice(start)];
-    if (failed.has(start) || (start > 0 && !joints.has(start))) return undefined;
-    for (let end = start + 1; end < name.length; end++) {
-      const piece = name.slice(start, end);
-      const rest = (start === 0 || joints.has(end)) && isPiece(piece) ? piecesFrom(end) : undefined;
-      if (rest) return [piece, ...rest];
-    }
-    failed.add(start);
-    return undefined;
-  };
-  return piecesFrom(0);
 }

@@ -2,10 +2,11 @@
 import { isMacroName, scan } from './tokens';
 
 const IDENTIFIER = /\w+/g;
-const PASTED = /\b(\w+)[ \t]*##|##[ \t]*(\w+)\b(?![ \t]*##)/g;
-const MACRO_VALUE = /#[ \t]*define[ \t]+\w+[ \t]+(\w+)[ \t]*(?=$|\/)/gm;
-/** Each argument is looked at again as the start of another call. */
-const CALL = /\b(\w+)[ \t]*\((?=((?:[^()]|\([^()]{0,200}\)){0,500})\))/g;
+const DEFINITION = /#[ \t]*define[ \t]+(\w+)((?:\\\r?\n|.)*)/g;
+const PASTED = /\b\w+(?=[\s\\]*##)|(?<=##[\s\\]{0,80})\w+|(?<=^[ \t]{1,80})\w+(?=[ \t]*(?:$|\/))/g;
+const SPLICED = /\b(\w+)\\\r?\n(\w+)/g;
+const CALLEE = /\b(\w+)[ \t]*\(/g;
+const ARGUMENTS = /(?:[^()]|\([^()]{0,200}\)){0,500}/y;
 
 /** An identifier, and the names of the functions that it may be the symbol of. */
 function namesIn(identifier: string): string[] {
@@ -60,16 +61,26 @@ export function occurrencesOf(name: string, text: string): { start: number; isIn
     });
 }
 
-/** The words that `##` may join, by their first offsets: its operands, and the arguments and values of macros. */
-export function pasteableWords(text: string, isMacro: (name: string) => boolean = isMacroName): Map<string, number> {
+/**
+ * The words that `##` may join, each with a place: its operands, and the arguments and values of macros. `macros` are
+ * those whose names do not show it.
+ */
+export function pasteableWords(text: string, macros?: ReadonlySet<string>): Map<string, number> {
   const words = new Map<string, number>();
-  const note = (word: string | undefined, at: number): void => {
-    if (word && !words.has(word)) words.set(word, at);
-  };
-  for (const pattern of text.includes('#') ? [PASTED, MACRO_VALUE] : [])
-    for (const match of text.matchAll(pattern)) note(match[1] ?? match[2], match.index);
-  for (const { 1: callee = '', 2: args = '', index } of text.matchAll(CALL))
-    if (isMacro(callee)) for (const argument of args.split(',')) note(/^\s*(\w+)\s*$/.exec(argument)?.[1], index);
+  const ownMacros = new Set<string>();
+  for (const { 1: name = '', 2: body = '', index } of text.matchAll(DEFINITION)) {
+    ownMacros.add(name);
+    for (const word of body.match(PASTED) ?? []) words.set(word, index);
+  }
+  // A line splice joins words too.
+  for (const { 1: left = '', 2: right = '', index } of /\\\r?\n\w/.test(text) ? text.matchAll(SPLICED) : [])
+    words.set(left, index).set(right, index);
+  for (const { 0: opening, 1: callee = '', index } of text.matchAll(CALLEE)) {
+    if (!isMacroName(callee) && !ownMacros.has(callee) && !macros?.has(callee)) continue;
+    ARGUMENTS.lastIndex = index + opening.length;
+    for (const argument of ARGUMENTS.exec(text)?.[0].split(',') ?? [])
+      if (/^\w+$/.test(argument.trim())) words.set(argument.trim(), index);
+  }
   return words;
 }
 

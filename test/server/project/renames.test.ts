@@ -61,6 +61,9 @@ describe('a rename', () => {
         'log.cpp': 'class CLog { void SaveL(); void FlushL() { SaveL(); } };\nvoid EndL(CLog& aLog) { aLog.SaveL(); }',
       },
       "where the platform's classes have the old one": { 'a.cpp': 'void EndL(CEikDocument* aFile) { aFile->Save(); }' },
+      "beside a pointer to another class's method": {
+        'a.cpp': 'struct TLog { void Save(); };\nauto KSave = &TLog::Save;',
+      },
       'beside macros that paste other names': { 'a.h': '#define GET(x) Get##x()\n#define SIZE GET(Size)' },
     };
     for (const [where, more] of Object.entries(harmless)) {
@@ -158,7 +161,32 @@ describe('a rename', () => {
         { 'a.cpp': `void DoSave() ${body}`, 'legacy/b.cpp': '#define DO(x) Do ## x()\nvoid RunL() { DO(Save); }' },
         /paste/,
       ],
-      'a call through a local typedef': [{ ...STORE, 'z.cpp': 'void KeepL() { typedef CStore TKept; TKept kept; kept.Save(); }' }, /z\.cpp:1/],
+      'a call through a local typedef': [
+        { ...STORE, 'z.cpp': 'void KeepL() { typedef CStore TKept; TKept kept; kept.Save(); }' },
+        /z\.cpp:1/,
+      ],
+      'a line splice': [`void Save() ${body}\nvoid RunL() { Sa\\\nve(); }`, /`Sa` and `ve`/],
+      'a macro that quotes it': [
+        `void Save() ${body}\n#define RUN(f) f(); Log(#f)\nvoid RunL() { RUN(Save); }`,
+        /quote/,
+      ],
+      'a call that its argument leads to a namespace': [
+        `namespace disk { struct TFile {}; void Save(TFile); void Save(TFile) ${body} }
+        void Save(int) {}\nvoid EndL(disk::TFile aFile) { Save(aFile); }`,
+        /a\.cpp:3/,
+      ],
+      ...Object.fromEntries(
+        Object.entries({
+          "a template's second argument": 'void EndL(TTable<CLog, CStore>& aAll) { aAll[0].Save(); }',
+          "what only seems a template's element": 'void EndL(TTable<CStore, CLog>& aAll) { aAll[0].Save(); }',
+          'a variable in the second build': 'void EndL() {\n#if A\nCLog it;\n#else\nCStore it;\n#endif\nit.Save(); }',
+          'a typedef in the second build':
+            '#if A\ntypedef CLog TIt;\n#else\ntypedef CStore TIt;\n#endif\nvoid EndL(TIt& aIt) { aIt.Save(); }',
+        }).map(([who, use]) => [
+          who,
+          [{ ...STORE, 'z.cpp': `#include "store.h"\nstruct CLog { void Save() {} };\n${use}` }, /not certain/],
+        ]),
+      ),
       'a class that an excluded header derives': [
         { ...STORE, 'legacy/big.h': 'class CBig : public CStore {};', 'z.cpp': 'void EndL(CBig& a) { a.Save(); }' },
         /z\.cpp:1/,

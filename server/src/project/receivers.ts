@@ -1,0 +1,105 @@
+// How far the type of a call's receiver can be trusted, where it was worked out without a compiler.
+import type { Place } from '../flow/graph';
+import { plainType, type Field, type Type } from '../syntax/model';
+import { standsForType } from '../syntax/spellings';
+import { isSource } from './files';
+import type { Project } from './project';
+import type { SourceFile } from './source-file';
+import type { View } from './view';
+
+/** From a container to an iterator, and on to a variable that holds an element. */
+const MAX_HOPS = 3;
+
+/** A function that makes a call. */
+export interface Caller {
+  readonly file: SourceFile;
+  readonly view: View;
+  readonly locals: readonly Place[];
+}
+
+/** Questions about objects that may be of a family of classes. */
+export class Receivers {
+  private variesByBuild?: boolean;
+
+  constructor(
+    private readonly project: Project,
+    private readonly family: ReadonlySet<string>,
+  ) {}
+
+  /** Whether a type's name may stand for one of the family, or for a class that derives from one. */
+  mayStandForFamily(className: string, { file, view }: Caller): boolean {
+    if (this.family.has(className)) return true;
+    if (view.all('alias', className).length + view.all('macro', className).length > 0) return true;
+    if (view.classNamed(className)) return false;
+    if (!/^[A-Z]{2}\w*[a-z]/.test(className) || standsForType(className, file.text)) return true;
+    // The platform's classes cannot derive from the project's, but one in a source that is not read can.
+    const sourcesWith = (word: string): string[] =>
+      this.project.findElsewhere(word).occurrences.flatMap((place) => (isSource(place.file) ? place.file : []));
+    const withFamily = new Set([...this.family].filter(Boolean).flatMap(sourcesWith));
+    return withFamily.size > 0 && sourcesWith(className).some((other) => withFamily.has(other));
+  }
+
+  /** Whether an expression names something that holds objects of the family, or a variable that is set from one. */
+  comesFromFamily(expression: string, caller: Caller, hops = MAX_HOPS): boolean {
+    return wordsIn(expression).some((word) => {
+      const types = typesOf(word, caller);
+      if (this.family.has(word) || types.some((type) => this.holdsFamily(type, caller.view))) return true;
+      const isDeduced = types.some(({ name }) => /^auto$|iterator$/i.test(name));
+      const declaration = isDeduced && hops > 0 && new RegExp(`[^;{}]*\\b${word}\\b[^;{}]*`).exec(textOf(caller));
+      return !!declaration && this.comesFromFamily(declaration[0], caller, hops - 1);
+    });
+  }
+
+  /** Of a template with several arguments, it is only a guess which one is that of its elements. */
+  isGuessed(expression: string, caller: Caller): boolean {
+    return wordsIn(expression).some((word) =>
+      typesOf(word, caller).some(({ templateArguments }) => templateArguments.length > 1),
+    );
+  }
+
+  /** Whether a name is of the family in one build and not in another, since only the first is followed. */
+  mayVaryByBuild(expression: string, caller: Caller): boolean {
+    const text = textOf(caller);
+    const isDeclaredTwice = (word: string): boolean =>
+      caller.locals.some(({ name }) => name === word) &&
+      new Set(Array.from(text.matchAll(new RegExp(`(\\w+)[\\s*&]+${word}\\s*[=;({]`, 'g')), ([, type]) => type)).size >
+        1;
+    if (/^[ \t]*#[ \t]*el/m.test(text) && wordsIn(expression).some(isDeclaredTwice)) return true;
+
+    const hasTwin = (names: readonly Field[]): boolean =>
+      names.some(
+        (one) =>
+          this.family.has(one.type.name) &&
+          names.some(
+            ({ name, owner, type }) =>
+              name.name === one.name.name && owner === one.owner && !this.family.has(type.name),
+          ),
+      );
+    return (this.variesByBuild ??= [...this.family]
+      .flatMap((owner) => (owner === '' ? [] : this.project.filesMentioning(owner)))
+      .some(({ model }) => [model.aliases, model.globals, ...model.classes.map(({ fields }) => fields)].some(hasTwin)));
+  }
+
+  private holdsFamily(type: Type, view: View, depth = MAX_HOPS): boolean {
+    const { name, qualifier, templateArguments } = view.expandAlias(type);
+    const bases = view.classNamed(name)?.value.bases ?? [];
+    const parts = [...templateArguments, ...bases.filter((base) => base.templateArguments.length > 0)];
+    if (qualifier) parts.push(plainType(qualifier));
+    return this.family.has(name) || (depth > 0 && parts.some((part) => this.holdsFamily(part, view, depth - 1)));
+  }
+}
+
+function wordsIn(code: string): string[] {
+  return code.match(/\w+/g) ?? [];
+}
+
+function textOf({ file, view }: Caller): string {
+  return file.text.slice(view.caller.start, view.caller.end);
+}
+
+/** Several scopes of a function may each have a variable of the name. */
+function typesOf(word: string, { locals, view }: Caller): Type[] {
+  const own = locals.flatMap(({ name, type }) => (name === word && type ? type : []));
+  const outer = own.length === 0 ? view.variableNamed(word)?.type : undefined;
+  return outer ? [view.expandAlias(outer)] : own;
+}
