@@ -2,6 +2,7 @@
 import { Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
 import { DidChangeConfigurationNotification, LanguageClient, State, type Middleware } from 'vscode-languageclient/node';
 import { withQuotes } from '../../../common/plain-text';
+import type { InitializationOptions } from '../../../server/src/lsp/editor';
 import type { Status } from '../../../server/src/lsp/publisher';
 import { invocation } from './command-line';
 
@@ -80,6 +81,8 @@ export class LanguageServer implements Disposable {
       diagnosticCollectionName: findingSource,
       outputChannel: this.log,
       middleware,
+      // The Refactor Preview shows an annotation only to those who group it by type.
+      initializationOptions: { hidesAnnotations: true } satisfies InitializationOptions,
     });
     client.onNotification('landingpad/status', (status: Status) => this.statusChanged.fire(status));
     client.onDidChangeState(({ newState }) => {

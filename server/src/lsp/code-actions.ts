@@ -46,7 +46,8 @@ export function quickFixes(editor: Editor, opened: Opened, { start, end }: Range
 function effectOf(editor: Editor, opened: Opened, finding: Finding, fix: Fix): Pick<CodeAction, 'edit' | 'command'> {
   const { title } = fix;
   const changes = changesOf(opened, fix);
-  if (!suitsEditor(editor, opened, changes)) {
+  const preview = previewOf(fix, [], nameIn(opened));
+  if ((preview && editor.hidesAnnotations) || !suitsEditor(editor, opened, changes)) {
     const { path: file } = opened.file;
     const address: FixAddress = {
       uri: editor.uriOf(file),
@@ -59,7 +60,7 @@ function effectOf(editor: Editor, opened: Opened, finding: Finding, fix: Fix): P
   }
   const left = describeLeftAlone(fix, nameIn(opened));
   return {
-    edit: editor.toWorkspaceEdit(changes, previewOf(fix, [], nameIn(opened))),
+    edit: editor.toWorkspaceEdit(changes, preview),
     command: left && { title, command: LIST_LEFT_ALONE, arguments: [left] },
   };
 }

@@ -28,12 +28,18 @@ export interface Opened {
   readonly editorEncoding: EditorEncoding;
 }
 
+export interface InitializationOptions {
+  readonly hidesAnnotations?: boolean;
+}
+
 /** The editor's documents, and the projects that they belong to. */
 export class Editor {
   constructor(
     private readonly documents: TextDocuments<TextDocument>,
     private readonly folders: Folders,
     private readonly capabilities: ClientCapabilities,
+    /** Its preview does not show what an annotation says, so a message must. */
+    readonly hidesAnnotations: boolean,
   ) {}
 
   /** Whether the server may ask it to make an edit. */

@@ -79,6 +79,7 @@ export class FixCommands {
   }
 
   private async edit(changes: readonly TextChange[], preview?: ChangeAnnotation): Promise<boolean> {
+    if (preview && this.editor.hidesAnnotations) show(this.connection, MessageType.Info, asQuestion(preview));
     const edit = this.editor.toWorkspaceEdit(changes, preview);
     const { applied } = await this.connection.workspace.applyEdit({ edit, metadata: { isRefactoring: true } });
     return applied;
@@ -86,10 +87,7 @@ export class FixCommands {
 
   /** In place of a preview that would be empty. */
   private async confirm(preview?: ChangeAnnotation): Promise<boolean> {
-    return (
-      !preview ||
-      (await offer(this.connection, `${preview.label}? ${preview.description ?? ''}`, APPLY, 'Cancel')) === APPLY
-    );
+    return !preview || (await offer(this.connection, asQuestion(preview), APPLY, 'Cancel')) === APPLY;
   }
 
   /** The editor's own Undo knows nothing of the disk. */
@@ -121,6 +119,10 @@ export class FixCommands {
       show(this.connection, MessageType.Error, message);
     }
   }
+}
+
+function asQuestion({ label, description = '' }: ChangeAnnotation): string {
+  return `${label}? ${description}`;
 }
 
 function reversed({ inEditor, onDisk }: Delivery): Delivery {

@@ -19,7 +19,7 @@ import { version } from '../../../package.json';
 import { JOURNAL_FILE } from '../project/journal';
 import { SETTINGS_FILE } from '../project/settings';
 import { APPLY_FIX, FIX_ALL, fixAll, LIST_LEFT_ALONE, quickFixes, type FixAddress } from './code-actions';
-import { Editor, pathOf } from './editor';
+import { Editor, pathOf, type InitializationOptions } from './editor';
 import { FixCommands } from './fix-commands';
 import { Folders } from './folders';
 import { serveInsights } from './insights';
@@ -68,7 +68,8 @@ class Server {
     this.folders = new Folders(connection, params.capabilities, new Set(roots.map(pathOf)), () =>
       this.publisher.schedule(),
     );
-    this.editor = new Editor(documents, this.folders, params.capabilities);
+    const options = (params.initializationOptions ?? {}) as InitializationOptions;
+    this.editor = new Editor(documents, this.folders, params.capabilities, options.hidesAnnotations === true);
     this.publisher = new Publisher(connection, this.editor, this.folders, () => this.refreshInsights());
   }
 
