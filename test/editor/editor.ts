@@ -188,7 +188,10 @@ export class Editor {
   async applyPreview() {
     const unticked = this.page.locator('.bulk-edit-panel input[type=checkbox]:not(:checked)');
     await unticked.first().waitFor();
-    while ((await unticked.count()) > 0) await unticked.first().click();
+    await eventually(async () => {
+      if ((await unticked.count()) > 0) await unticked.first().click({ timeout: 3000 });
+      assert.equal(await unticked.count(), 0);
+    });
     await this.pressButton('Apply');
   }
 

@@ -79,7 +79,8 @@ export class FixCommands {
   }
 
   private async edit(changes: readonly TextChange[], preview?: ChangeAnnotation): Promise<boolean> {
-    if (preview && this.editor.hidesAnnotations) show(this.connection, MessageType.Info, asQuestion(preview));
+    // VS Code cuts a message to one line unless it has a button.
+    if (preview && this.editor.hidesAnnotations) void offer(this.connection, asQuestion(preview), 'OK');
     const edit = this.editor.toWorkspaceEdit(changes, preview);
     const { applied } = await this.connection.workspace.applyEdit({ edit, metadata: { isRefactoring: true } });
     return applied;
