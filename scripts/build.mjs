@@ -1,5 +1,5 @@
 // Bundles the product into dist/.
-import { copyFile, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
@@ -25,6 +25,14 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
+
+// The command is a script for both sh and Node. scripts/install.mjs says which of them starts it.
+const front = await readFile('client/src/cli/front.sh', 'utf8');
+const command = await readFile('dist/cli.js', 'utf8');
+await writeFile(
+  'dist/cli.js',
+  command.replace('\n', () => `\n':' /*\n${front}*/;\n`),
+);
 
 await build({
   entryPoints: { timeline: 'client/src/timeline/page.ts', 'timeline-style': 'client/src/timeline/style.css' },

@@ -30,11 +30,14 @@ addExplainCommand(program);
 addLspCommand(program);
 addDapCommand(program);
 
-// A reader that has seen enough, such as `head`, is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
-});
+// Opening the stream would change it under the program that `record` shares it with.
+if (process.argv[2] !== 'record') {
+  // A reader that has seen enough, such as `head`, is no failure.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+    process.exit();
+  });
+}
 
 // Given no arguments, commander misreads those that an editor's own Node is started with.
 program.parseAsync(process.argv).catch((error: unknown) => {

@@ -1,35 +1,72 @@
 // What a signal means while the command runs a program for the user.
-import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
-import { isatty } from 'node:tty';
-import type { StartHooks } from '../../../debug-adapter/src/record/record';
+import type { RecordRequest } from '../../../debug-adapter/src/record/record';
+import { signalNumber, type ProcessEnd } from '../../../debug-adapter/src/record/records';
+import type { RunningProgram } from '../../../debug-adapter/src/record/start';
 
-const forwardedSignals = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
+const interruptions: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'];
+/** Node keeps SIGPROF and the signals of faults for itself, and cannot name the real-time ones. */
+const otherSignals: NodeJS.Signals[] = [
+  'SIGABRT',
+  'SIGUSR1',
+  'SIGUSR2',
+  'SIGALRM',
+  'SIGVTALRM',
+  'SIGCONT',
+  'SIGTSTP',
+  'SIGURG',
+  'SIGXCPU',
+  'SIGWINCH',
+  'SIGIO',
+  'SIGPWR',
+];
 
 /** As a shell reports it. */
-export function exitStatus({ exitCode, signal }: { exitCode?: number; signal?: string }): number {
-  return exitCode ?? 128 + constants.signals[signal as NodeJS.Signals];
+export function exitStatus({ exitCode, signal = '' }: ProcessEnd): number {
+  return exitCode ?? 128 + signalNumber(signal);
 }
 
-/** Outlives the program, whatever ends it, so that the trace is still written. */
-export function signalForwarding(onInterruption: () => void): StartHooks {
+/** Outlives the program, whatever ends it, so that the trace is still written. `ignored` is a mask of signals. */
+export function signalForwarding(
+  onInterruption: () => void,
+  ignored = 0n,
+): Required<Pick<RecordRequest, 'beforeStart' | 'onStart' | 'onStop'>> {
+  const wanted = process.platform === 'linux' ? [...interruptions, ...otherSignals] : interruptions;
   // Windows has only some of them.
-  const signals = forwardedSignals.filter((name) => name in constants.signals);
-  // A terminal sends these to the program itself, which must not get them twice.
-  const fromKeyboard = isatty(0) ? ['SIGINT', 'SIGQUIT'] : [];
-  let program: ChildProcess | undefined;
+  const signals = wanted.filter((name) => name in constants.signals);
+  const interrupts = (signal: NodeJS.Signals): boolean =>
+    interruptions.includes(signal) && ((ignored >> BigInt(constants.signals[signal] - 1)) & 1n) === 0n;
+  let program: RunningProgram | undefined;
+  let early: NodeJS.Signals[] = [];
+  let isSuspending = false;
   const forward = (signal: NodeJS.Signals): void => {
-    if (!signal.startsWith('SIGUSR')) onInterruption();
-    if (!fromKeyboard.includes(signal)) program?.kill(signal);
+    if (interrupts(signal)) onInterruption();
+    if (signal === 'SIGTSTP') isSuspending = true;
+    if (program) program.forward(signal);
+    else early.push(signal);
   };
   return {
     // Any later, a signal could end this process and leave the program running.
     beforeStart() {
-      for (const signal of signals) process.on(signal, forward);
+      early = [];
+      for (const signal of signals) if (!process.listeners(signal).includes(forward)) process.on(signal, forward);
     },
-    onStart(child) {
-      program = child;
-      for (const signal of signals) child.on('exit', () => process.off(signal, forward));
+    onStart(started) {
+      program = started;
+      for (const signal of early) started.forward(signal);
+      void started.ended.then(() => {
+        program = undefined;
+        // The writing of a long trace can be interrupted.
+        for (const signal of signals.filter(interrupts)) process.off(signal, forward);
+      });
+    },
+    // A shell takes back the terminal once its own child has stopped, which must not be before the program has.
+    onStop(signal) {
+      if (signal !== 'SIGTSTP' && !isSuspending) return;
+      isSuspending = false;
+      process.off('SIGTSTP', forward);
+      process.kill(process.pid, 'SIGTSTP');
+      process.on('SIGTSTP', forward);
     },
   };
 }

@@ -5,7 +5,6 @@
  * small program's run. Each request is a line: the log's subfolder, the allocation to fail, and 1 for a probe.
  * The answer is "refused ERRNO", or "started PID" and then "exited STATUS" or "signalled NUMBER".
  */
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>

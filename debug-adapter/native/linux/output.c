@@ -38,15 +38,36 @@ static int stream_of(int descriptor) {
   return is_stream(file, descriptor) ? descriptor : is_stream(file, other) ? other : 0;
 }
 
-static ssize_t log_written(int descriptor, const struct iovec *pieces, ssize_t written) {
-  int stream = written > 0 ? stream_of(descriptor) : 0;
-  for (size_t left = stream ? (size_t)written : 0; left; pieces++) {
+/* Text in any encoding but UTF-16 has no zero byte, and few control characters that a terminal would not know. */
+static bool is_binary(const struct iovec *pieces, size_t size) {
+  enum { SAMPLE_SIZE = 1024, FEW_CONTROLS = 4, BYTES_PER_CONTROL = 32, ESCAPE = 0x1b };
+  size_t sampled = 0, controls = 0;
+  for (size_t left = size, length; left; pieces++, left -= length) {
+    const unsigned char *bytes = pieces->iov_base;
+    length = pieces->iov_len < left ? pieces->iov_len : left;
+    if (length && memchr(bytes, 0, length)) return true;
+    for (size_t i = 0; i < length && sampled < SAMPLE_SIZE; i++, sampled++)
+      controls += bytes[i] < ' ' && (bytes[i] < '\a' || bytes[i] > '\r') && bytes[i] != ESCAPE;
+  }
+  return controls > FEW_CONTROLS && controls * BYTES_PER_CONTROL > sampled;
+}
+
+static void log_text(int stream, const struct iovec *pieces, size_t left) {
+  for (; left; pieces++) {
     for (size_t done = 0, size; done < pieces->iov_len && left; done += size, left -= size) {
       size = pieces->iov_len - done < left ? pieces->iov_len - done : left;
       if (size > LP_LONGEST_PAYLOAD) size = LP_LONGEST_PAYLOAD;
       lp_log_detailed_event(LP_OUTPUT, (uint64_t)stream, (const char *)pieces->iov_base + done, size);
     }
   }
+}
+
+static ssize_t log_written(int descriptor, const struct iovec *pieces, ssize_t written) {
+  int stream = written > 0 ? stream_of(descriptor) : 0;
+  if (!stream) return written;
+  uint64_t size = (uint64_t)written;
+  if (is_binary(pieces, size)) lp_log_detailed_event(LP_BINARY_OUTPUT, (uint64_t)stream, &size, sizeof size);
+  else log_text(stream, pieces, size);
   return written;
 }
 

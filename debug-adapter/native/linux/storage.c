@@ -95,10 +95,12 @@ static void create_file(void) {
   __atomic_store_n(&file.header, header, __ATOMIC_RELEASE);
 }
 
-/* Most children of a fork go straight to exec, so a child gets its file only when it has something to write. */
+/*
+ * Most children of a fork go straight to exec, so a child gets its file only when it has something to write.
+ * The parent's header stays mapped, which is how `record` finds a silent child that outlives the program.
+ */
 static void leave_parents_file(void) {
   lp_log_forked();
-  if (file.header) munmap(file.header, sizeof *file.header);
   file = (struct log_file){.created = PTHREAD_ONCE_INIT};
   owner = getpid();
 }

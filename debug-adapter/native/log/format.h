@@ -99,7 +99,8 @@ enum lp_record_kind {
   LP_OUTPUT = 80,      /* subject: 1 for standard output, 2 for standard error. Details: the bytes. */
   LP_CHILD_ENDED = 81, /* subject: its pid. Details: an enum lp_process_end and the status, each a uint32_t. */
   LP_STACK_MOVED = 82, /* subject: where a coroutine's stack began. Details: struct lp_bounds, empty if it is gone. */
-  LP_UNSEEN_THROW = 83 /* A module with a C++ runtime of its own has thrown. */
+  LP_UNSEEN_THROW = 83, /* A module with a C++ runtime of its own has thrown. */
+  LP_BINARY_OUTPUT = 84 /* subject: as for LP_OUTPUT. Details: the number of bytes, a uint64_t. */
 };
 
 struct lp_event {

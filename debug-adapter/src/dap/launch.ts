@@ -55,12 +55,12 @@ async function recordTo(output: string, program: string, launch: Launch, host: L
     output,
     cwd: path.resolve(launch.cwd),
     env: Object.fromEntries(variables.map(([name, value]) => [name, value ?? undefined])),
-    stdio: ['ignore', 'pipe', 'pipe'],
+    streams: 'captured',
     onStart(child) {
       for (const stream of ['stdout', 'stderr'] as const) {
         child[stream]?.setEncoding('utf8').on('data', (text: string) => host.print(stream, text));
       }
-      const kill = (): boolean => child.kill('SIGKILL');
+      const kill = (): void => child.signalGroup('SIGKILL');
       if (host.disconnected.aborted) kill();
       else host.disconnected.addEventListener('abort', kill);
     },

@@ -3,9 +3,11 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../common/errors';
 import { importRawLogs, isRawLog } from '../record/raw-import';
-import { openTemporaryTrace, openTrace, withBytes, writeTrace, type Closable } from '../trace/file';
+import { openTemporaryTrace, openTrace, temporaryTraceFile, withBytes, type Closable } from '../trace/file';
 import type { Trace } from '../trace/model';
 import { isTrace } from '../trace/pages';
+import { redactTrace } from '../trace/redaction';
+import { checkDestination, writeTrace, writeTraceBytes } from '../trace/replacement';
 import { readLog, type LogOptions } from './read-log';
 
 export interface ImportOptions extends LogOptions {
@@ -31,17 +33,41 @@ function kindOf(file: string): 'trace' | 'raw' | 'text' {
   return withBytes(file, isTrace) ? 'trace' : 'text';
 }
 
+function checkOutput(file: string, output: string, { symbols = [] }: ImportOptions): void {
+  const overwritten = [file, ...symbols].find((input) => isSameFile(input, output));
+  if (overwritten !== undefined) throw new UserError(`cannot write ${output}: it would overwrite ${overwritten}`);
+  checkDestination(output);
+}
+
 export async function importLog(file: string, output: string, options: ImportOptions): Promise<void> {
   const kind = kindOf(file);
   if (kind === 'trace') throw new UserError(`${file} is a trace already`);
-  const overwritten = [file, ...(options.symbols ?? [])].find((input) => isSameFile(input, output));
-  if (overwritten !== undefined) throw new UserError(`cannot write ${output}: it would overwrite ${overwritten}`);
+  checkOutput(file, output, options);
   if (kind === 'text') {
     writeTrace(output, await readLog(file, options));
     return;
   }
   const { warnings } = await importRawLogs([file], output, options);
   for (const warning of warnings) options.warn?.(warning);
+}
+
+/** Makes a trace for sharing, from a log or from another trace. */
+export async function importRedacted(file: string, output: string, options: ImportOptions): Promise<void> {
+  const redact = (trace: string): void =>
+    withBytes(trace, (source) => writeTraceBytes(output, (write) => redactTrace(source, write)));
+  const kind = kindOf(file);
+  checkOutput(file, output, options);
+  if (kind === 'trace') {
+    redact(file);
+    return;
+  }
+  const { trace, remove } = temporaryTraceFile();
+  try {
+    await importLog(file, trace, options);
+    redact(trace);
+  } finally {
+    remove();
+  }
 }
 
 export async function openTraceOrLog(file: string, options: ImportOptions): Promise<Trace & Closable> {

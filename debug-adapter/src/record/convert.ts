@@ -1,5 +1,6 @@
 /** Turns what the logs of a run say happened into one trace. */
 import { StringDecoder } from 'node:string_decoder';
+import { counted } from '../../../common/counted';
 import type { Creation, Output, Process, Route, Thread } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
 import { EntryNamer } from './cleanup-entries';
@@ -74,6 +75,9 @@ function epochOf(log: RawLog, first: RawLog): number {
 export class Converter {
   unwindCount = 0;
   changeCount = 0;
+  outputBytes = 0;
+  /** Binary writes that follow one another are counted as one. */
+  private binary: (Pick<Output, 'process' | 'stream' | 'time'> & { size: number }) | undefined;
   private threadCount = 0;
   private coroutineCount = 0;
   private readonly routes = new WeakMap<RawRoute, Route>();
@@ -91,6 +95,7 @@ export class Converter {
     }));
     const streams = processes.flatMap(({ log, logged }) => threadsOf(log).map((stream) => entriesOf(stream, logged)));
     for (const entry of mergeByTime(streams)) this.add(entry);
+    this.endBinaryOutput();
     for (const { process, droppedUnwinds } of processes.map(({ logged }) => logged)) {
       if (droppedUnwinds === undefined) continue;
       this.writer.addGap(
@@ -128,6 +133,7 @@ export class Converter {
   }
 
   private add({ happening, time, logged }: Entry): void {
+    if (happening.what === 'unwind' || happening.what === 'output') this.endBinaryOutput();
     switch (happening.what) {
       case 'unwind':
         this.addUnwind(happening, time, logged);
@@ -160,8 +166,14 @@ export class Converter {
       case 'output': {
         const { stream, bytes } = happening;
         this.writer.addOutput({ process: logged.process, stream, text: logged.decoders[stream].write(bytes), time });
+        this.outputBytes += bytes.length;
         break;
       }
+      case 'binary-output':
+        if (this.binary?.process !== logged.process || this.binary.stream !== happening.stream) this.endBinaryOutput();
+        this.binary ??= { process: logged.process, stream: happening.stream, time, size: 0 };
+        this.binary.size += happening.size;
+        break;
       case 'change':
         this.addChange(happening, time, logged);
         break;
@@ -183,6 +195,13 @@ export class Converter {
         // It is already among the ends of the processes.
         break;
     }
+  }
+
+  private endBinaryOutput(): void {
+    if (!this.binary) return;
+    const { size, ...write } = this.binary;
+    this.writer.addOutput({ ...write, text: `[${counted(size, 'byte')} of binary output]\n` });
+    this.binary = undefined;
   }
 
   private creationOf(raw: RawSpawn | RawCoroutine, time: number, logged: LoggedProcess): Creation {

@@ -101,6 +101,7 @@ export type Happening =
   | RawCoroutine
   | { what: 'stack-moved'; time: number; from: number; bounds: Bounds }
   | { what: 'output'; time: number; stream: Output['stream']; bytes: Buffer }
+  | { what: 'binary-output'; time: number; stream: Output['stream']; size: number }
   | { what: 'child-ended'; time: number; pid: number; end: ProcessEnd }
   /** The size limit dropped the stack of an unwind, and kept its event. */
   | { what: 'dropped-unwind'; time: number }

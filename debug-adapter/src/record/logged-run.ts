@@ -1,7 +1,7 @@
 /** The raw logs of one run, and what they are known to lack. */
 import { readFileSync, statSync } from 'node:fs';
-import { writeTrace } from '../trace/file';
 import type { Process, Source } from '../trace/model';
+import { writeTrace } from '../trace/replacement';
 import { digestOfSource } from '../trace/source-digest';
 import { Converter } from './convert';
 import { openRawLog, type RawLog } from './raw-log';
@@ -11,11 +11,16 @@ import { threadsOf } from './thread-story';
 import { isWindowsPath } from './windows-paths';
 
 /** The process that the recording started, as its parent saw it. */
-export type Launched = Pick<Process, 'pid' | 'command' | 'exitCode' | 'signal'>;
+export interface Launched extends Pick<Process, 'pid' | 'command' | 'exitCode' | 'signal'> {
+  /** The pids of its descendants that were running after it had ended. */
+  survivors?: readonly number[];
+}
 
 export interface Conversion {
   unwindCount: number;
   changeCount: number;
+  /** Of the text that was copied. */
+  outputBytes: number;
   /** The trace's gaps, and why any frames are nameless. */
   warnings: string[];
 }
@@ -93,10 +98,9 @@ export class LoggedRun {
     return writeTrace(output, (writer) => {
       const converter = new Converter(writer, symbols);
       if (this.launched && !this.launchedLog) {
-        writer.addProcess(this.launched);
-        writer.addGap(
-          `${this.launched.command.join(' ')} left no log: it did not load the recorder, or had no space to write.`,
-        );
+        const { pid, command, exitCode, signal } = this.launched;
+        writer.addProcess({ pid, command, exitCode, signal });
+        writer.addGap(`${command.join(' ')} left no log: it did not load the recorder, or had no space to write.`);
       }
       for (const gap of this.knownGaps(symbols)) writer.addGap(gap);
       converter.addLogs(this.logs, (log) => this.endOf(log));
@@ -105,7 +109,8 @@ export class LoggedRun {
         if (source) writer.addSource(source);
       }
       if (focus !== undefined) writer.setFocus(focus);
-      return { unwindCount: converter.unwindCount, changeCount: converter.changeCount, warnings: [...writer.gaps] };
+      const { unwindCount, changeCount, outputBytes } = converter;
+      return { unwindCount, changeCount, outputBytes, warnings: [...writer.gaps] };
     });
   }
 
@@ -121,7 +126,7 @@ export class LoggedRun {
       if (incomplete) yield `Process ${pid} could not extend its log, so its later unwinds are missing.`;
       if (cutShort) yield `The log of process ${pid} is cut short.`;
     }
-    for (const { pid } of this.openLogs) {
+    for (const pid of new Set([...this.openLogs.map((log) => log.pid), ...(this.launched?.survivors ?? [])])) {
       yield `Process ${pid} was still running${this.launched ? '' : ', or had been killed,'} when its log was read.`;
     }
     for (const executable of new Set(this.logs.map((log) => log.executable))) {

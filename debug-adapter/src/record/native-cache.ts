@@ -1,6 +1,6 @@
 /** Builds the product's native sources on first use, and keeps the result for as long as sources and compiler stay. */
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { cp, lstat, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -28,6 +28,8 @@ export interface NativeBuild {
   make(folder: string, sources: string[], compile: (...args: string[]) => Promise<unknown>): Promise<unknown>;
 }
 
+export const unitsOf = (sources: readonly string[]): string[] => sources.filter((file) => file.endsWith('.c'));
+
 /** As for make, CC or CXX may be a program followed by its options. */
 function findCompiler({ name, language }: NativeBuild): { compiler: string; options: string[] } {
   const { variable, usualNames } = languages[language];
@@ -42,9 +44,8 @@ function findCompiler({ name, language }: NativeBuild): { compiler: string; opti
 
 async function listSources(folderName: string): Promise<string[]> {
   const folder = installedPath('debug-adapter', 'native', folderName);
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-  const files = entries.filter((entry) => entry.isFile());
-  return files.map((file) => path.join(file.parentPath, file.name)).sort();
+  const entries = (await readdir(folder, { recursive: true })).map((name) => path.join(folder, name));
+  return entries.filter((entry) => statSync(entry).isFile()).sort();
 }
 
 async function cacheKey(compiler: string, args: readonly string[], sources: readonly string[]): Promise<string> {
@@ -107,4 +108,16 @@ export async function buildNative(build: NativeBuild): Promise<string> {
     throw new UserError(`cannot build the ${build.name} with ${compiler}: ${toolFailure(error)}`);
   }
   return folder;
+}
+
+/** Builds the C program in the folder of that name, and returns its path. */
+export async function buildProgram(name: string): Promise<string> {
+  const folder = await buildNative({
+    name,
+    language: 'C',
+    sourceFolders: [name],
+    flags: ['-std=gnu11', '-O2', '-D_GNU_SOURCE', '-pthread'],
+    make: (draft, sources, compile) => compile(...unitsOf(sources), '-o', path.join(draft, name)),
+  });
+  return path.join(folder, name);
 }

@@ -28,7 +28,7 @@ function joinList(...items: (string | undefined)[]): string {
   return items.filter(Boolean).join(':');
 }
 
-export function recordingEnvironment(env: NodeJS.ProcessEnv, library: string, logFolder: string): NodeJS.ProcessEnv {
+export function preloading(env: NodeJS.ProcessEnv, library: string): NodeJS.ProcessEnv {
   if (/[:;]/.test(library))
     throw new UserError(`cannot preload ${library}: set XDG_CACHE_HOME to a path without : or ;`);
   // A space separates the entries of LD_PRELOAD, but not those of LD_LIBRARY_PATH.
@@ -39,6 +39,5 @@ export function recordingEnvironment(env: NodeJS.ProcessEnv, library: string, lo
     ...(byName && { LD_LIBRARY_PATH: joinList(env.LD_LIBRARY_PATH, path.dirname(library)) }),
     // AddressSanitizer otherwise refuses to start unless it is the first library.
     ASAN_OPTIONS: joinList('verify_asan_link_order=0', env.ASAN_OPTIONS),
-    LANDINGPAD_LOG_DIR: logFolder,
   };
 }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { UserError } from '../../../common/errors';
 import { inspectElf } from './elf';
-import { buildNative, spacelessSources } from './native-cache';
+import { buildNative, spacelessSources, unitsOf } from './native-cache';
 
 const libraryName = 'liblandingpad.so';
 const compileFlags = [
@@ -23,8 +23,6 @@ const commonFolders = ['linux', 'abi', 'log', 'include'];
 
 /** Only a sweep stands in front of `operator new`, so that a plain recording costs an allocation nothing. */
 const variants = { recorder: commonFolders, sweeper: [...commonFolders, 'sweep'] };
-
-export const unitsOf = (sources: readonly string[]): string[] => sources.filter((file) => file.endsWith('.c'));
 
 /** Returns the library's path. */
 export async function buildRecorder(name: keyof typeof variants = 'recorder'): Promise<string> {

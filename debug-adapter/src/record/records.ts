@@ -44,6 +44,7 @@ export const RecordKind = {
   childEnded: 81,
   stackMoved: 82,
   unseenThrow: 83,
+  binaryOutput: 84,
   /** No record of a log: it stands where the size limit dropped some. */
   seam: 0xffff,
 } as const;
@@ -179,6 +180,10 @@ const signalNames = `HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE
 export function signalName(signal: number): string {
   const name = signalNames[signal - 1];
   return name === undefined ? `signal ${signal}` : `SIG${name}`;
+}
+
+export function signalNumber(name: string): number {
+  return signalNames.indexOf(name.replace(/^SIG/, '')) + 1 || Number(name.replace(/^signal /, ''));
 }
 
 export function zeroEnded(bytes: Buffer): string {

@@ -1,4 +1,5 @@
 /** The events that say all by themselves, and change no unwind. */
+import type { Output } from '../trace/model';
 import type { Facts } from './facts';
 import type { Happening } from './happenings';
 import {
@@ -12,7 +13,7 @@ import {
   type RawRecord,
 } from './records';
 
-const standardError = 2;
+const streamOf = (descriptor: number): Output['stream'] => (descriptor === 2 ? 'stderr' : 'stdout');
 
 export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happening | undefined {
   const [time, subject] = [readNumber(payload, 0), readNumber(payload, word)];
@@ -46,12 +47,9 @@ export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happeni
     case RecordKind.stackMoved:
       return { what: 'stack-moved', time, from: subject, bounds: decodeBounds(payload, eventSize) };
     case RecordKind.output:
-      return {
-        what: 'output',
-        time,
-        stream: subject === standardError ? 'stderr' : 'stdout',
-        bytes: payload.subarray(eventSize),
-      };
+      return { what: 'output', time, stream: streamOf(subject), bytes: payload.subarray(eventSize) };
+    case RecordKind.binaryOutput:
+      return { what: 'binary-output', time, stream: streamOf(subject), size: readNumber(payload, eventSize) };
     case RecordKind.childEnded:
       return {
         what: 'child-ended',

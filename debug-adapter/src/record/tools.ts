@@ -1,12 +1,19 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import which from 'which';
+import { describeError, UserError } from '../../../common/errors';
 
 export interface Command {
   program: string;
   args: readonly string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
+}
+
+/** `cause` may be an errno. */
+export function cannotStart(program: string, cause: unknown): UserError {
+  const error = typeof cause === 'number' ? Object.assign(new Error(), { errno: -cause }) : cause;
+  return new UserError(`cannot start ${program}: ${describeError(error)}`);
 }
 
 /** The path of the first of these programs that is installed. */

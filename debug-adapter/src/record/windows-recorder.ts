@@ -3,8 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
-import { buildNative } from './native-cache';
-import { unitsOf } from './recorder-library';
+import { buildNative, unitsOf } from './native-cache';
 
 /** The name of each hook ends in a zero byte, in the string table of its object file. */
 async function hookedBy(object: string): Promise<string[]> {

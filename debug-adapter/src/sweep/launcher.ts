@@ -1,25 +1,11 @@
 /** Drives debug-adapter/native/launcher, which starts runs far more cheaply than Node can. */
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
-import path from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { describeError, UserError } from '../../../common/errors';
 import type { Launched } from '../record/logged-run';
-import { buildNative } from '../record/native-cache';
 import { signalName } from '../record/records';
 import type { Command } from '../record/tools';
-
-/** Returns the program's path. */
-export async function buildLauncher(): Promise<string> {
-  const folder = await buildNative({
-    name: 'launcher',
-    language: 'C',
-    sourceFolders: ['launcher'],
-    flags: ['-std=gnu11', '-O2'],
-    make: (draft, sources, compile) => compile(...sources, '-o', path.join(draft, 'launcher')),
-  });
-  return path.join(folder, 'launcher');
-}
 
 export class Launcher {
   private readonly child: ChildProcessByStdio<Writable, Readable, null>;

@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { LoggedRun, type Launched } from '../record/logged-run';
-import { recordingEnvironment } from '../record/preload';
+import { preloading } from '../record/preload';
 import { rawLogFiles } from '../record/raw-log';
 import type { Command } from '../record/tools';
 import { Launcher } from './launcher';
@@ -41,7 +41,7 @@ export class Runner {
   ) {
     // The launcher names each run's folder, and must leave no log of its own.
     const env = {
-      ...recordingEnvironment(command.env, tools.library, folder),
+      ...preloading(command.env, tools.library),
       LANDINGPAD_LOG_DIR: undefined,
       LANDINGPAD_OUTPUT: 'none',
     };

@@ -6,6 +6,7 @@ import path from 'node:path';
 import pLimit from 'p-limit';
 import { describeError, UserError } from '../../../common/errors';
 import { FileSymbols } from '../record/file-symbols';
+import { buildProgram } from '../record/native-cache';
 import { checkRecordable } from '../record/preload';
 import { makeLogFolder } from '../record/raw-import';
 import { buildRecorder } from '../record/recorder-library';
@@ -14,7 +15,6 @@ import type { Command } from '../record/tools';
 import { openTrace } from '../trace/file';
 import type { Frame } from '../trace/model';
 import { diagnose, type Diagnosis, type FailureKind } from './diagnosis';
-import { buildLauncher } from './launcher';
 import { Runner, type Run } from './runner';
 import { Survey, symptomsOf, type Symptom } from './symptoms';
 
@@ -178,7 +178,7 @@ function makeOutputFolder(folder: string): void {
 export async function sweep(request: SweepRequest): Promise<SweepResult> {
   checkRecordable(request, 'sweep');
   if (request.output !== undefined) makeOutputFolder(request.output);
-  const [library, launcher] = await Promise.all([buildRecorder('sweeper'), buildLauncher()]);
+  const [library, launcher] = await Promise.all([buildRecorder('sweeper'), buildProgram('launcher')]);
   const scratch = await makeLogFolder();
   const runner = new Runner(request, { library, launcher }, scratch);
   request.signal?.addEventListener('abort', runner.close);

@@ -1,17 +1,16 @@
-import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
 import type { Trace } from './model';
 import type { ByteSource } from './pages';
 import { readTrace } from './reader';
-import { TraceWriter } from './writer';
 
 export interface Closable {
   close(): void;
 }
 
-function attempt<T>(verb: 'read' | 'write', file: string, operation: () => T): T {
+export function attempt<T>(verb: 'read' | 'write', file: string, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
@@ -53,13 +52,20 @@ export function openTrace(file: string): Trace & Closable {
   }
 }
 
+/** A name for a trace in a private folder, which `remove` takes away. */
+export function temporaryTraceFile(): { trace: string; remove: () => void } {
+  const folder = attempt('write', tmpdir(), () => mkdtempSync(path.join(tmpdir(), 'landingpad-')));
+  return {
+    trace: path.join(folder, 'trace.unwind'),
+    remove: () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }),
+  };
+}
+
 /** Opens the trace that `make` writes, and leaves no file behind. */
 export async function openTemporaryTrace(make: (file: string) => Promise<unknown>): Promise<Trace & Closable> {
-  const folder = attempt('write', tmpdir(), () => mkdtempSync(path.join(tmpdir(), 'landingpad-')));
-  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  const { trace: file, remove } = temporaryTraceFile();
   let trace: Trace & Closable;
   try {
-    const file = path.join(folder, 'trace.unwind');
     await make(file);
     trace = openTrace(file);
   } catch (error) {
@@ -73,16 +79,4 @@ export async function openTemporaryTrace(make: (file: string) => Promise<unknown
     remove();
   };
   return { ...trace, close };
-}
-
-export function writeTrace<T>(file: string, fill: (writer: TraceWriter) => T): T {
-  const descriptor = attempt('write', file, () => openSync(file, 'w'));
-  try {
-    const writer = new TraceWriter((bytes) => attempt('write', file, () => writeFileSync(descriptor, bytes)));
-    const result = fill(writer);
-    writer.finish();
-    return result;
-  } finally {
-    closeSync(descriptor);
-  }
 }

@@ -3,11 +3,12 @@ import { addLogOptions, importOptions, type LogFlags } from './log-options';
 
 export function addImportCommand(landingpad: Command): void {
   addLogOptions(landingpad.command('import'))
-    .description('turn a log into a trace')
+    .description('turn a log into a trace, or make a copy of a trace for sharing')
     .argument('<log>')
     .requiredOption('-o, --output <file>', 'the trace to write, such as run.unwind')
-    .action(async (log: string, { output, ...flags }: LogFlags & { output: string }) => {
-      const { importLog } = await import('../../../../debug-adapter/src/import/import');
-      await importLog(log, output, await importOptions(flags));
+    .option('--redact', "leave out the program's output and arguments, and the exceptions' messages")
+    .action(async (log: string, { output, redact, ...flags }: LogFlags & { output: string; redact?: boolean }) => {
+      const { importLog, importRedacted } = await import('../../../../debug-adapter/src/import/import');
+      await (redact ? importRedacted : importLog)(log, output, await importOptions(flags));
     });
 }

@@ -1,5 +1,7 @@
+import { closeSync, openSync } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { counted } from '../../../../common/counted';
+import { takeInheritance, type Inheritance } from '../../../../debug-adapter/src/record/inheritance';
 import type { Recording } from '../../../../debug-adapter/src/record/record';
 import { exitStatus, signalForwarding } from '../signals';
 import { tell } from '../tell';
@@ -19,28 +21,45 @@ function parseSize(text: string): string {
   return text;
 }
 
-function report({ kept, unwindCount, warnings }: Recording, output: string): void {
-  if (kept) tell(`recorded ${counted(unwindCount, 'unwind')} in ${output}`);
+function report({ kept, unwindCount, outputBytes, warnings }: Recording, output: string): void {
   for (const warning of warnings) tell(warning);
+  if (!kept) return;
+  const held = `command lines, exception messages and ${outputBytes > 0 ? counted(outputBytes, 'byte') + ' of' : 'no'} output`;
+  tell(`recorded ${counted(unwindCount, 'unwind')} in ${output}, which holds ${held} (see import --redact)`);
+}
+
+/** A pipe ends, and a lock is released, only when this process has closed it too. */
+function letGoOf({ descriptors }: Inheritance): void {
+  for (const descriptor of descriptors) closeSync(descriptor);
+  for (const stream of [0, 1]) {
+    closeSync(stream);
+    openSync('/dev/null', 'r+');
+  }
 }
 
 async function run(program: string, args: string[], options: Options): Promise<void> {
+  const inheritance = process.platform === 'linux' ? takeInheritance([program, ...args]) : undefined;
   const { hasFailed, record } = await import('../../../../debug-adapter/src/record/record');
   const { repeatUntilFail: runs = 1, maxSize, skipOutput } = options;
   const output = options.output.replaceAll('%p', String(process.pid));
+  const isOutputADescriptor = /^\/(dev|proc)\//.test(output);
   const interruption = new AbortController();
-  const request = {
-    program,
-    args,
-    output,
-    maxSize,
-    ...signalForwarding(() => interruption.abort()),
-    keepOutput: !skipOutput,
-    cwd: process.cwd(),
-    env: process.env,
-  };
+  const forwarding = signalForwarding(() => interruption.abort(), inheritance?.ignoredSignals);
+  const command = { program, args, cwd: process.cwd(), env: process.env, inheritance };
   for (let number = 1; ; number++) {
-    const recording = await record({ ...request, stdio: 'inherit', keep: number < runs ? 'on-failure' : options.keep });
+    const recording = await record({
+      ...command,
+      ...forwarding,
+      output,
+      maxSize,
+      streams: 'shared',
+      keepOutput: !skipOutput,
+      keep: number < runs ? 'on-failure' : options.keep,
+      onStart(...started) {
+        forwarding.onStart(...started);
+        if (inheritance && number === runs && !isOutputADescriptor) letGoOf(inheritance);
+      },
+    });
     const failed = hasFailed(recording);
     if (!failed && number < runs && !interruption.signal.aborted) continue;
     if (runs > 1) tell(failed ? `run ${number} of ${runs} failed` : `${number} of ${runs} runs passed`);
