@@ -5,6 +5,7 @@ set -euo pipefail
 debian_packages=(
   g++ binutils bsdutils
   clang libclang-rt-dev llvm libc++-dev libc++abi-dev cmake
+  libjemalloc2 libtcmalloc-minimal4 nlohmann-json3-dev libboost-dev
   gdb g++-mingw-w64-x86-64-win32 wine64
   chromium fonts-dejavu-core
 )
@@ -41,3 +42,6 @@ from_conda_forge() {
 # The editor tests find things by the class names of VS Code's page, which hold for one version only.
 from_conda_forge code-server 4.114
 from_conda_forge nvim 0.12
+
+# The Node of the oldest VS Code that package.json allows.
+from_conda_forge nodejs 20.9

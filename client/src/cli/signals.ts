@@ -30,7 +30,7 @@ export function exitStatus({ exitCode, signal = '' }: ProcessEnd): number {
 export function signalForwarding(
   onInterruption: () => void,
   ignored = 0n,
-): Required<Pick<RecordRequest, 'beforeStart' | 'onStart' | 'onStop'>> {
+): Required<Pick<RecordRequest, 'beforeStart' | 'onStart' | 'onSuspension'>> {
   const wanted = process.platform === 'linux' ? [...interruptions, ...otherSignals] : interruptions;
   // Windows has only some of them.
   const signals = wanted.filter((name) => name in constants.signals);
@@ -61,7 +61,7 @@ export function signalForwarding(
       });
     },
     // A shell takes back the terminal once its own child has stopped, which must not be before the program has.
-    onStop(signal) {
+    onSuspension(signal) {
       if (signal !== 'SIGTSTP' && !isSuspending) return;
       isSuspending = false;
       process.off('SIGTSTP', forward);

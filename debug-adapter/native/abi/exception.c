@@ -31,13 +31,6 @@ struct many_bases_type {
 
 enum { BASE_IS_VIRTUAL = 1, BASE_IS_PUBLIC = 2, BASE_OFFSET_SHIFT = 8 };
 
-struct std_exception {
-  const struct {
-    void *complete_destructor, *deleting_destructor;
-    const char *(*what)(const struct std_exception *);
-  } * vtable;
-};
-
 bool lp_is_cxx_exception(const struct _Unwind_Exception *exception) {
   /* Four bytes name the vendor, three the language, and the last marks a rethrown std::exception_ptr. */
   return (exception->exception_class >> 8 & 0xffffff) == ('C' << 16 | '+' << 8 | '+');
@@ -67,22 +60,33 @@ static const char *base_object(const char *object, const struct base *base) {
   return object + *(const ptrdiff_t *)(vtable + offset);
 }
 
-static const struct std_exception *as_std_exception(const struct type_info *type, const void *object) {
+const struct std_exception *lp_as_std_exception(const struct type_info *type, const void *object) {
   if (strcmp(type->name, "St9exception") == 0) return object;
   if (is_described_by(type, "N10__cxxabiv120__si_class_type_infoE"))
-    return as_std_exception(((const struct single_base_type *)type)->base, object);
+    return lp_as_std_exception(((const struct single_base_type *)type)->base, object);
   if (!is_described_by(type, "N10__cxxabiv121__vmi_class_type_infoE")) return NULL;
 
   const struct many_bases_type *derived = (const struct many_bases_type *)type;
   for (const struct base *base = derived->bases; base < derived->bases + derived->base_count; base++) {
     if (!(base->offset_and_flags & BASE_IS_PUBLIC)) continue;
-    const struct std_exception *found = as_std_exception(base->type, base_object(object, base));
+    const struct std_exception *found = lp_as_std_exception(base->type, base_object(object, base));
     if (found) return found;
   }
   return NULL;
 }
 
-const char *lp_exception_message(const struct type_info *type, const void *object) {
-  const struct std_exception *exception = as_std_exception(type, object);
-  return exception ? exception->vtable->what(exception) : NULL;
+#ifdef _WIN32
+#define IF_LINKED
+#else
+#define IF_LINKED __attribute__((weak))
+#endif
+
+extern IF_LINKED lp_what exception_what __asm__("_ZNKSt9exception4whatEv");
+extern IF_LINKED lp_what runtime_error_what __asm__("_ZNKSt13runtime_error4whatEv");
+extern IF_LINKED lp_what logic_error_what __asm__("_ZNKSt11logic_error4whatEv");
+extern IF_LINKED lp_what bad_alloc_what __asm__("_ZNKSt9bad_alloc4whatEv");
+
+bool lp_has_standard_what(const struct std_exception *exception) {
+  lp_what *what = exception->vtable->what;
+  return what == runtime_error_what || what == logic_error_what || what == bad_alloc_what || what == exception_what;
 }

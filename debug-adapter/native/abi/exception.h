@@ -14,6 +14,16 @@ struct type_info {
   const char *name;
 };
 
+struct std_exception;
+typedef const char *lp_what(const struct std_exception *exception);
+
+struct std_exception {
+  const struct {
+    void *complete_destructor, *deleting_destructor;
+    lp_what *what;
+  } * vtable;
+};
+
 /* False for a thread's cancellation and for the exceptions of other languages. */
 bool lp_is_cxx_exception(const struct _Unwind_Exception *exception);
 
@@ -24,7 +34,10 @@ const struct type_info *lp_exception_type(const void *object);
 
 const char *lp_mangled_name(const struct type_info *type);
 
-/* Calls what(). NULL if the type has no public std::exception base. */
-const char *lp_exception_message(const struct type_info *type, const void *object);
+/* NULL if the type has no public std::exception base. */
+const struct std_exception *lp_as_std_exception(const struct type_info *type, const void *object);
+
+/* Whether its what() is one of the standard library's own, which only return a pointer. */
+bool lp_has_standard_what(const struct std_exception *exception);
 
 #endif

@@ -7,6 +7,7 @@ enum { TABLE_BITS = 14, PROBES = 32 };
 static struct life {
   void *object; /* NULL in a free entry. */
   lp_destructor destructor;
+  lp_destructor last_look;
   uint64_t pin;
   uint64_t tenants; /* How many objects have had this entry. A count for all entries would make threads contend. */
 } lives[1 << TABLE_BITS];
@@ -29,10 +30,16 @@ uint64_t lp_birth_of(const void *object) {
   return life ? life->tenants << TABLE_BITS | (uint64_t)(life - lives) : 0;
 }
 
+void lp_look_before_destruction(const void *object, lp_destructor look) {
+  struct life *life = life_of(object);
+  if (life) life->last_look = look;
+}
+
 /* It ends in a tail call, so it is on no stack that the destructor logs. */
 static void destroy(void *object) {
   struct life *life = life_of(object);
   lp_destructor destructor = life->destructor;
+  if (life->last_look) life->last_look(object);
   lp_log_unpin(life->pin);
   __atomic_store_n(&life->object, NULL, __ATOMIC_RELEASE);
   if (destructor) destructor(object);
@@ -44,6 +51,7 @@ lp_destructor lp_pin_while_alive(void *object, lp_destructor destructor) {
     void *none = NULL;
     if (!__atomic_compare_exchange_n(&life->object, &none, object, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) continue;
     life->destructor = destructor;
+    life->last_look = NULL;
     life->tenants++;
     life->pin = lp_log_pin();
     return destroy;

@@ -8,6 +8,9 @@ typedef void (*lp_destructor)(void *object);
 /* Keeps the throw that is logged next until its exception is destroyed. Returns the destructor to throw it with. */
 lp_destructor lp_pin_while_alive(void *object, lp_destructor destructor);
 
+/* Has `look` called just before a pinned object is destroyed. */
+void lp_look_before_destruction(const void *object, lp_destructor look);
+
 /* A number that no other object at that address has had. 0 for one that is not pinned. */
 uint64_t lp_birth_of(const void *object);
 

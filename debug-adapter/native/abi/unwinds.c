@@ -22,15 +22,30 @@ void lp_log_if_listening(enum lp_record_kind kind, uint64_t subject) {
   if (lp_is_listening()) lp_log_event(kind, subject);
 }
 
+const char *lp_call_what(const struct std_exception *exception) {
+  LP_OWN(muted) = true;
+  const char *message = exception->vtable->what(exception);
+  LP_OWN(muted) = false;
+  return message;
+}
+
+static void log_message(const struct type_info *type, const void *object) {
+  const struct std_exception *exception = lp_as_std_exception(type, object);
+  if (!exception) return;
+  if (lp_has_standard_what(exception)) {
+    const char *message = exception->vtable->what(exception);
+    lp_log_fact(LP_MESSAGE, message, strnlen(message, LP_LONGEST_PAYLOAD));
+  } else {
+    lp_log_overridden_message(exception, object);
+  }
+}
+
 void lp_log_throw(enum lp_record_kind kind, const struct type_info *type, const void *object, const void *caller) {
   if (!lp_is_listening()) return;
   int saved_errno = errno;
-  LP_OWN(muted) = true;
-  const char *message = object ? lp_exception_message(type, object) : NULL;
-  LP_OWN(muted) = false;
   lp_log_stack(caller);
   if (object) lp_log_fact(LP_TYPE, lp_mangled_name(type), strnlen(lp_mangled_name(type), LP_LONGEST_PAYLOAD));
-  if (message) lp_log_fact(LP_MESSAGE, message, strnlen(message, LP_LONGEST_PAYLOAD));
+  if (object) log_message(type, object);
   uint32_t handlers = lp_open_handlers();
   struct lp_throw details = {object ? lp_birth_of(object) : 0, handlers ? *catch_number_at(handlers - 1) : 0};
   lp_log_detailed_event(kind, (uintptr_t)object, &details, sizeof details);

@@ -9,7 +9,10 @@
 #define LP_STD_TERMINATE "_ZSt9terminatev"
 #define LP_LIBSTDCXX_RETHROW_EXCEPTION "_ZSt17rethrow_exceptionNSt15__exception_ptr13exception_ptrE"
 
-/* False while the recorder calls what(): anything thrown in there is not part of the program's own run. */
+/* Anything that is thrown inside is not part of the program's own run. */
+const char *lp_call_what(const struct std_exception *exception);
+
+/* False during that call. */
 bool lp_is_listening(void);
 void lp_log_if_listening(enum lp_record_kind kind, uint64_t subject);
 
@@ -28,7 +31,10 @@ lp_destructor lp_log_creation(void *object, lp_destructor destructor);
 /* A personality's answer in the log's terms. `pad` is where it sends control or, in a search, its catch clauses. */
 struct lp_visit lp_describe_visit(_Unwind_Action actions, _Unwind_Reason_Code answer, uint64_t address, uint64_t pad);
 
-/* Each system defines these two. */
+/* Each system defines these three. */
+
+/* Logs the message of an exception that is being thrown, now or later. It must not call what() here. */
+void lp_log_overridden_message(const struct std_exception *exception, const void *object);
 
 /* Whether the process is recorded. A library's constructor may throw before the recorder's own has run. */
 bool lp_start_recording(void);

@@ -1,18 +1,27 @@
 /*
- * launcher LOG_FOLDER PROGRAM [ARG...]
+ * launcher LOG_FOLDER protect|allow [LAYER...] -- PROGRAM [ARG...]
  *
  * Starts a sweep's runs, one at a time. Node would copy its whole address space for each, which costs more than a
- * small program's run. Each request is a line: the log's subfolder, the allocation to fail, and 1 for a probe.
- * The answer is "refused ERRNO", or "started PID" and then "exited STATUS" or "signalled NUMBER".
+ * small program's run. It first prints "protection ISOLATION GUARDED": see isolation.h and guard.h, whose lines may
+ * come at any time after that.
+ *
+ * Each request is a line: the log's subfolder, the allocation to fail, and 1 for a probe. The answer is
+ * "refused ERRNO", or "started PID" and then "exited STATUS" or "signalled NUMBER".
  */
+#include "guard.h"
+#include "isolation.h"
+
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+static int nothing;
 
 /* The run leads a session of its own, so that its children can be ended with it. */
 static int start(pid_t *pid, char **command) {
@@ -21,8 +30,8 @@ static int start(pid_t *pid, char **command) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDWR, 0);
-  posix_spawn_file_actions_adddup2(&streams, STDIN_FILENO, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&streams, nothing, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&streams, nothing, STDOUT_FILENO);
   int error = posix_spawnp(pid, command[0], &streams, &attributes, command, environ);
   posix_spawn_file_actions_destroy(&streams);
   posix_spawnattr_destroy(&attributes);
@@ -30,6 +39,7 @@ static int start(pid_t *pid, char **command) {
 }
 
 static void run(char **command) {
+  renew_overlays();
   pid_t pid;
   int error = start(&pid, command), status = 0;
   if (error) {
@@ -43,9 +53,22 @@ static void run(char **command) {
   else printf("signalled %d\n", WTERMSIG(status));
 }
 
+static void protect_files(const char *log_folder, char **layers) {
+  enum isolation isolation = isolate(log_folder, layers);
+  bool is_guarded = guard_files(log_folder, isolation == NOT_ISOLATED);
+  printf("protection %d %d\n", isolation, is_guarded);
+}
+
 int main(int argc, char **argv) {
-  if (argc < 3) return EXIT_FAILURE;
+  int separator = 3;
+  while (separator < argc && strcmp(argv[separator], "--") != 0) separator++;
+  if (separator + 1 >= argc) return EXIT_FAILURE;
+  argv[separator] = NULL;
   setvbuf(stdout, NULL, _IOLBF, 0);
+  nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  if (strcmp(argv[2], "allow") == 0) printf("protection %d %d\n", NOT_ISOLATED, false);
+  else protect_files(argv[1], argv + 3);
+
   char subfolder[32], allocation[32], folder[PATH_MAX];
   for (int probe; scanf("%31s %31s %d", subfolder, allocation, &probe) == 3;) {
     snprintf(folder, sizeof folder, "%s/%s", argv[1], subfolder);
@@ -53,7 +76,7 @@ int main(int argc, char **argv) {
     setenv("LANDINGPAD_FAIL_ALLOCATION", allocation, 1);
     if (probe) setenv("LANDINGPAD_PROBE", "1", 1);
     else unsetenv("LANDINGPAD_PROBE");
-    run(argv + 2);
+    run(argv + separator + 1);
   }
   return EXIT_SUCCESS;
 }

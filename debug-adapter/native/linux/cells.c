@@ -20,16 +20,26 @@ static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t configured = PTHREAD_ONCE_INIT;
 static uint64_t allocation_count, failing_allocation;
 static bool probe;
+static uint16_t generation;
 
 static void lock(void) { pthread_mutex_lock(&table_lock); }
 
 static void unlock(void) { pthread_mutex_unlock(&table_lock); }
 
+static void begin_generation(void) {
+  generation++;
+  unlock();
+}
+
+bool lp_is_parents(const struct lp_cell *cell) { return cell->generation != generation; }
+
+void lp_adopt(struct lp_cell *cell) { cell->generation = generation; }
+
 static void configure(void) {
   const char *number = secure_getenv("LANDINGPAD_FAIL_ALLOCATION");
   failing_allocation = number ? strtoull(number, NULL, 10) : 0;
   probe = secure_getenv("LANDINGPAD_PROBE");
-  pthread_atfork(lock, unlock, unlock);
+  pthread_atfork(lock, unlock, begin_generation);
 }
 
 bool lp_is_probe(void) {
@@ -38,6 +48,10 @@ bool lp_is_probe(void) {
 }
 
 uint64_t lp_allocation_count(void) { return __atomic_load_n(&allocation_count, __ATOMIC_ACQUIRE); }
+
+void lp_log_allocation_count(void) {
+  if (probe && !failing_allocation) lp_log_event(LP_ALLOCATION_COUNT, lp_allocation_count());
+}
 
 bool lp_watches_heap(void) {
   uint64_t count = lp_allocation_count();
@@ -80,6 +94,7 @@ static void insert(struct lp_cell cell) {
     struct lp_cell *slot = slot_for(cell.address);
     if (!slot->address) table.count++;
     *slot = cell;
+    lp_adopt(slot);
   }
   unlock();
 }

@@ -17,6 +17,7 @@ struct lp_cell {
   const int *handle; /* Where a handle was stored as it was opened. */
   uint8_t grip, grip_at_failure, fate;
   bool orphaned;
+  uint16_t generation; /* Of the process that made it or lost it: each fork's child counts one more. */
 };
 
 /* As in struct lp_observer. */
@@ -27,6 +28,10 @@ void lp_freed(const void *cell);
 void lp_orphaned(const void *cell);
 void lp_opened(const int *handle);
 void lp_closed(int handle);
+
+/* Whether it was inherited through a fork, and has not been adopted since. */
+bool lp_is_parents(const struct lp_cell *cell);
+void lp_adopt(struct lp_cell *cell);
 
 /* All zero if there is no such cell. */
 struct lp_cell lp_describe_cell(const void *address);
@@ -39,6 +44,9 @@ bool lp_watches_heap(void);
 
 /* How many allocations have begun. */
 uint64_t lp_allocation_count(void);
+
+/* Logs that, in the first run of a sweep. */
+void lp_log_allocation_count(void);
 
 /* Calls `visit` with all cells in order of address. No other thread allocates or frees meanwhile. */
 void lp_with_cells(void (*visit)(struct lp_cell **cells, size_t count, const void *context), const void *context);

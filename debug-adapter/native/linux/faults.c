@@ -8,9 +8,10 @@
 #include "recorder.h"
 #include "runtime.h"
 #include "spare-stack.h"
+#include "stack-switch.h"
 #include "stack.h"
 
-enum { LONGEST_GUARD = 1 << 20, SIGNAL_FRAME_SIZE = 2048 };
+enum { LONGEST_GUARD = 1 << 20 };
 
 static const int watched[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 static struct sigaction programs_actions[NSIG];
@@ -33,30 +34,45 @@ static struct sigaction standing_in_for(struct sigaction action) {
   return action;
 }
 
+/* The C library adds to an action and the kernel takes from it, and the program must read back what they made of it. */
+static struct sigaction as_asked(struct sigaction action, const struct sigaction *asked) {
+  const int changed = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_RESETHAND | SA_NODEFER);
+  action.sa_handler = asked->sa_handler;
+  action.sa_flags = (action.sa_flags & ~changed) | (asked->sa_flags & changed);
+  return action;
+}
+
 SIGNAL_SAFE_HOOK(int, sigaction, (int number, const struct sigaction *wanted, struct sigaction *old)) {
   bool replaces = wanted && is_ours(number);
   struct sigaction asked = replaces ? *wanted : (struct sigaction){0}, given = standing_in_for(asked);
   int result = real_sigaction()(number, replaces ? &given : wanted, old);
   if (result != 0) return result;
   if (old && old->sa_sigaction == on_fault) *old = programs_actions[number];
-  if (replaces) programs_actions[number] = asked;
+  if (replaces && real_sigaction()(number, NULL, &given) == 0) programs_actions[number] = as_asked(given, &asked);
   return result;
 }
 
-static sighandler_t set_handler(int number, sighandler_t handler, int flags) {
-  struct sigaction wanted = {.sa_handler = handler, .sa_flags = flags}, old;
-  return hook_sigaction(number, &wanted, &old) == 0 ? old.sa_handler : SIG_ERR;
+/* These reach the C library's sigaction past the hook, so the recorder steps in again after them. */
+static sighandler_t set_handler(sighandler_t (*set)(int, sighandler_t), int number, sighandler_t handler) {
+  sighandler_t old = set(number, handler);
+  if (old == SIG_ERR) return old;
+  if (old == (sighandler_t)(void (*)(void))on_fault) old = programs_actions[number].sa_handler;
+  struct sigaction present;
+  if (is_ours(number) && real_sigaction()(number, NULL, &present) == 0 && present.sa_sigaction != on_fault)
+    hook_sigaction(number, &present, NULL);
+  return old;
 }
 
-/* These reach the C library's sigaction past the hook. The second is `signal` in a program that is strict ISO C. */
-SIGNAL_SAFE_HOOK(sighandler_t, signal, (int number, sighandler_t handler)) {
-  return is_ours(number) ? set_handler(number, handler, SA_RESTART) : real_signal()(number, handler);
-}
+#define HOOK_SIGNAL(name)                                                                                              \
+  SIGNAL_SAFE_HOOK(sighandler_t, name, (int number, sighandler_t handler)) {                                           \
+    return set_handler(real_##name(), number, handler);                                                                \
+  }
 
-SIGNAL_SAFE_HOOK(sighandler_t, __sysv_signal, (int number, sighandler_t handler)) {
-  if (!is_ours(number)) return real___sysv_signal()(number, handler);
-  return set_handler(number, handler, SA_RESETHAND | SA_NODEFER);
-}
+HOOK_SIGNAL(signal)
+HOOK_SIGNAL(__sysv_signal)
+HOOK_SIGNAL(sysv_signal)
+HOOK_SIGNAL(bsd_signal)
+HOOK_SIGNAL(sigset)
 
 struct fault {
   const siginfo_t *signal;
@@ -94,35 +110,82 @@ static void die(int number, siginfo_t *signal) {
   if (syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), number, signal) != 0) raise(number);
 }
 
-/* Without the spare stack, the kernel ends a program whose handler has no room to run. */
-static bool would_have_room(const struct sigaction *action, uint64_t stack_pointer) {
-  if (action->sa_flags & SA_ONSTACK && lp_has_programs_signal_stack()) return true;
-  return lp_is_writable(stack_pointer - LP_RED_ZONE) && lp_is_writable(stack_pointer - LP_RED_ZONE - SIGNAL_FRAME_SIZE);
+struct delivery {
+  siginfo_t *signal;
+  ucontext_t *context;
+  enum { NOT_DELIVERED, HERE, ON_INTERRUPTED_STACK } where;
+};
+
+static bool is_within(const stack_t *stack, uint64_t address) {
+  return !(stack->ss_flags & SS_DISABLE) && address - (uintptr_t)stack->ss_sp < stack->ss_size;
 }
 
-OWN_FRAME static void on_fault(int number, siginfo_t *signal, void *context) {
-  int saved_errno = errno;
+/* Whether the kernel changed stacks for the recorder, as it would not have for the program's own handler. */
+static bool is_on_wrong_stack(const struct sigaction *action, const ucontext_t *context) {
+  const stack_t *alternate = &context->uc_stack;
+  if (!is_within(alternate, (uintptr_t)context) || is_within(alternate, lp_registers_of(context).sp)) return false;
+  return !(action->sa_flags & SA_ONSTACK) || lp_is_spare_stack(alternate->ss_sp);
+}
+
+/* Without the spare stack, the kernel ends a program whose handler has no room to run. */
+static bool has_room_for_frame(const ucontext_t *context) {
+  uint64_t size = (uintptr_t)context->uc_stack.ss_sp + context->uc_stack.ss_size - (uintptr_t)context;
+  uint64_t top = lp_registers_of(context).sp - LP_RED_ZONE;
+  for (uint64_t depth = 0; depth < size; depth += LP_PAGE)
+    if (!lp_is_writable(top - depth)) return false;
+  return lp_is_writable(top - size - LP_RED_ZONE);
+}
+
+/* Set for the moment between the logging of a fault and the call of its handler. */
+static _Thread_local lp_signal_handler due_handler;
+
+static void log_and_decide(void *data) {
+  struct delivery *delivery = data;
+  int number = delivery->signal->si_signo;
   struct sigaction action = programs_actions[number];
-  struct fault fault = {signal, lp_registers_of(context), action.sa_handler};
   if (action.sa_handler == SIG_IGN) return;
-  if (action.sa_handler == SIG_DFL || !would_have_room(&action, fault.registers.sp)) {
-    lp_log_fatal_signal(signal, context);
-    die(number, signal);
+  bool must_move = is_on_wrong_stack(&action, delivery->context);
+  if (action.sa_handler == SIG_DFL || (must_move && !has_room_for_frame(delivery->context))) {
+    lp_log_fatal_signal(delivery->signal, delivery->context);
+    die(number, delivery->signal);
     return;
   }
-  bool logs = lp_storage_is_own();
-  if (logs) lp_log_from_handler(log_fault, &fault);
-  if (action.sa_flags & SA_RESETHAND) set_handler(number, SIG_DFL, 0);
-  errno = saved_errno;
+  struct fault fault = {delivery->signal, lp_registers_of(delivery->context), action.sa_handler};
+  if (lp_storage_is_own()) lp_log_from_handler(log_fault, &fault);
+  due_handler = action.sa_sigaction;
+  delivery->where = must_move ? ON_INTERRUPTED_STACK : HERE;
+  if (!(action.sa_flags & SA_RESETHAND)) return;
+  action.sa_handler = SIG_DFL;
+  hook_sigaction(number, &action, NULL);
+}
+
+static void log_resumption(void *unused) {
+  (void)unused;
+  if (lp_storage_is_own()) lp_log_event(LP_FAULT_RESUMED, 0);
+}
+
+/* The kernel too passes all three arguments, with or without SA_SIGINFO. */
+OWN_FRAME static void call_handler(int number, siginfo_t *signal, void *context) {
   handler_was_entered = true;
-  if (action.sa_flags & SA_SIGINFO) action.sa_sigaction(number, signal, context);
-  else action.sa_handler(number);
+  due_handler(number, signal, context);
   handler_was_entered = false;
-  if (logs) lp_log_event(LP_FAULT_RESUMED, 0);
+  lp_call_on_spare_stack(log_resumption, NULL);
+}
+
+/* It keeps its frame small, since the stack may be one that the program sized for its own handler. */
+OWN_FRAME static void on_fault(int number, siginfo_t *signal, void *context) {
+  int saved_errno = errno;
+  struct delivery delivery = {signal, context, NOT_DELIVERED};
+  lp_call_on_spare_stack(log_and_decide, &delivery);
+  errno = saved_errno;
+  /* A sanitizer's handler may stand between the kernel and this one, and must be returned to. */
+  if (delivery.where == ON_INTERRUPTED_STACK && __builtin_dwarf_cfa() == context)
+    lp_deliver_on_interrupted_stack(call_handler, number, signal, context);
+  if (delivery.where != NOT_DELIVERED) call_handler(number, signal, context);
 }
 
 /* A handler may have been left by a jump or a throw. */
-bool lp_is_handling_fault(void) { return handler_was_entered && lp_is_on_signal_stack(); }
+bool lp_is_handling_fault(void) { return handler_was_entered && lp_is_in_signal_handler(); }
 
 void lp_watch_faults(void) {
   for (size_t i = 0; i < sizeof watched / sizeof *watched; i++) {

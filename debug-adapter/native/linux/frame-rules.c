@@ -6,6 +6,7 @@
 #include "frame-rules.h"
 
 #include "../abi/dwarf.h"
+#include "cache.h"
 #include "modules.h"
 
 enum { RBP = 6, RSP = 7, RETURN_ADDRESS = 16, CACHE_BITS = 13, MOST_REMEMBERED_STATES = 8 };
@@ -218,20 +219,18 @@ struct lp_frame_rule lp_frame_rule_at(uint64_t address, uint64_t listing, bool i
 #ifndef __x86_64__
   return only(LP_RULE_UNKNOWN);
 #endif
-  /* Threads share it without a lock: the halves of an entry that two of them wrote at once do not match. */
-  static struct entry { uint64_t rule, rule_xor_key; } cache[1 << CACHE_BITS];
-  const uint64_t golden = 0x9e3779b97f4a7c15u, key = (address ^ listing * golden) * golden;
-  struct entry *entry = &cache[key >> (64 - CACHE_BITS)];
+  static struct lp_cache_entry cache[1 << CACHE_BITS];
+  const uint64_t key = lp_cache_key(address, listing);
+  struct lp_cache_entry *entry = &cache[key >> (64 - CACHE_BITS)];
   union {
     uint64_t bits;
     struct lp_frame_rule rule;
-  } found = {__atomic_load_n(&entry->rule, __ATOMIC_RELAXED)};
-  if ((__atomic_load_n(&entry->rule_xor_key, __ATOMIC_RELAXED) ^ found.bits) == key) return found.rule;
+  } found;
+  if (lp_cache_read(entry, key, &found.bits)) return found.rule;
 
   struct question question = {address, only(LP_RULE_UNKNOWN)};
   lp_each_module(in_signal_handler, ask_module, &question);
   found.rule = question.answer;
-  __atomic_store_n(&entry->rule, found.bits, __ATOMIC_RELAXED);
-  __atomic_store_n(&entry->rule_xor_key, found.bits ^ key, __ATOMIC_RELAXED);
+  lp_cache_write(entry, key, found.bits);
   return found.rule;
 }

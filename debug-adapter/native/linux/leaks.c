@@ -6,8 +6,11 @@
 
 #include "../abi/unwinds.h"
 #include "../log/log.h"
+#include "../log/storage.h"
 #include "reach.h"
+#include "recorder.h"
 #include "runtime.h"
+#include "stack.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -111,7 +114,9 @@ static void log_losses(struct lp_search *search, const struct occasion *occasion
     bool gone =
         cell->handle ? was_on_stack && (uintptr_t)cell->handle < occasion->stack.start : search->marks[i] != IN_MEMORY;
     bool is_news = cell->fate == LP_KEPT || (cell->fate == LP_PERHAPS_LOST && was_on_stack);
-    if (!gone || !is_news) continue;
+    /* What nothing led to before a fork is the parent's to report. */
+    if (!gone || !is_news || (lp_is_parents(cell) && cell->grip == LP_UNREACHABLE)) continue;
+    lp_adopt(cell);
     cell->fate = search->marks[i] == IN_REGISTER ? LP_PERHAPS_LOST : LP_SURELY_LOST;
     lp_log_entry(LP_LOST, &(struct lp_loss){cell->allocation, cell->grip}, sizeof(struct lp_loss));
   }
@@ -137,7 +142,8 @@ static void reach_what_is_in_use(struct lp_search *search, const struct occasion
   bool unseen_holders = occasion->crashed || lp_open_handlers() || other_threads_run();
   for (size_t i = 0; i < search->count; i++) {
     const struct lp_cell *cell = search->cells[i];
-    if (cell->fate == LP_KEPT && !cell->orphaned && (cell->handle || unseen_holders)) search->marks[i] = search->mark;
+    bool may_be_held = cell->fate == LP_KEPT && !cell->orphaned && (cell->handle || unseen_holders);
+    if (may_be_held || lp_is_parents(cell)) search->marks[i] = search->mark;
   }
   for (uintptr_t at = occasion->stack.start; at < occasion->stack.end; at += sizeof at) {
     size_t index = lp_cell_at(search, *(const uintptr_t *)at);
@@ -199,10 +205,22 @@ HOOK(void, exit, (int status)) {
   __builtin_unreachable();
 }
 
-/* Runs after the program's own static destructors. */
-__attribute__((destructor)) static void check_at_exit(void) {
+static void check_leaks(const void *innermost_frame) {
+  lp_log_allocation_count();
   if (!lp_watches_heap()) return;
   struct occasion occasion = {.examine = log_leaks};
-  if (exit_frame) occasion.stack = lp_stack_above(exit_frame);
+  if (innermost_frame) occasion.stack = lp_stack_above(innermost_frame);
   examine(&occasion);
+}
+
+/* Runs after the program's own static destructors. */
+__attribute__((destructor)) static void check_at_exit(void) { check_leaks(exit_frame); }
+
+void lp_check_leaks_at_once(void) {
+  __builtin_unwind_init();
+  /* The search allocates and locks, which neither a signal handler nor the child of a vfork may. */
+  if (lp_allocation_count() && lp_is_recording() && lp_storage_is_own() && !lp_is_in_signal_handler())
+    check_leaks(stack_pointer());
+  /* After a tail call, the copies of the registers would be gone. */
+  __asm__ volatile("");
 }

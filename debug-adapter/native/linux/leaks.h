@@ -11,7 +11,10 @@ void lp_unwind_begins(void);
 /* `frame` is the handler's stack pointer. Logs LP_LOST. */
 void lp_handler_begins(const void *frame, const void *exception_object);
 
-/* For an end that runs no destructors. Logs LP_LEAK_CHECK, as an ordinary exit does. */
+/* These two log LP_LEAK_CHECK, as an ordinary exit does. For `_exit` and `quick_exit`, and async-signal-safe: */
+void lp_check_leaks_at_once(void);
+
+/* For a crash: */
 void lp_process_dies(void);
 
 #endif

@@ -23,4 +23,21 @@ static inline struct lp_registers lp_registers_of(const ucontext_t *context) {
 #endif
 }
 
+/* These two are for a handler of SIGSYS. `index` is 0 or 1. */
+static inline uint64_t lp_system_call_argument(const ucontext_t *context, int index) {
+#ifdef __x86_64__
+  return context->uc_mcontext.gregs[index ? REG_RSI : REG_RDI];
+#else
+  return context->uc_mcontext.regs[index];
+#endif
+}
+
+static inline void lp_set_system_call_result(ucontext_t *context, long result) {
+#ifdef __x86_64__
+  context->uc_mcontext.gregs[REG_RAX] = result;
+#else
+  context->uc_mcontext.regs[0] = result;
+#endif
+}
+
 #endif

@@ -146,9 +146,14 @@ static int hash_module(struct dl_phdr_info *loaded, size_t size, void *data) {
   return 0;
 }
 
+uint64_t lp_listing_number(bool in_signal_handler) {
+  uint64_t number = 0;
+  lp_each_module(in_signal_handler, in_signal_handler ? hash_module : count_changes, &number);
+  return number;
+}
+
 uint64_t lp_log_modules(bool in_signal_handler) {
-  struct listing listing = {.in_signal_handler = in_signal_handler};
-  lp_each_module(in_signal_handler, in_signal_handler ? hash_module : count_changes, &listing.number);
+  struct listing listing = {lp_listing_number(in_signal_handler), in_signal_handler};
   uint64_t *logged = &logged_listings[in_signal_handler];
   if (__atomic_load_n(logged, __ATOMIC_ACQUIRE) != listing.number) {
     lp_log_lasting(log_listing, &listing);

@@ -12,6 +12,9 @@ void lp_watch_modules(void);
 /* As dl_iterate_phdr. */
 void lp_each_module(bool in_signal_handler, lp_module_visitor visit, void *context);
 
+/* It changes when a module is loaded or unloaded. */
+uint64_t lp_listing_number(bool in_signal_handler);
+
 /* Logs the loaded modules, unless the log already lists the very same. Returns the number of that listing. */
 uint64_t lp_log_modules(bool in_signal_handler);
 

@@ -4,6 +4,7 @@
 #include "../log/log.h"
 #include "../log/storage.h"
 #include "faults.h"
+#include "leaks.h"
 #include "recorder.h"
 #include "runtime.h"
 
@@ -23,14 +24,20 @@ static void note_exit(int status, void *unused) {
   lp_note_process_end(lp_is_handling_fault() ? LP_EXITED_IN_FAULT_HANDLER : LP_EXITED, status);
 }
 
-void lp_watch_exit(void) { on_exit(note_exit, NULL); }
+/* Handlers run in the reverse of this order, so these follow the program's own. */
+void lp_watch_exit(void) {
+  on_exit(note_exit, NULL);
+  at_quick_exit(lp_check_leaks_at_once);
+}
 
 SIGNAL_SAFE_HOOK(void, _exit, (int status)) {
+  lp_check_leaks_at_once();
   note_exit(status, NULL);
   real__exit()(status);
 }
 
 SIGNAL_SAFE_HOOK(void, _Exit, (int status)) {
+  lp_check_leaks_at_once();
   note_exit(status, NULL);
   real__Exit()(status);
 }

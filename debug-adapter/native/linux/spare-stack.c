@@ -1,13 +1,15 @@
 #include "spare-stack.h"
 
 #include "runtime.h"
+#include "stack-switch.h"
 
 #include <signal.h>
+#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The program's own handlers run on it too. Only the pages that are touched take memory. */
+/* Handlers with SA_ONSTACK for signals other than faults run on it too. Only touched pages take memory. */
 enum { SPARE_SIZE = 512 << 10, GUARD_SIZE = 64 << 10, POOL_SIZE = 16 };
 
 /* Mapping a stack costs about as much as creating a thread. */
@@ -58,12 +60,21 @@ void lp_stop_using_spare_stack(void) {
   own_spare = NULL;
 }
 
-bool lp_has_programs_signal_stack(void) {
-  stack_t present = present_stack();
-  return !(present.ss_flags & SS_DISABLE) && present.ss_sp != own_spare;
-}
+bool lp_is_spare_stack(const void *start) { return start == own_spare; }
 
 bool lp_is_on_signal_stack(void) { return present_stack().ss_flags & SS_ONSTACK; }
+
+void lp_call_on_spare_stack(void (*function)(void *), void *argument) {
+  if (!own_spare || (uintptr_t)__builtin_frame_address(0) - (uintptr_t)own_spare < SPARE_SIZE) {
+    function(argument);
+    return;
+  }
+  /* The kernel would take the program's signal stack for free, and put another handler's frame over this one's. */
+  uint64_t all = UINT64_MAX, before;
+  syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all);
+  lp_call_on_stack(function, argument, (char *)own_spare + SPARE_SIZE);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof before);
+}
 
 /* Runtimes install a stack only where they find none, and unmap the one that they find. */
 SIGNAL_SAFE_HOOK(int, sigaltstack, (const stack_t *wanted, stack_t *old)) {

@@ -7,6 +7,7 @@
 #include "modules.h"
 #include "recorder.h"
 #include "runtime.h"
+#include "spare-stack.h"
 #include "threads.h"
 
 /* A C program has no unwinder. */
@@ -22,7 +23,7 @@ extern const char __stop_landingpad_hooks[] __attribute__((visibility("hidden"))
 struct walk {
   uint64_t first_address; /* The frames inside it are the recorder's. */
   uint64_t listing;
-  bool started, in_signal_handler;
+  bool started, in_signal_handler, met_signal_frame;
   struct lp_bounds readable;
   struct lp_room room;
 };
@@ -82,6 +83,7 @@ static bool walk_by_rules(struct walk *walk, struct lp_registers registers, bool
     if (rule.kind == LP_RULE_UNKNOWN) return false;
     if (rule.kind == LP_RULE_OUTERMOST || !step_out(walk, rule, &registers)) break;
     interrupted = rule.kind == LP_RULE_SIGNAL;
+    walk->met_signal_frame |= interrupted;
   }
   return true;
 }
@@ -107,13 +109,24 @@ static struct walk begin_walk(uint64_t first_address, bool in_signal_handler) {
   return (struct walk){first_address, listing, .in_signal_handler = in_signal_handler, .room = room};
 }
 
+static struct lp_registers caller_of(const uint64_t *frame) {
+  return (struct lp_registers){.pc = frame[1], .sp = (uintptr_t)(frame + 2), .fp = frame[0]};
+}
+
+__attribute__((noinline)) bool lp_is_in_signal_handler(void) {
+  int saved_errno = errno;
+  /* With no first address, the walk logs nothing. */
+  struct walk walk = {.listing = lp_listing_number(true), .in_signal_handler = true};
+  walk_by_rules(&walk, caller_of(__builtin_frame_address(0)), false);
+  errno = saved_errno;
+  return walk.met_signal_frame || lp_is_on_signal_stack();
+}
+
 __attribute__((noinline)) void lp_log_stack(const void *return_address) {
   if (!lp_start_recording()) return;
   int saved_errno = errno;
   struct walk walk = begin_walk((uintptr_t)return_address - 1, false);
-  const uint64_t *frame = __builtin_frame_address(0);
-  struct lp_registers caller = {.pc = frame[1], .sp = (uintptr_t)(frame + 2), .fp = frame[0]};
-  if (!walk_by_rules(&walk, caller, false)) walk_with_unwinder(&walk);
+  if (!walk_by_rules(&walk, caller_of(__builtin_frame_address(0)), false)) walk_with_unwinder(&walk);
   if (lp_has_coroutines()) lp_log_fact(LP_ROOM, &walk.room, sizeof walk.room);
   errno = saved_errno;
 }

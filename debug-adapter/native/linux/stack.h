@@ -13,4 +13,7 @@ uint64_t lp_frame_address(struct _Unwind_Context *frame);
 /* As lp_log_stack, for the code that a signal interrupted. It is async-signal-safe, and survives a corrupt stack. */
 void lp_log_interrupted_stack(struct lp_registers registers);
 
+/* Async-signal-safe. A handler that was left by a jump or a throw does not count. */
+bool lp_is_in_signal_handler(void);
+
 #endif

@@ -99,7 +99,7 @@ static void create_file(void) {
  * Most children of a fork go straight to exec, so a child gets its file only when it has something to write.
  * The parent's header stays mapped, which is how `record` finds a silent child that outlives the program.
  */
-static void leave_parents_file(void) {
+void lp_storage_forked(void) {
   lp_log_forked();
   file = (struct log_file){.created = PTHREAD_ONCE_INIT};
   owner = getpid();
@@ -116,7 +116,7 @@ bool lp_storage_open(void) {
   mkdir(setting, 0777);
   /* The program may change its working directory. */
   if (!realpath(setting, file.path) || strlen(file.path) >= sizeof folder) return false;
-  if (pthread_key_create(&thread_end_key, on_thread_end) || pthread_atfork(NULL, NULL, leave_parents_file))
+  if (pthread_key_create(&thread_end_key, on_thread_end) || pthread_atfork(NULL, NULL, lp_storage_forked))
     return false;
   strcpy(folder, file.path);
   size_limit = lp_size_limit(limit);

@@ -96,11 +96,14 @@ enum lp_record_kind {
   LP_OUT_OF_SCAN_BUDGET = 68, /* Some unwinds have no LP_LOST, whatever they lost. */
 
   /* Notes: events that use no facts, and may come between those of another event. */
-  LP_OUTPUT = 80,      /* subject: 1 for standard output, 2 for standard error. Details: the bytes. */
-  LP_CHILD_ENDED = 81, /* subject: its pid. Details: an enum lp_process_end and the status, each a uint32_t. */
-  LP_STACK_MOVED = 82, /* subject: where a coroutine's stack began. Details: struct lp_bounds, empty if it is gone. */
-  LP_UNSEEN_THROW = 83, /* A module with a C++ runtime of its own has thrown. */
-  LP_BINARY_OUTPUT = 84 /* subject: as for LP_OUTPUT. Details: the number of bytes, a uint64_t. */
+  LP_OUTPUT = 80,           /* subject: 1 for standard output, 2 for standard error. Details: the bytes. */
+  LP_CHILD_ENDED = 81,      /* subject: its pid. Details: two uint32_t, an lp_process_end and the status. */
+  LP_STACK_MOVED = 82,      /* subject: where a coroutine's stack began. Details: struct lp_bounds, empty if gone. */
+  LP_UNSEEN_THROW = 83,     /* A module with a C++ runtime of its own has thrown. */
+  LP_BINARY_OUTPUT = 84,    /* subject: as for LP_OUTPUT. Details: the number of bytes, a uint64_t. */
+  LP_LATE_MESSAGE = 85,     /* subject: the `birth` of an exception that had no LP_MESSAGE. Details: text. */
+  LP_MESSAGES_SKIPPED = 86, /* Some throws have no LP_MESSAGE, because it would have cost too much. */
+  LP_ALLOCATION_COUNT = 87  /* subject: how many a probe made in which none was to fail. */
 };
 
 struct lp_event {

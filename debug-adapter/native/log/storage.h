@@ -19,6 +19,9 @@ struct lp_log_header *lp_storage_existing_header(void);
 /* False in a child that shares this memory, or that was made behind the C library's back: it must write nothing. */
 bool lp_storage_is_own(void);
 
+/* On a system with fork: leaves the parent's file, in a child that runs no at-fork handlers. */
+void lp_storage_forked(void);
+
 /* In bytes. */
 uint64_t lp_storage_limit(void);
 

@@ -4,6 +4,7 @@
 #include "../abi/catch-clauses.h"
 #include "../abi/unwinds.h"
 #include "../log/thread-local.h"
+#include "messages.h"
 #include "runtime.h"
 
 /* The parameters of LP_GCC_THROW, once it has a handler. */
@@ -81,6 +82,7 @@ HOOK(void *, __cxa_begin_catch, (void *exception)) {
   if (at_border) lp_log_visit(exception, (struct lp_visit){.verdict = LP_NOTHING_UNWOUND});
   lp_log_catch(exception, CALLER);
   if (at_border) lp_log_if_listening(LP_TERMINATE, true);
+  if (at_border) lp_log_fatal_message();
   return real___cxa_begin_catch(exception);
 }
 
@@ -91,5 +93,6 @@ HOOK(void, __cxa_end_catch, (void)) {
 
 HOOK_SYMBOL(void, std_terminate, LP_STD_TERMINATE, (void)) {
   lp_log_if_listening(LP_TERMINATE, false);
+  lp_log_fatal_message();
   real_std_terminate();
 }

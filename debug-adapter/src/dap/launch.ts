@@ -4,6 +4,7 @@ import { UserError } from '../../../common/errors';
 import { openTraceOrLog } from '../import/import';
 import type { SourceFinder } from '../import/sources';
 import { record } from '../record/record';
+import type { RunningProgram } from '../record/start';
 import { Lanes } from '../replay/lanes';
 import { markHelpers } from '../replay/own-code';
 import { openTemporaryTrace, openTrace, type Closable } from '../trace/file';
@@ -33,8 +34,8 @@ export interface LaunchHost {
   print(category: 'stdout' | 'stderr' | 'console', text: string): void;
   /** Tells the user something that must not be missed. */
   warn: (sentence: string) => void;
-  /** Aborted when the user ends the debugging, which ends the program too. */
-  disconnected: AbortSignal;
+  /** A `program` has been started. */
+  onRecording(name: string, program: RunningProgram, logFolder: string): void;
   sourcesIn(folder: string): SourceFinder;
 }
 
@@ -43,12 +44,15 @@ export interface Replay extends Closable {
   trace: Trace;
   sources: LocalSources;
   lanes: Lanes;
+  /** It was recorded by this launch. */
+  isFresh: boolean;
   /** Where it opens, whatever the filters. */
   opensAt: number | 'fatal' | undefined;
 }
 
 async function recordTo(output: string, program: string, launch: Launch, host: LaunchHost): Promise<string[]> {
-  const variables = Object.entries({ ...process.env, ...launch.env });
+  // The editor sets this for the adapter alone.
+  const variables = Object.entries<string | null>({ ...process.env, ELECTRON_RUN_AS_NODE: null, ...launch.env });
   const { warnings } = await record({
     program,
     args: launch.args,
@@ -56,13 +60,11 @@ async function recordTo(output: string, program: string, launch: Launch, host: L
     cwd: path.resolve(launch.cwd),
     env: Object.fromEntries(variables.map(([name, value]) => [name, value ?? undefined])),
     streams: 'captured',
-    onStart(child) {
+    onStart(child, logFolder) {
       for (const stream of ['stdout', 'stderr'] as const) {
         child[stream]?.setEncoding('utf8').on('data', (text: string) => host.print(stream, text));
       }
-      const kill = (): void => child.signalGroup('SIGKILL');
-      if (host.disconnected.aborted) kill();
-      else host.disconnected.addEventListener('abort', kill);
+      host.onRecording(program, child, logFolder);
     },
   });
   return warnings;
@@ -106,7 +108,14 @@ export async function openReplay(attributes: unknown, host: LaunchHost): Promise
     const sources = await LocalSources.find(recorded, Object.fromEntries(sourceMap), finder, host.warn);
     const trace = recorded.withFrames(sources.relocate).withFrames(markHelpers(launch.throwHelpers));
     const opensAt = launch.unwind ?? trace.focus;
-    return { trace, sources, lanes: new Lanes(trace), opensAt, close: () => recorded.close() };
+    return {
+      trace,
+      sources,
+      lanes: new Lanes(trace),
+      isFresh: launch.program !== undefined,
+      opensAt,
+      close: () => recorded.close(),
+    };
   } catch (error) {
     recorded.close();
     throw error;

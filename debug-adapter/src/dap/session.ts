@@ -1,5 +1,6 @@
 import {
   BreakpointEvent,
+  CapabilitiesEvent,
   ContinuedEvent,
   DebugSession,
   Event,
@@ -22,6 +23,7 @@ import { describeProcesses } from '../replay/processes';
 import { parseArguments } from './arguments';
 import { BreakpointSets } from './breakpoint-sets';
 import { openReplay, type LaunchHost, type Replay } from './launch';
+import { LiveRecording } from './live-recording';
 import { OutputEcho } from './output-echo';
 import { ReplayControl, type Motion } from './replay-control';
 import type { ClientConventions } from './stopped-view';
@@ -33,12 +35,15 @@ interface Answer {
   afterwards?: () => void | Promise<void>;
 }
 
+type Client = ClientConventions & { supportsProgressReporting?: boolean };
+
 const capabilities: DebugProtocol.Capabilities = {
   supportsConfigurationDoneRequest: true,
   supportsStepBack: true,
   supportsExceptionInfoRequest: true,
   supportsDelayedStackTraceLoading: true,
   supportsRestartRequest: true,
+  supportsTerminateRequest: true,
   supportsExceptionFilterOptions: true,
   supportsFunctionBreakpoints: true,
   supportsDataBreakpoints: true,
@@ -60,27 +65,31 @@ const capabilities: DebugProtocol.Capabilities = {
 const goToSchema = z.object({ target: z.union([z.int(), z.string()]), step: z.int().nonnegative().optional() });
 
 export class ReplaySession extends DebugSession {
-  private client: ClientConventions = {};
+  private client: Client = {};
   private readonly breakpoints = new BreakpointSets();
   private configured = false;
-  private launching: Promise<unknown> | undefined;
+  private attributes: unknown;
+  /** The latest launch's replay, unless that is no longer wanted. */
+  private opening: Promise<Replay> | undefined;
+  private recording: LiveRecording | undefined;
   private replay: Replay | undefined;
   private timelineRequests: TimelineRequests | undefined;
   private echo: OutputEcho | undefined;
   private control: ReplayControl | undefined;
   private moving: Promise<void> | undefined;
-  private readonly disconnection = new AbortController();
+  private isShuttingDown = false;
 
   private readonly handlers: Record<string, (args: never) => Answer | Promise<Answer>> = {
-    initialize: (client: ClientConventions) => {
+    initialize: (client: Client) => {
       this.client = client;
       return { body: capabilities, afterwards: () => this.sendEvent(new InitializedEvent()) };
     },
-    launch: (attributes: unknown) => (this.launching = this.launch(attributes)),
+    launch: (attributes: unknown) => this.launch(attributes),
     configurationDone: () => {
       this.configured = true;
       return { afterwards: () => this.startWhenReady() };
     },
+    terminate: ({ restart }: DebugProtocol.TerminateArguments) => ({ afterwards: () => this.terminate(restart) }),
     disconnect: () => ({ afterwards: () => this.shutdown() }),
 
     setExceptionBreakpoints: (args: DebugProtocol.SetExceptionBreakpointsArguments) => {
@@ -102,7 +111,9 @@ export class ReplaySession extends DebugSession {
       return { body: this.stopped.view.dataBreakpointInfo(args) };
     },
 
-    threads: () => ({ body: { threads: this.control?.view.threads() ?? [] } }),
+    threads: () => ({
+      body: { threads: this.recording ? [this.recording.thread] : (this.control?.view.threads() ?? []) },
+    }),
     stackTrace: (args: DebugProtocol.StackTraceArguments) => ({ body: this.stopped.view.stackTrace(args) }),
     scopes: ({ frameId }: DebugProtocol.ScopesArguments) => ({ body: { scopes: this.stopped.view.scopes(frameId) } }),
     variables: ({ variablesReference }: DebugProtocol.VariablesArguments) => {
@@ -119,10 +130,11 @@ export class ReplaySession extends DebugSession {
     continue: () => this.resume((trace, from) => run(trace, from, 1, this.tripwires), { allThreadsContinued: true }),
     reverseContinue: () => this.resume((trace, from) => run(trace, from, -1, this.tripwires)),
     pause: () => {
+      this.recording?.stop();
       if (this.control?.running) this.control.pause();
       return {};
     },
-    restart: () => this.restart(),
+    restart: (args: { arguments?: unknown }) => this.restart(args.arguments ?? this.attributes),
 
     'landingpad/goTo': (args: unknown) => {
       const { target, step } = parseArguments(goToSchema, args);
@@ -139,14 +151,9 @@ export class ReplaySession extends DebugSession {
   }
 
   override shutdown(): void {
-    if (this.disconnection.signal.aborted) return;
-    this.disconnection.abort();
-    this.control?.pause();
-    // A recording that is under way removes its logs first.
-    void Promise.allSettled([this.launching]).then(() => {
-      this.replay?.close();
-      super.shutdown();
-    });
+    if (this.isShuttingDown) return;
+    this.isShuttingDown = true;
+    void this.closeReplay().then(() => super.shutdown());
   }
 
   /** Replaces the library's dispatch, which refuses paths as URIs and claims success for requests that it ignores. */
@@ -182,19 +189,59 @@ export class ReplaySession extends DebugSession {
     await answer.afterwards?.();
   }
 
+  /** Answers as soon as a program runs, since an editor offers no Stop until then. */
   private async launch(attributes: unknown): Promise<Answer> {
-    const replay = await openReplay(attributes, {
+    this.attributes = attributes;
+    let noteStart = (): void => undefined;
+    const started = new Promise<void>((resolve) => (noteStart = resolve));
+    const opening: Promise<Replay> = openReplay(attributes, {
       print: (category, text) => this.sendEvent(new OutputEvent(text, category)),
       warn: (sentence) => this.print('important', sentence),
-      disconnected: this.disconnection.signal,
       sourcesIn: this.sourcesIn,
+      onRecording: (...running) => {
+        this.recording = new LiveRecording(...running, {
+          send: (event) => this.sendEvent(event),
+          showsProgress: this.client.supportsProgressReporting ?? false,
+        });
+        if (this.opening !== opening) this.recording.kill();
+        noteStart();
+      },
+    }).finally(() => {
+      this.recording?.close();
+      this.recording = undefined;
     });
+    this.opening = opening;
+    await Promise.race([started, opening]);
     return {
-      afterwards: () => {
+      afterwards: async () => {
+        const replay = await opening;
+        if (this.opening !== opening) return;
         this.replay = replay;
-        return this.startWhenReady();
+        await this.startWhenReady();
       },
     };
+  }
+
+  /** A recording that is under way is ended, and removes its logs. */
+  private async closeReplay(): Promise<void> {
+    const { opening } = this;
+    this.opening = undefined;
+    this.recording?.kill();
+    this.control?.pause();
+    await Promise.allSettled([this.moving]);
+    this.replay = this.control = this.timelineRequests = this.moving = undefined;
+    (await opening?.catch(() => undefined))?.close();
+  }
+
+  /** Stop ends a recording, whose replay then opens. Only a second Stop ends that. */
+  private terminate(isForRestart = false): void {
+    if (!this.recording || isForRestart) {
+      this.sendEvent(new TerminatedEvent());
+      return;
+    }
+    this.recording.stop();
+    // VS Code sends this request once to an adapter. So that it can stop the next recording, it must restart another.
+    this.sendEvent(new CapabilitiesEvent({ supportsRestartRequest: false }));
   }
 
   /** A client may send `launch` before or after its breakpoints. */
@@ -204,7 +251,8 @@ export class ReplaySession extends DebugSession {
     const { trace } = replay;
     const ended = trace.processes.filter(({ exitCode, signal }) => (exitCode ?? signal) !== undefined);
     for (const line of [...describeProcesses(trace, ended), ...trace.gaps]) this.print('console', line);
-    this.sendEvent(new Event('landingpad/leaks', { leaks: leakPlaces(trace) }));
+    const leaks = leakPlaces(trace).filter(({ file }) => replay.sources.doubtAbout(file) === undefined);
+    this.sendEvent(new Event('landingpad/leaks', { leaks }));
     if (trace.unwindCount + trace.changeCount === 0)
       throw new UserError('The trace holds no unwinds, so there is nothing to replay.');
     for (const line of describeFailures(trace)) this.print('console', line);
@@ -225,8 +273,14 @@ export class ReplaySession extends DebugSession {
     });
   }
 
-  /** Replays the same recording, which a failure that is hard to provoke makes precious. */
-  private async restart(): Promise<Answer> {
+  /** A program is recorded anew, since the editor has just built it again. */
+  private async restart(attributes: unknown): Promise<Answer> {
+    if (!this.replay || this.replay.isFresh) {
+      if (this.control) this.sendEvent(new ContinuedEvent(this.control.view.lane.id, true));
+      this.sendEvent(new Event('landingpad/closed'));
+      await this.closeReplay();
+      return this.launch(attributes).catch((error: unknown) => ({ afterwards: () => Promise.reject(error as Error) }));
+    }
     if (this.control?.running) this.control.pause();
     await this.moving;
     return this.begin();

@@ -21,9 +21,15 @@ interface LoggedThread {
   latestLeave?: number;
 }
 
-interface LoggedProcess {
-  process: Process;
+/** What is known of a process only once all the logs have been read. */
+export interface Hindsight {
   end: ProcessEnd;
+  /** By the births of their exceptions. */
+  lateMessages: ReadonlyMap<number | undefined, string> | undefined;
+}
+
+interface LoggedProcess extends Hindsight {
+  process: Process;
   /** The time on its clock at which the recording began. */
   epoch: number;
   firstThrows: FirstThrows;
@@ -80,6 +86,8 @@ export class Converter {
   private binary: (Pick<Output, 'process' | 'stream' | 'time'> & { size: number }) | undefined;
   private threadCount = 0;
   private coroutineCount = 0;
+  /** By pid and executable, which a forked child has in common with its parent. */
+  private readonly heaps = new Map<string, HeapLedger>();
   private readonly routes = new WeakMap<RawRoute, Route>();
 
   constructor(
@@ -88,10 +96,10 @@ export class Converter {
   ) {}
 
   /** Takes them oldest first. */
-  addLogs(logs: readonly RawLog[], endOf: (log: RawLog) => ProcessEnd): void {
+  addLogs(logs: readonly RawLog[], hindsightOf: (log: RawLog) => Hindsight): void {
     const processes = logs.map((log) => ({
       log,
-      logged: this.addProcess(log, epochOf(log, logs[0] ?? log), endOf(log)),
+      logged: this.addProcess(log, epochOf(log, logs[0] ?? log), hindsightOf(log)),
     }));
     const streams = processes.flatMap(({ log, logged }) => threadsOf(log).map((stream) => entriesOf(stream, logged)));
     for (const entry of mergeByTime(streams)) this.add(entry);
@@ -104,7 +112,7 @@ export class Converter {
     }
   }
 
-  private addProcess(log: RawLog, epoch: number, end: ProcessEnd): LoggedProcess {
+  private addProcess(log: RawLog, epoch: number, { end, lateMessages }: Hindsight): LoggedProcess {
     const { pid, parentPid, command, unixTime, droppedUnwinds } = log;
     const process = {
       pid,
@@ -114,12 +122,15 @@ export class Converter {
       unixTime,
       exitCode: end.exitCode,
       signal: end.signal,
+      stopped: end.stopped,
     };
     this.writer.addProcess(process);
-    const heap = new HeapLedger(this.symbols);
+    const heap = new HeapLedger(this.symbols, this.heaps.get(`${parentPid} ${log.executable}`));
+    this.heaps.set(`${pid} ${log.executable}`, heap);
     return {
       process,
       end,
+      lateMessages,
       epoch,
       droppedUnwinds,
       firstThrows: new FirstThrows(),
@@ -191,8 +202,15 @@ export class Converter {
           'Searching the heap at every unwind took too long, so some leaks are listed at the wrong one, or at none.',
         );
         break;
+      case 'messages-skipped':
+        this.writer.addGap(
+          `Some exceptions of process ${logged.process.pid} have no message: their what() needs a copy of the process, which was refused or took too long.`,
+        );
+        break;
       case 'child-ended':
-        // It is already among the ends of the processes.
+      case 'late-message':
+      case 'allocation-count':
+        // The first reading has taken what these say.
         break;
     }
   }
@@ -234,10 +252,11 @@ export class Converter {
     const origin = raw.followsLeave ? thread.latestLeave : logged.firstThrows.originOf(raw);
     const { cause, coroutine, stackUse, address } = logged.stacks.place(raw, thread.creation?.time);
     const route = this.routeOf(raw.route, logged.end);
+    const message = raw.message ?? logged.lateMessages?.get(raw.object?.birth);
     const id = this.writer.addUnwind({
       route: cause === undefined ? route : { ...route, cause },
       thread: this.threadOf(raw.thread, logged),
-      message: raw.failedAllocation === undefined ? raw.message : `number ${raw.failedAllocation}`,
+      message: raw.failedAllocation === undefined ? message : `number ${raw.failedAllocation}`,
       cleanupStack: logged.entries.nameStack(raw.cleanupStack),
       suspect: raw.suspect && logged.entries.name(raw.suspect),
       origin,

@@ -102,6 +102,9 @@ export type Happening =
   | { what: 'stack-moved'; time: number; from: number; bounds: Bounds }
   | { what: 'output'; time: number; stream: Output['stream']; bytes: Buffer }
   | { what: 'binary-output'; time: number; stream: Output['stream']; size: number }
+  | { what: 'late-message'; time: number; birth: number; message: string }
+  | { what: 'messages-skipped'; time: number }
+  | { what: 'allocation-count'; time: number; count: number }
   | { what: 'child-ended'; time: number; pid: number; end: ProcessEnd }
   /** The size limit dropped the stack of an unwind, and kept its event. */
   | { what: 'dropped-unwind'; time: number }

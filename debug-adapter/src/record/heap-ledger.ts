@@ -42,20 +42,28 @@ export class HeapLedger {
   private failure: Event | undefined;
   private heapCheck: Event | undefined;
 
-  constructor(private readonly symbols: Symbols) {}
+  private hasChildren = false;
+
+  /** A forked child may lose what its `parent` allocated. */
+  constructor(
+    private readonly symbols: Symbols,
+    private readonly parent?: HeapLedger,
+  ) {
+    if (parent) parent.hasChildren = true;
+  }
 
   allocate(number: number, stack: RawStack): void {
     this.stacks.set(number, stack);
   }
 
   free(number: number): void {
-    this.stacks.delete(number);
+    if (!this.hasChildren) this.stacks.delete(number);
     this.losses.delete(number);
   }
 
   stackOf(number: number): Frame[] | undefined {
     const stack = this.stacks.get(number);
-    return stack && this.symbols.framesOf(stack);
+    return stack ? this.symbols.framesOf(stack) : this.parent?.stackOf(number);
   }
 
   noteUnwind(id: number, route: Route, losses: readonly RawLoss[]): void {

@@ -1,6 +1,7 @@
 /** What this process was started with, and so what a program that it runs on the user's behalf is owed. */
 import { constants, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../../../common/groups';
 
 /** Its strings hold a character for each byte, since arguments and variables need not be UTF-8. */
 export interface Inheritance {
@@ -42,6 +43,8 @@ interface Descriptor {
   target: string;
 }
 
+type Pipe = [Descriptor, Descriptor];
+
 function openDescriptors(): Descriptor[] {
   const numbers = readdirSync('/proc/self/fd').map(Number);
   return numbers
@@ -58,26 +61,30 @@ function openDescriptors(): Descriptor[] {
 
 /**
  * Node marks every descriptor to be closed at exec, so its own are known only by their pattern. Each event loop opens
- * an epoll, perhaps io_urings, a pipe that does not block, and an eventfd. The first also opens a pipe as a lock.
+ * an epoll, perhaps io_urings, a pipe and an eventfd, of which the last two do not block. Just before its pipe, the
+ * first loop makes another as a lock. Inherited descriptors may lie anywhere among these.
  */
 function inheritedDescriptors(): number[] {
   const open = openDescriptors();
-  const endsOf = (target: string): number[] => open.filter((end) => end.target === target).map(({ number }) => number);
-  const own = new Set<number>();
-  let isInLoop = false;
-  let hasLock = false;
-  for (const { number, target } of open) {
-    const kind = /^anon_inode:\[(\w+)\]$/.exec(target)?.[1];
-    if (kind === 'eventpoll') isInLoop = true;
-    if (!isInLoop || own.has(number)) continue;
-    if (kind === 'eventpoll' || kind === 'io_uring' || kind === 'eventfd') own.add(number);
-    if (kind === 'eventfd') isInLoop = false;
-    const ends = target.startsWith('pipe:') ? endsOf(target) : [];
-    if (ends.length !== 2 || (hasLock && !ends.every(isNonBlocking))) continue;
-    hasLock = true;
-    for (const end of ends) own.add(end);
+  const ofKind = (kind: string): Descriptor[] => open.filter(({ target }) => target === `anon_inode:[${kind}]`);
+  const byPipe = groupBy(
+    open.filter(({ target }) => target.startsWith('pipe:')),
+    ({ target }) => target,
+  );
+  const pipes = [...byPipe.values()].filter((ends): ends is Pipe => ends.length === 2);
+  const inodeOf = ([end]: Pipe): number => Number(/\d+/.exec(end.target));
+
+  const own = new Set([...ofKind('eventpoll'), ...ofKind('io_uring')]);
+  for (const [index, epoll] of ofKind('eventpoll').entries()) {
+    const later = pipes.filter(([end]) => end.number > epoll.number);
+    const pipe = later.find((ends) => ends.every(({ number }) => isNonBlocking(number)));
+    if (!pipe) continue;
+    const distance = (other: Pipe): number => Math.abs(inodeOf(other) - inodeOf(pipe));
+    const [lock = []] = index > 0 ? [] : later.slice(0, later.indexOf(pipe)).sort((a, b) => distance(a) - distance(b));
+    const waker = ofKind('eventfd').filter(({ number }) => number > pipe[1].number && isNonBlocking(number));
+    for (const descriptor of [...lock, ...pipe, ...waker.slice(0, 1)]) own.add(descriptor);
   }
-  return open.map(({ number }) => number).filter((number) => number > 2 && !own.has(number));
+  return open.filter((descriptor) => descriptor.number > 2 && !own.has(descriptor)).map(({ number }) => number);
 }
 
 function takeSavedByFront(folder: string): Partial<Inheritance> {

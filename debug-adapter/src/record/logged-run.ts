@@ -1,17 +1,17 @@
 /** The raw logs of one run, and what they are known to lack. */
-import { readFileSync, statSync } from 'node:fs';
-import type { Process, Source } from '../trace/model';
+import type { Process } from '../trace/model';
 import { writeTrace } from '../trace/replacement';
-import { digestOfSource } from '../trace/source-digest';
-import { Converter } from './convert';
+import { Converter, type Hindsight } from './convert';
 import { openRawLog, type RawLog } from './raw-log';
 import type { ProcessEnd } from './records';
+import { describeSources } from './sources';
+import { isRunning } from './survivors';
 import type { Symbols } from './symbols';
 import { threadsOf } from './thread-story';
 import { isWindowsPath } from './windows-paths';
 
 /** The process that the recording started, as its parent saw it. */
-export interface Launched extends Pick<Process, 'pid' | 'command' | 'exitCode' | 'signal'> {
+export interface Launched extends Pick<Process, 'pid' | 'command' | 'exitCode' | 'signal' | 'stopped'> {
   /** The pids of its descendants that were running after it had ended. */
   survivors?: readonly number[];
 }
@@ -25,28 +25,6 @@ export interface Conversion {
   warnings: string[];
 }
 
-const largestSource = 16 << 20;
-
-/** Gives nothing for a source that is not on this machine. */
-function describeSource(file: string, binary: string): Source | undefined {
-  try {
-    const stats = statSync(file);
-    if (!stats.isFile() || stats.size > largestSource) return undefined;
-    const newerThanBinary = stats.mtimeMs > statSync(binary).mtimeMs || undefined;
-    return { file, digest: digestOfSource(readFileSync(file)), newerThanBinary };
-  } catch {
-    return undefined;
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, 'latin1'));
-  } catch {
-    return false;
-  }
-}
-
 const isFromWindows = ({ executable }: RawLog): boolean => isWindowsPath(executable);
 
 /** The logs are read twice, first for their addresses, so that a trace can be streamed with names. */
@@ -58,6 +36,7 @@ export class LoggedRun {
   private readonly logsByPid = new Map<number | undefined, RawLog[]>();
   private readonly launchedLog: RawLog | undefined;
   private readonly seenEnds = new Map<RawLog | undefined, ProcessEnd>();
+  private readonly lateMessages = new Map<RawLog, Hindsight['lateMessages']>();
 
   /** Without `launched`, nobody watched the run, and it may be from another machine. */
   constructor(
@@ -81,14 +60,19 @@ export class LoggedRun {
     return unended.filter((log) => !this.launched || isFromWindows(log) || isRunning(log.pid));
   }
 
-  /** Also learns how each child ended, as its parent saw it. */
+  /** Also learns what the logs tell only afterwards: how each child ended, and on Windows some messages. */
   requestSymbols(symbols: Symbols): void {
-    for (const thread of this.logs.flatMap(threadsOf)) {
-      for (const happening of thread) {
-        symbols.request(happening);
-        if (happening.what !== 'child-ended') continue;
-        const child = this.logsByPid.get(happening.pid)?.findLast(({ time }) => time <= happening.time);
-        if (!this.seenEnds.has(child)) this.seenEnds.set(child, happening.end);
+    for (const log of this.logs) {
+      const messages = new Map<number, string>();
+      this.lateMessages.set(log, messages);
+      for (const thread of threadsOf(log)) {
+        for (const happening of thread) {
+          symbols.request(happening);
+          if (happening.what === 'late-message') messages.set(happening.birth, happening.message);
+          if (happening.what !== 'child-ended') continue;
+          const child = this.logsByPid.get(happening.pid)?.findLast(({ time }) => time <= happening.time);
+          if (!this.seenEnds.has(child)) this.seenEnds.set(child, happening.end);
+        }
       }
     }
   }
@@ -103,11 +87,8 @@ export class LoggedRun {
         writer.addGap(`${command.join(' ')} left no log: it did not load the recorder, or had no space to write.`);
       }
       for (const gap of this.knownGaps(symbols)) writer.addGap(gap);
-      converter.addLogs(this.logs, (log) => this.endOf(log));
-      for (const [file, binary] of symbols.sourceFiles()) {
-        const source = describeSource(file, binary);
-        if (source) writer.addSource(source);
-      }
+      converter.addLogs(this.logs, (log) => ({ end: this.endOf(log), lateMessages: this.lateMessages.get(log) }));
+      for (const source of describeSources(symbols)) writer.addSource(source);
       if (focus !== undefined) writer.setFocus(focus);
       const { unwindCount, changeCount, outputBytes } = converter;
       return { unwindCount, changeCount, outputBytes, warnings: [...writer.gaps] };
@@ -117,7 +98,12 @@ export class LoggedRun {
   private endOf(log: RawLog): ProcessEnd {
     // Wine passes on only the low byte of an exit code.
     const { exitCode, signal } = (isFromWindows(log) ? log.end : undefined) ?? this.seenEnds.get(log) ?? log.end ?? {};
-    return { exitCode, signal, orderly: log.end?.orderly };
+    return {
+      exitCode,
+      signal,
+      stopped: log === this.launchedLog ? this.launched?.stopped : undefined,
+      orderly: log.end?.orderly,
+    };
   }
 
   private *knownGaps({ source }: Symbols): Generator<string> {

@@ -51,6 +51,8 @@ interface Chunk {
   size: number;
   stream: number;
   sequence: number;
+  /** How many begin in it. */
+  unwinds: number;
 }
 
 export interface RawLog {
@@ -93,7 +95,8 @@ function listChunks(source: ByteSource): Chunk[] {
       if (size > largestChunk)
         throw damaged(source, offset, `a chunk is larger than the limit of ${largestChunk >> 20} MiB`);
       if (size % chunkAlignment !== 0) throw damaged(source, offset, 'a chunk has no valid size');
-      chunks.push({ offset, size, stream: header.readUInt32LE(4), sequence: header.readUInt32LE(8) });
+      const [stream, sequence, unwinds] = [header.readUInt32LE(4), header.readUInt32LE(8), header.readUInt32LE(12)];
+      chunks.push({ offset, size, stream, sequence, unwinds });
       offset += size;
     }
     hole = undefined;
@@ -175,6 +178,12 @@ export function rawLogFiles(fileOrFolder: string): string[] {
   } catch (error) {
     throw new UserError(`cannot read ${fileOrFolder}: ${describeError(error)}`);
   }
+}
+
+/** From the headers alone, so it is quick enough to ask while the logs grow. A trace hides a few of these. */
+export function countUnwinds(folder: string): number {
+  const chunks = rawLogFiles(folder).flatMap((file) => withBytes(file, listChunks));
+  return chunks.reduce((sum, { unwinds }) => sum + unwinds, 0);
 }
 
 /** Whether it is a raw log, or a folder that holds some. */

@@ -45,6 +45,9 @@ export const RecordKind = {
   stackMoved: 82,
   unseenThrow: 83,
   binaryOutput: 84,
+  lateMessage: 85,
+  messagesSkipped: 86,
+  allocationCount: 87,
   /** No record of a log: it stands where the size limit dropped some. */
   seam: 0xffff,
 } as const;
@@ -128,7 +131,7 @@ export type RawFault = RawSignal | RawStructured;
 
 export type RawName = Pick<Frame, 'function' | 'file' | 'line'>;
 
-export interface ProcessEnd extends Pick<Process, 'exitCode' | 'signal'> {
+export interface ProcessEnd extends Pick<Process, 'exitCode' | 'signal' | 'stopped'> {
   /** It is known to have exited outside any handler for a fault. */
   orderly?: boolean;
 }

@@ -50,6 +50,12 @@ export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happeni
       return { what: 'output', time, stream: streamOf(subject), bytes: payload.subarray(eventSize) };
     case RecordKind.binaryOutput:
       return { what: 'binary-output', time, stream: streamOf(subject), size: readNumber(payload, eventSize) };
+    case RecordKind.lateMessage:
+      return { what: 'late-message', time, birth: subject, message: payload.toString('utf8', eventSize) };
+    case RecordKind.messagesSkipped:
+      return { what: 'messages-skipped', time };
+    case RecordKind.allocationCount:
+      return { what: 'allocation-count', time, count: subject };
     case RecordKind.childEnded:
       return {
         what: 'child-ended',

@@ -15,8 +15,8 @@ export interface StartRequest extends Command {
   streams: 'shared' | 'captured';
   /** Takes the place of the command's own arguments and variables, which it gives more exactly. */
   inheritance?: Inheritance;
-  /** The program has been stopped by this signal. */
-  onStop?: (signal: string) => void;
+  /** The program has been suspended by this signal. */
+  onSuspension?: (signal: string) => void;
 }
 
 export interface RunningProgram {
@@ -25,8 +25,8 @@ export interface RunningProgram {
   stderr: Readable | null;
   /** Passes on a signal that this process got, unless the program got it too. */
   forward(signal: NodeJS.Signals): void;
-  /** For a program with captured streams. It reaches the program's children too. */
-  signalGroup(signal: NodeJS.Signals): void;
+  /** Stops a program with captured streams, and its children, at the user's wish. */
+  stop(signal: NodeJS.Signals): void;
   ended: Promise<ProcessEnd>;
 }
 
@@ -49,7 +49,7 @@ const startDirectly: Start = async ({ program, args, cwd, env, streams }, adjust
     stderr: child.stderr,
     // A console sends its interrupt to the program itself.
     forward: (signal) => signal === 'SIGINT' || child.kill(signal),
-    signalGroup: (signal) => child.kill(signal),
+    stop: (signal) => child.kill(signal),
     ended: once(child, 'exit').then(() => ({
       exitCode: child.exitCode ?? undefined,
       signal: child.signalCode ?? undefined,
@@ -97,7 +97,7 @@ export function signalGroup(leader: number | undefined, signal: NodeJS.Signals):
 }
 
 async function startThrough(starter: string, request: StartRequest, adjust: Adjustment): Promise<RunningProgram> {
-  const { program, cwd, streams, inheritance, onStop } = request;
+  const { program, cwd, streams, inheritance, onSuspension } = request;
   const settings = settingsOf(request, adjust);
   const { stdio, channel: slot } = layOutDescriptors(request);
   const options = { cwd: inheritance ? undefined : cwd, env: {}, stdio, detached: streams === 'captured' };
@@ -113,12 +113,13 @@ async function startThrough(starter: string, request: StartRequest, adjust: Adju
     const [word, number] = line?.done === false ? line.value.split(' ') : [];
     return [word, Number(number)];
   };
+  let stopped: true | undefined;
   const awaitEnd = async (): Promise<ProcessEnd> => {
     let [word, number] = await answer();
-    for (; word === 'stopped'; [word, number] = await answer()) onStop?.(signalName(number));
+    for (; word === 'stopped'; [word, number] = await answer()) onSuspension?.(signalName(number));
     await starterEnded;
     // Only SIGKILL ends the starter before the program.
-    return word === undefined ? { signal: 'SIGKILL' } : endOf(word, number);
+    return { ...(word === undefined ? { signal: 'SIGKILL' } : endOf(word, number)), stopped };
   };
 
   const [beginning, pid] = await answer();
@@ -128,7 +129,10 @@ async function startThrough(starter: string, request: StartRequest, adjust: Adju
     stdout: child.stdout,
     stderr: child.stderr,
     forward: (signal) => channel.write(Buffer.of(constants.signals[signal])),
-    signalGroup: (signal) => signalGroup(child.pid, signal),
+    stop(signal) {
+      stopped = true;
+      signalGroup(child.pid, signal);
+    },
     ended: awaitEnd(),
   };
 }

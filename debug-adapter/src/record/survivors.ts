@@ -14,10 +14,15 @@ function readAbout(pid: string, file: string): string {
   }
 }
 
-function startTimeOf(pid: string): number {
-  const fieldsAfterName = readAbout(pid, 'stat').replace(/^.*\) /s, '');
-  return Number(fieldsAfterName.split(' ')[19]);
-}
+/** The fields of its `stat` that follow its name. */
+const statusOf = (pid: string): string[] =>
+  readAbout(pid, 'stat')
+    .replace(/^.*\) /s, '')
+    .split(' ');
+
+const startTimeOf = (pid: string): number => Number(statusOf(pid)[19]);
+
+export const isRunning = (pid: number): boolean => /^[^ZX]/.test(statusOf(String(pid))[0] ?? '');
 
 /** Such a process has a log mapped, if only its parent's. Before it has loaded the recorder, a variable shows it. */
 export function survivorsOf(logFolder: string): number[] {

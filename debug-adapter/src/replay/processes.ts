@@ -4,12 +4,13 @@ import type { Process, Trace } from '../trace/model';
 /** A test suite or a script starts hundreds. */
 const mostProcesses = 10;
 
-export function hasFailed({ exitCode = 0, signal }: Process): boolean {
-  return exitCode !== 0 || signal !== undefined;
+export function hasFailed({ exitCode = 0, signal, stopped }: Process): boolean {
+  return !stopped && (exitCode !== 0 || signal !== undefined);
 }
 
-function describeProcess({ pid, command, exitCode, signal }: Process): string {
+function describeProcess({ pid, command, exitCode, signal, stopped }: Process): string {
   const name = `${command.join(' ')}${pid === undefined ? '' : ` (process ${pid})`}`;
+  if (stopped) return `${name} was stopped`;
   if (signal !== undefined) return `${name} was ended by ${signal}`;
   return exitCode === undefined ? name : `${name} exited with ${exitCode}`;
 }

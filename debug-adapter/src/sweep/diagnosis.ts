@@ -1,4 +1,5 @@
 /** Reads from the trace of one run what went wrong in it. */
+import { groupBy } from '../../../common/groups';
 import { allLeaks, describeLeak, placeOf } from '../replay/leaks';
 import { siteOf } from '../replay/own-code';
 import { explainPanic } from '../replay/panic';
@@ -16,6 +17,8 @@ export interface Diagnosis {
   focus: number | undefined;
   /** Equal for two that are the same failure. */
   key: string;
+  /** A `std::bad_alloc` had no handler, which is a failure only on request. */
+  isExcusable?: boolean;
   /** Of a leak: equal for two that were allocated through the same calls, whichever of those held them. */
   allocationKey?: string;
 }
@@ -37,24 +40,33 @@ function ofPanic(unwind: Unwind): Diagnosis {
   return at(unwind, kind, [headline(unwind), meaning?.text].filter(Boolean).join(': '));
 }
 
-function ofCrash({ hung, launched }: Run, unwinds: readonly Unwind[]): Diagnosis | undefined {
-  const lastWith = (cause: string): Unwind | undefined => unwinds.findLast(({ route }) => route.cause === cause);
-  const failure = lastWith('failed-allocation');
-  if (hung) return at(lastWith('hang') ?? failure, 'hang', 'the program was still running when its time ran out');
+function ofTermination(unwind: Unwind): Diagnosis {
+  const { route } = unwind;
+  const kind = route.type === 'std::bad_alloc' ? 'uncaught' : 'fault';
+  const diagnosis = at(unwind, kind, `${headline({ route })} is ${outcomeOf(route)}`);
+  const isExcusable = kind === 'uncaught' && route.outcome === 'uncaught';
+  return { ...diagnosis, key: `${diagnosis.key} ${isExcusable}`, isExcusable };
+}
 
+/** Takes the unwinds of one process. */
+function ofDeath(unwinds: readonly Unwind[]): Diagnosis[] {
   const fatal = unwinds.find(
     ({ route }) => route.outcome === 'terminated' || (route.outcome === 'uncaught' && route.kind !== 'leave'),
   );
-  if (fatal) {
-    const kind = fatal.route.type === 'std::bad_alloc' ? 'uncaught' : 'fault';
-    return at(fatal, kind, `${headline({ route: fatal.route })} is ${outcomeOf(fatal.route)}`);
-  }
+  if (fatal) return [ofTermination(fatal)];
   const fault = unwinds.find(({ route }) => route.kind === 'fault');
-  if (fault) return at(fault, 'fault', `the program was ended by ${fault.route.type}`);
+  return fault ? [at(fault, 'fault', `the program was ended by ${fault.route.type}`)] : [];
+}
 
+function ofCrashes({ hung, launched }: Run, unwinds: readonly Unwind[]): Diagnosis[] {
+  const lastWith = (cause: string): Unwind | undefined => unwinds.findLast(({ route }) => route.cause === cause);
+  const failure = lastWith('failed-allocation');
+  if (hung) return [at(lastWith('hang') ?? failure, 'hang', 'the program was still running when its time ran out')];
+
+  const deaths = [...groupBy(unwinds, ({ thread }) => thread.process).values()].flatMap(ofDeath);
   const { signal } = launched;
-  const explained = signal === undefined || unwinds.some(({ route }) => route.kind === 'panic');
-  return explained ? undefined : at(failure, 'fault', `the program was ended by ${signal}, some time after this`);
+  const explained = deaths.length > 0 || signal === undefined || unwinds.some(({ route }) => route.kind === 'panic');
+  return explained ? deaths : [at(failure, 'fault', `the program was ended by ${signal}, some time after this`)];
 }
 
 export function diagnose(run: Run, trace: Trace): Diagnosis[] {
@@ -66,7 +78,6 @@ export function diagnose(run: Run, trace: Trace): Diagnosis[] {
   const leaks = allLeaks(trace).filter(({ unwind }) => {
     return panics.every(isHeapCheck) || (unwind !== undefined && trace.unwind(unwind).route.outcome === 'caught');
   });
-  const crash = ofCrash(run, unwinds);
   return [
     ...leaks.map((leak): Diagnosis => {
       const [place, message] = [placeOf(leak), describeLeak(trace, leak)];
@@ -75,6 +86,6 @@ export function diagnose(run: Run, trace: Trace): Diagnosis[] {
     }),
     // The leaks say more than the heap check that noticed them.
     ...panics.filter((panic) => leaks.length === 0 || !isHeapCheck(panic)).map(ofPanic),
-    ...(crash ? [crash] : []),
+    ...ofCrashes(run, unwinds),
   ];
 }

@@ -2,24 +2,55 @@
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { describeError, UserError } from '../../../common/errors';
+import { UserError } from '../../../common/errors';
 import type { Launched } from '../record/logged-run';
-import { signalName } from '../record/records';
-import type { Command } from '../record/tools';
+import { endOf, signalGroup } from '../record/start';
+import { cannotStart, type Command } from '../record/tools';
+
+const isolations = ['none', 'user-namespace', 'privileged'] as const;
+
+/** What the system allows for keeping runs away from the user's files. */
+export interface Protection {
+  isolation: (typeof isolations)[number];
+  /** Each change to a file is reported and, without isolation, refused. */
+  isGuarded: boolean;
+}
+
+/** By their paths. */
+export interface FileUse {
+  /** What a run changed, or tried to. */
+  changes: Set<string>;
+  /** The sockets and named pipes that it used. */
+  reaches: Set<string>;
+  /** The layers that could not be mounted for it. */
+  unmounted: Set<string>;
+}
+
+export interface LauncherSetup {
+  executable: string;
+  command: Command;
+  logFolder: string;
+  allowWrites: boolean;
+}
+
+const noFileUse = (): FileUse => ({ changes: new Set(), reaches: new Set(), unmounted: new Set() });
 
 export class Launcher {
   private readonly child: ChildProcessByStdio<Writable, Readable, null>;
   private readonly answers: AsyncIterator<string, undefined>;
+  private readonly command: Command;
+  private protection: Protection | undefined;
+  private files = noFileUse();
   private runningPid: number | undefined;
   private closed = false;
 
+  /** `layers` are as native/launcher/isolation.h takes them. */
   constructor(
-    executable: string,
-    private readonly command: Command,
-    logFolder: string,
+    { executable, command, logFolder, allowWrites }: LauncherSetup,
+    readonly layers: readonly string[],
   ) {
-    const { program, args, cwd, env } = command;
-    this.child = spawn(executable, [logFolder, program, ...args], {
+    const { program, args, cwd, env } = (this.command = command);
+    this.child = spawn(executable, [logFolder, allowWrites ? 'allow' : 'protect', ...layers, '--', program, ...args], {
       cwd,
       env,
       stdio: ['pipe', 'pipe', 'ignore'],
@@ -30,30 +61,28 @@ export class Launcher {
     this.answers = createInterface(this.child.stdout)[Symbol.asyncIterator]();
   }
 
-  async run(subfolder: string, allocation: number, probe: boolean): Promise<Launched> {
+  async ready(): Promise<Protection> {
+    if (this.protection) return this.protection;
+    const [, isolation, isGuarded] = await this.answer();
+    return (this.protection = { isolation: isolations[isolation] ?? 'none', isGuarded: isGuarded === 1 });
+  }
+
+  async run(subfolder: string, allocation: number, probe: boolean): Promise<{ launched: Launched; files: FileUse }> {
     const { program, args } = this.command;
+    await this.ready();
+    const files = (this.files = noFileUse());
     this.child.stdin.write(`${subfolder} ${allocation} ${Number(probe)}\n`);
     const [beginning, pid] = await this.answer();
-    if (beginning === 'refused') {
-      throw new UserError(`cannot start ${program}: ${describeError(Object.assign(new Error(), { errno: -pid }))}`);
-    }
+    if (beginning === 'refused') throw cannotStart(program, pid);
     this.runningPid = pid;
     if (this.closed) this.signal('SIGKILL');
     const [ending, status] = await this.answer().finally(() => (this.runningPid = undefined));
-    return {
-      pid,
-      command: [program, ...args],
-      ...(ending === 'exited' ? { exitCode: status } : { signal: signalName(status) }),
-    };
+    return { launched: { pid, command: [program, ...args], ...endOf(ending, status) }, files };
   }
 
   /** Reaches the run that is under way, and its children. */
   signal(signal: NodeJS.Signals): void {
-    try {
-      if (this.runningPid !== undefined) process.kill(-this.runningPid, signal);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
-    }
+    signalGroup(this.runningPid, signal);
   }
 
   close(): void {
@@ -62,10 +91,13 @@ export class Launcher {
     this.child.stdin.end();
   }
 
-  private async answer(): Promise<[string | undefined, number]> {
-    const { value } = await this.answers.next();
-    if (value === undefined) throw new UserError(`cannot run ${this.command.program}: its launcher has ended`);
-    const [word, number] = value.split(' ');
-    return [word, Number(number)];
+  private async answer(): Promise<[string, number, number]> {
+    for (;;) {
+      const { value } = await this.answers.next();
+      if (value === undefined) throw new UserError(`cannot run ${this.command.program}: its launcher has ended`);
+      const [word = '', ...rest] = value.split(' ');
+      if (!(word in this.files)) return [word, Number(rest[0]), Number(rest[1])];
+      this.files[word as keyof FileUse].add(rest.join(' '));
+    }
   }
 }

@@ -1,11 +1,13 @@
-/** Runs a program under the sweep's recorder, as often as it is asked to. */
+/** Runs a program under the sweep's recorder, as often as it is asked to, each time from the same files. */
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { UserError } from '../../../common/errors';
 import { LoggedRun, type Launched } from '../record/logged-run';
 import { preloading } from '../record/preload';
 import { rawLogFiles } from '../record/raw-log';
 import type { Command } from '../record/tools';
-import { Launcher } from './launcher';
+import { Launcher, type FileUse, type LauncherSetup } from './launcher';
+import { Overlays } from './overlays';
 
 export interface Plan {
   /** The number of the allocation to fail, or 0 for none. */
@@ -21,6 +23,8 @@ export interface Run {
   launched: Launched;
   logged: LoggedRun;
   hung: boolean;
+  /** The files that it tried to change, and could be given no copy of. */
+  refusedFiles: string[];
   discard(): void;
 }
 
@@ -29,42 +33,66 @@ const lastWordsTime = 1000;
 
 export class Runner {
   private runCount = 0;
-  private readonly command: Command;
-  private readonly launchers: Launcher[] = [];
+  private readonly setup: LauncherSetup;
+  private readonly launchers = new Set<Launcher>();
   private readonly idle: Launcher[] = [];
+  private overlays: Overlays | undefined;
   private closed = false;
 
   constructor(
-    command: Command,
-    private readonly tools: { library: string; launcher: string },
-    private readonly folder: string,
+    request: Command & { allowWrites?: boolean },
+    tools: { library: string; launcher: string },
+    logFolder: string,
   ) {
     // The launcher names each run's folder, and must leave no log of its own.
-    const env = {
-      ...preloading(command.env, tools.library),
-      LANDINGPAD_LOG_DIR: undefined,
-      LANDINGPAD_OUTPUT: 'none',
-    };
-    this.command = { ...command, env };
+    const env = { ...preloading(request.env, tools.library), LANDINGPAD_LOG_DIR: undefined, LANDINGPAD_OUTPUT: 'none' };
+    const { allowWrites = false } = request;
+    this.setup = { executable: tools.launcher, command: { ...request, env }, logFolder, allowWrites };
   }
 
-  async run({ allocation, probe, timeLimit }: Plan): Promise<Run> {
-    this.checkOpen();
+  /** Finds out how the system lets files be protected. It comes before any run. */
+  async prepare(): Promise<void> {
+    const { command, logFolder, allowWrites } = this.setup;
+    const launcher = this.takeLauncher([]);
+    const protection = await launcher.ready();
+    if (!allowWrites && protection.isolation === 'none' && !protection.isGuarded) {
+      throw new UserError(
+        `cannot sweep ${command.program} safely: this system can neither isolate a run nor see which files it changes (--allow-writes goes on)`,
+      );
+    }
+    this.idle.push(launcher);
+    this.overlays = new Overlays(protection, logFolder, command.cwd);
+  }
+
+  /** A run that met a read-only folder is made again, once that has an overlay. */
+  async run(plan: Plan): Promise<Run> {
+    for (;;) {
+      const layers = this.overlays?.layers ?? [];
+      const { files, ...run } = await this.runOnce(plan, this.takeLauncher(layers));
+      const refusedFiles = this.overlays?.learnFrom(files) ?? [];
+      if (this.overlays?.layers === layers) return { ...run, refusedFiles };
+      run.discard();
+    }
+  }
+
+  private async runOnce(
+    { allocation, probe, timeLimit }: Plan,
+    launcher: Launcher,
+  ): Promise<Omit<Run, 'refusedFiles'> & { files: FileUse }> {
     const name = String(++this.runCount);
-    const folder = path.join(this.folder, name);
+    const folder = path.join(this.setup.logFolder, name);
     mkdirSync(folder);
-    const launcher = this.idle.pop() ?? this.addLauncher();
     let hung = false;
     let timer = setTimeout(() => {
       hung = true;
       launcher.signal('SIGXCPU');
       timer = setTimeout(() => launcher.signal('SIGKILL'), lastWordsTime);
     }, timeLimit);
-    const launched = await launcher.run(name, allocation, probe).finally(() => clearTimeout(timer));
+    const { launched, files } = await launcher.run(name, allocation, probe).finally(() => clearTimeout(timer));
     this.idle.push(launcher);
     this.checkOpen();
     const discard = (): void => rmSync(folder, { recursive: true, force: true });
-    return { allocation, launched, logged: new LoggedRun(rawLogFiles(folder), launched), hung, discard };
+    return { allocation, launched, logged: new LoggedRun(rawLogFiles(folder), launched), hung, files, discard };
   }
 
   /** Ends the runs that are under way, and refuses more. */
@@ -77,9 +105,15 @@ export class Runner {
     if (this.closed) throw new Error('The sweep was interrupted.');
   }
 
-  private addLauncher(): Launcher {
-    const launcher = new Launcher(this.tools.launcher, this.command, this.folder);
-    this.launchers.push(launcher);
+  private takeLauncher(layers: readonly string[]): Launcher {
+    this.checkOpen();
+    for (let idle = this.idle.pop(); idle; idle = this.idle.pop()) {
+      if (idle.layers.join('\0') === layers.join('\0')) return idle;
+      idle.close();
+      this.launchers.delete(idle);
+    }
+    const launcher = new Launcher(this.setup, layers);
+    this.launchers.add(launcher);
     return launcher;
   }
 }

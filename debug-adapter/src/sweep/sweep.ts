@@ -1,11 +1,13 @@
 /** Fails each allocation of a program in turn, and reports each distinct thing that then goes wrong. */
-import { mkdirSync, mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { describeError, UserError } from '../../../common/errors';
+import { counted } from '../../../common/counted';
 import { FileSymbols } from '../record/file-symbols';
+import { newerSources } from '../record/sources';
 import { buildProgram } from '../record/native-cache';
 import { checkRecordable } from '../record/preload';
 import { makeLogFolder } from '../record/raw-import';
@@ -16,7 +18,8 @@ import { openTrace } from '../trace/file';
 import type { Frame } from '../trace/model';
 import { diagnose, type Diagnosis, type FailureKind } from './diagnosis';
 import { Runner, type Run } from './runner';
-import { Survey, symptomsOf, type Symptom } from './symptoms';
+import { Survey } from './survey';
+import { examine, type Examination } from './symptoms';
 
 export interface SweepRequest extends Command {
   /** How many runs at once. By default, one for each core. */
@@ -25,6 +28,8 @@ export interface SweepRequest extends Command {
   timeout?: number;
   /** Counts an uncaught `std::bad_alloc` as a failure. */
   failOnUncaught?: boolean;
+  /** Lets the runs change the real files. */
+  allowWrites?: boolean;
   /** Where the traces go. By default, a new temporary folder. */
   output?: string;
   /** Ends the runs that are under way, and rejects. */
@@ -39,6 +44,8 @@ export interface Failure {
   place: Frame;
   message: string;
   trace: string;
+  /** Its file has changed since the program was built, so its line may be off. */
+  stale: boolean;
 }
 
 export interface SweepResult {
@@ -47,13 +54,29 @@ export interface SweepResult {
   failures: Failure[];
   /** The first uncaught `std::bad_alloc`, when those are not failures. */
   uncaught?: Failure;
+  /** How many runs died of one, and so unwound nothing. */
+  uncaughtRuns: number;
+  /** How many never came to their allocation, and so tested nothing. */
+  unreachedRuns: number;
+  /** Those that are newer than the program. */
+  staleSources: string[];
   warnings: string[];
 }
 
 /** In milliseconds. A run that logs every allocation is slower than a probe, and a busy machine slows both. */
 const timeLimits = { first: 60_000, least: 5000, perPlainRun: 20, detailFactor: 50 };
 
+const mostFilesNamed = 5;
+
+function nameFiles(files: readonly string[]): string {
+  const rest = files.length > mostFilesNamed ? ` and ${files.length - mostFilesNamed} more` : '';
+  return files.slice(0, mostFilesNamed).join(', ') + rest;
+}
+
 class Sweep {
+  private uncaughtRuns = 0;
+  private unreachedRuns = 0;
+  private readonly refusedFiles = new Set<string>();
   private timeLimit: number;
   private outputFolder: string | undefined;
   private readonly jobs: number;
@@ -73,19 +96,26 @@ class Sweep {
     if (this.request.timeout === undefined) {
       this.timeLimit = Math.max(timeLimits.least, (performance.now() - start) * timeLimits.perPlainRun);
     }
-    const { exitCode, signal } = plain.launched;
-    if (plain.hung || signal !== undefined) return this.report(1, [plain.hung ? plain : await this.runInDetail(0)]);
     const { program } = this.request;
-    if (exitCode !== 0) throw new UserError(`${program} fails with no injected failure: it exits with ${exitCode}`);
+    if (plain.refusedFiles.length > 0) {
+      throw new UserError(
+        `cannot sweep ${program} safely: it changes ${nameFiles(plain.refusedFiles)}, and this system cannot give each run a copy (nothing was changed; --allow-writes lets the runs change the real files)`,
+      );
+    }
+    const { exitCode, signal } = plain.launched;
+    if (plain.hung) return this.report(1, plain, [plain]);
+    if (signal === undefined && exitCode !== 0)
+      throw new UserError(`${program} fails with no injected failure: it exits with ${exitCode}`);
 
     const detailed = await this.runInDetail(0);
-    const survey = new Survey(detailed.logged.logs);
+    if (signal !== undefined) return this.report(1, detailed, [detailed]);
+    const survey = new Survey([...plain.logged.logs, ...detailed.logged.logs]);
     if (survey.allocationCount === 0) {
       throw new UserError(`${program} allocates nothing through the e32 heap or the C++ runtime's operator new`);
     }
-    const ownSymptoms = this.symptomsOf(detailed, survey);
     const witnesses = await this.findWitnesses(survey);
-    return this.report(survey.allocationCount + 1, ownSymptoms.length > 0 ? [detailed, ...witnesses] : witnesses);
+    if (this.examine(detailed, survey).symptoms.length > 0) witnesses.unshift(detailed);
+    return this.report(survey.allocationCount + 1, detailed, witnesses);
   }
 
   private probe(allocation: number): Promise<Run> {
@@ -97,54 +127,92 @@ class Sweep {
     return this.runner.run({ allocation, probe: false, timeLimit });
   }
 
-  private symptomsOf(run: Run, survey: Survey): Symptom[] {
-    return symptomsOf(run, survey, this.request.failOnUncaught ?? false);
+  private examine(run: Run, survey: Survey): Examination {
+    return examine(run, survey, this.request.failOnUncaught ?? false);
   }
 
   /** For each distinct symptom, the first run that has it, in order. */
   private async findWitnesses(survey: Survey): Promise<Run[]> {
+    const total = survey.allocationCount;
     const firsts = new Map<string, Run>();
-    let [started, done] = [0, 0];
-    const work = async (): Promise<void> => {
-      while (started < survey.allocationCount) {
-        const run = await this.probe(++started);
-        const isEarliest = ({ key }: Symptom): boolean => run.allocation < (firsts.get(key)?.allocation ?? Infinity);
-        const news = this.symptomsOf(run, survey).filter(isEarliest);
-        for (const { key } of news) firsts.set(key, run);
-        if (news.length === 0) run.discard();
-        this.request.onProgress?.(++done, survey.allocationCount);
-      }
+    let done = 0;
+    /** Returns those to try again. */
+    const tryAll = async (allocations: Iterator<number>, jobs: number): Promise<number[]> => {
+      const missed: number[] = [];
+      const work = async (): Promise<void> => {
+        for (let next = allocations.next(); !next.done; next = allocations.next()) {
+          const run = await this.probe(next.value);
+          const found = this.examine(run, survey);
+          if (found.reached || jobs === 1) {
+            this.take(run, found, firsts);
+            this.request.onProgress?.(++done, total);
+          } else {
+            missed.push(run.allocation);
+            run.discard();
+          }
+        }
+      };
+      await Promise.all(Array.from({ length: Math.min(jobs, total) }, work));
+      return missed;
     };
-    await Promise.all(Array.from({ length: Math.min(this.jobs, survey.allocationCount) }, work));
+    const missed = await tryAll(Array.from({ length: total }, (_, index) => index + 1).values(), this.jobs);
+    // Another run may have been in the way, by holding a port, say.
+    await tryAll(missed.values(), 1);
     const probes = [...new Set(firsts.values())].sort((a, b) => a.allocation - b.allocation);
-    return pLimit(this.jobs).map(probes, (probe) => this.addDetail(probe, survey));
+    return pLimit(missed.length > 0 ? 1 : this.jobs).map(probes, (probe) => this.addDetail(probe, survey));
+  }
+
+  /** Counts a run, and keeps it among `firsts` for each symptom that no earlier allocation has shown. */
+  private take(run: Run, { symptoms, reached, uncaught }: Examination, firsts: Map<string, Run>): void {
+    if (!reached) this.unreachedRuns++;
+    if (uncaught) this.uncaughtRuns++;
+    for (const file of run.refusedFiles) this.refusedFiles.add(file);
+    const news = symptoms.filter(({ key }) => run.allocation < (firsts.get(key)?.allocation ?? Infinity));
+    for (const { key } of news) firsts.set(key, run);
+    if (news.length === 0) run.discard();
   }
 
   private async addDetail(probe: Run, survey: Survey): Promise<Run> {
-    if (probe.hung || !this.symptomsOf(probe, survey).some(({ needsDetail }) => needsDetail)) return probe;
+    if (probe.hung || !this.examine(probe, survey).symptoms.some(({ needsDetail }) => needsDetail)) return probe;
     const detailed = await this.runInDetail(probe.allocation);
     // A failure that does not repeat is still a failure.
-    return this.symptomsOf(detailed, survey).length > 0 ? detailed : probe;
+    return this.examine(detailed, survey).symptoms.length > 0 ? detailed : probe;
   }
 
-  private async report(runs: number, witnesses: readonly Run[]): Promise<SweepResult> {
+  /** The frames of the `plain` run show which sources the program has, even if nothing went wrong. */
+  private async report(runs: number, plain: Run, witnesses: readonly Run[]): Promise<SweepResult> {
     const symbols = new Symbols(new FileSymbols());
-    for (const { logged } of witnesses) logged.requestSymbols(symbols);
-    const result: SweepResult = { runs, failures: [], warnings: await symbols.resolve() };
+    for (const { logged } of new Set([plain, ...witnesses])) logged.requestSymbols(symbols);
+    const nameless = await symbols.resolve();
+    const { uncaughtRuns, unreachedRuns } = this;
+    const staleSources = newerSources(symbols);
+    const warnings = [...(witnesses.length > 0 ? nameless : []), ...this.doubts(staleSources)];
+    const result: SweepResult = { runs, failures: [], uncaughtRuns, unreachedRuns, staleSources, warnings };
     const seen = new Set<string | undefined>();
     const leakAnyway = new Set<string | undefined>();
     for (const run of witnesses) {
       for (const diagnosis of this.diagnose(run, symbols)) {
-        const { kind, key, allocationKey } = diagnosis;
+        const { kind, key, allocationKey, isExcusable, place } = diagnosis;
         if (run.allocation === 0 && kind === 'leak') leakAnyway.add(allocationKey);
         if (seen.has(key) || (run.allocation > 0 && leakAnyway.has(allocationKey))) continue;
         seen.add(key);
-        const isFailure = kind !== 'uncaught' || run.allocation === 0 || this.request.failOnUncaught;
-        if (isFailure) result.failures.push(this.keep(run, diagnosis, symbols, seen.size));
-        else result.uncaught ??= this.keep(run, diagnosis, symbols, seen.size);
+        const stale = staleSources.some((file) => file === place.file);
+        const keep = (): Failure => ({ ...this.keep(run, diagnosis, symbols, seen.size), stale });
+        if (!isExcusable || run.allocation === 0 || this.request.failOnUncaught) result.failures.push(keep());
+        else result.uncaught ??= keep();
       }
     }
     return result;
+  }
+
+  private *doubts(staleSources: readonly string[]): Generator<string> {
+    const { program } = this.request;
+    if (staleSources.length > 0)
+      yield `${program} is older than ${nameFiles(staleSources)}, so this sweep is of the old code: build it again.`;
+    if (this.refusedFiles.size > 0)
+      yield `Some runs tried to change ${nameFiles([...this.refusedFiles])}, and found a read-only disk.`;
+    if (this.unreachedRuns > 0)
+      yield `${counted(this.unreachedRuns, 'run')} never reached the allocation to be failed: ${program} does not do the same each time.`;
   }
 
   private diagnose(run: Run, symbols: Symbols): Diagnosis[] {
@@ -158,7 +226,12 @@ class Sweep {
     }
   }
 
-  private keep({ allocation, logged }: Run, diagnosis: Diagnosis, symbols: Symbols, number: number): Failure {
+  private keep(
+    { allocation, logged }: Run,
+    diagnosis: Diagnosis,
+    symbols: Symbols,
+    number: number,
+  ): Omit<Failure, 'stale'> {
     const { kind, place, message, focus } = diagnosis;
     this.outputFolder ??= this.request.output ?? mkdtempSync(path.join(tmpdir(), 'landingpad-sweep-'));
     const trace = path.resolve(this.outputFolder, `${number}-${kind}.unwind`);
@@ -179,11 +252,12 @@ export async function sweep(request: SweepRequest): Promise<SweepResult> {
   checkRecordable(request, 'sweep');
   if (request.output !== undefined) makeOutputFolder(request.output);
   const [library, launcher] = await Promise.all([buildRecorder('sweeper'), buildProgram('launcher')]);
-  const scratch = await makeLogFolder();
+  const scratch = realpathSync(await makeLogFolder());
   const runner = new Runner(request, { library, launcher }, scratch);
   request.signal?.addEventListener('abort', runner.close);
   try {
     request.signal?.throwIfAborted();
+    await runner.prepare();
     return await new Sweep(request, runner, scratch).carryOut();
   } finally {
     request.signal?.removeEventListener('abort', runner.close);

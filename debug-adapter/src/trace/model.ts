@@ -96,6 +96,8 @@ export interface Process {
   unixTime?: number;
   exitCode?: number;
   signal?: string;
+  /** The user ended it to see the replay, so its status tells of no failure. */
+  stopped?: boolean;
 }
 
 export interface Thread {

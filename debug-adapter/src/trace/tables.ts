@@ -19,6 +19,7 @@ const schemas = {
     unixTime: count.optional(),
     exitCode: z.int().optional(),
     signal: z.string().optional(),
+    stopped: z.boolean().optional(),
   }),
   threads: z.object({
     id: z.int().positive(),

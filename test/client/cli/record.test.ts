@@ -1,12 +1,24 @@
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { readTrace } from '../../../debug-adapter/src/trace/reader';
+import { writeTrace } from '../../../debug-adapter/src/trace/replacement';
 import { cliPath, landingpad } from '../../support/cli';
 import { assertRefused, compile, programSource, record, recorderEnv } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
+import { pagesOf, sourceOf, useWhole } from '../../support/traces';
 
 const small = programSource('inlined.cpp');
 
@@ -36,7 +48,7 @@ describe('landingpad record', () => {
         const { spawn } = processes;
         processes.spawn = (program, ...rest) => {
           const child = spawn(program, ...rest);
-          if (program === 'sleep') process.kill(process.pid, 'SIGTERM');
+          if (program.endsWith('starter')) process.kill(process.pid, 'SIGTERM');
           return child;
         };`,
     });
@@ -109,7 +121,60 @@ describe('landingpad record', () => {
     });
   });
 
+  it('says that a trace is incomplete if a daemon outlives the program, though it has logged nothing yet', () => {
+    const cwd = scratchFolder();
+    const daemon = '(until [ -e done ] || [ ! -e "$PWD" ]; do sleep 0.1; done) > /dev/null 2>&1 &';
+    const { shown } = record(['sh', '-c', daemon], { cwd });
+    writeFileSync(path.join(cwd, 'done'), '');
+    assert.equal(shown.complete, false);
+    assert.match(shown.gaps[0], /^Process \d+ was still running/);
+  });
+
+  it('counts binary output, copies text in any encoding, and ends by saying what the trace holds', () => {
+    const { stderr, shown } = record(['sh', '-c', String.raw`head -c 100000 /dev/zero; printf 'caf\351\033[0m\n'`]);
+    assert.deepEqual(
+      shown.output.map(({ text }) => text),
+      ['[100,000 bytes of binary output]\n', 'caf\ufffd\x1b[0m\n'],
+    );
+    assert.match(stderr, /holds command lines, exception messages and 9 bytes of output .*\n$/);
+  });
+
+  describe('writes a trace', () => {
+    const recordTo = (cwd: string, output: string) =>
+      landingpad(['record', '-o', output, compile(small)], { cwd, env: recorderEnv });
+
+    it('for its owner alone, over an empty file or, through a link, over an older trace', () => {
+      const cwd = scratchFolder({ trace: '' });
+      symlinkSync('trace', path.join(cwd, 'link'));
+      for (const output of ['trace', 'link']) {
+        chmodSync(path.join(cwd, 'trace'), 0o644);
+        assert.equal(recordTo(cwd, output).status, 0);
+        assert.equal(statSync(path.join(cwd, 'trace')).mode & 0o777, 0o600);
+      }
+      assert.ok(lstatSync(path.join(cwd, 'link')).isSymbolicLink());
+    });
+
+    it('over no other file, and says so before the program runs', () => {
+      const cwd = scratchFolder({ 'app.cpp': 'precious', 'crash.log': '#0  0x1 in parse () at parse.cpp:3' });
+      assertRefused(landingpad(['record', '-o', 'app.cpp', 'touch', 'ran'], { cwd, env: recorderEnv }), /not a trace/);
+      assertRefused(landingpad(['import', 'crash.log', '-o', 'app.cpp'], { cwd }), /not a trace/);
+      assert.equal(readFileSync(path.join(cwd, 'app.cpp'), 'utf8'), 'precious');
+      assert.ok(!existsSync(path.join(cwd, 'ran')));
+    });
+
+    it('whole or not at all', () => {
+      const { trace } = record([compile(small)]);
+      const [cwd, old] = [path.dirname(trace), readFileSync(trace)];
+      const log = path.join(scratchFolder({ log: '#0  0x1 in parse () at parse.cpp:3' }), 'log');
+      const command = ['-c', 'ulimit -f 0; exec "$@"', 'sh', process.execPath, cliPath, 'import', log, '-o', trace];
+      assertRefused(spawnSync('sh', command, { cwd, encoding: 'utf8' }), /cannot write .*too large/);
+      assert.deepEqual([readFileSync(trace), readdirSync(cwd)], [old, ['run.unwind']]);
+    });
+  });
+
   describe('refuses, and keeps an older trace, given', () => {
+    let old: Buffer;
+    before(() => (old = readFileSync(record([compile(small)]).trace)));
     const cases: [string, string[], object, RegExp][] = [
       ['a missing program', ['-o', 'old', './absent'], {}, /cannot start \.\/absent: no such file/],
       ['a file that is not executable', ['-o', 'old', './old'], {}, /cannot start \.\/old: permission denied/],
@@ -120,10 +185,45 @@ describe('landingpad record', () => {
     ];
     for (const [name, args, env, cause] of cases) {
       it(name, () => {
-        const cwd = scratchFolder({ old: 'precious' });
+        const cwd = scratchFolder({ old });
         assertRefused(landingpad(['record', ...args], { cwd, env: { ...recorderEnv, ...env } }), cause);
-        assert.equal(readFileSync(path.join(cwd, 'old'), 'utf8'), 'precious');
+        assert.deepEqual(readFileSync(path.join(cwd, 'old')), old);
       });
     }
+  });
+});
+
+describe('landingpad import --redact', () => {
+  const redacted = (file: string) => {
+    const copy = path.join(scratchFolder(), 'copy.unwind');
+    assert.equal(landingpad(['import', file, '-o', copy, '--redact']).stderr, '');
+    return readFileSync(copy);
+  };
+
+  it('leaves out output, arguments and messages, and keeps the rest', () => {
+    const scenarios = compile(programSource('scenarios.cpp'));
+    const { trace, shown } = record(['sh', '-c', 'echo secret; "$0" across-threads', scenarios, '--password=secret']);
+    const copy = redacted(trace);
+    assert.doesNotMatch(JSON.stringify(pagesOf(copy)), /secret|across-threads|from the worker/);
+    assert.deepEqual(useWhole(readTrace(sourceOf(copy))), {
+      ...shown,
+      output: [],
+      processes: shown.processes.map((process) => ({ ...process, command: process.command.slice(0, 1) })),
+      unwinds: shown.unwinds.map((unwind) => ({ ...unwind, message: null })),
+    });
+  });
+
+  it('takes them out of what a trace says that it lacks', () => {
+    const trace = path.join(scratchFolder(), 'run.unwind');
+    writeTrace(trace, (writer) => {
+      writer.addProcess({ command: ['app', '--key', 'secret'] });
+      writer.addProcess({ command: ['"C:\\my app.exe" /key:secret'] });
+      writer.addGap('app --key secret left no log.');
+    });
+    const { gaps, processes } = readTrace(sourceOf(redacted(trace)));
+    assert.deepEqual(
+      [gaps, processes.map(({ command }) => command)],
+      [['app left no log.'], [['app'], ['"C:\\my app.exe"']]],
+    );
   });
 });

@@ -125,15 +125,6 @@ describe('the debug adapter', () => {
     assert.match(debug.output, /exited with 0\n.*nothing to replay/);
   });
 
-  it('ends a program that is still being recorded when the user stops', async () => {
-    await debug.initializeRequest();
-    const launching = debug.launchRequest({ program: scenarios(), args: ['wait'] } as object);
-    const pid = Number(/\d+/.exec((await debug.nextEvent('output')).body.output));
-    await debug.disconnectRequest();
-    await launching;
-    assert.throws(() => process.kill(pid, 0), { code: 'ESRCH' });
-  });
-
   it('answers bad requests with the cause', async () => {
     await debug.initializeRequest();
     const launch = (attributes: object) => debug.launchRequest(attributes);

@@ -6,6 +6,7 @@ import path from 'node:path';
 import which from 'which';
 import { bareName, compile, lineOf, programSource, record, recorderEnv, stepsIn } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
+import { itGetsMessagesUnnoticed } from './message-behaviours';
 
 const source = programSource('scenarios.cpp');
 const ownSteps = (unwind) => stepsIn(source, unwind).filter((step) => / (fail|guarded|border|rethrow)$/.test(step));
@@ -73,6 +74,8 @@ export function itRecordsUnwinds(compiler: string[], moreFlags = (): string[] =>
     assert.deepEqual(endings('catch-in-destructor'), ['outer caught', 'inner caught']);
     assert.deepEqual(endings('throw-from-destructor'), ['outer terminated', 'inner terminated']);
   });
+
+  itGetsMessagesUnnoticed(compiler, moreFlags);
 
   it('finds what() through any bases, unnoticed by the program', () => {
     const { shown, stdout } = scenario('odd-types');

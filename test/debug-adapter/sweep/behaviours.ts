@@ -40,6 +40,27 @@ export function describeSweeps(compiler: string[]) {
       assert.deepEqual([runs, failures[0].allocation, places], [7, 2, [place('leak', plainSource, '// first of two')]]);
     });
 
+    for (const end of ['_exit', 'quick_exit']) {
+      it(`finds a leak before ${end}`, () => {
+        assert.deepEqual(sweep(plain(end)).places, [place('leak', plainSource, '// first of two')]);
+      });
+    }
+
+    it('finds the leaks of forked workers, even of what their parent allocated', () => {
+      assert.deepEqual(sweep(plain('workers')).places, [
+        place('leak', plainSource, '// made before the fork'),
+        place('leak', plainSource, '// first of two'),
+      ]);
+    });
+
+    it('fails a std::bad_alloc at a destructor, though others before it go uncaught', () => {
+      const { status, places, uncaught } = sweep(plain('destructor'));
+      assert.deepEqual(
+        [status, places, uncaught.allocation],
+        [1, [place('uncaught', plainSource, '// in a destructor')], 1],
+      );
+    });
+
     it('reports a fault', () => {
       assert.deepEqual(sweep(plain('fault')).places, [place('fault', plainSource, '// null pointer')]);
     });

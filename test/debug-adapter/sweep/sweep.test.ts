@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { copyFileSync, readdirSync, utimesSync } from 'node:fs';
+import path from 'node:path';
 import { cliPath, landingpad } from '../../support/cli';
 import { Debugger } from '../../support/debugger';
 import { compileE32, engineFolder, sourcesIn } from '../../support/e32';
@@ -39,7 +40,7 @@ describe('landingpad sweep', () => {
     const { status, stdout } = run(...plain('uncaught'));
     assert.match(
       stdout,
-      /^std::bad_alloc goes uncaught, first at allocation 1, in careful.*\n\n\d+ runs, 0 failures\n$/,
+      /^std::bad_alloc goes uncaught, first at allocation 1, in careful.*\n\n\d+ runs, 0 failures, but \d+ runs died of an uncaught std::bad_alloc and unwound nothing\n$/,
     );
     assert.equal(status, 0);
     const kinds = sweep(plain('uncaught'), '--fail-on-uncaught').failures.map(({ kind }) => kind);
@@ -56,6 +57,27 @@ describe('landingpad sweep', () => {
 
   it('follows a program that a script starts', () => {
     assert.equal(sweep(['sh', '-c', '"$0" leak; true', compile(plainSource)]).failures.length, 1);
+  });
+
+  it('counts the runs that never reach their allocation, and does not exit with 0', () => {
+    const script = '[ -e "$1" ] || { touch "$1"; "$0" careful 1; }';
+    const command = ['sh', '-c', script, compile(plainSource), path.join(scratchFolder(), 'done')];
+    const { status, stdout } = run('--allow-writes', '--format', 'json', ...command);
+    const { runs, failures, unreachedRuns } = JSON.parse(stdout);
+    assert.deepEqual([status, failures, unreachedRuns], [2, [], runs - 1]);
+    assert.ok(runs > 2);
+  });
+
+  it('says that a program is older than its sources, whether or not it fails', () => {
+    const source = path.join(scratchFolder(), 'edited.cpp');
+    copyFileSync(plainSource, source);
+    const program = compile(source);
+    assert.deepEqual(sweep([program, 'leak']).staleSources, []);
+    utimesSync(program, 0, 0);
+    assert.equal(sweep([program, 'leak']).failures[0].stale, true);
+    const { stdout, stderr } = run(program, 'careful', '1');
+    assert.match(stdout, /0 failures, but the program is older than its sources\n$/);
+    assert.match(stderr, /is older than .*edited\.cpp/);
   });
 
   it('refuses what it cannot sweep', () => {

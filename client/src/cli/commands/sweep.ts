@@ -5,7 +5,9 @@ import { abortOnSignals } from '../signals';
 import { tell } from '../tell';
 import { parseCount } from './options';
 
-type Options = Pick<SweepRequest, 'jobs' | 'timeout' | 'failOnUncaught' | 'output'> & { format: 'text' | 'json' };
+type Options = Pick<SweepRequest, 'jobs' | 'timeout' | 'failOnUncaught' | 'allowWrites' | 'output'> & {
+  format: 'text' | 'json';
+};
 
 const secondsInADay = 86_400;
 
@@ -34,7 +36,8 @@ async function run(program: string, args: string[], { format, ...options }: Opti
     const result = await sweep({ ...command, ...options, onProgress }).finally(() => bar.stop());
     for (const warning of result.warnings) tell(warning);
     console.log(reports[format](result));
-    process.exitCode = result.failures.length > 0 ? ExitCode.findings : ExitCode.clean;
+    if (result.failures.length > 0) process.exitCode = ExitCode.findings;
+    else process.exitCode = result.unreachedRuns > 0 ? ExitCode.couldNotRun : ExitCode.clean;
   } catch (error) {
     if (!signal.aborted) throw error;
   }
@@ -49,6 +52,7 @@ export function addSweepCommand(landingpad: Command): void {
     .option('-j, --jobs <count>', 'how many runs at once (default: one for each core)', parseCount)
     .option('--timeout <seconds>', 'the time limit of a run (default: 20 plain runs, and at least 5)', parseSeconds)
     .option('--fail-on-uncaught', 'count an uncaught std::bad_alloc as a failure')
+    .option('--allow-writes', 'let the runs change the real files, not throw-away copies')
     .argument('<program>')
     .argument('[args...]')
     .passThroughOptions()

@@ -1,0 +1,72 @@
+/** The allocations of a run in which none fails. Every other run should make the same ones, up to its failure. */
+import type { Happening } from '../record/happenings';
+import type { RawLog } from '../record/raw-log';
+import { firstHandle, type RawStack } from '../record/records';
+import { threadsOf } from '../record/thread-story';
+
+export function* happeningsIn(log: RawLog): Generator<Happening> {
+  for (const thread of threadsOf(log)) yield* thread;
+}
+
+/** Outermost first, and the same wherever the modules were loaded. */
+export function callPath({ addresses, modules }: RawStack): bigint[] {
+  const biasOf = (address: bigint): bigint =>
+    modules.find(({ start, end }) => start <= address && address < end)?.bias ?? 0n;
+  return addresses.map((address) => address - biasOf(address)).reverse();
+}
+
+/** One process's allocations, by their numbers. */
+type Stacks = Map<number, RawStack>;
+
+export class Survey {
+  /** In the process that makes the most. */
+  readonly allocationCount: number = 0;
+  /** The processes of each executable. Forked workers give the same numbers to different allocations. */
+  private readonly processes = new Map<string, Stacks[]>();
+  private readonly paths = new WeakMap<RawStack, { path: bigint[]; text: string }>();
+
+  /** The logs of a probe add only their counts, which are higher if the program does less once it has been run. */
+  constructor(logs: readonly RawLog[]) {
+    for (const log of logs) {
+      const stacks: Stacks = new Map();
+      for (const happening of happeningsIn(log)) {
+        if (happening.what === 'allocation-count')
+          this.allocationCount = Math.max(this.allocationCount, happening.count);
+        if (happening.what !== 'allocation') continue;
+        stacks.set(happening.number, happening.stack);
+        if (happening.number < firstHandle) this.allocationCount = Math.max(this.allocationCount, happening.number);
+      }
+      if (stacks.size > 0) this.processes.set(log.executable, [...(this.processes.get(log.executable) ?? []), stacks]);
+    }
+  }
+
+  /**
+   * A leak is known by the way to its allocation, and by where the way to the failure parts from that. `failure` is
+   * that second way, if the process has logged it.
+   */
+  leakKey(log: RawLog, allocation: number, failing: number, failure: readonly bigint[] = []): string {
+    const failureText = failure.join();
+    const cameLater = allocation > failing && allocation < firstHandle;
+    const alike = (this.processes.get(log.executable) ?? []).filter(
+      (stacks) => this.pathOf(stacks.get(failing))?.text === failureText,
+    );
+    const keys = (cameLater ? [] : alike).flatMap((stacks) => {
+      const leaked = this.pathOf(stacks.get(allocation));
+      return leaked ? `${leaked.text} ${leaked.path.findIndex((address, index) => address !== failure[index])}` : [];
+    });
+    if (keys.length > 0) return `leak ${[...new Set(keys)].join(' or ')}`;
+    if (failure.length > 0) return `leak after ${failureText}`;
+    // This process had no failure of its own, so its leak is known by its number alone.
+    return `leak of ${log.executable} ${allocation}`;
+  }
+
+  private pathOf(stack: RawStack | undefined): { path: bigint[]; text: string } | undefined {
+    if (!stack) return undefined;
+    let known = this.paths.get(stack);
+    if (!known) {
+      const path = callPath(stack);
+      this.paths.set(stack, (known = { path, text: path.join() }));
+    }
+    return known;
+  }
+}
