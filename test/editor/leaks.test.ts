@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, copyFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, readdirSync, readlinkSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { compile } from '../support/recording';
 import { scratchFolder } from '../support/scratch';
@@ -9,15 +9,46 @@ import { describeInEditor } from './suite';
 
 const sweepCommand = 'Landingpad: Sweep a Program';
 
-/** Says who it is, then waits longer than any test. */
-const sleeper = `#include <fstream>
-#include <unistd.h>
-int main() { std::ofstream("pid") << getpid() << std::endl; sleep(300); }
+/** Waits longer than any test. */
+const sleeper = `#include <unistd.h>
+int main() { sleep(300); }
 `;
+
+const pidsOf = (program: string) =>
+  readdirSync('/proc').filter((pid) => {
+    try {
+      return readlinkSync(`/proc/${pid}/exe`) === program;
+    } catch {
+      return false;
+    }
+  });
 
 function folderWithSleeper() {
   const folder = scratchFolder({ 'sleeper.cpp': sleeper });
   copyFileSync(compile(path.join(folder, 'sleeper.cpp')), path.join(folder, 'sleeper'));
+  return folder;
+}
+
+/** With LEAK set, it leaks when its second allocation fails. With BARE set, it catches nothing. */
+const leaker = `#include <cstdlib>
+void work() {
+  int *first = std::getenv("LEAK") ? new int : nullptr;
+  delete new int;
+  delete first;
+}
+int main() {
+  if (std::getenv("BARE")) work();
+  else try { work(); } catch (...) {}
+}
+`;
+
+function folderWithLeaker() {
+  const variants = { Leaking: { LEAK: '1' }, Bare: { LEAK: '1', BARE: '1' }, Mended: {} };
+  const configurations = Object.entries(variants).map(([name, env]) => {
+    return { name, type: 'landingpad', request: 'launch', program: './leaker', env };
+  });
+  const folder = scratchFolder({ 'leaker.cpp': leaker, '.vscode/launch.json': JSON.stringify({ configurations }) });
+  copyFileSync(compile(path.join(folder, 'leaker.cpp')), path.join(folder, 'leaker'));
   return folder;
 }
 
@@ -61,16 +92,47 @@ describeInEditor('leaks in VS Code', (editor) => {
     await seeLinesFrom('sweep', []);
   });
 
+  it('calls a sweep clean only if it tested the present code, and then clears the marks of a replay', async () => {
+    const folder = folderWithLeaker();
+    const sweep = async (name: string, verdict: RegExp) => {
+      await editor.runCommand(sweepCommand);
+      await editor.pick(name);
+      await editor.seeNotification(verdict);
+    };
+    await editor.open(folder, 'leaker.cpp');
+    await sweep('Leaking', /^The sweep found 1 failure in 3 runs\.$/);
+    await editor.pressButton('Replay…');
+    await editor.pick('leak leaker.cpp');
+    await seeLinesFrom('replay', [3]);
+
+    await sweep('Bare', /0 failures in 3 runs, but 2 runs died of an uncaught std::bad_alloc and unwound nothing/);
+    await seeLinesFrom('replay', [3]);
+    await sweep('Mended', /^The sweep found 0 failures in 2 runs\.$/);
+    await seeLinesFrom('replay', []);
+
+    utimesSync(path.join(folder, 'leaker'), 0, 0);
+    await sweep('Leaking', /1 failure in 3 runs, but the program is older than its sources/);
+    await seeLinesFrom('sweep', []);
+  });
+
+  it("gives a sweep's task the variables of its launch configuration", async () => {
+    await editor.open(folderWithLeaker(), '.vscode/launch.json');
+    await editor.runTask('landingpad', 'landingpad: sweep Leaking');
+    await eventually(async () => {
+      await editor.showProblems();
+      assert.match((await editor.problems()).join(), /landingpad sweep ?\(?leak\)? \[Ln 3,/);
+    });
+  });
+
   it('ends the program when a sweep is cancelled, and says why it cannot sweep another', async () => {
     const folder = folderWithSleeper();
     copyFileSync(compile(path.join(folder, 'sleeper.cpp'), ['g++', '-static']), path.join(folder, 'static'));
     await editor.open(folder, 'sleeper.cpp');
     await editor.runCommand(sweepCommand);
     await editor.pick('sleeper');
-    const pid = await eventually(() => /^(\d+)\n/.exec(readFileSync(path.join(folder, 'pid'), 'utf8'))![1]);
-    assert.ok(existsSync(`/proc/${pid}`));
+    await eventually(() => assert.equal(pidsOf(path.join(folder, 'sleeper')).length, 1));
     await editor.pressButton('Cancel');
-    await eventually(() => assert.ok(!existsSync(`/proc/${pid}`)));
+    await eventually(() => assert.deepEqual(pidsOf(path.join(folder, 'sleeper')), []));
 
     await editor.runCommand(sweepCommand);
     await editor.pick('static');

@@ -51,7 +51,10 @@ export async function runLandingpad(
   });
   const [output] = await Promise.all([text(child.stdout), once(child, 'close')]);
   const { exitCode, signalCode } = child;
-  if (exitCode === ExitCode.clean || exitCode === ExitCode.findings) return { output, warnings: complaints };
+  // A sweep that could not test everything still reports what it did.
+  const isPartial = exitCode === ExitCode.couldNotRun && output !== '';
+  if (exitCode === ExitCode.clean || exitCode === ExitCode.findings || isPartial)
+    return { output, warnings: complaints };
   const crash = `the command ended with ${signalCode ?? String(exitCode)}. ${otherLines.join(' ')}`;
   throw new UserError(complaints.at(-1) ?? crash);
 }

@@ -12,12 +12,14 @@ import {
 } from 'vscode';
 import { counted } from '../../../common/counted';
 import { UserError } from '../../../common/errors';
+import { despite, reservationsOf, type Coverage } from '../../../debug-adapter/src/sweep/verdict';
 import { registerCommand } from './commands';
 import { Evidence, type Exhibit } from './evidence';
 import { launchFor } from './launch';
+import { cleanSweeps } from './replay-leaks';
 
 /** As `landingpad sweep --format json` prints it. */
-export interface SweepReport {
+export interface SweepReport extends Coverage {
   runs: number;
   failures: Failure[];
 }
@@ -30,6 +32,7 @@ interface Failure {
   line: number | null;
   message: string;
   trace: string;
+  stale: boolean;
 }
 
 const replayCommand = 'landingpad.replayFailure';
@@ -41,6 +44,8 @@ function occasion({ allocation }: Failure): string {
 function place({ file, line }: Failure): string {
   return file === null || line === null ? '' : `${workspace.asRelativePath(file)}:${line}`;
 }
+
+const isClean = (report: SweepReport): boolean => report.failures.length + reservationsOf(report).length === 0;
 
 export class SweepResults implements Disposable {
   private failures: readonly Failure[] = [];
@@ -56,16 +61,23 @@ export class SweepResults implements Disposable {
     ),
   );
 
-  async show({ runs, failures }: SweepReport): Promise<void> {
+  async show(report: SweepReport): Promise<void> {
+    const { failures } = report;
     this.failures = failures;
     await this.evidence.show(
       failures.flatMap((failure) => {
-        const { file, line, kind, message } = failure;
-        if (file === null || line === null) return [];
-        return { file, line, message: `A ${kind} ${occasion(failure)}: ${message}`, failure };
+        const { file, line, kind, message, stale } = failure;
+        if (file === null || line === null || stale) return [];
+        return {
+          file,
+          line,
+          message: `${kind === 'uncaught' ? 'A fatal std::bad_alloc' : `A ${kind}`} ${occasion(failure)}: ${message}`,
+          failure,
+        };
       }),
     );
-    void this.announce(runs);
+    if (isClean(report)) cleanSweeps.fire();
+    void this.announce(report);
   }
 
   dispose(): void {
@@ -73,9 +85,11 @@ export class SweepResults implements Disposable {
     this.evidence.dispose();
   }
 
-  private async announce(runs: number): Promise<void> {
-    const summary = `The sweep found ${counted(this.failures.length, 'failure')} in ${counted(runs, 'run')}.`;
-    if (this.failures.length === 0) void window.showInformationMessage(summary);
+  private async announce(report: SweepReport): Promise<void> {
+    const { failures, runs } = report;
+    const summary = `The sweep found ${counted(failures.length, 'failure')} in ${counted(runs, 'run')}${despite(report)}.`;
+    if (isClean(report)) void window.showInformationMessage(summary);
+    else if (failures.length === 0) void window.showWarningMessage(summary);
     else if (await window.showWarningMessage(summary, 'Replay…')) await commands.executeCommand(replayCommand);
   }
 

@@ -1,16 +1,18 @@
 /** `check` and `sweep` as tasks. Their attributes and problem matchers are declared in package.json. */
 import {
+  Disposable,
   ProcessExecution,
   Task,
   TaskGroup,
   tasks,
   TaskScope,
   workspace,
-  type Disposable,
   type TaskDefinition,
   type WorkspaceFolder,
 } from 'vscode';
+import { ExitCode } from '../cli/exit-codes';
 import { invocation } from './command-line';
+import { cleanSweeps } from './replay-leaks';
 import { recordingLaunches } from './sweep';
 
 const taskType = 'landingpad';
@@ -21,6 +23,7 @@ interface Definition extends TaskDefinition {
   args?: string[];
   flags?: string[];
   cwd?: string;
+  env?: Record<string, string | null>;
 }
 
 function showsWholeWorkspace(scope: WorkspaceFolder | TaskScope): boolean {
@@ -29,10 +32,12 @@ function showsWholeWorkspace(scope: WorkspaceFolder | TaskScope): boolean {
 }
 
 function taskFor(definition: Definition, scope: WorkspaceFolder | TaskScope, name: string): Task {
-  const { command, program, args = [], flags = [], cwd } = definition;
+  const { command, program, args = [], flags = [], cwd, env = {} } = definition;
   const operands = program === undefined ? args : [program, ...args];
   const call = invocation([command, ...flags, '--', ...operands]);
-  const execution = new ProcessExecution(call.command, call.args, { cwd, env: { ELECTRON_RUN_AS_NODE: '1' } });
+  // A task's terminal removes a variable that is null, although the API's types do not say so.
+  const variables = { ...env, ELECTRON_RUN_AS_NODE: '1' } as Record<string, string>;
+  const execution = new ProcessExecution(call.command, call.args, { cwd, env: variables });
   // A matcher clears what it does not find again, so it must keep off the files that the language server looks after.
   const isRedundant = command === 'check' && showsWholeWorkspace(scope);
   const task = new Task(definition, scope, name, taskType, execution, isRedundant ? [] : `$landingpad-${command}`);
@@ -41,8 +46,8 @@ function taskFor(definition: Definition, scope: WorkspaceFolder | TaskScope, nam
 }
 
 function tasksIn(folder: WorkspaceFolder): Task[] {
-  const sweeps = recordingLaunches(folder).map(({ name, program, args, cwd }) => {
-    const task = taskFor({ type: taskType, command: 'sweep', program, args, cwd }, folder, `sweep ${name}`);
+  const sweeps = recordingLaunches(folder).map(({ name, program, args, cwd, env }) => {
+    const task = taskFor({ type: taskType, command: 'sweep', program, args, cwd, env }, folder, `sweep ${name}`);
     task.detail = 'Sweeps the program as it was last built';
     return task;
   });
@@ -50,8 +55,15 @@ function tasksIn(folder: WorkspaceFolder): Task[] {
 }
 
 export function registerTasks(): Disposable {
-  return tasks.registerTaskProvider(taskType, {
-    provideTasks: () => (workspace.workspaceFolders ?? []).flatMap(tasksIn),
-    resolveTask: ({ definition, scope = TaskScope.Workspace, name }) => taskFor(definition as Definition, scope, name),
-  });
+  return Disposable.from(
+    tasks.registerTaskProvider(taskType, {
+      provideTasks: () => (workspace.workspaceFolders ?? []).flatMap(tasksIn),
+      resolveTask: ({ definition, scope = TaskScope.Workspace, name }) =>
+        taskFor(definition as Definition, scope, name),
+    }),
+    tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
+      const { type, command } = execution.task.definition as Definition;
+      if (type === taskType && command === 'sweep' && exitCode === ExitCode.clean) cleanSweeps.fire();
+    }),
+  );
 }

@@ -94,7 +94,9 @@ export function registerTimeline(extensionUri: Uri): Disposable {
       { webviewOptions: { retainContextWhenHidden: true } },
     ),
     debug.onDidReceiveDebugSessionCustomEvent(async ({ session, event, body }) => {
-      if (session.type !== debugType || event !== 'landingpad/position') return;
+      if (session.type !== debugType) return;
+      if (event === 'landingpad/closed') timeline.forget(session);
+      if (event !== 'landingpad/position') return;
       if (timeline.follow(session, body as Position)) await revealIfTelling(session);
     }),
     debug.onDidChangeActiveDebugSession((session) => session && timeline.follow(session)),

@@ -68,6 +68,7 @@ export function showUnwindCounts(): Disposable {
     changed,
     languages.registerCodeLensProvider({ scheme: 'file' }, { onDidChangeCodeLenses: changed.event, provideCodeLenses }),
     debug.onDidReceiveDebugSessionCustomEvent(async ({ session, event }) => {
+      if (event === 'landingpad/closed' && replays.delete(session)) changed.fire();
       // The first position means that the trace is ready.
       if (session.type !== debugType || event !== 'landingpad/position' || replays.has(session)) return;
       const counts: Counts = { groups: [], edited: new Set() };
