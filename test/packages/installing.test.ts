@@ -109,6 +109,13 @@ describe('installed in a path with a space', () => {
         }
       });
 
+      if (origin !== 'the .vsix') {
+        it('records a program that keeps the signals which were ignored for it', () => {
+          const command = [...commands[origin], 'record', '-o', 'nohup.unwind', 'sh', '-c', 'kill -HUP $$; echo alive'];
+          assert.equal(spawnSync('nohup', command, { cwd, env, encoding: 'utf8' }).stdout, 'alive\n');
+        });
+      }
+
       it('sweeps', () => {
         const { stdout, stderr } = landingpad(
           'sweep',

@@ -36,6 +36,10 @@ describe('the extension package', () => {
     }
   });
 
+  it('names Node in the first line of its command, from which npm makes the command on Windows', () => {
+    assert.match(readFileSync(installedPath('dist', 'cli.js'), 'utf8'), /^#!\/usr\/bin\/env node\n/);
+  });
+
   it('stays under 3 MB', () => {
     const { size } = statSync(installedPath('landingpad.vsix'));
     assert.ok(size < 3_000_000, `it has ${size} bytes`);

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { UserError } from '../../../common/errors';
 import { version } from '../../../package.json';
+import { needsSmallerReservations, rerunWithSmallerReservations } from './address-space';
 import { addCheckCommand } from './commands/check';
 import { addDapCommand } from './commands/dap';
 import { addExplainCommand } from './commands/explain';
@@ -30,8 +31,10 @@ addExplainCommand(program);
 addLspCommand(program);
 addDapCommand(program);
 
+const [, , subcommand = ''] = process.argv;
+
 // Opening the stream would change it under the program that `record` shares it with.
-if (process.argv[2] !== 'record') {
+if (subcommand !== 'record') {
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
@@ -39,8 +42,14 @@ if (process.argv[2] !== 'record') {
   });
 }
 
-// Given no arguments, commander misreads those that an editor's own Node is started with.
-program.parseAsync(process.argv).catch((error: unknown) => {
+async function run(): Promise<void> {
+  const mayParseSources = !['record', 'sweep', 'flags'].includes(subcommand);
+  if (mayParseSources && needsSmallerReservations()) process.exitCode = await rerunWithSmallerReservations();
+  // Given no arguments, commander misreads those that an editor's own Node is started with.
+  else await program.parseAsync(process.argv);
+}
+
+run().catch((error: unknown) => {
   if (error instanceof UserError) tell(error.message);
   else if (!(error instanceof CommanderError)) console.error(error);
   const askedForHelp = error instanceof CommanderError && error.exitCode === 0;

@@ -1,6 +1,7 @@
 // Loads tree-sitter and its C++ grammar.
 import { readFile } from 'node:fs/promises';
 import { Language, Parser } from 'web-tree-sitter';
+import { UserError } from '../../../common/errors';
 import { installedPath } from '../../../common/installation';
 
 /** Emscripten turns the options that it is given into its module, and so adds these to them. */
@@ -10,9 +11,14 @@ interface Memory {
   setValue: (address: number, value: number, type: string) => void;
 }
 
+function explainLackOfMemory(error: unknown): never {
+  if (!(error instanceof RangeError)) throw error;
+  throw new UserError('the C++ parser cannot reserve its memory: raise the limit of address space (ulimit -v)');
+}
+
 export async function loadGrammar(): Promise<Language> {
   const module = { wasmBinary: await readFile(installedPath('dist', 'web-tree-sitter.wasm')) };
-  await Parser.init(module);
+  await Parser.init(module).catch(explainLackOfMemory);
   shortenIntegerAccess(module as typeof module & Memory);
   return Language.load(await readFile(installedPath('dist', 'tree-sitter-cpp.wasm')));
 }

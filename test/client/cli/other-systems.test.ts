@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { LEAK } from '../../support/check';
-import { landingpad } from '../../support/cli';
+import { cliPath, landingpad } from '../../support/cli';
 import { assertRefused } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
 
@@ -35,5 +36,14 @@ describe('on a system that is not Linux', () => {
   it('a report that goes to a file or a pipe has colours only on request', () => {
     assert.match(on('win32', ['check']).stdout, /^a\.cpp:4:12: warning: /);
     assert.ok(on('win32', ['check'], { FORCE_COLOR: '1' }).stdout.includes('\x1b[33mwarning'));
+  });
+});
+
+describe('under a limit of address space', () => {
+  it('check works', () => {
+    const command = ['-c', 'ulimit -v 4000000; exec "$@"', 'sh', process.execPath, cliPath, 'check'];
+    const { status, stdout } = spawnSync('sh', command, { cwd: scratchFolder({ 'a.cpp': LEAK }), encoding: 'utf8' });
+    assert.match(stdout, /\[unpushed-allocation\]/);
+    assert.equal(status, 1);
   });
 });
