@@ -1,5 +1,5 @@
 /** The language server's life: started, followed, restarted and stopped. */
-import { Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
+import { CancellationTokenSource, Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
 import { DidChangeConfigurationNotification, LanguageClient, State, type Middleware } from 'vscode-languageclient/node';
 import { withQuotes } from '../../../common/plain-text';
 import type { InitializationOptions } from '../../../server/src/lsp/editor';
@@ -22,6 +22,20 @@ const serverSettings = ['landingpad', 'files.encoding', 'files.autoGuessEncoding
 
 const middleware: Middleware = {
   workspace: {
+    // VS Code saves a refactoring of several files, but does not know of those that the server writes itself.
+    async handleApplyEdit(params, next) {
+      const unsaved = new Set(workspace.textDocuments.filter(({ isDirty }) => isDirty));
+      const result = await next(params, new CancellationTokenSource().token);
+      if (params.metadata?.isRefactoring && workspace.getConfiguration('files').get('refactoring.autoSave')) {
+        const edited = params.edit.documentChanges?.flatMap((change) =>
+          'textDocument' in change ? change.textDocument.uri : [],
+        );
+        for (const document of workspace.textDocuments)
+          if (document.isDirty && !unsaved.has(document) && edited?.includes(document.uri.toString()))
+            await document.save();
+      }
+      return result;
+    },
     // The protocol cannot name a language, but C++ may have an encoding of its own.
     configuration(params, token, next) {
       const [item] = params.items;

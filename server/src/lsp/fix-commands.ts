@@ -7,7 +7,7 @@ import { replaceFiles, requireReplaceable, WriteError } from '../project/transac
 import { applyEdits, inverted } from '../rules/fixes/edits';
 import type { Fix } from '../rules/rule';
 import { changesOf, deliveryOf, nameIn, type FixAddress } from './code-actions';
-import { haveSameLines, type Delivery, type TextChange } from './delivery';
+import { haveSameLines, type Delivery } from './delivery';
 import type { Editor, Opened } from './editor';
 import { offer, show } from './messages';
 import { describeLeftAlone, listed, previewOf, type LeftAlone } from './review';
@@ -61,15 +61,18 @@ export class FixCommands {
   private async deliver(opened: Opened, delivery: Delivery, preview?: ChangeAnnotation): Promise<boolean> {
     const { inEditor, onDisk } = delivery;
     requireReplaceable(onDisk);
-    const isAccepted = inEditor.length > 0 ? await this.edit(inEditor, preview) : await this.confirm(preview);
+    const isAccepted = inEditor.length > 0 ? await this.edit(delivery, preview) : await this.confirm(preview);
     if (!isAccepted) return false;
     try {
       await replaceFiles(opened.project.root, onDisk);
       return true;
     } catch (error) {
       await pause(SYNC_DELAY_MS);
-      const back = reversed(delivery).inEditor;
-      if (back.length === 0 || (back.every(({ file }) => this.holds(opened, file)) && (await this.edit(back))))
+      const back = reversed(delivery);
+      if (
+        inEditor.length === 0 ||
+        (back.inEditor.every(({ file }) => this.holds(opened, file)) && (await this.edit(back)))
+      )
         throw error;
       const reason = error instanceof WriteError ? `${nameIn(opened)(error.file)}: ${error.reason}` : String(error);
       throw new UserError(`cannot write ${reason}. Use Undo to take back the rest of the fix.`);
@@ -78,11 +81,12 @@ export class FixCommands {
     }
   }
 
-  private async edit(changes: readonly TextChange[], preview?: ChangeAnnotation): Promise<boolean> {
+  private async edit({ inEditor, onDisk }: Delivery, preview?: ChangeAnnotation): Promise<boolean> {
     // VS Code cuts a message to one line unless it has a button.
     if (preview && this.editor.hidesAnnotations) void offer(this.connection, asQuestion(preview), 'OK');
-    const edit = this.editor.toWorkspaceEdit(changes, preview);
-    const { applied } = await this.connection.workspace.applyEdit({ edit, metadata: { isRefactoring: true } });
+    const edit = this.editor.toWorkspaceEdit(inEditor, preview);
+    const metadata = { isRefactoring: inEditor.length + onDisk.length > 1 };
+    const { applied } = await this.connection.workspace.applyEdit({ edit, metadata });
     return applied;
   }
 
