@@ -3,7 +3,6 @@ import { remember } from '../../../common/remember';
 import { tryBuildGraph } from '../flow/analyse';
 import { nodesOfKind, type CallOperation } from '../flow/graph';
 import { contains, ownerOf, type FunctionOutline, type Signature, type Span } from '../syntax/model';
-import { occurrencesOf } from '../syntax/spellings';
 import { isVirtualIn, parameterKey, signaturesIn } from './callees';
 import type { Project } from './project';
 import { Receivers, type Caller } from './receivers';
@@ -76,7 +75,7 @@ export class Mentions {
 
   private findIn(file: SourceFile): Mention[] {
     const declarations = new Map(this.declarationsIn(file).map(({ span, meaning }) => [span.end, meaning]));
-    const occurrences = occurrencesOf(this.name, file.text).map(({ start, isInString }) => ({
+    const occurrences = this.project.scans.occurrencesOf(this.name, file).map(({ start, isInString }) => ({
       span: { start, end: start + this.name.length },
       isInString,
     }));

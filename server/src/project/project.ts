@@ -9,6 +9,7 @@ import { Neighbours } from './neighbours';
 import type { Found, Search } from './other-files';
 import { Pasting } from './pasting';
 import { Program } from './program';
+import { Scans } from './scans';
 import type { Settings } from './settings';
 import { SourceFile } from './source-file';
 import { ALLOCATING_API, STANDARD_API } from './standard-api';
@@ -24,6 +25,7 @@ export class Project implements Declarations {
   readonly symbols = new Symbols();
   readonly lookUps = new LookUps(this.symbols);
   readonly pasting: Pasting = new Pasting(this);
+  readonly scans = new Scans();
   readonly neighbours: Neighbours;
   readonly includes: Includes;
   readonly api: Api;

@@ -1,6 +1,7 @@
 // How far the type of a call's receiver can be trusted, where it was worked out without a compiler.
+import { groupsOf } from '../../../common/groups';
 import type { Place } from '../flow/graph';
-import { plainType, type Field, type Type } from '../syntax/model';
+import { plainType, type Type } from '../syntax/model';
 import { standsForType } from '../syntax/spellings';
 import { isSource } from './files';
 import type { Project } from './project';
@@ -66,18 +67,7 @@ export class Receivers {
         1;
     if (/^[ \t]*#[ \t]*el/m.test(text) && wordsIn(expression).some(isDeclaredTwice)) return true;
 
-    const hasTwin = (names: readonly Field[]): boolean =>
-      names.some(
-        (one) =>
-          this.family.has(one.type.name) &&
-          names.some(
-            ({ name, owner, type }) =>
-              name.name === one.name.name && owner === one.owner && !this.family.has(type.name),
-          ),
-      );
-    return (this.variesByBuild ??= [...this.family]
-      .flatMap((owner) => (owner === '' ? [] : this.project.filesMentioning(owner)))
-      .some(({ model }) => [model.aliases, model.globals, ...model.classes.map(({ fields }) => fields)].some(hasTwin)));
+    return (this.variesByBuild ??= [...this.family].some((owner) => isTwinned(this.project, owner)));
   }
 
   private holdsFamily(type: Type, view: View, depth = MAX_HOPS): boolean {
@@ -87,6 +77,29 @@ export class Receivers {
     if (qualifier) parts.push(plainType(qualifier));
     return this.family.has(name) || (depth > 0 && parts.some((part) => this.holdsFamily(part, view, depth - 1)));
   }
+}
+
+const twinnedTypes = new WeakMap<Project, { revision: number; types: ReadonlySet<string> }>();
+
+/** Whether an alias, a global or a field is declared with this type, and again with another. */
+function isTwinned(project: Project, type: string): boolean {
+  const { revision } = project.symbols;
+  let known = twinnedTypes.get(project);
+  if (known?.revision !== revision) {
+    const lists = [...project.files.values()].flatMap(({ model }) => [
+      model.aliases,
+      model.globals,
+      ...model.classes.map(({ fields }) => fields),
+    ]);
+    const twins = lists
+      .flatMap((list) => groupsOf(list, ({ owner, name }) => `${owner}::${name.name}`))
+      .filter(([first, ...others]) => others.some((other) => other.type.name !== first.type.name));
+    known = { revision, types: new Set(twins.flat().map((twin) => twin.type.name)) };
+    twinnedTypes.set(project, known);
+  }
+  project.lookUps.footprint?.words.add(type);
+  // Asking for the files notes what the answer rests on.
+  return known.types.has(type) && project.filesMentioning(type).length > 0;
 }
 
 function wordsIn(code: string): string[] {

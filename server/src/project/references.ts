@@ -1,8 +1,6 @@
 // Who else depends on a function's name, and on the one that it would get.
 import type { Occurrence, References, Role } from '../rules/fixes/rename';
-import { marksAt, type Mark } from '../syntax/declaration-marks';
 import { ownerOf, type Span } from '../syntax/model';
-import { occurrencesOf } from '../syntax/spellings';
 import { startsOf } from './call-graph';
 import { isVirtualIn, parameterKey, signaturesIn } from './callees';
 import { enclosingFunction, familyOf, Mentions, type Mention } from './mentions';
@@ -89,13 +87,12 @@ export function findReferences(project: Project, view: View): References {
   const mentions = new Mentions(project, view, inReach(project.filesNaming(name)));
   const renamed = (): Mention[] => mentions.all.filter(({ meaning }) => meaning === 'ours' || meaning === 'likely');
   const place = ({ file, line }: Occurrence): string => `${nameFrom(project.root, file)}:${line + 1}`;
-  let declarations: { owner: string; marks: Mark[] }[] | undefined;
-  const declared = (): NonNullable<typeof declarations> =>
-    (declarations ??= mentions.files.flatMap((file) => {
-      const ours = mentions.declarationsIn(file).filter(({ meaning }) => meaning === 'ours');
-      const marks = ours.length > 0 ? marksAt(file.text, new Set(ours.map(({ span }) => span.start))) : undefined;
-      return ours.map(({ owner, span }) => ({ owner, marks: marks?.get(span.start) ?? [] }));
-    }));
+  const declared = mentions.files.flatMap((file) =>
+    mentions
+      .declarationsIn(file)
+      .filter(({ meaning }) => meaning === 'ours')
+      .map(({ owner, span }) => ({ owner, marks: project.scans.marksAt(span.start, file) })),
+  );
 
   return {
     places: () => renamed().map(({ file, span }) => ({ file: file.path, span })),
@@ -103,9 +100,9 @@ export function findReferences(project: Project, view: View): References {
       ...mentions.all.filter(({ meaning }) => meaning === 'unknown').map(toOccurrence),
       ...project.findElsewhere(name).occurrences,
     ],
-    marks: () => new Set(declared().flatMap(({ marks }) => marks)),
+    marks: () => new Set(declared.flatMap(({ marks }) => marks)),
     overridesUndeclared: () =>
-      declared().some(({ owner, marks }) => marks.includes('override') && !isDeclaredByBase(view, owner)),
+      declared.some(({ owner, marks }) => marks.includes('override') && !isDeclaredByBase(view, owner)),
     isUsed: () => mentions.all.some(({ meaning, isDeclaration }) => !isDeclaration && meaning !== 'other'),
     wouldClash: (newName) => wouldClash(project, view, newName, renamed),
     doubt(newName) {
@@ -132,8 +129,9 @@ function toOccurrence({ file, span }: { file: SourceFile; span: Span }): Occurre
 }
 
 /** Where a name stands with no object or scope before it, so that what it means depends on what is around it. */
-function bareUses(name: string, file: SourceFile): Span[] {
-  return occurrencesOf(name, file.text)
+function bareUses({ scans }: Project, name: string, file: SourceFile): Span[] {
+  return scans
+    .occurrencesOf(name, file)
     .filter(({ start, isInString }) => !isInString && isBare(file, start))
     .map(({ start }) => ({ start, end: start + name.length }));
 }
@@ -153,7 +151,7 @@ function wouldClash(project: Project, view: View, newName: string, renamed: () =
       const scopes = [...caller.scope, ...view.lineage(ownerOf(caller)).names].filter(Boolean);
       return (
         scopes.some((scope) => signaturesIn(view, scope, newName).length > 0) ||
-        bareUses(newName, file).some((use) => enclosingFunction(file, use) === caller)
+        bareUses(project, newName, file).some((use) => enclosingFunction(file, use) === caller)
       );
     });
 
@@ -161,7 +159,9 @@ function wouldClash(project: Project, view: View, newName: string, renamed: () =
   const isInHeir = ({ scope }: { scope: readonly string[] }): boolean => scope.some((owner) => heirs.has(owner));
   return files
     .filter(({ model }) => model.functions.some(isInHeir))
-    .some((file) => bareUses(newName, file).some((use) => isInHeir(enclosingFunction(file, use) ?? { scope: [] })));
+    .some((file) =>
+      bareUses(project, newName, file).some((use) => isInHeir(enclosingFunction(file, use) ?? { scope: [] })),
+    );
 }
 
 /** A place where the new name may clash, although that cannot be shown. */
@@ -185,7 +185,7 @@ function findRival(
     );
   };
   for (const file of files) {
-    const span = bareUses(newName, file).find((use) => !isAccountedFor(file, use));
+    const span = bareUses(project, newName, file).find((use) => !isAccountedFor(file, use));
     if (span) return toOccurrence({ file, span });
   }
 

@@ -7,7 +7,7 @@ import { mask, maskBody } from './mask/mask';
 import type { FileModel, FunctionModel, FunctionOutline, Macro } from './model';
 import { loadParser, type Parse } from './parser';
 import { closesItsConditionals, preprocess, type MacroText } from './preprocess';
-import { namesInText, quoted } from './spellings';
+import { namesInString, quoted } from './spellings';
 import { isMacroName, scan, type Token } from './tokens';
 
 /** Source text in, plain data out. */
@@ -63,7 +63,7 @@ function readFunction(parse: Parse, outline: FunctionOutline, text: string, defi
 function wordsOf(tokens: readonly Token[], words = new Set<string>()): Set<string> {
   for (const { kind, text } of tokens) {
     if (kind === 'word') words.add(text);
-    else if (kind === 'string') for (const name of namesInText(text.replace(/\\./g, ' '))) words.add(quoted(name));
+    else if (kind === 'string') for (const name of namesInString(text)) words.add(quoted(name));
     else if (kind === 'directive') wordsOf(scan(`;${text}`.replace(/[\r\n]/g, ' ')).tokens, words);
   }
   return words;

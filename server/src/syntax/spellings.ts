@@ -1,5 +1,6 @@
 // How a function's name shows in text that is not parsed: as it is, as a linker spells it, or in pieces.
-import { isMacroName, scan } from './tokens';
+import { remember } from '../../../common/remember';
+import { isMacroName, scan, type Token } from './tokens';
 
 const IDENTIFIER = /\w+/g;
 const DEFINITION = /#[ \t]*define[ \t]+(\w+)((?:\\\r?\n|.)*)/g;
@@ -49,16 +50,38 @@ export function placesOfName(name: string, text: string): number[] {
   return places;
 }
 
-/** Where a name occurs in C++, apart from its comments and the paths of its headers. */
-export function occurrencesOf(name: string, text: string): { start: number; isInString: boolean }[] {
-  return scan(text)
-    .tokens.filter((token) => token.text.includes(name))
-    .flatMap(({ kind, text: spelling, start }) => {
-      if (kind === 'string') return placesOfName(name, spelling).map((at) => ({ start: start + at, isInString: true }));
-      if (kind !== 'directive') return spelling === name ? { start, isInString: false } : [];
-      const inner = /^#\s*include/.test(spelling) ? [] : occurrencesOf(name, spelling.replace(/#/g, ' '));
-      return inner.map((occurrence) => ({ ...occurrence, start: start + occurrence.start }));
+/** The names in a string of C++. */
+export function namesInString(literal: string): Set<string> {
+  return namesInText(literal.replace(/\\./g, ' '));
+}
+
+/** Where each name occurs in C++, apart from its comments and the paths of its headers. */
+export class NameIndex {
+  private readonly tokens = new Map<string, Token[]>();
+
+  constructor(text: string) {
+    this.add(text, 0);
+  }
+
+  occurrencesOf(name: string): { start: number; isInString: boolean }[] {
+    return (this.tokens.get(name) ?? []).flatMap(({ kind, text, start }) => {
+      const isInString = kind === 'string';
+      return (isInString ? placesOfName(name, text) : [0]).map((at) => ({ start: start + at, isInString }));
     });
+  }
+
+  private add(text: string, offset: number): void {
+    for (const token of scan(text, offset).tokens) {
+      if (token.kind === 'word') this.note(token.text, token);
+      else if (token.kind === 'string') for (const name of namesInString(token.text)) this.note(name, token);
+      else if (token.kind === 'directive' && !/^#\s*include/.test(token.text))
+        this.add(token.text.replaceAll('#', ' '), token.start);
+    }
+  }
+
+  private note(name: string, token: Token): void {
+    remember(this.tokens, name, () => []).push(token);
+  }
 }
 
 /**
