@@ -103,7 +103,7 @@ export function findReferences(project: Project, view: View): References {
     marks: () => new Set(declared.flatMap(({ marks }) => marks)),
     overridesUndeclared: () =>
       declared.some(({ owner, marks }) => marks.includes('override') && !isDeclaredByBase(view, owner)),
-    isUsed: () => mentions.all.some(({ meaning, isDeclaration }) => !isDeclaration && meaning !== 'other'),
+    isUsed: () => renamed().some(({ isDeclaration }) => !isDeclaration),
     wouldClash: (newName) => wouldClash(project, view, newName, renamed),
     doubt(newName) {
       if (!project.isWhole && !(isInternal && /\.c\w*$/i.test(view.file)))

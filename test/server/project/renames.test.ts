@@ -207,7 +207,8 @@ describe('a rename', () => {
       'for a `final` one, whose base is a macro away': `class CView : VIEW(1) { void Show() final { DrawL(); } };\n${use}`,
       'where a class below overrides the platform too': `class CView { virtual void Show() { DrawL(); } };
         class CMid : public MView { void Show() override; };\nclass CBoth : CView, CMid { void Show(); };\n${use}`,
-      'for a method that only a framework can be calling': 'class CView : public MView { void Show() { DrawL(); } };',
+      'for a method that only a framework can be calling':
+        'class CView : public MView { void Show() { Log("Show"); DrawL(); } };',
       "for one that calls its base's": `class CView : public CAknView { void Show() { CAknView::Show(); DrawL(); } };\n${use}`,
       'if a class below has the new name':
         'struct TA { void Save() { WriteL(); } };\nstruct TB : TA { void SaveL(); };',

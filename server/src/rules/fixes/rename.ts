@@ -30,7 +30,7 @@ export interface References {
   marks(): ReadonlySet<Mark>;
   /** Whether one of those says that it is an override, although no base in the project declares it. */
   overridesUndeclared(): boolean;
-  /** Whether any source may call it or take its address. */
+  /** Whether any source is likely to call it or take its address. */
   isUsed(): boolean;
   wouldClash(newName: string): boolean;
   /** Why a change at `places` may not be the whole of a rename. */
