@@ -211,8 +211,12 @@ export class Editor {
     });
   }
 
+  /** Begins again if a replay's timeline takes the panel meanwhile. */
   async goToProblem(text: string) {
-    await this.page.locator('.markers-panel .monaco-list-row', { hasText: text }).first().dblclick();
+    await eventually(async () => {
+      await this.showProblems();
+      await this.page.locator('.markers-panel .monaco-list-row', { hasText: text }).first().dblclick({ timeout: 5000 });
+    });
     await this.page.locator('.editor-instance .monaco-editor.focused').waitFor();
   }
 
