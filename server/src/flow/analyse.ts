@@ -7,11 +7,11 @@ import { summaryOfCall, type SummaryLookup } from './call-summary';
 import { hingesOnGuess, pilesUpOnPurpose, popsInTurn } from './credibility';
 import type { CallOperation, Graph } from './graph';
 import { explore, MAX_STEPS } from './interpret/explore';
+import type { Step } from './interpret/step';
 import type { FunctionId, Names } from './names';
 import { isQtClass, suffixOf } from './naming';
 import type { Exit, Observations, Sighting } from './observations';
 import { computeReach, type Reach } from './reach';
-import { takeSnapshots, type Snapshots } from './snapshots';
 import { summarize } from './summarize';
 import type { Summary } from './summary';
 
@@ -25,7 +25,9 @@ export interface Analysis extends Observations {
   readonly skipped?: string;
   /** The cleanup stack was followed on every path, and nothing that went wrong with it was put down to a guess. */
   readonly isStackCertain: boolean;
-  snapshots(): Snapshots;
+  readonly summaryOf: (call: CallOperation) => Summary;
+  /** Follows the paths again, and shows each step before it is taken. */
+  retrace(watch: (step: Step) => void): void;
 }
 
 /** Undefined if the function is too large. */
@@ -109,7 +111,8 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
     }),
     sightings: journal.sightings.filter(isCredible),
     exits: credibleExits,
-    snapshots: () => takeSnapshots((watch) => explore(graph, names, summaryOf, reach.throws, watch)),
+    summaryOf,
+    retrace: (watch) => void explore(graph, names, summaryOf, reach.throws, watch),
     handovers: journal.handovers,
     popped: journal.popped,
     popsOf: journal.popsOf,

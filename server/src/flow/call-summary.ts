@@ -171,7 +171,7 @@ function withBody(
 
 /** An LD function that does not end its object's life at once arranges to do so later. */
 function receiverUse(letters: string | undefined, named: Summary, body: Summary): Use | undefined {
-  if (body.receiver?.onReturn === 'destroys') return body.receiver;
+  if (body.receiver?.onReturn === 'destroys' || body.receiver?.onReturn === 'releases') return body.receiver;
   return letters === 'LD' ? TAKES_LATER : named.receiver?.onReturn === 'closes' ? named.receiver : body.receiver;
 }
 
@@ -192,6 +192,8 @@ function agree(a: Summary, b: Summary): Summary {
     quietWith: a.quietWith.filter((own) => b.quietWith.some((other) => isDeepStrictEqual(own, other))),
     needsCleanupStack: a.needsCleanupStack && b.needsCleanupStack,
     needsTrap: a.needsTrap && b.needsTrap,
+    fillsArguments: a.fillsArguments.filter((index) => b.fillsArguments.includes(index)),
+    makesArray: a.makesArray && b.makesArray,
     isNeverNull: a.isNeverNull && b.isNeverNull,
     clearsMembers: [...a.clearsMembers, ...b.clearsMembers],
   };

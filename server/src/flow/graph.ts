@@ -51,6 +51,14 @@ export interface Place {
   callable?: Callable;
   /** Of a constant, its value; of an array, its size in bytes. */
   amount?: number;
+  /** Of a derived place: what it is a field or an element of. */
+  whole?: Whole;
+}
+
+export interface Whole {
+  readonly object: Operand;
+  /** Absent for an element. */
+  readonly field?: string;
 }
 
 /** A lambda, or the name of a function. */
@@ -246,6 +254,13 @@ export function placesAlive({ alive }: Node): Place[] {
 /** A macro that pushes a scope guard traces every function, L or not. Its author has accepted that a push can fail. */
 export function isTracerPush({ operation, site }: Node): boolean {
   return operation.kind === 'push' && site.isInMacro && operation.operand.place?.isScopeGuard === true;
+}
+
+/** The member that a node counts up or down by one, as a reference count is. */
+export function countedBy({ operation }: Node, step: 1 | -1): string | undefined {
+  return operation.kind === 'adjust' && operation.by === step && operation.target.kind === 'member'
+    ? operation.target.name
+    : undefined;
 }
 
 export function isSetjmp({ operation }: Node): boolean {

@@ -1,5 +1,5 @@
 // What the flow analysis asks of the project.
-import type { Expression, Field, FunctionModel, Macro, Name, Parameter, Type } from '../syntax/model';
+import type { ClassModel, Expression, Field, FunctionModel, Macro, Name, Parameter, Type } from '../syntax/model';
 import type { Summary } from './summary';
 
 /** Names a definition, and stays the same while its body is edited. */
@@ -51,7 +51,7 @@ export type MemberCare =
   | 'closes'
   /** Hands out its address, so that others can clear it. */
   | 'shares'
-  /** Has a destructor that leaves it alone. */
+  /** Has no destructor, or one that leaves it alone. */
   | 'ignores'
   | 'unknown';
 
@@ -79,6 +79,7 @@ export interface Names {
   variableNamed(name: string): Field | undefined;
   memberCare(className: string, field: string): MemberCare;
   hasDestructor(className: string): boolean;
+  hasVirtualDestructor(className: string): boolean;
   /** Whether something is lost if a variable of this type is abandoned. */
   needsDestroying(type: Type): boolean;
   /** Its destructor pops an item from the cleanup stack that its constructor did not push. */
@@ -86,4 +87,7 @@ export interface Names {
   popsInDestructor(className: string): boolean;
   /** Its objects end their own lives, as modeless dialogs and counted objects do. */
   ownsItself(className: string): boolean;
+  /** Its objects count their references, and end with the last. */
+  isCounted(className: string): boolean;
+  classModel(className: string): ClassModel | undefined;
 }

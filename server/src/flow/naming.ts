@@ -65,6 +65,11 @@ export function needsClosing(type: Type): boolean {
   return isHandle(type) && !type.isReference && !/^R((Des|Mem|Buf)(Read|Write)Stream|Message\w*)$/.test(type.name);
 }
 
+/** The platform's arrays that have a `ResetAndDestroy`. */
+export function isArrayOfPointers(name: string): boolean {
+  return /^(RPointerArray|CArrayPtr(Flat|Seg)?)$/.test(name);
+}
+
 export function isCClass(name: string): boolean {
   return /^C[A-Z]\w*[a-z]/.test(name);
 }

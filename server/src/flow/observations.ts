@@ -1,6 +1,6 @@
 // What following a function's paths shows. The rules turn it into findings.
 import type { BuildCondition, Type } from '../syntax/model';
-import type { Cleanup, Decision, Operand, Place, PopOperation, Site } from './graph';
+import type { Cleanup, Decision, Node, Operand, Place, PopOperation, Site } from './graph';
 
 /** How a resource came to be known. */
 export interface Birth {
@@ -94,8 +94,13 @@ export interface Exit extends Route {
 /** Where the function's responsibility for a resource ends. */
 export interface Handover {
   readonly site: Site;
+  readonly node: Node;
   readonly how:
     | 'deleted'
+    /** A call that cannot leave destroys it. */
+    | 'destroyed'
+    /** A call moves it, and returns it at its new address. */
+    | 'resized'
     | 'closed'
     /** The new owner has it before anything in the statement can leave. */
     | 'given-first'

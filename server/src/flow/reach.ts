@@ -1,4 +1,5 @@
 // What a function can reach, whatever the values: leaves, throws and pushes.
+import type { Span } from '../syntax/model';
 import { followThrows, type Throw } from './exceptions';
 import { catcherOfLeave, type CallOperation, type Graph, type Node, type Site } from './graph';
 import type { Callee, Names } from './names';
@@ -23,6 +24,7 @@ export interface LeaveSite {
 export interface Reach extends Refusals {
   /** The leaves that this function does not trap. */
   readonly leaves: readonly LeaveSite[];
+  readonly leavesBySpan: ReadonlyMap<Span, LeaveSite>;
   readonly stoppedLeaves: readonly LeaveSite[];
   readonly throws: readonly Throw[];
   /** Those that are worth a warning. */
@@ -60,9 +62,11 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
     ...leaving.filter((node) => !catcherOfLeave(node)),
     ...throws.flatMap(({ node, stop }) => (stop ? [] : node)),
   ];
+  const leaves = leaving.filter((node) => !catcherOfLeave(node)).map((node) => leaveSite(node, summaryAt(node)));
   return {
     quietWith: quietingArguments(graph, summaryAt, failing),
-    leaves: leaving.filter((node) => !catcherOfLeave(node)).map((node) => leaveSite(node, summaryAt(node))),
+    leaves,
+    leavesBySpan: new Map(leaves.map((leave) => [leave.site.span, leave])),
     stoppedLeaves: leaving.filter(catcherOfLeave).map((node) => leaveSite(node, summaryAt(node))),
     throws,
     likelyThrows: throws.filter(({ isUnlikely }) => !isUnlikely),

@@ -1,8 +1,8 @@
 // The cleanup stack at each point of a function. Only an editor asks for it, so the paths are followed again for it.
+import type { Analysis } from './analyse';
 import type { Node } from './graph';
 import { withName } from './interpret/cleanup-stack';
 import { isItem } from './interpret/state';
-import type { Step } from './interpret/step';
 import type { Pushed } from './observations';
 import { numberOf } from './scalars';
 
@@ -19,9 +19,9 @@ export interface Snapshot {
 export type Snapshots = ReadonlyMap<Node, readonly Snapshot[]>;
 
 /** Each distinct one, for each node that some path reaches. */
-export function takeSnapshots(followPaths: (watch: (step: Step) => void) => void): Snapshots {
+export function takeSnapshots(analysis: Analysis): Snapshots {
   const byNode = new Map<Node, Map<string, Snapshot>>();
-  followPaths((step) => {
+  analysis.retrace((step) => {
     const { state, node } = step;
     const { level } = state;
     const known = level.slice(level.findLastIndex((entry) => !isItem(entry)) + 1).filter(isItem);

@@ -1,7 +1,7 @@
 // From what a function's paths showed, to what its callers need to know.
 import type { BuildCondition, FunctionModel } from '../syntax/model';
 import type { Throw } from './exceptions';
-import { isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from './graph';
+import { countedBy, isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from './graph';
 import type { Exploration } from './interpret/explore';
 import type { Return } from './interpret/journal';
 import { isHandle, isInteger, isPointer, speaksOfCleanupStack, suffixOf } from './naming';
@@ -49,10 +49,12 @@ export function summarize(evidence: Evidence): Summary {
     mayPopCallers,
     quietWith: reach.quietWith,
     result: resultOwnership(returns),
+    fillsArguments: returns[0]?.filled.filter((index) => returns.every(({ filled }) => filled.includes(index))) ?? [],
+    makesArray: returns.some(({ isArray }) => isArray),
     isNeverNull:
       returns.length > 0 && isPointer(model.returns) && returns.every(({ value }) => (value.signs & ZERO) === 0),
     canReturnNull: returns.some(({ exit }) => exit.returnsNull),
-    receiver: exploration && receiverUse(exploration, graph.self),
+    receiver: exploration && receiverUse(exploration, graph),
     args: exploration
       ? graph.parameters.map((place) =>
           place ? withoutRefusals(parameterUse(exploration, place, model), reach) : BORROWS,
@@ -134,23 +136,29 @@ function resultOwnership(returns: readonly Return[]): Summary['result'] {
   return kinds.size === 1 && only && only !== 'null' ? only : 'shared';
 }
 
-function receiverUse(exploration: Exploration, self: Place): Use {
+function receiverUse(exploration: Exploration, { self, nodes, parameters }: Graph): Use {
   const { journal, births } = exploration;
   const birth = births.get(self);
-  const statuses = journal.returns.map(({ parameters }) => birth && parameters.get(birth));
+  const statuses = journal.returns.map((each) => birth && each.parameters.get(birth));
   const onLeave = onLeaveOf(exploration, self);
+  if (statuses.length > 0 && statuses.every((status) => status === 'destroyed'))
+    return { onReturn: 'destroys', onLeave: onLeave === 'either' ? 'unknown' : onLeave };
   if (statuses.includes('destroyed'))
-    return statuses.every((status) => status === 'destroyed') ? { onReturn: 'destroys', onLeave } : UNKNOWN_USE;
+    return nodes.some((node) => countedBy(node, -1)) ? { onReturn: 'releases', onLeave: 'unknown' } : UNKNOWN_USE;
   // A method that hands out `this` is registering an observer far more often than giving itself away.
   const isShared = (birth && journal.lentParameters.has(birth)) === true || statuses.includes('given');
-  return { ...(isShared ? SHARES : BORROWS), onLeave: onLeave === 'takes' && !isShared ? 'unknown' : 'borrows' };
+  const retains = !isShared && parameters.length === 0 && nodes.some((node) => countedBy(node, 1));
+  return {
+    onReturn: isShared ? 'shares' : retains ? 'retains' : 'borrows',
+    onLeave: onLeave === 'takes' && !isShared ? 'unknown' : 'borrows',
+  };
 }
 
 function onLeaveOf({ journal, births }: Exploration, place: Place): Use['onLeave'] {
   const birth = births.get(place);
   const fates = [...((birth && journal.parametersOnLeave.get(birth)) ?? [])];
   if (fates.includes('opens')) return 'opens';
-  return fates.length > 1 ? 'unknown' : (fates[0] ?? 'borrows');
+  return fates.includes('unknown') ? 'unknown' : fates.length > 1 ? 'either' : (fates[0] ?? 'borrows');
 }
 
 function parameterUse(exploration: Exploration, place: Place, model: FunctionModel): Use | undefined {
@@ -190,7 +198,9 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
     return journal.sharedParameters.has(birth) ? SHARES : BORROWS;
   }
   const onReturn = where('destroyed').length === taken.length ? 'destroys' : 'takes';
-  const use = { onReturn, onLeave: isLent && onLeave === 'borrows' ? 'unknown' : onLeave } as const;
+  // What is taken through a reference is more often only closed, as an observer closes its subject.
+  const isVague = isLent || (onLeave === 'either' && !isPointer(place.type));
+  const use = { onReturn, onLeave: isVague && onLeave !== 'takes' ? 'unknown' : onLeave } as const;
   if (taken.length === seen.length) return place.type?.isReference && isPointer(place.type) ? UNKNOWN_USE : use;
   const outcomes = { success: signsOf(taken), failure: signsOf(where('foreign')) };
   return isLent || (outcomes.success & outcomes.failure) !== 0 ? UNKNOWN_USE : { ...use, outcomes };
@@ -199,9 +209,11 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
 /** A function that leaves only to refuse a wrong call would take the object from any caller that is right. */
 function withoutRefusals(use: Use | undefined, { leaves }: Reach): Use | undefined {
   const onlyRefuses = leaves.length > 0 && leaves.every(({ isExplicit }) => isExplicit);
-  return onlyRefuses && (use?.onReturn === 'takes' || use?.onReturn === 'unknown')
-    ? { ...use, onLeave: 'unknown' }
-    : use;
+  const isSpared =
+    use?.onLeave === 'either'
+      ? leaves.some(({ isExplicit }) => isExplicit)
+      : onlyRefuses && (use?.onReturn === 'takes' || use?.onReturn === 'unknown');
+  return use && isSpared ? { ...use, onLeave: 'unknown' } : use;
 }
 
 function clearedMembers({ graph, summaryOf }: Evidence): string[] {

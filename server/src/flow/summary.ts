@@ -12,6 +12,10 @@ export interface Use {
     /** Keeps it in a container, which may or may not own it. */
     | 'collects'
     | 'destroys'
+    /** Counts up, as it would to add a reference. */
+    | 'retains'
+    /** Gives up one reference to it, and destroys it if that was the last. */
+    | 'releases'
     /** Destroys it and returns its replacement. */
     | 'reallocates'
     | 'opens'
@@ -19,7 +23,8 @@ export interface Use {
     /** Returns zero only if the handle holds nothing. */
     | 'measures'
     | 'unknown';
-  readonly onLeave: 'borrows' | 'takes' | 'opens' | 'unknown';
+  /** With `either`, it can leave both before it takes the object and after, so that no caller can be right. */
+  readonly onLeave: 'borrows' | 'takes' | 'either' | 'opens' | 'unknown';
   /** If `onReturn` can fail to happen: the signs of the result when it does happen, and when it does not. */
   readonly outcomes?: { readonly success: number; readonly failure: number };
 }
@@ -73,6 +78,10 @@ export interface Summary {
   readonly quietWith: readonly Argument[];
   /** Who owns what it returns. `presumed` is `owned` on the strength of a name alone. */
   readonly result: 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
+  /** The indices of the arguments in which it always returns a new object, for the caller to own. */
+  readonly fillsArguments: readonly number[];
+  /** What it hands out, in either way, came from `new[]`. */
+  readonly makesArray: boolean;
   readonly isNeverNull: boolean;
   /** Some path returns a null pointer in so many words. */
   readonly canReturnNull: boolean;
@@ -100,6 +109,8 @@ export const QUIET: Summary = {
   mayPopCallers: false,
   quietWith: [],
   result: 'unknown',
+  fillsArguments: [],
+  makesArray: false,
   isNeverNull: false,
   canReturnNull: false,
   receiver: undefined,

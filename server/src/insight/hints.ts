@@ -2,7 +2,7 @@
 import { groupsOf } from '../../../common/groups';
 import type { Node } from '../flow/graph';
 import { suffixOf } from '../flow/naming';
-import type { Snapshots } from '../flow/snapshots';
+import { takeSnapshots, type Snapshots } from '../flow/snapshots';
 import type { Project } from '../project/project';
 import type { SourceFile } from '../project/source-file';
 import { listed } from '../rules/explain';
@@ -28,7 +28,7 @@ export function hintsIn(project: Project, file: SourceFile, span: Span, settings
   const hints = subjectsIn(project, file, span).flatMap((subject) => {
     const { nodes } = subject.analysis.graph;
     const followsStack = project.isSymbian && (settings.depth || (settings.pops && nodes.some(isBarePop)));
-    const snapshots: Snapshots = followsStack ? subject.analysis.snapshots() : new Map();
+    const snapshots: Snapshots = followsStack ? takeSnapshots(subject.analysis) : new Map();
     return [
       ...(settings.pops ? nodes.flatMap((node) => popHint(node, snapshots)) : []),
       ...(settings.hiddenFailures ? [...(project.isSymbian ? leaveHints(subject) : []), ...throwHints(subject)] : []),

@@ -4,6 +4,7 @@ import { describeErrorCode, errorCode, errorMeaning } from '../../../common/erro
 import { PANICS } from '../../../common/panics';
 import { stopOf } from '../flow/exceptions';
 import { catcherOfLeave, placesAlive, type Node } from '../flow/graph';
+import { takeSnapshots } from '../flow/snapshots';
 import { calleeAt, fullLeaveChain, linkTo, throwChain, type Link } from '../project/call-graph';
 import type { Project } from '../project/project';
 import type { SourceFile } from '../project/source-file';
@@ -132,7 +133,7 @@ function headline(project: Project, { view }: Subject, name: string, nodes: read
 
 /** The items of the cleanup stack go first, and then the automatic objects. */
 function destroyedAt({ analysis, view }: Subject, node: Node, failure: Failure): Entry[] {
-  const stacks = failure === LEAVE ? (analysis.snapshots().get(node) ?? []) : [];
+  const stacks = failure === LEAVE ? (takeSnapshots(analysis).get(node) ?? []) : [];
   const all = groupsOf(
     stacks.toSorted((a, b) => b.items.length - a.items.length).flatMap(({ items }) => items),
     ({ site }) => site,

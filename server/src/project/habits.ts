@@ -7,6 +7,7 @@ export interface Habits {
   /** Whether it has a call that pushes on the cleanup stack, and one that pops. */
   readonly pushes: boolean;
   readonly pops: boolean;
+  readonly countsDown: boolean;
   /** Variables that it deletes, or whose elements it deletes. `this` stands for its own object. */
   readonly destroyed: readonly string[];
   readonly closed: readonly string[];
@@ -14,6 +15,8 @@ export interface Habits {
   readonly shared: readonly string[];
   /** Variables that a destructor passes to something else, which may well free them. */
   readonly passedOn: readonly string[];
+  /** The methods that a destructor calls on variables, as `variable method`. */
+  readonly lastCalls: readonly string[];
   /** Names that it may pass to something, any of which may be a function, or the class of one, that it starts as a thread. */
   readonly handedOut: readonly string[];
 }
@@ -27,6 +30,8 @@ export function habitsOf(model: FunctionModel): Habits {
     new Set<string>(),
   ];
   const callees: string[] = [];
+  const lastCalls: string[] = [];
+  let countsDown = false;
   const note = (names: Set<string>, expression: Expression | undefined): void => {
     const name = expression && rootName(withoutCasts(expression));
     if (name) names.add(name);
@@ -43,27 +48,38 @@ export function habitsOf(model: FunctionModel): Habits {
       note(variableName(operand) === undefined ? destroyed : closed, operand);
     } else if (part.kind === 'unary' && part.operator === '&') {
       if (variableName(part.operand) !== undefined) note(shared, part.operand);
+    } else if (part.kind === 'unary' || part.kind === 'assign') {
+      countsDown ||= part.operator === '--' || part.operator === '-=';
     } else if (part.kind === 'call') {
       const name = calleeName(part.callee) ?? '';
       callees.push(name);
       const receiver = part.callee.kind === 'member' ? part.callee.object : undefined;
       if (part.args.length === 0 && (parent?.kind === 'call' || parent?.kind === 'declaration')) handedOut.add(name);
+      if (model.role === 'destructor' && receiver) lastCalls.push(`${rootName(receiver) ?? ''} ${name}`);
       if (/Destroy|DeleteAll/.test(name)) [receiver, ...part.args].forEach((operand) => note(destroyed, operand));
       else if (/^(Close|Release|Free|free|fclose)$/.test(name))
         [receiver, ...part.args].forEach((operand) => note(closed, operand));
-      else if (model.role === 'destructor') part.args.forEach((argument) => note(passedOn, argument));
+      else if (model.role === 'destructor')
+        part.args.filter(isPartOfVariable).forEach((argument) => note(passedOn, argument));
     }
   });
   return {
     isDestructorWithWork: model.role === 'destructor' && model.body.body.length > 0,
     pushes: callees.some((name) => /(PushL|LC)$/.test(name)),
     pops: callees.some((name) => /^Pop(AndDestroy)?$/.test(name)),
+    countsDown,
     destroyed: [...destroyed],
     closed: [...closed],
     shared: [...shared],
     passedOn: [...passedOn],
+    lastCalls,
     handedOut: [...handedOut],
   };
+}
+
+/** What any other method returns is not the variable's to lose. */
+function isPartOfVariable(expression: Expression): boolean {
+  return expression.kind !== 'call' || /^(At|at|get)$/.test(calleeName(expression.callee) ?? '');
 }
 
 /** `iItems` for `iItems`, `iItems[i]`, `(*iItems)[i]` and `iItems->At(i)`. */

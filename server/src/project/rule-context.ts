@@ -1,11 +1,23 @@
 // What the rules may ask of the project.
+import { remember } from '../../../common/remember';
+import { countWhile } from '../../../common/search';
 import type { Summary } from '../flow/summary';
 import { RULES } from '../rules/all';
 import { applyEdits, type Edit } from '../rules/fixes/edits';
 import type { RuleContext, Trial } from '../rules/rule';
 import { Layout } from '../syntax/layout';
 import type { FunctionModel } from '../syntax/model';
-import { deepestStack, functionsMentioning, leaveChain, startsOf, throwChain, traitChain } from './call-graph';
+import {
+  analysisById,
+  deepestStack,
+  functionsMentioning,
+  leaveChain,
+  startsOf,
+  throwChain,
+  traitChain,
+} from './call-graph';
+import type { Definition } from './definition';
+import { runsUnprepared } from './entries';
 import type { Analysed } from './program';
 import type { Project } from './project';
 import { findReferences, isNameTaken, roleInProgram } from './references';
@@ -13,6 +25,7 @@ import type { SourceFile } from './source-file';
 
 export function contextFor(project: Project, file: SourceFile, { analysis, view }: Analysed): RuleContext {
   const { model } = analysis;
+  const untouched = new Map<string, Trial | undefined>();
   const context: RuleContext = {
     path: file.path,
     analysis,
@@ -30,16 +43,24 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
     },
     starts: () => startsOf(project, view),
     deepestStack: () => deepestStack(project, { analysis, view }),
+    analysisOf: (id) => analysisById(project, id)?.analysis,
+    runsUnprepared: () => runsUnprepared(project, definitionOf(file, model)?.id ?? ''),
     checksMain: project.settings.exceptions.main,
     isSymbian: project.isSymbian,
     role: () => roleInProgram(project, view),
     isNameTaken: (name) => isNameTaken(view, name),
     references: () => findReferences(project, view),
     tryEdits: (edits, rule) =>
-      edits.length > 0 ? tryEdits(project, file, model, edits, rule) : trialOf(context, rule),
+      edits.length > 0
+        ? tryEdits(project, file, model, edits, rule)
+        : remember(untouched, rule, () => trialOf(context, rule)),
     suitsCallers: (changes) => suitsCallers(project, file, model, { ...analysis.summary, ...changes }),
   };
   return context;
+}
+
+function definitionOf({ definitions }: SourceFile, model: FunctionModel): Definition | undefined {
+  return definitions[countWhile(definitions.length, (index) => (definitions[index]?.value.start ?? 0) < model.start)];
 }
 
 /** Reads the function again with the edits made, and runs the rules on it. */
@@ -76,7 +97,7 @@ function trialOf(context: RuleContext, target: string): Trial | undefined {
 }
 
 function suitsCallers(project: Project, home: SourceFile, model: FunctionModel, summary: Summary): boolean {
-  const own = home.definitions.find(({ value }) => value.start === model.start);
+  const own = definitionOf(home, model);
   const supposed = new Map(own && [[own.id, summary]]);
   const faultsIn = (path: string, analysed: Analysed | undefined): number => {
     const file = project.files.get(path);

@@ -24,6 +24,7 @@ export const SYMBIAN_API: ApiTable = {
   // The heap and the cleanup stack
   'User::Alloc|AllocZ|AllocL|AllocZL': { returns: 'owned' },
   'User::AllocLC': { returns: 'owned', pushes: ['result'] },
+  'User::ReAllocL': { arguments: ['reallocates'], returns: 'owned', neverNull: true },
   'User::Free': { arguments: ['destroys-on-success'] },
   'CTrapCleanup::New': { installsCleanupStack: true, returns: 'borrowed' },
   'TAutoClose::Pop': { pops: 1 },

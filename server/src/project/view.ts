@@ -194,6 +194,12 @@ export class View implements Names {
     );
   }
 
+  hasVirtualDestructor(className: string): boolean {
+    return this.lineage(className).names.some((name) =>
+      signaturesIn(this, name, `~${name}`).some(({ isVirtual }) => isVirtual),
+    );
+  }
+
   needsDestroying({ name, pointers, isReference }: Type, seen = new Set<string>()): boolean {
     if (pointers > 0 || isReference || seen.has(name) || seen.size >= MAX_MEMBER_TYPES) return false;
     seen.add(name);
@@ -228,6 +234,19 @@ export class View implements Names {
           this.methodsOf(name).some((method) => method.mentions('this') && method.habits.destroyed.includes('this')),
       ),
     );
+  }
+
+  isCounted(className: string): boolean {
+    const releases = (method: Definition): boolean =>
+      method.mentions('this') && method.habits.destroyed.includes('this') && method.habits.countsDown;
+    return (
+      this.ownsItself(className) &&
+      this.lineage(className).names.some((name) => name === 'CObject' || this.methodsOf(name).some(releases))
+    );
+  }
+
+  classModel(className: string): ClassModel | undefined {
+    return this.classNamed(className)?.value;
   }
 
   private enumerations(key: string): Enumeration[] {
@@ -290,9 +309,24 @@ export class View implements Names {
     const isPointer = (this.fieldType(className, field)?.pointers ?? 1) > 0;
     if (isPointer && some('shared')) return 'shares';
     if (some('destroyed')) return 'destroys';
+    const type = this.fieldType(className, field);
+    const endings = users.flatMap(({ habits }) => habits.lastCalls).filter((call) => call.startsWith(`${field} `));
+    const [element] = type?.templateArguments ?? [];
+    if (type && endings.some((call) => this.endsItsObject((element ?? type).name, call.slice(field.length + 1))))
+      return element ? 'destroys' : 'closes';
     if (some('passedOn')) return 'unknown';
     if (some('closed')) return 'closes';
-    return this.methodsOf(owner).some(({ value }) => value.role === 'destructor') ? 'ignores' : 'unknown';
+    const lacksDestructor = this.ownerOfField(className, field) !== undefined && !this.hasDestructor(owner);
+    return lacksDestructor || this.methodsOf(owner).some(({ value }) => value.role === 'destructor')
+      ? 'ignores'
+      : 'unknown';
+  }
+
+  private endsItsObject(owner: string, name: string): boolean {
+    const { definitions, overrides } = this.resolveCall({ name, owner, hasReceiver: true, isQualified: false });
+    return [...definitions, ...overrides].some((id) =>
+      this.declarations.symbols.definition(id)?.habits.destroyed.includes('this'),
+    );
   }
 
   private methodsOf(className: string): Definition[] {

@@ -1,7 +1,7 @@
 import { groupsOf } from '../../../common/groups';
 import { buildsOf, ifLeaves, leavePath, sightings } from './explain';
 import { StatementEditor } from './fixes/statement-editor';
-import { isCallTo, Tree } from './fixes/tree';
+import { isCallTo } from './fixes/tree';
 import { firstThatWorks } from './fixes/trial';
 import type { Rule } from './rule';
 
@@ -35,8 +35,7 @@ The fix sets the member to \`NULL\` straight after the \`delete\`. It is safe.`,
       const [{ member, destroyedAt, at }] = group;
       const { name } = member;
       const { statement } = destroyedAt;
-      const clear = (): StatementEditor =>
-        new StatementEditor(context, new Tree(context.analysis.model)).insertAfter(statement, `${name} = NULL;`);
+      const clear = (): StatementEditor => new StatementEditor(context).insertAfter(statement, `${name} = NULL;`);
       return {
         span: destroyedAt.span,
         subject: name,

@@ -1,9 +1,21 @@
 import { groupsOf } from '../../../common/groups';
-import type { Sighting } from '../flow/observations';
-import { at, buildsOf, capitalized, describeItem, ifLeaves, pushedHere, sightings } from './explain';
+import { nodesOfKind, type Site } from '../flow/graph';
+import type { Pushed, Sighting } from '../flow/observations';
+import {
+  at,
+  buildsOf,
+  capitalized,
+  describeItem,
+  ifLeaves,
+  noteOnHalfAdoption,
+  pushedHere,
+  sightings,
+} from './explain';
+import { deletingPush } from './fixes/cleanup-items';
 import { replacement } from './fixes/edits';
+import { pushAgainAfter } from './fixes/resize';
 import { StatementEditor } from './fixes/statement-editor';
-import { isCallTo, Tree } from './fixes/tree';
+import { isCallTo } from './fixes/tree';
 import { firstThatWorks, type Proposal } from './fixes/trial';
 import type { Rule, RuleContext } from './rule';
 
@@ -19,7 +31,7 @@ export const doubleDestroy: Rule = {
 
 It is reported only where it can happen: a member that is popped before anything can leave is harmless.
 
-The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to where the ownership passes.`,
+The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to where the ownership passes. A cell that \`ReAllocL\` may have moved is popped and pushed again.`,
   example: {
     before: `void CView::AskL()
     {
@@ -49,7 +61,7 @@ The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to whe
       return {
         span: other.span,
         subject,
-        message: `${capitalized(describeItem(item))} is destroyed twice${first.byLeave ? ` if ${ifLeaves(first.at)}` : ''}: ${why(first)}.`,
+        message: `${capitalized(describeItem(item))} is destroyed twice${first.byLeave ? ` if ${ifLeaves(first.at)}` : ''}: ${why(first)}.${other === first.at ? noteOnHalfAdoption(context, other) : ''}`,
         related: [
           pushedHere(item),
           ...(cause === 'deleted' ? [at(other, 'it is freed here, but stays pushed')] : []),
@@ -79,17 +91,19 @@ function trigger({ at: site, byLeave }: Twice): string {
 
 function* proposals(context: RuleContext, { item, other, cause, at: trigger }: Twice): Generator<Proposal> {
   const { analysis, layout } = context;
-  const tree = new Tree(analysis.model);
-  const editor = (): StatementEditor => new StatementEditor(context, tree);
+  const editor = (): StatementEditor => new StatementEditor(context);
   const pops = [...(analysis.popsOf.get(item.site)?.keys() ?? [])];
   const [pop] = pops.length === 1 ? pops : [];
   const popStatement = pop && !pop.isInMacro && isCallTo(pop.statement, pop.label) ? pop.statement : undefined;
   if (other.isInMacro || cause === 'pushed') return;
+  const again = pushAgainAfter(context, other);
+  if (again) yield again;
 
   if (cause === 'deleted' && item.name && isCallTo(other.statement, 'delete')) {
     const code = `${layout.call('CleanupStack::PopAndDestroy', item.name)};`;
     const title = 'Use `PopAndDestroy` in place of `delete`';
-    yield { title, edits: editor().replace(other.statement, code).edits() };
+    const doubt = endsAlike(context, item, other) ? undefined : 'the item may not do all that this `delete` does';
+    yield { title, doubt, edits: editor().replace(other.statement, code).edits() };
     yield {
       title,
       doubt: 'it removes a pop that other paths may need',
@@ -125,4 +139,10 @@ function* proposals(context: RuleContext, { item, other, cause, at: trigger }: T
       edits: [replacement({ start: trigger.span.end - 'AndDestroy'.length, end: trigger.span.end }, '')],
     };
   }
+}
+
+function endsAlike({ analysis, names }: RuleContext, { cleanup }: Pushed, deletion: Site): boolean {
+  const operation = nodesOfKind(analysis.graph, 'delete').find(({ site }) => site === deletion)?.operation;
+  if (!operation?.operand.type || operation.isArray !== (cleanup === 'array-delete')) return false;
+  return cleanup !== 'by-overload' || deletingPush(names, operation.operand.type, false) === 'CleanupStack::PushL';
 }

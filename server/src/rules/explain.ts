@@ -55,7 +55,7 @@ export function pushedHere(item: Pushed): Related {
 
 /** A place that leaves and, if its name does not say so, the calls by which it does. */
 export function leavePath(context: RuleContext, site: Site): Related[] {
-  const callee = context.analysis.reach.leaves.find((candidate) => candidate.site.span === site.span)?.callee;
+  const callee = context.analysis.reach.leavesBySpan.get(site.span)?.callee;
   const chain = callee ? context.leaveChain(callee) : [];
   return [at(site, leavesHere(site)), ...chain.map((link) => step(link, leavesHere(link.site)))];
 }
@@ -107,4 +107,12 @@ function describeTurn(decision: Exclude<Decision, { kind: 'build' }>, quote: str
 /** Whether callers are told that it can leave. */
 export function isNamedAsLeaving({ analysis }: RuleContext): boolean {
   return analysis.model.role === 'function' && suffixOf(analysis.model.name) !== undefined;
+}
+
+/** A sentence for a call that no push can make right, or else nothing. */
+export function noteOnHalfAdoption({ analysis }: RuleContext, site: Site): string {
+  const operation = analysis.reach.leavesBySpan.get(site.span)?.node.operation;
+  const isHalf =
+    operation?.kind === 'call' && analysis.summaryOf(operation).args.some((use) => use?.onLeave === 'either');
+  return isHalf ? ` \`${site.label}\` can leave both before and after it takes its argument, so mend it there.` : '';
 }

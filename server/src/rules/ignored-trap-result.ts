@@ -1,6 +1,6 @@
 import type { Call } from '../syntax/model';
 import { replacement } from './fixes/edits';
-import { Tree } from './fixes/tree';
+import { treeOf } from './fixes/tree';
 import { firstThatWorks } from './fixes/trial';
 import type { Rule } from './rule';
 
@@ -28,7 +28,7 @@ The fix uses \`TRAP_IGNORE\`. It is not safe, since it may hide a forgotten chec
       const error = operation.kind === 'enter-trap' ? operation.error : undefined;
       if (error?.kind !== 'local' || error.reads > 0 || site.isInMacro || skipped) return [];
       const useTrapIgnore = (): ReturnType<typeof firstThatWorks> => {
-        const [call] = new Tree(model).find(
+        const [call] = treeOf(model).find(
           (part): part is Call => part.kind === 'call' && part.start === site.span.start,
         );
         const [variable, body] = call?.args ?? [];

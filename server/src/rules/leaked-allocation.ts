@@ -1,13 +1,17 @@
 import { groupsOf } from '../../../common/groups';
 import { isQtClass } from '../flow/naming';
 import type { Handover, Sighting } from '../flow/observations';
-import { at, buildsOf, capitalized, describeSubject, isNamedAsLeaving, sightings, subjectName, turns } from './explain';
+import { at, buildsOf, capitalized, describeSubject, sightings, subjectName, turns } from './explain';
+import { auditEnding } from './fixes/audit/audit';
+import { fixerFor, type Attempt } from './fixes/batch';
 import { insertion } from './fixes/edits';
-import { destroyWhereLost } from './fixes/push';
+import { destroyWhereLost } from './fixes/push-plan';
+import { pushStylesFor } from './fixes/push-styles';
+import { refusalProposals } from './fixes/refusal';
 import { StatementEditor } from './fixes/statement-editor';
-import { Tree } from './fixes/tree';
-import { firstThatWorks, type Proposal } from './fixes/trial';
+import type { Proposal } from './fixes/trial';
 import type { Draft, Rule, RuleContext } from './rule';
+import { resizedWhilePushed } from './unpushed';
 
 const NAME = 'leaked-allocation';
 
@@ -19,7 +23,7 @@ export const leakedAllocation: Rule = {
 
 Objects that may end their own lives, or that something else may have taken note of, are let pass unless another path deletes them.
 
-The fixes destroy it where it is lost, turn the \`Pop\` into \`PopAndDestroy\`, or use \`AppendL\`.`,
+The fixes end it where it is lost, or turn the \`Pop\` into \`PopAndDestroy\`. An ignored \`Append\` or \`Insert\` becomes its leaving form, with the object pushed; in a function that must not leave, the object is ended if the call fails.`,
   example: {
     before: `void CStore::CheckL()
     {
@@ -36,16 +40,23 @@ The fixes destroy it where it is lost, turn the \`Pop\` into \`PopAndDestroy\`, 
   },
 
   check(context) {
-    const lost = groupsOf(sightings(context, 'lost'), ({ subject }) => subject.birth.site.span.start).filter((group) =>
-      isSurelyLost(context, group),
+    const resized = resizedWhilePushed(context);
+    const lost = groupsOf(sightings(context, 'lost'), ({ subject }) => subject.birth.site.span.start).filter(
+      (group) => !resized.has(group[0].subject.birth.site) && isSurelyLost(context, group),
     );
     const refused = groupsOf(sightings(context, 'refused'), (sighting) => sighting.at.span.start);
-    return [
+    const faults = [
       ...lost.map((group) => reportLost(context, group)),
       ...refused.map(([sighting]) => reportRefused(context, sighting)),
     ];
+    const fixFor = fixerFor(context, faults);
+    return faults.map((fault) => ({ ...fault.draft, fixes: () => [fixFor(fault)] }));
   },
 };
+
+interface Fault extends Attempt {
+  readonly draft: Draft;
+}
 
 type Losses = [Sighting<'lost'>, ...Sighting<'lost'>[]];
 
@@ -69,14 +80,14 @@ function isSurelyLost(context: RuleContext, losses: Losses): boolean {
   );
 }
 
-function reportLost(context: RuleContext, losses: Losses): Draft {
+function reportLost(context: RuleContext, losses: Losses): Fault {
   const [first] = losses;
   const { subject, after } = first;
   const isPopped = after?.label === 'Pop';
   const verb = subject.birth.kind === 'handle' ? 'closed' : 'deleted';
   const isAlways = handoversOf(context, losses).every(({ how }) => how === 'lost' || (how === 'pushed' && isPopped));
   const target = { rule: NAME, subject: subjectName(subject) };
-  return {
+  const draft = {
     span: (subject.holder ?? subject.birth).site.span,
     subject: target.subject,
     message: `${capitalized(describeSubject(subject))} ${isPopped ? 'is popped but' : 'is'} ${isAlways ? `never ${verb}` : `not ${verb} on every path`}.`,
@@ -86,13 +97,12 @@ function reportLost(context: RuleContext, losses: Losses): Draft {
       ...losses.map((loss) => at(loss.at, `${subjectName(subject)} is lost here`)),
     ],
     builds: buildsOf(losses),
-    fixes: () => [
-      firstThatWorks(context, target, [
-        after && isPopped ? destroyAtPop(after.span.end) : undefined,
-        destroyAtLoss(context, losses),
-      ]),
-    ],
   };
+  const proposals = (): (Proposal | undefined)[] => [
+    after && isPopped ? destroyAtPop(after.span.end) : undefined,
+    destroyAtLoss(context, losses),
+  ];
+  return { draft, target, proposals };
 }
 
 function destroyAtPop(end: number): Proposal {
@@ -105,47 +115,40 @@ function destroyAtPop(end: number): Proposal {
 
 function destroyAtLoss(context: RuleContext, losses: Losses): Proposal | undefined {
   const { holder, birth } = losses[0].subject;
-  if (holder?.place.kind !== 'local') return undefined;
-  const { name } = holder.place;
+  const { name, type, kind } = holder?.place ?? {};
+  if (!name || !type || kind !== 'local') return undefined;
   const handovers = handoversOf(context, losses);
-  const closer = handovers.find(({ how }) => how === 'closed')?.site.label;
-  const code =
-    birth.kind === 'handle'
-      ? `${name}.${closer ?? 'Close'}();`
-      : closer
-        ? `${name}->${closer}();`
-        : `delete${birth.isArray ? '[]' : ''} ${name};`;
-  const tree = new Tree(context.analysis.model);
-  const editor = new StatementEditor(context, tree);
-  if (!losses.every((loss) => destroyWhereLost(context, tree, editor, loss.at, name, code))) return undefined;
+  const [style] = pushStylesFor(context, { name, type: { ...type, isConst: false }, birth, handovers }).slice(-1);
+  if (!style) return undefined;
+  const editor = new StatementEditor(context);
+  if (!losses.every((loss) => destroyWhereLost(context, editor, loss.at, name, style.ending))) return undefined;
+
   // Another path shows that this function is the one to end it, and how.
-  const safe =
-    handovers.some(({ how }) => how === 'deleted' || how === 'closed') &&
-    handovers.every(({ how }) => how !== 'lent') &&
-    losses.every(({ subject }) => !subject.isShared);
+  const isEndedElsewhere = handovers.some(({ how }) => ['deleted', 'destroyed', 'closed'].includes(how));
+  const mayHaveOwner = handovers.some(({ how }) => how === 'lent') || losses.some(({ subject }) => subject.isShared);
   return {
-    title: `Add \`${code}\` where it is lost`,
-    doubt: safe ? undefined : 'something else may own it',
+    title: `Add \`${style.ending.join(' ')}\` where it is lost`,
+    doubt: isEndedElsewhere && !mayHaveOwner ? undefined : `something else may own \`${name}\`, or still use it`,
     edits: editor.edits(),
+    audit: auditEnding(
+      context,
+      birth.site,
+      name,
+      style.steps,
+      losses.map((loss) => loss.at),
+    ),
   };
 }
 
-function reportRefused(context: RuleContext, sighting: Sighting<'refused'>): Draft {
+function reportRefused(context: RuleContext, sighting: Sighting<'refused'>): Fault {
   const { subject, at: call } = sighting;
   const target = { rule: NAME, subject: subjectName(subject) };
-  const useLeavingForm = {
-    title: `Use \`${call.label}L\``,
-    doubt: 'a failure that was ignored then leaves',
-    edits: [insertion(call.span.end, 'L')],
-  };
-  return {
+  const draft = {
     span: call.span,
     subject: target.subject,
     message: `${capitalized(describeSubject(subject))} leaks if \`${call.label}\` fails, since its error is ignored.`,
     related: [at(subject.birth.site, 'it is allocated here')],
     builds: sighting.builds,
-    fixes: () => [
-      isNamedAsLeaving(context) && !call.isInMacro ? firstThatWorks(context, target, [useLeavingForm]) : undefined,
-    ],
   };
+  return { draft, target, proposals: () => refusalProposals(context, sighting) };
 }

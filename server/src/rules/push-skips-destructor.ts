@@ -1,7 +1,10 @@
 import { groupsOf } from '../../../common/groups';
 import { nodesOfKind, type Operand, type Site } from '../flow/graph';
 import { isCClass, isHandle, isInterface, isQtClass } from '../flow/naming';
+import { auditPush } from './fixes/audit/audit';
+import { CLOSES, DELETES } from './fixes/audit/life';
 import { replacement } from './fixes/edits';
+import { hidesDestructor } from './fixes/push-styles';
 import { firstThatWorks } from './fixes/trial';
 import type { Rule, RuleContext } from './rule';
 
@@ -16,7 +19,7 @@ export const pushSkipsDestructor: Rule = {
   name: 'push-skips-destructor',
   severity: 'warning',
   summary: 'A push only frees memory, but the object needs a destructor, `delete[]` or `Close`.',
-  reason: `\`CleanupStack::PushL\` runs a destructor only for a pointer to a class derived from \`CBase\`. For anything else the compiler picks the \`TAny*\` overload, which calls \`User::Free\` on the address. An M-class pointer or an array may not even point to the start of a heap cell, and a local never does: panic USER 42. An array of plain numbers or
+  reason: `\`CleanupStack::PushL\` runs a destructor only for a pointer to a class derived from \`CBase\`. For anything else the compiler picks the \`TAny*\` overload, which calls \`User::Free\` on the address. An M-class pointer or an array may not even point to the start of a heap cell, and a local never does: panic USER 42. An R-object on the heap needs \`Close\` as well as \`delete\`. An array of plain numbers or
 pointers is let pass, since freeing it does all that \`delete[]\` would.
 
 The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClosePushL\`.`,
@@ -44,7 +47,10 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
     const drafts = nodesOfKind(context.analysis.graph, 'push').flatMap(({ operation, site }) => {
       if (operation.cleanup !== 'by-overload' && operation.cleanup !== 'delete') return [];
       const { operand, call, cleanup } = operation;
-      const need = arrayNeed(context, site) ?? (cleanup === 'by-overload' ? needOf(context, operand, site) : undefined);
+      const need =
+        arrayNeed(context, site) ??
+        heapHandleNeed(context, operand, site) ??
+        (cleanup === 'by-overload' ? needOf(context, operand) : undefined);
       const isAlwaysNull = [...(context.analysis.pushed.get(site) ?? [])].every((value) => value === 'null');
       if (!need || isAlwaysNull) return [];
       const name = operand.place?.name ?? '';
@@ -63,6 +69,11 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
               title: `Use \`${need.helper ?? ''}\``,
               doubt: need.isCertain ? undefined : 'it may be ended in another way',
               edits,
+              audit: auditPush(context, {
+                name,
+                steps: need.helper === 'CleanupClosePushL' ? CLOSES : DELETES,
+                sharesPops: true,
+              }),
             },
           ]),
         ],
@@ -78,7 +89,26 @@ function arrayNeed({ analysis }: RuleContext, site: Site): Need | undefined {
     : undefined;
 }
 
-function needOf({ names, analysis }: RuleContext, { type, form, place }: Operand, push: Site): Need | undefined {
+/** One that nothing opens or fills before its pop needs only freeing, and so does one that another item closes. */
+function heapHandleNeed(
+  { analysis, names }: RuleContext,
+  { type, form, place }: Operand,
+  push: Site,
+): Need | undefined {
+  if (form !== 'value' || type?.pointers !== 1 || !isHandle({ ...type, pointers: 0 }) || names.hasDestructor(type.name))
+    return undefined;
+  const end = Math.max(...[...(analysis.popsOf.get(push)?.keys() ?? [])].map(({ span }) => span.start));
+  const uses = analysis.graph.nodes.filter(
+    ({ operation, site }) =>
+      'operand' in operation && operation.operand.place === place && site !== push && site.span.start < end,
+  );
+  const isClosed = uses.some(({ operation }) => operation.kind === 'push');
+  return !isClosed && uses.some(({ operation }) => operation.kind === 'dereference')
+    ? { what: 'needs `Close`', isCertain: false }
+    : undefined;
+}
+
+function needOf({ names }: RuleContext, { type, form, place }: Operand): Need | undefined {
   if (!type || names.caller.templateParameters.includes(type.name)) return undefined;
   if (form === 'address' && place?.kind === 'local' && !place.type?.isReference) {
     return isHandle(place.type)
@@ -87,21 +117,13 @@ function needOf({ names, analysis }: RuleContext, { type, form, place }: Operand
   }
   const { names: lineage, isComplete } = names.lineage(type.name);
   if (type.pointers !== 1 || lineage.includes('CBase') || (!isComplete && lineage.some(isCClass))) return undefined;
-  if (isHandle({ ...type, pointers: 0 })) {
-    if (form === 'address') return { what: 'needs `Close`', helper: 'CleanupClosePushL', isCertain: false };
-    // One on the heap that nothing opens or fills before its pop needs only freeing.
-    const pops = [...(analysis.popsOf.get(push)?.keys() ?? [])].map(({ span }) => span.start);
-    const isUsed = analysis.graph.nodes.some(
-      ({ operation, site }) =>
-        operation.kind === 'dereference' && operation.operand.place === place && site.span.start < Math.max(...pops),
-    );
-    return isUsed ? { what: 'needs `Close`', isCertain: false } : undefined;
-  }
+  if (isHandle({ ...type, pointers: 0 }) && !names.hasDestructor(type.name))
+    return form === 'address' ? { what: 'needs `Close`', helper: 'CleanupClosePushL', isCertain: false } : undefined;
 
   const hasDestructor = names.hasDestructor(type.name) || lineage.some(isQtClass);
 
-  // An interface's destructor may be protected, or not virtual.
-  return hasDestructor || isInterface(type.name)
-    ? { what: 'needs its destructor', helper: 'CleanupDeletePushL', isCertain: !type.name.startsWith('M') }
-    : undefined;
+  if (!hasDestructor && !isInterface(type.name)) return undefined;
+  const helper = hidesDestructor(names, type.name) ? undefined : 'CleanupDeletePushL';
+  const isCertain = !names.ownsItself(type.name) && (!isInterface(type.name) || names.hasVirtualDestructor(type.name));
+  return { what: 'needs its destructor', helper, isCertain };
 }

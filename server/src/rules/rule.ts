@@ -1,6 +1,6 @@
 import type { Analysis } from '../flow/analyse';
 import type { Start } from '../flow/graph';
-import type { Callee, Names } from '../flow/names';
+import type { Callee, FunctionId, Names } from '../flow/names';
 import type { Summary, Trait } from '../flow/summary';
 import type { Link, StackUse } from '../project/call-graph';
 import type { Layout } from '../syntax/layout';
@@ -82,6 +82,9 @@ export interface RuleContext {
   /** Where the function is started as a thread or a coroutine. */
   starts(): (Link & { readonly start: Start })[];
   deepestStack(): StackUse;
+  analysisOf(id: FunctionId): Analysis | undefined;
+  /** Whether a program reaches the function with no cleanup stack or no TRAP, so that a push in it would panic. */
+  runsUnprepared(): boolean;
   readonly checksMain: boolean;
   readonly isSymbian: boolean;
   role(): Role;

@@ -7,7 +7,7 @@ import { at, buildsOf, capitalized, describeItem, listed, pushedHere, sightings,
 import { popBeforeExits } from './fixes/missing-pop';
 import { renameFix } from './fixes/rename';
 import { StatementEditor } from './fixes/statement-editor';
-import { isCallTo, Tree } from './fixes/tree';
+import { isCallTo } from './fixes/tree';
 import { firstThatWorks } from './fixes/trial';
 import type { Draft, Rule, RuleContext } from './rule';
 
@@ -157,7 +157,9 @@ function reportLeftOver(
       const pops = [true, false].map((destroys) => popBeforeExits(context, exits, destroys));
       return [
         mayPop ? firstThatWorks(context, target, pops) : undefined,
-        mayRename && suitsCallers(newName) ? renameFix(context, newName, false) : undefined,
+        mayRename && suitsCallers(newName)
+          ? renameFix(context, newName, 'the name may be right, and the body wrong')
+          : undefined,
       ];
     },
   };
@@ -169,7 +171,7 @@ function reportExcessPop(context: RuleContext, exits: [FollowedExit, ...Followed
   const target = { rule: NAME, subject: pop.label };
   const removal =
     pop.statement && pop.label.startsWith('Pop') && isCallTo(pop.statement, pop.label)
-      ? new StatementEditor(context, new Tree(context.analysis.model)).remove(pop.statement).edits()
+      ? new StatementEditor(context).remove(pop.statement).edits()
       : undefined;
   return {
     span: pop.span,

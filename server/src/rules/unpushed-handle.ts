@@ -9,7 +9,7 @@ export const unpushedHandle: Rule = {
 
 A handle is open only on the paths on which opening it succeeded. One that is a reference parameter belongs to the caller.
 
-The fix adds \`CleanupClosePushL\`, or the helper that matches how the handle is ended, with its pops.`,
+The fix adds \`CleanupClosePushL\`, or the helper that matches how the handle is ended, with its pops. For an array that owns its elements, that is a cleanup item which calls \`ResetAndDestroy\`.`,
   example: {
     before: `void CStore::SaveL(RFs& aFs)
     {

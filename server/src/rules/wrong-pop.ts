@@ -3,7 +3,7 @@ import type { Sighting } from '../flow/observations';
 import { describeItem, pushedHere, sightings, turns } from './explain';
 import { replacement } from './fixes/edits';
 import { StatementEditor } from './fixes/statement-editor';
-import { isCallTo, Tree } from './fixes/tree';
+import { isCallTo, treeOf } from './fixes/tree';
 import { firstThatWorks, type Proposal } from './fixes/trial';
 import type { Rule, RuleContext } from './rule';
 
@@ -53,8 +53,8 @@ function* proposals(context: RuleContext, { at, found, expected }: Sighting<'wro
   const { layout, analysis } = context;
   const { statement } = at;
   if (!statement || at.isInMacro || !isCallTo(statement, at.label)) return;
-  const tree = new Tree(analysis.model);
-  const editor = (): StatementEditor => new StatementEditor(context, tree);
+  const tree = treeOf(analysis.model);
+  const editor = (): StatementEditor => new StatementEditor(context);
 
   const next = tree.siblingsOf(statement)?.find(({ start }) => start > statement.start);
   if (next && (isCallTo(next, 'Pop') || isCallTo(next, 'PopAndDestroy'))) {

@@ -1,11 +1,17 @@
-import type { Span } from './model';
+import type { FunctionModel, Span } from './model';
+
+/** How far around a function its neighbours are looked at, when it shows no habit of its own. */
+const NEIGHBOURHOOD = 10_000;
+const CLEANUP_CALL = /CleanupStack::\w+\s*\(.[^)]/g;
 
 /** How a file is laid out, so that an edit can look as if its author had made it. */
 export class Layout {
+  private isPadded?: boolean;
+
   constructor(
     readonly text: string,
     /** The function whose habits count most. */
-    private readonly near: Span,
+    private readonly near: FunctionModel,
   ) {}
 
   slice({ start, end }: Span): string {
@@ -13,17 +19,23 @@ export class Layout {
   }
 
   get lineEnd(): string {
-    return /\r\n?|\n/.exec(this.slice(this.near))?.[0] ?? /\r\n?|\n/.exec(this.text)?.[0] ?? '\n';
+    const pattern = /\r\n?|\n/g;
+    pattern.lastIndex = this.near.start;
+    // A search that fails starts again from the top of the file.
+    return (pattern.exec(this.text) ?? pattern.exec(this.text))?.[0] ?? '\n';
   }
 
   /** `name(a, b)` or `name( a, b )`. */
   call(name: string, ...args: string[]): string {
-    const pushes = this.text.match(/CleanupStack::\w+\s*\(.[^)]/g) ?? [];
-    const ownPushes = this.slice(this.near).match(/CleanupStack::\w+\s*\(.[^)]/g) ?? [];
-    const calls = this.slice(this.near).match(/\w\([^)\r\n][^)]/g) ?? [];
-    const samples = [ownPushes, calls, pushes].find(({ length }) => length > 0) ?? [];
-    const isPadded = samples.filter((sample) => sample.includes('( ')).length * 2 > samples.length;
-    return isPadded && args.length > 0 ? `${name}( ${args.join(', ')} )` : `${name}(${args.join(', ')})`;
+    this.isPadded ??= this.padsParentheses();
+    return this.isPadded && args.length > 0 ? `${name}( ${args.join(', ')} )` : `${name}(${args.join(', ')})`;
+  }
+
+  /** Statements in braces, a line each, indented as they would be under a head that is not. */
+  block(statements: readonly string[]): string[] {
+    const step = /^\t/m.test(this.slice(this.near)) ? '\t' : '    ';
+    const braceIndent = this.indentsBraces ? step : '';
+    return [`${braceIndent}{`, ...statements.map((statement) => step + statement), `${braceIndent}}`];
   }
 
   startOfLine(offset: number): number {
@@ -55,11 +67,11 @@ export class Layout {
   }
 
   /** Whether a block's braces are indented with its statements, as in Symbian's own style. */
-  indentsBraces(block: Span, firstStatement: Span | undefined): boolean {
+  get indentsBraces(): boolean {
+    const { body } = this.near;
+    const [first] = body.body;
     return (
-      firstStatement !== undefined &&
-      this.startsLine(block.start) &&
-      this.indentAt(block.start) === this.indentAt(firstStatement.start)
+      first !== undefined && this.startsLine(body.start) && this.indentAt(body.start) === this.indentAt(first.start)
     );
   }
 
@@ -72,5 +84,13 @@ export class Layout {
   /** Whether the text holds something that may not stand inside a macro's argument. */
   hasDirective(span: Span): boolean {
     return /^[ \t]*#/m.test(this.slice(span));
+  }
+
+  private padsParentheses(): boolean {
+    const { start, end } = this.near;
+    const own = this.slice(this.near);
+    const around = this.slice({ start: Math.max(start - NEIGHBOURHOOD, 0), end: end + NEIGHBOURHOOD });
+    const samples = own.match(CLEANUP_CALL) ?? own.match(/\w\([^)\r\n][^)]/g) ?? around.match(CLEANUP_CALL) ?? [];
+    return samples.filter((sample) => sample.includes('( ')).length * 2 > samples.length;
   }
 }

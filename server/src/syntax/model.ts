@@ -205,6 +205,8 @@ export interface Field {
   readonly lengths: readonly Expression[];
   /** Of a constant. */
   readonly value?: Expression;
+  /** It has a value before any constructor's body runs, since it is static or has an initializer. */
+  readonly isInitialized?: boolean;
 }
 
 export interface ClassModel {
@@ -212,7 +214,11 @@ export interface ClassModel {
   /** The class or namespace around it; empty for none. */
   readonly owner: string;
   readonly bases: readonly Type[];
+  /** Its first base is public and not virtual, so anyone may convert a pointer to that, and the address stays the same. */
+  readonly startsWithBase: boolean;
   readonly fields: readonly Field[];
+  /** Its destructor is private or protected. */
+  readonly hidesDestructor: boolean;
 }
 
 export interface Enumeration {

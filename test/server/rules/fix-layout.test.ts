@@ -128,6 +128,148 @@ describe('the text of a fix', () => {
         }`,
     ));
 
+  it('works out a leaving argument before the call that takes the object', () =>
+    assertFix(
+      'Work out',
+      `
+    class CView { TInt ResourceL(); void AskL(); };
+    void CView::AskL()
+        {
+        CQuery* query = new (ELeave) CQuery;
+-       query->ExecuteLD(ResourceL());
++       CleanupStack::PushL(query);
++       TInt value = ResourceL();
++       CleanupStack::Pop(query);
++       query->ExecuteLD(value);
+        }`,
+    ));
+
+  it('works out an argument that pushes before the object is made', () =>
+    assertFix(
+      'Work out',
+      `
+    void CView::TellL()
+        {
++       HBufC* text = StringLoader::LoadLC(R_DONE);
+        CAknInformationNote* note = new (ELeave) CAknInformationNote;
+-       note->ExecuteLD(*StringLoader::LoadLC(R_DONE));
++       note->ExecuteLD(*text);
+        CleanupStack::PopAndDestroy();
+        }`,
+    ));
+
+  it('pops a dialog from under an item that a call has pushed', () =>
+    assertFix(
+      'Push',
+      `
+    void CView::AskL()
+        {
+        CQuery* query = new (ELeave) CQuery;
++       CleanupStack::PushL(query);
+        query->SetMaxLength(8);
+        HBufC* title = StringLoader::LoadLC(R_TITLE);
+        query->SetPromptL(*title);
++       CleanupStack::Pop(2, query);
++       CleanupStack::PushL(title);
+        query->ExecuteLD(R_QUERY);
+        CleanupStack::PopAndDestroy(title);
+        }`,
+    ));
+
+  it('replaces the item of a buffer that grows', () =>
+    assertFix(
+      'Push',
+      `
+    void GrowL()
+        {
+        HBufC* text = HBufC::NewL(1);
++       CleanupStack::PushL(text);
+        text = text->ReAllocL(8);
++       CleanupStack::Pop();
++       CleanupStack::PushL(text);
+        ShowL(*text);
+-       delete text;
++       CleanupStack::PopAndDestroy(text);
+        }`,
+    ));
+
+  it('gives a temporary a variable, in braces where a later case would jump over it', () =>
+    assertFix(
+      'Keep it',
+      `
+    void CStore::AddL(TInt aKind, const TDesC8& aName)
+        {
+        switch (aKind)
+            {
+            case 1:
+-               iNames.AppendL(aName.AllocL());
++               {
++               HBufC8* text = aName.AllocL();
++               CleanupStack::PushL(text);
++               iNames.AppendL(text);
++               CleanupStack::Pop(text);
++               }
+                break;
+            case 2:
+                break;
+            }
+        }`,
+    ));
+
+  it('makes an ignored Append leave, with the object pushed', () =>
+    assertFix(
+      'Use `AppendL`',
+      `
+    void CStore::AddL()
+        {
+-       iItems.Append(CItem::NewL());
++       CItem* item = CItem::NewL();
++       CleanupStack::PushL(item);
++       iItems.AppendL(item);
++       CleanupStack::Pop(item);
+        }`,
+    ));
+
+  it('deletes what an Insert refuses, in a function that must not leave', () =>
+    assertFix(
+      'End',
+      `
+    void CStore::Add()
+        {
+        CItem* item = new CItem;
+-       iItems.Insert(item, 0);
++       if (iItems.Insert(item, 0) != KErrNone)
++           {
++           delete item;
++           }
+        }`,
+    ));
+
+  it('writes a cleanup operation where no push of the platform will do', () =>
+    assertFix(
+      'Push',
+      `
+    void CountL()
+        {
+        RArray<TInt>* ids = new (ELeave) RArray<TInt>;
++       struct TIdsCleanup
++           {
++           static void Run(TAny* aItem)
++               {
++               RArray<TInt>* ids = static_cast<RArray<TInt>*>(aItem);
++               ids->Close();
++               delete ids;
++               }
++           };
++       CleanupStack::PushL(TCleanupItem(TIdsCleanup::Run, ids));
+        ids->AppendL(1);
+        ids->AppendL(2);
++       CleanupStack::Pop(ids);
+        ids->Close();
+        delete ids;
+        }`,
+    ));
+
   it('gives a raw pointer to a unique_ptr, and includes its header', async () => {
     const project = await projectOf(
       '#include "item.h"\nvoid show(int n)\n{\n  Item* item = new Item(n);\n  if (n) throw 1;\n  item->draw();\n  log(item);\n  delete item;\n}\n',

@@ -49,6 +49,9 @@ export function buildGraph(names: Names): Graph {
   // What a constructor has put in a member is lost if it throws, however much later.
   if (role === 'constructor')
     for (const member of places.members) if (isPointer(member.type)) member.lastUse = nodes.length;
+  // The caller reads what it is handed through a reference.
+  for (const place of parameterPlaces)
+    if (place?.type?.isReference && isPointer(place.type)) place.lastUse = nodes.length;
   return {
     nodes,
     self: places.self,

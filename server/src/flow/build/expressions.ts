@@ -1,7 +1,7 @@
 import { plainType, typeWith, type Expression, type Name, type New, type Span, type Type } from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
 import { UNKNOWN_TYPE } from '../exceptions';
-import { isLocal, type Operand, type Place } from '../graph';
+import { isLocal, type Operand, type Place, type Whole } from '../graph';
 import { isCClass, isDescriptor, isPointer, isQtClass } from '../naming';
 import { exactly, numberOf, type Scalar } from '../scalars';
 import type { Builder } from './builder';
@@ -162,7 +162,8 @@ function evaluateMember(builder: Builder, expression: Kind<'member'>): Operand {
   const object = evaluate(builder, expression.object);
   if (isArrow) dereference(builder, object);
   const className = classReached(object, isArrow)?.name;
-  return derivedValue(builder, expression, className ? builder.names.fieldType(className, member.name) : undefined);
+  const type = className ? builder.names.fieldType(className, member.name) : undefined;
+  return derivedValue(builder, expression, type, { object, field: member.name });
 }
 
 function evaluateIndex(builder: Builder, expression: Kind<'index'>): Operand {
@@ -171,7 +172,7 @@ function evaluateIndex(builder: Builder, expression: Kind<'index'>): Operand {
   if (isPointer(object.type)) dereference(builder, object);
   else if (object.place) object.place.isExamined = true;
   const type = callOperator(builder, '[]', expression, object, [index])?.type ?? elementType(object.type);
-  return derivedValue(builder, expression, type);
+  return derivedValue(builder, expression, type, { object });
 }
 
 export function elementType(container: Type | undefined): Type | undefined {
@@ -188,12 +189,11 @@ function pointee(type: Type | undefined): Type | undefined {
   return type && type.pointers > 0 ? typeWith(type, { pointers: type.pointers - 1, isReference: false }) : undefined;
 }
 
-function derivedValue(builder: Builder, expression: Expression, type: Type | undefined): Operand {
+function derivedValue(builder: Builder, expression: Expression, type: Type | undefined, whole?: Whole): Operand {
   const spelling = spell(builder.places, expression);
-  return valueIn(
-    builder.places.derived(spelling?.text ?? `@${expression.start}`, type, spelling?.variables ?? []),
-    expression,
-  );
+  const place = builder.places.derived(spelling?.text ?? `@${expression.start}`, type, spelling?.variables ?? []);
+  place.whole = whole;
+  return valueIn(place, expression);
 }
 
 function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {

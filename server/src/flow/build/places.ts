@@ -127,6 +127,7 @@ export class Places {
       source: undefined,
       callable: undefined,
       amount: undefined,
+      whole: undefined,
     };
   }
 }

@@ -5,6 +5,7 @@ import type { PushedItem, StackEffect, Summary } from '../summary';
 import { assume } from './assumptions';
 import { forgetLevel, popItems, pushItem, pushOperand, withName } from './cleanup-stack';
 import { mayLeave } from './leaves';
+import { reclaimIfBack, takeBackByCall } from './loans';
 import { checkAlive, clear, detach, dropIfUnreachable, lend, open } from './ownership';
 import { isItem, isOwn, type Resource, type State } from './state';
 import type { Step } from './step';
@@ -24,6 +25,7 @@ export function call(step: Step, operation: CallOperation): State[] {
 
   for (const { operand, use } of handed) {
     const resource = state.resourceOf(operand);
+    if (resource && use.onReturn === 'collects') reclaimIfBack(step, resource);
     if (operand !== operation.receiver && use.onReturn !== 'unknown' && !isForFilling(operation, operand))
       checkAlive(step, operand);
     if (
@@ -41,7 +43,7 @@ export function call(step: Step, operation: CallOperation): State[] {
       step,
       new Set(
         handed
-          .filter(({ use }) => use.onReturn !== 'borrows' || use.onLeave !== 'borrows')
+          .filter(({ use }) => !['borrows', 'retains'].includes(use.onReturn) || use.onLeave !== 'borrows')
           .map(({ operand }) => state.resourceOf(operand)?.id),
       ),
     );
@@ -49,6 +51,7 @@ export function call(step: Step, operation: CallOperation): State[] {
 
   if (operation.callee.isOwnMethod) forgetMembers(step, () => true);
   operation.args.forEach((argument, index) => overwriteByReference(step, operation, argument, index));
+  takeBackByCall(step, operation);
   const failed = branchOnFailure(step, operation, handed);
   const returned = finishCall(step, operation, summary, effects);
   return failed ? returned.concat(finishCall({ ...step, state: failed }, operation, summary, effects)) : returned;
@@ -132,7 +135,7 @@ function operandFor({ receiver, args }: CallOperation, pushed: PushedItem): Oper
 
 function mayLeaveHolding(step: Step, operation: CallOperation, { stack }: Summary, handed: readonly Handed[]): void {
   const { state, journal, site } = step;
-  const spared = new Map<number, 'takes' | 'unknown'>();
+  const spared = new Map<number, 'takes' | 'either' | 'unknown'>();
   for (const { operand, use } of handed) {
     const resource = state.resourceOf(operand);
     if (!resource) continue;
@@ -144,7 +147,7 @@ function mayLeaveHolding(step: Step, operation: CallOperation, { stack }: Summar
     if (use.onLeave === 'opens') open(step, resource, operand, 'ours');
     else if (use.onReturn !== 'unknown' || !isOwn(resource)) spared.set(resource.id, use.onLeave);
     if (
-      use.onLeave === 'takes' &&
+      (use.onLeave === 'takes' || use.onLeave === 'either') &&
       use.onReturn !== 'borrows' &&
       item &&
       state.level.includes(item) &&
@@ -198,8 +201,11 @@ function overwriteByReference(
   const previous = detach(step, place);
   if (previous) dropIfUnreachable(step, previous);
   if (isPointer(place.type) && place.kind === 'local' && suffixOf(callee.name)?.pushes === 0) {
-    const birth = { kind: 'heap', site, type: place.type, isPresumed: true } as const;
-    state.create(place, { birth, holder: { place, site: { ...site, span } }, status: 'doubtful', nullness: 'unknown' });
+    const { fillsArguments, makesArray: isArray } = step.summaryOf(operation);
+    const isOwned = fillsArguments.includes(index);
+    const birth = { kind: 'heap', site, type: place.type, isArray, isPresumed: !isOwned } as const;
+    const holder = { place, site: { ...site, span } };
+    state.create(place, { birth, holder, status: isOwned ? 'ours' : 'doubtful', nullness: 'unknown' });
   }
 }
 
@@ -322,6 +328,6 @@ function createResult(
   const status = isOwned || (isPushed && summary.result === 'unknown') ? 'ours' : 'doubtful';
   const isCertain =
     kind === 'handle' || isPushed || summary.stack.some(({ pushes }) => pushes.length > 0) || summary.isNeverNull;
-  const birth = { kind, site, type, isPresumed: summary.result !== 'owned' } as const;
+  const birth = { kind, site, type, isArray: summary.makesArray, isPresumed: summary.result !== 'owned' } as const;
   return state.create(result, { birth, status, nullness: isCertain ? 'non-null' : 'unknown' });
 }

@@ -43,7 +43,7 @@ export function pushOperand(step: Step, operand: Operand, cleanup: Cleanup, isSe
   );
   if (resource) {
     if (resource.birth.kind === 'heap' ? deletes(cleanup) : cleanup !== 'custom') confirmOwnership(step, resource);
-    step.journal.handOver(resource, 'pushed', step.site);
+    step.journal.handOver(resource, 'pushed', step.node);
   }
   const { place } = operand;
   return pushItem(step, {
@@ -213,7 +213,9 @@ function release(step: Step, item: Item, resource: Resource): void {
     state.update(resource, { unconfirmed: [] });
   } else if (resource.status === 'ours' && isOwn(resource)) {
     const mayHaveOwner = resource.isShared === true || (resource.birth.kind === 'heap' && !deletes(item.cleanup));
-    state.update(resource, { status: mayHaveOwner && !resource.refusedAt ? 'doubtful' : 'ours', since: site });
+    const isDoubtful = mayHaveOwner && !resource.refusedAt;
+    const loan = isDoubtful && !resource.isShared ? 'back' : undefined;
+    state.update(resource, { status: isDoubtful ? 'doubtful' : 'ours', loan, since: site });
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Place, Site } from '../graph';
+import type { Node, Place, Site } from '../graph';
 import type { Birth, Exit, Handover, Hazard, PopCount, PushedValue, Route, Sighting } from '../observations';
 import type { Scalar } from '../scalars';
 import { commonBuilds, type PushedItem, type Use } from '../summary';
@@ -9,6 +9,10 @@ export interface Return {
   readonly exit: Exit;
   readonly value: Scalar;
   readonly result: 'null' | 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
+  /** The indices of the parameters through which it hands out a new object. */
+  readonly filled: readonly number[];
+  /** What it hands out came from `new[]`. */
+  readonly isArray: boolean;
   readonly pushes?: readonly PushedItem[];
   readonly parameters: ReadonlyMap<Birth, Resource['status']>;
 }
@@ -45,10 +49,11 @@ export class Journal {
       this.sightingsByKey.set(key, { ...earlier, builds: commonBuilds([earlier.builds, route.builds]) });
   }
 
-  handOver({ birth }: Resource, how: Handover['how'], site: Site): void {
+  handOver({ birth }: Resource, how: Handover['how'], node: Node): void {
     if (birth.kind !== 'heap' && birth.kind !== 'handle') return;
     const handovers = this.handovers.get(birth.site) ?? [];
-    if (!handovers.some((known) => known.site === site && known.how === how)) handovers.push({ site, how });
+    if (!handovers.some((known) => known.node === node && known.how === how))
+      handovers.push({ site: node.site, node, how });
     this.handovers.set(birth.site, handovers);
   }
 }

@@ -103,10 +103,22 @@ function shapeOf(state: State): string {
   return shape;
 }
 
-function shapeOfResource({ birth, status, nullness, isShared, refusedAt, unconfirmed }: Resource): string {
-  const origin = birth.kind === 'foreign' || status === 'closed' || status === 'foreign' ? '' : birth.site.span.start;
+function shapeOfResource({
+  birth,
+  status,
+  nullness,
+  isShared,
+  loan,
+  keeper,
+  refusedAt,
+  unconfirmed,
+}: Resource): string {
+  const origin =
+    birth.kind === 'foreign' || status === 'closed' || (status === 'foreign' && !(loan ?? keeper))
+      ? ''
+      : birth.site.span.start;
   const sharing = isShared && (status === 'ours' || birth.kind === 'parameter') ? 's' : '';
-  return `${birth.kind}${origin}${status}${nullness}${sharing}${refusedAt?.span.start ?? ''}${unconfirmed.length > 0 ? '?' : ''}`;
+  return `${birth.kind}${origin}${status}${nullness}${sharing}${loan ?? ''}${refusedAt?.span.start ?? ''}${unconfirmed.length > 0 ? '?' : ''}`;
 }
 
 function byId(a: Place, b: Place): number {

@@ -4,7 +4,7 @@ import type { Use } from '../summary';
 import { checkSingleOwner, runCleanup } from './cleanup-stack';
 import { addTo } from './journal';
 import { careFor } from './ownership';
-import { isItem, isOwn, type Resource, type State } from './state';
+import { isItem, isOwn, type Item, type Resource, type State } from './state';
 import type { Step } from './step';
 import { dropUnwound, survives } from './unwinding';
 
@@ -12,7 +12,7 @@ type Trap = Barrier & { kind: 'trap' };
 
 export interface LeaveEffects {
   /** The resources that the callee looks after if it leaves. */
-  readonly spared: ReadonlyMap<number, 'takes' | 'unknown'>;
+  readonly spared: ReadonlyMap<number, Exclude<Use['onLeave'], 'borrows' | 'opens'>>;
   /** Brings about what else the callee has done by the time that it leaves. */
   readonly apply?: (step: Step) => void;
 }
@@ -22,6 +22,7 @@ export function mayLeave(step: Step, { spared, apply }: LeaveEffects = { spared:
   const catcher = catcherOfLeave(step.node);
   if (catcher && catcher.kind !== 'trap') return;
   const { state, journal, site } = step;
+  const pushed = new Set(state.stack.map((entry) => (isItem(entry) ? entry.resource : undefined)));
 
   for (const resource of state.resources.values()) {
     if (resource.birth.kind === 'parameter') {
@@ -29,16 +30,17 @@ export function mayLeave(step: Step, { spared, apply }: LeaveEffects = { spared:
         addTo(journal.parametersOnLeave, resource.birth, spared.get(resource.id) ?? fateOnLeave(state, resource));
     } else if (
       isOwn(resource) &&
-      !spared.has(resource.id) &&
-      !survives(state, resource, catcher) &&
+      (spared.get(resource.id) ?? 'either') === 'either' &&
+      !pushed.has(resource.id) &&
+      !(catcher && survives(state, resource, catcher)) &&
       !resource.refusedAt
     ) {
       if (resource.status === 'ours') journal.report(state, { kind: 'exposed', at: site, subject: resource });
-      if (resource.status === 'doubtful')
+      if (resource.status === 'doubtful' || resource.loan)
         state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });
     }
   }
-  for (const item of state.level.filter(isItem)) checkSingleOwner(step, item, true);
+  for (const item of mayHaveOtherOwners(state)) checkSingleOwner(step, item, true);
   if (!catcher) checkMembers(step);
 
   if (catcher) {
@@ -46,6 +48,17 @@ export function mayLeave(step: Step, { spared, apply }: LeaveEffects = { spared:
     apply?.(unwinding);
     land(unwinding, catcher);
   }
+}
+
+/** A quick pass that spares most items a search of the whole state. */
+function mayHaveOtherOwners(state: State): Item[] {
+  const held = new Set<number | undefined>();
+  for (const [place, id] of state.references) if (place.kind === 'member') held.add(id);
+  return state.level.filter(isItem).filter((item) => {
+    const isSuspect = held.has(item.resource) || state.resourceOfItem(item)?.status !== 'ours';
+    held.add(item.resource);
+    return isSuspect;
+  });
 }
 
 function fateOnLeave(state: State, resource: Resource): Use['onLeave'] {

@@ -1,10 +1,11 @@
 // Who answers for each resource, as variables are assigned and go out of scope.
 import { ownerOf } from '../../syntax/model';
-import { isLocal, type Operand, type Place } from '../graph';
+import { isLocal, type Node, type Operand, type Place } from '../graph';
 import type { MemberCare } from '../names';
 import { isHandle, isPointer, needsClosing } from '../naming';
 import type { Handover } from '../observations';
 import { ANYTHING, NON_ZERO, ZERO } from '../scalars';
+import { keeperOfPlace, noteKeeper, reclaim, reclaimIfBack, reclaimIfOwned, takeBack } from './loans';
 import { isAddressOfPointer, isItem, isOwn, type Resource } from './state';
 import type { Step } from './step';
 
@@ -19,8 +20,11 @@ export function follow({ state, site }: Step, operand: Operand): Resource | unde
   return state.create(place, { birth: { kind: 'foreign', site, type: place.type }, status: 'foreign', nullness });
 }
 
-export function careFor({ names }: Step, member: Place): MemberCare {
-  return names.memberCare(ownerOf(names.caller), member.name);
+/** For a member, or a field of another object. */
+export function careFor({ names }: Step, { kind, name, whole }: Place): MemberCare {
+  if (kind === 'member') return names.memberCare(ownerOf(names.caller), name);
+  const className = whole?.object.type?.name;
+  return className && whole.field !== undefined ? names.memberCare(className, whole.field) : 'unknown';
 }
 
 /** The path has shown that the resource was ours all along. */
@@ -32,12 +36,12 @@ export function confirmOwnership({ state, journal }: Step, resource: Resource): 
 
 /** Something that we cannot see into has had the chance to take it. */
 export function lend(step: Step, resource: Resource | undefined): void {
-  const { state, journal, site } = step;
+  const { state, journal } = step;
   if (!resource) return;
   if (resource.nullness === 'unchecked') state.update(resource, { nullness: 'unknown' });
   if (resource.birth.kind === 'parameter') lendParameter(step, resource);
   if (!isOwn(resource) || !['ours', 'doubtful', 'closed'].includes(resource.status)) return;
-  journal.handOver(resource, 'lent', site);
+  journal.handOver(resource, 'lent', step.node);
   state.update(resource, { status: 'doubtful' });
 }
 
@@ -74,12 +78,19 @@ export function give(
 ): void {
   if (resource.status === 'destroyed') return;
   if (status === 'given') confirmOwnership(step, resource);
+  if (status === 'given') reclaimIfOwned(step, resource);
+  reclaimIfBack(step, resource);
   if (status !== 'given' && resource.birth.kind === 'parameter') {
     lend(step, resource);
     return;
   }
-  step.journal.handOver(resource, how, step.site);
-  step.state.update(resource, { status, since: step.site, unconfirmed: [], refusedAt: undefined });
+  step.journal.handOver(resource, how, step.node);
+  step.state.update(resource, {
+    status,
+    since: step.site,
+    unconfirmed: resource.loan === 'out' && resource.status !== 'given' ? resource.unconfirmed : [],
+    refusedAt: undefined,
+  });
 }
 
 export function destroy(step: Step, resource: Resource): void {
@@ -103,6 +114,7 @@ export function open(
     resource.birth.kind !== 'handle' ||
     resource.status === 'ours' ||
     resource.status === 'foreign' ||
+    resource.status === 'given' ||
     resource.status === status ||
     place?.kind === 'temporary'
   )
@@ -117,7 +129,8 @@ export function deleteOperand(step: Step, operand: Operand): void {
   const resource = follow(step, operand);
   if (!resource) return;
   checkAlive(step, operand);
-  step.journal.handOver(resource, 'deleted', step.site);
+  step.journal.handOver(resource, 'deleted', step.node);
+  reclaim(step, resource, operand);
   destroy(step, resource);
 }
 
@@ -182,6 +195,7 @@ export function assign(step: Step, target: Place, value: Operand): void {
   }
   // What a member gives up may be anyone's.
   if (previous?.status === 'given' && target.kind === 'member') state.update(previous, { status: 'foreign' });
+  if (!isLocal(target) && scalar.signs === ZERO) takeBack(step, keeperOfPlace(target));
   if (previous) dropIfUnreachable(step, previous);
 }
 
@@ -199,10 +213,21 @@ function store(step: Step, target: Place, value: Operand, resource: Resource): v
   } else if (value.form === 'address' && resource.birth.kind === 'handle') {
     lend(step, resource);
   } else {
-    const isOwner = target.kind === 'member' && ['destroys', 'closes'].includes(careFor(step, target));
+    const isOwner =
+      ['destroys', 'closes'].includes(careFor(step, target)) &&
+      (target.kind === 'member' || isForGood(step, target, resource));
     if (isOwner) give(step, resource, 'given', 'given-first');
     else if (isOwn(resource) || resource.birth.kind === 'parameter') give(step, resource, 'foreign', 'given-first');
+    if (resource.holder?.place.kind === 'local')
+      noteKeeper(step, resource, keeperOfPlace(target), careFor(step, target) !== 'ignores');
   }
+}
+
+/** A factory that puts its argument in a field of the new object, and leaves it there, has adopted that. */
+function isForGood({ graph, node }: Step, field: Place, { birth }: Resource): boolean {
+  const assignsAgain = (other: Node): boolean =>
+    other !== node && other.operation.kind === 'assign' && other.operation.target === field;
+  return birth.kind === 'parameter' && field.whole?.object.place?.kind === 'local' && !graph.nodes.some(assignsAgain);
 }
 
 /** Forgets what a place holds, and returns the resource that it held. */
@@ -233,11 +258,12 @@ export function dropIfUnreachable(step: Step, { id }: Resource): void {
   state.resources.delete(id);
 }
 
-export function lose({ state, journal, site }: Step, subject: Resource): void {
+export function lose(step: Step, subject: Resource): void {
+  const { state, journal, site } = step;
   if (subject.refusedAt) {
     journal.report(state, { kind: 'refused', at: subject.refusedAt, subject });
   } else {
-    journal.handOver(subject, 'lost', site);
+    journal.handOver(subject, 'lost', step.node);
     journal.report(state, {
       kind: 'lost',
       at: site,
@@ -253,7 +279,13 @@ export function forgetResources(step: Step): void {
   const { state } = step;
   for (const resource of state.resources.values()) {
     if (resource.birth.kind === 'parameter') lendParameter(step, resource);
-    state.update(resource, { status: 'foreign', unconfirmed: [], nullness: 'unknown' });
+    state.update(resource, {
+      status: 'foreign',
+      unconfirmed: [],
+      loan: undefined,
+      keeper: undefined,
+      nullness: 'unknown',
+    });
   }
   for (const place of state.scalars.keys()) if (place.kind !== 'condition') state.scalars.delete(place);
 }

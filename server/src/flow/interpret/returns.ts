@@ -1,22 +1,25 @@
-import { isLocal, type Operand } from '../graph';
+import { isLocal, type Operand, type Place } from '../graph';
 import { isHandle, isPointer } from '../naming';
 import type { Birth } from '../observations';
 import { ZERO } from '../scalars';
 import type { PushedItem } from '../summary';
 import { deletes, withName } from './cleanup-stack';
 import { routeTo, type Return } from './journal';
+import { keeperOfPlace, reclaimIfBack } from './loans';
 import { checkAlive, lose } from './ownership';
 import { isItem, isOwn, type Item, type Resource } from './state';
 import type { Step } from './step';
 
 export function returnFromFunction(step: Step, value: Operand | undefined): void {
-  const { state, journal, site, names } = step;
+  const { state, journal, site, names, graph } = step;
   if (value) checkAlive(step, value);
   const returnType = names.caller.returns && names.expandAlias(names.caller.returns);
   // `return *object;` into a value copies it.
   const isCopy = value?.form === 'pointee' && returnType?.isReference === false && !isHandle(returnType);
+  const given = state.resourceOf(value);
+  if (given && !isCopy) reclaimIfBack(step, given);
   const returned = isCopy || /^(TBool|bool)$/.test(returnType?.name ?? '') ? undefined : state.resourceOf(value);
-  if (returned) journal.handOver(returned, 'given-first', site);
+  if (returned) journal.handOver(returned, 'given-first', step.node);
   if (returned?.birth.kind === 'parameter') journal.lentParameters.add(returned.birth);
 
   const parameters = new Map<Birth, Resource['status']>();
@@ -30,6 +33,7 @@ export function returnFromFunction(step: Step, value: Operand | undefined): void
   for (const item of items ?? []) checkStillAlive(step, item);
   const scalar = value ? state.scalarOf(value) : { signs: ZERO };
   const returnsNull = value !== undefined && scalar.signs === ZERO && isPointer(returnType);
+  const filled = graph.parameters.flatMap((place, index) => (place && holdsNewObject(step, place) ? index : []));
   journal.returns.push({
     exit: {
       site,
@@ -41,9 +45,26 @@ export function returnFromFunction(step: Step, value: Operand | undefined): void
     },
     value: scalar,
     result: returnsNull ? 'null' : ownershipOf(returned, value),
+    filled,
+    isArray: [returned, ...filled.map((index) => state.resourceIn(graph.parameters[index]))].some(
+      (each) => each?.birth.isArray,
+    ),
     pushes: items?.map((item) => roleOf(step, item, returned)),
     parameters,
   });
+}
+
+/** Whether a parameter has been given an object that the function made, and that nothing else has. */
+function holdsNewObject({ state }: Step, parameter: Place): boolean {
+  const resource = state.resourceIn(parameter);
+  if (!resource || !parameter.type?.isReference || resource.birth.kind !== 'heap' || resource.birth.isPresumed)
+    return false;
+  return (
+    resource.keeper === keeperOfPlace(parameter) &&
+    !resource.isShared &&
+    !state.itemOf(resource) &&
+    resource.status === 'foreign'
+  );
 }
 
 /** The caller will pop what is left on the stack, and perhaps destroy it. */

@@ -23,6 +23,10 @@ export interface Resource extends Subject {
   readonly since?: Site;
   /** The leaves that will prove to have been hazards if the doubt about its owner is resolved. */
   readonly unconfirmed: readonly Site[];
+  /** Whether it may be `out` on loan, or has been taken `back` from one. */
+  readonly loan?: 'out' | 'back';
+  /** What it was last stored in. */
+  readonly keeper?: string;
   readonly nullness: 'non-null' | 'unknown' | 'unchecked';
   /** Where a container may have refused it unnoticed. */
   readonly refusedAt?: Site;
@@ -125,8 +129,8 @@ export class State {
 
 /** As a spread, but every copy has one layout, which is several times faster to make and to read. */
 function resourceWith(id: number, fields: Omit<Resource, 'id' | 'unconfirmed'> & Partial<Resource>): Resource {
-  const { birth, holder, isShared, status, since, unconfirmed = [], nullness, refusedAt } = fields;
-  return { id, birth, holder, isShared, status, since, unconfirmed, nullness, refusedAt };
+  const { birth, holder, isShared, status, since, unconfirmed = [], loan, keeper, nullness, refusedAt } = fields;
+  return { id, birth, holder, isShared, status, since, unconfirmed, loan, keeper, nullness, refusedAt };
 }
 
 export function isAddressOfPointer({ form, place }: Operand): boolean {
@@ -138,6 +142,6 @@ export function isItem(entry: Entry): entry is Item {
 }
 
 /** Whether this function answers for it, rather than its caller or a stranger. */
-export function isOwn({ birth }: Resource): boolean {
+export function isOwn({ birth }: Pick<Resource, 'birth'>): boolean {
   return birth.kind === 'heap' || birth.kind === 'handle';
 }

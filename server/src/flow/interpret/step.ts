@@ -15,7 +15,7 @@ export interface Step {
   readonly journal: Journal;
   /** The C++ exceptions that the operation is known to throw. */
   readonly throws?: readonly Throw[];
-  summaryOf(call: CallOperation): Summary;
+  readonly summaryOf: (call: CallOperation) => Summary;
   /** Starts another path at a node. */
   resume(state: State, at: Node): void;
 }

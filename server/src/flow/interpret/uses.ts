@@ -2,7 +2,8 @@
 import type { CallOperation, Operand } from '../graph';
 import { isDescriptor, isHandle, isPointer } from '../naming';
 import { BORROWS, SHARES, UNKNOWN_USE, type Summary, type Use } from '../summary';
-import { careFor, close, destroy, give, lend, lendParameter, open, share } from './ownership';
+import { careFor, close, confirmOwnership, destroy, give, lend, lendParameter, open, share } from './ownership';
+import { keeperOfArgument, noteKeeper, reclaim, retain } from './loans';
 import type { Resource, State } from './state';
 import type { Step } from './step';
 
@@ -54,32 +55,47 @@ function customaryUse(
 
 /** What has happened once the callee returns with success. */
 export function applyUse(step: Step, call: CallOperation, { operand, use }: Handed): void {
-  const { state, journal, site } = step;
+  const { state, journal } = step;
   const resource = state.resourceOf(operand);
   if (!resource) return;
-  const timing = use.onLeave === 'takes' ? 'given-first' : 'given-last';
+  const timing = use.onLeave === 'takes' || use.onLeave === 'either' ? 'given-first' : 'given-last';
+  const canLeave = step.summaryOf(call).leaves !== 'never';
   switch (use.onReturn) {
     case 'shares':
       return share(step, resource);
     case 'takes':
       if (resource.birth.kind !== 'foreign') give(step, resource, 'given', timing);
-      return;
+      return noteKeeper(step, resource, keeperOfArgument(call, operand), true);
     case 'collects':
       return collect(step, call, resource);
     case 'destroys':
     case 'reallocates':
-      journal.handOver(resource, timing, site);
+      journal.handOver(
+        resource,
+        use.onReturn === 'reallocates' ? 'resized' : canLeave ? timing : 'destroyed',
+        step.node,
+      );
+      reclaim(step, resource, operand);
       // An object that is kept in a member often clears that member as it dies.
       if (use.onReturn === 'destroys' && state.holdersOf(resource).some(({ kind }) => kind === 'member'))
         state.update(resource, { status: 'foreign' });
       else destroy(step, resource);
       return;
+    case 'retains':
+      return retain(step, resource);
+    case 'releases':
+      journal.handOver(resource, 'closed', step.node);
+      confirmOwnership(step, resource);
+      reclaim(step, resource, operand);
+      return relinquish(step, resource);
     case 'opens':
       return open(step, resource, operand, 'ours');
     case 'closes':
-      if (resource.status !== 'closed') journal.handOver(resource, 'closed', site);
+      if (resource.status !== 'closed') journal.handOver(resource, 'closed', step.node);
       return isHandle(operand.place?.type) ? close(step, resource) : relinquish(step, resource);
     case 'unknown':
+      if (resource.birth.kind === 'heap' && ['ours', 'doubtful'].includes(resource.status))
+        state.update(resource, { keeper: keeperOfArgument(call, operand) });
       return doubt(step, resource, operand);
     default:
       return;
@@ -106,4 +122,8 @@ function collect(step: Step, { receiver }: CallOperation, resource: Resource): v
   const isDestroyedOnLeave = containerResource && state.itemOf(containerResource)?.cleanup === 'destroy-elements';
   if (care === 'destroys' || isDestroyedOnLeave) give(step, resource, 'given', 'given-last');
   else give(step, resource, care === 'unknown' ? 'collected' : 'foreign', 'given-last');
+  const onlyRefers = care
+    ? care === 'closes' || care === 'ignores'
+    : container?.kind === 'local' && !isDestroyedOnLeave;
+  noteKeeper(step, resource, undefined, !onlyRefers);
 }

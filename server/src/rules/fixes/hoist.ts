@@ -1,50 +1,47 @@
-import type { Sighting } from '../../flow/observations';
-import { contains, type Call, type New } from '../../syntax/model';
-import type { Fix, RuleContext } from '../rule';
-import { replacement } from './edits';
-import { deletingPush } from './push-styles';
+// Gives an object that has no variable one, so that it can be pushed.
+import type { Subject } from '../../flow/observations';
+import type { RuleContext } from '../rule';
+import { auditPush } from './audit/audit';
+import { hoist, type Hoisted } from './hoisting';
+import { pushStylesFor } from './push-styles';
 import { StatementEditor } from './statement-editor';
-import { Tree } from './tree';
-import { firstThatWorks, type Target } from './trial';
+import type { Proposal } from './trial';
 
-/** Gives an object that has no variable one, so that it can be pushed. It changes the order of evaluation. */
-export function hoistFix(
-  context: RuleContext,
-  target: Target,
-  { subject: { birth } }: Sighting<'exposed'>,
-): Fix | undefined {
+export function* hoistProposals(context: RuleContext, subject: Subject): Generator<Proposal> {
   const { analysis, layout } = context;
-  const { site, type } = birth;
-  const tree = new Tree(analysis.model);
-  const [creation] = tree.find(
-    (part): part is Call | New =>
-      (part.kind === 'call' && part.callee.end === site.span.end) ||
-      (part.kind === 'new' && part.start === site.span.start),
-  );
-  const { statement } = site;
-  if (!creation || !type || type.templateArguments.length > 0 || site.isInMacro || statement?.kind !== 'expression')
-    return undefined;
-  const isConditional = tree
-    .ancestry(creation)
-    .some((part) => contains(statement, part) && (part.kind === 'choice' || part.kind === 'binary'));
-  if (isConditional) return undefined;
+  const handovers = analysis.handovers.get(subject.birth.site) ?? [];
+  const hoisted = hoistObject(context, subject);
+  if (!hoisted || (hoisted.statement.kind !== 'expression' && hoisted.statement.kind !== 'declaration')) return;
+  const { statement, name, type, declaration, use } = hoisted;
+  const isKept = handovers.length > 0 && handovers.every(({ how }) => how === 'given-last');
+  const isLent = handovers.some(({ how }) => how !== 'lost');
+  const doubtOfEnd = isLent
+    ? `it takes the call to own \`${name}\` once it returns`
+    : `it also destroys \`${name}\`, which something may still use`;
+  const doubtOfOwner = subject.birth.isPresumed
+    ? `only its name says that \`${subject.birth.site.label}\` gives an object to own`
+    : undefined;
 
-  const stem = type.name.startsWith('HBufC')
-    ? 'buffer'
-    : type.name.replace(/^[CMTR](?=[A-Z])/, '').replace(/^[A-Z]+/, (capitals) => capitals.toLowerCase());
-  const name = [stem, `new${type.name}`].find((candidate) => !context.mentions(candidate));
-  if (!name) return undefined;
-  const isKept = analysis.handovers.get(site)?.every(({ how }) => how === 'given-last') === true;
-  const editor = new StatementEditor(context, tree)
-    .insertBefore(statement, `${type.name}* ${name} = ${layout.slice(creation)};`)
-    .insertBefore(statement, `${layout.call(deletingPush(context, type, birth.isArray === true), name)};`)
-    .edit(replacement(creation, name))
-    .insertAfter(statement, `${layout.call(isKept ? 'CleanupStack::Pop' : 'CleanupStack::PopAndDestroy', name)};`);
-  return firstThatWorks(context, target, [
-    {
+  for (const style of pushStylesFor(context, { name, type, birth: subject.birth, handovers })) {
+    const editor = new StatementEditor(context)
+      .declareBefore(statement, declaration, ...style.code)
+      .edit(use)
+      .insertAfter(statement, `${layout.call(isLent ? 'CleanupStack::Pop' : 'CleanupStack::PopAndDestroy', name)};`);
+    yield {
       title: `Keep it in a variable \`${name}\`, and push that`,
-      doubt: 'it changes the order of evaluation',
+      doubt: hoisted.doubt ?? style.doubt ?? doubtOfOwner ?? (isKept ? undefined : doubtOfEnd),
       edits: editor.edits(),
-    },
-  ]);
+      audit: auditPush(context, { name, steps: style.steps }),
+    };
+  }
+}
+
+export function hoistObject(context: RuleContext, { birth }: Subject): Hoisted | undefined {
+  const { graph, handovers } = context.analysis;
+  const maker = graph.nodes.find(({ site }) => site === birth.site);
+  const taker = handovers.get(birth.site)?.[0]?.node.operation;
+  // What an array holds says how wide a new buffer is.
+  const element = taker?.kind === 'call' ? taker.receiver?.type?.templateArguments[0] : undefined;
+  const hoisted = maker && hoist(context, maker, element && { ...element, pointers: 1 });
+  return hoisted?.type.pointers === 1 ? hoisted : undefined;
 }

@@ -3,15 +3,16 @@ import type { Exit, Pushed } from '../../flow/observations';
 import type { Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
 import type { RuleContext } from '../rule';
+import { auditEndingOfItem } from './audit/audit';
 import { StatementEditor } from './statement-editor';
-import { Tree } from './tree';
-import type { Proposal } from './trial';
+import { treeOf, type Tree } from './tree';
+import type { Audit, Proposal } from './trial';
 
 /** Pops what each exit would leave on the stack. */
 export function popBeforeExits(context: RuleContext, exits: readonly Exit[], destroys: boolean): Proposal | undefined {
   const { analysis, layout } = context;
-  const tree = new Tree(analysis.model);
-  const editor = new StatementEditor(context, tree);
+  const tree = treeOf(analysis.model);
+  const editor = new StatementEditor(context);
   const pop = destroys ? 'PopAndDestroy' : 'Pop';
   for (const { site, items = [] } of exits) {
     const count = items.length > 1 ? [String(items.length)] : [];
@@ -25,7 +26,10 @@ export function popBeforeExits(context: RuleContext, exits: readonly Exit[], des
     exits.every(
       (exit) => returnsPlainly(context, exit) && exit.items?.every((item) => isDestroyedElsewhere(context, item)),
     );
+  const audits = exits.flatMap(({ site, items = [] }) => items.map((item) => auditEndingOfItem(context, item, site)));
+  const audit: Audit = (outcome) => audits.map((each) => each(outcome)).find((objection) => objection !== undefined);
   return {
+    audit: safe ? audit : undefined,
     title: `Add the missing \`${pop}\``,
     doubt: safe ? undefined : 'the object may still be needed, or have another owner',
     edits: editor.edits(),

@@ -1,146 +1,140 @@
-// Protecting a resource with a push, and a pop on every way out.
-import type { Site } from '../../flow/graph';
+// Protecting a variable with a push, and a pop on every way out.
+import { nodesOfKind, type Site } from '../../flow/graph';
 import type { Handover, Sighting, Subject } from '../../flow/observations';
-import { contains, type Statement } from '../../syntax/model';
+import { contains, ownerOf, type Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
-import type { Fix, RuleContext } from '../rule';
-import { pushStyleFor, type PushStyle } from './push-styles';
+import type { RuleContext } from '../rule';
+import { nodesAfter } from './audit/usage';
+import { evaluateArgumentsFirst } from './hoist-arguments';
+import { popFromUnder } from './pop-from-under';
+import {
+  anchorsFor,
+  exposedRun,
+  offsetOf,
+  popAt,
+  popCode,
+  propose,
+  withPush,
+  type Anchor,
+  type Plan,
+} from './push-plan';
+import { pushStylesFor } from './push-styles';
 import { StatementEditor } from './statement-editor';
-import { isCallTo, Tree } from './tree';
-import { firstThatWorks, type Proposal, type Target } from './trial';
+import { isCallTo, isJump, treeOf } from './tree';
+import type { Proposal } from './trial';
 
-interface Plan {
-  readonly context: RuleContext;
-  readonly tree: Tree;
-  readonly name: string;
-  readonly title: string;
-  readonly style: PushStyle;
-  /** The statements that can leave while it is unprotected. */
-  readonly exposures: readonly Statement[];
-  readonly handovers: readonly Handover[];
-  readonly isOwnershipKnown: boolean;
-  /** Nothing else can have a hold on it, so it may be destroyed where it is now lost. */
-  readonly mayDestroy: boolean;
-}
+const ENDINGS: readonly Handover['how'][] = ['deleted', 'destroyed', 'closed'];
 
-/** Where the push goes. */
-interface Anchor {
-  readonly statement: Statement;
-  readonly side: 'before' | 'after';
-}
-
-export function pushFix(
+/** From the way that an author would write it, to ways that are merely right. The sightings are of one variable. */
+export function* pushProposals(
   context: RuleContext,
-  target: Target,
   sightings: readonly Sighting<'exposed'>[],
-): Fix | undefined {
-  const subjects = sightings.map(({ subject }) => subject);
-  const [subject] = subjects;
-  const place = subject?.holder?.place;
-  if (!subject?.holder || !place || place.kind !== 'local' || subject.holder.site.isInMacro) return undefined;
+): Generator<Proposal | undefined> {
+  const plans = plansFor(context, sightings);
+  for (const plan of plans) {
+    const anchors = anchorsFor(plan);
+    const variants = [{ ...plan, handovers: finalHandovers(plan) }, plan];
+    for (const anchor of anchors) yield movePush(plan, anchor);
+    for (const anchor of anchors) for (const variant of variants) yield pushUntilHandover(variant, anchor);
+    for (const anchor of anchors) for (const variant of variants) yield pushUntilLastLeave(variant, anchor);
+    yield pushAroundEachLeave(plan);
+  }
+  for (const plan of plans) {
+    const [anchor] = anchorsFor(plan);
+    if (anchor) yield* evaluateArgumentsFirst(plan, anchor);
+    yield createLater(plan);
+    for (const each of anchorsFor(plan)) yield popFromUnder(plan, each);
+  }
+}
 
-  const { analysis } = context;
-  const births = new Set(subjects.map(({ birth }) => birth.site));
-  const handovers = [...births].flatMap((site) => analysis.handovers.get(site) ?? []);
-  const style = pushStyleFor(context, subject, place.name, place.type, handovers);
-  const exposures = sightings.map((sighting) => sighting.at.statement).filter((statement) => statement !== undefined);
-  if (!style || exposures.length < sightings.length) return undefined;
+function plansFor(context: RuleContext, sightings: readonly Sighting<'exposed'>[]): Plan[] {
+  const subject = sightings
+    .map((each) => each.subject)
+    .reduce((a, b) => (b.birth.site.span.start < a.birth.site.span.start ? b : a));
+  const { name, type, kind } = subject.holder?.place ?? {};
+  const exposures = sightings.flatMap(({ at }) => (at.statement ? { ...at, statement: at.statement } : []));
+  if (!name || !type || kind !== 'local' || subject.holder?.site.isInMacro || exposures.length < sightings.length)
+    return [];
 
-  const isPresumed = subjects.some(({ birth }) => birth.isPresumed);
-  const isShared = analysis.sightings.some(
-    (sighting) => sighting.kind === 'lost' && births.has(sighting.subject.birth.site) && sighting.subject.isShared,
-  );
-  const plan: Plan = {
+  const births = new Set(sightings.map((each) => each.subject.birth.site));
+  // A cell that is resized is born again, in the same variable.
+  for (const birth of births)
+    for (const { how, site } of context.analysis.handovers.get(birth) ?? []) if (how === 'resized') births.add(site);
+  const handovers = [...births].flatMap((site) => context.analysis.handovers.get(site) ?? []);
+  const doubt = doubtOfOwnership(context, subject, name, handovers);
+  const tree = treeOf(context.analysis.model);
+  return pushStylesFor(context, { name, type, birth: subject.birth, handovers }).map((style) => ({
     context,
-    tree: new Tree(analysis.model),
-    name: place.name,
-    title: `Push \`${place.name}\` on the cleanup stack`,
+    tree,
+    subject,
+    name,
     style,
     exposures,
     handovers,
-    isOwnershipKnown:
-      style.isCertain &&
-      !(isShared && subject.birth.kind === 'heap') &&
-      (!isPresumed || handovers.some(({ how }) => how !== 'lost' && how !== 'lent')),
-    mayDestroy:
-      (!isPresumed || handovers.some(({ how }) => how === 'deleted' || how === 'closed')) &&
-      !context.names.ownsItself(subject.birth.type?.name ?? ''),
-  };
-  return firstThatWorks(context, target, proposals(plan, subject));
+    doubt,
+  }));
 }
 
-/** From the way that an author would write it, to ways that are merely right. */
-function* proposals(plan: Plan, subject: Subject): Generator<Proposal | undefined> {
-  const anchors = anchorsFor(plan, subject);
-  for (const anchor of anchors) yield movePush(plan, anchor);
-  for (const anchor of anchors) yield pushUntilHandover(plan, anchor);
-  for (const anchor of anchors) yield pushUntilLastLeave(plan, anchor);
-  yield pushAroundEachLeave(plan);
-  yield createLater(plan, subject);
+function doubtOfOwnership(
+  { analysis, names }: RuleContext,
+  { birth }: Subject,
+  name: string,
+  handovers: readonly Handover[],
+): string | undefined {
+  if (handovers.some(({ how }) => ENDINGS.includes(how) || how === 'pushed')) return undefined;
+  const gifts = handovers.filter(({ how }) => how === 'given-first' || how === 'given-last');
+  if (gifts.length === 0)
+    return `the function neither ends \`${name}\` nor is seen to hand it on, so something may still use it`;
+  const isToOwner = ({ node: { operation } }: Handover): boolean =>
+    operation.kind === 'assign'
+      ? operation.target.kind === 'member' &&
+        ['destroys', 'closes'].includes(names.memberCare(ownerOf(analysis.model), operation.target.name))
+      : operation.kind === 'call' && !analysis.summaryOf(operation).args.some((use) => use?.onReturn === 'collects');
+  return birth.isPresumed && !gifts.some(isToOwner)
+    ? `only its name says that \`${birth.site.label}\` gives the function \`${name}\` to own`
+    : undefined;
 }
 
-function anchorsFor({ tree, exposures }: Plan, { birth, holder }: Subject): Anchor[] {
-  const acquired = holder?.site.statement;
-  const declaredAt = holder?.place.declaredAt;
-  const [firstExposure] = exposures;
-  if (!acquired || !declaredAt || !firstExposure) return [];
-  const [declaration] = tree.find(
-    (part): part is Statement => part.kind === 'declaration' && contains(part, declaredAt),
-  );
-  const isInScope = (statement: Statement): boolean => statement.start >= (declaration?.start ?? 0);
-
-  const afterAcquiring = tree.listedAncestry(acquired).filter(isInScope);
-  // An array can be pushed while it is still empty, which also covers the call that fills it.
-  const isArray = birth.kind === 'handle' && /Array$|Hash/.test(birth.type?.name ?? '');
-  const afterDeclaring = birth.kind === 'handle' && declaration ? [declaration] : [];
-  const after = isArray ? [...afterDeclaring, ...afterAcquiring] : [...afterAcquiring, ...afterDeclaring];
-  const before = tree
-    .listedAncestry(firstExposure)
-    .filter(({ start }) => start >= acquired.end)
-    .reverse();
-  return [
-    ...after.map((statement) => ({ statement, side: 'after' as const })),
-    ...before.map((statement) => ({ statement, side: 'before' as const })),
-  ];
-}
-
-function withPush({ context, tree, style }: Plan, { statement, side }: Anchor): StatementEditor {
-  const editor = new StatementEditor(context, tree);
-  const code = `${context.layout.call(style.function, style.argument)};`;
-  return side === 'after' ? editor.insertAfter(statement, code) : editor.insertBefore(statement, code);
-}
-
-function popCode({ context, style }: Plan, destroys: boolean): string {
-  return `${context.layout.call(destroys ? 'CleanupStack::PopAndDestroy' : 'CleanupStack::Pop', style.item)};`;
+/** Without the loans, and the first steps of an ending: whatever the function follows by ending the object or handing it on. */
+function finalHandovers({ context, handovers, subject }: Plan): Handover[] {
+  const endings = handovers.filter(({ how }) => ENDINGS.includes(how) || how.startsWith('given'));
+  if (endings.length === 0 || handovers.length === 1) return [...handovers];
+  const birth = context.analysis.graph.nodes.find(({ site }) => site === subject.birth.site);
+  return handovers.filter(({ node, how }) => {
+    const after = how === 'resized' || how === 'lost' || how === 'deleted' ? undefined : nodesAfter([node], birth);
+    return !endings.some((ending) => ending.node !== node && after?.has(ending.node));
+  });
 }
 
 /** It is pushed already, but too late. */
 function movePush(plan: Plan, anchor: Anchor): Proposal | undefined {
+  const { context, name } = plan;
   const [push, another] = plan.handovers.filter(({ how }) => how === 'pushed');
   const statement = push?.site.statement;
-  if (
-    !statement ||
-    another ||
-    push.site.isInMacro ||
-    !isCallTo(statement, push.site.label) ||
-    !push.site.label.endsWith('PushL') ||
-    anchor.side !== 'after'
-  )
-    return undefined;
-  const editor = new StatementEditor(plan.context, plan.tree)
+  if (!statement || another || push.site.isInMacro || anchor.side !== 'after') return undefined;
+  if (!isCallTo(statement, push.site.label) || !push.site.label.endsWith('PushL')) return undefined;
+  const editor = new StatementEditor(context)
     .remove(statement)
-    .insertAfter(anchor.statement, plan.context.layout.slice(statement));
-  return {
-    title: `${plan.title} sooner`,
-    doubt: !plan.handovers.some(({ how }) => how === 'lent') ? undefined : 'something else may own it',
-    edits: editor.edits(),
-  };
+    .insertAfter(anchor.statement, context.layout.slice(statement));
+  const isReordered = reordersItems(context, push.site, { start: offsetOf(anchor), end: statement.start });
+  return propose(plan, editor, {
+    title: `Push \`${name}\` on the cleanup stack sooner`,
+    doubt: isReordered ? 'it changes the order of the items on the stack' : undefined,
+    sharesPops: true,
+  });
 }
 
-/** The statements that follow the push in its block. */
-function statementsAfter({ tree }: Plan, { statement, side }: Anchor): readonly Statement[] {
-  const siblings = tree.siblingsOf(statement) ?? [];
-  return siblings.slice(siblings.indexOf(statement) + (side === 'after' ? 1 : 0));
+/** Whether a range holds the push of another item but not its pops, or the other way round. */
+function reordersItems({ analysis }: RuleContext, own: Site, range: Span): boolean {
+  const isInside = ({ span }: Site): boolean => contains(range, span);
+  const isNeverPopped = ({ site }: { site: Site }): boolean =>
+    site !== own && isInside(site) && !analysis.popsOf.has(site);
+  return (
+    nodesOfKind(analysis.graph, 'push').some(isNeverPopped) ||
+    [...analysis.popsOf].some(
+      ([push, pops]) => push !== own && [...pops.keys()].some((pop) => isInside(pop) !== isInside(push)),
+    )
+  );
 }
 
 /** The usual shape: it stays pushed until it is deleted, returned or handed on. */
@@ -148,71 +142,53 @@ function pushUntilHandover(plan: Plan, anchor: Anchor): Proposal | undefined {
   const { handovers } = plan;
   if (handovers.some(({ how }) => how === 'pushed')) return undefined;
   const editor = withPush(plan, anchor);
-  const start = anchor.side === 'after' ? anchor.statement.end : anchor.statement.start;
-  const later = handovers.filter(({ site, how }) => site.span.start >= start && how !== 'lent');
-  const isPlaced = later.every((handover) => popAt(plan, editor, handover));
-  const destroysLost = later.some(({ how }) => how === 'lost');
-  return isPlaced
-    ? {
-        title: plan.title,
-        doubt: plan.isOwnershipKnown && (!destroysLost || plan.mayDestroy) ? undefined : 'something else may own it',
-        edits: editor.edits(),
-      }
+  const later = handovers.filter(({ site, how }) => site.span.start >= offsetOf(anchor) && how !== 'lent');
+  return later.every((handover) => popAt(plan, editor, handover))
+    ? propose(plan, editor, { doubt: doubtOfLosses(plan, later) })
     : undefined;
 }
 
 /** For when other items get in the way, or its end is not known: it is popped as soon as the danger is past. */
 function pushUntilLastLeave(plan: Plan, anchor: Anchor): Proposal | undefined {
-  const following = statementsAfter(plan, anchor);
-  const last = following.findLast((statement) => plan.exposures.some((exposure) => contains(statement, exposure)));
-  const [first] = following;
+  const run = exposedRun(plan, anchor);
+  const [first, last] = [run.at(0), run.at(-1)];
   if (!first || !last) return undefined;
-  const range = { start: first.start, end: last.end };
-  const inside = plan.handovers.filter(({ site }) => contains(range, site.span));
+  const inside = plan.handovers.filter(({ site }) => contains({ start: first.start, end: last.end }, site.span));
+  const isPoppedAnyway = ({ how, site }: Handover): boolean =>
+    how === 'lent' || (how === 'given-last' && site.statement === last);
 
   const editor = withPush(plan, anchor);
-  const isPlaced = inside.every(
-    (handover) =>
-      handover.how === 'lent' ||
-      (handover.how === 'given-last' && handover.site.statement === last) ||
-      popAt(plan, editor, handover),
-  );
-  if (!isPlaced) return undefined;
+  if (!inside.every((handover) => isPoppedAnyway(handover) || popAt(plan, editor, handover))) return undefined;
   if (!isJump(last)) editor.insertAfter(last, popCode(plan, false));
-  const isRisky = inside.some(
-    ({ how }) =>
-      (how === 'lent' && !plan.handovers.some((other) => other.how === 'deleted' || other.how === 'closed')) ||
-      (how === 'lost' && !plan.mayDestroy),
-  );
-  return {
-    title: plan.title,
-    doubt: plan.isOwnershipKnown && !isRisky ? undefined : 'something else may own it',
-    edits: editor.edits(),
-  };
+  return propose(plan, editor, { doubt: doubtOfLosses(plan, inside) });
+}
+
+/** Where it was lost it is now destroyed, and that shows when nothing fails. */
+function doubtOfLosses({ context, name, handovers, subject }: Plan, popped: readonly Handover[]): string | undefined {
+  if (!popped.some(({ how }) => how === 'lost')) return undefined;
+  const mayBeKept =
+    !handovers.some(({ how }) => ENDINGS.includes(how)) ||
+    (subject.birth.kind === 'heap' && context.names.ownsItself(subject.birth.type?.name ?? '')) ||
+    context.analysis.sightings.some(
+      (each) => each.kind === 'lost' && each.subject.birth.site === subject.birth.site && each.subject.isShared,
+    );
+  return mayBeKept
+    ? `it also ends \`${name}\` where the function lets go of it, and something may still use it`
+    : undefined;
 }
 
 function pushAroundEachLeave(plan: Plan): Proposal | undefined {
-  const { context, tree, style, exposures } = plan;
-  if (new Set(exposures).size > 2 || exposures.some(({ kind }) => kind !== 'expression' && kind !== 'declaration'))
-    return undefined;
-  const editor = new StatementEditor(context, tree);
-  for (const statement of exposures) {
-    editor
-      .insertBefore(statement, `${context.layout.call(style.function, style.argument)};`)
-      .insertAfter(statement, popCode(plan, false));
-  }
-  return {
-    title: plan.title,
-    doubt:
-      plan.isOwnershipKnown && !plan.handovers.some(({ how }) => how === 'lent')
-        ? undefined
-        : 'something else may own it',
-    edits: editor.edits(),
-  };
+  const statements = new Set(plan.exposures.map(({ statement }) => statement));
+  if (statements.size > 2 || plan.style.code.length > 1) return undefined;
+  if ([...statements].some(({ kind }) => kind !== 'expression' && kind !== 'declaration')) return undefined;
+  const editor = new StatementEditor(plan.context);
+  for (const statement of statements)
+    editor.insertBefore(statement, ...plan.style.code).insertAfter(statement, popCode(plan, false));
+  return propose(plan, editor);
 }
 
 /** Where the leaving calls push items of their own, as before a dialog's `ExecuteLD`, no pop can be placed. */
-function createLater({ context, tree, name }: Plan, { holder }: Subject): Proposal | undefined {
+function createLater({ context, tree, name, subject: { holder } }: Plan): Proposal | undefined {
   const creation = holder?.site.statement;
   if (creation?.kind !== 'declaration' || creation.variables.length > 1) return undefined;
   const firstUse = tree
@@ -221,65 +197,10 @@ function createLater({ context, tree, name }: Plan, { holder }: Subject): Propos
       (statement) =>
         statement.start > creation.start && holds(statement, (part) => part.kind === 'name' && part.name === name),
     );
-  const editor = new StatementEditor(context, tree)
-    .remove(creation)
-    .insertBefore(firstUse, context.layout.slice(creation));
+  const editor = new StatementEditor(context).remove(creation).insertBefore(firstUse, context.layout.slice(creation));
   return {
     title: `Create \`${name}\` just before it is used`,
     doubt: 'it changes the order of the statements',
     edits: editor.edits(),
   };
-}
-
-/** False if no pop can stand there. */
-function popAt(plan: Plan, editor: StatementEditor, { site, how }: Handover): boolean {
-  const { statement } = site;
-  switch (how) {
-    case 'deleted':
-    case 'closed':
-      if (statement && !site.isInMacro && plan.style.replaces.includes(site.label) && isCallTo(statement, site.label))
-        editor.replace(statement, popCode(plan, true));
-      // `Close` and then `delete`: the pop belongs to the second.
-      else if (how === 'deleted' || !plan.handovers.some((other) => other.how === 'deleted'))
-        editor.insertBefore(statement, popCode(plan, false));
-      return true;
-    case 'given-first':
-      editor.insertBefore(statement, popCode(plan, false));
-      return true;
-    case 'given-last':
-      editor.insertAfter(statement, popCode(plan, false));
-      return statement?.kind === 'expression' || statement?.kind === 'declaration';
-    case 'lost':
-      return destroyWhereLost(plan.context, plan.tree, editor, site, plan.name, popCode(plan, true));
-    default:
-      return false;
-  }
-}
-
-/** Puts `code` on the way out on which a variable is lost. False if it is still needed there. */
-export function destroyWhereLost(
-  { analysis }: RuleContext,
-  tree: Tree,
-  editor: StatementEditor,
-  { statement, span, isInMacro }: Site,
-  name: string,
-  code: string,
-): boolean {
-  const block = statement ?? analysis.model.body;
-  if (isInMacro) return false;
-  if (block.kind === 'block' && span.end === block.end) editor.appendTo(block, code);
-  else if (
-    statement &&
-    isJump(statement) &&
-    tree.parentOf(statement) &&
-    !holds(statement, (part) => part.kind === 'name' && part.name === name)
-  )
-    editor.insertBefore(statement, code);
-  else return false;
-  // What a return computes may point into the object.
-  return statement?.kind !== 'return' || !statement.value || !holds(statement.value, ({ kind }) => kind === 'call');
-}
-
-function isJump({ kind }: Statement): boolean {
-  return kind === 'return' || kind === 'break' || kind === 'continue' || kind === 'goto';
 }

@@ -6,7 +6,7 @@ import { holds, type Part } from '../../syntax/walk';
 import type { Fix, RuleContext } from '../rule';
 import { insertion, replacement, type Edit } from './edits';
 import { StatementEditor } from './statement-editor';
-import { isCallTo, Tree } from './tree';
+import { isCallTo, treeOf } from './tree';
 import { firstThatWorks, type Target } from './trial';
 
 /** For `T* p = new T(…)` that is deleted or returned, and never assigned again. */
@@ -26,9 +26,9 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, bir
   if (!handovers.every((handover) => ['deleted', 'lent', 'lost'].includes(handover.how) || isReturned(handover)))
     return undefined;
 
-  const tree = new Tree(analysis.model);
+  const tree = treeOf(analysis.model);
   const { name } = variable.name;
-  const editor = new StatementEditor(context, tree).edit(
+  const editor = new StatementEditor(context).edit(
     replacement(
       declaration,
       `std::unique_ptr<${declaredType}${birth.isArray ? '[]' : ''}> ${layout.call(name, layout.slice(creation))};`,
@@ -97,7 +97,7 @@ export function lockGuardFix(
 ): Fix | undefined {
   const { analysis, layout } = context;
   const receiver = operation.kind === 'call' && site.label === 'lock' ? operation.receiver : undefined;
-  const tree = new Tree(analysis.model);
+  const tree = treeOf(analysis.model);
   const name = ['guard', 'lockGuard'].find(
     (candidate) => !analysis.graph.locals.some((local) => local.name === candidate),
   );
@@ -105,7 +105,7 @@ export function lockGuardFix(
     return undefined;
   if (!name || !site.statement || !isCallTo(site.statement, 'lock')) return undefined;
 
-  const editor = new StatementEditor(context, tree).replace(
+  const editor = new StatementEditor(context).replace(
     site.statement,
     `std::lock_guard<std::${receiver.type.name}> ${layout.call(name, layout.slice(receiver.span))};`,
   );

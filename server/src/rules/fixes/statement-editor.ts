@@ -2,12 +2,14 @@ import type { Layout } from '../../syntax/layout';
 import type { Block, Statement } from '../../syntax/model';
 import type { RuleContext } from '../rule';
 import { insertion, replacement, type Edit } from './edits';
-import type { Tree } from './tree';
+import { treeOf, type Tree } from './tree';
 
 interface Change {
   readonly before: string[];
   readonly after: string[];
-  replacement?: string;
+  replacement?: readonly string[];
+  /** What is inserted declares a variable. */
+  declares?: boolean;
 }
 
 /** Adds, replaces and removes whole statements, in the layout of the code around them. */
@@ -15,33 +17,36 @@ export class StatementEditor {
   private readonly changes = new Map<Statement, Change>();
   private readonly others: Edit[] = [];
   private readonly layout: Layout;
+  private readonly tree: Tree;
   private isPossible = true;
 
-  constructor(
-    { layout }: RuleContext,
-    private readonly tree: Tree,
-  ) {
+  constructor({ layout, analysis }: RuleContext, tree = treeOf(analysis.model)) {
     this.layout = layout;
+    this.tree = tree;
   }
 
-  insertBefore(statement: Statement | undefined, code: string): this {
-    const { before } = this.changeOf(statement);
-    if (!before.includes(code)) before.push(code);
+  /** Each method takes the lines of some code. What has been inserted at a place is not inserted there again. */
+  insertBefore(statement: Statement | undefined, ...lines: readonly string[]): this {
+    addOnce(this.changeOf(statement).before, lines);
     return this;
   }
 
-  insertAfter(statement: Statement | undefined, code: string): this {
-    const { after } = this.changeOf(statement);
-    if (!after.includes(code)) after.push(code);
+  declareBefore(statement: Statement | undefined, ...lines: readonly string[]): this {
+    this.changeOf(statement).declares = true;
+    return this.insertBefore(statement, ...lines);
+  }
+
+  insertAfter(statement: Statement | undefined, ...lines: readonly string[]): this {
+    addOnce(this.changeOf(statement).after, lines);
     return this;
   }
 
-  appendTo(block: Block, code: string): this {
-    return this.insertAfter(block.body.at(-1), code);
+  appendTo(block: Block, ...lines: readonly string[]): this {
+    return this.insertAfter(block.body.at(-1), ...lines);
   }
 
-  replace(statement: Statement | undefined, code: string): this {
-    this.changeOf(statement).replacement = code;
+  replace(statement: Statement | undefined, ...lines: readonly string[]): this {
+    this.changeOf(statement).replacement = lines;
     return this;
   }
 
@@ -76,7 +81,7 @@ export class StatementEditor {
 
   private render(statement: Statement, change: Change): Edit[] {
     const { layout } = this;
-    const needsBraces = !this.tree.siblingsOf(statement) && change.before.length + change.after.length > 0;
+    const needsBraces = this.needsBraces(statement, change);
     const indent = layout.indentAt(statement.start);
     const isOnOwnLine = layout.startsLine(statement.start);
     const separator = isOnOwnLine ? layout.lineEnd + indent : ' ';
@@ -86,7 +91,7 @@ export class StatementEditor {
     const braceIndent = this.braceIndent(statement);
 
     const edits = [insertion(statement.start, change.before.map((code) => code + separator).join(''))];
-    if (change.replacement !== undefined) edits.push(replacement(statement, change.replacement));
+    if (change.replacement !== undefined) edits.push(replacement(statement, change.replacement.join(separator)));
     else if (isOpen && change.after.length > 0) edits.push(insertion(statement.end, ';'));
     edits.push(
       insertion(
@@ -105,9 +110,21 @@ export class StatementEditor {
     return edits.filter(({ start, end, text }) => text !== '' || end > start);
   }
 
-  private braceIndent(statement: Statement): string {
-    const { body } = this.tree.model;
-    const governing = this.tree.parentOf(statement) ?? statement;
-    return this.layout.indentAt((this.layout.indentsBraces(body, body.body[0]) ? statement : governing).start);
+  private needsBraces(statement: Statement, { before, after, replacement: lines = [], declares }: Change): boolean {
+    const siblings = this.tree.siblingsOf(statement);
+    if (!siblings) return before.length + after.length > 0 || lines.length > 1;
+    // No jump may pass the initialization of a variable.
+    const isJumpedOver = ({ kind, start }: Statement): boolean =>
+      (kind === 'case' || kind === 'label') && start > statement.start;
+    return declares === true && statement.kind !== 'declaration' && siblings.some(isJumpedOver);
   }
+
+  private braceIndent(statement: Statement): string {
+    const governing = this.tree.siblingsOf(statement) ? statement : (this.tree.parentOf(statement) ?? statement);
+    return this.layout.indentAt((this.layout.indentsBraces ? statement : governing).start);
+  }
+}
+
+function addOnce(code: string[], lines: readonly string[]): void {
+  if (!lines.every((line) => code.includes(line))) code.push(...lines);
 }

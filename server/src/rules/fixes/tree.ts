@@ -1,13 +1,26 @@
+import type { Layout } from '../../syntax/layout';
 import { contains, type FunctionModel, type Span, type Statement } from '../../syntax/model';
 import { calleeName, walk, type Part } from '../../syntax/walk';
+
+const trees = new WeakMap<FunctionModel, Tree>();
+
+export function treeOf(model: FunctionModel): Tree {
+  const tree = trees.get(model) ?? new Tree(model);
+  trees.set(model, tree);
+  return tree;
+}
 
 /** The statements of a function, with the way up from each. */
 export class Tree {
   private readonly parents = new Map<Part, Part>();
+  /** By where the name of each of their variables starts. */
+  private readonly declarations = new Map<number, Statement>();
+  private knownWords?: ReadonlySet<string>;
 
   constructor(readonly model: FunctionModel) {
     walk(model.body, (part, parent) => {
       if (parent) this.parents.set(part, parent);
+      if (part.kind === 'declaration') for (const { name } of part.variables) this.declarations.set(name.start, part);
     });
   }
 
@@ -39,8 +52,21 @@ export class Tree {
     return declaredAt.end <= at.start && scopes.every((scope) => contains(scope, at));
   }
 
-  find<T extends Part>(matches: (part: Part) => part is T): T[] {
-    return [...this.parents.keys()].filter(matches);
+  declarationOf(name: Span): Statement | undefined {
+    return this.declarations.get(name.start);
+  }
+
+  /** Every word of the function's text, which a new variable's name must keep clear of. */
+  words(layout: Layout): ReadonlySet<string> {
+    return (this.knownWords ??= new Set(layout.slice(this.model).match(/\w+/g)));
+  }
+
+  find<T extends Part>(matches: (part: Part) => part is T, within: Part = this.model.body): T[] {
+    const found: T[] = [];
+    walk(within, (part) => {
+      if (matches(part)) found.push(part);
+    });
+    return found;
   }
 }
 
@@ -50,4 +76,8 @@ export function isCallTo(statement: Part | undefined, name: string): boolean {
   return expression?.kind === 'delete'
     ? name === 'delete'
     : expression?.kind === 'call' && calleeName(expression.callee) === name;
+}
+
+export function isJump({ kind }: Statement): boolean {
+  return kind === 'return' || kind === 'break' || kind === 'continue' || kind === 'goto';
 }

@@ -139,7 +139,14 @@ export function lowerDeclarations(
       .filter(({ type }) => type !== 'access_specifier')
       .map(namedType);
     if (name)
-      found.classes.push({ name: parts.at(-1) ?? '', owner: [...context.scope, ...parts].at(-2) ?? '', bases, fields });
+      found.classes.push({
+        name: parts.at(-1) ?? '',
+        owner: [...context.scope, ...parts].at(-2) ?? '',
+        bases,
+        startsWithBase: startsWithBase(node),
+        fields,
+        hidesDestructor: accessOfDestructor(node, body) !== 'public',
+      });
     visitChildren(body, { ...context, scope: [...context.scope, ...parts], fields });
   };
 
@@ -161,6 +168,7 @@ export function lowerDeclarations(
           owner: context.scope.at(-1) ?? '',
           lengths: lengthsOf(declarator),
           value: value && lowerExpression(value),
+          isInitialized: node.field('default_value') !== undefined || hasSpecifier(node, 'static'),
         });
       else if (node.type !== 'type_definition') found.prototypes.push(lowerSignature(node, declared, context));
     }
@@ -199,6 +207,25 @@ export function lowerDeclarations(
 
   visitChildren(root, { scope: [], isAnonymousNamespace: false, templateParameters: [] });
   return found;
+}
+
+function defaultAccess(classNode: SyntaxNode): string {
+  return classNode.type === 'class_specifier' ? 'private' : 'public';
+}
+
+function startsWithBase(classNode: SyntaxNode): boolean {
+  const [first = ''] = classNode.child('base_class_clause')?.text.split(',') ?? [];
+  const access = /\b(public|protected|private)\b/.exec(first)?.[0] ?? defaultAccess(classNode);
+  return first !== '' && access === 'public' && !/\bvirtual\b/.test(first);
+}
+
+function accessOfDestructor(classNode: SyntaxNode, body: SyntaxNode): string {
+  let access = defaultAccess(classNode);
+  for (const member of body.children) {
+    if (member.type === 'access_specifier') access = member.text;
+    else if (member.field('declarator')?.field('declarator')?.type === 'destructor_name') return access;
+  }
+  return 'public';
 }
 
 function lowerEnumeration(node: SyntaxNode): Enumeration {
