@@ -70,6 +70,15 @@ for (const [depth, count] of [
   judge(`depth ${depth}, bytes of trace for an unwind`, bytes, bytes <= 100, `${count} unwinds`);
 }
 
+const throwing = (type: string) => compile(source, ['g++', '-g', '-O2', `-DERROR=${type}`]);
+const member = compare([throwing('Member'), '10', '30000']);
+const memberRatio = member.recorded / member.plain;
+judge('depth 10, a what() that returns a member', memberRatio, memberRatio <= 1.4, 'times unrecorded');
+// So few that each is given its copy of the process.
+const computed = compare([throwing('Computed'), '10', '500']);
+const computedRatio = computed.recorded / computed.plain;
+judge('depth 10, a what() that computes', computedRatio, computedRatio <= 1.4, microseconds(computed.recorded / 500));
+
 const quiet = compare([program, '0', '12000000']);
 judge(
   'no throws, times unrecorded',

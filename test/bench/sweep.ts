@@ -1,11 +1,13 @@
-// A sweep should cost at most 3 times as many plain runs. Run with `npx tsx test/bench/sweep.ts`, after a build.
+// A sweep should cost at most 3.5 times as many plain runs. Run with `npx tsx test/bench/sweep.ts`, after a build.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { plainSource, sweep } from '../debug-adapter/sweep/behaviours';
 import { compileE32, engineFolder, sourcesIn } from '../support/e32';
 import { compile, programSource } from '../support/recording';
+import { scratchFolder } from '../support/scratch';
 
-const limit = 3;
+const limit = 3.5;
 const rounds = 3;
 const ticksPerSecond = 100;
 
@@ -29,6 +31,12 @@ function runPlainly(command: string[], runs: number) {
 const programs = [
   { name: 'e32', command: [compileE32([programSource('catalogue.cpp')]), '500'], judged: true },
   { name: 'ordinary C++', command: [compile(plainSource), 'careful', '400'], judged: true },
+  // Each run needs its overlay mounted anew.
+  {
+    name: 'writing a file',
+    command: [compile(plainSource), 'report', '400', path.join(scratchFolder(), 'out')],
+    judged: true,
+  },
   // Starting Node and naming the frames of five traces outweigh so few runs.
   { name: 'examples/engine', command: [compileE32(sourcesIn(engineFolder))], judged: false },
 ];

@@ -43,7 +43,7 @@ int main() {
 `;
 
 function folderWithLeaker() {
-  const variants = { Leaking: { LEAK: '1' }, Bare: { LEAK: '1', BARE: '1' }, Mended: {} };
+  const variants = { Leaking: { LEAK: '1', BARE: null }, Bare: { LEAK: '1', BARE: '1' }, Mended: {} };
   const configurations = Object.entries(variants).map(([name, env]) => {
     return { name, type: 'landingpad', request: 'launch', program: './leaker', env };
   });
@@ -66,6 +66,8 @@ describeInEditor('leaks in VS Code', (editor) => {
     await editor.open(folder, notes);
     await editor.startDebugging(notesLaunch);
     await eventually(async () => assert.match((await editor.callStack())[0], /^CNotebook::StoreL/));
+    // The timeline takes the panel once, and must have done so before a problem is clicked.
+    await eventually(async () => assert.match((await editor.texts('.panel .action-item.checked')).join(), /unwinds/i));
     await seeLinesFrom('replay', [allocationLine]);
 
     await editor.goToProblem('landingpad replay');
@@ -118,6 +120,7 @@ describeInEditor('leaks in VS Code', (editor) => {
   it("gives a sweep's task the variables of its launch configuration", async () => {
     await editor.open(folderWithLeaker(), '.vscode/launch.json');
     await editor.runTask('landingpad', 'landingpad: sweep Leaking');
+    await eventually(async () => assert.deepEqual(await editor.texts('[id="status.problems"]'), ['0 1']));
     await eventually(async () => {
       await editor.showProblems();
       assert.match((await editor.problems()).join(), /landingpad sweep ?\(?leak\)? \[Ln 3,/);

@@ -11,8 +11,7 @@ const launch = { name: 'Server', type: 'landingpad', request: 'launch', program:
 const build = { label: 'Build', type: 'process', command: 'g++', args: ['-g', 'server.cpp', '-o', 'server'] };
 
 describeInEditor('recording a server in VS Code', (editor) => {
-  const seeCount = () =>
-    eventually(async () => assert.match((await editor.texts('.statusbar-item')).join(), /Recording server: 3 unwinds/));
+  const seeCount = () => editor.seeNotification(/^Recording server: 3 unwinds/);
   const seeReplayIn = (name: RegExp) => eventually(async () => assert.match((await editor.callStack())[0], name));
 
   it('shows a count, replays at Stop or Pause, and at Restart records what has been built since', async () => {

@@ -55,6 +55,11 @@ function alone(command: string[], more = {}) {
 describe('recording on Windows', () => {
   before(startWine);
 
+  it("calls a program's own what() only once the program is done with the exception", () => {
+    const messages = recorded('lazy-message').shown.unwinds.map(({ message }) => message);
+    assert.deepEqual(messages, ['line 12: bad number', 'bad number']);
+  });
+
   for (const level of ['-O0', '-O2']) {
     describe(`at ${level}`, () => {
       it('gives both phases of a throw, and links what follows from it', () => {

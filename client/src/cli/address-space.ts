@@ -7,15 +7,29 @@ import { exitStatus } from './signals';
 const flag = '--disable-wasm-trap-handler';
 const limits = '/proc/self/limits';
 
-/** Whether `ulimit -v` is set, and this Node has the flag but was not given it. */
+/** In bytes. A thread that finds no addresses ends the whole process, or hangs it. */
+const roomForThreads = 16 * 2 ** 30;
+
+/** In bytes, as `ulimit -v` has set it. */
+function addressSpace(): number {
+  const limit = existsSync(limits) ? /^Max address space\s+(\d+)/m.exec(readFileSync(limits, 'latin1')) : null;
+  return limit ? Number(limit[1]) : Infinity;
+}
+
+export const hasRoomForThreads = (): boolean => addressSpace() >= roomForThreads;
+
+/** Whether there is a limit, and this Node has the flag but was not given it. */
 export function needsSmallerReservations(): boolean {
-  if (!process.allowedNodeEnvironmentFlags.has(flag) || process.execArgv.includes(flag)) return false;
-  return existsSync(limits) && /^Max address space\s+\d/m.test(readFileSync(limits, 'latin1'));
+  return process.allowedNodeEnvironmentFlags.has(flag) && !process.execArgv.includes(flag) && addressSpace() < Infinity;
 }
 
 /** Runs this very command with the flag, and gives its status. */
 export async function rerunWithSmallerReservations(): Promise<number> {
-  const child = spawn(process.execPath, [flag, ...process.execArgv, ...process.argv.slice(1)], { stdio: 'inherit' });
+  const child = spawn(process.execPath, [flag, ...process.execArgv, ...process.argv.slice(1)], {
+    stdio: 'inherit',
+    // glibc would reserve 64 MB for each thread that allocates.
+    env: { MALLOC_ARENA_MAX: '1', ...process.env },
+  });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
   await once(child, 'exit');
   return exitStatus({ exitCode: child.exitCode ?? undefined, signal: child.signalCode ?? undefined });

@@ -2,7 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { UserError } from '../../../common/errors';
 import { version } from '../../../package.json';
-import { needsSmallerReservations, rerunWithSmallerReservations } from './address-space';
+import { hasRoomForThreads, needsSmallerReservations, rerunWithSmallerReservations } from './address-space';
 import { addCheckCommand } from './commands/check';
 import { addDapCommand } from './commands/dap';
 import { addExplainCommand } from './commands/explain';
@@ -30,6 +30,10 @@ addFlagsCommand(program);
 addExplainCommand(program);
 addLspCommand(program);
 addDapCommand(program);
+
+program.hook('preAction', (_, command) => {
+  if (command.name() === 'check' && !hasRoomForThreads()) command.setOptionValue('jobs', 1);
+});
 
 const [, , subcommand = ''] = process.argv;
 

@@ -31,13 +31,20 @@ function showsWholeWorkspace(scope: WorkspaceFolder | TaskScope): boolean {
   return workspace.getConfiguration('landingpad', folder).get('diagnostics') === 'workspace';
 }
 
+function executionOf(landingpadArgs: string[], { cwd, env = {} }: Definition): ProcessExecution {
+  const { command, args } = invocation(landingpadArgs);
+  const added = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== null);
+  const options = { cwd, env: { ...Object.fromEntries(added), ELECTRON_RUN_AS_NODE: '1' } };
+  // A task can only add variables. A sweep needs Linux, where this program removes them.
+  const removals = Object.keys(env).flatMap((name) => (env[name] === null ? ['-u', name] : []));
+  if (removals.length === 0) return new ProcessExecution(command, args, options);
+  return new ProcessExecution('env', [...removals, command, ...args], options);
+}
+
 function taskFor(definition: Definition, scope: WorkspaceFolder | TaskScope, name: string): Task {
-  const { command, program, args = [], flags = [], cwd, env = {} } = definition;
+  const { command, program, args = [], flags = [] } = definition;
   const operands = program === undefined ? args : [program, ...args];
-  const call = invocation([command, ...flags, '--', ...operands]);
-  // A task's terminal removes a variable that is null, although the API's types do not say so.
-  const variables = { ...env, ELECTRON_RUN_AS_NODE: '1' } as Record<string, string>;
-  const execution = new ProcessExecution(call.command, call.args, { cwd, env: variables });
+  const execution = executionOf([command, ...flags, '--', ...operands], definition);
   // A matcher clears what it does not find again, so it must keep off the files that the language server looks after.
   const isRedundant = command === 'check' && showsWholeWorkspace(scope);
   const task = new Task(definition, scope, name, taskType, execution, isRedundant ? [] : `$landingpad-${command}`);

@@ -41,8 +41,11 @@ describe('on a system that is not Linux', () => {
 
 describe('under a limit of address space', () => {
   it('check works', () => {
-    const command = ['-c', 'ulimit -v 4000000; exec "$@"', 'sh', process.execPath, cliPath, 'check'];
-    const { status, stdout } = spawnSync('sh', command, { cwd: scratchFolder({ 'a.cpp': LEAK }), encoding: 'utf8' });
+    const command = ['-c', 'ulimit -v 4000000; exec "$@"', 'sh', process.execPath, cliPath, 'check', '-j8'];
+    const { status, stdout } = spawnSync('sh', command, {
+      cwd: scratchFolder({ 'a.cpp': LEAK, 'b.cpp': LEAK }),
+      encoding: 'utf8',
+    });
     assert.match(stdout, /\[unpushed-allocation\]/);
     assert.equal(status, 1);
   });

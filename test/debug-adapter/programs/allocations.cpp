@@ -136,6 +136,7 @@ int main(int, char **argv) {
     if (scenario == "workers") workers();
     if (scenario == "rewrite") rewrite(argv[2], argv[3]);
     if (scenario == "connect") writeAndConnect(argv[2], argv[3]);
+    if (scenario == "report") close(creat(argv[3], 0600)), careful(std::atoi(argv[2]));
     if (scenario == "refuse") return 3;
     if (scenario == "exit-in-handler") careful(1);
   } catch (const std::bad_alloc &) {

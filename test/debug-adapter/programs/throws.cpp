@@ -1,4 +1,5 @@
 // throws DEPTH COUNT: throws COUNT times through DEPTH frames, each with a destructor. At depth 0 it only computes.
+// The macro ERROR may name the type to throw.
 #include <cstdlib>
 #include <map>
 #include <stdexcept>
@@ -10,9 +11,25 @@ struct Guard {
   ~Guard() { sink = sink + 1; }
 };
 
+struct Member : std::exception {
+  explicit Member(const char *given) : text(given) {}
+  const char *what() const noexcept override { return text.c_str(); }
+  std::string text;
+};
+
+struct Computed : Member {
+  using Member::Member;
+  const char *what() const noexcept override { return (full = "it " + text).c_str(); }
+  mutable std::string full;
+};
+
+#ifndef ERROR
+#define ERROR std::runtime_error
+#endif
+
 template <int depth> __attribute__((noinline)) void descend(int wanted) {
   Guard guard;
-  if (wanted == depth) throw std::runtime_error("failed");
+  if (wanted == depth) throw ERROR("failed");
   if constexpr (depth < 50) descend<depth + 1>(wanted);
 }
 

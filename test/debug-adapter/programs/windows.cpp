@@ -151,10 +151,27 @@ void callLibrary(const char *name) {
   FreeLibrary(library);
 }
 
+struct Lazy : std::exception {
+  const char *what() const noexcept override { return (full.empty() ? full = context + "bad number" : full).c_str(); }
+  std::string context;
+  mutable std::string full;
+};
+
+void lazyMessage() {
+  try {
+    throw Lazy();
+  } catch (Lazy &error) {
+    error.context = "line 12: ";
+    std::puts(error.what());
+  }
+  throw Lazy();
+}
+
 int main(int argc, char **argv) {
   const std::map<std::string, void (*)()> scenarios = {
       {"translate", [] { ignoring(translate), keepsErrors(); }},
       {"uncaught", guarded},
+      {"lazy-message", lazyMessage},
       {"noexcept", [] { ignoring(border); }},
       {"threads", threads},
       {"null", [] { store(), std::puts("not reached"); }},
