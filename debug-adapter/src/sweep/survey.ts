@@ -1,7 +1,9 @@
 /** The allocations of a run in which none fails. Every other run should make the same ones, up to its failure. */
+import { isSystemModule } from '../../../common/system-code';
 import type { Happening } from '../record/happenings';
 import type { RawLog } from '../record/raw-log';
 import { firstHandle, type RawStack } from '../record/records';
+import type { Symbols } from '../record/symbols';
 import { threadsOf } from '../record/thread-story';
 
 export function* happeningsIn(log: RawLog): Generator<Happening> {
@@ -58,6 +60,15 @@ export class Survey {
     if (failure.length > 0) return `leak after ${failureText}`;
     // This process had no failure of its own, so its leak is known by its number alone.
     return `leak of ${log.executable} ${allocation}`;
+  }
+
+  /** Has the program's own frames named, which shows its sources even if nothing has gone wrong. */
+  requestOwnFrames(symbols: Symbols): void {
+    const stacks = new Set([...this.processes.values()].flat().flatMap((byNumber) => [...byNumber.values()]));
+    for (const { addresses, modules } of stacks) {
+      const own = modules.filter(({ path }) => !isSystemModule(path));
+      for (const address of addresses) symbols.framesAt(address, own);
+    }
   }
 
   private pathOf(stack: RawStack | undefined): { path: bigint[]; text: string } | undefined {

@@ -103,19 +103,19 @@ class Sweep {
       );
     }
     const { exitCode, signal } = plain.launched;
-    if (plain.hung) return this.report(1, plain, [plain]);
+    if (plain.hung) return this.report(1, [plain]);
     if (signal === undefined && exitCode !== 0)
       throw new UserError(`${program} fails with no injected failure: it exits with ${exitCode}`);
 
     const detailed = await this.runInDetail(0);
-    if (signal !== undefined) return this.report(1, detailed, [detailed]);
+    if (signal !== undefined) return this.report(1, [detailed]);
     const survey = new Survey([...plain.logged.logs, ...detailed.logged.logs]);
     if (survey.allocationCount === 0) {
       throw new UserError(`${program} allocates nothing through the e32 heap or the C++ runtime's operator new`);
     }
     const witnesses = await this.findWitnesses(survey);
     if (this.examine(detailed, survey).symptoms.length > 0) witnesses.unshift(detailed);
-    return this.report(survey.allocationCount + 1, detailed, witnesses);
+    return this.report(survey.allocationCount + 1, witnesses, survey);
   }
 
   private probe(allocation: number): Promise<Run> {
@@ -179,10 +179,10 @@ class Sweep {
     return this.examine(detailed, survey).symptoms.length > 0 ? detailed : probe;
   }
 
-  /** The frames of the `plain` run show which sources the program has, even if nothing went wrong. */
-  private async report(runs: number, plain: Run, witnesses: readonly Run[]): Promise<SweepResult> {
+  private async report(runs: number, witnesses: readonly Run[], survey?: Survey): Promise<SweepResult> {
     const symbols = new Symbols(new FileSymbols());
-    for (const { logged } of new Set([plain, ...witnesses])) logged.requestSymbols(symbols);
+    survey?.requestOwnFrames(symbols);
+    for (const { logged } of witnesses) logged.requestSymbols(symbols);
     const nameless = await symbols.resolve();
     const { uncaughtRuns, unreachedRuns } = this;
     const staleSources = newerSources(symbols);
