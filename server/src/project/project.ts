@@ -72,12 +72,10 @@ export class Project implements Declarations {
   }
 
   /** The files that hold an identifier, of those that are given or else of all. */
-  filesMentioning(word: string, among: Iterable<string> = this.sources.keys()): SourceFile[] {
+  filesMentioning(word: string, among?: Iterable<string>): SourceFile[] {
+    const files = among ? [...among].flatMap((path) => this.sources.get(path) ?? []) : this.sources.values();
     const found: SourceFile[] = [];
-    for (const path of among) {
-      const file = this.sources.get(path);
-      if (file?.model.words.has(word)) found.push(file);
-    }
+    for (const file of files) if (file.model.words.has(word)) found.push(file);
     this.lookUps.footprint?.words.add(word);
     for (const { path } of found) this.lookUps.footprint?.files.add(path);
     return found;

@@ -6,20 +6,20 @@ import { isNamedAsLeaving } from '../explain';
 import type { Fix, RuleContext } from '../rule';
 import { insertion, type Edit } from './edits';
 import { StatementEditor } from './statement-editor';
-import { Tree } from './tree';
+import { treeOf } from './tree';
 import { firstThatWorks, type Target } from './trial';
 
 /** A function that may leave does so. Any other returns. */
 export function nullTestFix(context: RuleContext, target: Target, at: Span): Fix | undefined {
   const { layout, analysis } = context;
-  const tree = new Tree(analysis.model);
+  const tree = treeOf(analysis.model);
   const [creation] = tree.find((part): part is New => part.kind === 'new' && part.start === at.start);
   if (!creation || tree.ancestry(creation).some(({ kind }) => kind === 'lambda')) return undefined;
   const [statement] = tree.listedAncestry(creation);
   const holder = statement && holderOf(creation, statement);
   const pointer = holder && layout.slice(holder);
   const follow = (code: string): Edit[] | undefined =>
-    pointer === undefined ? undefined : new StatementEditor(context, tree).insertAfter(statement, code).edits();
+    pointer === undefined ? undefined : new StatementEditor(context).insertAfter(statement, code).edits();
 
   if (!isNamedAsLeaving(context)) {
     const exit = analysis.model.role === 'function' ? returnOfFailure(analysis.model.returns) : undefined;

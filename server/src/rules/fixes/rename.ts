@@ -45,7 +45,7 @@ export interface Occurrence {
 }
 
 /** Renames the function in its definition, its declarations and its callers. `doubt` is the rule's own. */
-export function renameFix(context: RuleContext, newName: string, doubt: string | false | undefined): Fix | undefined {
+export function renameFix(context: RuleContext, newName: string, doubt: string | undefined): Fix | undefined {
   const { model } = context.analysis;
   const role = context.role();
   if (model.role !== 'function' || role.isCallback || context.isNameTaken(newName)) return undefined;
@@ -54,10 +54,7 @@ export function renameFix(context: RuleContext, newName: string, doubt: string |
   if (isPlatformsOverride(context, role, marks, references) || references.wouldClash(newName)) return undefined;
   return {
     title: `Rename to \`${newName}\``,
-    doubt:
-      (doubt === false ? 'the name may be right, and the body wrong' : doubt) ??
-      doubtOfRole(model.name, role, marks) ??
-      references.doubt(newName),
+    doubt: doubt ?? doubtOfRole(model.name, role, marks) ?? references.doubt(newName),
     get edits() {
       return references.places().map(({ file, span }) => ({ ...replacement(span, newName), file }));
     },

@@ -20,9 +20,9 @@ export class StatementEditor {
   private readonly tree: Tree;
   private isPossible = true;
 
-  constructor({ layout, analysis }: RuleContext, tree = treeOf(analysis.model)) {
+  constructor({ layout, analysis }: RuleContext) {
     this.layout = layout;
-    this.tree = tree;
+    this.tree = treeOf(analysis.model);
   }
 
   /** Each method takes the lines of some code. What has been inserted at a place is not inserted there again. */

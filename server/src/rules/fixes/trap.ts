@@ -5,7 +5,7 @@ import { holds } from '../../syntax/walk';
 import type { Fix, RuleContext } from '../rule';
 import { insertion, replacement, type Edit } from './edits';
 import { StatementEditor } from './statement-editor';
-import { Tree } from './tree';
+import { treeOf, type Tree } from './tree';
 import { firstThatWorks, type Proposal, type Target } from './trial';
 
 export interface Trap {
@@ -28,7 +28,7 @@ export function trapFix(context: RuleContext, target: Target, trap: Trap): Fix |
   // Ignoring the function's own `User::Leave` would only skip it.
   const skipsLeave = !trap.passesErrorOn && leaves.some(({ isExplicit }) => isExplicit);
   if (skipsLeave || !statements.every((statement) => statement !== undefined)) return undefined;
-  const tree = new Tree(context.analysis.model);
+  const tree = treeOf(context.analysis.model);
   const title = `Wrap the ${leaves.length > 1 ? 'calls' : 'call'} in ${trap.macro}`;
   const propose = (edits: Edit[] | undefined): Proposal => ({ title, doubt: trap.doubt, edits });
   const wrapEach = (): Proposal => {
@@ -53,7 +53,7 @@ function wrapOne(context: RuleContext, tree: Tree, statement: Statement, { macro
       : edits;
   }
 
-  const editor = new StatementEditor(context, tree);
+  const editor = new StatementEditor(context);
   if (statement.kind === 'declaration') {
     const [variable, another] = statement.variables;
     const [value] = variable?.args ?? [];
