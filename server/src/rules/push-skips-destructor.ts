@@ -72,7 +72,7 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
               audit: auditPush(context, {
                 name,
                 steps: need.helper === 'CleanupClosePushL' ? CLOSES : DELETES,
-                sharesPops: true,
+                writes: 'kind',
               }),
             },
           ]),

@@ -84,6 +84,35 @@ describe('the text of a fix', () => {
         }`,
     ));
 
+  it('moves a pop that comes too soon', () =>
+    assertFix(
+      'Keep',
+      `
+    void CStore::AddL()
+        {
+        CItem* item = CItem::NewLC();
+-       CleanupStack::Pop(item);
+        iItems.AppendL(item);
++       CleanupStack::Pop(item);
+        }`,
+    ));
+
+  it('pushes inside a test for null that the analysis holds to be needless', () =>
+    assertFix(
+      'Push',
+      `
+    void CStore::AddL()
+        {
+        CItem* item = CItem::NewL();
+        if (item)
+            {
++           CleanupStack::PushL(item);
+            iItems.AppendL(item);
++           CleanupStack::Pop(item);
+            }
+        }`,
+    ));
+
   it('pops a dialog before it runs', () =>
     assertFix(
       'Push',

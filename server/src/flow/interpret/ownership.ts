@@ -88,7 +88,7 @@ export function give(
   step.state.update(resource, {
     status,
     since: step.site,
-    unconfirmed: resource.loan === 'out' && resource.status !== 'given' ? resource.unconfirmed : [],
+    unconfirmed: resource.loan === 'out' ? (step.state.resources.get(resource.id)?.unconfirmed ?? []) : [],
     refusedAt: undefined,
   });
 }

@@ -27,7 +27,7 @@ export function popFromUnder(plan: Plan, anchor: Anchor): Proposal | undefined {
   const names = listed(above.map(({ name }) => `\`${name}\``));
   return propose(plan, editor, {
     doubt: `it pops ${names} to get at \`${plan.name}\`, and guesses at how to push again`,
-    sharesPops: true,
+    writes: 'push',
   });
 }
 

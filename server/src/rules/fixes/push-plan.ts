@@ -4,7 +4,7 @@ import type { Handover, Subject } from '../../flow/observations';
 import { contains, type Statement } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
 import type { RuleContext } from '../rule';
-import { auditPush } from './audit/audit';
+import { auditPush, type AuditedPush } from './audit/audit';
 import type { PushStyle } from './cleanup-items';
 import { preludeOf } from './prelude';
 import { StatementEditor } from './statement-editor';
@@ -71,10 +71,10 @@ export function popCode({ context, style }: Plan, destroys: boolean): string {
 export function propose(
   plan: Plan,
   editor: StatementEditor,
-  changes: Partial<Proposal> & { readonly sharesPops?: boolean } = {},
+  changes: Partial<Proposal> & Pick<AuditedPush, 'writes'> = {},
 ): Proposal {
   const { context, name, style } = plan;
-  const audit = auditPush(context, { name, steps: style.steps, sharesPops: changes.sharesPops });
+  const audit = auditPush(context, { name, steps: style.steps, writes: changes.writes });
   const strictly: Audit = (outcome) => {
     const objection = audit(outcome);
     return objection && { ...objection, isCertain: true };

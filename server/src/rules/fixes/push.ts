@@ -34,6 +34,7 @@ export function* pushProposals(
   for (const plan of plans) {
     const anchors = anchorsFor(plan);
     const variants = [{ ...plan, handovers: finalHandovers(plan) }, plan];
+    for (const variant of variants) yield movePop(variant);
     for (const anchor of anchors) yield movePush(plan, anchor);
     for (const anchor of anchors) for (const variant of variants) yield pushUntilHandover(variant, anchor);
     for (const anchor of anchors) for (const variant of variants) yield pushUntilLastLeave(variant, anchor);
@@ -120,8 +121,28 @@ function movePush(plan: Plan, anchor: Anchor): Proposal | undefined {
   return propose(plan, editor, {
     title: `Push \`${name}\` on the cleanup stack sooner`,
     doubt: isReordered ? 'it changes the order of the items on the stack' : undefined,
-    sharesPops: true,
+    writes: 'push',
   });
+}
+
+/** It is pushed already, but popped too soon. */
+function movePop(plan: Plan): Proposal | undefined {
+  const { context, name, subject, handovers } = plan;
+  const pushes = [subject.birth.site, ...handovers.filter(({ how }) => how === 'pushed').map(({ site }) => site)];
+  const [[pop, count] = [], another] = pushes.flatMap((push) => [...(context.analysis.popsOf.get(push) ?? [])]);
+  if (!pop || another || count !== 'one' || pop.isInMacro || !isCallTo(pop.statement, 'Pop')) return undefined;
+  const editor = new StatementEditor(context).remove(pop.statement);
+  // The author's item may do something other than what this fix would push, so only a plain pop can stand for an ending.
+  const keeping = { ...plan, style: { ...plan.style, replaces: [] } };
+  const later = handovers.filter(({ site, how }) => site.span.start > pop.span.start && how !== 'lent');
+  if (
+    later.some(({ how }) => ['lost', 'resized'].includes(how)) ||
+    !later.every((handover) => popAt(keeping, editor, handover))
+  )
+    return undefined;
+  return later.length > 0
+    ? propose(plan, editor, { title: `Keep \`${name}\` on the cleanup stack longer`, writes: 'pops' })
+    : undefined;
 }
 
 /** Whether a range holds the push of another item but not its pops, or the other way round. */

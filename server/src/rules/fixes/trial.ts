@@ -5,7 +5,7 @@ import type { Fix, RuleContext, Trial } from '../rule';
 import { normalized, overlap, type Edit } from './edits';
 
 /** Once a fix for review has been found, this many more proposals are tried in the hope of a safe one. */
-const MAX_TRIES_FOR_SAFETY = 2;
+const MAX_TRIES_FOR_SAFETY = 4;
 
 export interface Proposal {
   readonly title: string;

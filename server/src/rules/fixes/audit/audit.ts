@@ -3,11 +3,13 @@
 // The analysis that finds a leak is quiet about what it does not know, so its silence after a fix shows little. The
 // audit asks the opposite question of the fixed function: is it shown that running the cleanup is valid at every leave
 // that the item covers, and that it does what the function itself would? What is not shown is a doubt.
-import type { Cleanup, Node, Site } from '../../../flow/graph';
+import { nodesOfKind, type Cleanup, type Node, type Site } from '../../../flow/graph';
+import { suffixOf } from '../../../flow/naming';
 import type { Pushed } from '../../../flow/observations';
 import { contains } from '../../../syntax/model';
 import type { RuleContext } from '../../rule';
 import { doubt, harm, type Audit, type Objection, type Outcome } from '../trial';
+import { pairsUp } from './balance';
 import { objectionsToState } from './fitness';
 import { objectionsToHolders } from './holders';
 import { Life, type CleanupSteps } from './life';
@@ -25,8 +27,8 @@ export interface AuditedPush {
   /** The variable that is pushed. */
   readonly name: string;
   readonly steps: CleanupSteps;
-  /** The fix pushes and pops other things too, or leaves the pops to the author. */
-  readonly sharesPops?: boolean;
+  /** What the fix writes, if not both ends of the item's life. With `kind`, it changes only what the item does. */
+  readonly writes?: 'push' | 'pops' | 'kind';
 }
 
 /** Audits the pushes of a variable that a fix adds or changes. */
@@ -96,30 +98,41 @@ function* objectionsTo(life: Life): Generator<Objection | undefined> {
 
 function* objectionsToPush(
   context: RuleContext,
-  { name, steps, sharesPops }: AuditedPush,
+  audited: AuditedPush,
   outcome: Outcome,
 ): Generator<Objection | undefined> {
+  const { name, steps, writes } = audited;
   const { analysis, isAdded } = outcome;
   const trace = Trace.of(analysis);
-  const isOurs = ({ push: { site, operation } }: TracedItem): boolean =>
-    operation.kind === 'push' && isAdded(site.span) && operation.operand.place?.name === name;
+  const isWritten = ({ site }: Node): boolean => isAdded(site.span);
+  const isOurs = ({ push, pops }: TracedItem): boolean =>
+    writes === 'pops'
+      ? [...pops].some(isWritten)
+      : isWritten(push) && push.operation.kind === 'push' && push.operation.operand.place?.name === name;
   const items = [...trace.items.values()];
   const ours = items.filter(isOurs);
-  const isAddedPop = ({ site }: Node): boolean => isAdded(site.span);
+  const pops = ours.flatMap((item) => [...item.pops]);
 
   if (ours.length === 0) yield doubt('no path that was followed reaches the push');
-  if (!sharesPops && ours.some(({ pops }) => [...pops].some((pop) => !isAddedPop(pop))))
-    yield harm('another pop would take the item');
-  if (!sharesPops && items.some((item) => !isOurs(item) && [...item.pops].some(isAddedPop)))
+  if (!writes && !pops.every(isWritten)) yield harm('another pop would take the item');
+  if (!writes && items.some((item) => !isOurs(item) && [...item.pops].some(isWritten)))
     yield harm('the pop would take another item');
-  if (ours.some(({ pops }) => [...pops].some((pop) => trace.misnamedPops.has(pop))))
+  if (pops.some((pop) => trace.misnamedPops.has(pop)))
     yield harm(`\`${name}\` has another value by the time that it is popped`);
+  if (writes !== 'pops' && context.runsUnprepared())
+    yield harm('`E32Main` reaches this function with no cleanup stack or no TRAP, where a push panics');
+
+  const pairing = {
+    pushes: new Set(ours.map(({ push }) => push)),
+    pops: new Set([...pops, ...nodesOfKind(analysis.graph, 'pop').filter(isWritten)]),
+    mayStayPushed: writes === 'push' && (suffixOf(analysis.model.name)?.pushes ?? 0) > 0,
+  };
+  if (writes !== 'kind' && !pairsUp(analysis, pairing))
+    yield doubt('the push and its pops pair up only if some conditions are as they seem');
 
   const usages = new Usages(context);
   for (const item of ours) {
     for (const object of item.objects)
       yield* objectionsTo(new Life(context, usages, analysis, item, object, `\`${name}\``, steps));
   }
-  if (context.runsUnprepared())
-    yield harm('`E32Main` reaches this function with no cleanup stack or no TRAP, where a push panics');
 }
