@@ -17,8 +17,8 @@
 
 enum { CACHE_BITS = 10 };
 
-/* Copies may take so many nanoseconds, and this share of the time since the first. */
-enum { FREE_TIME = 1000000000, SHARE_OF_TIME = 8 };
+/* Copies may take so many microseconds of processor time, and this share of the time since the first. */
+enum { FREE_TIME = 2000000, SHARE_OF_TIME = 8 };
 
 static uint64_t time_of_first_copy, time_in_copies;
 
@@ -49,7 +49,7 @@ static void ask(void *data) {
 }
 
 static bool can_afford_copy(void) {
-  uint64_t elapsed = lp_storage_time() - __atomic_load_n(&time_of_first_copy, __ATOMIC_RELAXED);
+  uint64_t elapsed = (lp_storage_time() - __atomic_load_n(&time_of_first_copy, __ATOMIC_RELAXED)) / 1000;
   return __atomic_load_n(&time_in_copies, __ATOMIC_RELAXED) < FREE_TIME + elapsed / SHARE_OF_TIME;
 }
 
@@ -59,17 +59,16 @@ static void note_skipped_message(void) {
 }
 
 static struct lp_recipe log_from_copy(struct question question) {
-  uint64_t began = lp_storage_time(), never = 0;
-  __atomic_compare_exchange_n(&time_of_first_copy, &never, began, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  uint64_t now = lp_storage_time(), never = 0;
+  __atomic_compare_exchange_n(&time_of_first_copy, &never, now, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
   struct lp_recipe recipe = {LP_OPAQUE, 0};
   struct answer *answer = mmap(NULL, sizeof *answer, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   question.answer = answer;
-  if (answer == MAP_FAILED || !lp_in_scratch_copy(ask, &question)) note_skipped_message();
+  if (answer == MAP_FAILED || !lp_in_scratch_copy(ask, &question, &time_in_copies)) note_skipped_message();
   if (answer == MAP_FAILED) return recipe;
   if (answer->has_message) lp_log_fact(LP_MESSAGE, answer->message, answer->length);
   recipe = answer->recipe;
   munmap(answer, sizeof *answer);
-  __atomic_add_fetch(&time_in_copies, lp_storage_time() - began, __ATOMIC_RELAXED);
   return recipe;
 }
 

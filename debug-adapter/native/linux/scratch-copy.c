@@ -14,12 +14,13 @@
 #include <stddef.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STACK_SIZE = 1 << 20, MOST_MICROSECONDS = 200000, UNCONFINED = 1 };
+enum { STACK_SIZE = 1 << 20, MOST_MICROSECONDS = 200000, UNCONFINED = 111 };
 
 struct job {
   void (*work)(void *context);
@@ -81,6 +82,7 @@ static bool confine(void) {
       ALLOW(SYS_munmap),
       ALLOW(SYS_rt_sigprocmask),
       ALLOW(SYS_rt_sigreturn),
+      ALLOW(SYS_sigaltstack),
       ALLOW(SYS_getpid),
       ALLOW(SYS_gettid),
       ALLOW(SYS_clock_gettime),
@@ -108,8 +110,14 @@ static int run_copy(void *data) {
   return 0;
 }
 
+static uint64_t microseconds_of(const struct rusage *usage) {
+  struct timeval total;
+  timeradd(&usage->ru_utime, &usage->ru_stime, &total);
+  return (uint64_t)total.tv_sec * 1000000 + (uint64_t)total.tv_usec;
+}
+
 /* Unlike a fork's, this child runs no at-fork handlers, raises no SIGCHLD, and is not seen by the program's `wait`. */
-bool lp_in_scratch_copy(void (*work)(void *context), void *context) {
+bool lp_in_scratch_copy(void (*work)(void *context), void *context, uint64_t *cost) {
   char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
   if (stack == MAP_FAILED) return false;
   sigset_t all, before;
@@ -117,8 +125,11 @@ bool lp_in_scratch_copy(void (*work)(void *context), void *context) {
   pthread_sigmask(SIG_BLOCK, &all, &before);
   pid_t copy = clone(run_copy, stack + STACK_SIZE, CLONE_FILES | CLONE_UNTRACED, &(struct job){work, context});
   int status = 0;
-  while (copy > 0 && syscall(SYS_wait4, copy, &status, __WCLONE, NULL) < 0 && errno == EINTR) continue;
+  struct rusage usage = {0};
+  while (copy > 0 && syscall(SYS_wait4, copy, &status, __WCLONE, &usage) < 0 && errno == EINTR) continue;
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   munmap(stack, STACK_SIZE);
+  /* Copying the address space costs the parent about what tearing it down costs the child. */
+  __atomic_add_fetch(cost, 2 * microseconds_of(&usage), __ATOMIC_RELAXED);
   return copy > 0 && status != W_EXITCODE(UNCONFINED, 0);
 }

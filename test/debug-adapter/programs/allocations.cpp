@@ -83,7 +83,8 @@ void inWorker(void (*work)()) {
 
 int *volatile handedOver;
 
-void takeOver() {
+// Inlined into the function with the handler, its variable would still point to the cell.
+__attribute__((noinline)) void takeOver() {
   int *volatile taken = handedOver;
   handedOver = nullptr;
   careful(1);

@@ -42,8 +42,10 @@ void printState(char **argv) {
   for (int descriptor = 0; descriptor < 256; descriptor++) {
     struct stat file;
     if (fstat(descriptor, &file) != 0) continue;
+    // Node reopens a terminal that it has used, which adds this flag. It means nothing on a 64-bit system.
+    const int largeFile = 0100000;
     std::printf("descriptor %d, type %o, flags %o %o, terminal %d\n", descriptor, file.st_mode & S_IFMT,
-                fcntl(descriptor, F_GETFL), fcntl(descriptor, F_GETFD), isatty(descriptor));
+                fcntl(descriptor, F_GETFL) & ~largeFile, fcntl(descriptor, F_GETFD), isatty(descriptor));
   }
   sigset_t blocked;
   sigprocmask(SIG_BLOCK, nullptr, &blocked);

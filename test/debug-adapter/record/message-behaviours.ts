@@ -18,7 +18,7 @@ const messagesByScenario = {
 
 export function itGetsMessagesUnnoticed(compiler: string[], moreFlags = (): string[] => []) {
   it('gets the message of any what(), and the program never sees it called', () => {
-    const program = compile(programSource('messages.cpp'), [...compiler, ...moreFlags()]);
+    const program = compile(programSource('messages.cpp'), [...compiler, '-std=c++17', ...moreFlags()]);
     const scenarios = Object.keys(messagesByScenario);
     const { stdout, shown } = record(['sh', '-c', 'for name; do "$0" "$name"; done', program, ...scenarios]);
     assert.equal(stdout, '0 calls, 0 signals, child -1\n'.repeat(scenarios.length));
