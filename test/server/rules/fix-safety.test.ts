@@ -219,6 +219,14 @@ describe('a push, by who else holds things,', () => {
     `${made} x->Open(); iX = x; WorkL(); x->Close();`,
     'void CUser::MainL()',
   );
+  it('sees the reference that is still held when an array refuses it', async () => {
+    const body = 'CX* x = new (ELeave) CX; x->Open(); iX = x; WorkL(); if (aList.Append(x) != KErrNone) x->Close();';
+    const project = await projectOf(`${counted(1)} void CUser::MainL(RPointerArray<CX>& aList) { ${body} }`);
+    assert.deepEqual(
+      findingsIn(project).map(({ message }) => message),
+      ['`x` leaks if `WorkL` leaves.'],
+    );
+  });
   needsReview(
     'needs review if the count starts at zero',
     /exactly one reference/,

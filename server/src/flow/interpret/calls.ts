@@ -217,7 +217,8 @@ function isPlaceholder({ state, node }: Step, { callee, result }: CallOperation,
   if (!held) return wasNeverAssigned && place.kind !== 'parameter' && state.scalars.get(place)?.signs === ZERO;
   if (held.status === 'destroyed') return true;
   const isFilledAgain = held.status === 'doubtful' && wasNeverAssigned && !result && speaksOfCreating(callee.name);
-  return place.kind === 'local' && !state.itemOf(held) && (held.status === 'given' || isFilledAgain);
+  const isGivenAway = held.status === 'given' && !held.loan;
+  return place.kind === 'local' && !state.itemOf(held) && (isGivenAway || isFilledAgain);
 }
 
 /** Applies the uses. Where one of them can fail and it matters, the failure is a path of its own, and its state is returned. */
