@@ -5,7 +5,7 @@ import { nodesOfKind, type CallOperation } from '../flow/graph';
 import { contains, ownerOf, type FunctionOutline, type Signature, type Span } from '../syntax/model';
 import { isVirtualIn, parameterKey, signaturesIn } from './callees';
 import type { Project } from './project';
-import { Receivers, type Caller } from './receivers';
+import { mayHideType, Receivers, type Caller } from './receivers';
 import type { SourceFile } from './source-file';
 import { View } from './view';
 
@@ -125,7 +125,8 @@ export class Mentions {
       const graph = tryBuildGraph(view);
       for (const { operation, site } of graph ? nodesOfKind(graph, 'call') : []) {
         if (operation.callee.name !== this.name || site.isInMacro) continue;
-        const meaning = this.meaningOfCall({ file, view, locals: graph?.locals ?? [] }, operation);
+        const caller = { file, view, locals: graph?.locals ?? [] };
+        const meaning = mayHideType(caller, operation, site.span) ? 'unknown' : this.meaningOfCall(caller, operation);
         // A macro may use its argument twice, and each build may give it another meaning.
         meanings.set(site.span.end, (meanings.get(site.span.end) ?? meaning) === meaning ? meaning : 'unknown');
       }

@@ -1,7 +1,7 @@
 // How far the type of a call's receiver can be trusted, where it was worked out without a compiler.
 import { groupsOf } from '../../../common/groups';
-import type { Place } from '../flow/graph';
-import { plainType, type Type } from '../syntax/model';
+import type { CallOperation, Place } from '../flow/graph';
+import { ownerOf, plainType, type Span, type Type } from '../syntax/model';
 import { standsForType } from '../syntax/spellings';
 import { isSource } from './files';
 import type { Project } from './project';
@@ -10,6 +10,9 @@ import type { View } from './view';
 
 /** From a container to an iterator, and on to a variable that holds an element. */
 const MAX_HOPS = 3;
+
+/** A typedef, an alias, a `using` or the head of a class, in a function's body. */
+const LOCAL_TYPE = /\b(?:typedef\b[^;]*|using\b[^;=]*|(?:class|struct|union)\s+\w+(?=\s*[:{]))/g;
 
 /** A function that makes a call. */
 export interface Caller {
@@ -77,6 +80,29 @@ export class Receivers {
     if (qualifier) parts.push(plainType(qualifier));
     return this.family.has(name) || (depth > 0 && parts.some((part) => this.holdsFamily(part, view, depth - 1)));
   }
+}
+
+/**
+ * Whether a type's name may mean something else at a call than it does in the rest of the project. Neither what a
+ * function declares for itself nor the aliases that its class inherits are followed.
+ */
+export function mayHideType({ file, view }: Caller, { callee, receiver }: CallOperation, at: Span): boolean {
+  const { caller } = view;
+  const [className = ''] = callee.lineage;
+  if (callee.isOwnMethod && receiver?.span.end === at.end && file.text.slice(at.start, at.end) === callee.name)
+    return false;
+  const bases = view.lineage(ownerOf(caller)).names.slice(1);
+  if (view.isClass(className) && view.all('alias', className).some(({ value }) => bases.includes(value.owner)))
+    return true;
+
+  const meanings = (name: string): number => view.all('class', name).length + view.all('alias', name).length;
+  if (caller.templateParameters.includes(className) && meanings(className) > 0) return true;
+  const before = file.text.slice(caller.body.start, at.start);
+  return Array.from(before.matchAll(LOCAL_TYPE)).some(([declaration]) =>
+    wordsIn(declaration).some((word) =>
+      standsForType(word, before) ? meanings(word) > 0 : !declaration.startsWith('typedef') && meanings(word) > 1,
+    ),
+  );
 }
 
 const twinnedTypes = new WeakMap<Project, { revision: number; types: ReadonlySet<string> }>();

@@ -1,7 +1,6 @@
 import { groupsOf } from '../../../common/groups';
 import { buildsOf, ifLeaves, leavePath, sightings } from './explain';
-import { StatementEditor } from './fixes/statement-editor';
-import { isCallTo } from './fixes/tree';
+import { clearMember } from './fixes/clear-member';
 import { firstThatWorks } from './fixes/trial';
 import type { Rule } from './rule';
 
@@ -11,7 +10,7 @@ export const danglingMember: Rule = {
   summary: 'A member is deleted, and not cleared before something can leave.',
   reason: `After the leave the member still points to the freed object, and the destructor deletes it again.
 
-The fix sets the member to \`NULL\` straight after the \`delete\`. It is safe.`,
+The fix sets the member to \`NULL\` straight after the \`delete\`. It is for review if the function, or a method that it calls, may read the old value before the member is set again. A \`const\` method gets the fix only if it assigns the member elsewhere, which shows the member to be \`mutable\`.`,
   example: {
     before: `void CNote::SetTextL(const TDesC& aText)
     {
@@ -34,8 +33,6 @@ The fix sets the member to \`NULL\` straight after the \`delete\`. It is safe.`,
     ).map((group) => {
       const [{ member, destroyedAt, at }] = group;
       const { name } = member;
-      const { statement } = destroyedAt;
-      const clear = (): StatementEditor => new StatementEditor(context).insertAfter(statement, `${name} = NULL;`);
       return {
         span: destroyedAt.span,
         subject: name,
@@ -43,15 +40,7 @@ The fix sets the member to \`NULL\` straight after the \`delete\`. It is safe.`,
         related: group.flatMap((sighting) => leavePath(context, sighting.at)),
         builds: buildsOf(group),
         fixes: () => [
-          firstThatWorks(context, { rule: this.name, subject: name }, [
-            {
-              title: `Set \`${name}\` to NULL`,
-              doubt: isCallTo(statement, destroyedAt.label)
-                ? undefined
-                : `the statement does more than destroy \`${name}\``,
-              edits: clear().edits(),
-            },
-          ]),
+          firstThatWorks(context, { rule: this.name, subject: name }, [clearMember(context, member, destroyedAt)]),
         ],
       };
     });

@@ -1,8 +1,9 @@
 import { groupsOf } from '../../../common/groups';
-import { nodesOfKind, type Operand, type Site } from '../flow/graph';
+import { nodesOfKind, type CallOperation, type Node, type Operand, type Site } from '../flow/graph';
 import { isCClass, isHandle, isInterface, isQtClass } from '../flow/naming';
 import { auditPush } from './fixes/audit/audit';
 import { CLOSES, DELETES } from './fixes/audit/life';
+import { functionsReached } from './fixes/callees';
 import { replacement } from './fixes/edits';
 import { hidesDestructor } from './fixes/push-styles';
 import { firstThatWorks } from './fixes/trial';
@@ -20,7 +21,7 @@ export const pushSkipsDestructor: Rule = {
   severity: 'warning',
   summary: 'A push only frees memory, but the object needs a destructor, `delete[]` or `Close`.',
   reason: `\`CleanupStack::PushL\` runs a destructor only for a pointer to a class derived from \`CBase\`. For anything else the compiler picks the \`TAny*\` overload, which calls \`User::Free\` on the address. An M-class pointer or an array may not even point to the start of a heap cell, and a local never does: panic USER 42. An R-object on the heap needs \`Close\` as well as \`delete\`. An array of plain numbers or
-pointers is let pass, since freeing it does all that \`delete[]\` would.
+pointers is let pass, since freeing it does all that \`delete[]\` would. So is an object whose destructor the function calls by name.
 
 The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClosePushL\`.`,
   example: {
@@ -52,7 +53,7 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
         heapHandleNeed(context, operand, site) ??
         (cleanup === 'by-overload' ? needOf(context, operand) : undefined);
       const isAlwaysNull = [...(context.analysis.pushed.get(site) ?? [])].every((value) => value === 'null');
-      if (!need || isAlwaysNull) return [];
+      if (!need || isAlwaysNull || isDestructedByHand(context, operand)) return [];
       const name = operand.place?.name ?? '';
       const dropsAmpersand = need.helper === 'CleanupClosePushL' ? [replacement(operand.span, name)] : [];
       const edits =
@@ -67,7 +68,7 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
           firstThatWorks(context, { rule: this.name, subject: name }, [
             {
               title: `Use \`${need.helper ?? ''}\``,
-              doubt: need.isCertain ? undefined : 'it may be ended in another way',
+              doubt: need.isCertain ? doubtOfDestructor(context, operand) : 'it may be ended in another way',
               edits,
               audit: auditPush(context, {
                 name,
@@ -82,6 +83,33 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
     return groupsOf(drafts, ({ span }) => span.start).map(([draft]) => draft);
   },
 };
+
+/** The object whose destructor a node calls by name, as in `item->~TItem()`. */
+function destructedAt({ operation }: Node): Operand | undefined {
+  return operation.kind === 'call' && operation.callee.name.startsWith('~') ? operation.receiver : undefined;
+}
+
+/** Freeing the memory is then all that is left to do. */
+function isDestructedByHand({ analysis }: RuleContext, { place }: Operand): boolean {
+  return place !== undefined && analysis.graph.nodes.some((node) => destructedAt(node)?.place === place);
+}
+
+/** Such a call through another pointer, or in a callee, may be on the same object. */
+function doubtOfDestructor(context: RuleContext, { type }: Operand): string | undefined {
+  const { nodes } = context.analysis.graph;
+  const passesPointer = ({ receiver, args }: CallOperation): boolean =>
+    [receiver, ...args].some((operand) => operand?.place !== undefined);
+  const callees = functionsReached(context, nodes, passesPointer) ?? [];
+  const mayBeIt = (node: Node): boolean => {
+    const object = destructedAt(node);
+    const name = object?.type?.name ?? '';
+    const { names } = context;
+    return object !== undefined && (!names.isClass(name) || names.lineage(type?.name ?? name).names.includes(name));
+  };
+  return nodes.some(mayBeIt) || callees.some(({ graph }) => graph.nodes.some(mayBeIt))
+    ? 'a destructor is called by name, so it may run twice'
+    : undefined;
+}
 
 function arrayNeed({ analysis }: RuleContext, site: Site): Need | undefined {
   return analysis.pushed.get(site)?.has('array')

@@ -4,6 +4,8 @@ import { contains, type Call, type New, type Statement, type Type } from '../../
 import { holds, type Part } from '../../syntax/walk';
 import type { RuleContext } from '../rule';
 import { replacement, type Edit } from './edits';
+import { mayChangeWhatIsRead } from './hoist-order';
+import { isOpaqueMacro, throughMacros } from './spelled-names';
 import { treeOf } from './tree';
 import { typeOfResult } from './type-text';
 
@@ -34,7 +36,7 @@ export function hoist(context: RuleContext, node: Node, wanted?: Type): Hoisted 
         : part.kind === 'new' && part.start === site.span.start,
     statement,
   );
-  const written = typeOfResult(context, node as NodeOf<'call' | 'allocate'>, wanted);
+  const written = expression && typeOfResult(context, node as NodeOf<'call' | 'allocate'>, expression, wanted);
   if (!expression || !written || !['expression', 'declaration', 'if', 'return'].includes(statement.kind))
     return undefined;
   const around = tree
@@ -46,7 +48,10 @@ export function hoist(context: RuleContext, node: Node, wanted?: Type): Hoisted 
   const head = statement.kind === 'if' ? statement.test : statement;
   const isOtherEffect = (part: Part): boolean =>
     hasEffect(part) && !around.includes(part) && !contains(expression, part);
-  const isAlone = !holds(head, isOtherEffect) && (statement.kind !== 'declaration' || statement.variables.length === 1);
+  const isAlone =
+    !holds(head, isOtherEffect) &&
+    (statement.kind !== 'declaration' || statement.variables.length === 1) &&
+    !mayChangeWhatIsRead(context, expression, head);
   return {
     statement,
     expression,
@@ -74,6 +79,7 @@ function hasEffect(part: Part): boolean {
 }
 
 function nameFor(context: RuleContext, node: Node, type: Type): string {
+  const { names } = context;
   const chosen = chosenNames.get(context) ?? new Map<Node, string>();
   chosenNames.set(context, chosen);
   const stem = /^(HBufC|TDes|TPtr|TBuf)/.test(type.name)
@@ -84,14 +90,19 @@ function nameFor(context: RuleContext, node: Node, type: Type): string {
           .replace(/^[CMTR](?=[A-Z])/, '')
           .replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (capitals) => capitals.toLowerCase());
   const taken = new Set([
-    ...treeOf(context.analysis.model).words(context.layout),
+    ...throughMacros(names, treeOf(context.analysis.model).words(context.layout)),
     ...KEYWORDS,
     type.name,
     ...chosen.values(),
   ]);
+  const hasOpaqueMacro = [...taken].some((word) => isOpaqueMacro(names, word));
+  const isTaken = (word: string): boolean =>
+    taken.has(word) ||
+    names.macros(word).length > 0 ||
+    names.variableNamed(word) !== undefined ||
+    (hasOpaqueMacro && context.mentions(word));
   let name = chosen.get(node) ?? stem;
-  for (let number = 2; !chosen.has(node) && (taken.has(name) || context.names.macros(name).length > 0); number++)
-    name = `${stem}${number}`;
+  for (let number = 2; !chosen.has(node) && isTaken(name); number++) name = `${stem}${number}`;
   chosen.set(node, name);
   return name;
 }
