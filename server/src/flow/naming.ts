@@ -82,6 +82,11 @@ export function isInterface(name: string): boolean {
   return /^M[A-Z]\w*[a-z]/.test(name);
 }
 
+/** A descriptor that only points to text, which something else owns. */
+export function isTextView(name: string): boolean {
+  return /^TPtrC?(8|16)?$/.test(name);
+}
+
 export function isDescriptor(name: string): boolean {
   return /^(HBufC|RBuf|TDesC?|TPtrC?|TBufC?|LString|LData)(8|16)?$|^T(FileName|FullName|Name|Path)$/.test(name);
 }

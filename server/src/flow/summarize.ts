@@ -191,6 +191,8 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
 
   const taken = where('given', 'destroyed');
   if (taken.length === 0) {
+    if (isPointer(place.type) && journal.released.has(birth) && !journal.retained.has(birth))
+      return { onReturn: 'releases', onLeave };
     // Whatever it does with the object, it has not yet done so wherever it can leave.
     if (isLent && onLeave === 'borrows' && journal.parametersOnLeave.has(birth))
       return { onReturn: 'unknown', onLeave };

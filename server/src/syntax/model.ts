@@ -51,6 +51,7 @@ export interface Lambda extends Span {
   readonly kind: 'lambda';
   /** Its brackets. */
   readonly captureSpan: Span;
+  readonly capturesByReference: boolean;
   /** Every name in it, since it may capture any. */
   readonly mentions: readonly Name[];
   readonly parameters: readonly Parameter[];

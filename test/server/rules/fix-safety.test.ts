@@ -269,3 +269,131 @@ describe('the fixes of a function with many leaks', () => {
     });
   }
 });
+
+describe('a push, by what else can reach the object,', () => {
+  const made = 'CPart* x = CPart::NewL(); WorkL();';
+  needsReview(
+    'needs review if a local record takes it into a call',
+    /can reach `x` through `job`/,
+    'struct TJob { CPart* iPart; }; void RunL(TJob aJob) { WorkL(); }',
+    `${made} TJob job; job.iPart = x; RunL(job); delete x;`,
+  );
+  needsReview(
+    'needs review if a method hands it to a function pointer',
+    /may take `x`/,
+    'class CX : public CBase { public: void GoL() { iDone(this); WorkL(); } TDone iDone; };',
+    'CX* x = new (ELeave) CX; x->GoL(); delete x;',
+  );
+  needsReview(
+    'needs review if an object is built in the cell',
+    /cannot be followed/,
+    'struct TX { ~TX(); };',
+    'TAny* x = User::AllocL(8); TX* inner = new (x) TX; WorkL(); inner->~TX(); User::Free(x);',
+  );
+  needsReview(
+    'needs review if a handle is copied',
+    /is a copy of/,
+    '',
+    'RArray<TInt> x; x.AppendL(1); WorkL(); RArray<TInt> y = x; y.AppendL(2); y.Close();',
+  );
+  needsReview(
+    'needs review if a member points at its text',
+    /would still point into/,
+    'class CX : public CBase { void MainL(); TPtrC iName; };',
+    'HBufC* x = HBufC::NewL(1); iName.Set(*x); WorkL(); iName.Set(KNullDesC); delete x;',
+    'void CX::MainL()',
+  );
+  needsReview(
+    'needs review if a handle is opened again, and its `Close` leaves a stale pointer',
+    /deleted and not cleared/,
+    'class RCell { public: RCell() : iCell(0) {} void OpenL() { iCell = User::AllocL(1); } void Close() { User::Free(iCell); } TAny* iCell; };',
+    'RCell x; x.OpenL(); WorkL(); x.Close(); x.OpenL(); WorkL(); x.Close();',
+  );
+  needsReview(
+    'needs review if a flag that the destructor reads is set for a while',
+    /changes again/,
+    'class CX : public CBase { public: ~CX() { if (iBusy) User::Invariant(); } TBool iBusy; };',
+    'CX* x = new (ELeave) CX; x->iBusy = ETrue; WorkL(); x->iBusy = EFalse; delete x;',
+  );
+  needsReview(
+    'needs review if one side of an `#if` was not read',
+    /only one side/,
+    '',
+    `${made}\n#ifdef OLD\nif (Old()) {\n#else\nif (New()) { delete x; return; } if (Other()) {\n#endif\nWorkL(); } delete x;`,
+  );
+  needsReview(
+    'needs review if a call through a pointer may have pushed something',
+    /not seen to push/,
+    '',
+    `${made} aPusher(); delete x; CleanupStack::PopAndDestroy();`,
+    'void MainL(TPusher aPusher)',
+  );
+  isSafe(
+    'stays out of a `try` whose handler ends the object',
+    /^CleanupStack::PushL\(x\); CleanupStack::PopAndDestroy\(x\);$/,
+    '',
+    'CPart* x = CPart::NewL(); try { WorkL(); } catch (...) { delete x; throw; } WorkL(); delete x;',
+  );
+  isSafe(
+    'is popped also on a path that seems impossible',
+    /^CleanupStack::PushL\(x\);( CleanupStack::PopAndDestroy\(x\);){3}$/,
+    '',
+    `${made} if (aDone) { delete x; return; } WorkL(); if (aDone) { delete x; return; } delete x;`,
+    'void MainL(TBool aDone)',
+  );
+});
+
+describe('ending an object before a return', () => {
+  needsReview(
+    'needs review if the value is read through a view of it',
+    /may point into `x`/,
+    '',
+    'HBufC* x = HBufC::NewL(1); TPtrC view(*x); if (Ready()) return view[0]; delete x; return 0;',
+    'TInt MainL()',
+  );
+  needsReview(
+    'needs review if the value is a reference to a field',
+    /may point into `x`/,
+    'class CX : public CBase { public: static CX* NewLC(); TInt iCount; };',
+    'CX* x = CX::NewLC(); TInt& count = x->iCount; if (Ready()) return count; CleanupStack::PopAndDestroy(x); return 0;',
+    'TInt MainL()',
+  );
+});
+
+describe('the leaks that are reported', () => {
+  const messagesOf = async (source) => findingsIn(await projectOf(`${PART}\n${source}`)).map(({ message }) => message);
+  const COUNTED = `class CX : public CBase { public: CX() : iCount(1) {} void Open() { iCount++; } void Close() { if (--iCount == 0) delete this; } TInt iCount; };`;
+
+  for (const [what, guard] of [
+    ['a guard', 'TGuard guard(x);'],
+    ['a lambda', 'auto guard = OnExit([&] { delete x; });'],
+  ])
+    it(`leave out an object whose variable ${what} refers to`, async () => {
+      const source = `class TGuard { public: TGuard(CPart*& aPart); ~TGuard(); };
+        void MainL() { CPart* x = NULL; ${guard} x = CPart::NewL(); WorkL(); if (Ready()) return; delete x; x = NULL; }`;
+      assert.deepEqual(await messagesOf(source), []);
+    });
+
+  it('do not take a variable for deleted once a reference has refilled it', async () => {
+    const source =
+      'void MainL() { CPart* x = CPart::NewLC(); CleanupStack::Pop(x); CPart*& same = x; delete same; same = NULL; delete x; }';
+    assert.deepEqual(await messagesOf(source), []);
+  });
+
+  it('take in a counted object that a callee goes on to release', async () => {
+    const source = `${COUNTED} void Drop(CX* aX) { aX->Close(); } void MainL() { CX* x = new (ELeave) CX; WorkL(); Drop(x); }`;
+    assert.deepEqual(await messagesOf(source), ['`x` leaks if `WorkL` leaves.']);
+  });
+
+  it('take in the reference that is kept for the caller', async () => {
+    const source = `${COUNTED} class CUser : public CBase { ~CUser() { iX->Close(); } void MainL(CX*& aX); CX* iX; };
+      void CUser::MainL(CX*& aX) { CX* x = new (ELeave) CX; x->Open(); iX = x; WorkL(); aX = x; }`;
+    assert.deepEqual(await messagesOf(source), ['`x` leaks if `WorkL` leaves.']);
+  });
+
+  it('take in an object that is on loan inside a TRAP', async () => {
+    const source = `class CUser : public CBase { void Main(); CPart* iCurrent; };
+      void CUser::Main() { TRAP_IGNORE({ CPart* x = CPart::NewL(); iCurrent = x; WorkL(); iCurrent = NULL; delete x; }); }`;
+    assert.deepEqual(await messagesOf(source), ['`x` leaks if `WorkL` leaves.']);
+  });
+});

@@ -1,11 +1,29 @@
-import { plainType, typeWith, type Call, type Expression, type Name, type Span, type Type } from '../../syntax/model';
+import {
+  ownerOf,
+  plainType,
+  typeWith,
+  type Call,
+  type Expression,
+  type Name,
+  type Span,
+  type Type,
+} from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
 import type { CallOperation, Operand } from '../graph';
 import { isDescriptor, isPlainData, isPointer } from '../naming';
 import type { Builder } from './builder';
 import { evaluateCleanupCall } from './cleanup-calls';
 import { callContainer, withoutAvoidedThrows, withReservedRoom } from './containers';
-import { classReached, dereference, escape, evaluate, unknownValue, valueIn } from './expressions';
+import {
+  bindReference,
+  classReached,
+  dereference,
+  escape,
+  evaluate,
+  isPointerVariable,
+  unknownValue,
+  valueIn,
+} from './expressions';
 import { callLambda } from './lambdas';
 import { expandMacro } from './macros';
 import { callStandardFunction } from './standard-calls';
@@ -20,7 +38,7 @@ export interface Demand {
 export function evaluateCall(builder: Builder, call: Call, demand: Demand): Operand {
   const { callee } = call;
   if (callee.kind === 'member') return callMethod(builder, call, callee, demand);
-  if (callee.kind !== 'name' || (callee.qualifier === undefined && builder.places.local(callee.name))) {
+  if (callee.kind !== 'name' || (callee.qualifier === undefined && isVariable(builder, callee))) {
     return callIndirectly(builder, call);
   }
   return (
@@ -28,6 +46,10 @@ export function evaluateCall(builder: Builder, call: Call, demand: Demand): Oper
     evaluateCleanupCall(builder, call, callee) ??
     callFunction(builder, call, callee, demand)
   );
+}
+
+function isVariable({ places, names }: Builder, { name }: Name): boolean {
+  return places.local(name) !== undefined || names.fieldType(ownerOf(names.caller), name) !== undefined;
 }
 
 function evaluateArguments(builder: Builder, call: Call): Operand[] {
@@ -158,6 +180,10 @@ export function construct(builder: Builder, type: Type, object: Operand, args: r
   if (args.length > 0 || callee.definitions.length > 0 || callee.stated) {
     builder.emit({ kind: 'call', callee, receiver: object, args, isConstructor: true }, object.span, type.name);
   }
+  // A guard keeps the reference that it is made with.
+  args.forEach((argument, index) => {
+    if (isPointerVariable(argument) && callee.parameters?.[index]?.type.isReference) bindReference(builder, argument);
+  });
 }
 
 /** Calls an overloaded operator, if the operand's class is known to have one. */

@@ -125,6 +125,15 @@ export function escape(builder: Builder, operand: Operand): void {
   if (operand.place) builder.emit({ kind: 'escape', operand }, operand.span);
 }
 
+/** Whatever refers to a pointer variable sees each object that is later put there, and may end it. */
+export function bindReference(builder: Builder, operand: Operand): void {
+  escape(builder, isPointerVariable(operand) ? { ...operand, form: 'address' } : operand);
+}
+
+export function isPointerVariable({ form, place }: Operand): boolean {
+  return form === 'value' && place?.kind === 'local' && isPointer(place.type);
+}
+
 export function dereference(builder: Builder, operand: Operand): void {
   if (
     operand.form === 'value' &&
@@ -307,7 +316,7 @@ function evaluateNew(builder: Builder, expression: New): Operand {
   // Any other placement builds the object in memory that someone else owns.
   if (leaves || isNothrow || expression.placement.length === 0) {
     builder.emit({ kind: 'allocate', result, leaves, expression }, expression, label);
-  }
+  } else for (const memory of expression.placement) escape(builder, evaluate(builder, memory));
   if (!type.isArray) construct(builder, type, valueIn(result, expression), args);
   // A Qt object belongs to the parent that it is given.
   const mayHaveParent = args.some((argument) => !argument.constant && (!argument.type || isPointer(argument.type)));

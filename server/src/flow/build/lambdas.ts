@@ -2,14 +2,14 @@
 import type { Lambda } from '../../syntax/model';
 import type { Border, Operand, Site } from '../graph';
 import type { Builder } from './builder';
-import { escape, unknownValue, valueIn } from './expressions';
+import { bindReference, escape, unknownValue, valueIn } from './expressions';
 import { buildStatement } from './statements';
 
 /** Defining one is not calling it, but its code is checked all the same. */
 export function defineLambda(builder: Builder, lambda: Lambda): Operand {
   for (const { name } of lambda.mentions) {
     const captured = builder.places.local(name);
-    if (captured) escape(builder, valueIn(captured, lambda));
+    if (captured) (lambda.capturesByReference ? bindReference : escape)(builder, valueIn(captured, lambda));
   }
   // One that lies inside another is met again at each call of that.
   if (!builder.lambdasMet.has(lambda)) {

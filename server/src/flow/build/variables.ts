@@ -6,7 +6,7 @@ import type { Builder } from './builder';
 import { construct } from './calls';
 import { cleanupItem } from './cleanup-calls';
 import { noteFilling } from './containers';
-import { assign, escape, evaluate, valueIn } from './expressions';
+import { assign, bindReference, escape, evaluate, isPointerVariable, valueIn } from './expressions';
 
 export function declare(builder: Builder, variable: Variable): void {
   const declared = builder.names.expandAlias(variable.type);
@@ -20,7 +20,9 @@ export function declare(builder: Builder, variable: Variable): void {
   const isElsewhere = variable.isStatic || mayReferToPointer(type);
   const place = builder.places.declare(variable.name, type, isElsewhere ? 'global' : 'local');
   if (!isElsewhere) builder.emit({ kind: 'declare', place }, variable.name, place.name);
-  initialize(builder, valueIn(place, variable.name), type, values);
+  const [referent] = mayReferToPointer(type) ? values.filter(isPointerVariable) : [];
+  if (referent) bindReference(builder, referent);
+  else initialize(builder, valueIn(place, variable.name), type, values);
   place.amount = amountOf(builder, variable, type);
   if (isElsewhere) return;
   place.isScopeGuard = !isScalar(type) && builder.names.isScopeGuard(type.name);

@@ -190,6 +190,8 @@ export function popItems(step: Step, count: number, destroys: boolean): void {
 }
 
 export function runCleanup(step: Step, { cleanup }: Item, resource: Resource): void {
+  if (cleanup === 'close' && step.names.isCounted(resource.birth.type?.name ?? ''))
+    step.journal.released.add(resource.birth);
   if (isHandle(resource.birth.type)) close(step, resource);
   else if (deletes(cleanup)) destroy(step, resource);
   else if (resource.birth.kind === 'parameter') lendParameter(step, resource);

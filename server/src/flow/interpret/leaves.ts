@@ -6,7 +6,7 @@ import { addTo } from './journal';
 import { careFor } from './ownership';
 import { isItem, isOwn, type Item, type Resource, type State } from './state';
 import type { Step } from './step';
-import { dropUnwound, survives } from './unwinding';
+import { dropUnwound, staysOwned } from './unwinding';
 
 type Trap = Barrier & { kind: 'trap' };
 
@@ -32,7 +32,7 @@ export function mayLeave(step: Step, { spared, apply }: LeaveEffects = { spared:
       isOwn(resource) &&
       (spared.get(resource.id) ?? 'either') === 'either' &&
       !pushed.has(resource.id) &&
-      !(catcher && survives(state, resource, catcher)) &&
+      !(catcher && staysOwned(state, resource, catcher)) &&
       !resource.refusedAt
     ) {
       if (resource.status === 'ours') journal.report(state, { kind: 'exposed', at: site, subject: resource });

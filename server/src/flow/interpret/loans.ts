@@ -57,8 +57,14 @@ export function reclaimIfOwned(step: Step, resource: Resource): void {
   if (resource.loan && resource.status === 'given') confirmLoan(step, resource);
 }
 
+/** The function hands its caller a counted object, with the reference that it has kept beside the owner's. */
+export function reclaimIfRetained(step: Step, resource: Resource): void {
+  if (step.journal.retained.has(resource.birth)) reclaimIfOwned(step, resource);
+}
+
 /** Until now, the owner of a counted object may have had its only reference. */
-export function retain({ state }: Step, resource: Resource): void {
+export function retain({ state, journal }: Step, resource: Resource): void {
+  journal.retained.add(resource.birth);
   if (resource.loan && resource.status === 'given') state.update(resource, { unconfirmed: [] });
 }
 

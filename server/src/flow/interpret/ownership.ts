@@ -5,7 +5,15 @@ import type { MemberCare } from '../names';
 import { isHandle, isPointer, needsClosing } from '../naming';
 import type { Handover } from '../observations';
 import { ANYTHING, NON_ZERO, ZERO } from '../scalars';
-import { keeperOfPlace, noteKeeper, reclaim, reclaimIfBack, reclaimIfOwned, takeBack } from './loans';
+import {
+  keeperOfPlace,
+  noteKeeper,
+  reclaim,
+  reclaimIfBack,
+  reclaimIfOwned,
+  reclaimIfRetained,
+  takeBack,
+} from './loans';
 import { isAddressOfPointer, isItem, isOwn, type Resource } from './state';
 import type { Step } from './step';
 
@@ -216,6 +224,7 @@ function store(step: Step, target: Place, value: Operand, resource: Resource): v
     const isOwner =
       ['destroys', 'closes'].includes(careFor(step, target)) &&
       (target.kind === 'member' || isForGood(step, target, resource));
+    if (target.kind === 'parameter') reclaimIfRetained(step, resource);
     if (isOwner) give(step, resource, 'given', 'given-first');
     else if (isOwn(resource) || resource.birth.kind === 'parameter') give(step, resource, 'foreign', 'given-first');
     if (resource.holder?.place.kind === 'local')

@@ -11,6 +11,12 @@ export function survives(state: State, resource: Resource, barrier: Barrier | un
   return state.itemOf(resource) !== undefined || state.holdersOf(resource).some((place) => outlives(place, barrier));
 }
 
+/** A borrower will not end it, so of an object on loan only the function's own variable counts. */
+export function staysOwned(state: State, resource: Resource, barrier: Barrier): boolean {
+  const { loan, holder } = resource;
+  return loan && holder ? outlives(holder.place, barrier) : survives(state, resource, barrier);
+}
+
 export function dropUnwound(state: State, barrier: Barrier): void {
   for (const place of state.references.keys()) if (!outlives(place, barrier)) state.references.delete(place);
   for (const resource of state.resources.values()) {

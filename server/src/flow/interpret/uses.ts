@@ -84,10 +84,11 @@ export function applyUse(step: Step, call: CallOperation, { operand, use }: Hand
     case 'retains':
       return retain(step, resource);
     case 'releases':
-      journal.handOver(resource, 'closed', step.node);
+      journal.released.add(resource.birth);
+      journal.handOver(resource, operand === call.receiver ? 'closed' : canLeave ? timing : 'given-first', step.node);
       confirmOwnership(step, resource);
       reclaim(step, resource, operand);
-      return relinquish(step, resource);
+      return relinquish(step, state.resourceOf(operand) ?? resource);
     case 'opens':
       return open(step, resource, operand, 'ours');
     case 'closes':

@@ -22,6 +22,7 @@ import { pushStylesFor } from './push-styles';
 import { StatementEditor } from './statement-editor';
 import { isCallTo, isJump, treeOf } from './tree';
 import type { Proposal } from './trial';
+import { unreachedHandovers } from './unreached';
 
 const ENDINGS: readonly Handover['how'][] = ['deleted', 'destroyed', 'closed'];
 
@@ -61,7 +62,8 @@ function plansFor(context: RuleContext, sightings: readonly Sighting<'exposed'>[
   // A cell that is resized is born again, in the same variable.
   for (const birth of births)
     for (const { how, site } of context.analysis.handovers.get(birth) ?? []) if (how === 'resized') births.add(site);
-  const handovers = [...births].flatMap((site) => context.analysis.handovers.get(site) ?? []);
+  const followed = [...births].flatMap((site) => context.analysis.handovers.get(site) ?? []);
+  const handovers = [...followed, ...unreachedHandovers(context.analysis, subject)];
   const doubt = doubtOfOwnership(context, subject, name, handovers);
   const tree = treeOf(context.analysis.model);
   return pushStylesFor(context, { name, type, birth: subject.birth, handovers }).map((style) => ({

@@ -94,21 +94,22 @@ export function tryTogether(context: RuleContext, candidates: readonly Candidate
 
   const { analysis } = after;
   const written = spansWritten(edits, context.analysis.model.start);
-  // Where the cleanup stack could not be followed, the trial shows less.
-  const isProven = analysis.exits.length > 0 && analysis.isStackCertain;
   return candidates.map(({ proposal, edits: own }) => {
     const spans = own.flatMap((edit) => written.get(edit) ?? []);
     const objection = proposal.audit?.({ analysis, isAdded: (span) => spans.some((added) => contains(added, span)) });
     if (objection?.isCertain) return undefined;
     return {
       title: proposal.title,
-      doubt:
-        objection?.reason ??
-        proposal.doubt ??
-        (isProven ? undefined : 'the cleanup stack could not be followed on every path'),
+      doubt: objection?.reason ?? proposal.doubt ?? gapIn(analysis),
       edits: inFile(context, own),
     };
   });
+}
+
+/** What keeps a trial from showing that a fix holds for the whole function. */
+function gapIn({ model, exits, isStackCertain }: Analysis): string | undefined {
+  if (model.assumedBuilds.length > 0) return 'an `#if` cuts through a statement, and only one side of it was read';
+  return exits.length > 0 && isStackCertain ? undefined : 'the cleanup stack could not be followed on every path';
 }
 
 export function inFile({ path }: RuleContext, edits: readonly Edit[]): Fix['edits'] {

@@ -130,6 +130,7 @@ function lowerLambda(node: SyntaxNode): Lambda {
   return {
     kind: 'lambda',
     captureSpan: spanOf(node.field('captures') ?? node),
+    capturesByReference: node.field('captures')?.text.includes('&') ?? false,
     mentions: node.descendants('identifier').map(lowerName),
     parameters: lowerParameters(declarator),
     isNoexcept: promisesNoThrow(declarator),

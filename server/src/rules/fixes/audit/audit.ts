@@ -9,6 +9,7 @@ import type { Pushed } from '../../../flow/observations';
 import { contains } from '../../../syntax/model';
 import type { RuleContext } from '../../rule';
 import { doubt, harm, type Audit, type Objection, type Outcome } from '../trial';
+import { objectionsToAliases, objectionToResult } from './aliases';
 import { pairsUp } from './balance';
 import { objectionsToState } from './fitness';
 import { objectionsToHolders } from './holders';
@@ -16,7 +17,7 @@ import { Life, type CleanupSteps } from './life';
 import { objectionsToContents } from './loans';
 import { objectionsToRemains } from './remains';
 import { Trace, type TracedItem } from './trace';
-import { Usages } from './usage';
+import { nodesAfter, Usages } from './usage';
 
 const STEPS_OF_ITEMS: Partial<Record<Cleanup, string[]>> = {
   close: ['Close'],
@@ -60,8 +61,9 @@ export function auditEnding(
     ]);
     const item = { push, objects: new Set([object]), covered, pops: new Set<Node>() };
     const life = new Life(context, new Usages(context), analysis, item, object, `\`${name}\``, steps);
-    const objection = gravest(objectionsTo(life));
-    return objection && doubt(`the paths that end \`${name}\` may find it in another state, or do more than this`);
+    if (gravest(objectionsTo(life)))
+      return doubt(`the paths that end \`${name}\` may find it in another state, or do more than this`);
+    return gravest(exits.map((exit) => objectionToResult(life, exit)));
   };
 }
 
@@ -72,7 +74,8 @@ export function auditEndingOfItem(
   exit: Site,
 ): Audit {
   return (outcome) => {
-    const [object] = Trace.of(context.analysis).items.get(site)?.objects ?? [];
+    const trace = Trace.of(context.analysis);
+    const [object = trace.objectBornAt(site)] = trace.items.get(site)?.objects ?? [];
     // An item that is not an object only undoes something, and its author has made it fit for any leave.
     if (!object || cleanup === 'custom') return undefined;
     const steps = { methods: STEPS_OF_ITEMS[cleanup] ?? [], deletes: !(cleanup in STEPS_OF_ITEMS) };
@@ -91,6 +94,7 @@ function gravest(objections: Iterable<Objection | undefined>): Objection | undef
 
 function* objectionsTo(life: Life): Generator<Objection | undefined> {
   yield* objectionsToHolders(life);
+  yield* objectionsToAliases(life);
   yield* objectionsToState(life);
   yield* objectionsToContents(life);
   yield* objectionsToRemains(life);
@@ -130,9 +134,32 @@ function* objectionsToPush(
   if (writes !== 'kind' && !pairsUp(analysis, pairing))
     yield doubt('the push and its pops pair up only if some conditions are as they seem');
 
+  if (
+    writes !== 'kind' &&
+    analysis.graph.hasBlindSpots &&
+    analysis.exits.some(({ excessPops }) => excessPops.length > 0)
+  )
+    yield doubt('the function pops an item that it is not seen to push');
+
   const usages = new Usages(context);
   for (const item of ours) {
-    for (const object of item.objects)
-      yield* objectionsTo(new Life(context, usages, analysis, item, object, `\`${name}\``, steps));
+    for (const object of item.objects) {
+      const life = new Life(context, usages, analysis, item, object, `\`${name}\``, steps);
+      yield* objectionsTo(life);
+      for (const exit of exitsAtWhichEnded(context, item, isWritten)) yield objectionToResult(life, exit);
+    }
   }
+}
+
+/** The returns before which the fix has put a `PopAndDestroy`, in a function that lost the object there. */
+function exitsAtWhichEnded(
+  { analysis }: RuleContext,
+  { pops }: TracedItem,
+  isWritten: (node: Node) => boolean,
+): Site[] {
+  if (!analysis.sightings.some(({ kind }) => kind === 'lost')) return [];
+  return [...pops]
+    .filter((pop) => pop.operation.kind === 'pop' && pop.operation.destroys && isWritten(pop))
+    .flatMap((pop) => [...nodesAfter([pop], undefined)])
+    .flatMap(({ operation, site }) => (operation.kind === 'return' ? site : []));
 }

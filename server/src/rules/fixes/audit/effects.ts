@@ -4,7 +4,7 @@ import { isPointer } from '../../../flow/naming';
 import { reachable } from '../../../flow/reachable';
 import { ZERO } from '../../../flow/scalars';
 import { operandsOf, placesOf } from './trace';
-import { useOf, type Usage, type Usages } from './usage';
+import { isByPointer, useOf, type Usage, type Usages } from './usage';
 
 export interface Effects {
   /** The fields that they delete or close, or whose elements they delete. */
@@ -19,7 +19,7 @@ export interface Effects {
   /** The names of the methods that they call on it, and of the functions that they hand it to. */
   readonly methods: ReadonlySet<string>;
   readonly recipients: ReadonlySet<string>;
-  /** They delete the object itself, or push it, which a leave turns into the same. */
+  /** They delete the object itself, or push it, which a leave turns into the same, or hand it to code that is unknown. */
   readonly mayEnd: boolean;
   /** They put it where it outlasts them. */
   readonly stores: boolean;
@@ -50,6 +50,8 @@ export function effectsOf(usages: readonly Usage[]): Effects {
       for (const place of placesOf(operation)) add(effects.read, usage.fieldAt(place, node));
       effects.stores ||= storesAt(usage, node);
       if (operation.kind === 'delete' || (operation.kind === 'push' && operation.cleanup !== 'custom'))
+        effects.mayEnd ||= usage.isIt(operation.operand.place, node);
+      if (operation.kind === 'escape' && isByPointer(operation.operand))
         effects.mayEnd ||= usage.isIt(operation.operand.place, node);
       if (operation.kind !== 'call') continue;
 

@@ -24,8 +24,8 @@ function unfreedElements(life: Life): Objection | undefined {
 /** `ResetAndDestroy` is right only while no element has found another owner. */
 function sharedElements(life: Life): Objection | undefined {
   const { usage, name } = life;
+  if (deletesElement(life)) return doubt(`the function deletes elements of ${name} itself, and may not own them all`);
   const losesElement =
-    deletesElement(life) ||
     life.methodCalls.some(({ operation }) => ['Remove', 'Delete', 'Reset'].includes(operation.callee.name)) ||
     usage.nodes.some(
       (node) => node.operation.kind === 'assign' && usage.isIt(node.operation.target.whole?.object.place, node),

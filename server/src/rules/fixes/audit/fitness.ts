@@ -1,5 +1,5 @@
 // Is the object in a state to be ended, at every leave that its item covers?
-import type { Node } from '../../../flow/graph';
+import type { Node, Place } from '../../../flow/graph';
 import { isInteger, isPointer } from '../../../flow/naming';
 import { numberOf, ZERO } from '../../../flow/scalars';
 import type { Field } from '../../../syntax/model';
@@ -8,13 +8,17 @@ import { doubt, type Objection } from '../trial';
 import { needsObjectIn, storesAt } from './effects';
 import { unfitLeave } from './follow';
 import type { Life } from './life';
-import type { Usage } from './usage';
+import { operandsOf } from './trace';
+import { useOf, type Usage } from './usage';
 
 /** More references than this are not told apart. */
 const MAX_REFERENCES = 4;
 
 export function* objectionsToState(life: Life): Generator<Objection | undefined> {
-  for (const field of life.fields) if (life.cleanup.read.has(field.name.name)) yield unfitField(life, field);
+  for (const field of life.fields.filter(({ name }) => life.cleanup.read.has(name.name))) {
+    yield unfitField(life, field);
+    if (!isPointer(field.type)) yield unrestoredField(life, field.name.name);
+  }
   for (const counter of life.steps.deletes ? [] : life.cleanup.counters) yield wrongCount(life, counter);
   if (life.item.mayBeNull && life.steps.methods.length > 0 && life.object.birth.kind === 'heap')
     yield doubt(`${life.name} may be null, and its cleanup calls a method of it`);
@@ -30,8 +34,8 @@ function unfitField(life: Life, { name: { name: field }, type, isInitialized }: 
   const needsObject = isPointer(type) && life.cleanupBodies.some((body) => needsObjectIn(life.usages, body, field));
   const after = (usage: Usage, node: Node, content: Content): Content => {
     const { operation } = node;
-    const isField = (place: Parameters<Usage['fieldAt']>[0]): boolean => usage.fieldAt(place, node) === field;
-    if (operation.kind === 'delete' && isField(operation.operand.place) && content !== 'null') return 'dangling';
+    const isField = (place: Place | undefined): boolean => usage.fieldAt(place, node) === field;
+    if (isField(destroyedAt(usage, node)) && content !== 'null') return 'dangling';
     if (operation.kind === 'assign' && isField(operation.target))
       return operation.value.constant?.signs === ZERO ? 'null' : 'set';
     const isFilled =
@@ -54,6 +58,29 @@ function unfitField(life: Life, { name: { name: field }, type, isInitialized }: 
     if (leave) return doubt(`ending ${life.name} uses its \`${field}\`, which ${words} if ${ifLeaves(leave.site)}`);
   }
   return undefined;
+}
+
+function destroyedAt({ analysis }: Usage, { operation }: Node): Place | undefined {
+  if (operation.kind === 'delete') return operation.operand.place;
+  if (operation.kind !== 'call') return undefined;
+  return operandsOf(operation).find((operand) => useOf(analysis, operation, operand)?.onReturn === 'destroys')?.place;
+}
+
+/** The function sets a field that the cleanup reads, and puts it back before the end. */
+function unrestoredField(life: Life, field: string): Objection | undefined {
+  const { usage } = life;
+  const writes = usage.nodes.filter(
+    (node) =>
+      (node.operation.kind === 'assign' || node.operation.kind === 'adjust') &&
+      usage.fieldAt(node.operation.target, node) === field,
+  );
+  const isRestored = writes.some((write) => {
+    const leave = life.coveredAfter(write);
+    return leave && writes.some((later) => later !== write && life.nodesAfter(leave).has(later));
+  });
+  return isRestored
+    ? doubt(`ending ${life.name} uses its \`${field}\`, which the function changes again after a leave could come`)
+    : undefined;
 }
 
 /** The cleanup gives up one reference, so that is how many the function must hold. Whatever stores the object takes one. */

@@ -42,7 +42,8 @@ function takenBeforeLeaving(
   const callee = `\`${node.site.label}\``;
   if (use?.onLeave === 'takes' || use?.onLeave === 'either')
     return harm(`${callee} takes ${life.name} before it leaves`);
-  if (use?.onLeave === 'borrows' || use?.onLeave === 'opens') return undefined;
+  // A method that hands out `this` may have it ended, whatever it does with it itself.
+  if ((use?.onLeave === 'borrows' && use.onReturn !== 'shares') || use?.onLeave === 'opens') return undefined;
   const mayTake = life.effectsOfCall(node).mayEnd || (isPointerArgument && !isStillOursAfter(life, node));
   return mayTake ? doubt(`${callee} may take ${life.name} before it leaves`) : undefined;
 }

@@ -36,6 +36,8 @@ export class Trace {
   readonly items = new Map<Site, TracedItem>();
   /** The pops that name one thing and take another, on some path. */
   readonly misnamedPops = new Set<Node>();
+  /** The nodes that some path reaches. */
+  readonly visited = new Set<Node>();
   private readonly objects = new Map<Site | Place, Traced>();
   private readonly byBirth = new Map<Site, Traced>();
   private readonly byNode = new Map<Node, Set<Traced>>();
@@ -72,6 +74,7 @@ export class Trace {
   private watch(step: Step): void {
     const { state, node } = step;
     const { operation } = node;
+    this.visited.add(node);
     for (const place of placesOf(operation)) {
       const resource = state.resourceIn(place);
       if (!resource) continue;
