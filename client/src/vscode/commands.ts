@@ -2,8 +2,6 @@ import { commands, window, workspace, type Disposable } from 'vscode';
 import { UserError } from '../../../common/errors';
 import { withoutLinks } from '../../../common/plain-text';
 
-export { withoutLinks };
-
 /** Registers a command whose user errors are shown as they are, with no talk of a failed command around them. */
 export function registerCommand(id: string, action: (...args: never[]) => Promise<unknown>): Disposable {
   return commands.registerCommand(id, async (...args: never[]) => {

@@ -4,10 +4,9 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { debug, ProgressLocation, Range, Uri, window, workspace, type DebugSession, type Disposable } from 'vscode';
 import { counted } from '../../../common/counted';
 import { describeError } from '../../../common/errors';
+import { withoutLinks, withQuotes } from '../../../common/plain-text';
 import { runLandingpad } from './command-line';
-import { withoutLinks } from './commands';
 import { debugType } from './launch';
-import { withQuotes } from './wording';
 
 /** As `landingpad check --format json` prints it. */
 interface Finding {

@@ -1,8 +1,9 @@
 /** The command that sweeps a program. */
 import path from 'node:path';
 import { Disposable, ProgressLocation, Uri, window, workspace, type Progress, type WorkspaceFolder } from 'vscode';
+import { withoutLinks } from '../../../common/plain-text';
 import { runLandingpad } from './command-line';
-import { registerCommand, requireTrust, withoutLinks } from './commands';
+import { registerCommand, requireTrust } from './commands';
 import { debugType, launchFor, prepareLaunch, type Launch } from './launch';
 import { Scratch } from './scratch';
 import { SweepResults, type SweepReport } from './sweep-results';

@@ -5,5 +5,3 @@ import type { Location } from 'vscode';
 export function shortPlace({ uri, range }: Location): string {
   return `${path.basename(uri.fsPath)}:${range.start.line + 1}`;
 }
-
-export { withQuotes } from '../../../common/plain-text';
