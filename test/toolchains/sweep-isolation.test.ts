@@ -20,7 +20,10 @@ const systems = {
 };
 
 function sweepOn(system: keyof typeof systems, cwd: string, ...args: string[]) {
-  const [tool, ...start] = systems[system];
+  return sweepUnder(systems[system], cwd, ...args);
+}
+
+function sweepUnder([tool, ...start]: string[], cwd: string, ...args: string[]) {
   const command = [process.execPath, cliPath, 'sweep', '-o', scratchFolder(), ...args];
   return spawnSync(tool, [...start, ...command], { cwd, env: recorderEnv, encoding: 'utf8' });
 }
@@ -45,6 +48,17 @@ describe("a sweep keeps away from the user's files", () => {
       const script = 'set -e; mkdir -p a/b; mv old a/b; [ "$(cat a/b/old)" = old ]; "$0" careful 1 || rm my*';
       assert.match(sweepOn(system, cwd, 'sh', '-c', script, compile(plainSource)).stdout, /^\d+ runs, 0 failures\n$/);
       assert.deepEqual(contentsOf(cwd), { ...notes, old: 'old' });
+    });
+  }
+
+  for (const system of ['the rights of whoever runs the tests', 'no namespaces'] as const) {
+    it(`with ${system}, even from those that the shell has open`, () => {
+      const cwd = scratchFolder({ notes: 'precious' });
+      const shell = [...systems[system], 'bash', '-c', 'exec "$@" 200>>notes 100<notes 27<.', 'bash'];
+      const script = 'echo >&200; echo > /dev/fd/100; echo > /dev/fd/27/notes; "$0" careful 1';
+      const { stdout } = sweepUnder(shell, cwd, 'bash', '-c', script, compile(plainSource));
+      assert.deepEqual(contentsOf(cwd), { notes: 'precious' });
+      assert.match(stdout, /^\d+ runs, 0 failures\n$/);
     });
   }
 

@@ -18,6 +18,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -53,6 +54,13 @@ static void run(char **command) {
   else printf("signalled %d\n", WTERMSIG(status));
 }
 
+/* One that the user's shell left open would lead a run past the overlays and the guard, to the real file. */
+static void close_inherited_descriptors(void) {
+  enum { CLOSE_RANGE_CALL = 436 }; /* Of Linux 5.9, which older headers lack. */
+  if (syscall(CLOSE_RANGE_CALL, STDERR_FILENO + 1, UINT_MAX, 0) == 0) return;
+  for (int descriptor = getdtablesize() - 1; descriptor > STDERR_FILENO; descriptor--) close(descriptor);
+}
+
 static void protect_files(const char *log_folder, char **layers) {
   enum isolation isolation = isolate(log_folder, layers);
   bool is_guarded = guard_files(log_folder, isolation == NOT_ISOLATED);
@@ -65,6 +73,7 @@ int main(int argc, char **argv) {
   if (separator + 1 >= argc) return EXIT_FAILURE;
   argv[separator] = NULL;
   setvbuf(stdout, NULL, _IOLBF, 0);
+  close_inherited_descriptors();
   nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
   if (strcmp(argv[2], "allow") == 0) printf("protection %d %d\n", NOT_ISOLATED, false);
   else protect_files(argv[1], argv + 3);
