@@ -50,12 +50,25 @@ static void *find_function(const char *symbol) {
   abort();
 }
 
-void *lp_find_runtime_function(void **cache, const char *symbol) {
+void *lp_find_runtime_function(struct lp_runtime_function *function) {
   int saved_errno = errno;
-  void *function = find_function(symbol);
+  void *address = find_function(function->name);
   errno = saved_errno;
-  __atomic_store_n(cache, function, __ATOMIC_RELEASE);
-  return function;
+  __atomic_store_n(&function->address, address, __ATOMIC_RELEASE);
+  return address;
+}
+
+/* A look-up clears the error that `dlerror` is about to give, so all that can be found is found before `main`. */
+__attribute__((constructor)) static void find_loaded_functions(void) {
+  extern struct lp_runtime_function __start_landingpad_functions[] __attribute__((visibility("hidden")));
+  extern struct lp_runtime_function __stop_landingpad_functions[] __attribute__((visibility("hidden")));
+  int saved_errno = errno;
+  for (struct lp_runtime_function *each = __start_landingpad_functions; each < __stop_landingpad_functions; each++) {
+    void *address = each->address ? NULL : dlsym(RTLD_NEXT, each->name);
+    if (address) __atomic_store_n(&each->address, address, __ATOMIC_RELEASE);
+  }
+  dlerror();
+  errno = saved_errno;
 }
 
 #endif

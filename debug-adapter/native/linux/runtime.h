@@ -37,16 +37,22 @@
 
 #else
 
-/* The definition that the program would use without the recorder, looked up into `cache`. Never NULL. */
-void *lp_find_runtime_function(void **cache, const char *symbol);
+/* A function that the program would use without the recorder. The linker gathers these into one table. */
+struct lp_runtime_function {
+  const char *name;
+  void *address;
+};
+
+/* Looks it up, and keeps its address. Never NULL. */
+void *lp_find_runtime_function(struct lp_runtime_function *function);
 
 #define HOOK_PREFIX ""
 #define MAKE_WEAK(symbol) (void)0
 #define RUNTIME_FUNCTION(like, prefix, symbol)                                                                         \
   __extension__({                                                                                                      \
-    static void *cache;                                                                                                \
-    void *known = __atomic_load_n(&cache, __ATOMIC_ACQUIRE);                                                           \
-    (__typeof__(&like))(known ? known : lp_find_runtime_function(&cache, symbol));                                     \
+    static struct lp_runtime_function entry __attribute__((section("landingpad_functions"))) = {.name = symbol};       \
+    void *known = __atomic_load_n(&entry.address, __ATOMIC_ACQUIRE);                                                   \
+    (__typeof__(&like))(known ? known : lp_find_runtime_function(&entry));                                             \
   })
 
 #endif

@@ -31,8 +31,9 @@ interface Destination {
 /** Refuses a file that cannot be written, or that would be lost. */
 export function checkDestination(file: string): Destination {
   return attempt('write', file, () => {
+    if (file === '') throw new Error('the name is empty');
     const stats = statSync(file, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) throw new Error('it is a folder');
+    if (file.endsWith('/') || file.endsWith(path.sep) || stats?.isDirectory()) throw new Error('it is a folder');
     if (stats) accessSync(file, constants.W_OK);
     if (stats && !stats.isFile()) return { kind: 'stream', target: file };
     if (stats?.size && !withBytes(file, isTrace)) throw new Error('it is not a trace, so it is not replaced');

@@ -158,6 +158,8 @@ describe('landingpad record', () => {
       const cwd = scratchFolder({ 'app.cpp': 'precious', 'crash.log': '#0  0x1 in parse () at parse.cpp:3' });
       assertRefused(landingpad(['record', '-o', 'app.cpp', 'touch', 'ran'], { cwd, env: recorderEnv }), /not a trace/);
       assertRefused(landingpad(['import', 'crash.log', '-o', 'app.cpp'], { cwd }), /not a trace/);
+      assertRefused(landingpad(['record', '-o', 'new/', 'touch', 'ran'], { cwd, env: recorderEnv }), /is a folder/);
+      assertRefused(landingpad(['record', '-o', '', 'touch', 'ran'], { cwd, env: recorderEnv }), /name is empty/);
       assert.equal(readFileSync(path.join(cwd, 'app.cpp'), 'utf8'), 'precious');
       assert.ok(!existsSync(path.join(cwd, 'ran')));
     });

@@ -6,6 +6,7 @@
 #include <csetjmp>
 #include <csignal>
 #include <cstring>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -210,10 +211,17 @@ int countSignals() {
   return 0;
 }
 
+void throwBeforeDlerror() {
+  dlopen("./no-such-library.so", RTLD_NOW);
+  throwAndCatch();
+  std::puts(dlerror() ? "dlerror has a message" : "dlerror has none");
+}
+
 int main(int argc, char **argv) {
   if (argc > 1 && std::strcmp(argv[1], "signals") == 0) return countSignals();
   printState(argv);
   inChild("a throw", [] { throwAndCatch(); });
+  inChild("a throw after a failed dlopen", throwBeforeDlerror);
   inChild("a throw on a small stack", throwOnSmallStack);
   inChild("an uncaught throw", [] { throw Error(); });
   inChild("a big handler", useBigHandler);
