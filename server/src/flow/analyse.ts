@@ -54,9 +54,10 @@ const KINDS_THAT_COUNT_ITEMS: readonly Sighting['kind'][] = [
 export function calleesOf(graph: Graph): FunctionId[] {
   const callees = new Set<FunctionId>();
   for (const { operation } of graph.nodes) {
-    if (operation.kind !== 'call') continue;
-    for (const id of operation.callee.definitions) callees.add(id);
-    for (const id of operation.callee.overrides) callees.add(id);
+    const call = operation.kind === 'push' ? operation.itemCall : operation;
+    if (call?.kind !== 'call') continue;
+    for (const id of call.callee.definitions) callees.add(id);
+    for (const id of call.callee.overrides) callees.add(id);
   }
   return [...callees];
 }

@@ -119,6 +119,15 @@ export interface CallOperation {
   readonly isConstructor: boolean;
 }
 
+export interface PushOperation {
+  readonly kind: 'push';
+  readonly operand: Operand;
+  readonly cleanup: Cleanup;
+  /** What a `TCleanupItem` would call, if it names a function. */
+  readonly itemCall?: CallOperation;
+  readonly call: Call;
+}
+
 export interface PopOperation {
   readonly kind: 'pop';
   readonly destroys: boolean;
@@ -139,6 +148,7 @@ export interface Start {
 
 export type Operation =
   | CallOperation
+  | PushOperation
   | PopOperation
   | { readonly kind: 'pass' | 'exit-trap' | 'trapped' }
   /** The half of `new (ELeave)` that can leave. If an argument or the constructor does, the memory is freed. */
@@ -152,7 +162,6 @@ export type Operation =
   | { readonly kind: 'delete'; readonly operand: Operand; readonly isArray: boolean }
   /** `dereference` reads through a pointer; after `escape`, anything may hold it. */
   | { readonly kind: 'dereference' | 'escape'; readonly operand: Operand }
-  | { readonly kind: 'push'; readonly operand: Operand; readonly cleanup: Cleanup; readonly call: Call }
   | { readonly kind: 'check'; readonly expected: Operand }
   | { readonly kind: 'end-scope'; readonly places: readonly Place[] }
   | { readonly kind: 'return'; readonly value?: Operand }

@@ -385,6 +385,14 @@ describe('the leaks that are reported', () => {
     assert.deepEqual(await messagesOf(source), ['`x` leaks if `WorkL` leaves.']);
   });
 
+  for (const push of ['CleanupClosePushL(*aX)', 'CleanupStack::PushL(TCleanupItem(Undo, aX))'])
+    it(`take in one that a callee ends through \`${push}\``, async () => {
+      const source = `${COUNTED} void Undo(TAny* aItem) { CX* x = static_cast<CX*>(aItem); x->Close(); }
+        void ConsumeL(CX* aX) { ${push}; WorkL(); CleanupStack::PopAndDestroy(aX); }
+        void MainL() { CX* x = new (ELeave) CX; WorkL(); ConsumeL(x); }`;
+      assert.deepEqual(await messagesOf(source), ['`x` leaks if `WorkL` leaves.']);
+    });
+
   it('take in the reference that is kept for the caller', async () => {
     const source = `${COUNTED} class CUser : public CBase { ~CUser() { iX->Close(); } void MainL(CX*& aX); CX* iX; };
       void CUser::MainL(CX*& aX) { CX* x = new (ELeave) CX; x->Open(); iX = x; WorkL(); aX = x; }`;

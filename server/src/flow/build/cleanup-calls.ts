@@ -1,9 +1,10 @@
 // The calls that work on the cleanup stack directly.
 import { plainType, type Call, type Name } from '../../syntax/model';
-import type { Cleanup, Operand } from '../graph';
+import type { CallOperation, Cleanup, Operand } from '../graph';
 import { isInteger, isPointer } from '../naming';
 import type { Builder } from './builder';
 import { evaluate, unknownValue } from './expressions';
+import { functionBehind } from './starts';
 
 const HELPERS = new Map<string, Cleanup>([
   ['CleanupDeletePushL', 'delete'],
@@ -25,7 +26,8 @@ export function evaluateCleanupCall(builder: Builder, call: Call, callee: Name):
     const isItem =
       operand.type?.name === 'TCleanupItem' ||
       (cleanup === 'by-overload' && operand.type?.pointers === 0 && !operand.type.isArray);
-    builder.emit({ kind: 'push', operand, cleanup: isItem ? 'custom' : cleanup, call }, callee, name);
+    const itemCall = isItem ? callOfItem(builder, operand) : undefined;
+    builder.emit({ kind: 'push', operand, cleanup: isItem ? 'custom' : cleanup, itemCall, call }, callee, name);
   } else if (qualifier === 'CleanupStack' && (name === 'Pop' || name === 'PopAndDestroy')) {
     const [first, second] = evaluateArguments();
     const count = first && (second || isCount(first)) ? first : undefined;
@@ -44,9 +46,14 @@ export function evaluateCleanupCall(builder: Builder, call: Call, callee: Name):
   return unknownValue(call);
 }
 
-/** A `TCleanupItem` stands for the pointer that it holds. */
+/** A `TCleanupItem` stands for the pointer that it holds, and is callable as its operation. */
 export function cleanupItem(args: readonly Operand[], call: Operand['span']): Operand {
-  return { ...(args[1] ?? unknownValue(call)), type: plainType('TCleanupItem') };
+  return { ...(args[1] ?? unknownValue(call)), type: plainType('TCleanupItem'), callable: args[0]?.callable };
+}
+
+function callOfItem(builder: Builder, item: Operand): CallOperation | undefined {
+  const callee = item.callable && functionBehind(builder, item);
+  return callee && { kind: 'call', callee, args: [item], isConstructor: false };
 }
 
 function cleanupOf({ name, qualifier }: Name, argumentCount: number): Cleanup | undefined {

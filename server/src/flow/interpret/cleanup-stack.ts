@@ -52,7 +52,14 @@ export function pushOperand(step: Step, operand: Operand, cleanup: Cleanup, isSe
     cleanup,
     name: place?.kind === 'temporary' ? undefined : place?.name,
     isSelfPushed,
+    releases: resource && isReleasedBy(step, resource, cleanup),
   });
+}
+
+function isReleasedBy({ node: { operation }, names, summaryOf }: Step, { birth }: Resource, cleanup: Cleanup): boolean {
+  if (cleanup === 'close') return names.ownsItself(birth.type?.name ?? '');
+  const use = operation.kind === 'push' && operation.itemCall ? summaryOf(operation.itemCall).args[0] : undefined;
+  return use?.onReturn === 'destroys' || use?.onReturn === 'releases';
 }
 
 /** Symbian's `new[]` puts nothing before an array of numbers or pointers, so `User::Free` is as good as `delete[]`. */
@@ -189,9 +196,8 @@ export function popItems(step: Step, count: number, destroys: boolean): void {
   }
 }
 
-export function runCleanup(step: Step, { cleanup }: Item, resource: Resource): void {
-  if (cleanup === 'close' && step.names.isCounted(resource.birth.type?.name ?? ''))
-    step.journal.released.add(resource.birth);
+export function runCleanup(step: Step, { cleanup, releases }: Item, resource: Resource): void {
+  if (releases) step.journal.released.add(resource.birth);
   if (isHandle(resource.birth.type)) close(step, resource);
   else if (deletes(cleanup)) destroy(step, resource);
   else if (resource.birth.kind === 'parameter') lendParameter(step, resource);

@@ -34,7 +34,7 @@ export class Journal {
   readonly sharedParameters = new Set<Birth>();
   /** Pointer variables whose address someone keeps, so that what they hold may be freed behind our back. */
   readonly watchedPlaces = new Set<Place>();
-  /** The counted objects to which the function adds a reference, and those of which it gives one up. */
+  /** The objects to which the function adds a reference, and those that it gives up by other means than `delete`. */
   readonly retained = new Set<Birth>();
   readonly released = new Set<Birth>();
   private readonly sightingsByKey = new Map<string, Sighting>();

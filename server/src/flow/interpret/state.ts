@@ -39,6 +39,8 @@ export type Entry =
       readonly place?: Place;
       /** The object whose method pushed it. */
       readonly pushedBy?: Place;
+      /** Its cleanup is no `delete`, but is known to end the object or to give up a reference to it. */
+      readonly releases?: boolean;
     } & Pushed)
   | { readonly kind: 'trap'; readonly site: Site }
   /** Any number of items. */
