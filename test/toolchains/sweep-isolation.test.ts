@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { plainSource } from '../debug-adapter/sweep/behaviours';
@@ -61,6 +61,49 @@ describe("a sweep keeps away from the user's files", () => {
       assert.match(stdout, /^\d+ runs, 0 failures\n$/);
     });
   }
+
+  describe('by whichever way a run comes to them:', () => {
+    const source = path.join(__dirname, 'fixtures', 'indirect-change.cpp');
+    const statesIn = (folder: string) =>
+      readdirSync(folder).map((name) => [name, lstatSync(path.join(folder, name)).ctimeMs]);
+    const ways = [
+      { args: ['reopen', 'notes'], changed: 'notes' },
+      { args: ['lchmod', 'notes'], changed: 'notes' },
+      { args: ['write', '/dev/fd/9/notes'], changed: 'notes' },
+      { args: ['write', '/proc/self/cwd/new'], changed: 'new' },
+      { args: ['write', '/proc/thread-self/cwd/notes'], changed: 'notes' },
+      { args: ['write', 'to-descriptor'], changed: 'notes' },
+      { args: ['write', 'dangling'], changed: 'absent' },
+      { args: ['lutimes', 'dangling'], changed: 'dangling' },
+    ];
+
+    for (const { args, changed } of ways) {
+      it(args.join(' '), () => {
+        const cwd = scratchFolder({ notes: 'precious' });
+        symlinkSync('/proc/self/fd/9/notes', path.join(cwd, 'to-descriptor'));
+        symlinkSync('absent', path.join(cwd, 'dangling'));
+        const before = statesIn(cwd);
+        const command = [compile(source), ...args];
+        assertRefused(sweepOn('no namespaces', cwd, ...command), new RegExp(`it changes \\S+/${changed}, and`));
+        const { stdout, stderr } = sweepOn('an ordinary user', cwd, ...command);
+        assert.match(stdout, /^\d+ runs, 0 failures\n$/, stderr);
+        assert.deepEqual(statesIn(cwd), before);
+      });
+    }
+
+    it('through a process that is not isolated', () => {
+      const cwd = scratchFolder({ notes: 'precious' });
+      const shell = [...systems["a container's root"], 'sh', '-c', '"$@" /proc/$$/cwd/notes', 'sh'];
+      assertRefused(sweepUnder(shell, cwd, compile(source), 'write'), /it changes \S+\/notes, and/);
+      assert.deepEqual(contentsOf(cwd), { notes: 'precious' });
+    });
+
+    it('but not from devices, pipes and files in memory', () => {
+      const script = 'set -e; echo > /dev/stderr; echo > /proc/self/comm; "$0" write /dev/stdout | cat; "$0" memory -';
+      const { stdout, stderr } = sweepOn('no namespaces', scratchFolder(), 'sh', '-c', script, compile(source));
+      assert.match(stdout, /^\d+ runs, 0 failures\n$/, stderr);
+    });
+  });
 
   it('and still lets a run reach a socket that lies among them', async () => {
     const cwd = scratchFolder();

@@ -1,4 +1,5 @@
 #include "guard.h"
+#include "lookup.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,6 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -30,11 +30,15 @@
 
 enum { NONE = -1, PAGE = 4096, WRITING = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC };
 
+/* Of Linux 6.6 and later, which older headers lack. */
+enum { FCHMODAT2_CALL = 452, SETXATTRAT_CALL = 463, REMOVEXATTRAT_CALL = 466, FILE_SETATTR_CALL = 469 };
+
 enum effect {
   OPENS,        /* The flags follow the path. */
   OPENS_BY_HOW, /* A pointer to the flags follows the path. */
   WRITES,
   ALTERS,
+  ALTERS_LINK, /* If the path names a symbolic link, the link itself changes. */
   CREATES,
   REPLACES,
   REMOVES,
@@ -44,23 +48,55 @@ enum effect {
 
 /* The system calls that change files, with the places of their arguments. One that takes two paths has two rows. */
 static const struct call {
-  int number, folder, path;
+  int number, folder, path, link_flags;
   enum effect effect;
 } calls[] = {
-    {SYS_openat, 0, 1, OPENS},        {SYS_openat2, 0, 1, OPENS_BY_HOW}, {SYS_truncate, NONE, 0, ALTERS},
-    {SYS_mkdirat, 0, 1, CREATES},     {SYS_mknodat, 0, 1, CREATES},      {SYS_symlinkat, 1, 2, CREATES},
-    {SYS_linkat, 2, 3, CREATES},      {SYS_unlinkat, 0, 1, REMOVES},     {SYS_renameat, 0, 1, REMOVES},
-    {SYS_renameat, 2, 3, REPLACES},   {SYS_renameat2, 0, 1, REMOVES},    {SYS_renameat2, 2, 3, REPLACES},
-    {SYS_fchmod, 0, NONE, ALTERS},    {SYS_fchmodat, 0, 1, ALTERS},      {SYS_fchown, 0, NONE, ALTERS},
-    {SYS_fchownat, 0, 1, ALTERS},     {SYS_utimensat, 0, 1, ALTERS},     {SYS_setxattr, NONE, 0, ALTERS},
-    {SYS_lsetxattr, NONE, 0, ALTERS}, {SYS_fsetxattr, 0, NONE, ALTERS},  {SYS_removexattr, NONE, 0, ALTERS},
-    {SYS_bind, NONE, 1, BINDS},       {SYS_connect, NONE, 1, CONNECTS},
+    {SYS_openat, 0, 1, NONE, OPENS},
+    {SYS_openat2, 0, 1, NONE, OPENS_BY_HOW},
+    {SYS_truncate, NONE, 0, NONE, ALTERS},
+    {SYS_mkdirat, 0, 1, NONE, CREATES},
+    {SYS_mknodat, 0, 1, NONE, CREATES},
+    {SYS_symlinkat, 1, 2, NONE, CREATES},
+    {SYS_linkat, 2, 3, NONE, CREATES},
+    {SYS_unlinkat, 0, 1, NONE, REMOVES},
+    {SYS_renameat, 0, 1, NONE, REMOVES},
+    {SYS_renameat, 2, 3, NONE, REPLACES},
+    {SYS_renameat2, 0, 1, NONE, REMOVES},
+    {SYS_renameat2, 2, 3, NONE, REPLACES},
+    {SYS_fchmod, 0, NONE, NONE, ALTERS},
+    {SYS_fchmodat, 0, 1, NONE, ALTERS},
+    {FCHMODAT2_CALL, 0, 1, 3, ALTERS},
+    {SYS_fchown, 0, NONE, NONE, ALTERS},
+    {SYS_fchownat, 0, 1, 4, ALTERS},
+    {SYS_utimensat, 0, 1, 3, ALTERS},
+    {SYS_setxattr, NONE, 0, NONE, ALTERS},
+    {SYS_lsetxattr, NONE, 0, NONE, ALTERS_LINK},
+    {SYS_fsetxattr, 0, NONE, NONE, ALTERS},
+    {SETXATTRAT_CALL, 0, 1, 2, ALTERS},
+    {SYS_removexattr, NONE, 0, NONE, ALTERS},
+    {SYS_lremovexattr, NONE, 0, NONE, ALTERS_LINK},
+    {SYS_fremovexattr, 0, NONE, NONE, ALTERS},
+    {REMOVEXATTRAT_CALL, 0, 1, 2, ALTERS},
+    {FILE_SETATTR_CALL, 0, 1, 4, ALTERS},
+    {SYS_bind, NONE, 1, NONE, BINDS},
+    {SYS_connect, NONE, 1, NONE, CONNECTS},
 #ifdef __x86_64__
-    {SYS_open, NONE, 0, OPENS},       {SYS_creat, NONE, 0, WRITES},      {SYS_mkdir, NONE, 0, CREATES},
-    {SYS_mknod, NONE, 0, CREATES},    {SYS_symlink, NONE, 1, CREATES},   {SYS_link, NONE, 1, CREATES},
-    {SYS_unlink, NONE, 0, REMOVES},   {SYS_rmdir, NONE, 0, REMOVES},     {SYS_rename, NONE, 0, REMOVES},
-    {SYS_rename, NONE, 1, REPLACES},  {SYS_chmod, NONE, 0, ALTERS},      {SYS_chown, NONE, 0, ALTERS},
-    {SYS_lchown, NONE, 0, ALTERS},    {SYS_utime, NONE, 0, ALTERS},      {SYS_utimes, NONE, 0, ALTERS},
+    {SYS_open, NONE, 0, NONE, OPENS},
+    {SYS_creat, NONE, 0, NONE, WRITES},
+    {SYS_mkdir, NONE, 0, NONE, CREATES},
+    {SYS_mknod, NONE, 0, NONE, CREATES},
+    {SYS_symlink, NONE, 1, NONE, CREATES},
+    {SYS_link, NONE, 1, NONE, CREATES},
+    {SYS_unlink, NONE, 0, NONE, REMOVES},
+    {SYS_rmdir, NONE, 0, NONE, REMOVES},
+    {SYS_rename, NONE, 0, NONE, REMOVES},
+    {SYS_rename, NONE, 1, NONE, REPLACES},
+    {SYS_chmod, NONE, 0, NONE, ALTERS},
+    {SYS_chown, NONE, 0, NONE, ALTERS},
+    {SYS_lchown, NONE, 0, NONE, ALTERS_LINK},
+    {SYS_utime, NONE, 0, NONE, ALTERS},
+    {SYS_utimes, NONE, 0, NONE, ALTERS},
+    {SYS_futimesat, 0, 1, NONE, ALTERS},
 #endif
 };
 
@@ -95,21 +131,12 @@ static bool read_name(const struct seccomp_notif *request, const struct call *ca
 }
 
 static enum effect effect_of(const struct seccomp_notif *request, const struct call *call) {
+  if (call->link_flags != NONE && request->data.args[call->link_flags] & AT_SYMLINK_NOFOLLOW) return ALTERS_LINK;
   if (call->effect != OPENS && call->effect != OPENS_BY_HOW) return call->effect;
   uint64_t flags = request->data.args[call->path + 1];
   if (call->effect == OPENS_BY_HOW && !read_memory((pid_t)request->pid, flags, &flags, sizeof flags)) return WRITES;
   if (!(flags & WRITING)) return CONNECTS;
   return flags & O_CREAT ? WRITES : ALTERS;
-}
-
-/* As realpath, for a file that need not exist. False if its folder does not. */
-static bool resolve(char *name, bool follows_link, char path[static PATH_MAX]) {
-  if (follows_link && realpath(name, path)) return true;
-  for (char *end = name + strlen(name) - 1; end > name && *end == '/'; end--) *end = 0;
-  char *slash = strrchr(name, '/'), folder[PATH_MAX];
-  *slash = 0;
-  if (!realpath(*name ? name : "/", folder)) return false;
-  return snprintf(path, PATH_MAX, "%s/%s", folder[1] ? folder : "", slash + 1) < PATH_MAX;
 }
 
 static bool is_forbidden(const char *path) { return access(path, W_OK) != 0 && errno == EACCES; }
@@ -127,44 +154,70 @@ static void report(const char *word, char *path) {
   printf("%s %s\n", word, path);
 }
 
-static bool is_no_file(const char *name) {
-  return begins_with(name, "/proc/") || (begins_with(name, "/dev/") && !begins_with(name, "/dev/shm/"));
+static bool is_log(const char *path) {
+  return begins_with(path, guard.log_folder) && path[strlen(guard.log_folder)] == '/' && !strstr(path, "/..");
 }
 
-/* Whether the call would change a file. One that is going to fail would not. */
-static bool examine(const struct seccomp_notif *request, const struct call *call) {
-  char name[PATH_MAX] = "", full[2 * PATH_MAX], path[PATH_MAX];
-  if (!read_name(request, call, name)) return true;
-  if ((!*name && call->folder == NONE) || begins_with(name, guard.log_folder) || is_no_file(name)) return false;
-  int folder = call->folder == NONE ? AT_FDCWD : (int)request->data.args[call->folder];
-  if (*name == '/') strcpy(full, name);
-  else if (folder == AT_FDCWD) sprintf(full, "/proc/%u/cwd/%s", request->pid, name);
-  else sprintf(full, "/proc/%u/fd/%d%s%s", request->pid, folder, *name ? "/" : "", name);
+/* No folder holds a pipe, a file in memory, or one that has been removed. */
+static bool is_on_disk(const struct target *target) {
+  const char *path = target->path;
+  bool is_device = begins_with(path, "/dev/") && !begins_with(path, "/dev/shm/");
+  return *path == '/' && !target->is_removed && !target->is_in_proc && !is_device;
+}
 
+/* A call that is going to fail changes nothing. */
+static bool would_change(enum effect effect, struct target *target, bool exists) {
+  bool alters = effect == ALTERS || effect == ALTERS_LINK;
+  if (effect == CONNECTS) return false;
+  if (!exists) return !alters && effect != REMOVES && !is_folder_forbidden(target->path);
+  if (effect == CREATES || effect == BINDS) return false;
+  if (alters || effect == WRITES) return target->status.st_uid == getuid() || !is_forbidden(target->path);
+  return !is_folder_forbidden(target->path);
+}
+
+/* An overlay would not help, so the call is refused even in isolation. */
+static bool stop(char *path) {
+  report("stopped", path);
+  return true;
+}
+
+/* Nothing can be looked up for a caller that has been killed, and it is not to be blamed for that. */
+static bool is_still_waiting(const struct seccomp_notif *request) {
+  return ioctl(guard.listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &request->id) == 0;
+}
+
+static bool must_refuse_call(const struct seccomp_notif *request, const struct call *call) {
+  char name[PATH_MAX] = "";
+  if (!read_name(request, call, name)) return guard.refuses;
+  if ((!*name && call->folder == NONE) || is_log(name)) return false;
+  int folder = call->folder == NONE ? AT_FDCWD : (int)request->data.args[call->folder];
   enum effect effect = effect_of(request, call);
   bool uses_content = effect == WRITES || effect == ALTERS || effect == CONNECTS;
-  if (!resolve(full, uses_content, path) || is_no_file(path)) return false;
-  struct stat file;
-  if (lstat(path, &file) != 0) {
-    if (effect == ALTERS || effect == REMOVES || effect == CONNECTS || is_folder_forbidden(path)) return false;
-  } else if (uses_content && (S_ISSOCK(file.st_mode) || S_ISFIFO(file.st_mode))) {
-    report("reaches", path);
-    return false;
-  } else if (effect == CREATES || effect == BINDS || effect == CONNECTS) {
-    return false;
-  } else if (uses_content ? file.st_uid != getuid() && is_forbidden(path) : is_folder_forbidden(path)) {
+
+  struct target target;
+  enum lookup lookup = look_up((pid_t)request->pid, folder, name, uses_content, &target);
+  if (lookup == UNKNOWN) {
+    if (effect == CONNECTS || !guard.refuses) return false;
+    if (!*name) strcpy(name, "an open file");
+    return !is_still_waiting(request) || stop(name);
+  }
+  if (lookup == INVALID || !is_on_disk(&target) || is_log(target.path)) return false;
+  if (uses_content && (S_ISSOCK(target.status.st_mode) || S_ISFIFO(target.status.st_mode))) {
+    report("reaches", target.path);
     return false;
   }
-  report("changes", path);
-  return true;
+  if (!would_change(effect, &target, lookup == FOUND)) return false;
+  if (target.is_outside) return stop(target.path);
+  report("changes", target.path);
+  return guard.refuses;
 }
 
 static bool must_refuse(const struct seccomp_notif *request) {
   if ((pid_t)request->pid == getpid()) return false;
-  bool changes = false;
+  bool refuses = false;
   for (const struct call *call = calls; call < calls + CALL_COUNT; call++)
-    if (call->number == request->data.nr) changes |= examine(request, call);
-  return changes && guard.refuses;
+    if (call->number == request->data.nr) refuses |= must_refuse_call(request, call);
+  return refuses;
 }
 
 static void *answer_requests(void *unused) {

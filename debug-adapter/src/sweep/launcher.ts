@@ -20,6 +20,8 @@ export interface Protection {
 export interface FileUse {
   /** What a run changed, or tried to. */
   changes: Set<string>;
+  /** What it was kept from changing by a way that leads past any overlay. */
+  stopped: Set<string>;
   /** The sockets and named pipes that it used. */
   reaches: Set<string>;
   /** The layers that could not be mounted for it. */
@@ -33,7 +35,7 @@ export interface LauncherSetup {
   allowWrites: boolean;
 }
 
-const noFileUse = (): FileUse => ({ changes: new Set(), reaches: new Set(), unmounted: new Set() });
+const noFileUse = (): FileUse => ({ changes: new Set(), stopped: new Set(), reaches: new Set(), unmounted: new Set() });
 
 export class Launcher {
   private readonly child: ChildProcessByStdio<Writable, Readable, null>;

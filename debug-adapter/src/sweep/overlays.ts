@@ -56,15 +56,15 @@ export class Overlays {
   }
 
   /** Mends the layers after a run. Returns the files that no overlay can take, which the run could not change. */
-  learnFrom({ changes, reaches, unmounted }: FileUse): string[] {
-    if (this.protection.isolation === 'none') return [...changes];
-    if (changes.size + reaches.size + unmounted.size === 0) return [];
+  learnFrom({ changes, stopped, reaches, unmounted }: FileUse): string[] {
+    if (this.protection.isolation === 'none') return [...changes, ...stopped];
+    if (changes.size + reaches.size + unmounted.size === 0) return [...stopped];
     for (const folder of unmounted) if (this.folders.delete(folder)) this.unmountable.add(folder);
     for (const file of reaches) if (statsOf(file)) this.originals.add(file);
     const refused = [...changes].filter((file) => !(this.canBeCopied(file) && this.cover(realFolderOf(file))));
     const layers = this.arrange();
     if (layers.join('\0') !== this.layers.join('\0')) this.layers = layers;
-    return refused;
+    return [...refused, ...stopped];
   }
 
   /** An overlay copies a file and its folders before it changes it, with owners that a user namespace must know. */
