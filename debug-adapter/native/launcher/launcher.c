@@ -5,15 +5,16 @@
  * small program's run. It first prints "protection ISOLATION GUARDED": see isolation.h and guard.h, whose lines may
  * come at any time after that.
  *
- * Each request is a line: the log's subfolder, the allocation to fail, and 1 for a probe. The answer is
- * "refused ERRNO", or "started PID" and then "exited STATUS" or "signalled NUMBER".
+ * Each request is a line: the log's subfolder, the allocation to fail, the turn in which it fails, 1 for a probe, and
+ * the patience of survivors.h. The answer is "refused ERRNO", or "started PID", then "exited STATUS" or
+ * "signalled NUMBER", and at last "over". The lines of survivors.h come in between.
  */
 #include "guard.h"
 #include "isolation.h"
+#include "survivors.h"
 
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,19 +40,20 @@ static int start(pid_t *pid, char **command) {
   return error;
 }
 
-static void run(char **command) {
+static void run(char **command, int patience) {
   renew_overlays();
   pid_t pid;
-  int error = start(&pid, command), status = 0;
+  int error = start(&pid, command);
   if (error) {
     printf("refused %d\n", error);
     return;
   }
   printf("started %d\n", (int)pid);
-  waitpid(pid, &status, 0);
-  kill(-pid, SIGKILL);
+  int status = await_leader(pid);
   if (WIFEXITED(status)) printf("exited %d\n", WEXITSTATUS(status));
   else printf("signalled %d\n", WTERMSIG(status));
+  end_survivors(pid, patience);
+  puts("over");
 }
 
 /* One that the user's shell left open would lead a run past the overlays and the guard, to the real file. */
@@ -78,14 +80,16 @@ int main(int argc, char **argv) {
   if (strcmp(argv[2], "allow") == 0) printf("protection %d %d\n", NOT_ISOLATED, false);
   else protect_files(argv[1], argv + 3);
 
-  char subfolder[32], allocation[32], folder[PATH_MAX];
-  for (int probe; scanf("%31s %31s %d", subfolder, allocation, &probe) == 3;) {
+  adopt_orphans();
+  char subfolder[32], allocation[32], turn[32], folder[PATH_MAX];
+  for (int probe, patience; scanf("%31s %31s %31s %d %d", subfolder, allocation, turn, &probe, &patience) == 5;) {
     snprintf(folder, sizeof folder, "%s/%s", argv[1], subfolder);
     setenv("LANDINGPAD_LOG_DIR", folder, 1);
     setenv("LANDINGPAD_FAIL_ALLOCATION", allocation, 1);
+    setenv("LANDINGPAD_FAIL_TURN", turn, 1);
     if (probe) setenv("LANDINGPAD_PROBE", "1", 1);
     else unsetenv("LANDINGPAD_PROBE");
-    run(argv + separator + 1);
+    run(argv + separator + 1, patience);
   }
   return EXIT_SUCCESS;
 }

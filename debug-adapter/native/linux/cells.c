@@ -2,6 +2,7 @@
 
 #include "../log/log.h"
 #include "leaks.h"
+#include "marks.h"
 #include "runtime.h"
 #include "stack.h"
 
@@ -18,7 +19,7 @@ static struct {
 
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t configured = PTHREAD_ONCE_INIT;
-static uint64_t allocation_count, failing_allocation;
+static uint64_t allocation_count, failing_allocation, failing_turn;
 static bool probe;
 static uint16_t generation;
 
@@ -38,6 +39,8 @@ void lp_adopt(struct lp_cell *cell) { cell->generation = generation; }
 static void configure(void) {
   const char *number = secure_getenv("LANDINGPAD_FAIL_ALLOCATION");
   failing_allocation = number ? strtoull(number, NULL, 10) : 0;
+  const char *turn = secure_getenv("LANDINGPAD_FAIL_TURN");
+  failing_turn = turn ? strtoull(turn, NULL, 10) : 0;
   probe = secure_getenv("LANDINGPAD_PROBE");
   pthread_atfork(lock, unlock, begin_generation);
 }
@@ -116,10 +119,17 @@ static void log_allocation(uint64_t number, const void *caller) {
   lp_log_event(LP_ALLOCATE, number);
 }
 
+/* Processes take turns from 1 as they come to the failing number. Without a failing turn, it fails in all of them. */
+static bool takes_failing_turn(void) {
+  for (uint64_t turn = 1; turn <= failing_turn; turn++)
+    if (lp_mark("turn", turn)) return turn == failing_turn;
+  return failing_turn == 0;
+}
+
 uint64_t lp_begin_allocation(const void *caller) {
   pthread_once(&configured, configure);
   uint64_t number = __atomic_add_fetch(&allocation_count, 1, __ATOMIC_ACQ_REL);
-  if (number != failing_allocation) {
+  if (number != failing_allocation || !takes_failing_turn()) {
     log_allocation(number, caller);
     return number;
   }

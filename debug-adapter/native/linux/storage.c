@@ -3,6 +3,7 @@
 
 #include "../log/decimal.h"
 #include "../log/size-limit.h"
+#include "marks.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -123,6 +124,16 @@ bool lp_storage_open(void) {
   owner = getpid();
   /* A process that never throws leaves a log too, which proves that it was watched. */
   return lp_storage_header();
+}
+
+bool lp_mark(const char *kind, uint64_t number) {
+  if (!folder[0]) return false;
+  char path[strlen(folder) + strlen(kind) + sizeof "/-18446744073709551615"];
+  *lp_append_decimal(stpcpy(stpcpy(stpcpy(stpcpy(path, folder), "/"), kind), "-"), number) = 0;
+  int saved_errno = errno;
+  bool is_first = mkdir(path, 0700) == 0;
+  errno = saved_errno;
+  return is_first;
 }
 
 struct surroundings {

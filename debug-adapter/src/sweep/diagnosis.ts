@@ -6,6 +6,7 @@ import { explainPanic } from '../replay/panic';
 import { headline, outcomeOf } from '../replay/wording';
 import { unwindsOf, type Frame, type Trace, type Unwind } from '../trace/model';
 import type { Run } from './runner';
+import type { Death } from './workers';
 
 export type FailureKind = 'leak' | 'panic' | 'fault' | 'hang' | 'uncaught';
 
@@ -69,7 +70,16 @@ function ofCrashes({ hung, launched }: Run, unwinds: readonly Unwind[]): Diagnos
   return explained ? deaths : [at(failure, 'fault', `the program was ended by ${signal}, some time after this`)];
 }
 
-export function diagnose(run: Run, trace: Trace): Diagnosis[] {
+function ofWorker({ pid, signal }: Death, unwinds: readonly Unwind[]): Diagnosis[] {
+  const own = unwinds.filter(({ thread }) => thread.process.pid === pid);
+  if (ofDeath(own).length > 0 || own.some(({ route }) => route.kind === 'panic')) return [];
+  const isFailure = ({ route }: Unwind): boolean => route.cause === 'failed-allocation';
+  const failure = own.findLast(isFailure) ?? unwinds.findLast(isFailure);
+  return [at(failure, 'fault', `a child process was ended by ${signal}, some time after this`)];
+}
+
+/** `deaths` are those of workers, which no log explains. */
+export function diagnose(run: Run, deaths: readonly Death[], trace: Trace): Diagnosis[] {
   const unwinds: Unwind[] = [];
   for (const unwind of unwindsOf(trace)) if (unwind.route.outcome !== 'caught') unwinds.push(unwind);
   const isHeapCheck = ({ route }: Unwind): boolean => route.type?.startsWith('ALLOC:') ?? false;
@@ -87,5 +97,6 @@ export function diagnose(run: Run, trace: Trace): Diagnosis[] {
     // The leaks say more than the heap check that noticed them.
     ...panics.filter((panic) => leaks.length === 0 || !isHeapCheck(panic)).map(ofPanic),
     ...ofCrashes(run, unwinds),
+    ...deaths.flatMap((death) => ofWorker(death, unwinds)),
   ];
 }

@@ -3,9 +3,10 @@ import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { UserError } from '../../../common/errors';
-import type { Launched } from '../record/logged-run';
+import { signalName, type ProcessEnd } from '../record/records';
 import { endOf, signalGroup } from '../record/start';
 import { cannotStart, type Command } from '../record/tools';
+import type { Plan, Run } from './runner';
 
 const isolations = ['none', 'user-namespace', 'privileged'] as const;
 
@@ -69,17 +70,37 @@ export class Launcher {
     return (this.protection = { isolation: isolations[isolation] ?? 'none', isGuarded: isGuarded === 1 });
   }
 
-  async run(subfolder: string, allocation: number, probe: boolean): Promise<{ launched: Launched; files: FileUse }> {
+  /** `onExit` is called as the first process ends, which others may outlive. */
+  async run(
+    subfolder: string,
+    { allocation, turn, probe, patience }: Plan,
+    onExit: () => void,
+  ): Promise<Pick<Run, 'launched' | 'orphans' | 'killed'> & { files: FileUse }> {
     const { program, args } = this.command;
     await this.ready();
     const files = (this.files = noFileUse());
-    this.child.stdin.write(`${subfolder} ${allocation} ${Number(probe)}\n`);
+    this.child.stdin.write(`${subfolder} ${allocation} ${turn} ${Number(probe)} ${Math.ceil(patience)}\n`);
     const [beginning, pid] = await this.answer();
     if (beginning === 'refused') throw cannotStart(program, pid);
     this.runningPid = pid;
     if (this.closed) this.signal('SIGKILL');
-    const [ending, status] = await this.answer().finally(() => (this.runningPid = undefined));
-    return { launched: { pid, command: [program, ...args], ...endOf(ending, status) }, files };
+    const { end, ...others } = await this.awaitEnds(onExit).finally(() => (this.runningPid = undefined));
+    return { launched: { pid, command: [program, ...args], ...end }, ...others, files };
+  }
+
+  private async awaitEnds(onExit: () => void): Promise<Pick<Run, 'orphans' | 'killed'> & { end: ProcessEnd }> {
+    const orphans: Run['orphans'] = [];
+    const killed: number[] = [];
+    for (let end: ProcessEnd = {}; ;) {
+      const [word, first, second] = await this.answer();
+      if (word === 'over') return { end, orphans, killed };
+      if (word === 'orphan') orphans.push({ pid: first, signal: signalName(second) });
+      else if (word === 'killed') killed.push(first);
+      else {
+        end = endOf(word, first);
+        onExit();
+      }
+    }
   }
 
   /** Reaches the run that is under way, and its children. */

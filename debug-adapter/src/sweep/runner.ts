@@ -8,21 +8,34 @@ import { rawLogFiles } from '../record/raw-log';
 import type { Command } from '../record/tools';
 import { Launcher, type FileUse, type LauncherSetup } from './launcher';
 import { Overlays } from './overlays';
+import type { Death } from './workers';
 
-export interface Plan {
-  /** The number of the allocation to fail, or 0 for none. */
+export interface Target {
+  /** The number of the allocation to fail, or 0 for none. Each process counts its own. */
   allocation: number;
+  /** It fails only in the first process to come to it, or only in the second, and so on. With 0 it fails in all. */
+  turn: number;
+}
+
+export interface Plan extends Target {
   /** A probe logs only what goes wrong. The other kind logs each allocation and push, with its stack. */
   probe: boolean;
   /** In milliseconds. */
   timeLimit: number;
+  /** How many milliseconds the other processes may outlive the first. */
+  patience: number;
 }
 
-export interface Run {
-  allocation: number;
+export interface Run extends Target {
+  /** Where its logs are. */
+  folder: string;
   launched: Launched;
   logged: LoggedRun;
   hung: boolean;
+  /** The processes that outlived their parents and then died of a signal. */
+  orphans: Death[];
+  /** The pids of those that outlasted the patience. */
+  killed: number[];
   /** The files that it tried to change, and could be given no copy of. */
   refusedFiles: string[];
   discard(): void;
@@ -75,10 +88,7 @@ export class Runner {
     }
   }
 
-  private async runOnce(
-    { allocation, probe, timeLimit }: Plan,
-    launcher: Launcher,
-  ): Promise<Omit<Run, 'refusedFiles'> & { files: FileUse }> {
+  private async runOnce(plan: Plan, launcher: Launcher): Promise<Omit<Run, 'refusedFiles'> & { files: FileUse }> {
     const name = String(++this.runCount);
     const folder = path.join(this.setup.logFolder, name);
     mkdirSync(folder);
@@ -87,12 +97,14 @@ export class Runner {
       hung = true;
       launcher.signal('SIGXCPU');
       timer = setTimeout(() => launcher.signal('SIGKILL'), lastWordsTime);
-    }, timeLimit);
-    const { launched, files } = await launcher.run(name, allocation, probe).finally(() => clearTimeout(timer));
+    }, plan.timeLimit);
+    const stopTimer = (): void => clearTimeout(timer);
+    const outcome = await launcher.run(name, plan, stopTimer).finally(stopTimer);
     this.idle.push(launcher);
     this.checkOpen();
     const discard = (): void => rmSync(folder, { recursive: true, force: true });
-    return { allocation, launched, logged: new LoggedRun(rawLogFiles(folder), launched), hung, files, discard };
+    const logged = new LoggedRun(rawLogFiles(folder), outcome.launched);
+    return { ...outcome, allocation: plan.allocation, turn: plan.turn, folder, logged, hung, discard };
   }
 
   /** Ends the runs that are under way, and refuses more. */

@@ -42,6 +42,16 @@ export class Survey {
     }
   }
 
+  /** How many processes make an allocation of this number. */
+  processCount(allocation: number): number {
+    return [...this.processes.values()].flat().filter((stacks) => stacks.has(allocation)).length;
+  }
+
+  /** Whether some process came to its allocation of this number by the same calls. */
+  knows(log: RawLog, allocation: number, path: readonly bigint[]): boolean {
+    return this.alike(log, allocation, path).length > 0;
+  }
+
   /**
    * A leak is known by the way to its allocation, and by where the way to the failure parts from that. `failure` is
    * that second way, if the process has logged it.
@@ -49,10 +59,7 @@ export class Survey {
   leakKey(log: RawLog, allocation: number, failing: number, failure: readonly bigint[] = []): string {
     const failureText = failure.join();
     const cameLater = allocation > failing && allocation < firstHandle;
-    const alike = (this.processes.get(log.executable) ?? []).filter(
-      (stacks) => this.pathOf(stacks.get(failing))?.text === failureText,
-    );
-    const keys = (cameLater ? [] : alike).flatMap((stacks) => {
+    const keys = (cameLater ? [] : this.alike(log, failing, failure)).flatMap((stacks) => {
       const leaked = this.pathOf(stacks.get(allocation));
       return leaked ? `${leaked.text} ${leaked.path.findIndex((address, index) => address !== failure[index])}` : [];
     });
@@ -69,6 +76,13 @@ export class Survey {
       const own = modules.filter(({ path }) => !isSystemModule(path));
       for (const address of addresses) symbols.framesAt(address, own);
     }
+  }
+
+  private alike({ executable }: RawLog, allocation: number, path: readonly bigint[]): Stacks[] {
+    const text = path.join();
+    return (this.processes.get(executable) ?? []).filter(
+      (stacks) => this.pathOf(stacks.get(allocation))?.text === text,
+    );
   }
 
   private pathOf(stack: RawStack | undefined): { path: bigint[]; text: string } | undefined {

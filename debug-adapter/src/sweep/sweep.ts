@@ -17,9 +17,10 @@ import type { Command } from '../record/tools';
 import { openTrace } from '../trace/file';
 import type { Frame } from '../trace/model';
 import { diagnose, type Diagnosis, type FailureKind } from './diagnosis';
-import { Runner, type Run } from './runner';
+import { Runner, type Run, type Target } from './runner';
 import { Survey } from './survey';
 import { examine, type Examination } from './symptoms';
+import { unloggedDeaths, type Death } from './workers';
 
 export interface SweepRequest extends Command {
   /** How many runs at once. By default, one for each core. */
@@ -49,14 +50,14 @@ export interface Failure {
 }
 
 export interface SweepResult {
-  /** One for each allocation, and one with none failed. */
+  /** One for each allocation, and one with none failed. Processes that fail the same number together share one. */
   runs: number;
   failures: Failure[];
   /** The first uncaught `std::bad_alloc`, when those are not failures. */
   uncaught?: Failure;
   /** How many runs died of one, and so unwound nothing. */
   uncaughtRuns: number;
-  /** How many never came to their allocation, and so tested nothing. */
+  /** How many never came to their allocation, or had a process cut short, and so left it untested. */
   unreachedRuns: number;
   /** Those that are newer than the program. */
   staleSources: string[];
@@ -66,6 +67,11 @@ export interface SweepResult {
 /** In milliseconds. A run that logs every allocation is slower than a probe, and a busy machine slows both. */
 const timeLimits = { first: 60_000, least: 5000, perPlainRun: 20, detailFactor: 50 };
 
+/** How long other processes may outlive the first at the first attempt, in the same units. */
+const briefPatience = { least: 100, perPlainRun: 2 };
+
+const noFailure: Target = { allocation: 0, turn: 0 };
+
 const mostFilesNamed = 5;
 
 function nameFiles(files: readonly string[]): string {
@@ -73,9 +79,23 @@ function nameFiles(files: readonly string[]): string {
   return files.slice(0, mostFilesNamed).join(', ') + rest;
 }
 
+/** Processes that fail together may keep each other from that number, or from their ends. Then they take turns. */
+function nextTurn({ allocation, turn }: Target, found: Examination, survey: Survey): Target | undefined {
+  const processCount = survey.processCount(allocation);
+  if (processCount <= 1 || turn === processCount || found.testedCount >= processCount) return undefined;
+  const lastTaken = turn === 0 && found.failedCount === 1 ? 1 : turn;
+  return { allocation, turn: lastTaken + 1 };
+}
+
 class Sweep {
   private uncaughtRuns = 0;
   private unreachedRuns = 0;
+  private unfinishedRuns = 0;
+  private runs = 1;
+  /** What ends a worker in the first run too is not the doing of a failed allocation. */
+  private usualSignals = new Set<string>();
+  /** In milliseconds. The full wait is only for a process in which an allocation has failed. */
+  private patience: { brief: number; full: number };
   private readonly refusedFiles = new Set<string>();
   private timeLimit: number;
   private outputFolder: string | undefined;
@@ -87,15 +107,15 @@ class Sweep {
     private readonly scratch: string,
   ) {
     this.timeLimit = request.timeout === undefined ? timeLimits.first : request.timeout * 1000;
+    const patience = request.timeout === undefined ? timeLimits.least : this.timeLimit;
+    this.patience = { brief: patience, full: patience };
     this.jobs = request.jobs ?? availableParallelism();
   }
 
   async carryOut(): Promise<SweepResult> {
     const start = performance.now();
-    const plain = await this.probe(0);
-    if (this.request.timeout === undefined) {
-      this.timeLimit = Math.max(timeLimits.least, (performance.now() - start) * timeLimits.perPlainRun);
-    }
+    const plain = await this.probe(noFailure, this.patience.full);
+    this.calibrate(plain, performance.now() - start);
     const { program } = this.request;
     if (plain.refusedFiles.length > 0) {
       throw new UserError(
@@ -103,32 +123,61 @@ class Sweep {
       );
     }
     const { exitCode, signal } = plain.launched;
-    if (plain.hung) return this.report(1, [plain]);
+    if (plain.hung) return this.report([plain]);
     if (signal === undefined && exitCode !== 0)
       throw new UserError(`${program} fails with no injected failure: it exits with ${exitCode}`);
 
-    const detailed = await this.runInDetail(0);
-    if (signal !== undefined) return this.report(1, [detailed]);
+    const detailed = await this.runInDetail(noFailure);
+    if (signal !== undefined) return this.report([detailed]);
+    this.usualSignals = new Set([plain, detailed].flatMap(unloggedDeaths).map((death) => death.signal));
     const survey = new Survey([...plain.logged.logs, ...detailed.logged.logs]);
     if (survey.allocationCount === 0) {
       throw new UserError(`${program} allocates nothing through the e32 heap or the C++ runtime's operator new`);
     }
     const witnesses = await this.findWitnesses(survey);
     if (this.examine(detailed, survey).symptoms.length > 0) witnesses.unshift(detailed);
-    return this.report(survey.allocationCount + 1, witnesses, survey);
+    return this.report(witnesses, survey);
   }
 
-  private probe(allocation: number): Promise<Run> {
-    return this.runner.run({ allocation, probe: true, timeLimit: this.timeLimit });
+  /** Sets the limits from the first run, and the milliseconds that it took. */
+  private calibrate({ killed, hung }: Run, duration: number): void {
+    const hasDaemon = killed.length > 0 && !hung;
+    const work = hasDaemon ? Math.max(0, duration - this.patience.full) : duration;
+    if (this.request.timeout === undefined) this.timeLimit = Math.max(timeLimits.least, work * timeLimits.perPlainRun);
+    const brief = Math.min(this.timeLimit, Math.max(briefPatience.least, work * briefPatience.perPlainRun));
+    // A daemon would make every run wait in full. What it has yet to allocate is unknown.
+    this.patience = hasDaemon
+      ? { brief: briefPatience.least, full: briefPatience.least }
+      : { brief, full: this.timeLimit };
+    if (hasDaemon) this.unfinishedRuns++;
   }
 
-  private runInDetail(allocation: number): Promise<Run> {
+  private probe(target: Target, patience: number): Promise<Run> {
+    return this.runner.run({ ...target, probe: true, timeLimit: this.timeLimit, patience });
+  }
+
+  private runInDetail({ allocation, turn }: Target): Promise<Run> {
     const timeLimit = Math.min(this.timeLimit * timeLimits.detailFactor, 2 ** 31 - 1);
-    return this.runner.run({ allocation, probe: false, timeLimit });
+    return this.runner.run({ allocation, turn, probe: false, timeLimit, patience: this.patience.full });
   }
 
   private examine(run: Run, survey: Survey): Examination {
-    return examine(run, survey, this.request.failOnUncaught ?? false);
+    return examine(run, this.deathsIn(run), survey, this.request.failOnUncaught ?? false);
+  }
+
+  private deathsIn(run: Run): Death[] {
+    return run.allocation === 0 ? [] : unloggedDeaths(run).filter(({ signal }) => !this.usualSignals.has(signal));
+  }
+
+  /** Most processes that linger have only been abandoned by a parent that failed, and are not worth a long wait. */
+  private async attempt(target: Target, survey: Survey): Promise<[Run, Examination]> {
+    const { brief, full } = this.patience;
+    const run = await this.probe(target, brief);
+    const found = this.examine(run, survey);
+    if (!found.unfinished || brief === full) return [run, found];
+    run.discard();
+    const patient = await this.probe(target, full);
+    return [patient, this.examine(patient, survey)];
   }
 
   /** For each distinct symptom, the first run that has it, in order. */
@@ -136,35 +185,36 @@ class Sweep {
     const total = survey.allocationCount;
     const firsts = new Map<string, Run>();
     let done = 0;
-    /** Returns those to try again. */
-    const tryAll = async (allocations: Iterator<number>, jobs: number): Promise<number[]> => {
-      const missed: number[] = [];
-      const work = async (): Promise<void> => {
-        for (let next = allocations.next(); !next.done; next = allocations.next()) {
-          const run = await this.probe(next.value);
-          const found = this.examine(run, survey);
-          if (found.reached || jobs === 1) {
-            this.take(run, found, firsts);
-            this.request.onProgress?.(++done, total);
-          } else {
-            missed.push(run.allocation);
-            run.discard();
-          }
+    const tryInEachProcess = async (first: Target, missed?: Target[]): Promise<void> => {
+      for (let target: Target | undefined = first; target;) {
+        const [run, found] = await this.attempt(target, survey);
+        if (missed && !found.reached && !found.unfinished) {
+          missed.push(target);
+          run.discard();
+          return;
         }
-      };
-      await Promise.all(Array.from({ length: Math.min(jobs, total) }, work));
-      return missed;
+        this.take(run, found, firsts);
+        target = nextTurn(target, found, survey);
+      }
+      this.request.onProgress?.(++done, total);
     };
-    const missed = await tryAll(Array.from({ length: total }, (_, index) => index + 1).values(), this.jobs);
+    const missed: Target[] = [];
+    const targets = Array.from({ length: total }, (_, index) => ({ allocation: index + 1, turn: 0 })).values();
+    const work = async (): Promise<void> => {
+      for (const target of targets) await tryInEachProcess(target, this.jobs > 1 ? missed : undefined);
+    };
+    await Promise.all(Array.from({ length: Math.min(this.jobs, total) }, work));
     // Another run may have been in the way, by holding a port, say.
-    await tryAll(missed.values(), 1);
-    const probes = [...new Set(firsts.values())].sort((a, b) => a.allocation - b.allocation);
+    for (const target of missed) await tryInEachProcess(target);
+    const probes = [...new Set(firsts.values())].sort((a, b) => a.allocation - b.allocation || a.turn - b.turn);
     return pLimit(missed.length > 0 ? 1 : this.jobs).map(probes, (probe) => this.addDetail(probe, survey));
   }
 
   /** Counts a run, and keeps it among `firsts` for each symptom that no earlier allocation has shown. */
-  private take(run: Run, { symptoms, reached, uncaught }: Examination, firsts: Map<string, Run>): void {
-    if (!reached) this.unreachedRuns++;
+  private take(run: Run, { symptoms, reached, unfinished, uncaught }: Examination, firsts: Map<string, Run>): void {
+    this.runs++;
+    if (unfinished) this.unfinishedRuns++;
+    else if (!reached) this.unreachedRuns++;
     if (uncaught) this.uncaughtRuns++;
     for (const file of run.refusedFiles) this.refusedFiles.add(file);
     const news = symptoms.filter(({ key }) => run.allocation < (firsts.get(key)?.allocation ?? Infinity));
@@ -174,17 +224,18 @@ class Sweep {
 
   private async addDetail(probe: Run, survey: Survey): Promise<Run> {
     if (probe.hung || !this.examine(probe, survey).symptoms.some(({ needsDetail }) => needsDetail)) return probe;
-    const detailed = await this.runInDetail(probe.allocation);
+    const detailed = await this.runInDetail(probe);
     // A failure that does not repeat is still a failure.
     return this.examine(detailed, survey).symptoms.length > 0 ? detailed : probe;
   }
 
-  private async report(runs: number, witnesses: readonly Run[], survey?: Survey): Promise<SweepResult> {
+  private async report(witnesses: readonly Run[], survey?: Survey): Promise<SweepResult> {
     const symbols = new Symbols(new FileSymbols());
     survey?.requestOwnFrames(symbols);
     for (const { logged } of witnesses) logged.requestSymbols(symbols);
     const nameless = await symbols.resolve();
-    const { uncaughtRuns, unreachedRuns } = this;
+    const { runs, uncaughtRuns } = this;
+    const unreachedRuns = this.unreachedRuns + this.unfinishedRuns;
     const staleSources = newerSources(symbols);
     const warnings = [...(witnesses.length > 0 ? nameless : []), ...this.doubts(staleSources)];
     const result: SweepResult = { runs, failures: [], uncaughtRuns, unreachedRuns, staleSources, warnings };
@@ -213,6 +264,8 @@ class Sweep {
       yield `Some runs tried to change ${nameFiles([...this.refusedFiles])}, and found a read-only disk.`;
     if (this.unreachedRuns > 0)
       yield `${counted(this.unreachedRuns, 'run')} never reached the allocation to be failed: ${program} does not do the same each time.`;
+    if (this.unfinishedRuns > 0)
+      yield `In ${counted(this.unfinishedRuns, 'run')}, a process outlived its parent and was killed untested: have ${program} end it or wait for it, or raise --timeout.`;
   }
 
   private diagnose(run: Run, symbols: Symbols): Diagnosis[] {
@@ -220,7 +273,7 @@ class Sweep {
     run.logged.writeTrace(file, symbols);
     const trace = openTrace(file);
     try {
-      return diagnose(run, trace);
+      return diagnose(run, this.deathsIn(run), trace);
     } finally {
       trace.close();
     }

@@ -7,6 +7,7 @@ import { outcomeOf } from '../record/outcome';
 import { Verdict, type RawLeak } from '../record/records';
 import type { Run } from './runner';
 import { callPath, happeningsIn, type Survey } from './survey';
+import { cutShort, type Death } from './workers';
 
 export interface Symptom {
   /** Equal for two runs that went wrong alike. */
@@ -19,8 +20,14 @@ const mangledBadAlloc = 'St9bad_alloc';
 
 export interface Examination {
   symptoms: Symptom[];
-  /** It came to the allocation that was to fail. */
+  /** It came to the allocation that was to fail, and was not cut short there. */
   reached: boolean;
+  /** A process in which the allocation failed was stopped before it could show what comes of that. */
+  unfinished: boolean;
+  /** In how many processes an allocation failed. */
+  failedCount: number;
+  /** How many of those failed one that the survey knows, and then came to an end of their own. */
+  testedCount: number;
   /** A process died of a `std::bad_alloc` for which there was no handler, and so unwound nothing. */
   uncaught: boolean;
 }
@@ -45,12 +52,17 @@ function symptomOf(route: RawRoute, everyUncaught: boolean): Symptom | undefined
   return { key: `${outcome} ${uncaughtKey(route, everyUncaught || outcome === 'terminated')}`, needsDetail: false };
 }
 
-export function examine(
-  { allocation, launched, logged, hung }: Run,
-  survey: Survey,
-  everyUncaught: boolean,
-): Examination {
-  const found: Examination = { symptoms: [], reached: false, uncaught: false };
+export function examine(run: Run, deaths: readonly Death[], survey: Survey, everyUncaught: boolean): Examination {
+  const { allocation, launched, logged, hung } = run;
+  const found: Examination = {
+    symptoms: [],
+    reached: false,
+    unfinished: false,
+    failedCount: 0,
+    testedCount: 0,
+    uncaught: false,
+  };
+  const failures = new Map<number, bigint[]>();
   for (const log of logged.logs) {
     let leaks: RawLeak[] = [];
     let failure: bigint[] | undefined;
@@ -63,12 +75,20 @@ export function examine(
       const symptom = symptomOf(route, everyUncaught);
       if (symptom) found.symptoms.push(symptom);
     }
-    found.reached ||= failure !== undefined;
+    if (failure) {
+      failures.set(log.pid, failure);
+      found.failedCount++;
+      if (log.end && survey.knows(log, allocation, failure)) found.testedCount++;
+    }
     for (const leak of leaks)
       found.symptoms.push({ key: survey.leakKey(log, leak.allocation, allocation, failure), needsDetail: true });
   }
-  const { signal } = launched;
+  found.unfinished = !hung && cutShort(run).some((pid) => failures.has(pid));
+  found.reached = failures.size > 0 && !found.unfinished;
   // A signal that the recorder cannot catch leaves no stack.
+  for (const { pid, signal } of deaths)
+    found.symptoms.push({ key: `worker ${signal} ${failures.get(pid)?.join()}`, needsDetail: false });
+  const { signal } = launched;
   if (hung || signal !== undefined) found.symptoms.push({ key: `ended ${hung} ${signal}`, needsDetail: false });
   return found;
 }
