@@ -1,5 +1,12 @@
+/** A `Map` or a `WeakMap`. */
+interface Store<K, V> {
+  get(key: K): V | undefined;
+  has(key: K): boolean;
+  set(key: K, value: V): unknown;
+}
+
 /** The value that a map holds for a key, which is worked out the first time. */
-export function remember<K, V>(known: Map<K, V>, key: K, workOut: (key: K) => V): V {
+export function remember<K, V>(known: Store<K, V>, key: K, workOut: (key: K) => V): V {
   const found = known.get(key);
   if (found !== undefined || known.has(key)) return found as V;
   const value = workOut(key);

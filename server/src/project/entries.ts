@@ -1,4 +1,5 @@
 // The code that a program runs with no cleanup stack, or outside every TRAP. It works until something in it pushes.
+import { remember } from '../../../common/remember';
 import { catcherOfLeave } from '../flow/graph';
 import type { FunctionId } from '../flow/names';
 import { analysisById, calleeAt, targetsOf } from './call-graph';
@@ -7,6 +8,8 @@ import type { Project } from './project';
 const ENTRY = 'E32Main';
 
 const known = new WeakMap<Project, { readonly revision: number; readonly functions: ReadonlySet<FunctionId> }>();
+/** By a function's list of all its callees, which outlasts the edits that do not bear on it. */
+const untrapped = new WeakMap<readonly FunctionId[], readonly FunctionId[]>();
 
 /** Whether some program's entry reaches a function so. An entry that has both is taken to use them as they are meant. */
 export function runsUnprepared(project: Project, id: FunctionId): boolean {
@@ -31,19 +34,23 @@ function reachedWithout(project: Project, need: 'CTrapCleanup' | 'TRAP'): Set<Fu
   const reached = new Set(entries.map(({ id }) => id));
   const prepared: FunctionId[] = [];
   for (const id of reached) {
-    const analysis = analysisById(project, id)?.analysis;
-    if (!analysis) continue;
+    const { summary, callees = [] } = project.program.factsOf(id) ?? {};
+    if (!summary) continue;
     // A program whose pushes already seem to lack it gets it in some way that is out of sight.
-    const { installsCleanupStack, needsCleanupStack, needsTrap } = analysis.summary;
-    if (need === 'TRAP' ? needsTrap : installsCleanupStack || needsCleanupStack) {
+    if (need === 'TRAP' ? summary.needsTrap : summary.installsCleanupStack || summary.needsCleanupStack) {
       prepared.push(id);
       continue;
     }
-    for (const node of analysis.graph.nodes) {
-      const callee = need === 'TRAP' && catcherOfLeave(node) ? undefined : calleeAt(node);
-      for (const target of callee ? targetsOf(callee) : []) reached.add(target);
-    }
+    const next = need === 'TRAP' ? remember(untrapped, callees, () => untrappedCalleesOf(project, id)) : callees;
+    for (const callee of next) reached.add(callee);
   }
   for (const id of prepared) reached.delete(id);
   return reached;
+}
+
+function untrappedCalleesOf(project: Project, id: FunctionId): FunctionId[] {
+  return (analysisById(project, id)?.analysis.graph.nodes ?? []).flatMap((node) => {
+    const callee = catcherOfLeave(node) ? undefined : calleeAt(node);
+    return callee ? targetsOf(callee) : [];
+  });
 }

@@ -108,6 +108,12 @@ export class Program {
     return this.memos.get(id)?.isLearned === true;
   }
 
+  /** Its list of callees is the same object for as long as its graph would be the same. */
+  factsOf(id: FunctionId): Facts | undefined {
+    this.settle(id);
+    return this.memos.get(id);
+  }
+
   /** Undefined if the function is too large. */
   analysisOf(definition: Definition): Analysed | undefined {
     this.declarations.lookUps.footprint?.files.add(definition.file);
