@@ -14,7 +14,7 @@ const again = landingpad(['check', '--fix', '--format', 'json'], { cwd });
 const after = JSON.parse(again.stdout);
 
 // A fix may rename the function that a finding is in.
-const keyOf = (finding) => `${finding.file} ${finding.function.replace(/LC?$/, '')} ${finding.rule}`;
+const keyOf = (finding) => `${finding.file} ${finding.function.replace(/L+C?$/, '')} ${finding.rule}`;
 const countIn = (report, finding) => report.findings.filter((other) => keyOf(other) === keyOf(finding)).length;
 const added = after.findings.filter((finding) => countIn(after, finding) > countIn(before, finding));
 
