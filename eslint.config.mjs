@@ -12,7 +12,7 @@ const borders = [
   { regex: '/debug-adapter/src/', inside: ['client'] },
   { regex: '/client/src/', inside: [] },
 ];
-const pureFolders = ['server/src/flow', 'server/src/rules', 'debug-adapter/src/replay'];
+const pureFolders = ['server/src/flow', 'server/src/fixes', 'server/src/rules', 'debug-adapter/src/replay'];
 const inputOutput = { regex: '^node:(fs|child_process|net|http|worker_threads)', message: 'This folder does no I/O.' };
 
 function restrictImports(folder) {

@@ -3,9 +3,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { installedPath } from '../common/installation';
-import { settingsSchema } from '../server/src/project/settings';
+import { settingsSchema } from '../server/src/workspace/settings';
 import { RULES } from '../server/src/rules/all';
-import { manualEntry, manualPath } from '../server/src/rules/manual';
+import { manualEntry, manualPath } from '../server/src/diagnostics/manual';
 
 export function generatedFiles(): Map<string, string> {
   const rows = RULES.map(({ name, summary, severity }) => `| [\`${name}\`](${name}.md) | ${severity} | ${summary} |`);

@@ -1,7 +1,7 @@
 // What the benchmarks of the analysis share.
 import path from 'node:path';
 import fc from 'fast-check';
-import { Workspace } from '../../server/src/project/workspace';
+import { Workspace } from '../../server/src/workspace/workspace';
 
 /** The command line's arguments, or an exit with the usage. */
 export function argumentsOf(usage: string, least: number) {

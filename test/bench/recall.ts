@@ -6,10 +6,10 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
-import { checkFile } from '../../server/src/project/check';
-import { isSource } from '../../server/src/project/files';
-import { Project } from '../../server/src/project/project';
-import { settingsSchema } from '../../server/src/project/settings';
+import { checkFile } from '../../server/src/check/check';
+import { isSource } from '../../server/src/workspace/files';
+import { Project } from '../../server/src/program/project';
+import { settingsSchema } from '../../server/src/workspace/settings';
 import { loadSourceReader } from '../../server/src/syntax/read-source';
 import { argumentsOf, percent } from './corpus';
 

@@ -1,7 +1,7 @@
 // How many bugs that are planted in real code are found. Whether a change makes a bug is judged from the text alone,
 // so that the analysis is not its own examiner.
 import path from 'node:path';
-import { applyEdits } from '../../server/src/rules/fixes/edits';
+import { applyEdits } from '../../server/src/syntax/edits';
 import { qualifiedName } from '../../server/src/syntax/model';
 import { scan } from '../../server/src/syntax/tokens';
 import { walk } from '../../server/src/syntax/walk';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { checkFile } from '../../server/src/project/check';
-import { editsByFile } from '../../server/src/project/fix-all';
-import { Project } from '../../server/src/project/project';
-import { settingsSchema } from '../../server/src/project/settings';
-import { applyEdits } from '../../server/src/rules/fixes/edits';
+import { checkFile } from '../../server/src/check/check';
+import { editsByFile } from '../../server/src/batch/fix-all';
+import { Project } from '../../server/src/program/project';
+import { settingsSchema } from '../../server/src/workspace/settings';
+import { applyEdits } from '../../server/src/syntax/edits';
 import { loadSourceReader } from '../../server/src/syntax/read-source';
 
 const root = path.resolve('/project');

@@ -1,19 +1,19 @@
 import { remember } from '../../../common/remember';
 import { MAX_NESTING, ownerOf, type FunctionModel } from '../syntax/model';
-import { buildGraph } from './build/build-graph';
-import { GraphTooLarge, MAX_NODES, MAX_TERMS } from './build/builder';
-import { MAX_EXPANSIONS, MAX_MACRO_DEPTH } from './build/macros';
-import { summaryOfCall, type SummaryLookup } from './call-summary';
+import { buildGraph } from './construct/build-graph';
+import { GraphTooLarge, MAX_NODES, MAX_TERMS } from './construct/builder';
+import { MAX_EXPANSIONS, MAX_MACRO_DEPTH } from './construct/macros';
+import { summaryOfCall, type SummaryLookup } from './summaries/call-summary';
 import { hingesOnGuess, pilesUpOnPurpose, popsInTurn } from './credibility';
-import type { CallOperation, Graph } from './graph';
+import type { CallOperation, Graph } from './graph/graph';
 import { explore, MAX_STEPS } from './interpret/explore';
 import type { Step } from './interpret/step';
-import type { FunctionId, Names } from './names';
-import { isQtClass, suffixOf } from './naming';
-import type { Exit, Observations, Sighting } from './observations';
-import { computeReach, type Reach } from './reach';
-import { summarize } from './summarize';
-import type { Summary } from './summary';
+import type { FunctionId, Names } from '../semantics/names';
+import { isQtClass, suffixOf } from '../platform/naming';
+import type { Exit, Observations, Sighting } from './interpret/observations';
+import { computeReach, type Reach } from './summaries/reach';
+import { summarize } from './summaries/summarize';
+import type { Summary } from '../domain/summary';
 
 /** All that is known of one function. */
 export interface Analysis extends Observations {

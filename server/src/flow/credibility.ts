@@ -1,9 +1,9 @@
 // The exploration follows paths that cannot really be taken. These tell the imbalances that such paths show from
 // those that are worth believing.
 import { contains, type Span } from '../syntax/model';
-import type { Decision, LoopInfo, Site } from './graph';
+import type { Decision, LoopInfo, Site } from './graph/graph';
 import type { Journal } from './interpret/journal';
-import type { Pushed, Route } from './observations';
+import type { Pushed, Route } from './interpret/observations';
 
 /** Whether one loop pushes items that another loop, or a count that we do not follow, pops later. */
 export function pilesUpOnPurpose({ pilingPushes, popsOf }: Journal): boolean {

@@ -1,12 +1,12 @@
 // The ways in which an operation can fail, and where each of them ends.
 import { describeErrorCode, errorCode } from '../../../common/error-codes';
-import { stopOf } from '../flow/exceptions';
-import { catcherOfLeave, type Node, type Site } from '../flow/graph';
-import type { FunctionId } from '../flow/names';
-import { analysisById, calleeAt, callersOf, linkTo, startsOf, targetsOf, type Link } from '../project/call-graph';
-import type { Definition } from '../project/definition';
-import type { Analysed } from '../project/program';
-import type { Project } from '../project/project';
+import { stopOf } from '../flow/graph/exceptions';
+import { catcherOfLeave, type Node, type Site } from '../flow/graph/graph';
+import type { FunctionId } from '../semantics/names';
+import { analysisById, calleeAt, callersOf, linkTo, startsOf, targetsOf, type Link } from '../program/call-graph';
+import type { Definition } from '../semantics/definition';
+import type { Analysed } from '../program/program';
+import type { Project } from '../program/project';
 
 /** No more functions than this are visited to answer one question. */
 const MAX_FUNCTIONS = 200;

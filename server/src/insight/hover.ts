@@ -2,14 +2,14 @@
 import { groupsOf } from '../../../common/groups';
 import { describeErrorCode, errorCode, errorMeaning } from '../../../common/error-codes';
 import { PANICS } from '../../../common/panics';
-import { stopOf } from '../flow/exceptions';
-import { catcherOfLeave, placesAlive, type Node } from '../flow/graph';
+import { stopOf } from '../flow/graph/exceptions';
+import { catcherOfLeave, placesAlive, type Node } from '../flow/graph/graph';
 import { takeSnapshots } from '../flow/snapshots';
-import { calleeAt, fullLeaveChain, linkTo, throwChain, type Link } from '../project/call-graph';
-import type { Project } from '../project/project';
-import type { SourceFile } from '../project/source-file';
-import { subjectName } from '../rules/explain';
-import { describeType } from '../rules/explain-throws';
+import { calleeAt, fullLeaveChain, linkTo, throwChain, type Link } from '../program/call-graph';
+import type { Project } from '../program/project';
+import type { SourceFile } from '../semantics/source-file';
+import { subjectName } from '../diagnostics/explain';
+import { describeType } from '../diagnostics/explain-throws';
 import type { Span } from '../syntax/model';
 import {
   codesFrom,

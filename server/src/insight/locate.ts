@@ -1,7 +1,7 @@
-import type { Node } from '../flow/graph';
-import type { Definition } from '../project/definition';
-import type { Project } from '../project/project';
-import type { SourceFile } from '../project/source-file';
+import type { Node } from '../flow/graph/graph';
+import type { Definition } from '../semantics/definition';
+import type { Project } from '../program/project';
+import type { SourceFile } from '../semantics/source-file';
 import type { Span } from '../syntax/model';
 import type { Subject } from './failures';
 

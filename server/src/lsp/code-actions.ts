@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver/node';
 import { UserError } from '../../../common/errors';
-import type { Finding } from '../project/finding';
-import { editsByFile, Fixer } from '../project/fix-all';
-import { Content } from '../project/rewrite';
-import { WriteError } from '../project/transaction';
-import type { Fix } from '../rules/rule';
+import type { Finding } from '../check/finding';
+import { editsByFile, Fixer } from '../batch/fix-all';
+import { Content } from '../writing/rewrite';
+import { WriteError } from '../writing/transaction';
+import type { Fix } from '../diagnostics/rule';
 import { toDiagnostic, toRange } from './convert';
 import { planDelivery, type Delivery, type TextChange } from './delivery';
 import type { Editor, Opened } from './editor';

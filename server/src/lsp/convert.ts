@@ -1,10 +1,10 @@
 // From findings and fixes to the protocol's types.
 import { DiagnosticSeverity, type Diagnostic, type Range, type TextEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
-import type { Finding, Location } from '../project/finding';
-import type { SourceText } from '../project/source-text';
-import { normalized, type Edit } from '../rules/fixes/edits';
-import { manualPath } from '../rules/manual';
+import type { Finding, Location } from '../check/finding';
+import type { SourceText } from '../syntax/source-text';
+import { normalized, type Edit } from '../syntax/edits';
+import { manualPath } from '../diagnostics/manual';
 
 const SEVERITY = {
   error: DiagnosticSeverity.Error,

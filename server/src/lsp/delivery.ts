@@ -2,11 +2,11 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { describeError, UserError } from '../../../common/errors';
-import type { Replacement } from '../project/journal';
-import { Content } from '../project/rewrite';
-import { SourceText } from '../project/source-text';
-import { requireWritable, WriteError } from '../project/transaction';
-import { normalized, type Edit } from '../rules/fixes/edits';
+import type { Replacement } from '../writing/journal';
+import { Content } from '../writing/rewrite';
+import { SourceText } from '../syntax/source-text';
+import { requireWritable, WriteError } from '../writing/transaction';
+import { normalized, type Edit } from '../syntax/edits';
 import type { EditorEncoding } from './preferences';
 
 const LINE_END = /\r\n?|\n/g;

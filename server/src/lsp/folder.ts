@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as yieldToMessages } from 'node:timers/promises';
-import { findRoot, isInside, isSource } from '../project/files';
-import type { Listing } from '../project/listing';
-import { SETTINGS_FILE } from '../project/settings';
-import type { SourceFile } from '../project/source-file';
-import { Workspace } from '../project/workspace';
+import { findRoot, isInside, isSource } from '../workspace/files';
+import type { Listing } from '../workspace/listing';
+import { SETTINGS_FILE } from '../workspace/settings';
+import type { SourceFile } from '../semantics/source-file';
+import { Workspace } from '../workspace/workspace';
 import { preferencesSchema, type EditorEncoding, type Preferences } from './preferences';
 
 export interface Progress {

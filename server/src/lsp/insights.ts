@@ -12,7 +12,7 @@ import { itemsAt, waysDown, waysUp, type Edge, type Item } from '../insight/hier
 import { hintsIn } from '../insight/hints';
 import { hoverAt } from '../insight/hover';
 import { lensesIn } from '../insight/lenses';
-import type { Project } from '../project/project';
+import type { Project } from '../program/project';
 import type { Span } from '../syntax/model';
 import { toRange } from './convert';
 import type { Editor } from './editor';

@@ -1,5 +1,5 @@
 import type { Entry, Hover } from '../insight/hover';
-import type { Project } from '../project/project';
+import type { Project } from '../program/project';
 
 /** Names come from the user's code, and must stay text. */
 function escaped(text: string): string {

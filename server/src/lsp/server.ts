@@ -16,8 +16,8 @@ import {
 } from 'vscode-languageserver/node';
 import { describeError } from '../../../common/errors';
 import { version } from '../../../package.json';
-import { JOURNAL_FILE } from '../project/journal';
-import { SETTINGS_FILE } from '../project/settings';
+import { JOURNAL_FILE } from '../writing/journal';
+import { SETTINGS_FILE } from '../workspace/settings';
 import { APPLY_FIX, FIX_ALL, fixAll, LIST_LEFT_ALONE, quickFixes, type FixAddress } from './code-actions';
 import { Editor, pathOf, type InitializationOptions } from './editor';
 import { FixCommands } from './fix-commands';

@@ -1,5 +1,5 @@
 import type { Span } from '../syntax/model';
-import type { Draft, Rule } from './rule';
+import type { Draft, Rule } from '../diagnostics/rule';
 
 export const unusedSuppression: Rule = {
   name: 'unused-suppression',

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { Locator } from '../../../server/src/project/locator';
+import { Locator } from '../../../server/src/workspace/locator';
 import { readLog } from '../../support/logs';
 import { scratchFolder } from '../../support/scratch';
 

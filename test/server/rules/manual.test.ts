@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { installedPath } from '../../../common/installation';
 import { generatedFiles } from '../../../scripts/generate-manual';
 import { RULES } from '../../../server/src/rules/all';
-import { manualEntry } from '../../../server/src/rules/manual';
+import { manualEntry } from '../../../server/src/diagnostics/manual';
 import { findingsIn, projectOf } from '../../support/analysis';
 
 describe('the manual', () => {

@@ -8,9 +8,9 @@ import { deserialize, serialize } from 'node:v8';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import envPaths from 'env-paths';
 import writeFileAtomic from 'write-file-atomic';
-import type { Baseline } from '../../../../server/src/project/baseline';
-import { OtherFiles, type Search } from '../../../../server/src/project/other-files';
-import { resume, type EarlierRun } from '../../../../server/src/project/resume';
+import type { Baseline } from '../../../../server/src/workspace/baseline';
+import { OtherFiles, type Search } from '../../../../server/src/workspace/other-files';
+import { resume, type EarlierRun } from '../../../../server/src/program/resume';
 import type { Opened } from './open';
 import type { FileVerdict, Verdict } from './verdicts';
 

@@ -1,8 +1,8 @@
 // The entry of a thread that `jobs.ts` starts.
 import { parentPort, workerData } from 'node:worker_threads';
-import { Baseline } from '../../../../server/src/project/baseline';
-import { Project } from '../../../../server/src/project/project';
-import { Workspace } from '../../../../server/src/project/workspace';
+import { Baseline } from '../../../../server/src/workspace/baseline';
+import { Project } from '../../../../server/src/program/project';
+import { Workspace } from '../../../../server/src/workspace/workspace';
 import { loadSourceReader } from '../../../../server/src/syntax/read-source';
 import { judgeIfFree, turnsOf, type Job, type JobDone } from './jobs';
 

@@ -2,11 +2,11 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { installedPath } from '../../../../common/installation';
-import type { Baseline } from '../../../../server/src/project/baseline';
-import type { Knowledge } from '../../../../server/src/project/program';
-import type { Settings } from '../../../../server/src/project/settings';
-import type { SourceFile } from '../../../../server/src/project/source-file';
-import type { Workspace } from '../../../../server/src/project/workspace';
+import type { Baseline } from '../../../../server/src/workspace/baseline';
+import type { Knowledge } from '../../../../server/src/program/program';
+import type { Settings } from '../../../../server/src/workspace/settings';
+import type { SourceFile } from '../../../../server/src/semantics/source-file';
+import type { Workspace } from '../../../../server/src/workspace/workspace';
 import { withProgress } from './progress';
 import { judge, type FileVerdict } from './verdicts';
 

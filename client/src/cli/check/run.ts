@@ -1,7 +1,7 @@
 import { counted } from '../../../../common/counted';
 import { UserError } from '../../../../common/errors';
-import { Baseline } from '../../../../server/src/project/baseline';
-import { SourceText } from '../../../../server/src/project/source-text';
+import { Baseline } from '../../../../server/src/workspace/baseline';
+import { SourceText } from '../../../../server/src/syntax/source-text';
 import { ExitCode } from '../exit-codes';
 import { relative, where, type Unreadable } from '../reports/findings';
 import { carbideReport } from '../reports/findings-carbide';

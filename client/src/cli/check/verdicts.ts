@@ -1,8 +1,8 @@
 // What a check found, as plain data that can pass between threads and be kept in a file.
-import type { Finding, Location } from '../../../../server/src/project/finding';
-import { Footprint } from '../../../../server/src/project/look-ups';
-import type { SourceText } from '../../../../server/src/project/source-text';
-import type { Workspace } from '../../../../server/src/project/workspace';
+import type { Finding, Location } from '../../../../server/src/check/finding';
+import { Footprint } from '../../../../server/src/semantics/look-ups';
+import type { SourceText } from '../../../../server/src/syntax/source-text';
+import type { Workspace } from '../../../../server/src/workspace/workspace';
 import { spanOf, type Span } from '../../../../server/src/syntax/model';
 import type { Reported, Results, Unreadable } from '../reports/findings';
 

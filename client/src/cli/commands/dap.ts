@@ -6,7 +6,7 @@ export function addDapCommand(landingpad: Command): void {
     .description('run the debug adapter on standard input and output')
     .action(async () => {
       const { ReplaySession } = await import('../../../../debug-adapter/src/dap/session');
-      const { Locator } = await import('../../../../server/src/project/locator');
+      const { Locator } = await import('../../../../server/src/workspace/locator');
       new ReplaySession((folder) => new Locator(folder)).start(process.stdin, process.stdout);
     });
 }

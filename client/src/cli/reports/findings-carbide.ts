@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { printable } from '../../../../common/terminal';
-import type { Location } from '../../../../server/src/project/finding';
+import type { Location } from '../../../../server/src/check/finding';
 import { rangeOf, relative, type Results } from './findings';
 import { mapPath, type PathMap } from './path-map';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../../package.json';
-import type { Location } from '../../../../server/src/project/finding';
+import type { Location } from '../../../../server/src/check/finding';
 import { RULES } from '../../../../server/src/rules/all';
-import { manualEntry } from '../../../../server/src/rules/manual';
+import { manualEntry } from '../../../../server/src/diagnostics/manual';
 import { rangeOf, relative, type Reported, type Results } from './findings';
 import { mapPath, uriOfMapped, type PathMap } from './path-map';
 

@@ -1,6 +1,6 @@
 import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
-import type { Location } from '../../../../server/src/project/finding';
+import type { Location } from '../../../../server/src/check/finding';
 import { colours } from '../colours';
 import { rangeOf, shownPath, where, type Reported, type Results } from './findings';
 import type { PathMap } from './path-map';

@@ -1,7 +1,7 @@
 // What the formats of `check` share.
 import path from 'node:path';
-import type { Finding, Location, SkippedFunction } from '../../../../server/src/project/finding';
-import type { Occurrence } from '../../../../server/src/rules/fixes/rename';
+import type { Finding, Location, SkippedFunction } from '../../../../server/src/check/finding';
+import type { Occurrence } from '../../../../server/src/fixes/rename';
 import { mapPath, type PathMap } from './path-map';
 
 export interface Reported extends Omit<Finding, 'fixes'> {

@@ -1,7 +1,7 @@
-import type { CallOperation, Operand, Place } from '../graph';
-import { isHandle, isPointer, needsClosing, speaksOfCreating, suffixOf } from '../naming';
-import { ANYTHING, covers, NEGATIVE, NON_ZERO, ZERO, type Scalar } from '../scalars';
-import type { PushedItem, StackEffect, Summary } from '../summary';
+import type { CallOperation, Operand, Place } from '../graph/graph';
+import { isHandle, isPointer, needsClosing, speaksOfCreating, suffixOf } from '../../platform/naming';
+import { ANYTHING, covers, NEGATIVE, NON_ZERO, ZERO, type Scalar } from '../../domain/scalars';
+import type { PushedItem, StackEffect, Summary } from '../../domain/summary';
 import { assume } from './assumptions';
 import { forgetLevel, popItems, pushItem, pushOperand, withName } from './cleanup-stack';
 import { mayLeave } from './leaves';

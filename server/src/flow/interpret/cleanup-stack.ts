@@ -1,8 +1,8 @@
 import { contains } from '../../syntax/model';
-import type { Cleanup, Operand, PopOperation, Site } from '../graph';
-import type { PopCount } from '../observations';
-import { isHandle, isPlainData } from '../naming';
-import { numberOf, ZERO } from '../scalars';
+import type { Cleanup, Operand, PopOperation, Site } from '../graph/graph';
+import type { PopCount } from './observations';
+import { isHandle, isPlainData } from '../../platform/naming';
+import { numberOf, ZERO } from '../../domain/scalars';
 import { addTo } from './journal';
 import {
   careFor,

@@ -1,5 +1,5 @@
-import { isTracerPush, placesAlive, type Operation } from '../graph';
-import { anythingBut, exactly, numberOf } from '../scalars';
+import { isTracerPush, placesAlive, type Operation } from '../graph/graph';
+import { anythingBut, exactly, numberOf } from '../../domain/scalars';
 import { assume } from './assumptions';
 import { call } from './calls';
 import { checkTop, enterTrap, exitTrap, forgetLevel, pop, pushOperand } from './cleanup-stack';

@@ -1,9 +1,9 @@
-import type { Throw } from '../exceptions';
-import type { CallOperation, Graph, Node, Place } from '../graph';
-import type { Names } from '../names';
-import { isHandle, isPlainData, isPointer } from '../naming';
-import type { Birth } from '../observations';
-import type { Summary } from '../summary';
+import type { Throw } from '../graph/exceptions';
+import type { CallOperation, Graph, Node, Place } from '../graph/graph';
+import type { Names } from '../../semantics/names';
+import { isHandle, isPlainData, isPointer } from '../../platform/naming';
+import type { Birth } from './observations';
+import type { Summary } from '../../domain/summary';
 import { execute } from './execute';
 import { Journal } from './journal';
 import { Junction } from './junction';

@@ -1,7 +1,7 @@
-import type { Node, Place, Site } from '../graph';
-import type { Birth, Exit, Handover, Hazard, PopCount, PushedValue, Route, Sighting } from '../observations';
-import type { Scalar } from '../scalars';
-import { commonBuilds, type PushedItem, type Use } from '../summary';
+import type { Node, Place, Site } from '../graph/graph';
+import type { Birth, Exit, Handover, Hazard, PopCount, PushedValue, Route, Sighting } from './observations';
+import type { Scalar } from '../../domain/scalars';
+import { commonBuilds, type PushedItem, type Use } from '../../domain/summary';
 import type { Resource, State } from './state';
 
 /** What one return shows a caller. */

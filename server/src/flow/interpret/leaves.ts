@@ -1,6 +1,6 @@
 // What happens at a point that can leave.
-import { catcherOfLeave, type Barrier } from '../graph';
-import type { Use } from '../summary';
+import { catcherOfLeave, type Barrier } from '../graph/graph';
+import type { Use } from '../../domain/summary';
 import { checkSingleOwner, runCleanup } from './cleanup-stack';
 import { addTo } from './journal';
 import { careFor } from './ownership';

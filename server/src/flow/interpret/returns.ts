@@ -1,8 +1,8 @@
-import { isLocal, type Operand, type Place } from '../graph';
-import { isHandle, isPointer } from '../naming';
-import type { Birth } from '../observations';
-import { ZERO } from '../scalars';
-import type { PushedItem } from '../summary';
+import { isLocal, type Operand, type Place } from '../graph/graph';
+import { isHandle, isPointer } from '../../platform/naming';
+import type { Birth } from './observations';
+import { ZERO } from '../../domain/scalars';
+import type { PushedItem } from '../../domain/summary';
 import { deletes, withName } from './cleanup-stack';
 import { routeTo, type Return } from './journal';
 import { keeperOfPlace, reclaimIfBack } from './loans';

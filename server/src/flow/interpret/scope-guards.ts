@@ -1,5 +1,5 @@
 // A scope guard is a local whose destructor pops the cleanup stack, as the tracers of function entry and exit do.
-import type { Place } from '../graph';
+import type { Place } from '../graph/graph';
 import { forgetLevel } from './cleanup-stack';
 import { isItem } from './state';
 import type { Step } from './step';

@@ -1,7 +1,7 @@
-import type { Decision, Operand, Place, Site } from '../graph';
-import { isPointer } from '../naming';
-import type { Pushed, Subject } from '../observations';
-import { ANYTHING, NON_ZERO, type Scalar } from '../scalars';
+import type { Decision, Operand, Place, Site } from '../graph/graph';
+import { isPointer } from '../../platform/naming';
+import type { Pushed, Subject } from './observations';
+import { ANYTHING, NON_ZERO, type Scalar } from '../../domain/scalars';
 
 /** An object or a handle that is being followed. */
 export interface Resource extends Subject {

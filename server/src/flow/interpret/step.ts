@@ -1,7 +1,7 @@
-import type { Throw } from '../exceptions';
-import type { CallOperation, Graph, Node, Site } from '../graph';
-import type { Names } from '../names';
-import type { Summary } from '../summary';
+import type { Throw } from '../graph/exceptions';
+import type { CallOperation, Graph, Node, Site } from '../graph/graph';
+import type { Names } from '../../semantics/names';
+import type { Summary } from '../../domain/summary';
 import type { Journal } from './journal';
 import type { State } from './state';
 

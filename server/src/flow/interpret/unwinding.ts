@@ -1,5 +1,5 @@
 // What outlasts an unwind, whether of a leave or of a throw.
-import { isLocal, type Barrier, type Place } from '../graph';
+import { isLocal, type Barrier, type Place } from '../graph/graph';
 import type { Resource, State } from './state';
 
 function outlives(place: Place, barrier: Barrier | undefined): boolean {

@@ -1,7 +1,7 @@
 // What a callee does with the objects that it is handed.
-import type { CallOperation, Operand } from '../graph';
-import { isDescriptor, isHandle, isPointer } from '../naming';
-import { BORROWS, SHARES, UNKNOWN_USE, type Summary, type Use } from '../summary';
+import type { CallOperation, Operand } from '../graph/graph';
+import { isDescriptor, isHandle, isPointer } from '../../platform/naming';
+import { BORROWS, SHARES, UNKNOWN_USE, type Summary, type Use } from '../../domain/summary';
 import { careFor, close, confirmOwnership, destroy, give, lend, lendParameter, open, share } from './ownership';
 import { keeperOfArgument, noteKeeper, reclaim, retain } from './loans';
 import type { Resource, State } from './state';

@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs';
+import { groupBy } from '../../../common/groups';
+import type { Store } from './fix-all';
+import type { Project } from '../program/project';
+import { Content } from '../writing/rewrite';
+import type { SourceText } from '../syntax/source-text';
+import { requireWritable } from '../writing/transaction';
+
+/** The sources as they are on disk. */
+export class DiskStore implements Store {
+  private names?: Map<string, readonly string[]>;
+
+  constructor(
+    private readonly project: Project,
+    private readonly willWrite: boolean,
+  ) {}
+
+  contentOf(file: SourceText): Content {
+    if (this.willWrite) requireWritable(file.path);
+    return Content.of(file, this.project.settings.encoding);
+  }
+
+  namesOf(path: string): readonly string[] {
+    this.names ??= new Map(
+      [...groupBy(this.project.files.keys(), identityOf).values()].flatMap((names) =>
+        names.map((name) => [name, names] as const),
+      ),
+    );
+    return this.names.get(path) ?? [path];
+  }
+}
+
+/** Some network file systems give every file the number 0. */
+function identityOf(file: string): string {
+  const status = statSync(file, { bigint: true, throwIfNoEntry: false });
+  return status?.ino ? `${status.dev}:${status.ino}` : file;
+}

@@ -1,0 +1,35 @@
+import type { Fix, Severity } from '../diagnostics/rule';
+import type { BuildCondition, Span } from '../syntax/model';
+import type { SourceText } from '../syntax/source-text';
+
+export interface Location {
+  readonly file: SourceText;
+  readonly span: Span;
+}
+
+/** What every front end shows. */
+export interface Finding extends Location {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly function: string;
+  /** The variable or call that it is about. With the file, function and rule, it identifies the finding. */
+  readonly subject: string;
+  /** The path that leads to the fault, in order. */
+  readonly related: readonly (Location & { readonly message: string })[];
+  /** Empty if it holds in every build. */
+  readonly builds: readonly BuildCondition[];
+  /** Worked out on request, since each is tried before it is offered. */
+  fixes(): readonly Fix[];
+}
+
+export interface SkippedFunction extends Location {
+  readonly function: string;
+  readonly reason: string;
+}
+
+export interface FileReport {
+  readonly findings: readonly Finding[];
+  readonly functions: number;
+  readonly skipped: readonly SkippedFunction[];
+}

@@ -1,0 +1,113 @@
+// What the rules may ask of the project.
+import { remember } from '../../../common/remember';
+import { countWhile } from '../../../common/search';
+import type { Summary } from '../domain/summary';
+import { RULES } from '../rules/all';
+import { applyEdits, type Edit } from '../syntax/edits';
+import type { RuleContext, Trial } from '../diagnostics/rule';
+import { Layout } from '../syntax/layout';
+import type { FunctionModel } from '../syntax/model';
+import {
+  analysisById,
+  deepestStack,
+  functionsMentioning,
+  leaveChain,
+  startsOf,
+  throwChain,
+  traitChain,
+} from '../program/call-graph';
+import type { Definition } from '../semantics/definition';
+import { runsUnprepared } from '../program/entries';
+import type { Analysed } from '../program/program';
+import type { Project } from '../program/project';
+import { findReferences, isNameTaken, roleInProgram } from '../references/references';
+import type { SourceFile } from '../semantics/source-file';
+
+export function contextFor(project: Project, file: SourceFile, { analysis, view }: Analysed): RuleContext {
+  const { model } = analysis;
+  const untouched = new Map<string, Trial | undefined>();
+  const context: RuleContext = {
+    path: file.path,
+    analysis,
+    names: view,
+    layout: new Layout(file.text, model),
+    mentions: (word) => {
+      view.isVolatile = true;
+      return project.filesMentioning(word, project.includes.visibleFrom(file.path)).length > 0;
+    },
+    leaveChain: (callee) => leaveChain(project, callee),
+    throwChain: (callee, type) => throwChain(project, callee, type),
+    traitChain: (callee, trait) => {
+      view.isVolatile = true;
+      return traitChain(project, callee, trait);
+    },
+    starts: () => startsOf(project, view),
+    deepestStack: () => deepestStack(project, { analysis, view }),
+    analysisOf: (id) => analysisById(project, id)?.analysis,
+    runsUnprepared: () => runsUnprepared(project, definitionOf(file, model)?.id ?? ''),
+    checksMain: project.settings.exceptions.main,
+    isSymbian: project.isSymbian,
+    role: () => roleInProgram(project, view),
+    isNameTaken: (name) => isNameTaken(view, name),
+    references: () => findReferences(project, view),
+    tryEdits: (edits, rule) =>
+      edits.length > 0
+        ? tryEdits(project, file, model, edits, rule)
+        : remember(untouched, rule, () => trialOf(context, rule)),
+    suitsCallers: (changes) => suitsCallers(project, file, model, { ...analysis.summary, ...changes }),
+  };
+  return context;
+}
+
+function definitionOf({ definitions }: SourceFile, model: FunctionModel): Definition | undefined {
+  return definitions[countWhile(definitions.length, (index) => (definitions[index]?.value.start ?? 0) < model.start)];
+}
+
+/** Reads the function again with the edits made, and runs the rules on it. */
+function tryEdits(
+  project: Project,
+  file: SourceFile,
+  model: FunctionModel,
+  edits: readonly Edit[],
+  target: string,
+): Trial | undefined {
+  const shifted = edits.map((edit) => ({ ...edit, start: edit.start - model.start, end: edit.end - model.start }));
+  const text = applyEdits(file.text.slice(model.start, model.end), shifted);
+  const { reader, settings } = project;
+  const {
+    functions: [outline],
+    lostFunctions,
+  } = reader.readFile(text, settings.defines);
+  if (!outline || lostFunctions.length > 0) return undefined;
+  const edited = reader.readFunction(outline, text, settings.defines);
+  const { scope, role, templateParameters } = model;
+  const analysed = project.program.analyseDraft(file.path, { ...edited, scope, role, templateParameters });
+  return analysed && trialOf({ ...contextFor(project, file, analysed), layout: new Layout(text, edited) }, target);
+}
+
+function trialOf(context: RuleContext, target: string): Trial | undefined {
+  const { analysis } = context;
+  const rules = RULES.filter(
+    (rule) => (rule.severity !== 'off' && (context.isSymbian || rule.isStandard)) || rule.name === target,
+  );
+  const faults = rules.flatMap((rule) =>
+    (rule.check?.(context) ?? []).map(({ subject }) => ({ rule: rule.name, subject })),
+  );
+  return analysis.skipped ? undefined : { faults, analysis };
+}
+
+function suitsCallers(project: Project, home: SourceFile, model: FunctionModel, summary: Summary): boolean {
+  const own = definitionOf(home, model);
+  const supposed = new Map(own && [[own.id, summary]]);
+  const faultsIn = (path: string, analysed: Analysed | undefined): number => {
+    const file = project.files.get(path);
+    return (file && analysed && trialOf(contextFor(project, file, analysed), ''))?.faults.length ?? 0;
+  };
+  return functionsMentioning(project, model.name)
+    .filter((caller) => caller !== own)
+    .every(
+      (caller) =>
+        faultsIn(caller.file, project.program.analyseDraft(caller.file, caller.readModel(), supposed)) <=
+        faultsIn(caller.file, project.program.analysisOf(caller)),
+    );
+}

@@ -1,0 +1,70 @@
+import type { Rule } from '../diagnostics/rule';
+import { contains, type Comment, type FunctionOutline, type Span } from '../syntax/model';
+import type { SourceFile } from '../semantics/source-file';
+
+export interface Suppression {
+  readonly comment: Span;
+  /** Empty for every rule. */
+  readonly rules: readonly string[];
+  /** The text in which it silences findings. */
+  readonly reach: Span;
+  /** Written for CodeScanner, and so never reported as unused. */
+  readonly isLegacy: boolean;
+}
+
+const OWN = /landingpad-ignore(?:-(function|file))?(?![\w-])[ \t:]*((?:[a-z][a-z-]*[a-z](?![\w-])[ \t,]*)*)/;
+
+export function suppressionsIn(file: SourceFile, rules: readonly Rule[]): Suppression[] {
+  return file.model.pragmas.flatMap(
+    (comment) => ownSuppression(file, comment) ?? legacySuppression(file, comment, rules) ?? [],
+  );
+}
+
+export function silences({ rules, reach }: Suppression, rule: string, span: Span): boolean {
+  return (rules.length === 0 || rules.includes(rule)) && reach.start <= span.start && span.start <= reach.end;
+}
+
+function ownSuppression(file: SourceFile, comment: Comment): Suppression | undefined {
+  const [match, scope, list = ''] = OWN.exec(comment.text) ?? [];
+  if (match === undefined) return undefined;
+  // Every rule's name holds a hyphen, so the first word without one begins the reason.
+  const words = list.split(/[ \t,]+/);
+  const rules = words.slice(
+    0,
+    words.concat('').findIndex((word) => !word.includes('-')),
+  );
+  const reach =
+    scope === 'file'
+      ? { start: 0, end: file.text.length }
+      : scope === 'function'
+        ? (functionAt(file, comment) ?? comment)
+        : lineAt(file, comment);
+  return { comment, rules, reach, isLegacy: false };
+}
+
+function legacySuppression(file: SourceFile, comment: Comment, rules: readonly Rule[]): Suppression | undefined {
+  const names = Array.from(comment.text.matchAll(/codescanner::(\w+)/gi), ([, name = '']) => name.toLowerCase());
+  const numbers = /CSI:([\d\s,]+)/i.exec(comment.text)?.[1]?.match(/\d+/g) ?? [];
+  const meant = rules.filter(({ codeScanner = [] }) =>
+    codeScanner.some((alias) => [...names, ...numbers].includes(String(alias).toLowerCase())),
+  );
+  return meant.length > 0
+    ? { comment, rules: meant.map(({ name }) => name), reach: lineAt(file, comment), isLegacy: true }
+    : undefined;
+}
+
+/** The comment's line or, if it stands alone, the next one too. */
+function lineAt(file: SourceFile, comment: Span): Span {
+  const { line, character } = file.positionAt(comment.start);
+  const isAlone = file.lineText(line).slice(0, character).trim() === '';
+  const lastLine = file.positionAt(comment.end).line + (isAlone ? 1 : 0);
+  return { start: comment.start - character, end: file.lineStart(lastLine) + file.lineText(lastLine).length };
+}
+
+/** The function that holds the comment or, if none does, the next one. */
+function functionAt({ model }: SourceFile, comment: Span): FunctionOutline | undefined {
+  return (
+    model.functions.findLast((candidate) => contains(candidate, comment)) ??
+    model.functions.find(({ start }) => start >= comment.end)
+  );
+}

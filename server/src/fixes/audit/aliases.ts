@@ -1,0 +1,105 @@
+// Can the object be reached by a way that the audit does not follow?
+import { catcherOfLeave, nodesOfKind, type Node, type Site } from '../../flow/graph/graph';
+import { isOwn } from '../../flow/interpret/state';
+import { isDescriptor, isHandle, isInteger, isTextView } from '../../platform/naming';
+import { holds } from '../../syntax/walk';
+import { doubt, type Objection } from '../editing/trial';
+import type { Life } from './life';
+import { operandsOf } from './trace';
+import { isAutomatic, isByPointer } from './usage';
+
+export function* objectionsToAliases(life: Life): Generator<Objection | undefined> {
+  for (const node of life.usage.nodes) {
+    yield escaped(life, node);
+    yield carried(life, node);
+    yield copied(life, node);
+  }
+  yield viewed(life);
+  yield caught(life);
+}
+
+function escaped(life: Life, node: Node): Objection | undefined {
+  const { operation } = node;
+  const escapes =
+    operation.kind === 'escape' &&
+    isByPointer(operation.operand) &&
+    life.usage.isIt(operation.operand.place, node) &&
+    life.coveredAfter(node);
+  return escapes ? doubt(`${life.name} goes where it cannot be followed, and may be ended from there`) : undefined;
+}
+
+/** A local object, such as a `TCallBack`, takes it along into a call that can leave. */
+function carried(life: Life, node: Node): Objection | undefined {
+  const { usage, item, lineage } = life;
+  const { operation } = node;
+  if (isDescriptor(lineage[0] ?? '')) return undefined;
+  const [carrier, cargo] =
+    operation.kind === 'assign'
+      ? [operation.target.whole?.object, [operation.value]]
+      : operation.kind === 'call'
+        ? [operation.receiver, operation.args]
+        : [];
+  const place = carrier?.place;
+  if (!place || !isAutomatic(carrier) || !cargo?.some((each) => isByPointer(each) && usage.isIt(each.place, node)))
+    return undefined;
+  const call = [...life.nodesAfter(node)].find(
+    (later) =>
+      later.operation.kind === 'call' &&
+      operandsOf(later.operation).some((operand) => operand.place === place) &&
+      (item.covered.has(later) || later.operation.callee.definitions.length === 0),
+  );
+  return call && doubt(`\`${call.site.label}\` can reach ${life.name} through \`${place.name}\`, and may end it`);
+}
+
+/** The item holds the address of one variable, and does not see what becomes of a copy. */
+function copied({ usage, name }: Life, node: Node): Objection | undefined {
+  if (node.operation.kind !== 'assign') return undefined;
+  const { target, value } = node.operation;
+  const isCopy =
+    target.kind === 'local' &&
+    isHandle(target.type) &&
+    target.type?.isReference === false &&
+    value.place?.kind === 'local' &&
+    usage.isIt(value.place, node);
+  return isCopy ? doubt(`\`${target.name}\` is a copy of ${name}, and the two may come to differ`) : undefined;
+}
+
+/** A `TPtrC` that outlives the function is pointed at its text. */
+function viewed(life: Life): Objection | undefined {
+  const { nodes, analysis } = life.usage;
+  const statements = new Set(nodes.map(({ site }) => site.statement));
+  const view = nodesOfKind(analysis.graph, 'call').find((node) => {
+    const { callee, receiver } = node.operation;
+    const setsView = callee.name === 'Set' && isTextView(receiver?.type?.name ?? '') && !isAutomatic(receiver);
+    return setsView && statements.has(node.site.statement) && life.coveredAfter(node);
+  })?.operation.receiver;
+  return view && doubt(`\`${view.place?.name ?? 'TPtrC'}\` would still point into ${life.name}`);
+}
+
+/** A leave runs the cleanup before any `catch`, which then goes on as if the object were there. */
+function caught(life: Life): Objection | undefined {
+  const { push, pops } = life.item;
+  const isCaught = [...life.nodesAfter(push)].some((node) => {
+    const catcher = catcherOfLeave(node);
+    if (catcher?.kind !== 'try' || catcher === catcherOfLeave(push)) return false;
+    const after = life.nodesAfter(node);
+    return [...pops].some((pop) => after.has(pop));
+  });
+  return isCaught ? doubt(`a leave would end ${life.name} before the \`catch\` that stops it`) : undefined;
+}
+
+/** The object is ended just before an exit, whose value must not come from it. */
+export function objectionToResult({ usage, trace, name }: Life, exit: Site): Objection | undefined {
+  const { statement } = exit;
+  const value = statement?.kind === 'return' ? statement.value : undefined;
+  if (!value) return undefined;
+  const returns = nodesOfKind(usage.analysis.graph, 'return').filter(({ site }) => site.statement === statement);
+  const source = usage.analysis.graph.locals.find(
+    (place) =>
+      place.kind !== 'parameter' &&
+      (place.type?.isReference === true || !isInteger(place.type)) &&
+      holds(value, (part) => part.kind === 'name' && part.name === place.name) &&
+      !returns.some((node) => trace.heldBy(place, node).some(isOwn)),
+  );
+  return source && doubt(`the function returns what is in \`${source.name}\`, which may point into ${name}`);
+}

@@ -1,0 +1,165 @@
+// The second judge of a fix that makes the cleanup stack end an object.
+//
+// The analysis that finds a leak is quiet about what it does not know, so its silence after a fix shows little. The
+// audit asks the opposite question of the fixed function: is it shown that running the cleanup is valid at every leave
+// that the item covers, and that it does what the function itself would? What is not shown is a doubt.
+import { nodesOfKind, type Cleanup, type Node, type Site } from '../../flow/graph/graph';
+import { suffixOf } from '../../platform/naming';
+import type { Pushed } from '../../flow/interpret/observations';
+import { contains } from '../../syntax/model';
+import type { RuleContext } from '../../diagnostics/rule';
+import { doubt, harm, type Audit, type Objection, type Outcome } from '../editing/trial';
+import { objectionsToAliases, objectionToResult } from './aliases';
+import { pairsUp } from './balance';
+import { objectionsToState } from './fitness';
+import { objectionsToHolders } from './holders';
+import { Life, type CleanupSteps } from './life';
+import { objectionsToContents } from './loans';
+import { objectionsToRemains } from './remains';
+import { Trace, type TracedItem } from './trace';
+import { nodesAfter, Usages } from './usage';
+
+const STEPS_OF_ITEMS: Partial<Record<Cleanup, string[]>> = {
+  close: ['Close'],
+  'destroy-elements': ['ResetAndDestroy'],
+};
+
+export interface AuditedPush {
+  /** The variable that is pushed. */
+  readonly name: string;
+  readonly steps: CleanupSteps;
+  /** What the fix writes, if not both ends of the item's life. With `kind`, it changes only what the item does. */
+  readonly writes?: 'push' | 'pops' | 'kind';
+}
+
+/** Audits the pushes of a variable that a fix adds or changes. */
+export function auditPush(context: RuleContext, audited: AuditedPush): Audit {
+  return (outcome) => gravest(objectionsToPush(context, audited, outcome));
+}
+
+/**
+ * Audits ending an object at some exits, as other paths do. That is like a cleanup that runs where the paths part, or
+ * at the exits themselves, so both are put to the same questions.
+ */
+export function auditEnding(
+  context: RuleContext,
+  birth: Site,
+  name: string,
+  steps: CleanupSteps,
+  exits: readonly Site[],
+): Audit {
+  return () => {
+    const { analysis } = context;
+    const trace = Trace.of(analysis);
+    const object = trace.objectBornAt(birth);
+    const push = trace.nodeAt(birth);
+    if (!object || !push) return doubt(`\`${name}\` could not be followed`);
+    const partings = exits.flatMap(({ guards }) => guards).filter(({ start }) => start > birth.span.start);
+    const covered = new Set([
+      ...partings.flatMap((test) => analysis.graph.nodes.find(({ site }) => contains(test, site.span)) ?? []),
+      ...exits.flatMap((exit) => trace.nodeAt(exit) ?? []),
+    ]);
+    const item = { push, objects: new Set([object]), covered, pops: new Set<Node>() };
+    const life = new Life(context, new Usages(context), analysis, item, object, `\`${name}\``, steps);
+    if (gravest(objectionsTo(life)))
+      return doubt(`the paths that end \`${name}\` may find it in another state, or do more than this`);
+    return gravest(exits.map((exit) => objectionToResult(life, exit)));
+  };
+}
+
+/** The same for an object that its author has pushed. */
+export function auditEndingOfItem(
+  context: RuleContext,
+  { site, name = site.label, cleanup }: Pushed,
+  exit: Site,
+): Audit {
+  return (outcome) => {
+    const trace = Trace.of(context.analysis);
+    const [object = trace.objectBornAt(site)] = trace.items.get(site)?.objects ?? [];
+    // An item that is not an object only undoes something, and its author has made it fit for any leave.
+    if (!object || cleanup === 'custom') return undefined;
+    const steps = { methods: STEPS_OF_ITEMS[cleanup] ?? [], deletes: !(cleanup in STEPS_OF_ITEMS) };
+    return auditEnding(context, object.birth.site, name, steps, [exit])(outcome);
+  };
+}
+
+function gravest(objections: Iterable<Objection | undefined>): Objection | undefined {
+  let first: Objection | undefined;
+  for (const objection of objections) {
+    if (objection?.isCertain) return objection;
+    first ??= objection;
+  }
+  return first;
+}
+
+function* objectionsTo(life: Life): Generator<Objection | undefined> {
+  yield* objectionsToHolders(life);
+  yield* objectionsToAliases(life);
+  yield* objectionsToState(life);
+  yield* objectionsToContents(life);
+  yield* objectionsToRemains(life);
+}
+
+function* objectionsToPush(
+  context: RuleContext,
+  audited: AuditedPush,
+  outcome: Outcome,
+): Generator<Objection | undefined> {
+  const { name, steps, writes } = audited;
+  const { analysis, isAdded } = outcome;
+  const trace = Trace.of(analysis);
+  const isWritten = ({ site }: Node): boolean => isAdded(site.span);
+  const isOurs = ({ push, pops }: TracedItem): boolean =>
+    writes === 'pops'
+      ? [...pops].some(isWritten)
+      : isWritten(push) && push.operation.kind === 'push' && push.operation.operand.place?.name === name;
+  const items = [...trace.items.values()];
+  const ours = items.filter(isOurs);
+  const pops = ours.flatMap((item) => [...item.pops]);
+
+  if (ours.length === 0) yield doubt('no path that was followed reaches the push');
+  if (!writes && !pops.every(isWritten)) yield harm('another pop would take the item');
+  if (!writes && items.some((item) => !isOurs(item) && [...item.pops].some(isWritten)))
+    yield harm('the pop would take another item');
+  if (pops.some((pop) => trace.misnamedPops.has(pop)))
+    yield harm(`\`${name}\` has another value by the time that it is popped`);
+  if (writes !== 'pops' && context.runsUnprepared())
+    yield harm('`E32Main` reaches this function with no cleanup stack or no TRAP, where a push panics');
+
+  const pairing = {
+    pushes: new Set(ours.map(({ push }) => push)),
+    pops: new Set([...pops, ...nodesOfKind(analysis.graph, 'pop').filter(isWritten)]),
+    mayStayPushed: writes === 'push' && (suffixOf(analysis.model.name)?.pushes ?? 0) > 0,
+  };
+  if (writes !== 'kind' && !pairsUp(analysis, pairing))
+    yield doubt('the push and its pops pair up only if some conditions are as they seem');
+
+  if (
+    writes !== 'kind' &&
+    analysis.graph.hasBlindSpots &&
+    analysis.exits.some(({ excessPops }) => excessPops.length > 0)
+  )
+    yield doubt('the function pops an item that it is not seen to push');
+
+  const usages = new Usages(context);
+  for (const item of ours) {
+    for (const object of item.objects) {
+      const life = new Life(context, usages, analysis, item, object, `\`${name}\``, steps);
+      yield* objectionsTo(life);
+      for (const exit of exitsAtWhichEnded(context, item, isWritten)) yield objectionToResult(life, exit);
+    }
+  }
+}
+
+/** The returns before which the fix has put a `PopAndDestroy`, in a function that lost the object there. */
+function exitsAtWhichEnded(
+  { analysis }: RuleContext,
+  { pops }: TracedItem,
+  isWritten: (node: Node) => boolean,
+): Site[] {
+  if (!analysis.sightings.some(({ kind }) => kind === 'lost')) return [];
+  return [...pops]
+    .filter((pop) => pop.operation.kind === 'pop' && pop.operation.destroys && isWritten(pop))
+    .flatMap((pop) => [...nodesAfter([pop], undefined)])
+    .flatMap(({ operation, site }) => (operation.kind === 'return' ? site : []));
+}

@@ -1,0 +1,131 @@
+// Does anything else own the object, or still point to it, when its cleanup runs?
+import type { CallOperation, Node, Operand } from '../../flow/graph/graph';
+import { isOwn } from '../../flow/interpret/state';
+import { isDescriptor, isInterface } from '../../platform/naming';
+import type { Use } from '../../domain/summary';
+import { ifLeaves } from '../../diagnostics/explain';
+import { doubt, harm, type Objection } from '../editing/trial';
+import { storesAt } from './effects';
+import type { Life } from './life';
+import { operandsOf, type Traced } from './trace';
+import { isAutomatic, isByPointer } from './usage';
+
+export function* objectionsToHolders(life: Life): Generator<Objection | undefined> {
+  const { item, usage, name } = life;
+  if (item.disowned) yield harm(`${name} has another owner if ${ifLeaves(item.disowned.site)}`);
+  const isPushedTwice = [...life.object.items].some(
+    (other) => other.push !== item.push && [...other.covered].some((leave) => item.covered.has(leave)),
+  );
+  if (isPushedTwice) yield harm(`${name} would be on the cleanup stack twice`);
+  for (const node of usage.nodes) {
+    const { operation } = node;
+    // Each holder of a counted object has a reference of its own, which is checked with the count.
+    if (item.isLent && storesAt(usage, node) && life.cleanup.counters.size === 0)
+      yield keptBy(life, node, life.coveredAfter(node));
+    if (operation.kind !== 'call') continue;
+    for (const operand of operandsOf(operation).filter(({ place }) => usage.isIt(place, node))) {
+      const isReceiver = operand === operation.receiver;
+      const use = life.useOf(operation, operand);
+      if (item.covered.has(node)) yield takenBeforeLeaving(life, node, use, !isReceiver && isByPointer(operand));
+      if (!isReceiver && mayKeep(life, operation, operand, use)) yield keptByCallee(life, node, operation, operand);
+    }
+  }
+}
+
+/** The callee and the item must not both answer for it during the call. */
+function takenBeforeLeaving(
+  life: Life,
+  node: Node,
+  use: Use | undefined,
+  isPointerArgument: boolean,
+): Objection | undefined {
+  const callee = `\`${node.site.label}\``;
+  if (use?.onLeave === 'takes' || use?.onLeave === 'either')
+    return harm(`${callee} takes ${life.name} before it leaves`);
+  // A method that hands out `this` may have it ended, whatever it does with it itself.
+  if ((use?.onLeave === 'borrows' && use.onReturn !== 'shares') || use?.onLeave === 'opens') return undefined;
+  const mayTake = life.effectsOfCall(node).mayEnd || (isPointerArgument && !isStillOursAfter(life, node));
+  return mayTake ? doubt(`${callee} may take ${life.name} before it leaves`) : undefined;
+}
+
+function isStillOursAfter(life: Life, node: Node): boolean {
+  const after = life.nodesAfter(node);
+  return (
+    life.isEndedAfter(node) || life.usage.nodes.some((later) => later.operation.kind === 'return' && after.has(later))
+  );
+}
+
+function mayKeep({ object }: Life, { callee, args }: CallOperation, operand: Operand, use: Use | undefined): boolean {
+  if (use && use.onReturn !== 'shares' && use.onReturn !== 'unknown') return false;
+  const isText =
+    isDescriptor(object.birth.type?.name ?? '') ||
+    isDescriptor(callee.parameters?.[args.indexOf(operand)]?.type.name ?? '');
+  return !isText || isByPointer(operand);
+}
+
+function keptByCallee(life: Life, node: Node, call: CallOperation, operand: Operand): Objection | undefined {
+  const leave = life.coveredAfter(node);
+  if (life.effectsOfCall(node).stores) {
+    const mayLeaveHolding = life.item.covered.has(node) && life.useOf(call, operand)?.onLeave !== 'borrows';
+    return life.cleanup.counters.size > 0 ? undefined : keptBy(life, node, mayLeaveHolding ? node : leave);
+  }
+
+  // Of a body that is out of sight, only what the function does next can tell.
+  if (!leave || isEndedFirst(life, node)) return undefined;
+  const canBeCalledBack = isByPointer(operand) || life.lineage.some(isInterface);
+  const undoing = [...life.nodesAfter(leave)].find((later) => undoes(life, later, node, call, canBeCalledBack));
+  if (undoing)
+    return doubt(`\`${node.site.label}\` may keep ${life.name} until \`${undoing.site.label}\`, which a leave skips`);
+  return canBeCalledBack && !life.isEndedAfter(node)
+    ? doubt(`\`${node.site.label}\` may keep ${life.name}`)
+    : undefined;
+}
+
+/** Whether a later node looks like the end of what a call began: it ends the callee's object, or makes that forget ours. */
+function undoes(life: Life, later: Node, node: Node, call: CallOperation, canBeCalledBack: boolean): boolean {
+  const keepers = life.trace.heldBy(call.receiver?.place, node);
+  if (keepers.some((keeper) => life.endings(keeper).includes(later)) && life.isEndedAfter(later)) return true;
+  if (later.operation.kind !== 'call') return false;
+
+  const { receiver, callee, args, result } = later.operation;
+  const isSameReceiver = receiver?.place === call.receiver?.place && callee.lineage[0] === call.callee.lineage[0];
+  const isRepeat = callee.name === call.callee.name && args.every(({ constant }) => !constant);
+  if (!isSameReceiver || isRepeat) return false;
+  const isHandedAgain = args.some(({ place }) => life.usage.isIt(place, later));
+  const isCommand = !result && life.usage.analysis.summaryOf(later.operation).leaves === 'never';
+  return canBeCalledBack ? isHandedAgain || (isCommand && receiver !== undefined) : isHandedAgain && isCommand;
+}
+
+/** A node stores the object, and `leave` can follow. */
+function keptBy(life: Life, node: Node, leave: Node | undefined): Objection | undefined {
+  if (!leave || isEndedFirst(life, node)) return undefined;
+  const name = node.operation.kind === 'assign' ? node.operation.target.name : keeperAt(node)?.place?.name;
+  const keeper = name && name !== 'this' ? `\`${name}\`` : `what \`${node.site.label}\` has stored it in`;
+  return doubt(`${keeper} would still point to ${life.name} if ${ifLeaves(leave.site)}`);
+}
+
+function keeperAt({ operation }: Node): Operand | undefined {
+  if (operation.kind === 'assign') return operation.target.whole?.object;
+  return operation.kind === 'call' ? operation.receiver : undefined;
+}
+
+/** Whether what keeps the object at a node is the function's own, and is never used once the object's cleanup has run. */
+function isEndedFirst({ trace, item, usage, names }: Life, node: Node): boolean {
+  const { operation } = node;
+  const keeper = keeperAt(node);
+  if (isAutomatic(keeper)) return !names.hasDestructor(keeper?.type?.name ?? '');
+  const made = operation.kind === 'call' && !operation.receiver ? trace.objectBornAt(node.site) : undefined;
+  const keepers = made ? [made] : trace.heldBy(keeper?.place, node);
+  const isHarmless = ({ birth, items }: Traced): boolean => {
+    const pushes = [...items].map(({ push }) => push);
+    const gifts = (usage.analysis.handovers.get(birth.site) ?? []).filter(({ how }) => how.startsWith('given'));
+    const isGivenAway = gifts.some((gift) => [...item.covered].some(({ index }) => index > gift.node.index));
+    // Closing one of the platform's arrays does not touch what it points to.
+    const isOnlyClosed =
+      birth.kind === 'handle' &&
+      storesAt(usage, node) &&
+      pushes.every((push) => push.operation.kind === 'push' && push.operation.cleanup === 'close');
+    return isOwn({ birth }) && !isGivenAway && (isOnlyClosed || pushes.every(({ index }) => index > item.push.index));
+  };
+  return keepers.length > 0 && keepers.every(isHarmless);
+}

@@ -1,0 +1,114 @@
+// Moving part of a statement into a variable of its own, just before that statement.
+import type { Node, NodeOf } from '../../flow/graph/graph';
+import { contains, type Call, type New, type Statement, type Type } from '../../syntax/model';
+import { holds, type Part } from '../../syntax/walk';
+import type { RuleContext } from '../../diagnostics/rule';
+import { replacement, type Edit } from '../../syntax/edits';
+import { mayChangeWhatIsRead } from './hoist-order';
+import { isOpaqueMacro, throughMacros } from '../editing/spelled-names';
+import { treeOf } from '../editing/tree';
+import { typeOfResult } from '../editing/type-text';
+
+export interface Hoisted {
+  readonly statement: Statement;
+  readonly expression: Call | New;
+  readonly name: string;
+  readonly type: Type;
+  /** The new variable's declaration, and the edit that uses it. */
+  readonly declaration: string;
+  readonly use: Edit;
+  readonly doubt?: string;
+}
+
+/** The names that fixes of one function have chosen, so that those can be applied together. */
+const chosenNames = new WeakMap<RuleContext, Map<Node, string>>();
+
+/** Undefined if its type cannot be told, or if the statement does not evaluate it exactly once. */
+export function hoist(context: RuleContext, node: Node, wanted?: Type): Hoisted | undefined {
+  const { operation, site } = node;
+  const { statement } = site;
+  const tree = treeOf(context.analysis.model);
+  if (!statement || site.isInMacro) return undefined;
+  const [expression] = tree.find(
+    (part): part is Call | New =>
+      operation.kind === 'call'
+        ? part.kind === 'call' && part.callee.end === site.span.end
+        : part.kind === 'new' && part.start === site.span.start,
+    statement,
+  );
+  const written = expression && typeOfResult(context, node as NodeOf<'call' | 'allocate'>, expression, wanted);
+  if (!expression || !written || !['expression', 'declaration', 'if', 'return'].includes(statement.kind))
+    return undefined;
+  const around = tree
+    .ancestry(expression)
+    .filter((part) => part !== expression && part !== statement && contains(statement, part));
+  if (around.some(isConditional) || context.layout.hasDirective(expression)) return undefined;
+
+  const name = nameFor(context, node, written.type);
+  const head = statement.kind === 'if' ? statement.test : statement;
+  const isOtherEffect = (part: Part): boolean =>
+    hasEffect(part) && !around.includes(part) && !contains(expression, part);
+  const isAlone =
+    !holds(head, isOtherEffect) &&
+    (statement.kind !== 'declaration' || statement.variables.length === 1) &&
+    !mayChangeWhatIsRead(context, expression, head);
+  return {
+    statement,
+    expression,
+    name,
+    type: written.type,
+    declaration: `${written.text} ${name} = ${context.layout.slice(expression)};`,
+    use: replacement(expression, name),
+    doubt: written.doubt ?? (isAlone ? undefined : 'it changes the order of evaluation'),
+  };
+}
+
+/** The argument of a TRAP counts too, since it must stay inside. */
+function isConditional(part: Part): boolean {
+  if (part.kind === 'call') return part.callee.kind === 'name' && /^[A-Z_]+$/.test(part.callee.name);
+  return part.kind === 'binary'
+    ? ['&&', '||', ','].includes(part.operator)
+    : ['choice', 'lambda', 'statements'].includes(part.kind);
+}
+
+function hasEffect(part: Part): boolean {
+  return (
+    ['call', 'new', 'assign', 'delete'].includes(part.kind) ||
+    (part.kind === 'unary' && ['++', '--'].includes(part.operator))
+  );
+}
+
+function nameFor(context: RuleContext, node: Node, type: Type): string {
+  const { names } = context;
+  const chosen = chosenNames.get(context) ?? new Map<Node, string>();
+  chosenNames.set(context, chosen);
+  const stem = /^(HBufC|TDes|TPtr|TBuf)/.test(type.name)
+    ? 'text'
+    : type.pointers === 0
+      ? 'value'
+      : type.name
+          .replace(/^[CMTR](?=[A-Z])/, '')
+          .replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (capitals) => capitals.toLowerCase());
+  const taken = new Set([
+    ...throughMacros(names, treeOf(context.analysis.model).words(context.layout)),
+    ...KEYWORDS,
+    type.name,
+    ...chosen.values(),
+  ]);
+  const hasOpaqueMacro = [...taken].some((word) => isOpaqueMacro(names, word));
+  const isTaken = (word: string): boolean =>
+    taken.has(word) ||
+    names.macros(word).length > 0 ||
+    names.variableNamed(word) !== undefined ||
+    (hasOpaqueMacro && context.mentions(word));
+  let name = chosen.get(node) ?? stem;
+  for (let number = 2; !chosen.has(node) && isTaken(name); number++) name = `${stem}${number}`;
+  chosen.set(node, name);
+  return name;
+}
+
+/** Those that a class may well be named after. */
+const KEYWORDS =
+  'auto bool break case catch char class const default delete double enum export float friend int long module namespace new operator register return short signed static struct switch template this throw try union unsigned virtual void'.split(
+    ' ',
+  );

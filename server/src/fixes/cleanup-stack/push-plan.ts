@@ -1,0 +1,157 @@
+// What every way of pushing one variable has to go by, and the pushes and pops that they all write.
+import type { Site } from '../../flow/graph/graph';
+import type { Handover, Subject } from '../../flow/interpret/observations';
+import { contains, type Statement } from '../../syntax/model';
+import { holds } from '../../syntax/walk';
+import type { RuleContext } from '../../diagnostics/rule';
+import { auditPush, type AuditedPush } from '../audit/audit';
+import type { PushStyle } from './cleanup-items';
+import { preludeOf } from '../editing/prelude';
+import { StatementEditor } from '../editing/statement-editor';
+import { isCallTo, isJump, treeOf, type Tree } from '../editing/tree';
+import type { Audit, Proposal } from '../editing/trial';
+
+export interface Plan {
+  readonly context: RuleContext;
+  readonly tree: Tree;
+  readonly subject: Subject;
+  readonly name: string;
+  readonly style: PushStyle;
+  /** The places that can leave while it is unprotected, in source order. */
+  readonly exposures: readonly (Site & { readonly statement: Statement })[];
+  readonly handovers: readonly Handover[];
+  /** Why the function may not own it. */
+  readonly doubt?: string;
+}
+
+/** Where the push goes. */
+export interface Anchor {
+  readonly statement: Statement;
+  readonly side: 'before' | 'after';
+}
+
+export function anchorsFor({ tree, exposures, subject: { birth, holder } }: Plan): Anchor[] {
+  const acquired = holder?.site.statement;
+  const declaredAt = holder?.place.declaredAt;
+  const [firstExposure] = exposures;
+  if (!acquired || !declaredAt || !firstExposure) return [];
+  const declaration = tree.declarationOf(declaredAt);
+  const isInScope = (statement: Statement): boolean => statement.start >= (declaration?.start ?? 0);
+
+  const afterAcquiring = tree.listedAncestry(acquired).filter(isInScope);
+  // An array can be pushed while it is still empty, which also covers the call that fills it.
+  const isArray = birth.kind === 'handle' && /Array$|Hash/.test(birth.type?.name ?? '');
+  const afterDeclaring = birth.kind === 'handle' && declaration ? [declaration] : [];
+  const after = isArray ? [...afterDeclaring, ...afterAcquiring] : [...afterAcquiring, ...afterDeclaring];
+  const before = tree
+    .listedAncestry(firstExposure.statement)
+    .filter(({ start }) => start >= acquired.end)
+    .reverse();
+  return [
+    ...after.map((statement) => ({ statement, side: 'after' as const })),
+    ...before.map((statement) => ({ statement, side: 'before' as const })),
+  ];
+}
+
+export function offsetOf({ statement, side }: Anchor): number {
+  return side === 'after' ? statement.end : statement.start;
+}
+
+export function withPush({ context, style }: Plan, { statement, side }: Anchor): StatementEditor {
+  const editor = new StatementEditor(context);
+  return side === 'after'
+    ? editor.insertAfter(statement, ...style.code)
+    : editor.insertBefore(statement, ...style.code);
+}
+
+export function popCode({ context, style }: Plan, destroys: boolean): string {
+  return `${context.layout.call(destroys ? 'CleanupStack::PopAndDestroy' : 'CleanupStack::Pop', style.item)};`;
+}
+
+export function propose(
+  plan: Plan,
+  editor: StatementEditor,
+  changes: Partial<Proposal> & Pick<AuditedPush, 'writes'> = {},
+): Proposal {
+  const { context, name, style } = plan;
+  const audit = auditPush(context, { name, steps: style.steps, writes: changes.writes });
+  const strictly: Audit = (outcome) => {
+    const objection = audit(outcome);
+    return objection && { ...objection, isCertain: true };
+  };
+  return {
+    title: changes.title ?? `Push \`${name}\` on the cleanup stack`,
+    doubt: style.doubt ?? plan.doubt ?? changes.doubt,
+    edits: editor.edits(),
+    audit: style.hasFallback ? strictly : audit,
+  };
+}
+
+/** False if no pop can stand there. */
+export function popAt(plan: Plan, editor: StatementEditor, { site, how }: Handover): boolean {
+  const { context, style, name } = plan;
+  const { statement } = site;
+  const isPlain = statement?.kind === 'expression' || statement?.kind === 'declaration';
+  switch (how) {
+    case 'deleted':
+    case 'destroyed':
+    case 'closed': {
+      const isFirstStep = (each: Statement): boolean => isCallTo(each, style.steps.methods[0] ?? '');
+      if (!site.isInMacro && style.replaces.includes(site.label) && isCallTo(statement, site.label))
+        editor.replace(statement, popCode(plan, true));
+      else
+        editor.insertBefore(preludeOf(context, statement, name).find(isFirstStep) ?? statement, popCode(plan, false));
+      return true;
+    }
+    case 'resized':
+      editor.insertAfter(statement, ...pushAgain(context, style.code));
+      return isPlain;
+    case 'given-first':
+      editor.insertBefore(statement, popCode(plan, false));
+      return true;
+    case 'given-last':
+      editor.insertAfter(statement, popCode(plan, false));
+      return isPlain;
+    case 'lost':
+      return destroyWhereLost(context, editor, site, name, [popCode(plan, true)]);
+    default:
+      return false;
+  }
+}
+
+/** The item of a cell that has moved holds its old address, so the pop cannot name it. The push then cannot fail. */
+export function pushAgain({ layout }: RuleContext, push: readonly string[]): string[] {
+  return [`${layout.call('CleanupStack::Pop')};`, ...push];
+}
+
+/** Puts `code` on the way out on which a variable is lost. False if it is still needed there. */
+export function destroyWhereLost(
+  { analysis }: RuleContext,
+  editor: StatementEditor,
+  { statement, span, isInMacro }: Site,
+  name: string,
+  code: readonly string[],
+): boolean {
+  const block = statement ?? analysis.model.body;
+  if (isInMacro) return false;
+  if (block.kind === 'block' && span.end === block.end) editor.appendTo(block, ...code);
+  else if (
+    statement &&
+    isJump(statement) &&
+    treeOf(analysis.model).parentOf(statement) &&
+    !holds(statement, (part) => part.kind === 'name' && part.name === name)
+  )
+    editor.insertBefore(statement, ...code);
+  else return false;
+  // What a return computes may point into the object.
+  return statement?.kind !== 'return' || !statement.value || !holds(statement.value, ({ kind }) => kind === 'call');
+}
+
+/** The statements that follow the push in its block, up to the last that can leave while it is unprotected. */
+export function exposedRun({ tree, exposures }: Plan, { statement, side }: Anchor): Statement[] {
+  const siblings = tree.siblingsOf(statement) ?? [];
+  const first = siblings.indexOf(statement) + (side === 'after' ? 1 : 0);
+  const reach = { start: siblings[first]?.start ?? 0, end: siblings.at(-1)?.end ?? 0 };
+  const last = exposures.findLast((exposure) => contains(reach, exposure.statement));
+  return last ? siblings.slice(first, siblings.findIndex((sibling) => contains(sibling, last.statement)) + 1) : [];
+}

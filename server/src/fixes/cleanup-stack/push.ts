@@ -1,0 +1,229 @@
+// Protecting a variable with a push, and a pop on every way out.
+import { nodesOfKind, type Site } from '../../flow/graph/graph';
+import type { Handover, Sighting, Subject } from '../../flow/interpret/observations';
+import { contains, ownerOf, type Span } from '../../syntax/model';
+import { holds } from '../../syntax/walk';
+import type { RuleContext } from '../../diagnostics/rule';
+import { nodesAfter } from '../audit/usage';
+import { evaluateArgumentsFirst } from './hoist-arguments';
+import { popFromUnder } from './pop-from-under';
+import {
+  anchorsFor,
+  exposedRun,
+  offsetOf,
+  popAt,
+  popCode,
+  propose,
+  withPush,
+  type Anchor,
+  type Plan,
+} from './push-plan';
+import { pushStylesFor } from './push-styles';
+import { StatementEditor } from '../editing/statement-editor';
+import { isCallTo, isJump, treeOf } from '../editing/tree';
+import type { Proposal } from '../editing/trial';
+import { unreachedHandovers } from './unreached';
+
+const ENDINGS: readonly Handover['how'][] = ['deleted', 'destroyed', 'closed'];
+
+/** From the way that an author would write it, to ways that are merely right. The sightings are of one variable. */
+export function* pushProposals(
+  context: RuleContext,
+  sightings: readonly Sighting<'exposed'>[],
+): Generator<Proposal | undefined> {
+  const plans = plansFor(context, sightings);
+  for (const plan of plans) {
+    const anchors = anchorsFor(plan);
+    const variants = [{ ...plan, handovers: finalHandovers(plan) }, plan];
+    for (const variant of variants) yield movePop(variant);
+    for (const anchor of anchors) yield movePush(plan, anchor);
+    for (const anchor of anchors) for (const variant of variants) yield pushUntilHandover(variant, anchor);
+    for (const anchor of anchors) for (const variant of variants) yield pushUntilLastLeave(variant, anchor);
+    yield pushAroundEachLeave(plan);
+  }
+  for (const plan of plans) {
+    const [anchor] = anchorsFor(plan);
+    if (anchor) yield* evaluateArgumentsFirst(plan, anchor);
+    yield createLater(plan);
+    for (const each of anchorsFor(plan)) yield popFromUnder(plan, each);
+  }
+}
+
+function plansFor(context: RuleContext, sightings: readonly Sighting<'exposed'>[]): Plan[] {
+  const subject = sightings
+    .map((each) => each.subject)
+    .reduce((a, b) => (b.birth.site.span.start < a.birth.site.span.start ? b : a));
+  const { name, type, kind } = subject.holder?.place ?? {};
+  const exposures = sightings.flatMap(({ at }) => (at.statement ? { ...at, statement: at.statement } : []));
+  if (!name || !type || kind !== 'local' || subject.holder?.site.isInMacro || exposures.length < sightings.length)
+    return [];
+
+  const births = new Set(sightings.map((each) => each.subject.birth.site));
+  // A cell that is resized is born again, in the same variable.
+  for (const birth of births)
+    for (const { how, site } of context.analysis.handovers.get(birth) ?? []) if (how === 'resized') births.add(site);
+  const followed = [...births].flatMap((site) => context.analysis.handovers.get(site) ?? []);
+  const handovers = [...followed, ...unreachedHandovers(context.analysis, subject)];
+  const doubt = doubtOfOwnership(context, subject, name, handovers);
+  const tree = treeOf(context.analysis.model);
+  return pushStylesFor(context, { name, type, birth: subject.birth, handovers }).map((style) => ({
+    context,
+    tree,
+    subject,
+    name,
+    style,
+    exposures,
+    handovers,
+    doubt,
+  }));
+}
+
+function doubtOfOwnership(
+  { analysis, names }: RuleContext,
+  { birth }: Subject,
+  name: string,
+  handovers: readonly Handover[],
+): string | undefined {
+  if (handovers.some(({ how }) => ENDINGS.includes(how) || how === 'pushed')) return undefined;
+  const gifts = handovers.filter(({ how }) => how === 'given-first' || how === 'given-last');
+  if (gifts.length === 0)
+    return `the function neither ends \`${name}\` nor is seen to hand it on, so something may still use it`;
+  const isToOwner = ({ node: { operation } }: Handover): boolean =>
+    operation.kind === 'assign'
+      ? operation.target.kind === 'member' &&
+        ['destroys', 'closes'].includes(names.memberCare(ownerOf(analysis.model), operation.target.name))
+      : operation.kind === 'call' && !analysis.summaryOf(operation).args.some((use) => use?.onReturn === 'collects');
+  return birth.isPresumed && !gifts.some(isToOwner)
+    ? `only its name says that \`${birth.site.label}\` gives the function \`${name}\` to own`
+    : undefined;
+}
+
+/** Without the loans, and the first steps of an ending: whatever the function follows by ending the object or handing it on. */
+function finalHandovers({ context, handovers, subject }: Plan): Handover[] {
+  const endings = handovers.filter(({ how }) => ENDINGS.includes(how) || how.startsWith('given'));
+  if (endings.length === 0 || handovers.length === 1) return [...handovers];
+  const birth = context.analysis.graph.nodes.find(({ site }) => site === subject.birth.site);
+  return handovers.filter(({ node, how }) => {
+    const after = how === 'resized' || how === 'lost' || how === 'deleted' ? undefined : nodesAfter([node], birth);
+    return !endings.some((ending) => ending.node !== node && after?.has(ending.node));
+  });
+}
+
+/** It is pushed already, but too late. */
+function movePush(plan: Plan, anchor: Anchor): Proposal | undefined {
+  const { context, name } = plan;
+  const [push, another] = plan.handovers.filter(({ how }) => how === 'pushed');
+  const statement = push?.site.statement;
+  if (!statement || another || push.site.isInMacro || anchor.side !== 'after') return undefined;
+  if (!isCallTo(statement, push.site.label) || !push.site.label.endsWith('PushL')) return undefined;
+  const editor = new StatementEditor(context)
+    .remove(statement)
+    .insertAfter(anchor.statement, context.layout.slice(statement));
+  const isReordered = reordersItems(context, push.site, { start: offsetOf(anchor), end: statement.start });
+  return propose(plan, editor, {
+    title: `Push \`${name}\` on the cleanup stack sooner`,
+    doubt: isReordered ? 'it changes the order of the items on the stack' : undefined,
+    writes: 'push',
+  });
+}
+
+/** It is pushed already, but popped too soon. */
+function movePop(plan: Plan): Proposal | undefined {
+  const { context, name, subject, handovers } = plan;
+  const pushes = [subject.birth.site, ...handovers.filter(({ how }) => how === 'pushed').map(({ site }) => site)];
+  const [[pop, count] = [], another] = pushes.flatMap((push) => [...(context.analysis.popsOf.get(push) ?? [])]);
+  if (!pop || another || count !== 'one' || pop.isInMacro || !isCallTo(pop.statement, 'Pop')) return undefined;
+  const editor = new StatementEditor(context).remove(pop.statement);
+  // The author's item may do something other than what this fix would push, so only a plain pop can stand for an ending.
+  const keeping = { ...plan, style: { ...plan.style, replaces: [] } };
+  const later = handovers.filter(({ site, how }) => site.span.start > pop.span.start && how !== 'lent');
+  if (
+    later.some(({ how }) => ['lost', 'resized'].includes(how)) ||
+    !later.every((handover) => popAt(keeping, editor, handover))
+  )
+    return undefined;
+  return later.length > 0
+    ? propose(plan, editor, { title: `Keep \`${name}\` on the cleanup stack longer`, writes: 'pops' })
+    : undefined;
+}
+
+/** Whether a range holds the push of another item but not its pops, or the other way round. */
+function reordersItems({ analysis }: RuleContext, own: Site, range: Span): boolean {
+  const isInside = ({ span }: Site): boolean => contains(range, span);
+  const isNeverPopped = ({ site }: { site: Site }): boolean =>
+    site !== own && isInside(site) && !analysis.popsOf.has(site);
+  return (
+    nodesOfKind(analysis.graph, 'push').some(isNeverPopped) ||
+    [...analysis.popsOf].some(
+      ([push, pops]) => push !== own && [...pops.keys()].some((pop) => isInside(pop) !== isInside(push)),
+    )
+  );
+}
+
+/** The usual shape: it stays pushed until it is deleted, returned or handed on. */
+function pushUntilHandover(plan: Plan, anchor: Anchor): Proposal | undefined {
+  const { handovers } = plan;
+  if (handovers.some(({ how }) => how === 'pushed')) return undefined;
+  const editor = withPush(plan, anchor);
+  const later = handovers.filter(({ site, how }) => site.span.start >= offsetOf(anchor) && how !== 'lent');
+  return later.every((handover) => popAt(plan, editor, handover))
+    ? propose(plan, editor, { doubt: doubtOfLosses(plan, later) })
+    : undefined;
+}
+
+/** For when other items get in the way, or its end is not known: it is popped as soon as the danger is past. */
+function pushUntilLastLeave(plan: Plan, anchor: Anchor): Proposal | undefined {
+  const run = exposedRun(plan, anchor);
+  const [first, last] = [run.at(0), run.at(-1)];
+  if (!first || !last) return undefined;
+  const inside = plan.handovers.filter(({ site }) => contains({ start: first.start, end: last.end }, site.span));
+  const isPoppedAnyway = ({ how, site }: Handover): boolean =>
+    how === 'lent' || (how === 'given-last' && site.statement === last);
+
+  const editor = withPush(plan, anchor);
+  if (!inside.every((handover) => isPoppedAnyway(handover) || popAt(plan, editor, handover))) return undefined;
+  if (!isJump(last)) editor.insertAfter(last, popCode(plan, false));
+  return propose(plan, editor, { doubt: doubtOfLosses(plan, inside) });
+}
+
+/** Where it was lost it is now destroyed, and that shows when nothing fails. */
+function doubtOfLosses({ context, name, handovers, subject }: Plan, popped: readonly Handover[]): string | undefined {
+  if (!popped.some(({ how }) => how === 'lost')) return undefined;
+  const mayBeKept =
+    !handovers.some(({ how }) => ENDINGS.includes(how)) ||
+    (subject.birth.kind === 'heap' && context.names.ownsItself(subject.birth.type?.name ?? '')) ||
+    context.analysis.sightings.some(
+      (each) => each.kind === 'lost' && each.subject.birth.site === subject.birth.site && each.subject.isShared,
+    );
+  return mayBeKept
+    ? `it also ends \`${name}\` where the function lets go of it, and something may still use it`
+    : undefined;
+}
+
+function pushAroundEachLeave(plan: Plan): Proposal | undefined {
+  const statements = new Set(plan.exposures.map(({ statement }) => statement));
+  if (statements.size > 2 || plan.style.code.length > 1) return undefined;
+  if ([...statements].some(({ kind }) => kind !== 'expression' && kind !== 'declaration')) return undefined;
+  const editor = new StatementEditor(plan.context);
+  for (const statement of statements)
+    editor.insertBefore(statement, ...plan.style.code).insertAfter(statement, popCode(plan, false));
+  return propose(plan, editor);
+}
+
+/** Where the leaving calls push items of their own, as before a dialog's `ExecuteLD`, no pop can be placed. */
+function createLater({ context, tree, name, subject: { holder } }: Plan): Proposal | undefined {
+  const creation = holder?.site.statement;
+  if (creation?.kind !== 'declaration' || creation.variables.length > 1) return undefined;
+  const firstUse = tree
+    .siblingsOf(creation)
+    ?.find(
+      (statement) =>
+        statement.start > creation.start && holds(statement, (part) => part.kind === 'name' && part.name === name),
+    );
+  const editor = new StatementEditor(context).remove(creation).insertBefore(firstUse, context.layout.slice(creation));
+  return {
+    title: `Create \`${name}\` just before it is used`,
+    doubt: 'it changes the order of the statements',
+    edits: editor.edits(),
+  };
+}

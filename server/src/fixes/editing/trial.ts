@@ -1,0 +1,160 @@
+// Trying a fix before it is offered: the function is analysed again with the edits made.
+import type { Analysis } from '../../flow/analyse';
+import { contains, type Span } from '../../syntax/model';
+import type { Fix, RuleContext, Trial } from '../../diagnostics/rule';
+import { normalized, overlap, type Edit } from '../../syntax/edits';
+
+/** Once a fix for review has been found, this many more proposals are tried in the hope of a safe one. */
+const MAX_TRIES_FOR_SAFETY = 4;
+
+export interface Proposal {
+  readonly title: string;
+  /** Why it would need review, even if it passes its trial. */
+  readonly doubt?: string;
+  /** Absent if the edits could not be placed. */
+  readonly edits: readonly Edit[] | undefined;
+  readonly audit?: Audit;
+}
+
+/** The function as a proposal leaves it. */
+export interface Outcome {
+  readonly analysis: Analysis;
+  /** Whether a span of it lies in text that the proposal wrote. */
+  readonly isAdded: (span: Span) => boolean;
+}
+
+export type Audit = (outcome: Outcome) => Objection | undefined;
+
+export interface Objection {
+  readonly reason: string;
+  /** The fix is known to do harm or to leave part of the fault behind, so it is not offered at all. */
+  readonly isCertain: boolean;
+}
+
+export function doubt(reason: string): Objection {
+  return { reason, isCertain: false };
+}
+
+export function harm(reason: string): Objection {
+  return { reason, isCertain: true };
+}
+
+/** The fault that a fix is for. */
+export interface Target {
+  readonly rule: string;
+  readonly subject: string;
+}
+
+export interface Candidate {
+  readonly target: Target;
+  readonly proposal: Proposal;
+  /** Those of the proposal. */
+  readonly edits: readonly Edit[];
+}
+
+/** The first proposal that mends the fault and brings no other, unless it needs review and one soon after it does not. */
+export function firstThatWorks(
+  context: RuleContext,
+  target: Target,
+  proposals: Iterable<Proposal | undefined>,
+): Fix | undefined {
+  let forReview: Fix | undefined;
+  let triesLeft = MAX_TRIES_FOR_SAFETY;
+  for (const candidate of candidatesFor(target, proposals)) {
+    if (forReview && candidate.proposal.doubt !== undefined) continue;
+    const [fix] = tryTogether(context, [candidate]) ?? [];
+    if (fix && fix.doubt === undefined) return fix;
+    if (forReview ? --triesLeft === 0 : fix && candidate.proposal.doubt !== undefined) return forReview ?? fix;
+    forReview ??= fix;
+  }
+  return forReview;
+}
+
+/** The proposals that could be placed, each once. */
+export function* candidatesFor(target: Target, proposals: Iterable<Proposal | undefined>): Generator<Candidate, void> {
+  const seen = new Set<string>();
+  for (const proposal of proposals) {
+    if (!proposal?.edits || overlap(proposal.edits)) continue;
+    const key = JSON.stringify(normalized(proposal.edits));
+    if (!seen.has(key)) yield { target, proposal, edits: proposal.edits };
+    seen.add(key);
+  }
+}
+
+/**
+ * Tries candidates for the faults of one rule, all at once. Undefined if some fault stays or another appears. Otherwise
+ * each has its fix, unless its audit rules that out.
+ */
+export function tryTogether(context: RuleContext, candidates: readonly Candidate[]): (Fix | undefined)[] | undefined {
+  const rule = candidates[0]?.target.rule ?? '';
+  const edits = combinedEdits(candidates);
+  const before = context.tryEdits([], rule);
+  const after = before && context.tryEdits(normalized(edits), rule);
+  if (!before || !after || !improves(before, after, candidates)) return undefined;
+
+  const { analysis } = after;
+  const written = spansWritten(edits, context.analysis.model.start);
+  return candidates.map(({ proposal, edits: own }) => {
+    const spans = own.flatMap((edit) => written.get(edit) ?? []);
+    const objection = proposal.audit?.({ analysis, isAdded: (span) => spans.some((added) => contains(added, span)) });
+    if (objection?.isCertain) return undefined;
+    return {
+      title: proposal.title,
+      doubt: objection?.reason ?? proposal.doubt ?? gapIn(analysis),
+      edits: inFile(context, own),
+    };
+  });
+}
+
+/** What keeps a trial from showing that a fix holds for the whole function. */
+function gapIn({ model, exits, isStackCertain }: Analysis): string | undefined {
+  if (model.assumedBuilds.length > 0) return 'an `#if` cuts through a statement, and only one side of it was read';
+  return exits.length > 0 && isStackCertain ? undefined : 'the cleanup stack could not be followed on every path';
+}
+
+export function inFile({ path }: RuleContext, edits: readonly Edit[]): Fix['edits'] {
+  return normalized(edits).map((edit) => ({ ...edit, file: path }));
+}
+
+/**
+ * In the order of the text. What is pushed later is popped sooner, so at one place the later candidate's text comes first.
+ * Braces that several add around one statement are added once, outside all the rest.
+ */
+export function combinedEdits(candidates: readonly Candidate[]): Edit[] {
+  const all = candidates.toReversed().flatMap(({ edits }) => edits);
+  const braceAt = ({ start, text }: Edit): string | undefined =>
+    /^\s*[{}]\s*$/.test(text) ? `${start}${text.trim()}` : undefined;
+  const kept = new Map<string | undefined, Edit>();
+  for (const edit of all) if (edit.text.includes('}') || !kept.has(braceAt(edit))) kept.set(braceAt(edit), edit);
+  return all
+    .filter((edit) => candidates.length === 1 || braceAt(edit) === undefined || kept.get(braceAt(edit)) === edit)
+    .sort((a, b) => a.start - b.start || a.end - b.end);
+}
+
+/** Where the text of each edit ends up in a trial, whose offsets count from the start of the function. */
+function spansWritten(edits: readonly Edit[], functionStart: number): Map<Edit, Span> {
+  let shift = -functionStart;
+  return new Map(
+    edits.map((edit) => {
+      const start = edit.start + shift;
+      shift += edit.text.length - (edit.end - edit.start);
+      return [edit, { start, end: start + edit.text.length }];
+    }),
+  );
+}
+
+function improves(before: Trial, after: Trial, candidates: readonly Candidate[]): boolean {
+  const allowed = new Map<string, number>();
+  const count = (faults: readonly Target[], by: number): void => {
+    for (const { rule, subject } of faults)
+      allowed.set(`${rule} ${subject}`, (allowed.get(`${rule} ${subject}`) ?? 0) + by);
+  };
+  count(before.faults, 1);
+  count(
+    candidates.map(({ target }) => target),
+    -1,
+  );
+  count(after.faults, -1);
+  const losesTrack = before.analysis.isStackCertain && !after.analysis.isStackCertain;
+  return !losesTrack && [...allowed.values()].every((left) => left >= 0);
+}

@@ -1,0 +1,77 @@
+import { ownerOf, plainType, type Call, type Statement } from '../../syntax/model';
+import type { Graph } from '../graph/graph';
+import type { Names } from '../../semantics/names';
+import { isPointer } from '../../platform/naming';
+import { Builder } from './builder';
+import { construct } from './calls';
+import { evaluate, valueIn } from './expressions';
+import { markLastUses } from './liveness';
+import { buildReturn, buildStatement, withTemporaries } from './statements';
+import { buildTry } from './traps';
+import { initialize } from './variables';
+
+/** Builds the graph of the function that `names` looks out from. Throws `GraphTooLarge` past its limits. */
+export function buildGraph(names: Names): Graph {
+  const { parameters, assumedBuilds, initializers, body, nameSpan, role } = names.caller;
+  const builder = new Builder(names);
+  builder.places.openScope(false);
+  const parameterPlaces = parameters.map(
+    ({ name, type }) => name && builder.places.declare(name, names.expandAlias(type), 'parameter'),
+  );
+
+  builder.emit({ kind: 'pass' }, nameSpan);
+  builder.assumeBuilds(
+    assumedBuilds.filter(
+      (condition, index) => assumedBuilds.findIndex(({ test }) => test === condition.test) === index,
+    ),
+    nameSpan,
+  );
+  for (const place of parameterPlaces) if (place) builder.places.bringToLife(place);
+  const build = (statements: readonly Statement[]): void => {
+    for (const initializer of initializers)
+      withTemporaries(builder, initializer, () => buildInitializer(builder, initializer));
+    for (const statement of statements) buildStatement(builder, statement);
+  };
+  const [first] = body.body;
+  if (first?.kind === 'try' && first.start === body.start) {
+    buildTry(builder, {
+      ...first,
+      build: () => build([first.body]),
+      rethrows: role === 'constructor' || role === 'destructor',
+    });
+  } else {
+    build(body.body);
+  }
+  buildReturn(builder, { start: body.end - 1, end: body.end });
+
+  const { nodes, places, barriers, strayTurns, hasBlindSpots, hasUnexpandedMacro } = builder;
+  markLastUses(nodes);
+  // What a constructor has put in a member is lost if it throws, however much later.
+  if (role === 'constructor')
+    for (const member of places.members) if (isPointer(member.type)) member.lastUse = nodes.length;
+  // The caller reads what it is handed through a reference.
+  for (const place of parameterPlaces)
+    if (place?.type?.isReference && isPointer(place.type)) place.lastUse = nodes.length;
+  return {
+    nodes,
+    self: places.self,
+    parameters: parameterPlaces,
+    locals: places.locals,
+    barriers,
+    strayTurns,
+    hasBlindSpots,
+    hasUnexpandedMacro,
+  };
+}
+
+function buildInitializer(builder: Builder, { callee, args }: Call): void {
+  if (callee.kind !== 'name') return;
+  const { names, places } = builder;
+  const target = places.outside(callee.name);
+  const values = args.map((argument) => evaluate(builder, argument, args.length === 1 ? target.type : undefined));
+  const isBase =
+    target.kind !== 'member' &&
+    (names.lineage(ownerOf(names.caller)).names.includes(callee.name) || /^[A-Z]/.test(callee.name));
+  if (isBase) construct(builder, plainType(callee.name), valueIn(places.self, callee), values);
+  else initialize(builder, valueIn(target, callee), target.type, values);
+}

@@ -1,0 +1,213 @@
+import type { BuildCondition, Handler, Lambda, Span, Statement } from '../../syntax/model';
+import type { Barrier, LoopInfo, Node, Operation, Site } from '../graph/graph';
+import type { Names } from '../../semantics/names';
+import { isAssertion } from '../../platform/naming';
+import { NON_ZERO, ZERO } from '../../domain/scalars';
+import { macroBehind } from './expansion';
+import { Places } from './places';
+
+export const MAX_NODES = 50_000;
+/** Arguments and constants that repeat each other can make an expression of any size, with no operation in it. */
+export const MAX_TERMS = 250_000;
+
+const PASS: Operation = { kind: 'pass' };
+const NOWHERE: readonly Node[] = [];
+const MANY = 2;
+
+export class GraphTooLarge extends Error {}
+
+/** A place to jump to, and how many scopes are open there. */
+export interface Target {
+  readonly label: Node;
+  readonly depth: number;
+}
+
+/** What encloses the code that is being built. */
+export interface Surroundings {
+  readonly builds: readonly BuildCondition[];
+  readonly barrier?: Barrier;
+  readonly loop?: LoopInfo;
+  readonly guards: readonly Span[];
+  readonly breakTo?: Target;
+  readonly continueTo?: Target;
+  /** Where a `return` leads, inside a lambda. */
+  readonly returnTo?: Target;
+  readonly handler?: Handler;
+  /** Adds the way from the enclosing `switch` to a `case`. */
+  readonly addCase?: (statement: Statement & { kind: 'case' }) => void;
+  /** The macros that are being expanded. */
+  readonly expanding: readonly string[];
+  /** It is the operand of a `throw`. */
+  readonly isThrown: boolean;
+  /** The lambdas whose calls are being built. */
+  readonly inlining: readonly Lambda[];
+}
+
+const TOP_LEVEL: Surroundings = {
+  builds: [],
+  barrier: undefined,
+  loop: undefined,
+  guards: [],
+  breakTo: undefined,
+  continueTo: undefined,
+  returnTo: undefined,
+  handler: undefined,
+  addCase: undefined,
+  expanding: [],
+  isThrown: false,
+  inlining: [],
+};
+
+/** Strings nodes together as statements and expressions are visited. */
+export class Builder {
+  readonly nodes: Node[] = [];
+  readonly places: Places;
+  readonly barriers: Barrier[] = [];
+  readonly strayTurns = new Set<Node>();
+  readonly lambdasMet = new Set<Lambda>();
+  /** The sizes that have been set for stacks, by the variable that describes each. */
+  readonly stackSizes = new Map<string, number | undefined>();
+  readonly gotoLabels = new Map<string, Node>();
+  around = TOP_LEVEL;
+  /** The innermost one that is not the text of a macro. */
+  statement?: Statement;
+  hasBlindSpots = false;
+  /** How many macros the one that the user wrote has expanded to, so far. */
+  expansions = 0;
+  hasUnexpandedMacro = false;
+  /** The node that control falls out of; none after a jump. */
+  current?: Node;
+  private terms = 0;
+
+  constructor(readonly names: Names) {
+    this.places = new Places(names);
+  }
+
+  site(at: Span, label = ''): Site {
+    const { builds, loop, guards, handler, expanding, isThrown } = this.around;
+    const macro = macroBehind(at);
+    return {
+      span: { start: at.start, end: at.end },
+      label: macro ?? label,
+      statement: this.statement,
+      builds,
+      loop,
+      guards,
+      handler,
+      isInMacro: macro !== undefined,
+      isExcused: isThrown || (macro !== undefined && [macro, ...expanding].some(isAssertion)),
+    };
+  }
+
+  countTerm(): void {
+    if (++this.terms > MAX_TERMS) throw new GraphTooLarge();
+  }
+
+  emit(operation: Operation, at: Span, label?: string): void {
+    this.place(this.createNode(operation, at, label));
+  }
+
+  /** A node to jump to, which is placed later. */
+  label(at: Span): Node {
+    return this.createNode(PASS, at);
+  }
+
+  /** A label that unwinds arrive at, from any number of places and along no edge. */
+  landing(at: Span, operation = PASS): Node {
+    const node = this.createNode(operation, at);
+    node.arrivals = MANY;
+    return node;
+  }
+
+  place(node: Node): void {
+    if (this.nodes.length >= MAX_NODES) throw new GraphTooLarge();
+    node.index = this.nodes.push(node) - 1;
+    this.jump(node);
+    this.current = node;
+  }
+
+  jump(label: Node): void {
+    const { current } = this;
+    if (!current) return;
+    // A push would reserve room for sixteen more.
+    current.next = current.next.length === 0 ? [label] : [...current.next, label];
+    label.arrivals++;
+    this.current = undefined;
+  }
+
+  /** Builds each alternative from here, and goes on where they meet. */
+  fork(at: Span, alternatives: readonly (() => void)[]): void {
+    const origin = this.current;
+    const end = this.label(at);
+    for (const alternative of alternatives) {
+      this.current = origin;
+      alternative();
+      this.jump(end);
+    }
+    this.place(end);
+  }
+
+  within<T>(changes: Partial<Surroundings>, build: () => T): T {
+    const outer = this.around;
+    this.around = Object.assign({}, outer, changes);
+    const result = build();
+    this.around = outer;
+    return result;
+  }
+
+  /** What every barrier has, for one that begins here. */
+  barrierAt(at: Span, label: string): Pick<Barrier, 'outer' | 'site' | 'depth'> {
+    return { outer: this.around.barrier, site: this.site(at, label), depth: this.places.depth };
+  }
+
+  inside(barrier: Barrier, build: () => void): void {
+    this.barriers.push(barrier);
+    this.within({ barrier }, build);
+  }
+
+  guardedBy(test: Span, build: () => void): void {
+    this.within({ guards: [...this.around.guards, test] }, build);
+  }
+
+  /** Builds code whose variables end with it. */
+  scoped(at: Span, build: () => void, isTrap = false): void {
+    this.places.openScope(isTrap);
+    build();
+    this.leaveScopes(this.places.depth - 1, { start: Math.max(at.start, at.end - 1), end: at.end });
+    this.places.closeScope();
+  }
+
+  /** Emits what happens when control leaves the scopes above `depth`. */
+  leaveScopes(depth: number, at: Span): void {
+    for (const { places, isTrap } of this.places.scopesAbove(depth)) {
+      if (places.length > 0) this.emit({ kind: 'end-scope', places: [...places] }, at);
+      if (isTrap) this.emit({ kind: 'exit-trap' }, at);
+    }
+  }
+
+  assumeBuilds(conditions: readonly BuildCondition[], at: Span): void {
+    for (const condition of conditions) {
+      const place = this.places.condition(`#if ${condition.test}`, []);
+      const value = { signs: condition.holds ? NON_ZERO : ZERO };
+      place.tests += 2;
+      this.emit({ kind: 'assume', place, value, decision: { kind: 'build', condition } }, at);
+    }
+  }
+
+  /** Builds code that only some builds have. */
+  onlyIn<T>(conditions: readonly BuildCondition[], build: () => T): T {
+    return this.within({ builds: [...this.around.builds, ...conditions] }, build);
+  }
+
+  private createNode(operation: Operation, at: Span, label?: string): Node {
+    return {
+      index: -1,
+      operation,
+      site: this.site(at, label),
+      barrier: this.around.barrier,
+      alive: this.places.alive,
+      next: NOWHERE,
+      arrivals: 0,
+    };
+  }
+}

@@ -1,0 +1,213 @@
+import {
+  ownerOf,
+  plainType,
+  typeWith,
+  type Call,
+  type Expression,
+  type Name,
+  type Span,
+  type Type,
+} from '../../syntax/model';
+import { isMacroName } from '../../syntax/tokens';
+import type { CallOperation, Operand } from '../graph/graph';
+import { isDescriptor, isPlainData, isPointer } from '../../platform/naming';
+import type { Builder } from './builder';
+import { evaluateCleanupCall } from './cleanup-calls';
+import { callContainer, withoutAvoidedThrows, withReservedRoom } from './containers';
+import {
+  bindReference,
+  classReached,
+  dereference,
+  escape,
+  evaluate,
+  isPointerVariable,
+  unknownValue,
+  valueIn,
+} from './expressions';
+import { callLambda } from './lambdas';
+import { expandMacro } from './macros';
+import { callStandardFunction } from './standard-calls';
+import { isThread, noteStart, start } from './starts';
+
+/** What the surrounding code does with a call's result. */
+export interface Demand {
+  readonly isUsed: boolean;
+  readonly wanted?: Type;
+}
+
+export function evaluateCall(builder: Builder, call: Call, demand: Demand): Operand {
+  const { callee } = call;
+  if (callee.kind === 'member') return callMethod(builder, call, callee, demand);
+  if (callee.kind !== 'name' || (callee.qualifier === undefined && isVariable(builder, callee))) {
+    return callIndirectly(builder, call);
+  }
+  return (
+    expandMacro(builder, callee, call.args, demand) ??
+    evaluateCleanupCall(builder, call, callee) ??
+    callFunction(builder, call, callee, demand)
+  );
+}
+
+function isVariable({ places, names }: Builder, { name }: Name): boolean {
+  return places.local(name) !== undefined || names.fieldType(ownerOf(names.caller), name) !== undefined;
+}
+
+function evaluateArguments(builder: Builder, call: Call): Operand[] {
+  return call.args.map((argument) => evaluate(builder, argument));
+}
+
+/** Undefined if a parameter pack hides how many there are. */
+function typesOf(call: Call, args: readonly Operand[]): (Type | undefined)[] | undefined {
+  const last = call.args.at(-1);
+  return last?.kind === 'unary' && last.operator === '...' ? undefined : args.map(({ type }) => type);
+}
+
+function callIndirectly(builder: Builder, call: Call): Operand {
+  const target = evaluate(builder, call.callee);
+  const args = evaluateArguments(builder, call);
+  if (target.callable?.kind === 'lambda') {
+    callLambda(builder, target.callable, args);
+    return unknownValue(call);
+  }
+  builder.hasBlindSpots = true;
+  const called = callOperator(builder, '()', call.callee, target, args);
+  if (!called) for (const argument of args) if (argument.form !== 'pointee') escape(builder, argument);
+  return unknownValue(call, called?.type);
+}
+
+function callFunction(builder: Builder, call: Call, name: Name, demand: Demand): Operand {
+  const args = evaluateArguments(builder, call);
+  const standard = callStandardFunction(builder, call, name, args);
+  if (standard) return standard;
+  const named = builder.names.expandAlias(typeWith(plainType(name.name), { qualifier: name.qualifier }));
+  if (builder.names.isClass(named.name) || isDescriptor(name.name) || (name.qualifier === 'std' && isThread(named))) {
+    const temporary = unknownValue(name, named);
+    construct(builder, named, temporary, args);
+    return { ...temporary, span: call };
+  }
+  noteStart(builder, name.name, name, call, args);
+  builder.hasBlindSpots ||= isMacroName(name.name) && !/^_L(IT)?(8|16)?$/.test(name.name);
+  const callee = builder.names.resolveCall({
+    name: name.name,
+    owner: name.qualifier,
+    hasReceiver: false,
+    isQualified: name.qualifier !== undefined,
+    argumentTypes: typesOf(call, args),
+  });
+  const receiver = callee.isOwnMethod ? valueIn(builder.places.self, name) : undefined;
+  const factoryType = name.qualifier && /^New/.test(name.name) ? plainType(name.qualifier, 1) : undefined;
+  const type = callee.returns ?? demand.wanted ?? factoryType;
+  return emitCall(
+    builder,
+    name,
+    call,
+    { callee: withoutAvoidedThrows(callee, undefined, args), receiver, args },
+    demand.isUsed,
+    type,
+  );
+}
+
+function callMethod(builder: Builder, call: Call, access: Expression & { kind: 'member' }, demand: Demand): Operand {
+  const { member, isArrow } = access;
+  const receiver = evaluate(builder, access.object);
+  const args = evaluateArguments(builder, call);
+  if (isArrow) dereference(builder, receiver);
+  if (/^Set\w*Handle/.test(member.name)) handOverHandle(builder, call.args[0]);
+  const reached = classReached(receiver, isArrow);
+  const resolved = builder.names.resolveCall({
+    name: member.name,
+    owner: member.qualifier ?? reached?.name,
+    ownerQualifier: reached?.qualifier,
+    hasReceiver: true,
+    isQualified: member.qualifier !== undefined,
+    argumentTypes: typesOf(call, args),
+  });
+  const callee =
+    access.object.kind === 'this'
+      ? { ...resolved, isOwnMethod: true }
+      : withReservedRoom(withoutAvoidedThrows(resolved, receiver, args), receiver);
+  const element = callContainer(builder, member, receiver, args);
+  // The type of a member is unknown when its header is, but no other `Create` takes a function and so much else.
+  const className = receiver.type?.name ?? (args.length >= 5 ? 'RThread' : '');
+  if (member.name === 'Create') noteStart(builder, `${className}::Create`, member, call, args);
+  return emitCall(
+    builder,
+    member,
+    call,
+    { callee, receiver, args },
+    demand.isUsed,
+    (callee.returns && member.name !== 'At' ? undefined : element) ?? callee.returns ?? demand.wanted,
+  );
+}
+
+/** Where the number from `thread.Handle()` is kept, another object may come to close it. */
+export function handOverHandle(builder: Builder, kept: Expression | undefined): void {
+  const access = kept?.kind === 'call' && kept.callee.kind === 'member' ? kept.callee : undefined;
+  if (access?.member.name === 'Handle' && access.object.kind === 'name')
+    escape(builder, evaluate(builder, access.object));
+}
+
+function emitCall(
+  builder: Builder,
+  name: Span,
+  whole: Span,
+  { callee, receiver, args }: Pick<CallOperation, 'callee' | 'receiver' | 'args'>,
+  isUsed: boolean,
+  type: Type | undefined,
+): Operand {
+  const result = isUsed ? builder.places.temporary(type) : undefined;
+  if (result) result.source = callee;
+  builder.emit({ kind: 'call', callee, receiver, args, result, isConstructor: false }, name, callee.name);
+  return result ? valueIn(result, whole) : unknownValue(whole, type);
+}
+
+/** Calls the constructor of `object`, which may keep the pointers that it is given. */
+export function construct(builder: Builder, type: Type, object: Operand, args: readonly Operand[]): void {
+  if (isPlainData(type.name) || isPointer(type) || type.name === '') {
+    for (const argument of args) if (isPointer(argument.type)) escape(builder, argument);
+    return;
+  }
+  if (isThread(type) && !isThread(args[0]?.type)) start(builder, object.span, type.name, args[0], { what: 'thread' });
+  const argumentTypes = args.map((argument) => argument.type);
+  const callee = builder.names.resolveCall({
+    name: type.name,
+    owner: type.name,
+    ownerQualifier: type.qualifier,
+    hasReceiver: true,
+    isQualified: true,
+    argumentTypes,
+  });
+  if (args.length > 0 || callee.definitions.length > 0 || callee.stated) {
+    builder.emit({ kind: 'call', callee, receiver: object, args, isConstructor: true }, object.span, type.name);
+  }
+  // A guard keeps the reference that it is made with.
+  args.forEach((argument, index) => {
+    if (isPointerVariable(argument) && callee.parameters?.[index]?.type.isReference) bindReference(builder, argument);
+  });
+}
+
+/** Calls an overloaded operator, if the operand's class is known to have one. */
+export function callOperator(
+  builder: Builder,
+  operator: string,
+  at: Span,
+  receiver: Operand,
+  args: readonly Operand[],
+): Operand | undefined {
+  const { type } = receiver;
+  if (!type || type.pointers > 0 || type.isArray || isPlainData(type.name)) return undefined;
+  const argumentTypes = args.map((argument) => argument.type);
+  const callee = builder.names.resolveCall({
+    name: `operator${operator}`,
+    owner: type.name,
+    ownerQualifier: type.qualifier,
+    hasReceiver: true,
+    isQualified: false,
+    argumentTypes,
+  });
+  if (callee.definitions.length === 0 && !callee.stated) return undefined;
+  emitCall(builder, at, at, { callee, receiver, args }, false, undefined);
+  // Stream operators return their stream, so that they can be chained.
+  if (operator === '<<' || operator === '>>') return receiver;
+  return unknownValue(at, type.templateArguments.length > 0 ? undefined : callee.returns);
+}

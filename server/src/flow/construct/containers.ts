@@ -1,0 +1,62 @@
+// What a function's earlier calls on a container say of its later ones.
+import type { Name, Type } from '../../syntax/model';
+import type { Operand } from '../graph/graph';
+import type { Callee } from '../../semantics/names';
+import type { Use } from '../../domain/summary';
+import type { Builder } from './builder';
+import { elementType } from './expressions';
+import { isThread, start } from './starts';
+
+/** After one of these, the function knows something of what a container holds. */
+const QUERY = /^(size|length|empty|count|contains|find|has_value|resize|(try_)?emplace(_back)?|insert\w*|push_back)$/;
+const FINDS_ROOM: Use = { onReturn: 'collects', onLeave: 'unknown' };
+
+/** Notes what a method of a container means, and gives the type of its result if it is an element. */
+export function callContainer(
+  builder: Builder,
+  method: Name,
+  { type, place }: Operand,
+  args: readonly Operand[],
+): Type | undefined {
+  if (place && QUERY.test(method.name)) place.isExamined = true;
+  if (place && /^(Set)?ReserveL?$/.test(method.name)) place.hasRoom = true;
+  if (!type || !/^(At|at|front|back|top|value|emplace_back)$/.test(method.name)) return undefined;
+  const element = elementType({ ...type, pointers: 0 });
+  if (method.name === 'emplace_back' && isThread(element))
+    start(builder, method, method.name, args[0], { what: 'thread' });
+  return element;
+}
+
+/** An `optional` that is given a plain value has one. Another `optional`, or the result of a call, may be empty. */
+export function noteFilling({ place, type }: Operand, value: Operand): void {
+  const isPlainValue = value.type
+    ? !/^(optional|auto|nullopt_t)$/.test(value.type.name)
+    : (value.constant ?? value.literal);
+  if (place && type?.name === 'optional' && isPlainValue) place.isExamined = true;
+}
+
+/** A function that throws by contract does not once its condition has been tested, or if it is given another way to fail. */
+export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefined, args: readonly Operand[]): Callee {
+  if (!callee.customary?.throws) return callee;
+  const subject = (receiver ?? args[0])?.place;
+  const [index] = callee.name === 'at' ? args : [];
+  const isAvoided =
+    (callee.name.startsWith('sto') ? args[0]?.literal === 'number' : subject?.isExamined === true) ||
+    index?.place?.isExamined === true ||
+    args.some(({ type, form }) => type?.name === 'error_code' || (callee.name === 'any_cast' && form === 'address'));
+  return isAvoided
+    ? {
+        ...callee,
+        customary: { ...callee.customary, throws: callee.customary.throws.filter((type) => type === 'bad_alloc') },
+      }
+    : callee;
+}
+
+/** Room is reserved before an object is made so that adding it cannot fail. */
+export function withReservedRoom(callee: Callee, { place }: Operand): Callee {
+  // The project's own class may do anything under that name.
+  const isPlatforms = callee.stated !== undefined || callee.definitions.length === 0;
+  return place?.hasRoom && isPlatforms && /^(Append|Insert\w*)L$/.test(callee.name)
+    ? { ...callee, stated: { ...callee.stated, args: [FINDS_ROOM, FINDS_ROOM] } }
+    : callee;
+}

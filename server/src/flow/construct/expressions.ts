@@ -1,0 +1,331 @@
+import { plainType, typeWith, type Expression, type Name, type New, type Span, type Type } from '../../syntax/model';
+import { isMacroName } from '../../syntax/tokens';
+import { UNKNOWN_TYPE } from '../graph/exceptions';
+import { isLocal, type Operand, type Place, type Whole } from '../graph/graph';
+import { isCClass, isDescriptor, isPointer, isQtClass } from '../../platform/naming';
+import { exactly, numberOf, type Scalar } from '../../domain/scalars';
+import type { Builder } from './builder';
+import { callOperator, construct, evaluateCall, handOverHandle } from './calls';
+import { buildIf, isCondition } from './conditions';
+import { noteFilling } from './containers';
+import { defineLambda } from './lambdas';
+import { expandMacro } from './macros';
+import { spell } from './spelling';
+import { mayRunOutOfMemory } from './standard-calls';
+import { noteStackSize } from './starts';
+import { buildStatement } from './statements';
+import { buildThrow } from './traps';
+
+type Kind<K extends Expression['kind']> = Expression & { kind: K };
+
+export function unknownValue(span: Span, type?: Type): Operand {
+  return { span, type, place: undefined, form: 'value', constant: undefined, callable: undefined };
+}
+
+export function constantValue(span: Span, constant: Scalar | undefined): Operand {
+  return { span, type: undefined, place: undefined, form: 'value', constant, callable: undefined };
+}
+
+export function valueIn(place: Place, span: Span, callable = place.callable): Operand {
+  return { span, type: place.type, place, form: 'value', constant: undefined, callable };
+}
+
+export function evaluateForEffect(builder: Builder, expression: Expression): void {
+  if (expression.kind === 'call') evaluateCall(builder, expression, { isUsed: false });
+  else if (expression.kind === 'cast') evaluateForEffect(builder, expression.operand);
+  else evaluate(builder, expression);
+}
+
+/** Emits what an expression does. `wanted` is the type of what it is assigned to, for when its own is unknown. */
+export function evaluate(builder: Builder, expression: Expression, wanted?: Type): Operand {
+  builder.countTerm();
+  if (isCondition(expression)) {
+    const { start, end } = expression;
+    const constant = (value: number): Expression => ({ kind: 'literal', value, start, end });
+    return evaluateChoice(builder, { kind: 'choice', test: expression, yes: constant(1), no: constant(0), start, end });
+  }
+  switch (expression.kind) {
+    case 'literal':
+      if (expression.text) return { span: expression, form: 'value', literal: expression.text };
+      return constantValue(expression, expression.value === undefined ? undefined : exactly(expression.value));
+    case 'this':
+      return valueIn(builder.places.self, expression);
+    case 'name':
+      return evaluateName(builder, expression, wanted);
+    case 'member':
+      return evaluateMember(builder, expression);
+    case 'index':
+      return evaluateIndex(builder, expression);
+    case 'call':
+      return evaluateCall(builder, expression, { isUsed: true, wanted });
+    case 'new':
+      return evaluateNew(builder, expression);
+    case 'cast':
+      return evaluateCast(builder, expression);
+    case 'unary':
+      return evaluateUnary(builder, expression);
+    case 'binary':
+      return evaluateBinary(builder, expression, wanted);
+    case 'assign':
+      return evaluateAssignment(builder, expression);
+    case 'choice':
+      return evaluateChoice(builder, expression, wanted);
+    case 'delete': {
+      const operand = evaluate(builder, expression.operand);
+      builder.emit({ kind: 'delete', operand, isArray: expression.isArray }, expression, 'delete');
+      return unknownValue(expression);
+    }
+    case 'throw':
+      buildThrow(builder, expression, expression.operand && thrownType(builder, expression.operand));
+      return unknownValue(expression);
+    case 'lambda':
+      return defineLambda(builder, expression);
+    case 'sizeof':
+      return unknownValue(expression);
+    case 'statements':
+      for (const statement of expression.body.body) buildStatement(builder, statement);
+      return unknownValue(expression);
+    case 'aggregate':
+      for (const part of expression.parts) escape(builder, evaluate(builder, part));
+      return unknownValue(expression);
+  }
+}
+
+/** A `dynamic_cast` that gives null does not show that its variable is null. */
+function evaluateCast(builder: Builder, expression: Kind<'cast'>): Operand {
+  const type = builder.names.expandAlias(expression.type);
+  const operand = { ...evaluate(builder, expression.operand, type), type };
+  if (!expression.mayFail || !isPointer(type) || expression.operand.kind !== 'name') return operand;
+  const result = valueIn(builder.places.temporary(type), expression);
+  const fail = (): void => {
+    // The author may know that it cannot, and look after the object through the result alone.
+    escape(builder, operand);
+    assign(builder, result, constantValue(expression, exactly(0)));
+  };
+  builder.fork(expression, [() => assign(builder, result, operand), fail]);
+  return result;
+}
+
+function thrownType(builder: Builder, thrown: Expression): string {
+  const operand = builder.within({ isThrown: true }, () => evaluate(builder, thrown));
+  const { type } = operand;
+  escape(builder, operand);
+  if (type && type.name !== 'auto') return type.name + '*'.repeat(type.pointers);
+  if (thrown.kind === 'literal') return thrown.value === undefined ? 'char*' : 'int';
+  const name = thrown.kind === 'call' && thrown.callee.kind === 'name' ? thrown.callee : undefined;
+  // A function that makes the exception has a verb for a name.
+  const isClass =
+    name &&
+    (name.qualifier === 'std' || /(error|exception|fail(ure|ed))$|^(bad|invalid|out_of)_/i.test(name.name)) &&
+    !/^(make|create|build|get|to)/i.test(name.name);
+  return isClass ? name.name : UNKNOWN_TYPE;
+}
+
+export function escape(builder: Builder, operand: Operand): void {
+  if (operand.place) builder.emit({ kind: 'escape', operand }, operand.span);
+}
+
+/** Whatever refers to a pointer variable sees each object that is later put there, and may end it. */
+export function bindReference(builder: Builder, operand: Operand): void {
+  escape(builder, isPointerVariable(operand) ? { ...operand, form: 'address' } : operand);
+}
+
+export function isPointerVariable({ form, place }: Operand): boolean {
+  return form === 'value' && place?.kind === 'local' && isPointer(place.type);
+}
+
+export function dereference(builder: Builder, operand: Operand): void {
+  if (
+    operand.form === 'value' &&
+    operand.place &&
+    operand.place.kind !== 'derived' &&
+    operand.place !== builder.places.self
+  ) {
+    builder.emit({ kind: 'dereference', operand }, operand.span, operand.place.name);
+  }
+}
+
+function evaluateName(builder: Builder, name: Name, wanted?: Type): Operand {
+  const local = name.qualifier === undefined ? builder.places.local(name.name) : undefined;
+  if (local) {
+    local.reads++;
+    return valueIn(local, name);
+  }
+  const expanded = expandMacro(builder, name, undefined, { isUsed: true, wanted });
+  if (expanded) return expanded;
+  if (/^[EK][A-Z]/.test(name.name) || isMacroName(name.name) || builder.names.isEnumerator(name))
+    return constantValue(name, exactly(name.name));
+  const place = builder.places.outside(name.name);
+  // What is not known to be a variable may be a function.
+  return place.type || place.kind === 'member' ? valueIn(place, name) : valueIn(place, name, name);
+}
+
+/** The class whose members `operand.x` or `operand->x` reaches. A template with an arrow is taken for a smart pointer. */
+export function classReached({ type }: Operand, isArrow: boolean): Type | undefined {
+  return isArrow && type?.pointers === 0 ? type.templateArguments[0] : type;
+}
+
+function evaluateMember(builder: Builder, expression: Kind<'member'>): Operand {
+  const { member, isArrow } = expression;
+  if (expression.object.kind === 'this') return valueIn(builder.places.outside(member.name), expression);
+  const object = evaluate(builder, expression.object);
+  if (isArrow) dereference(builder, object);
+  const className = classReached(object, isArrow)?.name;
+  const type = className ? builder.names.fieldType(className, member.name) : undefined;
+  return derivedValue(builder, expression, type, { object, field: member.name });
+}
+
+function evaluateIndex(builder: Builder, expression: Kind<'index'>): Operand {
+  const object = evaluate(builder, expression.object);
+  const index = evaluate(builder, expression.index);
+  if (isPointer(object.type)) dereference(builder, object);
+  else if (object.place) object.place.isExamined = true;
+  const type = callOperator(builder, '[]', expression, object, [index])?.type ?? elementType(object.type);
+  return derivedValue(builder, expression, type, { object });
+}
+
+export function elementType(container: Type | undefined): Type | undefined {
+  if (!container) return undefined;
+  if (container.isArray) return typeWith(container, { isArray: false });
+  if (container.pointers > 0) return pointee(container);
+  const element = container.templateArguments[/(map|Map|Hash)$/.test(container.name) ? 1 : 0];
+  return element && /Pointer|Ptr/.test(container.name)
+    ? typeWith(element, { pointers: element.pointers + 1 })
+    : element;
+}
+
+function pointee(type: Type | undefined): Type | undefined {
+  return type && type.pointers > 0 ? typeWith(type, { pointers: type.pointers - 1, isReference: false }) : undefined;
+}
+
+function derivedValue(builder: Builder, expression: Expression, type: Type | undefined, whole?: Whole): Operand {
+  const spelling = spell(builder.places, expression);
+  const place = builder.places.derived(spelling?.text ?? `@${expression.start}`, type, spelling?.variables ?? []);
+  place.whole = whole;
+  return valueIn(place, expression);
+}
+
+function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
+  const operand = evaluate(builder, expression.operand);
+  const { place, type, form } = operand;
+  switch (expression.operator) {
+    case '&': {
+      const pointer = type && typeWith(type, { pointers: type.pointers + 1, isReference: false });
+      return {
+        span: expression,
+        type: pointer,
+        place,
+        callable: operand.callable,
+        form: form === 'pointee' ? 'value' : 'address',
+      };
+    }
+    case '*':
+      dereference(builder, operand);
+      if (form === 'pointee' || isPointer(pointee(type))) return derivedValue(builder, expression, pointee(type));
+      return { span: expression, type: pointee(type), place, form: form === 'address' ? 'value' : 'pointee' };
+    case '...':
+      escape(builder, operand);
+      return unknownValue(expression);
+    case 'each':
+      if (place) place.isExamined = true;
+      return unknownValue(expression, type?.name.endsWith('map') ? undefined : elementType(type));
+    case '++':
+    case '--':
+      adjust(builder, operand, expression.operator === '++' ? 1 : -1);
+      return unknownValue(expression, type);
+    default: {
+      const value = expression.operator === '-' && operand.constant ? numberOf(operand.constant) : undefined;
+      return constantValue(expression, value === undefined ? undefined : exactly(-value));
+    }
+  }
+}
+
+function adjust(builder: Builder, { place, form, span }: Operand, by: number | undefined): void {
+  if (place && form === 'value') builder.emit({ kind: 'adjust', target: place, by }, span);
+}
+
+function evaluateBinary(builder: Builder, expression: Kind<'binary'>, wanted?: Type): Operand {
+  if (expression.operator === ',') {
+    evaluateForEffect(builder, expression.left);
+    return evaluate(builder, expression.right, wanted);
+  }
+  const [left, right] = [evaluate(builder, expression.left), evaluate(builder, expression.right)];
+  const called = callOperator(builder, expression.operator, expression, left, [right]);
+  if (called) return called;
+  // A pointer into a block keeps the block reachable, and `list << item` keeps the item.
+  escape(builder, isPointer(left.type) ? left : isPointer(right.type) ? right : unknownValue(expression));
+  return unknownValue(expression);
+}
+
+function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Operand {
+  const { operator } = expression;
+  const variable = expression.target.kind === 'name' ? builder.places.local(expression.target.name) : undefined;
+  const target = variable ? valueIn(variable, expression.target) : evaluate(builder, expression.target);
+  const value = evaluate(builder, expression.value, target.type);
+  callOperator(builder, operator, expression, target, [value]);
+  if (!target.place || !isLocal(target.place)) handOverHandle(builder, expression.value);
+  noteFilling(target, value);
+  noteStackSize(builder, expression.target, expression.value);
+  if (variable) variable.callable = undefined;
+  // Assigning to a descriptor copies the text, and leaves it its own buffer.
+  if (target.type?.pointers === 0 && isDescriptor(target.type.name)) return target;
+  if (operator === '=') {
+    // `At(i) = item` and `(a ? b : c) = item` store it wherever the reference leads.
+    const isReference = expression.target.kind === 'call' || expression.target.kind === 'choice';
+    assign(builder, isReference ? unknownValue(expression) : target, value);
+  } else {
+    const amount = value.constant && numberOf(value.constant);
+    if (isPointer(value.type)) escape(builder, value);
+    adjust(builder, target, amount === undefined ? undefined : { '+=': amount, '-=': -amount }[operator]);
+  }
+  return target;
+}
+
+export function assign(builder: Builder, target: Operand, value: Operand): void {
+  if (target.place && target.form === 'value') {
+    target.place.source = value.form === 'value' ? value.place?.source : undefined;
+    builder.emit({ kind: 'assign', target: target.place, value }, target.span, target.place.name);
+  } else if (value.form !== 'pointee') {
+    escape(builder, value);
+  }
+}
+
+function evaluateChoice(builder: Builder, expression: Kind<'choice'>, wanted?: Type): Operand {
+  const result = valueIn(builder.places.temporary(wanted), expression);
+  const types: (Type | undefined)[] = [];
+  const choose = (alternative: Expression) => (): void => {
+    const value = evaluate(builder, alternative, wanted);
+    types.push(value.type);
+    assign(builder, result, value);
+  };
+  buildIf(builder, expression.test, choose(expression.yes), choose(expression.no));
+  return { ...result, type: types[0] ?? types[1] ?? wanted };
+}
+
+function evaluateNew(builder: Builder, expression: New): Operand {
+  const type = builder.names.expandAlias(expression.type);
+  const leaves = expression.placement.some((argument) => argument.kind === 'name' && argument.name === 'ELeave');
+  const isNothrow = expression.placement.some((argument) => argument.kind === 'name' && argument.name === 'nothrow');
+  const pointer = typeWith(plainType(type.name, type.pointers + 1), { templateArguments: type.templateArguments });
+  const result = builder.places.temporary(pointer);
+
+  const label = leaves ? 'new (ELeave)' : 'new';
+  if (leaves) builder.emit({ kind: 'reserve' }, expression, label);
+  else if (expression.placement.length === 0) mayRunOutOfMemory(builder, expression);
+  const args = expression.args.map((argument) => evaluate(builder, argument));
+  // Any other placement builds the object in memory that someone else owns.
+  if (leaves || isNothrow || expression.placement.length === 0) {
+    builder.emit({ kind: 'allocate', result, leaves, expression }, expression, label);
+  } else for (const memory of expression.placement) escape(builder, evaluate(builder, memory));
+  if (!type.isArray) construct(builder, type, valueIn(result, expression), args);
+  // A Qt object belongs to the parent that it is given.
+  const mayHaveParent = args.some((argument) => !argument.constant && (!argument.type || isPointer(argument.type)));
+  if (mayHaveParent && !leaves && !isCClass(type.name) && mayBeQtClass(builder, type.name))
+    escape(builder, valueIn(result, expression));
+  return valueIn(result, expression);
+}
+
+function mayBeQtClass({ names }: Builder, className: string): boolean {
+  const { names: lineage, isComplete } = names.lineage(className);
+  return lineage.some(isQtClass) || (!isComplete && !/^[RT][A-Z]/.test(className));
+}

@@ -1,0 +1,163 @@
+import { plainType, spanOf, type Expression, type Macro, type Name } from '../../syntax/model';
+import { isMacroName } from '../../syntax/tokens';
+import type { Operand } from '../graph/graph';
+import type { Builder } from './builder';
+import type { Demand } from './calls';
+import { buildIf } from './conditions';
+import { expand } from './expansion';
+import { assign, evaluate, evaluateForEffect, unknownValue, valueIn } from './expressions';
+import { buildStatement } from './statements';
+import { buildCatchAll, buildThrow, buildTrap } from './traps';
+
+export const MAX_MACRO_DEPTH = 12;
+/** For each use that the user wrote. */
+export const MAX_EXPANSIONS = 1000;
+
+type PlatformMacro = (builder: Builder, name: Name, args: readonly Expression[]) => void;
+
+/** The platform's macros. They mean the same whether or not its headers are in the project. */
+const PLATFORM_MACROS = new Map<string, PlatformMacro>([
+  ['TRAP', (builder, name, [error, ...body]) => buildTrap(builder, name, body, error && errorVariable(builder, error))],
+  [
+    'TRAPD',
+    (builder, name, [error, ...body]) => {
+      const place = error?.kind === 'name' ? builder.places.declare(error, plainType('TInt'), 'local') : undefined;
+      buildTrap(builder, name, body, place && valueIn(place, name));
+    },
+  ],
+  ['TRAP_IGNORE', (builder, name, body) => buildTrap(builder, name, body)],
+  [
+    'QT_TRAP_THROWING',
+    (builder, name, body) => {
+      buildTrap(builder, name, body, undefined, () => {
+        buildThrow(builder, name, 'exception', name.name);
+      });
+    },
+  ],
+  [
+    'QT_TRYCATCH_LEAVING',
+    (builder, name, body) => {
+      // It leaves only in place of finishing, so what the statements make is not at risk.
+      const callee = builder.names.resolveCall({
+        name: name.name,
+        hasReceiver: false,
+        isQualified: false,
+        argumentTypes: [],
+      });
+      builder.emit({ kind: 'call', callee, args: [], isConstructor: false }, name, name.name);
+      buildCatchAll(builder, name, body);
+    },
+  ],
+  ['QT_TRYCATCH_ERROR', (builder, name, [, ...body]) => buildCatchAll(builder, name, body)],
+  ['__ASSERT_ALWAYS', (builder, _, args) => buildAssertion(builder, args)],
+  ...['__ASSERT_DEBUG', 'ASSERT', 'Q_ASSERT', 'assert'].map((name): [string, PlatformMacro] => [
+    name,
+    buildDebugAssertion,
+  ]),
+  ['qt_symbian_throwIfError', buildThrowIfError],
+  ['Q_CHECK_PTR', (builder, _, args) => buildAssertion(builder, args)],
+]);
+
+function errorVariable(builder: Builder, error: Expression): Operand {
+  const local = error.kind === 'name' ? builder.places.local(error.name) : undefined;
+  return local ? valueIn(local, error) : evaluate(builder, error);
+}
+
+function buildThrowIfError(builder: Builder, name: Name, [error]: readonly Expression[]): void {
+  const zero = { kind: 'literal', value: 0, ...spanOf(name) } as const;
+  const isError: Expression = {
+    kind: 'binary',
+    operator: '<',
+    left: error ?? zero,
+    right: zero,
+    ...spanOf(error ?? name),
+  };
+  buildIf(builder, isError, () => buildThrow(builder, name, 'exception', name.name));
+}
+
+function buildAssertion(builder: Builder, [test, failure]: readonly Expression[]): void {
+  if (!test) return;
+  const fail = (): void => {
+    if (failure) evaluateForEffect(builder, failure);
+    builder.current = undefined;
+  };
+  buildIf(builder, test, () => undefined, fail);
+}
+
+/** What it asserts is taken to hold in every build. */
+function buildDebugAssertion(builder: Builder, _: Name, args: readonly Expression[]): void {
+  const isDebug = builder.names.isDefined('_DEBUG');
+  if (isDebug !== false)
+    builder.onlyIn(isDebug ? [] : [{ test: '_DEBUG', holds: true }], () => buildAssertion(builder, args));
+}
+
+/** Builds the use of a macro. Undefined if the name is not one that can be followed. */
+export function expandMacro(
+  builder: Builder,
+  name: Name,
+  args: readonly Expression[] | undefined,
+  demand: Demand,
+): Operand | undefined {
+  const platformMacro = PLATFORM_MACROS.get(name.name);
+  if (platformMacro && args) {
+    platformMacro(builder, name, args);
+    return unknownValue(name);
+  }
+  const { expanding } = builder.around;
+  const definitions = expanding.includes(name.name) ? [] : builder.names.macros(name.name);
+  if (definitions.length === 0 || definitions.some((macro) => !fits(macro, args)))
+    return guessMacro(builder, name, args);
+  builder.expansions = expanding.length === 0 ? 1 : builder.expansions + 1;
+  if (expanding.length >= MAX_MACRO_DEPTH || builder.expansions > MAX_EXPANSIONS) {
+    builder.hasUnexpandedMacro = true;
+    builder.emit({ kind: 'forget' }, name);
+    return unknownValue(name);
+  }
+
+  const build = (macro: Macro, wanted: Demand): Operand =>
+    builder.within({ expanding: [...expanding, name.name] }, () =>
+      buildExpansion(builder, macro, name, args ?? [], wanted),
+    );
+  const [only] = definitions;
+  if (only && definitions.length === 1) return build(only, demand);
+
+  const result = demand.isUsed ? valueIn(builder.places.temporary(demand.wanted), name) : unknownValue(name);
+  const alternatives = definitions.map((macro) => (): void => {
+    builder.assumeBuilds(macro.builds, name);
+    const value = builder.onlyIn(macro.builds, () => build(macro, demand));
+    if (demand.isUsed) assign(builder, result, value);
+  });
+  builder.fork(name, alternatives);
+  return result;
+}
+
+function fits({ body, parameters }: Macro, args: readonly Expression[] | undefined): boolean {
+  if (!body || !parameters || !args) return body !== undefined && !parameters && !args;
+  return parameters.includes('__VA_ARGS__') || parameters.length === args.length;
+}
+
+function buildExpansion(
+  builder: Builder,
+  macro: Macro,
+  name: Name,
+  args: readonly Expression[],
+  demand: Demand,
+): Operand {
+  const statements = expand(macro, args, name);
+  const [only] = statements;
+  if (demand.isUsed && statements.length === 1 && only?.kind === 'expression')
+    return evaluate(builder, only.expression, demand.wanted);
+  for (const statement of statements) buildStatement(builder, statement);
+  return unknownValue(name);
+}
+
+/** With no definition to go by, a macro that may trap is taken to, so that nothing inside it is blamed. */
+function guessMacro(builder: Builder, name: Name, args: readonly Expression[] | undefined): Operand | undefined {
+  const mayTrap = /TRAP|LEAVE|CATCH|TRY|IGNORE/.test(name.name) && !/LEAVE_?IF|OR_LEAVE/.test(name.name);
+  if (!args || !isMacroName(name.name) || !(mayTrap || args.some(({ kind }) => kind === 'statements')))
+    return undefined;
+  builder.hasBlindSpots = true;
+  buildTrap(builder, name, args);
+  builder.emit({ kind: 'forget' }, name);
+  return unknownValue(name);
+}

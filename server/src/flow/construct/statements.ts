@@ -1,0 +1,128 @@
+import { negate } from '../../syntax/build-conditions';
+import type { Expression, Loop, Span, Statement } from '../../syntax/model';
+import type { Node } from '../graph/graph';
+import type { Builder, Target } from './builder';
+import { handOverHandle } from './calls';
+import { branchOn, buildIf } from './conditions';
+import { macroBehind } from './expansion';
+import { escape, evaluate, evaluateForEffect } from './expressions';
+import { buildSwitch } from './switches';
+import { buildTry } from './traps';
+import { declare } from './variables';
+
+type Kind<K extends Statement['kind']> = Statement & { kind: K };
+
+export function buildStatement(builder: Builder, statement: Statement): void {
+  const outer = builder.statement;
+  if (macroBehind(statement) === undefined) builder.statement = statement;
+  withTemporaries(builder, statement, () => buildByKind(builder, statement));
+  builder.statement = outer;
+}
+
+export function withTemporaries(builder: Builder, at: Span, build: () => void): void {
+  const outer = builder.places.temporaries;
+  const places = (builder.places.temporaries = []);
+  build();
+  if (places.length > 0) builder.emit({ kind: 'end-scope', places }, at);
+  builder.places.temporaries = outer;
+}
+
+function buildByKind(builder: Builder, statement: Statement): void {
+  const buildScoped = (body: Statement | undefined) => (): void => {
+    if (body) builder.scoped(body, () => buildStatement(builder, body));
+  };
+  switch (statement.kind) {
+    case 'block':
+      return builder.scoped(statement, () => statement.body.forEach((inner) => buildStatement(builder, inner)));
+    case 'expression':
+      evaluateForEffect(builder, statement.expression);
+      // What holds after the statement can be seen here, before other paths join.
+      return builder.emit({ kind: 'pass' }, statement);
+    case 'declaration':
+      return statement.variables.forEach((variable) => declare(builder, variable));
+    case 'if':
+      return buildIf(builder, statement.test, buildScoped(statement.yes), buildScoped(statement.no));
+    case 'loop':
+      return builder.scoped(statement, () => buildLoop(builder, statement));
+    case 'switch':
+      return buildSwitch(builder, statement);
+    case 'case':
+      return builder.around.addCase?.(statement);
+    case 'label':
+      return builder.place(gotoLabel(builder, statement));
+    case 'goto':
+      return builder.jump(gotoLabel(builder, statement));
+    case 'break':
+      return jumpOut(builder, builder.around.breakTo, statement);
+    case 'continue':
+      return jumpOut(builder, builder.around.continueTo, statement);
+    case 'return':
+      return buildReturn(builder, statement, statement.value);
+    case 'try':
+      return buildTry(builder, { ...statement, build: () => buildStatement(builder, statement.body) });
+    case 'guarded':
+      return buildGuarded(builder, statement);
+    case 'unparsed':
+      return builder.emit({ kind: 'forget' }, statement);
+  }
+}
+
+export function buildReturn(builder: Builder, at: Span, expression?: Expression): void {
+  const { returnTo } = builder.around;
+  const value = expression && evaluate(builder, expression, returnTo ? undefined : builder.names.caller.returns);
+  handOverHandle(builder, expression);
+  if (value && returnTo) escape(builder, value);
+  if (returnTo) return jumpOut(builder, returnTo, at);
+  builder.emit({ kind: 'return', value }, at, 'return');
+  builder.current = undefined;
+}
+
+function gotoLabel(builder: Builder, statement: Kind<'label' | 'goto'>): Node {
+  const label = builder.gotoLabels.get(statement.label) ?? builder.label(statement);
+  builder.gotoLabels.set(statement.label, label);
+  return label;
+}
+
+function jumpOut(builder: Builder, target: Target | undefined, at: Span): void {
+  if (!target) return;
+  builder.leaveScopes(target.depth, at);
+  builder.jump(target.label);
+}
+
+function buildLoop(builder: Builder, loop: Loop): void {
+  const { setup, test, step, body } = loop;
+  if (setup) buildStatement(builder, setup);
+  const [head, start, next, end] = [builder.label(loop), builder.label(loop), builder.label(loop), builder.label(loop)];
+  const { depth } = builder.places;
+  const bound = test?.kind === 'binary' ? test.right : undefined;
+  const isCounted = bound?.kind === 'literal' || (bound?.kind === 'name' && /^[EK][A-Z]/.test(bound.name));
+  // `do { … } while (0)` is a block that can be broken out of.
+  const info =
+    test?.kind === 'literal' && test.value === 0 ? builder.around.loop : { outer: builder.around.loop, isCounted };
+
+  builder.within({ loop: info, breakTo: { label: end, depth }, continueTo: { label: next, depth } }, () => {
+    builder.place(head);
+    if (test && loop.testsFirst) branchOn(builder, test, { yes: start, no: end, isLoopTest: true });
+    builder.place(start);
+    builder.scoped(body, () => buildStatement(builder, body));
+    builder.place(next);
+    if (step) evaluateForEffect(builder, step);
+    const element = loop.element && builder.places.local(loop.element.name);
+    if (element) builder.emit({ kind: 'adjust', target: element }, loop.element);
+    if (test && !loop.testsFirst) branchOn(builder, test, { yes: head, no: end, isLoopTest: true });
+    builder.jump(head);
+  });
+  builder.place(end);
+}
+
+function buildGuarded(builder: Builder, statement: Kind<'guarded'>): void {
+  const { builds, body } = statement;
+  const included = (): void => {
+    builder.assumeBuilds(builds, statement);
+    builder.onlyIn(builds, () => body.forEach((inner) => buildStatement(builder, inner)));
+  };
+  const excluded = builds.map(
+    (condition, index) => (): void => builder.assumeBuilds([...builds.slice(0, index), negate(condition)], statement),
+  );
+  builder.fork(statement, [included, ...excluded]);
+}

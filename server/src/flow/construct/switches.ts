@@ -1,0 +1,64 @@
+import type { Statement } from '../../syntax/model';
+import type { Decision, Node } from '../graph/graph';
+import { isSentinel } from '../../platform/naming';
+import { ANYTHING, anythingBut, meet, type Scalar } from '../../domain/scalars';
+import type { Builder } from './builder';
+import { placesHolding } from './conditions';
+import { evaluate } from './expressions';
+import { buildStatement } from './statements';
+
+export function buildSwitch(builder: Builder, statement: Statement & { kind: 'switch' }): void {
+  const places = placesHolding(builder, statement.value, evaluate(builder, statement.value));
+  const dispatch = builder.current;
+  const end = builder.label(statement);
+  const outerBuilds = builder.around.builds.length;
+  let unmatched = ANYTHING;
+  let defaultEntry = end;
+  const named = new Set<string>();
+  const doubtfulTurns: Node[] = [];
+
+  const takeDoubtfulTurn = (): void => {
+    const turn = builder.label(statement.value);
+    builder.place(turn);
+    doubtfulTurns.push(turn);
+  };
+
+  const assume = (value: Scalar, decision?: Decision): void => {
+    for (const place of places) builder.emit({ kind: 'assume', place, value, decision }, statement.value);
+  };
+
+  const addCase = (label: Statement & { kind: 'case' }): void => {
+    const entry = builder.label(label);
+    const fallingThrough = builder.current;
+    if (label.value) {
+      builder.current = dispatch;
+      if (label.value.kind === 'name') named.add(label.value.name);
+      if (label.value.kind === 'name' && isSentinel(label.value.name)) takeDoubtfulTurn();
+      const { constant } = evaluate(builder, label.value);
+      builder.assumeBuilds(builder.around.builds.slice(outerBuilds), label);
+      if (constant) {
+        assume(constant, { kind: 'case', span: builder.site(label).span });
+        unmatched = meet(unmatched, anythingBut(constant.is ?? 0)) ?? unmatched;
+      }
+      builder.jump(entry);
+    } else {
+      defaultEntry = entry;
+    }
+    builder.current = fallingThrough;
+    builder.place(entry);
+  };
+
+  builder.current = undefined;
+  const breakTo = { label: end, depth: builder.places.depth };
+  builder.guardedBy(statement.value, () =>
+    builder.within({ addCase, breakTo }, () => buildStatement(builder, statement.body)),
+  );
+  builder.jump(end);
+
+  builder.current = dispatch;
+  takeDoubtfulTurn();
+  assume(unmatched, { kind: 'no-case', span: builder.site(statement.value).span });
+  builder.jump(defaultEntry);
+  builder.place(end);
+  if (builder.names.coversEnumeration(named)) for (const turn of doubtfulTurns) builder.strayTurns.add(turn);
+}

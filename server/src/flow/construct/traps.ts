@@ -1,0 +1,86 @@
+// The constructs that stop an unwind: TRAP and `try`.
+import { plainType, spanOf, type Expression, type Handler, type Name, type Span } from '../../syntax/model';
+import type { Operand } from '../graph/graph';
+import { NEGATIVE, ZERO } from '../../domain/scalars';
+import type { Builder } from './builder';
+import { assign, constantValue, evaluateForEffect } from './expressions';
+import { buildStatement } from './statements';
+
+export function buildTrap(
+  builder: Builder,
+  name: Name,
+  body: readonly Expression[],
+  error?: Operand,
+  onLeave?: () => void,
+): void {
+  const setError = (signs: number): void => {
+    if (error) assign(builder, error, constantValue(name, { signs }));
+  };
+  const [landing, end] = [builder.landing(name, { kind: 'trapped' }), builder.label(name)];
+  builder.emit({ kind: 'enter-trap', error: error?.place }, name, name.name);
+  builder.inside({ kind: 'trap', landing, ...builder.barrierAt(name, name.name) }, () => {
+    builder.scoped(name, () => body.forEach((part) => evaluateForEffect(builder, part)), true);
+  });
+  setError(ZERO);
+  builder.jump(end);
+  builder.place(landing);
+  setError(NEGATIVE);
+  onLeave?.();
+  builder.place(end);
+}
+
+/** A `try` block, as its statement has it or as a function's body implies. */
+export interface Attempt extends Span {
+  readonly handlers: readonly Handler[];
+  build(): void;
+  /** The handlers of a constructor or a destructor throw again when they end. */
+  readonly rethrows?: boolean;
+}
+
+/** A known throw lands in its handler with all that is known. Any other may come from anywhere, so nothing is. */
+export function buildTry(builder: Builder, attempt: Attempt): void {
+  const catches = attempt.handlers.map((handler) => ({
+    handler,
+    type: handler.type && builder.names.expandAlias(handler.type),
+    landing: builder.landing(handler.head),
+  }));
+  const barrier = { kind: 'try', catches, ...builder.barrierAt(attempt, 'try') } as const;
+  const recoveries = catches.map(({ handler, type, landing }) => (): void => {
+    builder.emit({ kind: 'forget' }, handler.head);
+    builder.place(landing);
+    builder.within({ handler }, () => {
+      builder.scoped(handler.body, () => {
+        if (handler.name && type) builder.places.declare(handler.name, type, 'local');
+        buildStatement(builder, handler.body);
+      });
+      if (attempt.rethrows) buildThrow(builder, { start: handler.end - 1, end: handler.end });
+    });
+  });
+  builder.fork(attempt, [
+    () => builder.inside(barrier, () => builder.scoped(attempt, () => attempt.build())),
+    ...recoveries,
+  ]);
+}
+
+/** With no type, it is a rethrow. */
+export function buildThrow(builder: Builder, at: Span, type?: string, label = 'throw'): void {
+  builder.emit({ kind: 'throw', type }, at, label);
+  builder.current = undefined;
+}
+
+/** Qt's bridges catch every standard exception. */
+export function buildCatchAll(builder: Builder, name: Name, body: readonly Expression[]): void {
+  const span = spanOf(name);
+  const handler = {
+    head: span,
+    type: plainType('exception'),
+    body: { kind: 'block', body: [], ...span },
+    ...span,
+  } as const;
+  const end = builder.landing(name);
+  const catches = [{ handler, type: handler.type, landing: end }];
+  builder.inside({ kind: 'try', catches, ...builder.barrierAt(name, name.name) }, () => {
+    for (const part of body) evaluateForEffect(builder, part);
+  });
+  builder.place(end);
+}

@@ -1,0 +1,60 @@
+import { typeWith, type Type, type Variable } from '../../syntax/model';
+import type { Operand } from '../graph/graph';
+import { isHandle, isPlainData } from '../../platform/naming';
+import { amountOf } from './amounts';
+import type { Builder } from './builder';
+import { construct } from './calls';
+import { cleanupItem } from './cleanup-calls';
+import { noteFilling } from './containers';
+import { assign, bindReference, escape, evaluate, isPointerVariable, valueIn } from './expressions';
+
+export function declare(builder: Builder, variable: Variable): void {
+  const declared = builder.names.expandAlias(variable.type);
+  const isDeduced = declared.name === 'auto';
+  const wanted =
+    !isDeduced && variable.args.length === 1 && (isScalar(declared) || isHandle(declared)) ? declared : undefined;
+  const values = variable.args.map((argument) => evaluate(builder, argument, wanted));
+  const deduced = isDeduced ? values[0]?.type : undefined;
+  const type = deduced ? typeWith(deduced, { isReference: declared.isReference }) : declared;
+
+  const isElsewhere = variable.isStatic || mayReferToPointer(type);
+  const place = builder.places.declare(variable.name, type, isElsewhere ? 'global' : 'local');
+  if (!isElsewhere) builder.emit({ kind: 'declare', place }, variable.name, place.name);
+  const [referent] = mayReferToPointer(type) ? values.filter(isPointerVariable) : [];
+  if (referent) bindReference(builder, referent);
+  else initialize(builder, valueIn(place, variable.name), type, values);
+  place.amount = amountOf(builder, variable, type);
+  if (isElsewhere) return;
+  place.isScopeGuard = !isScalar(type) && builder.names.isScopeGuard(type.name);
+  builder.places.bringToLife(place);
+}
+
+/** Gives a variable or a member its first value. */
+export function initialize(
+  builder: Builder,
+  target: Operand,
+  type: Type | undefined,
+  values: readonly Operand[],
+): void {
+  const [only] = values.length === 1 ? values : [];
+  if (target.place) target.place.callable = only?.callable;
+  if (only) noteFilling(target, only);
+  if (type?.name === 'TCleanupItem') assign(builder, target, only ?? cleanupItem(values, target.span));
+  else if (only && (!type || isCopyOf(only, type))) assign(builder, target, only);
+  else if (type?.pointers === 0 && !type.isArray) construct(builder, type, target, values);
+  else for (const value of values) escape(builder, value);
+}
+
+/** What is stored through such a reference outlives it. */
+function mayReferToPointer({ name, pointers, isReference, isConst }: Type): boolean {
+  return isReference && (pointers > 0 || (name === 'auto' && !isConst));
+}
+
+function isScalar(type: Type): boolean {
+  return !type.isArray && (type.pointers > 0 || type.isReference || isPlainData(type.name) || type.name === 'auto');
+}
+
+function isCopyOf(value: Operand, type: Type): boolean {
+  const isEnumerator = value.constant !== undefined && /^T/.test(type.name);
+  return isScalar(type) || isEnumerator || (value.type?.name === type.name && value.type.pointers === 0);
+}

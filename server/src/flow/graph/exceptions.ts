@@ -1,0 +1,101 @@
+// Where each C++ exception that a function is known to throw goes.
+import type { Handler, Type } from '../../syntax/model';
+import type { Barrier, Catch, Node } from './graph';
+import type { Names } from '../../semantics/names';
+import { isAssertion, isPlainData } from '../../platform/naming';
+import type { Summary } from '../../domain/summary';
+
+/** Something is thrown, but its type cannot be told. */
+export const UNKNOWN_TYPE = '?';
+
+const REFUSAL_OF_TEXT = /(invalid|illegal)_?arg|format/i;
+const NONE: readonly string[] = [];
+
+/** Where an exception stops within its function. */
+export interface Stop {
+  readonly barrier: Barrier;
+  readonly catch?: Catch;
+  /** The handler is not known to match, only not known to be passed over. */
+  readonly isDoubtful?: boolean;
+}
+
+export interface Throw {
+  readonly node: Node;
+  /** A class's bare name, with a star for a pointer. */
+  readonly type: string;
+  /** Absent if it leaves the function. */
+  readonly stop?: Stop;
+  /** Of a rethrow: the throw that its handler caught. */
+  readonly origin?: Throw;
+  /** Its callee throws it only to refuse a wrong call, and nothing shows that this one is wrong. */
+  readonly isUnlikely: boolean;
+}
+
+/** `nodes` are in source order, so what reaches a handler is known before its own rethrow is met. */
+export function followThrows(
+  nodes: readonly Node[],
+  names: Names,
+  summaryAt: (node: Node) => Summary | undefined,
+): Throw[] {
+  const throws: Throw[] = [];
+  const caught = new Map<Handler, Map<string, Throw>>();
+  const add = (node: Node, type: string, origin?: Throw): void => {
+    const isUnlikely = origin?.isUnlikely ?? summaryAt(node)?.refusals.includes(type) ?? false;
+    const thrown = { node, type, origin, isUnlikely, stop: stopOf(node.barrier, type, names) };
+    const handler = thrown.stop?.catch?.handler;
+    throws.push(thrown);
+    if (!handler || thrown.stop?.isDoubtful) return;
+    const byType = caught.get(handler) ?? new Map<string, Throw>();
+    if (byType.get(type)?.isUnlikely !== false) caught.set(handler, byType.set(type, thrown));
+  };
+
+  for (const node of nodes) {
+    const { operation, site } = node;
+    if (site.isExcused) continue;
+    if (operation.kind !== 'throw') for (const type of possibleAt(node, summaryAt(node))) add(node, type);
+    else if (operation.type === undefined)
+      for (const origin of (site.handler && caught.get(site.handler))?.values() ?? []) add(node, origin.type, origin);
+    else if (operation.type !== 'XLeaveException') add(node, operation.type);
+  }
+  return throws;
+}
+
+/** A bad pattern that is written in the call would be refused on every run, so its author has got it right. */
+function possibleAt({ operation }: Node, summary: Summary | undefined): readonly string[] {
+  if (!summary || summary.throws.length === 0 || operation.kind !== 'call' || isAssertion(operation.callee.name))
+    return NONE;
+  const hasPattern = operation.args.some(({ literal }) => literal === 'pattern');
+  return hasPattern ? summary.throws.filter((type) => !REFUSAL_OF_TEXT.test(type)) : summary.throws;
+}
+
+/** A handler is passed over only if it is known not to match. */
+export function stopOf(innermost: Barrier | undefined, type: string, names: Names): Stop | undefined {
+  for (let barrier = innermost; barrier; barrier = barrier.outer) {
+    if (barrier.kind !== 'try') return { barrier };
+    for (const candidate of barrier.catches) {
+      const verdict = catches(candidate.type, type, names);
+      if (verdict !== false) return { barrier, catch: candidate, isDoubtful: verdict === undefined };
+    }
+  }
+  return undefined;
+}
+
+/** Whether a handler for `caught` takes an exception of a type. Undefined if that cannot be told. */
+export function catches(caught: Type | undefined, thrown: string, names: Names): boolean | undefined {
+  if (!caught) return true;
+  if (thrown === UNKNOWN_TYPE) return caught.name === 'XLeaveException' ? false : undefined;
+  const name = thrown.replace(/\*+$/, '');
+  if (thrown.length - name.length !== caught.pointers) return false;
+  if (caught.name === name || caught.name === 'void') return true;
+  const { templateParameters } = names.caller;
+  if (templateParameters.includes(name) || templateParameters.includes(caught.name)) return undefined;
+  if (isPlainData(name) || isPlainData(caught.name))
+    return isPlainData(name) && isPlainData(caught.name) ? undefined : false;
+  const { names: bases, isComplete } = names.lineage(name);
+  return bases.includes(caught.name) || (isComplete || caught.name === 'XLeaveException' ? false : undefined);
+}
+
+/** The throw behind a rethrow, however many there have been. */
+export function firstThrow(thrown: Throw): Throw {
+  return thrown.origin ? firstThrow(thrown.origin) : thrown;
+}

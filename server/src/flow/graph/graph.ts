@@ -1,0 +1,277 @@
+// A function as a control-flow graph of simple operations.
+//
+// Ordinary edges are in `next`. A leave takes no edge unless it is trapped in the same function:
+//
+//   enter-trap ──> call ──> exit-trap ──> error = 0 ──┐
+//                   ┆ landing                         ├──>
+//                   └┄┄┄┄┄> trapped ────> error < 0 ──┘
+import type { BuildCondition, Call, Handler, Lambda, Name, New, Span, Statement, Text, Type } from '../../syntax/model';
+import type { Callee } from '../../semantics/names';
+import type { Scalar } from '../../domain/scalars';
+
+/** Somewhere that holds a value. Equal expressions share one place. */
+export interface Place {
+  readonly id: number;
+  readonly name: string;
+  readonly kind:
+    | 'local'
+    | 'parameter'
+    | 'temporary'
+    | 'member'
+    | 'global'
+    /** Reached through another place: `a->b`, `a[i]`. */
+    | 'derived'
+    /** The outcome of a test or a call, or a build setting, so that two tests of it agree. */
+    | 'condition';
+  readonly type?: Type;
+  readonly declaredAt?: Span;
+  /** How many scopes enclose its declaration. */
+  readonly depth: number;
+  /** The places whose meaning changes when this one is assigned. */
+  readonly dependents: Place[];
+  /** The index of the last node that can use its value. */
+  lastUse: number;
+  /** The index of the first node that tests it. */
+  firstTest: number;
+  /** The index of the first node that assigns it something other than a constant. */
+  firstAssignment: number;
+  tests: number;
+  reads: number;
+  /** Says how many items to pop, so its arithmetic is followed. */
+  isPopCount: boolean;
+  /** It has been tested, filled or looked into, so a later `at` or `value` with it is taken to be in range. */
+  isExamined: boolean;
+  /** It is an array in which room has been reserved. */
+  hasRoom: boolean;
+  /** Its destructor pops an item that its constructor did not push. */
+  isScopeGuard: boolean;
+  /** The function whose result it was last given. */
+  source?: Callee;
+  /** What a call of it runs. */
+  callable?: Callable;
+  /** Of a constant, its value; of an array, its size in bytes. */
+  amount?: number;
+  /** Of a derived place: what it is a field or an element of. */
+  whole?: Whole;
+}
+
+export interface Whole {
+  readonly object: Operand;
+  /** Absent for an element. */
+  readonly field?: string;
+}
+
+/** A lambda, or the name of a function. */
+export type Callable = Lambda | Name;
+
+/** The variables that are in scope, innermost first. */
+export interface Alive {
+  readonly place: Place;
+  readonly outer?: Alive;
+}
+
+export interface Operand {
+  readonly span: Span;
+  readonly type?: Type;
+  readonly place?: Place;
+  /** `x`, `&x` or `*x`. */
+  readonly form: 'value' | 'address' | 'pointee';
+  readonly constant?: Scalar;
+  /** Of a string that is written out: what sort of text it is. */
+  readonly literal?: Text;
+  readonly callable?: Callable;
+}
+
+export interface LoopInfo {
+  readonly outer?: LoopInfo;
+  /** It runs up to a constant. */
+  readonly isCounted: boolean;
+}
+
+/** Where an operation stands in the source. */
+export interface Site {
+  readonly span: Span;
+  /** What the user wrote there: the name of a callee, of a variable, or of the macro that hides it. */
+  readonly label: string;
+  /** The innermost statement around it that is not the text of a macro. */
+  readonly statement?: Statement;
+  readonly builds: readonly BuildCondition[];
+  readonly loop?: LoopInfo;
+  /** The `if` and `switch` statements around it, by their tests, outermost first. */
+  readonly guards: readonly Span[];
+  /** The innermost `catch` around it. */
+  readonly handler?: Handler;
+  readonly isInMacro: boolean;
+  /** What it throws does not count: it is the text of an assertion, or it only words another exception. */
+  readonly isExcused: boolean;
+}
+
+/** What a cleanup item does to its object. */
+export type Cleanup = 'by-overload' | 'delete' | 'array-delete' | 'close' | 'destroy-elements' | 'custom';
+
+export interface CallOperation {
+  readonly kind: 'call';
+  readonly callee: Callee;
+  readonly receiver?: Operand;
+  readonly args: readonly Operand[];
+  /** Absent if the result is not used. */
+  readonly result?: Place;
+  readonly isConstructor: boolean;
+}
+
+export interface PushOperation {
+  readonly kind: 'push';
+  readonly operand: Operand;
+  readonly cleanup: Cleanup;
+  /** What a `TCleanupItem` would call, if it names a function. */
+  readonly itemCall?: CallOperation;
+  readonly call: Call;
+}
+
+export interface PopOperation {
+  readonly kind: 'pop';
+  readonly destroys: boolean;
+  readonly count?: Operand;
+  /** The last item to be popped. */
+  readonly expected?: Operand;
+  readonly call: Call;
+}
+
+/** The start of a thread or a coroutine. */
+export interface Start {
+  readonly kind: 'start';
+  readonly what: 'thread' | 'coroutine';
+  /** The function that it runs, unless that is a lambda, whose code follows inside a border. */
+  readonly entry?: Callee;
+  readonly stackBytes?: number;
+}
+
+export type Operation =
+  | CallOperation
+  | PushOperation
+  | PopOperation
+  | { readonly kind: 'pass' | 'exit-trap' | 'trapped' }
+  /** The half of `new (ELeave)` that can leave. If an argument or the constructor does, the memory is freed. */
+  | { readonly kind: 'reserve' }
+  | { readonly kind: 'enter-trap'; readonly error?: Place }
+  | { readonly kind: 'declare'; readonly place: Place }
+  | { readonly kind: 'assign'; readonly target: Place; readonly value: Operand }
+  | { readonly kind: 'adjust'; readonly target: Place; readonly by?: number }
+  | { readonly kind: 'assume'; readonly place: Place; readonly value: Scalar; readonly decision?: Decision }
+  | { readonly kind: 'allocate'; readonly result: Place; readonly leaves: boolean; readonly expression: New }
+  | { readonly kind: 'delete'; readonly operand: Operand; readonly isArray: boolean }
+  /** `dereference` reads through a pointer; after `escape`, anything may hold it. */
+  | { readonly kind: 'dereference' | 'escape'; readonly operand: Operand }
+  | { readonly kind: 'check'; readonly expected: Operand }
+  | { readonly kind: 'end-scope'; readonly places: readonly Place[] }
+  | { readonly kind: 'return'; readonly value?: Operand }
+  /** With no type, it throws again what its handler has caught. */
+  | { readonly kind: 'throw'; readonly type?: string }
+  | Start
+  /** Code that cannot be followed: whatever was known no longer is. */
+  | { readonly kind: 'forget' };
+
+/**
+ * What a branch depends on. We know all about a `parameter` or a `local` that is tested for truth or for null. Anything
+ * may have set a `field`, and we know nothing of how one `computation` relates to another.
+ */
+export type Tested = 'parameter' | 'local' | 'field' | 'computation';
+
+/** A turn that a path took. */
+export type Decision =
+  | { readonly kind: 'branch'; readonly span: Span; readonly holds: boolean; readonly tests: Tested }
+  | { readonly kind: 'case' | 'no-case'; readonly span: Span }
+  | { readonly kind: 'trapped' | 'caught'; readonly span: Span; readonly label: string }
+  | { readonly kind: 'build'; readonly condition: BuildCondition };
+
+/** Where a handler's code begins, for the exceptions that are known to reach it. */
+export interface Catch {
+  readonly handler: Handler;
+  /** With its aliases expanded. Absent for `catch (...)`. */
+  readonly type?: Type;
+  readonly landing: Node;
+}
+
+/** What stops an unwind, around a node. `depth` counts the scopes outside it. */
+export type Barrier = { readonly outer?: Barrier; readonly site: Site; readonly depth: number } & (
+  | { readonly kind: 'trap'; readonly landing: Node }
+  | { readonly kind: 'try'; readonly catches: readonly Catch[] }
+  /** The edge of a lambda. What escapes a `callback` goes to a caller that we cannot see. */
+  | { readonly kind: 'border'; readonly border: 'noexcept' | 'callback' | Start['what']; readonly start?: Site }
+);
+
+export type Border = Barrier & { kind: 'border' };
+
+export interface Node {
+  /** In source order, so that only a loop leads back to a lower one. */
+  index: number;
+  readonly operation: Operation;
+  readonly site: Site;
+  readonly barrier?: Barrier;
+  readonly alive?: Alive;
+  next: readonly Node[];
+  /** How many ways lead here. */
+  arrivals: number;
+}
+
+export interface Graph {
+  readonly nodes: readonly Node[];
+  readonly self: Place;
+  readonly parameters: readonly (Place | undefined)[];
+  readonly locals: readonly Place[];
+  readonly barriers: readonly Barrier[];
+  /** The ways out of a `switch` that no proper value of its enumeration takes. */
+  readonly strayTurns: ReadonlySet<Node>;
+  /** Uses a macro, or calls through a pointer, whose meaning is unknown. */
+  readonly hasBlindSpots: boolean;
+  /** Some macro lies past the limits of expansion. */
+  readonly hasUnexpandedMacro: boolean;
+}
+
+export type NodeOf<K extends Operation['kind']> = Node & { readonly operation: { readonly kind: K } };
+
+export function nodesOfKind<K extends Operation['kind']>({ nodes }: Graph, kind: K): NodeOf<K>[] {
+  return nodes.filter((node): node is NodeOf<K> => node.operation.kind === kind);
+}
+
+/** The barrier at which a leave from this node stops, if any does. */
+export function catcherOfLeave({ barrier }: Node): Barrier | undefined {
+  let catcher = barrier;
+  while (catcher?.kind === 'try' && !catcher.catches.some(({ type }) => !type || type.name === 'XLeaveException')) {
+    catcher = catcher.outer;
+  }
+  return catcher;
+}
+
+export function isLocal({ kind, type }: Place): boolean {
+  return kind === 'local' || kind === 'temporary' || (kind === 'parameter' && !type?.isReference);
+}
+
+/** Whether it runs only when a lambda is called from elsewhere. */
+export function isDeferred({ barrier }: Pick<Node, 'barrier'>): boolean {
+  for (let around = barrier; around; around = around.outer)
+    if (around.kind === 'border' && around.border !== 'noexcept') return true;
+  return false;
+}
+
+export function placesAlive({ alive }: Node): Place[] {
+  const places = [];
+  for (let link = alive; link; link = link.outer) places.push(link.place);
+  return places;
+}
+
+/** A macro that pushes a scope guard traces every function, L or not. Its author has accepted that a push can fail. */
+export function isTracerPush({ operation, site }: Node): boolean {
+  return operation.kind === 'push' && site.isInMacro && operation.operand.place?.isScopeGuard === true;
+}
+
+/** The member that a node counts up or down by one, as a reference count is. */
+export function countedBy({ operation }: Node, step: 1 | -1): string | undefined {
+  return operation.kind === 'adjust' && operation.by === step && operation.target.kind === 'member'
+    ? operation.target.name
+    : undefined;
+}
+
+export function isSetjmp({ operation }: Node): boolean {
+  return operation.kind === 'call' && /^(_|sig)?setjmp$/.test(operation.callee.name);
+}

@@ -1,0 +1,212 @@
+// What one call does. In rising order of authority: the name, the customs of the platform, the body, the API table.
+import { isDeepStrictEqual } from 'node:util';
+import { isMacroName } from '../../syntax/tokens';
+import type { CallOperation } from '../graph/graph';
+import type { FunctionId } from '../../semantics/names';
+import {
+  isHandle,
+  isInterface,
+  isPointer,
+  speaksOfCleanupStack,
+  speaksOfCreating,
+  suffixOf,
+} from '../../platform/naming';
+import { admits } from './quieting';
+import { numberOf, type Constant } from '../../domain/scalars';
+import { effectOfSuffix } from './summarize';
+import {
+  commonBuilds,
+  NO_EFFECT,
+  QUIET,
+  SHARES,
+  UNKNOWN_USE,
+  type StackEffect,
+  type Summary,
+  type Use,
+} from '../../domain/summary';
+
+/** Undefined while a function's own summary is still being worked out. */
+export type SummaryLookup = (id: FunctionId) => Summary | undefined;
+
+const TAKES_LATER: Use = { onReturn: 'takes', onLeave: 'unknown' };
+
+export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summary {
+  const { callee } = call;
+  const named = overlaid(summaryOfName(call), callee.customary);
+  if (callee.definitions.length + callee.overrides.length === 0) return overlaid(named, callee.stated);
+  const bodiesOf = (ids: readonly FunctionId[]): Summary[] =>
+    ids
+      .map(lookUp)
+      .filter((body) => body !== undefined)
+      .map((body) => givenArguments(body, call, lookUp));
+  const overloads = bodiesOf(callee.definitions);
+  const overrides = bodiesOf(callee.overrides);
+  const bodies = [...overloads, ...overrides];
+  if (bodies.length === 0) return overlaid(named, callee.stated);
+
+  // Which overload is meant is unknown, so all must leave. Where only some overrides do, the fault is theirs.
+  const leaving = [...ifAllLeave(overloads), ...ifAllLeave(overrides)];
+  const summary = withBody(call, named, bodies.reduce(agree), leaving);
+  if (bodies.length === 1) return overlaid(summary, callee.stated);
+
+  // Any override may be the one that runs, but only what all the overloads do is known.
+  const known = <T>(of: (summary: Summary) => readonly T[]): T[] => {
+    const [first = [], ...others] = overloads.map(of);
+    const shared = first.filter((item) => others.every((other) => other.includes(item)));
+    return [...new Set([...shared, ...overrides.flatMap(of)])].sort();
+  };
+  const throws = known((body) => body.throws);
+  const likely = known((body) => body.throws.filter((type) => !body.refusals.includes(type)));
+  const refusals = throws.filter((type) => !likely.includes(type));
+  return { ...summary, throws, refusals, traits: known(({ traits }) => traits), ...callee.stated };
+}
+
+function overlaid(summary: Summary, known: Partial<Summary> | undefined): Summary {
+  return known ? { ...summary, ...known } : summary;
+}
+
+function ifAllLeave(bodies: Summary[]): Summary[] {
+  return bodies.every(({ leaves }) => leaves !== 'never') ? bodies : [];
+}
+
+function givenArguments(body: Summary, { args, callee }: CallOperation, lookUp: SummaryLookup): Summary {
+  const constantAt = (index: number): Constant | undefined => {
+    if (index >= args.length) return callee.parameters?.[index]?.usual;
+    const given = args[index]?.constant;
+    return given && (numberOf(given) ?? given.is);
+  };
+  const mayBeNull = (index: number): boolean => {
+    const { place, form } = args[index] ?? {};
+    const sources = form === 'value' && place?.isExamined === false ? place.source?.definitions : undefined;
+    return constantAt(index) === 0 || sources?.some((id) => lookUp(id)?.canReturnNull) === true;
+  };
+  if (body.quietWith.some((quiet) => admits(quiet, constantAt(quiet.index))))
+    return { ...body, leaves: 'never', throws: [] };
+  // A project's own container is given the same credit as a standard one.
+  if (callee.name === 'at' && args[0]?.place?.isExamined) return { ...body, refusals: body.throws };
+  return body.refusesNull.some(mayBeNull) ? { ...body, refusals: [] } : body;
+}
+
+function summaryOfName(call: CallOperation): Summary {
+  const { callee, isConstructor } = call;
+  const suffix = isConstructor ? undefined : suffixOf(callee.name);
+  // `text.CopyLC(other)` copies in lower case.
+  if (callee.name === 'CopyLC' && call.args.length === 1 && !call.result) return QUIET;
+  // `KSuffixL()` gives the text of a literal.
+  if (suffix && /^K[A-Z][a-z]/.test(callee.name) && call.args.length === 0) return QUIET;
+  if (!suffix) return isMacroName(callee.name) && speaksOfCleanupStack(callee.name) ? { ...QUIET, stack: [] } : QUIET;
+  const effect = effectOfSuffix(callee.name);
+  const pushes = suffix.pushes > 0 || pushesItself(call);
+  return {
+    ...QUIET,
+    leaves: 'maybe',
+    stack: pushesItself(call)
+      ? [{ ...NO_EFFECT, pushes: ['this'] }]
+      : hasUnknownDepth(call, suffix.pushes)
+        ? []
+        : [pushedObject(call, effect)],
+    result: /^NewLC?$/.test(callee.name) && !call.receiver ? 'owned' : seemsToCreate(call) ? 'presumed' : 'unknown',
+    isNeverNull: /^(New|Alloc|ReAlloc|Load|Clone|Convert)/.test(callee.name) && !/Null/.test(callee.name),
+    receiver: suffix.letters.endsWith('D') ? endOfReceiver(call) : undefined,
+    needsCleanupStack: pushes,
+    needsTrap: pushes,
+  };
+}
+
+/** `stream.PushL()`. With an argument, it is the push of some other stack. */
+function pushesItself({ callee, receiver, args }: CallOperation): boolean {
+  return /^(Cleanup\w*)?PushL$/.test(callee.name) && receiver !== undefined && args.length === 0;
+}
+
+/** A helper for the cleanup stack, or an LC function that hands back several objects and so may push them all. */
+function hasUnknownDepth({ callee, args, result }: CallOperation, pushes: number): boolean {
+  if (pushes === 0) return speaksOfCleanupStack(callee.name) && callee.name.includes('Cleanup');
+  return !result && args.filter(({ type, form }) => isPointer(type) && form !== 'pointee').length > 1;
+}
+
+function endOfReceiver({ receiver, callee, args }: CallOperation): Use | undefined {
+  // With no declaration in sight, `FinishLD(job)` may be no method at all, and destroy its argument.
+  const isGivenObject = args.some(({ type, place }) => (type ? isPointer(type) : place?.kind === 'temporary'));
+  if (callee.isOwnMethod && !callee.parameters && isGivenObject) return undefined;
+  // Behind an interface there is often a command that lives on until its work is done.
+  return isInterface(receiver?.type?.name ?? '') ? TAKES_LATER : { onReturn: 'destroys', onLeave: 'takes' };
+}
+
+/** An LC function that returns no pointer has pushed something else. */
+function pushedObject({ result, callee }: CallOperation, effect: StackEffect): StackEffect {
+  const type = callee.returns ?? result?.type;
+  const returnsObject = type ? isPointer(type) || (isHandle(type) && !type.isReference) : result !== undefined;
+  return effect.pushes[0] === 'result' && !returnsObject ? { ...effect, pushes: ['other'] } : effect;
+}
+
+function seemsToCreate({ result, callee, receiver }: CallOperation): boolean {
+  const type = result?.type;
+  if (suffixOf(callee.name)?.pushes !== 0 || (type && (!isPointer(type) || type.isConst))) return false;
+  if (type && /^HBufC/.test(type.name)) return true;
+  // `parent->CreateChildL()` often keeps what it creates.
+  return (
+    speaksOfCreating(callee.name) &&
+    (/^(New|Clone|Alloc)L$/.test(callee.name) ||
+      (type !== undefined && (!receiver || /^(New|Clone)/.test(callee.name)) && !callee.isOwnMethod))
+  );
+}
+
+function withBody(
+  { callee, isConstructor, receiver }: CallOperation,
+  named: Summary,
+  body: Summary,
+  leaving: readonly Summary[],
+): Summary {
+  const suffix = isConstructor ? undefined : suffixOf(callee.name);
+  const isPromised = suffix !== undefined && !suffix.isDoubtful;
+  const returns = body.returns || callee.overrides.length > 0 || callee.definitions.length === 0;
+  return {
+    ...body,
+    leaves: leaving.length > 0 ? (returns ? 'maybe' : 'always') : isPromised ? 'maybe' : 'never',
+    leavesIn: isPromised ? [] : commonBuilds(leaving.map(({ leavesIn }) => leavesIn)),
+    leavesFromQt: !isPromised && leaving.length > 0 && leaving.every(({ leavesFromQt }) => leavesFromQt),
+    returns,
+    // The destructor of a guard pops what its constructor pushed.
+    stack: isConstructor ? [NO_EFFECT] : body.stack,
+    result: body.result === 'unknown' ? named.result : body.result,
+    // An override that we have not seen may keep what these only look at.
+    args:
+      callee.overrides.length > 0 ? body.args.map((use) => (use?.onReturn === 'borrows' ? SHARES : use)) : body.args,
+    receiver: isHandle(receiver?.place?.type) ? named.receiver : receiverUse(suffix?.letters, named, body),
+  };
+}
+
+/** An LD function that does not end its object's life at once arranges to do so later. */
+function receiverUse(letters: string | undefined, named: Summary, body: Summary): Use | undefined {
+  if (body.receiver?.onReturn === 'destroys' || body.receiver?.onReturn === 'releases') return body.receiver;
+  return letters === 'LD' ? TAKES_LATER : named.receiver?.onReturn === 'closes' ? named.receiver : body.receiver;
+}
+
+/** What holds whichever of two bodies runs. */
+function agree(a: Summary, b: Summary): Summary {
+  if (!a.returns || !b.returns) return a.returns ? a : b;
+  const use = (x: Use | undefined, y: Use | undefined): Use | undefined => (isDeepStrictEqual(x, y) ? x : UNKNOWN_USE);
+  const isOwned = [a, b].every(({ result }) => result === 'owned' || result === 'presumed');
+  return {
+    ...a,
+    stack: isDeepStrictEqual(a.stack, b.stack) ? a.stack : agreeOnStack(a.stack, b.stack),
+    result: a.result === b.result ? a.result : isOwned ? 'presumed' : 'shared',
+    receiver: [a, b].some(({ receiver }) => receiver?.onReturn === 'destroys')
+      ? use(a.receiver, b.receiver)
+      : a.receiver,
+    args: a.args.map((own, index) => use(own, b.args[index])),
+    mayPopCallers: a.mayPopCallers || b.mayPopCallers,
+    quietWith: a.quietWith.filter((own) => b.quietWith.some((other) => isDeepStrictEqual(own, other))),
+    needsCleanupStack: a.needsCleanupStack && b.needsCleanupStack,
+    needsTrap: a.needsTrap && b.needsTrap,
+    fillsArguments: a.fillsArguments.filter((index) => b.fillsArguments.includes(index)),
+    makesArray: a.makesArray && b.makesArray,
+    isNeverNull: a.isNeverNull && b.isNeverNull,
+    clearsMembers: [...a.clearsMembers, ...b.clearsMembers],
+  };
+}
+
+function agreeOnStack([a, moreA]: readonly StackEffect[], [b, moreB]: readonly StackEffect[]): StackEffect[] {
+  if (!a || !b || moreA || moreB || a.pops !== b.pops || a.pushes.length !== b.pushes.length) return [];
+  return [{ ...a, pushes: a.pushes.map((item, index) => (item === b.pushes[index] ? item : 'other')) }];
+}

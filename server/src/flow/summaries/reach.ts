@@ -1,0 +1,104 @@
+// What a function can reach, whatever the values: leaves, throws and pushes.
+import type { Span } from '../../syntax/model';
+import { followThrows, type Throw } from '../graph/exceptions';
+import { catcherOfLeave, type CallOperation, type Graph, type Node, type Site } from '../graph/graph';
+import type { Callee, Names } from '../../semantics/names';
+import { quietingArguments } from './quieting';
+import { canLeave, reachable } from '../graph/reachable';
+import { findRefusals, type Refusals } from './refusals';
+import type { Argument, Summary, Trait } from '../../domain/summary';
+
+/** A place that can leave. */
+export interface LeaveSite {
+  readonly node: Node;
+  /** The node's, with the builds in which its callee leaves. */
+  readonly site: Site;
+  /** Absent for a push and for `new (ELeave)`. */
+  readonly callee?: Callee;
+  /** It is `User::Leave` or one of its kin, rather than something that may fail. */
+  readonly isExplicit: boolean;
+  /** Its callee is at fault for leaving, and this function is not. */
+  readonly isFromQt: boolean;
+}
+
+export interface Reach extends Refusals {
+  /** The leaves that this function does not trap. */
+  readonly leaves: readonly LeaveSite[];
+  readonly leavesBySpan: ReadonlyMap<Span, LeaveSite>;
+  readonly stoppedLeaves: readonly LeaveSite[];
+  readonly throws: readonly Throw[];
+  /** Those that are worth a warning. */
+  readonly likelyThrows: readonly Throw[];
+  /** The places that can throw but cannot leave. */
+  readonly throwOnlySites: ReadonlySet<Site>;
+  /** The calls that have some trait, with those that they have. */
+  readonly traits: readonly { readonly node: Node; readonly traits: readonly Trait[] }[];
+  /** The pushes that can run before a `CTrapCleanup` is made, and those outside every TRAP. */
+  readonly pushesWithoutStack: readonly Site[];
+  readonly pushesWithoutTrap: readonly Site[];
+  readonly installsCleanupStack: boolean;
+  readonly returns: boolean;
+  /** The arguments with which no escaping leave or throw can be reached. */
+  readonly quietWith: readonly Argument[];
+}
+
+type SummaryOf = (call: CallOperation) => Summary;
+
+export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): Reach {
+  const summaries = graph.nodes.map(({ operation }) => (operation.kind === 'call' ? summaryOf(operation) : undefined));
+  const summaryAt = ({ index }: Node): Summary | undefined => summaries[index];
+  const nodes = reachable(graph, summaryAt, () => false);
+  const pushes = (node: Node, need: 'needsTrap' | 'needsCleanupStack'): boolean =>
+    node.operation.kind === 'push' || summaryAt(node)?.[need] === true;
+  const leaving = nodes.filter((node) => canLeave(node, summaryAt(node)));
+  const installsCleanupStack = nodes.some((node) => summaryAt(node)?.installsCleanupStack);
+  const beforeInstalling = installsCleanupStack
+    ? reachable(graph, summaryAt, (node) => summaryAt(node)?.installsCleanupStack === true)
+    : nodes;
+
+  const throws = followThrows(nodes, names, summaryAt);
+  const { refusals, refusesNull } = findRefusals(graph, names.caller, summaryAt, throws);
+  const failing = [
+    ...leaving.filter((node) => !catcherOfLeave(node)),
+    ...throws.flatMap(({ node, stop }) => (stop ? [] : node)),
+  ];
+  const leaves = leaving.filter((node) => !catcherOfLeave(node)).map((node) => leaveSite(node, summaryAt(node)));
+  return {
+    quietWith: quietingArguments(graph, summaryAt, failing),
+    leaves,
+    leavesBySpan: new Map(leaves.map((leave) => [leave.site.span, leave])),
+    stoppedLeaves: leaving.filter(catcherOfLeave).map((node) => leaveSite(node, summaryAt(node))),
+    throws,
+    likelyThrows: throws.filter(({ isUnlikely }) => !isUnlikely),
+    refusals,
+    refusesNull,
+    throwOnlySites: new Set(
+      nodes
+        .filter(
+          (node) =>
+            node.operation.kind === 'throw' || (summaryAt(node)?.throws.length && !canLeave(node, summaryAt(node))),
+        )
+        .map(({ site }) => site),
+    ),
+    traits: nodes
+      .filter((node) => summaryAt(node)?.traits.length)
+      .map((node) => ({ node, traits: summaryAt(node)?.traits ?? [] })),
+    pushesWithoutStack: beforeInstalling.filter((node) => pushes(node, 'needsCleanupStack')).map(({ site }) => site),
+    pushesWithoutTrap: nodes
+      .filter((node) => pushes(node, 'needsTrap') && !catcherOfLeave(node))
+      .map(({ site }) => site),
+    installsCleanupStack,
+    returns: nodes.some(({ operation }) => operation.kind === 'return' || operation.kind === 'forget'),
+  };
+}
+
+function leaveSite(node: Node, summary: Summary | undefined): LeaveSite {
+  const { site, operation } = node;
+  return {
+    node,
+    site: summary?.leavesIn.length ? { ...site, builds: [...site.builds, ...summary.leavesIn] } : site,
+    callee: operation.kind === 'call' ? operation.callee : undefined,
+    isExplicit: summary?.leaves === 'always',
+    isFromQt: summary?.leavesFromQt === true,
+  };
+}

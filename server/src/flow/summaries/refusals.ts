@@ -1,0 +1,65 @@
+// Much of what a library throws only guards it against wrong calls, and would be noise in every caller's findings.
+import type { Signature } from '../../syntax/model';
+import type { Throw } from '../graph/exceptions';
+import type { Graph, Node, Place } from '../graph/graph';
+import { isAssertion, isPointer } from '../../platform/naming';
+import { isReassigned } from './quieting';
+import { reachable, type SummaryAt } from '../graph/reachable';
+import { ZERO } from '../../domain/scalars';
+
+export interface Refusals {
+  /** Those that take a null argument, a value outside its enumeration, a broken assertion or a singleton's first use. */
+  readonly refusals: ReadonlySet<Throw>;
+  /** The indices of the parameters whose being null leads to one of them. */
+  readonly refusesNull: readonly number[];
+}
+
+const NONE: Refusals = { refusals: new Set(), refusesNull: [] };
+
+/** Only its first call can fail, and that is made as the program starts. */
+const SINGLETON = /^(get_?)?(instance|singleton)$/i;
+
+export function findRefusals(
+  graph: Graph,
+  { name, parameters }: Signature,
+  summaryAt: SummaryAt,
+  throws: readonly Throw[],
+): Refusals {
+  if (throws.length === 0) return NONE;
+  if (SINGLETON.test(name) && parameters.length === 0) return { ...NONE, refusals: new Set(throws) };
+  const pointers = new Set(
+    graph.parameters.filter((place) => place && isTestedPointer(place) && !isReassigned(graph, place)),
+  );
+  const reachedIfNull = (allowed?: Place): Set<Node> => {
+    const isWrongTurn = (node: Node): boolean => {
+      const { operation } = node;
+      const findsNull = operation.kind === 'assume' && operation.value.signs === ZERO;
+      return graph.strayTurns.has(node) || (findsNull && operation.place !== allowed && pointers.has(operation.place));
+    };
+    return new Set(reachable(graph, summaryAt, isWrongTurn));
+  };
+
+  // Most functions have no wrong turn, and are spared another pass over their graph.
+  const reached = pointers.size + graph.strayTurns.size > 0 ? reachedIfNull() : undefined;
+  const avoided = reached ? throws.filter(({ node }) => !reached.has(node)) : [];
+  const refused = new Set(throws.flatMap(({ node }) => passedOnUntested(node, summaryAt)));
+  for (const pointer of avoided.length > 0 ? pointers : []) {
+    const ifNull = reachedIfNull(pointer);
+    if (avoided.some(({ node }) => ifNull.has(node))) refused.add(pointer);
+  }
+  return {
+    refusals: new Set([...avoided, ...throws.filter(({ isUnlikely, type }) => isUnlikely || isAssertion(type))]),
+    refusesNull: graph.parameters.flatMap((place, index) => (place && refused.has(place) ? index : [])),
+  };
+}
+
+/** What a call passes where its callee refuses null. */
+function passedOnUntested(node: Node, summaryAt: SummaryAt): (Place | undefined)[] {
+  const args = node.operation.kind === 'call' ? node.operation.args : [];
+  const refused = summaryAt(node)?.refusesNull.flatMap((index) => args[index] ?? []) ?? [];
+  return refused.filter(({ form, place }) => form === 'value' && !place?.isExamined).map(({ place }) => place);
+}
+
+function isTestedPointer({ type, firstTest }: Place): boolean {
+  return firstTest !== Infinity && (isPointer(type) || /ptr$/i.test(type?.name ?? ''));
+}

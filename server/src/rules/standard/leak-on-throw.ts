@@ -1,0 +1,135 @@
+import { groupsOf } from '../../../../common/groups';
+import type { Node, Site } from '../../flow/graph/graph';
+import type { Sighting } from '../../flow/interpret/observations';
+import { contains, type Signature } from '../../syntax/model';
+import { at, buildsOf, capitalized, describeSubject, subjectName } from '../../diagnostics/explain';
+import { throwPath } from '../../diagnostics/explain-throws';
+import { lockGuardFix, uniquePtrFix } from '../../fixes/raii';
+import type { Draft, Related, Rule, RuleContext } from '../../diagnostics/rule';
+import { exposures } from '../symbian/unpushed';
+
+const NAME = 'leak-on-throw';
+const LOCKING =
+  /^(lock(_shared)?|pthread_(mutex|spin)_lock|pthread_rwlock_(rd|wr)lock|mtx_lock|EnterCriticalSection|AcquireSRWLock\w+)$/;
+const UNLOCKING = /^(unlock(_shared)?|pthread_\w+_unlock|mtx_unlock|LeaveCriticalSection|ReleaseSRWLock\w+)$/;
+
+export const leakOnThrow: Rule = {
+  name: NAME,
+  severity: 'warning',
+  isStandard: true,
+  summary: 'A raw allocation, an open `FILE` or a manual lock is held across a known throw.',
+  reason: `An unwind runs destructors and nothing else, so the \`delete\`, \`free\`, \`fclose\` or \`unlock\` further down is never
+reached. If a constructor throws, its destructor does not run either, and what its raw members point to is lost.
+The body of a test case, such as \`TEST(…)\`, is let pass: an exception there has failed the test already.
+
+The fixes give the object to a \`std::unique_ptr\`, or the mutex to a \`std::lock_guard\`.`,
+  example: {
+    before: `int parse(const std::string& text)
+{
+    Parser* parser = new Parser;
+    int result = parser->scale(std::stoi(text));
+    delete parser;
+    return result;
+}`,
+    after: `int parse(const std::string& text)
+{
+    std::unique_ptr<Parser> parser(new Parser);
+    int result = parser->scale(std::stoi(text));
+    return result;
+}`,
+  },
+
+  check(context) {
+    if (isTestCase(context.analysis.model)) return [];
+    const leaks = groupsOf(exposures(context, 'throw'), ({ subject }) => subject.birth.site.span.start);
+    return [...leaks.map((group) => reportLeak(context, group)), ...heldLocks(context)];
+  },
+};
+
+function isTestCase({ role, name }: Signature): boolean {
+  return role === 'macro' && /TEST|SCENARIO/.test(name);
+}
+
+function ifThrows({ label }: Site): string {
+  return label === 'throw' ? 'the `throw` is reached' : `\`${label}\` throws`;
+}
+
+function pathsFrom(context: RuleContext, sites: readonly Site[]): Related[] {
+  return groupsOf(sites, ({ span }) => span.start).flatMap(([site]) => {
+    const thrown = context.analysis.reach.likelyThrows.find(({ node }) => node.site === site);
+    return thrown ? throwPath(context, thrown) : [at(site, 'what was caught is thrown again here')];
+  });
+}
+
+function reportLeak(context: RuleContext, group: [Sighting<'exposed'>, ...Sighting<'exposed'>[]]): Draft {
+  const [{ subject, at: first }] = group;
+  const target = { rule: NAME, subject: subjectName(subject) };
+  const why =
+    subject.holder?.place.kind === 'member' ? ', since the destructor does not run when a constructor throws' : '';
+  return {
+    span: (subject.holder ?? subject.birth).site.span,
+    subject: target.subject,
+    message: `${capitalized(describeSubject(subject))} leaks if ${ifThrows(first)}${why}.`,
+    related: pathsFrom(
+      context,
+      group.map((sighting) => sighting.at),
+    ),
+    builds: buildsOf(group),
+    fixes: () => [uniquePtrFix(context, target, subject)],
+  };
+}
+
+/** The mutex that a call locks or unlocks. A guard's own `lock` is undone by its destructor. */
+function mutexAt({ operation }: Node, verbs: RegExp): string | undefined {
+  if (operation.kind !== 'call' || !verbs.test(operation.callee.name)) return undefined;
+  const { receiver, args, callee } = operation;
+  const place = (callee.isOwnMethod && args.length > 0 ? args[0] : (receiver ?? args[0]))?.place;
+  return place?.kind === 'temporary' || /_lock$|guard|scoped|locker|^auto$/i.test(place?.type?.name ?? '')
+    ? undefined
+    : place?.name;
+}
+
+/** Only a lock that this same function goes on to release is a concern: any other is its caller's. */
+function heldLocks(context: RuleContext): Draft[] {
+  const { graph, reach } = context.analysis;
+  if (reach.likelyThrows.length === 0 || context.names.isNoexcept) return [];
+  const drafts = graph.nodes.flatMap((lock) => {
+    const name = mutexAt(lock, LOCKING);
+    if (name === undefined) return [];
+    const held = new Set(lock.next);
+    const unlocks: Node[] = [];
+    for (const node of held) {
+      if (mutexAt(node, UNLOCKING) === name) unlocks.push(node);
+      else for (const next of node.next) held.add(next);
+    }
+    const end = Math.max(...unlocks.map(({ index }) => index));
+    // What follows from a test of its result may be that it failed.
+    const test =
+      lock.operation.kind === 'call' && lock.operation.result
+        ? [...held].find(({ operation }) => operation.kind === 'assume')
+        : undefined;
+    const sites = reach.likelyThrows
+      .filter(({ node }) => !test || !node.site.guards.some((guard) => contains(guard, test.site.span)))
+      .filter(
+        ({ node, stop }) =>
+          !stop &&
+          held.has(node) &&
+          lock.index < node.index &&
+          node.index < end &&
+          !unlocks.includes(node) &&
+          mutexAt(node, LOCKING) === undefined,
+      )
+      .map(({ node }) => node.site);
+    const [first] = sites;
+    if (!first) return [];
+    return {
+      span: lock.site.span,
+      subject: name,
+      message: `\`${name}\` stays locked if ${ifThrows(first)}.`,
+      related: pathsFrom(context, sites),
+      builds: lock.site.builds,
+      fixes: () => [lockGuardFix(context, { rule: NAME, subject: name }, lock, unlocks)],
+    };
+  });
+  return groupsOf(drafts, ({ span }) => span.start).map(([draft]) => draft);
+}

@@ -1,0 +1,154 @@
+import { groupsOf } from '../../../../common/groups';
+import { isQtClass } from '../../platform/naming';
+import type { Handover, Sighting } from '../../flow/interpret/observations';
+import { at, buildsOf, capitalized, describeSubject, sightings, subjectName, turns } from '../../diagnostics/explain';
+import { auditEnding } from '../../fixes/audit/audit';
+import { fixerFor, type Attempt } from '../../fixes/editing/batch';
+import { insertion } from '../../syntax/edits';
+import { destroyWhereLost } from '../../fixes/cleanup-stack/push-plan';
+import { pushStylesFor } from '../../fixes/cleanup-stack/push-styles';
+import { refusalProposals } from '../../fixes/cleanup-stack/refusal';
+import { StatementEditor } from '../../fixes/editing/statement-editor';
+import type { Proposal } from '../../fixes/editing/trial';
+import type { Draft, Rule, RuleContext } from '../../diagnostics/rule';
+import { resizedWhilePushed } from './unpushed';
+
+const NAME = 'leaked-allocation';
+
+export const leakedAllocation: Rule = {
+  name: NAME,
+  severity: 'warning',
+  summary: 'An owned object or an open handle is lost with no leave at all.',
+  reason: `The last pointer to it goes out of scope or is overwritten: after an early return, after a \`Pop\` where \`PopAndDestroy\` was meant, or because an \`Append\` whose error is ignored did not take it.
+
+Objects that may end their own lives, or that something else may have taken note of, are let pass unless another path deletes them.
+
+The fixes end it where it is lost, or turn the \`Pop\` into \`PopAndDestroy\`. An ignored \`Append\` or \`Insert\` becomes its leaving form, with the object pushed; in a function that must not leave, the object is ended if the call fails.`,
+  example: {
+    before: `void CStore::CheckL()
+    {
+    CItem* item = CItem::NewLC();
+    item->ValidateL();
+    CleanupStack::Pop(item);
+    }`,
+    after: `void CStore::CheckL()
+    {
+    CItem* item = CItem::NewLC();
+    item->ValidateL();
+    CleanupStack::PopAndDestroy(item);
+    }`,
+  },
+
+  check(context) {
+    const resized = resizedWhilePushed(context);
+    const lost = groupsOf(sightings(context, 'lost'), ({ subject }) => subject.birth.site.span.start).filter(
+      (group) => !resized.has(group[0].subject.birth.site) && isSurelyLost(context, group),
+    );
+    const refused = groupsOf(sightings(context, 'refused'), (sighting) => sighting.at.span.start);
+    const faults = [
+      ...lost.map((group) => reportLost(context, group)),
+      ...refused.map(([sighting]) => reportRefused(context, sighting)),
+    ];
+    const fixFor = fixerFor(context, faults);
+    return faults.map((fault) => ({ ...fault.draft, fixes: () => [fixFor(fault)] }));
+  },
+};
+
+interface Fault extends Attempt {
+  readonly draft: Draft;
+}
+
+type Losses = [Sighting<'lost'>, ...Sighting<'lost'>[]];
+
+function handoversOf({ analysis }: RuleContext, [{ subject }]: Losses): readonly Handover[] {
+  return analysis.handovers.get(subject.birth.site) ?? [];
+}
+
+function isSurelyLost(context: RuleContext, losses: Losses): boolean {
+  const { birth, holder } = losses[0].subject;
+  if (handoversOf(context, losses).some(({ how }) => how === 'deleted' || how === 'closed')) return true;
+  const typeName = birth.type?.name ?? '';
+  // Qt's objects belong to their parents.
+  const mayHaveOwner =
+    // Nobody writes `new CJob(…);` by mistake.
+    (!holder && birth.site.label.startsWith('new')) ||
+    context.names.ownsItself(typeName) ||
+    context.names.lineage(typeName).names.some(isQtClass);
+  return (
+    birth.kind === 'handle' ||
+    (birth.type !== undefined && !mayHaveOwner && losses.some(({ subject }) => !subject.isShared))
+  );
+}
+
+function reportLost(context: RuleContext, losses: Losses): Fault {
+  const [first] = losses;
+  const { subject, after } = first;
+  const isPopped = after?.label === 'Pop';
+  const verb = subject.birth.kind === 'handle' ? 'closed' : 'deleted';
+  const isAlways = handoversOf(context, losses).every(({ how }) => how === 'lost' || (how === 'pushed' && isPopped));
+  const target = { rule: NAME, subject: subjectName(subject) };
+  const draft = {
+    span: (subject.holder ?? subject.birth).site.span,
+    subject: target.subject,
+    message: `${capitalized(describeSubject(subject))} ${isPopped ? 'is popped but' : 'is'} ${isAlways ? `never ${verb}` : `not ${verb} on every path`}.`,
+    related: [
+      ...(after && isPopped ? [at(after, 'Pop does not destroy it')] : []),
+      ...turns(context, first, subject.birth.site),
+      ...losses.map((loss) => at(loss.at, `${subjectName(subject)} is lost here`)),
+    ],
+    builds: buildsOf(losses),
+  };
+  const proposals = (): (Proposal | undefined)[] => [
+    after && isPopped ? destroyAtPop(after.span.end) : undefined,
+    destroyAtLoss(context, losses),
+  ];
+  return { draft, target, proposals };
+}
+
+function destroyAtPop(end: number): Proposal {
+  return {
+    title: 'Use `PopAndDestroy`',
+    doubt: 'the `Pop` suggests that something else was meant to own it',
+    edits: [insertion(end, 'AndDestroy')],
+  };
+}
+
+function destroyAtLoss(context: RuleContext, losses: Losses): Proposal | undefined {
+  const { holder, birth } = losses[0].subject;
+  const { name, type, kind } = holder?.place ?? {};
+  if (!name || !type || kind !== 'local') return undefined;
+  const handovers = handoversOf(context, losses);
+  const [style] = pushStylesFor(context, { name, type: { ...type, isConst: false }, birth, handovers }).slice(-1);
+  if (!style) return undefined;
+  const editor = new StatementEditor(context);
+  if (!losses.every((loss) => destroyWhereLost(context, editor, loss.at, name, style.ending))) return undefined;
+
+  // Another path shows that this function is the one to end it, and how.
+  const isEndedElsewhere = handovers.some(({ how }) => ['deleted', 'destroyed', 'closed'].includes(how));
+  const mayHaveOwner = handovers.some(({ how }) => how === 'lent') || losses.some(({ subject }) => subject.isShared);
+  return {
+    title: `Add \`${style.ending.join(' ')}\` where it is lost`,
+    doubt: isEndedElsewhere && !mayHaveOwner ? undefined : `something else may own \`${name}\`, or still use it`,
+    edits: editor.edits(),
+    audit: auditEnding(
+      context,
+      birth.site,
+      name,
+      style.steps,
+      losses.map((loss) => loss.at),
+    ),
+  };
+}
+
+function reportRefused(context: RuleContext, sighting: Sighting<'refused'>): Fault {
+  const { subject, at: call } = sighting;
+  const target = { rule: NAME, subject: subjectName(subject) };
+  const draft = {
+    span: call.span,
+    subject: target.subject,
+    message: `${capitalized(describeSubject(subject))} leaks if \`${call.label}\` fails, since its error is ignored.`,
+    related: [at(subject.birth.site, 'it is allocated here')],
+    builds: sighting.builds,
+  };
+  return { draft, target, proposals: () => refusalProposals(context, sighting) };
+}

@@ -1,0 +1,57 @@
+import type { Analysis } from '../../flow/analyse';
+import { isQtClass, suffixOf } from '../../platform/naming';
+import { ownerOf } from '../../syntax/model';
+import { isMacroName } from '../../syntax/tokens';
+import { renameFix } from '../../fixes/rename';
+import { IGNORING, THROWING, trapFix } from '../../fixes/trap';
+import { reportLeaving } from './leaving';
+import type { Rule } from '../../diagnostics/rule';
+
+export const missingL: Rule = {
+  name: 'missing-l',
+  severity: 'warning',
+  summary: 'A function can leave, but its name does not end in L.',
+  reason: `Callers go by the name: they push nothing before a call that they believe cannot leave, and frameworks call such functions with no TRAP around them.
+
+A callee may leave if its name has an L suffix, or if its body does, in whatever file. Calls inside a TRAP do not count. Operators are reported too. A method of a Qt class that leaves is reported, but its callers are not: the remedy is a trap in that method.
+
+One fix adds the L in the definition, the declarations and the callers. It is safe only if the [rename](../renames.md) is shown to be whole. Another wraps the calls in \`TRAP_IGNORE\`, and is never safe, since it drops the error. In a Qt class the first fix is \`QT_TRAP_THROWING\`, for review: it turns the leave into a C++ exception.`,
+  example: {
+    before: `void CClock::Refresh()
+    {
+    iLabel->SetTextL(iTime);
+    }`,
+    after: `void CClock::RefreshL()
+    {
+    iLabel->SetTextL(iTime);
+    }`,
+  },
+  codeScanner: ['leave', 42],
+
+  check(context) {
+    const { model, summary } = context.analysis;
+    const { name, role } = model;
+    if ((role !== 'function' && role !== 'operator') || suffixOf(name) || (isMacroName(name) && name.endsWith('L')))
+      return [];
+    const [effect] = summary.stack;
+    const newName = name + (summary.stack.length === 1 && effect?.pushes.length === 1 ? 'LC' : 'L');
+    const complaint = role === 'operator' ? 'which its callers cannot see' : 'but its name does not say so';
+    const target = { rule: this.name, subject: '' };
+    return reportLeaving(
+      context,
+      (through) => `\`${name}\` can leave, ${through}, ${complaint}.`,
+      () => [
+        context.names.lineage(ownerOf(model)).names.some(isQtClass) ? trapFix(context, target, THROWING) : undefined,
+        suffixOf(newName) && renameFix(context, newName, doubtOfAnalysis(context.analysis)),
+        trapFix(context, target, IGNORING),
+      ],
+    );
+  },
+};
+
+function doubtOfAnalysis({ skipped, summary }: Analysis): string | undefined {
+  if (skipped) return 'the function could not be analysed whole';
+  return summary.quietWith.length > 0
+    ? 'some arguments rule the leave out, and under the new name their callers would seem to leave too'
+    : undefined;
+}

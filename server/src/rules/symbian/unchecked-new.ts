@@ -1,0 +1,57 @@
+import { groupsOf } from '../../../../common/groups';
+import { isCClass, isPlainData, isQtClass } from '../../platform/naming';
+import { at, capitalized, describeSubject, sightings, subjectName } from '../../diagnostics/explain';
+import { nullTestFix } from '../../fixes/null-test';
+import type { Rule, RuleContext } from '../../diagnostics/rule';
+
+export const uncheckedNew: Rule = {
+  name: 'unchecked-new',
+  severity: 'warning',
+  summary: 'The result of a plain `new` is used without a test for null.',
+  reason: `On Symbian a plain \`new\` returns null when memory runs out, and using that is KERN-EXEC 3.
+
+In a file that uses Qt or the standard library, where the global \`new\` throws, only classes derived from \`CBase\` are reported.
+
+The fix adds \`(ELeave)\`, in a function whose name already says that it can leave. Where that would not compile, or would leave a member dangling, it adds \`User::LeaveIfNull\`. In any other function it returns if the pointer is null, and is for review.`,
+  example: {
+    before: `void CView::ConstructL()
+    {
+    iLabel = new CLabel;
+    iLabel->SetTextL(KTitle);
+    }`,
+    after: `void CView::ConstructL()
+    {
+    iLabel = new (ELeave) CLabel;
+    iLabel->SetTextL(KTitle);
+    }`,
+  },
+  codeScanner: ['nonleavenew', 62],
+
+  check(context) {
+    const uses = sightings(context, 'unchecked').filter(({ subject }) =>
+      returnsNull(context, subject.birth.type?.name ?? ''),
+    );
+    return groupsOf(uses, ({ subject }) => subject.birth.site.span.start).map(([sighting]) => {
+      const { site } = sighting.subject.birth;
+      const subject = subjectName(sighting.subject);
+      return {
+        span: site.span,
+        subject,
+        message: `${capitalized(describeSubject(sighting.subject))} is null if memory runs out, and is used without a test (KERN-EXEC 3).`,
+        related: [at(sighting.at, 'it is used here')],
+        builds: sighting.builds,
+        fixes: () => [nullTestFix(context, { rule: this.name, subject }, site.span)],
+      };
+    });
+  },
+};
+
+function returnsNull(context: RuleContext, className: string): boolean {
+  const { names: lineage, isComplete } = context.names.lineage(className);
+  if (lineage.some(isQtClass)) return false;
+  if (lineage.includes('CBase') || (!isComplete && lineage.some(isCClass))) return true;
+  // A class that does not follow Symbian's names may come from a library whose `new` throws.
+  const isSymbianStyle =
+    /^[TR][A-Z][a-z]/.test(className) || (context.mentions('ELeave') && (isComplete || isPlainData(className)));
+  return isSymbianStyle && !['std', 'QString', 'QObject', 'Q_OBJECT'].some((word) => context.mentions(word));
+}

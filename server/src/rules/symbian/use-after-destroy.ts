@@ -1,0 +1,49 @@
+import { groupsOf } from '../../../../common/groups';
+import { at, sightings, turns } from '../../diagnostics/explain';
+import type { Rule } from '../../diagnostics/rule';
+
+export const useAfterDestroy: Rule = {
+  name: 'use-after-destroy',
+  severity: 'warning',
+  summary: 'An object is used after `delete`, `PopAndDestroy` or an LD call.',
+  reason: `The memory often still looks right, so the code works until the day that it ends in KERN-EXEC 3.
+
+Wait, progress and note dialogs outlive their \`ExecuteLD\`, and are let pass.`,
+  example: {
+    before: `TInt CStore::SizeL(TInt aId)
+    {
+    CItem* item = ReadLC(aId);
+    CleanupStack::PopAndDestroy(item);
+    return item->Size();
+    }`,
+    after: `TInt CStore::SizeL(TInt aId)
+    {
+    CItem* item = ReadLC(aId);
+    const TInt size = item->Size();
+    CleanupStack::PopAndDestroy(item);
+    return size;
+    }`,
+  },
+
+  check(context) {
+    const uses = sightings(context, 'used-after-destroy').filter(
+      ({ operand, destroyedAt }) =>
+        !(destroyedAt.label.endsWith('LD') && context.names.ownsItself(operand.type?.name ?? '')),
+    );
+    return groupsOf(uses, ({ destroyedAt, operand }) => `${destroyedAt.span.start} ${operand.place?.id ?? ''}`).map(
+      ([sighting]) => {
+        const { operand, destroyedAt, builds } = sighting;
+        const name = operand.place?.name ?? '';
+        const use =
+          sighting.at.label === 'delete' ? 'deleted again' : sighting.at.label === 'return' ? 'returned' : 'used';
+        return {
+          span: sighting.at.isInMacro ? sighting.at.span : { start: operand.span.start, end: operand.span.end },
+          subject: name,
+          message: `\`${name}\` is ${use} after \`${destroyedAt.label}\` has destroyed it (often KERN-EXEC 3).`,
+          related: [at(destroyedAt, `${name} is destroyed here`), ...turns(context, sighting, destroyedAt)],
+          builds,
+        };
+      },
+    );
+  },
+};

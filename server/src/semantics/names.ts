@@ -1,0 +1,93 @@
+// What the flow analysis asks of the project.
+import type { ClassModel, Expression, Field, FunctionModel, Macro, Name, Parameter, Type } from '../syntax/model';
+import type { Summary } from '../domain/summary';
+
+/** Names a definition, and stays the same while its body is edited. */
+export type FunctionId = string;
+
+export interface CallQuery {
+  readonly name: string;
+  /** The class or namespace in which to look, if the call names one or has a receiver. Empty is the global one. */
+  readonly owner?: string;
+  /** The namespace that the owner is written with. */
+  readonly ownerQualifier?: string;
+  /** Has a receiver, whose type is unknown if there is no `owner`. */
+  readonly hasReceiver: boolean;
+  readonly isQualified: boolean;
+  /** Absent where the function is only named, as in `&Run`, or is given a parameter pack. */
+  readonly argumentTypes?: readonly (Type | undefined)[];
+}
+
+export interface Callee {
+  readonly name: string;
+  /** The class that it is called on, then its bases, as far as they are known. */
+  readonly lineage: readonly string[];
+  /** Called on the caller's own object. */
+  readonly isOwnMethod: boolean;
+  /** The overloads that fit equally well. */
+  readonly definitions: readonly FunctionId[];
+  /** Where a virtual call may go instead. */
+  readonly overrides: readonly FunctionId[];
+  readonly parameters?: readonly Parameter[];
+  readonly returns?: Type;
+  /** From the table of platform and project APIs. It outranks a body. */
+  readonly stated?: Partial<Summary>;
+  /** From the table's patterns that fit any class. A body outranks it. */
+  readonly customary?: Partial<Summary>;
+}
+
+export interface Lineage {
+  /** The class itself, then its bases. */
+  readonly names: readonly string[];
+  /** Every one of them is defined in the project. */
+  readonly isComplete: boolean;
+}
+
+/** What a class does with one of its members in the end. */
+export type MemberCare =
+  /** Deletes or closes it, or destroys what it collects. */
+  | 'destroys'
+  /** Deletes or closes it, but not what it collects. */
+  | 'closes'
+  /** Hands out its address, so that others can clear it. */
+  | 'shares'
+  /** Has no destructor, or one that leaves it alone. */
+  | 'ignores'
+  | 'unknown';
+
+/** The project's declarations as one function sees them. */
+export interface Names {
+  readonly caller: FunctionModel;
+  /** Whether the caller promises to throw nothing, as a destructor does unless it says otherwise. */
+  readonly isNoexcept: boolean;
+  /** Whether `new` throws, and its doing so counts. */
+  readonly countsBadAlloc: boolean;
+  resolveCall(query: CallQuery): Callee;
+  macros(name: string): readonly Macro[];
+  isDefined(name: string): boolean | undefined;
+  isClass(name: string): boolean;
+  isEnumerator(name: Name): boolean;
+  /** Whether these are all the values of some enumeration, its sentinels aside. */
+  coversEnumeration(values: ReadonlySet<string>): boolean;
+  lineage(className: string): Lineage;
+  expandAlias(type: Type): Type;
+  /** What a named constant or a macro stands for. */
+  constantValue(name: string): Expression | undefined;
+  fieldType(className: string, field: string): Type | undefined;
+  globalType(name: string): Type | undefined;
+  /** A member of the caller's class, or else a global. */
+  variableNamed(name: string): Field | undefined;
+  memberCare(className: string, field: string): MemberCare;
+  hasDestructor(className: string): boolean;
+  hasVirtualDestructor(className: string): boolean;
+  /** Whether something is lost if a variable of this type is abandoned. */
+  needsDestroying(type: Type): boolean;
+  /** Its destructor pops an item from the cleanup stack that its constructor did not push. */
+  isScopeGuard(className: string): boolean;
+  popsInDestructor(className: string): boolean;
+  /** Its objects end their own lives, as modeless dialogs and counted objects do. */
+  ownsItself(className: string): boolean;
+  /** Its objects count their references, and end with the last. */
+  isCounted(className: string): boolean;
+  classModel(className: string): ClassModel | undefined;
+}

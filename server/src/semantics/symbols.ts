@@ -1,0 +1,153 @@
+import { STARTING_WORDS } from '../flow/construct/starts';
+import type { FunctionId } from './names';
+import { isSentinel } from '../platform/naming';
+import { ownerOf, type ClassModel, type Enumeration, type Field, type Macro, type Signature } from '../syntax/model';
+import { Definition, meaningOf } from './definition';
+import type { SourceFile } from './source-file';
+
+export interface Entry<T> {
+  readonly file: string;
+  readonly value: T;
+}
+
+interface Tables {
+  readonly macro: Entry<Macro>;
+  readonly class: Entry<ClassModel>;
+  /** By the name of a base. */
+  readonly subclass: Entry<ClassModel>;
+  /** By its name, and by its first value that is no sentinel: a `switch` that covers it must name that one. */
+  readonly enumeration: Entry<Enumeration>;
+  readonly alias: Entry<Field>;
+  readonly global: Entry<Field>;
+  /** These two by their owner too. */
+  readonly prototype: Entry<Signature>;
+  readonly definition: Definition;
+  /** By `Owner::*`. */
+  readonly method: Definition;
+  /** The functions that may start a thread or a coroutine, by each name that they hand out. */
+  readonly starter: Entry<FunctionId>;
+}
+
+export type Table = keyof Tables;
+
+interface Row {
+  readonly table: Table;
+  readonly name: string;
+  readonly owner: string;
+  readonly entry: Entry<unknown>;
+}
+
+const NONE: readonly Entry<unknown>[] = [];
+
+/** The declarations of all files by name. It remembers when each topic last changed its meaning. */
+export class Symbols {
+  /** Counts the changes to files. */
+  revision = 0;
+  /** By owner, then by name. */
+  private readonly tables: Partial<Record<Table, Map<string, Map<string, Entry<unknown>[]>>>> = {};
+  private readonly changedAt = new Map<string, number>();
+  private readonly definitionsById = new Map<FunctionId, Definition>();
+
+  get<T extends Table>(table: T, name: string, owner = ''): readonly Tables[T][] {
+    return (this.tables[table]?.get(owner)?.get(name) ?? NONE) as Tables[T][];
+  }
+
+  definition(id: FunctionId): Definition | undefined {
+    return this.definitionsById.get(id);
+  }
+
+  topicsChangedSince(revision: number): string[] {
+    return [...this.changedAt.keys()].filter((topic) => (this.changedAt.get(topic) ?? 0) > revision);
+  }
+
+  /** Replaces what a file declares. Either side is absent if the file comes or goes. */
+  update(old: SourceFile | undefined, file: SourceFile | undefined): void {
+    const [before, after] = [old ? rowsOf(old) : [], file ? rowsOf(file) : []];
+    this.revision++;
+    // A file that comes or goes changes what every name may mean, which the caller sees to.
+    if (old && file) for (const topic of changedTopics(before, after)) this.changedAt.set(topic, this.revision);
+
+    for (const { table, name, owner, entry } of before) {
+      const byName = this.tables[table]?.get(owner);
+      const others = byName?.get(name)?.filter((other) => other.file !== entry.file) ?? [];
+      if (others.length > 0) byName?.set(name, others);
+      else byName?.delete(name);
+    }
+    for (const { table, name, owner, entry } of after) {
+      const byOwner = (this.tables[table] ??= new Map<string, Map<string, Entry<unknown>[]>>());
+      const byName = byOwner.get(owner) ?? new Map<string, Entry<unknown>[]>();
+      const entries = byName.get(name) ?? [];
+      // In the order of their paths, so that results do not depend on the order of loading.
+      entries.splice(entries.findLastIndex((other) => other.file <= entry.file) + 1, 0, entry);
+      // Most names have one entry, and an array that has grown keeps room for sixteen more.
+      byOwner.set(owner, byName.set(name, entries.length === 1 ? [entry] : entries));
+    }
+    for (const { id } of old?.definitions ?? []) this.definitionsById.delete(id);
+    for (const definition of file?.definitions ?? []) this.definitionsById.set(definition.id, definition);
+  }
+}
+
+/** Changes are followed by topic: the functions of a class count as one with it. */
+export function topicOf(name: string, owner: string): string {
+  return owner || name;
+}
+
+export function methodsKey(className: string): string {
+  return `${className}::*`;
+}
+
+function rowsOf({ path: file, model, definitions }: SourceFile): Row[] {
+  const row = (table: Table, name: string, value: unknown, owner = ''): Row => ({
+    table,
+    name,
+    owner,
+    entry: { file, value },
+  });
+  const startsThreads = STARTING_WORDS.some((word) => model.words.has(word));
+  return [
+    ...model.macros.map((macro) => row('macro', macro.name, macro)),
+    ...model.classes.flatMap((type) => [
+      row('class', type.name, type),
+      ...type.bases.map((base) => row('subclass', base.name, type)),
+    ]),
+    ...model.enumerations.flatMap((enumeration) =>
+      [enumeration.name, enumeration.values.find((value) => !isSentinel(value))].flatMap((name) =>
+        name ? row('enumeration', name, enumeration) : [],
+      ),
+    ),
+    ...model.aliases.map((alias) => row('alias', alias.name.name, alias)),
+    ...model.globals.map((global) => row('global', global.name.name, global)),
+    ...model.prototypes.map((signature) => row('prototype', signature.name, signature, ownerOf(signature))),
+    ...definitions.flatMap((entry): Row[] => [
+      { table: 'definition', name: entry.value.name, owner: ownerOf(entry.value), entry },
+      { table: 'method', name: methodsKey(ownerOf(entry.value)), owner: '', entry },
+      ...(startsThreads ? entry.habits.handedOut : []).map((name) => row('starter', name, entry.id)),
+    ]),
+  ];
+}
+
+function changedTopics(before: readonly Row[], after: readonly Row[]): string[] {
+  const essencesIn = (rows: readonly Row[]): Set<unknown> =>
+    new Set(rows.map(({ entry }) => entry instanceof Definition && entry.essence));
+  const digests = (rows: readonly Row[], unchanged: ReadonlySet<unknown>): Map<string, string> => {
+    const byTopic = new Map<string, string>();
+    for (const row of rows) {
+      const topic = topicOf(row.name, row.owner);
+      const digest = row.entry instanceof Definition && unchanged.has(row.entry.essence) ? row.entry.id : digestOf(row);
+      byTopic.set(topic, (byTopic.get(topic) ?? '') + digest);
+    }
+    return byTopic;
+  };
+  const [old, current] = [digests(before, essencesIn(after)), digests(after, essencesIn(before))];
+  return [...new Set([...old.keys(), ...current.keys()])].filter((topic) => old.get(topic) !== current.get(topic));
+}
+
+/** What others can learn from a row. Neither a position nor a function's body is part of it. */
+function digestOf({ table, name, entry }: Row): string {
+  const meaning = !(entry instanceof Definition)
+    ? entry.value
+    : table === 'method'
+      ? [entry.value.role, { ...entry.habits, handedOut: null }]
+      : { ...entry.value, body: null, initializers: null };
+  return meaningOf([table, name, meaning]);
+}

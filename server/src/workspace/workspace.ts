@@ -1,0 +1,109 @@
+import path from 'node:path';
+import { describeError, UserError } from '../../../common/errors';
+import { findAmbiguousBackslash } from '../syntax/ambiguous-backslash';
+import { loadSourceReader } from '../syntax/read-source';
+import { Baseline } from './baseline';
+import { checkFile } from '../check/check';
+import { excluder, readSource } from './files';
+import type { FileReport } from '../check/finding';
+import { Includes } from '../semantics/includes';
+import { listFiles, sourcesAmong, type Listing } from './listing';
+import { OtherFiles } from './other-files';
+import { Project } from '../program/project';
+import { loadSettings, SETTINGS_FILE } from './settings';
+import type { SourceFile } from '../semantics/source-file';
+import { SourceText } from '../syntax/source-text';
+
+/** A project on disk: its settings, its baseline, and the reading of its files. */
+export class Workspace {
+  /** Why each of some files could not be read. */
+  readonly unreadable = new Map<string, string>();
+  /** Texts that stand in for files, such as an editor's buffers. */
+  readonly overlays = new Map<string, string>();
+  readonly isExcluded: (file: string) => boolean;
+  readonly otherFiles: OtherFiles;
+  /** The rules whose findings are wanted. Absent for all. */
+  onlyRules?: readonly string[];
+
+  constructor(
+    readonly project: Project,
+    public baseline: Baseline,
+  ) {
+    this.isExcluded = excluder(project.root, project.settings.exclude);
+    project.elsewhere = this.otherFiles = new OtherFiles(project.root, (file) => project.files.has(file));
+  }
+
+  static async open(root: string, fallbackSettings?: Record<string, unknown>): Promise<Workspace> {
+    const settings = await loadSettings(root, fallbackSettings);
+    const baseline = await Baseline.read(path.resolve(root, settings.baseline));
+    return new Workspace(new Project(root, settings, await loadSourceReader()), baseline);
+  }
+
+  /** The sources in a folder. */
+  async list(folder: string): Promise<readonly string[]> {
+    return (await this.survey(folder)).files;
+  }
+
+  /** The same, with what kept the list from being whole. */
+  async survey(folder: string): Promise<Listing> {
+    const listing = await listFiles(folder, this.isExcluded);
+    return { ...listing, files: sourcesAmong(listing.files, folder, this.isExcluded, this.project.settings.encoding) };
+  }
+
+  /** A file's text, or why it cannot be judged. The project is left as it is. */
+  peek(file: string): { text?: string; reason?: string } {
+    try {
+      return { text: this.textOf(file) };
+    } catch (error) {
+      return { reason: describeError(error) };
+    }
+  }
+
+  /** Reads a file, or reads it again. One that cannot be read is left out. */
+  load(file: string): SourceFile | undefined {
+    try {
+      const text = this.textOf(file);
+      this.unreadable.delete(file);
+      return this.project.setText(file, text);
+    } catch (error) {
+      this.unreadable.set(file, describeError(error));
+      this.project.remove(file);
+      return undefined;
+    }
+  }
+
+  /** Reads, out of `available`, the headers that the files include and the sources that go with those headers. */
+  loadSurroundings(files: readonly string[], available: readonly string[]): void {
+    const finder = new Includes(this.project.neighbours, () => []);
+    for (const file of available) finder.add(file);
+    const includedBy = (file: string): string[] =>
+      this.project.files.get(file)?.model.includes.flatMap((name) => finder.resolve(name, file) ?? []) ?? [];
+
+    const headers = [...new Set(files.flatMap(includedBy))];
+    const wanted = new Set([
+      ...headers,
+      ...headers.flatMap((header) => finder.resolve(`${path.parse(header).name}.cpp`, header) ?? []),
+    ]);
+    for (const file of wanted) {
+      if (!this.project.files.has(file)) this.load(file);
+      for (const header of includedBy(file)) wanted.add(header);
+    }
+  }
+
+  /** What is wrong in a file, apart from what the baseline accepts. */
+  check(file: SourceFile): FileReport {
+    const report = checkFile(this.project, file);
+    const wanted = report.findings.filter(({ rule }) => this.onlyRules?.includes(rule) ?? true);
+    return { ...report, findings: this.baseline.filter(wanted) };
+  }
+
+  private textOf(file: string): string {
+    const text = this.overlays.get(file) ?? readSource(file, this.project.settings.encoding);
+    const backslash = text === this.project.files.get(file)?.text ? undefined : findAmbiguousBackslash(text);
+    if (backslash === undefined) return text;
+    const line = new SourceText(file, text).positionAt(backslash).line + 1;
+    throw new UserError(
+      `line ${line} has a backslash after bytes that did not decode, which may be half of a character; set "encoding" in ${SETTINGS_FILE} to the one that the file was saved in`,
+    );
+  }
+}
