@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import * as json from '../../client/src/cli/reports/trace-json';
 import * as perfetto from '../../client/src/cli/reports/trace-perfetto';
 import * as text from '../../client/src/cli/reports/trace-text';
-import { compare, edge, stepInto } from '../../debug-adapter/src/replay/motion';
-import { pictureOf } from '../../debug-adapter/src/replay/picture';
-import { parseQuery, select } from '../../debug-adapter/src/replay/query';
-import { scopesAt } from '../../debug-adapter/src/replay/scopes';
-import { stateAt, type Position } from '../../debug-adapter/src/replay/state';
+import { compare, edge, stepInto } from '../../debug-adapter/src/replay/stepping/motion';
+import { pictureOf } from '../../debug-adapter/src/replay/views/picture';
+import { parseQuery, select } from '../../debug-adapter/src/replay/query/query';
+import { scopesAt } from '../../debug-adapter/src/replay/views/scopes';
+import { stateAt, type Position } from '../../debug-adapter/src/replay/stepping/state';
 import type { Trace } from '../../debug-adapter/src/trace/model';
 import { listPages, readRows } from '../../debug-adapter/src/trace/pages';
 

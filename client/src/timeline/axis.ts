@@ -1,4 +1,4 @@
-import type { Chart } from '../../../debug-adapter/src/replay/chart';
+import type { Chart } from '../../../debug-adapter/src/replay/views/chart';
 
 const units = [
   { name: 's', size: 1e9 },

@@ -1,7 +1,7 @@
 /** The timeline page. It holds no unwinds: it asks the debug adapter for what fits on the screen. */
 import { counted } from '../../../common/counted';
-import type { Group } from '../../../debug-adapter/src/replay/overview';
-import type { Position } from '../../../debug-adapter/src/replay/state';
+import type { Group } from '../../../debug-adapter/src/replay/triage/overview';
+import type { Position } from '../../../debug-adapter/src/replay/stepping/state';
 import { find, number } from './dom';
 import { drawGroups, highlightGroup } from './groups';
 import { listen, request } from './host';

@@ -11,10 +11,10 @@ import {
   passagesThrough,
   type Conditions,
   type Tripwire,
-} from '../replay/breakpoints';
-import { exceptionFilters, filterNamed } from '../replay/filters';
+} from '../replay/stepping/breakpoints';
+import { exceptionFilters, filterNamed } from '../replay/triage/filters';
 import { matchesName } from '../replay/patterns';
-import { parseQuery } from '../replay/query';
+import { parseQuery } from '../replay/query/query';
 import type { Replay } from './launch';
 import type { ClientConventions } from './stopped-view';
 

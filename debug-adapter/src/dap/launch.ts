@@ -5,7 +5,7 @@ import { openTraceOrLog } from '../import/import';
 import type { SourceFinder } from '../import/sources';
 import { record } from '../record/record';
 import type { RunningProgram } from '../record/start';
-import { Lanes } from '../replay/lanes';
+import { Lanes } from '../replay/stepping/lanes';
 import { markHelpers } from '../replay/own-code';
 import { openTemporaryTrace, openTrace, type Closable } from '../trace/file';
 import type { Trace } from '../trace/model';

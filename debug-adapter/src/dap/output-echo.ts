@@ -1,7 +1,7 @@
 import { counted } from '../../../common/counted';
 import { printable } from '../../../common/terminal';
-import type { Stop } from '../replay/motion';
-import { writesBy } from '../replay/output';
+import type { Stop } from '../replay/stepping/motion';
+import { writesBy } from '../replay/stepping/output';
 import type { Trace } from '../trace/model';
 import type { LaunchHost } from './launch';
 

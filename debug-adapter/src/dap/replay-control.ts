@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { DebugProtocol } from '@vscode/debugprotocol';
-import { edge, type Stop } from '../replay/motion';
-import type { Position } from '../replay/state';
-import { typeOf } from '../replay/wording';
+import { edge, type Stop } from '../replay/stepping/motion';
+import type { Position } from '../replay/stepping/state';
+import { typeOf } from '../replay/wording/unwinds';
 import type { Trace } from '../trace/model';
 import type { Replay } from './launch';
 import { StoppedView, type ClientConventions } from './stopped-view';

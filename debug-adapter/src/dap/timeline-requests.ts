@@ -1,10 +1,10 @@
 /** Answers the requests through which an editor draws a whole trace. */
 import * as z from 'zod';
-import { Charter, type Chart } from '../replay/chart';
-import type { Lanes } from '../replay/lanes';
-import { overviewOf, type Overview } from '../replay/overview';
-import { pictureOf, type Picture } from '../replay/picture';
-import { parseQuery, select } from '../replay/query';
+import { Charter, type Chart } from '../replay/views/chart';
+import type { Lanes } from '../replay/stepping/lanes';
+import { overviewOf, type Overview } from '../replay/triage/overview';
+import { pictureOf, type Picture } from '../replay/views/picture';
+import { parseQuery, select } from '../replay/query/query';
 import type { Trace } from '../trace/model';
 import { parseArguments } from './arguments';
 

@@ -1,6 +1,6 @@
 /** Patterns for names: letter case does not count, and `*` stands for any text. */
 import type { Frame } from '../trace/model';
-import { readableName } from './names';
+import { readableName } from '../../../common/demangled-names';
 
 export function matches(pattern: string, name: string): boolean {
   const text = name.toLowerCase();

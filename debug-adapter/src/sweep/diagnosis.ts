@@ -1,9 +1,9 @@
 /** Reads from the trace of one run what went wrong in it. */
 import { groupBy } from '../../../common/groups';
-import { allLeaks, describeLeak, placeOf } from '../replay/leaks';
+import { allLeaks, describeLeak, placeOf } from '../replay/wording/leaks';
 import { siteOf } from '../replay/own-code';
-import { explainPanic } from '../replay/panic';
-import { headline, outcomeOf } from '../replay/wording';
+import { explainPanic } from '../replay/wording/explanations';
+import { headline, outcomeOf } from '../replay/wording/unwinds';
 import { unwindsOf, type Frame, type Trace, type Unwind } from '../trace/model';
 import type { Run } from './runner';
 import type { Death } from './workers';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { edge, stepInto } from '../../../debug-adapter/src/replay/motion';
+import { edge, stepInto } from '../../../debug-adapter/src/replay/stepping/motion';
 import { openTrace } from '../../../debug-adapter/src/trace/file';
 import { Debugger } from '../../support/debugger';
 import { compileE32 } from '../../support/e32';

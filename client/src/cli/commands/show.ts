@@ -33,9 +33,9 @@ async function print(pieces: Iterable<string>): Promise<void> {
 
 async function show(file: string, { format, where, only, throwHelper, all = false, ...flags }: Flags): Promise<void> {
   const { openTraceOrLog } = await import('../../../../debug-adapter/src/import/import');
-  const { filterNamed } = await import('../../../../debug-adapter/src/replay/filters');
+  const { filterNamed } = await import('../../../../debug-adapter/src/replay/triage/filters');
   const { markHelpers } = await import('../../../../debug-adapter/src/replay/own-code');
-  const { parseQuery, select } = await import('../../../../debug-adapter/src/replay/query');
+  const { parseQuery, select } = await import('../../../../debug-adapter/src/replay/query/query');
   const { report } = await reports[format]();
   const query = parseQuery(where?.join(' '));
   const filters = only?.flatMap((names) => names.split(',')).map(filterNamed);

@@ -1,9 +1,9 @@
-import { destroyedBy, entriesOf } from '../../../../debug-adapter/src/replay/cleanup-stack';
-import { failuresOf } from '../../../../debug-adapter/src/replay/failures';
-import { placeOf } from '../../../../debug-adapter/src/replay/leaks';
+import { destroyedBy, entriesOf } from '../../../../debug-adapter/src/replay/wording/cleanup-stack';
+import { failuresOf } from '../../../../debug-adapter/src/replay/triage/failures';
+import { placeOf } from '../../../../debug-adapter/src/replay/wording/leaks';
 import { siteOf } from '../../../../debug-adapter/src/replay/own-code';
-import { explain } from '../../../../debug-adapter/src/replay/panic';
-import { frameOf, handlerOf, phaseOf } from '../../../../debug-adapter/src/replay/wording';
+import { explain } from '../../../../debug-adapter/src/replay/wording/explanations';
+import { frameOf, handlerOf, phaseOf } from '../../../../debug-adapter/src/replay/wording/unwinds';
 import {
   outputOf,
   type CleanupEntry,

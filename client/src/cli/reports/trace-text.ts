@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { printable } from '../../../../common/terminal';
-import { describeDestruction, destroyedBy } from '../../../../debug-adapter/src/replay/cleanup-stack';
-import { blameWords, isFatal } from '../../../../debug-adapter/src/replay/failures';
-import { describeLoss, placeOf } from '../../../../debug-adapter/src/replay/leaks';
-import { overviewOf } from '../../../../debug-adapter/src/replay/overview';
+import { describeDestruction, destroyedBy } from '../../../../debug-adapter/src/replay/wording/cleanup-stack';
+import { blameWords, isFatal } from '../../../../debug-adapter/src/replay/triage/failures';
+import { describeLoss, placeOf } from '../../../../debug-adapter/src/replay/wording/leaks';
+import { overviewOf } from '../../../../debug-adapter/src/replay/triage/overview';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/replay/own-code';
-import { explain } from '../../../../debug-adapter/src/replay/panic';
-import { describeProcesses } from '../../../../debug-adapter/src/replay/processes';
-import { coroutineName, describeStackUse } from '../../../../debug-adapter/src/replay/stacks';
+import { explain } from '../../../../debug-adapter/src/replay/wording/explanations';
+import { describeProcesses } from '../../../../debug-adapter/src/replay/wording/processes';
+import { coroutineName, describeStackUse } from '../../../../debug-adapter/src/replay/wording/stacks';
 import {
   describeDestructor,
   describeFold,
@@ -17,7 +17,7 @@ import {
   outcomeOf,
   phaseOf,
   verdictOf,
-} from '../../../../debug-adapter/src/replay/wording';
+} from '../../../../debug-adapter/src/replay/wording/unwinds';
 import {
   outputOf,
   type Frame,

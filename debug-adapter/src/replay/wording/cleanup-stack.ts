@@ -1,8 +1,8 @@
 /** Reads a cleanup stack, and puts its entries and its changes into words. */
-import type { Change, CleanupEntry, Unwind } from '../trace/model';
-import { shortName } from './names';
-import { siteOf } from './own-code';
-import { placeName } from './wording';
+import type { Change, CleanupEntry, Unwind } from '../../trace/model';
+import { shortName } from '../../../../common/demangled-names';
+import { siteOf } from '../own-code';
+import { placeName } from './unwinds';
 
 /** From the top down. */
 export function entriesOf(top: CleanupEntry | undefined): CleanupEntry[] {

@@ -1,5 +1,5 @@
-import { counted } from '../../../common/counted';
-import type { Process, Trace } from '../trace/model';
+import { counted } from '../../../../common/counted';
+import type { Process, Trace } from '../../trace/model';
 
 /** A test suite or a script starts hundreds. */
 const mostProcesses = 10;

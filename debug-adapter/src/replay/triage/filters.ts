@@ -1,7 +1,7 @@
-import { UserError } from '../../../common/errors';
-import type { Route, Trace } from '../trace/model';
+import { UserError } from '../../../../common/errors';
+import type { Route, Trace } from '../../trace/model';
 import { failuresOf, isCrash, isFatal } from './failures';
-import { byRoute } from './query';
+import { byRoute } from '../query/query';
 
 export interface ExceptionFilter {
   id: string;

@@ -1,6 +1,6 @@
 /** Says what a panic means, and which entries of the cleanup stack brought it about. */
-import { findPanic } from '../../../common/panics';
-import type { CleanupEntry, Unwind } from '../trace/model';
+import { findPanic } from '../../../../common/panics';
+import type { CleanupEntry, Unwind } from '../../trace/model';
 import { describeEntry, entriesOf } from './cleanup-stack';
 import { explainFault } from './stacks';
 

@@ -1,9 +1,9 @@
 /** The lines of execution: each thread, and each coroutine, whichever threads it ran on. */
-import type { Coroutine, Creation, Thread, Trace } from '../trace/model';
-import { siteDepth } from './own-code';
-import { coroutineName } from './stacks';
+import type { Coroutine, Creation, Thread, Trace } from '../../trace/model';
+import { siteDepth } from '../own-code';
+import { coroutineName } from '../wording/stacks';
 import { label, virtualFrames, type Position, type VirtualFrame } from './state';
-import { headline } from './wording';
+import { headline } from '../wording/unwinds';
 
 export interface Lane {
   /** A thread's own id. Those of coroutines follow. */

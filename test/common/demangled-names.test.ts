@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { shortName } from '../../../debug-adapter/src/replay/names';
+import { shortName } from '../../common/demangled-names';
 
 describe('a function name', () => {
   const long = 'a_rather_long_namespace::and_a_rather_long_class_name';

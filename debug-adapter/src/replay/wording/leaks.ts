@@ -1,6 +1,6 @@
-import type { Frame, Leak, Trace } from '../trace/model';
-import { siteOf } from './own-code';
-import { headline, placeName } from './wording';
+import type { Frame, Leak, Trace } from '../../trace/model';
+import { siteOf } from '../own-code';
+import { headline, placeName } from './unwinds';
 
 export interface LeakPlace {
   file: string;

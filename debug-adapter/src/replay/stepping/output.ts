@@ -1,5 +1,5 @@
-import { countWhile } from '../../../common/search';
-import type { Output, Trace } from '../trace/model';
+import { countWhile } from '../../../../common/search';
+import type { Output, Trace } from '../../trace/model';
 import type { Stop } from './motion';
 
 /** How many writes the program had made by a stop. Those of an unwind's destructors count once it has landed. */

@@ -1,8 +1,8 @@
 /** What a debugger shows at a position. It depends on nothing but the trace and the position. */
-import type { Change, CleanupEntry, Frame, Route, Step, Thread, Trace, Unwind } from '../trace/model';
-import { describeChange, describeDestruction, destroyedBy, entriesOf, itemName } from './cleanup-stack';
-import { isBareStack, isOwnCode, siteDepth, siteOf } from './own-code';
-import { describeDestructor, describeFold, frameName, frameOf, headline, phaseOf, verdictOf } from './wording';
+import type { Change, CleanupEntry, Frame, Route, Step, Thread, Trace, Unwind } from '../../trace/model';
+import { describeChange, describeDestruction, destroyedBy, entriesOf, itemName } from '../wording/cleanup-stack';
+import { isBareStack, isOwnCode, siteDepth, siteOf } from '../own-code';
+import { describeDestructor, describeFold, frameName, frameOf, headline, phaseOf, verdictOf } from '../wording/unwinds';
 
 export interface Position {
   /** At a change: the latest unwind to begin before it, or 0. */

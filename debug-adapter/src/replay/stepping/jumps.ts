@@ -1,11 +1,11 @@
 /** The places that one can go to by name. */
-import { counted } from '../../../common/counted';
-import { UserError } from '../../../common/errors';
-import type { Trace } from '../trace/model';
-import { failuresOf } from './failures';
+import { counted } from '../../../../common/counted';
+import { UserError } from '../../../../common/errors';
+import type { Trace } from '../../trace/model';
+import { failuresOf } from '../triage/failures';
 import { edge, endOf, type Stop } from './motion';
 import type { Position } from './state';
-import { outcomeOf } from './wording';
+import { outcomeOf } from '../wording/unwinds';
 
 export const landmarks = ['throw', 'handler', 'origin', 'fatal', 'start', 'end'] as const;
 

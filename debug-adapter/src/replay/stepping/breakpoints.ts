@@ -1,13 +1,13 @@
 /** Where filters and breakpoints are hit. A hit depends on the trace alone, so a run finds the same ones either way. */
-import { UserError } from '../../../common/errors';
-import type { Frame, Route, Trace, Unwind } from '../trace/model';
-import { destroyedBy, identityOf } from './cleanup-stack';
-import type { ExceptionFilter } from './filters';
+import { UserError } from '../../../../common/errors';
+import type { Frame, Route, Trace, Unwind } from '../../trace/model';
+import { destroyedBy, identityOf } from '../wording/cleanup-stack';
+import type { ExceptionFilter } from '../triage/filters';
 import { compare, type Hit } from './motion';
-import { siteDepth, siteOf } from './own-code';
-import { byRoute, matcher, type Query } from './query';
+import { siteDepth, siteOf } from '../own-code';
+import { byRoute, matcher, type Query } from '../query/query';
 import type { Position } from './state';
-import { describePlace, handlerOf, outcomeOf, phaseOf, typeOf } from './wording';
+import { describePlace, handlerOf, outcomeOf, phaseOf, typeOf } from '../wording/unwinds';
 
 /** The hits in an unwind and in the changes that follow it. */
 export type Tripwire = (unwind: number) => readonly Hit[];

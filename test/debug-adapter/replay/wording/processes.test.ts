@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { describeProcesses } from '../../../debug-adapter/src/replay/processes';
-import { openTrace } from '../../../debug-adapter/src/trace/file';
-import { compile, record } from '../../support/recording';
-import { service } from '../../support/service';
+import { describeProcesses } from '../../../../debug-adapter/src/replay/wording/processes';
+import { openTrace } from '../../../../debug-adapter/src/trace/file';
+import { compile, record } from '../../../support/recording';
+import { service } from '../../../support/service';
 
 describe('the processes of a long script', () => {
   it('are told in a few lines, led by one that failed after an unwind', () => {

@@ -1,8 +1,8 @@
 /** The words for frames, steps and unwinds, which the debugger and the command line share. */
-import { describeErrorCode } from '../../../common/error-codes';
-import { baseName } from '../../../common/paths';
-import type { Action, Fold, Frame, Route, Step, Unwind, UnwindKind } from '../trace/model';
-import { readableName, shortName } from './names';
+import { describeErrorCode } from '../../../../common/error-codes';
+import { baseName } from '../../../../common/paths';
+import type { Action, Fold, Frame, Route, Step, Unwind, UnwindKind } from '../../trace/model';
+import { readableName, shortName } from '../../../../common/demangled-names';
 
 export type Phase = 'items' | 'search' | 'cleanup';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { firstPosition, stepInto, stepOver } from '../../../debug-adapter/src/replay/motion';
-import { stateAt } from '../../../debug-adapter/src/replay/state';
-import { openTrace } from '../../../debug-adapter/src/trace/file';
-import { compile, example, programSource, record } from '../../support/recording';
+import { firstPosition, stepInto, stepOver } from '../../../../debug-adapter/src/replay/stepping/motion';
+import { stateAt } from '../../../../debug-adapter/src/replay/stepping/state';
+import { openTrace } from '../../../../debug-adapter/src/trace/file';
+import { compile, example, programSource, record } from '../../../support/recording';
 
 describe('a walk through a replay', () => {
   let trace;

@@ -1,10 +1,10 @@
 /** The one language of conditions, which filters, breakpoints, the console, the timeline and `show` share. */
-import { UserError } from '../../../common/errors';
-import { baseName } from '../../../common/paths';
-import { outcomes, unwindKinds, type Route, type Thread, type Trace, type Unwind } from '../trace/model';
-import { siteOf } from './own-code';
-import { matches, matchesFrame, matchesName } from './patterns';
-import { handlerOf, typeOf } from './wording';
+import { UserError } from '../../../../common/errors';
+import { baseName } from '../../../../common/paths';
+import { outcomes, unwindKinds, type Route, type Thread, type Trace, type Unwind } from '../../trace/model';
+import { siteOf } from '../own-code';
+import { matches, matchesFrame, matchesName } from '../patterns';
+import { handlerOf, typeOf } from '../wording/unwinds';
 
 type Tests<Subject> = Record<string, (value: string, subject: Subject) => boolean>;
 

@@ -1,12 +1,12 @@
 /** What a debugger lists beside the call stack. A trace holds no variables, so these are facts about the unwind. */
-import type { CleanupEntry, Creation, Frame, Leak, Route, Trace, Unwind } from '../trace/model';
-import { itemName } from './cleanup-stack';
-import { describeLoss, placeOf } from './leaks';
-import { readableName } from './names';
-import { siteOf } from './own-code';
-import { explain } from './panic';
-import { coroutineName, describeStackUse } from './stacks';
-import type { State, VirtualFrame } from './state';
+import type { CleanupEntry, Creation, Frame, Leak, Route, Trace, Unwind } from '../../trace/model';
+import { itemName } from '../wording/cleanup-stack';
+import { describeLoss, placeOf } from '../wording/leaks';
+import { readableName } from '../../../../common/demangled-names';
+import { siteOf } from '../own-code';
+import { explain } from '../wording/explanations';
+import { coroutineName, describeStackUse } from '../wording/stacks';
+import type { State, VirtualFrame } from '../stepping/state';
 import {
   describeDestructor,
   frameAddress,
@@ -16,7 +16,7 @@ import {
   placeName,
   typeOf,
   verdictOf,
-} from './wording';
+} from '../wording/unwinds';
 
 export interface Property {
   name: string;

@@ -1,11 +1,11 @@
 /** One unwind as the timeline pictures it: its frames, and what each phase did in each. */
-import type { Action, Trace } from '../trace/model';
-import { describeDestruction, destroyedBy } from './cleanup-stack';
-import { failuresOf, type Blame } from './failures';
-import { describeLoss, placeOf } from './leaks';
-import { isBareStack, isOwnCode, siteDepth } from './own-code';
-import { emptyGroup, toPlace, type Place } from './overview';
-import { describeDestructor, headline, outcomeOf, phaseOf, placeName, verdictOf } from './wording';
+import type { Action, Trace } from '../../trace/model';
+import { describeDestruction, destroyedBy } from '../wording/cleanup-stack';
+import { failuresOf, type Blame } from '../triage/failures';
+import { describeLoss, placeOf } from '../wording/leaks';
+import { isBareStack, isOwnCode, siteDepth } from '../own-code';
+import { emptyGroup, toPlace, type Place } from '../triage/overview';
+import { describeDestructor, headline, outcomeOf, phaseOf, placeName, verdictOf } from '../wording/unwinds';
 
 export interface Visit {
   /** The step of the position at which it has just happened. */

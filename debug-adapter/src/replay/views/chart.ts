@@ -1,10 +1,10 @@
 /** What the timeline draws for a span of time. Its size depends on the screen, not on the trace. */
-import { counted } from '../../../common/counted';
-import type { Route, Trace } from '../trace/model';
-import { failuresOf, isFatal } from './failures';
-import type { Lanes } from './lanes';
-import { byRoute } from './query';
-import { headline } from './wording';
+import { counted } from '../../../../common/counted';
+import type { Route, Trace } from '../../trace/model';
+import { failuresOf, isFatal } from '../triage/failures';
+import type { Lanes } from '../stepping/lanes';
+import { byRoute } from '../query/query';
+import { headline } from '../wording/unwinds';
 
 /** From the least to the most alarming. A mark that stands for several unwinds takes the worst. */
 const tones = ['caught', 'open', 'leak', 'suspect', 'fatal'] as const;

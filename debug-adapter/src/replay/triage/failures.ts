@@ -1,7 +1,7 @@
 /** Which unwinds ended a program, or may have. */
-import type { Process, Route, Trace, Unwind } from '../trace/model';
-import { hasFailed } from './processes';
-import { byRoute } from './query';
+import type { Process, Route, Trace, Unwind } from '../../trace/model';
+import { hasFailed } from '../wording/processes';
+import { byRoute } from '../query/query';
 
 /** A `fatal` unwind was recorded to be so. A `suspect` is inferred: it was among the last before its process failed. */
 export type Blame = 'fatal' | 'suspect';

@@ -1,17 +1,17 @@
 /** The commands of the Debug Console. They are parsed, never evaluated. */
-import { counted } from '../../../common/counted';
-import { UserError } from '../../../common/errors';
-import type { Trace } from '../trace/model';
-import { blameWords, failuresOf } from './failures';
-import { jump, landmarks } from './jumps';
-import { describeLoss, placeOf } from './leaks';
-import type { Stop } from './motion';
-import { overviewOf, type Group } from './overview';
-import { siteOf } from './own-code';
-import { explain } from './panic';
-import { parseQuery, queryKeys, select } from './query';
-import { stateAt, type Position } from './state';
-import { describePlace, frameOf, headline, outcomeOf, placeName, verdictOf } from './wording';
+import { counted } from '../../../../common/counted';
+import { UserError } from '../../../../common/errors';
+import type { Trace } from '../../trace/model';
+import { blameWords, failuresOf } from '../triage/failures';
+import { jump, landmarks } from '../stepping/jumps';
+import { describeLoss, placeOf } from '../wording/leaks';
+import type { Stop } from '../stepping/motion';
+import { overviewOf, type Group } from '../triage/overview';
+import { siteOf } from '../own-code';
+import { explain } from '../wording/explanations';
+import { parseQuery, queryKeys, select } from '../query/query';
+import { stateAt, type Position } from '../stepping/state';
+import { describePlace, frameOf, headline, outcomeOf, placeName, verdictOf } from '../wording/unwinds';
 
 export interface Reply {
   lines: string[];

@@ -1,10 +1,10 @@
 /** Many unwinds in a few rows: those that share a type, a throw site and a handler are one group. */
-import { countWhile } from '../../../common/search';
-import type { Frame, Outcome, Route, Trace, UnwindKind } from '../trace/model';
+import { countWhile } from '../../../../common/search';
+import type { Frame, Outcome, Route, Trace, UnwindKind } from '../../trace/model';
 import { failuresOf, type Blame } from './failures';
-import { siteOf } from './own-code';
-import { byRoute } from './query';
-import { frameName, handlerOf, headline, outcomeOf, placeName } from './wording';
+import { siteOf } from '../own-code';
+import { byRoute } from '../query/query';
+import { frameName, handlerOf, headline, outcomeOf, placeName } from '../wording/unwinds';
 
 export interface Place {
   name: string;

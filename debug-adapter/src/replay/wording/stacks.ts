@@ -1,6 +1,6 @@
 /** The words for where an unwind happened: its thread, its coroutine, its stack, and the address of its fault. */
-import type { Coroutine, StackUse, Unwind } from '../trace/model';
-import { shortName } from './names';
+import type { Coroutine, StackUse, Unwind } from '../../trace/model';
+import { shortName } from '../../../../common/demangled-names';
 
 const bytes = (count: number): string => `${count.toLocaleString('en')} bytes`;
 const hex = (address: number): string => `0x${address.toString(16)}`;
