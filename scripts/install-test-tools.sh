@@ -5,6 +5,7 @@ set -euo pipefail
 debian_packages=(
   g++ binutils bsdutils
   clang libclang-rt-dev llvm libc++-dev libc++abi-dev cmake
+  clang-19 libclang-rt-19-dev
   libjemalloc2 libtcmalloc-minimal4 nlohmann-json3-dev libboost-dev
   gdb g++-mingw-w64-x86-64-win32 wine64
   chromium fonts-dejavu-core
@@ -45,3 +46,6 @@ from_conda_forge nvim 0.12
 
 # The Node of the oldest VS Code that package.json allows.
 from_conda_forge nodejs 20.9
+
+# Since version 14, g++ marks a noexcept border in another way than Debian's does.
+from_conda_forge gxx 15
