@@ -1,4 +1,4 @@
-import { describeLeaves } from '../debug-adapter/record/leave-behaviours';
+import { describeLeaves } from '../debug-adapter/launch/leave-behaviours';
 import { describeSweeps } from '../debug-adapter/sweep/behaviours';
 
 for (const compiler of [

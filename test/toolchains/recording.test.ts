@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { itNamesFrames, itRecordsUnwinds } from '../debug-adapter/record/behaviours';
-import { compileCxx20, endings, itRecordsEndings } from '../debug-adapter/record/ending-behaviours';
+import { itNamesFrames, itRecordsUnwinds } from '../debug-adapter/launch/behaviours';
+import { compileCxx20, endings, itRecordsEndings } from '../debug-adapter/launch/ending-behaviours';
 import { landingpad } from '../support/cli';
 import { compile, flags, onSmallDisk, programSource, record, recorderEnv } from '../support/recording';
 import { scratchFolder } from '../support/scratch';

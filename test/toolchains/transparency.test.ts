@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { assertUndisturbed } from '../debug-adapter/record/transparency';
+import { assertUndisturbed } from '../debug-adapter/launch/transparency';
 import { compile, programSource, record } from '../support/recording';
 
 const everything = 'terminal, descriptors, bytes, ignored, limits';

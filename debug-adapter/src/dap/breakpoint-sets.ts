@@ -13,7 +13,7 @@ import {
   type Tripwire,
 } from '../replay/stepping/breakpoints';
 import { exceptionFilters, filterNamed } from '../replay/triage/filters';
-import { matchesName } from '../replay/patterns';
+import { matchesName } from '../trace/patterns';
 import { parseQuery } from '../replay/query/query';
 import type { Replay } from './launch';
 import type { ClientConventions } from './stopped-view';

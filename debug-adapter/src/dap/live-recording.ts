@@ -4,8 +4,8 @@ import { Event, OutputEvent, ThreadEvent } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { counted } from '../../../common/counted';
 import { printable } from '../../../common/terminal';
-import { countUnwinds } from '../record/raw-log';
-import type { RunningProgram } from '../record/start';
+import { countUnwinds } from '../raw-log/file';
+import type { RunningProgram } from '../launch/start';
 
 /** No lane of a replay has it. */
 const threadId = 2 ** 31 - 1;

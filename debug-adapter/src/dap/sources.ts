@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { isSystemSource } from '../../../common/system-code';
 import type { SourceFinder } from '../import/sources';
-import { isOwnCode } from '../replay/own-code';
+import { isOwnCode } from '../trace/own-code';
 import type { Frame, Source, Trace } from '../trace/model';
 import { digestOfSource } from '../trace/source-digest';
 

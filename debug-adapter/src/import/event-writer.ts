@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { siteDepth } from '../replay/own-code';
+import { siteDepth } from '../trace/own-code';
 import type { Process, Route, Thread } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
-import type { LoggedEvent, LoggedThread } from './format';
+import type { LoggedEvent, LoggedThread } from './reading/format';
 
 /** Writes the events of one log into a trace. */
 export class EventWriter {

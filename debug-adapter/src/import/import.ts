@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../common/errors';
-import { importRawLogs, isRawLog } from '../record/raw-import';
+import { importRawLogs, isRawLog } from '../convert/raw-import';
 import { openTemporaryTrace, openTrace, temporaryTraceFile, withBytes, type Closable } from '../trace/file';
 import type { Trace } from '../trace/model';
 import { isTrace } from '../trace/pages';

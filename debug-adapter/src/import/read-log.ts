@@ -3,9 +3,9 @@ import path from 'node:path';
 import { UserError } from '../../../common/errors';
 import type { Frame } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
-import { dispatch } from './dispatch';
+import { dispatch } from './reading/dispatch';
 import { EventWriter } from './event-writer';
-import type { LogFormat, LoggedEvent, ReaderContext } from './format';
+import type { LogFormat, LoggedEvent, ReaderContext } from './reading/format';
 import { dExc } from './formats/d-exc';
 import { dbgHelp } from './formats/dbghelp';
 import { deviceTracer } from './formats/device-tracer';
@@ -16,9 +16,9 @@ import { minidump } from './formats/minidump';
 import { sanitizer } from './formats/sanitizer';
 import { winDbg } from './formats/windbg';
 import { SourcePlaces, type SourceFinder } from './sources';
-import { survey, type Survey } from './survey';
-import { SymbolFiles } from './symbol-files';
-import { linesOf, longestLine } from './text-log';
+import { survey, type Survey } from './reading/survey';
+import { SymbolFiles } from '../symbols/symbol-files';
+import { linesOf, longestLine } from '../host/text-file';
 
 export interface LogOptions {
   /** Files that name the log's addresses: linker maps, ELF files and ROM symbol files. */

@@ -1,7 +1,7 @@
 /** Reads from the trace of one run what went wrong in it. */
 import { groupBy } from '../../../common/groups';
 import { allLeaks, describeLeak, placeOf } from '../replay/wording/leaks';
-import { siteOf } from '../replay/own-code';
+import { siteOf } from '../trace/own-code';
 import { explainPanic } from '../replay/wording/explanations';
 import { headline, outcomeOf } from '../replay/wording/unwinds';
 import { unwindsOf, type Frame, type Trace, type Unwind } from '../trace/model';

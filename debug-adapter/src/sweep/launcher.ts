@@ -3,9 +3,9 @@ import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { UserError } from '../../../common/errors';
-import { signalName, type ProcessEnd } from '../record/records';
-import { endOf, signalGroup } from '../record/start';
-import { cannotStart, type Command } from '../record/tools';
+import { signalName, type ProcessEnd } from '../raw-log/records';
+import { endOf, signalGroup } from '../launch/start';
+import { cannotStart, type Command } from '../host/tools';
 import type { Plan, Run } from './runner';
 
 const isolations = ['none', 'user-namespace', 'privileged'] as const;

@@ -2,10 +2,10 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../common/errors';
-import { LoggedRun, type Launched } from '../record/logged-run';
-import { preloading } from '../record/preload';
-import { rawLogFiles } from '../record/raw-log';
-import type { Command } from '../record/tools';
+import { LoggedRun, type Launched } from '../convert/logged-run';
+import { preloading } from '../launch/preload';
+import { rawLogFiles } from '../raw-log/file';
+import type { Command } from '../host/tools';
 import { Launcher, type FileUse, type LauncherSetup } from './launcher';
 import { Overlays } from './overlays';
 import type { Death } from './workers';

@@ -1,10 +1,10 @@
 /** The allocations of a run in which none fails. Every other run should make the same ones, up to its failure. */
 import { isSystemModule } from '../../../common/system-code';
-import type { Happening } from '../record/happenings';
-import type { RawLog } from '../record/raw-log';
-import { firstHandle, type RawStack } from '../record/records';
-import type { Symbols } from '../record/symbols';
-import { threadsOf } from '../record/thread-story';
+import type { Happening } from '../raw-log/events';
+import type { RawLog } from '../raw-log/file';
+import { firstHandle, type RawStack } from '../raw-log/records';
+import type { Symbols } from '../convert/run-symbols';
+import { threadsOf } from '../raw-log/thread-reader';
 
 export function* happeningsIn(log: RawLog): Generator<Happening> {
   for (const thread of threadsOf(log)) yield* thread;

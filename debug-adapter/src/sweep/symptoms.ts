@@ -2,9 +2,9 @@
  * Tells from raw logs alone whether a run went wrong in a new way. Naming frames takes longer than most runs do, so
  * only a run with a new symptom gets that far.
  */
-import type { RawRoute } from '../record/happenings';
-import { outcomeOf } from '../record/outcome';
-import { Verdict, type RawLeak } from '../record/records';
+import type { RawRoute } from '../raw-log/events';
+import { outcomeOf } from '../raw-log/outcome';
+import { Verdict, type RawLeak } from '../raw-log/records';
 import type { Run } from './runner';
 import { callPath, happeningsIn, type Survey } from './survey';
 import { cutShort, type Death } from './workers';

@@ -1,7 +1,7 @@
 /** Finds the processes of a run, other than the first, that died of a signal which the recorder could not log. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { signalName } from '../record/records';
+import { signalName } from '../raw-log/records';
 import type { Run } from './runner';
 import { happeningsIn } from './survey';
 

@@ -4,7 +4,7 @@ import { openTrace } from '../../../debug-adapter/src/trace/file';
 import { Debugger } from '../../support/debugger';
 import { compileE32 } from '../../support/e32';
 import { lineOf, record } from '../../support/recording';
-import { leavesSource } from '../record/leave-behaviours';
+import { leavesSource } from '../launch/leave-behaviours';
 
 const line = (text: string) => lineOf(leavesSource, text);
 const traceOf = (scenario: string) => record([compileE32([leavesSource]), scenario]).trace;

@@ -3,7 +3,7 @@ import { copyFileSync } from 'node:fs';
 import path from 'node:path';
 import { Debugger } from '../../support/debugger';
 import { compile, example, programSource } from '../../support/recording';
-import { isRunning } from '../../../debug-adapter/src/record/survivors';
+import { isRunning } from '../../../debug-adapter/src/host/survivors';
 import { scratchFolder } from '../../support/scratch';
 
 const server = () => compile(programSource('server.cpp'));

@@ -3,7 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { UserError } from '../../../common/errors';
 import { openTraceOrLog } from '../../../debug-adapter/src/import/import';
-import { linesOf } from '../../../debug-adapter/src/import/text-log';
+import { linesOf } from '../../../debug-adapter/src/host/text-file';
 import { landingpad } from '../../support/cli';
 import { Debugger } from '../../support/debugger';
 import { assertSurvivesSaving, readLog, savedLog } from '../../support/logs';

@@ -8,7 +8,7 @@ import { Debugger } from '../../support/debugger';
 import { compileE32, engineFolder, sourcesIn } from '../../support/e32';
 import { assertRefused, compile, recorderEnv } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
-import { leavesSource } from '../record/leave-behaviours';
+import { leavesSource } from '../launch/leave-behaviours';
 import { describeSweeps, place, plainSource, sweep } from './behaviours';
 
 describeSweeps(['g++', '-g']);

@@ -3,26 +3,26 @@ import { UserError } from '../../../../common/errors';
 
 async function preloadSetting(): Promise<string> {
   if (process.platform !== 'linux') throw new UserError('the preloaded recorder needs Linux');
-  const { buildRecorder } = await import('../../../../debug-adapter/src/record/recorder-library');
+  const { buildRecorder } = await import('../../../../debug-adapter/src/toolchain/recorder-library');
   return `LD_PRELOAD=${await buildRecorder()}`;
 }
 
 const targets = {
   async e32() {
-    const { e32Flags } = await import('../../../../debug-adapter/src/record/e32-runtime');
+    const { e32Flags } = await import('../../../../debug-adapter/src/toolchain/e32-runtime');
     return (await e32Flags()).join(' ');
   },
   async link() {
-    const { linkFlags } = await import('../../../../debug-adapter/src/record/recorder-library');
+    const { linkFlags } = await import('../../../../debug-adapter/src/toolchain/recorder-library');
     return (await linkFlags()).join(' ');
   },
   preload: preloadSetting,
   async symbian() {
-    const { tracerProjectLines } = await import('../../../../debug-adapter/src/record/device-tracer');
+    const { tracerProjectLines } = await import('../../../../debug-adapter/src/toolchain/device-tracer');
     return (await tracerProjectLines()).join('\n');
   },
   async windows() {
-    const { windowsFlags } = await import('../../../../debug-adapter/src/record/windows-recorder');
+    const { windowsFlags } = await import('../../../../debug-adapter/src/toolchain/windows-recorder');
     return (await windowsFlags()).join(' ');
   },
 };

@@ -34,7 +34,7 @@ async function print(pieces: Iterable<string>): Promise<void> {
 async function show(file: string, { format, where, only, throwHelper, all = false, ...flags }: Flags): Promise<void> {
   const { openTraceOrLog } = await import('../../../../debug-adapter/src/import/import');
   const { filterNamed } = await import('../../../../debug-adapter/src/replay/triage/filters');
-  const { markHelpers } = await import('../../../../debug-adapter/src/replay/own-code');
+  const { markHelpers } = await import('../../../../debug-adapter/src/trace/own-code');
   const { parseQuery, select } = await import('../../../../debug-adapter/src/replay/query/query');
   const { report } = await reports[format]();
   const query = parseQuery(where?.join(' '));

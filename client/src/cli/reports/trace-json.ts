@@ -1,7 +1,7 @@
 import { destroyedBy, entriesOf } from '../../../../debug-adapter/src/replay/wording/cleanup-stack';
 import { failuresOf } from '../../../../debug-adapter/src/replay/triage/failures';
 import { placeOf } from '../../../../debug-adapter/src/replay/wording/leaks';
-import { siteOf } from '../../../../debug-adapter/src/replay/own-code';
+import { siteOf } from '../../../../debug-adapter/src/trace/own-code';
 import { explain } from '../../../../debug-adapter/src/replay/wording/explanations';
 import { frameOf, handlerOf, phaseOf } from '../../../../debug-adapter/src/replay/wording/unwinds';
 import {

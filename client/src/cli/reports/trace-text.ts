@@ -4,7 +4,7 @@ import { describeDestruction, destroyedBy } from '../../../../debug-adapter/src/
 import { blameWords, isFatal } from '../../../../debug-adapter/src/replay/triage/failures';
 import { describeLoss, placeOf } from '../../../../debug-adapter/src/replay/wording/leaks';
 import { overviewOf } from '../../../../debug-adapter/src/replay/triage/overview';
-import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/replay/own-code';
+import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/trace/own-code';
 import { explain } from '../../../../debug-adapter/src/replay/wording/explanations';
 import { describeProcesses } from '../../../../debug-adapter/src/replay/wording/processes';
 import { coroutineName, describeStackUse } from '../../../../debug-adapter/src/replay/wording/stacks';

@@ -4,9 +4,9 @@ import path from 'node:path';
 import { excType } from '../../../../common/faults';
 import { withBytes } from '../../trace/file';
 import type { Frame } from '../../trace/model';
-import { faultCause, heapCheckCategory, noCause, panicCause, type Cause } from '../causes';
-import { framesIn, returnSite, type CodeSegment } from '../code-segments';
-import { hex, restOf, type LineRule, type LogFormat, type LoggedThread, type ReaderContext } from '../format';
+import { faultCause, heapCheckCategory, noCause, panicCause, type Cause } from '../reading/causes';
+import { framesIn, returnSite, type CodeSegment } from '../reading/code-segments';
+import { hex, restOf, type LineRule, type LogFormat, type LoggedThread, type ReaderContext } from '../reading/format';
 
 /** Symbian allows a thread 80 KB. */
 const largestStack = 1 << 20;

@@ -1,9 +1,9 @@
 /** The report of a crash handler that walks the stack with DbgHelp: `ErrorCode:`, `Address:`, `Flags:`, `CallStack:`. */
 import { WINDOWS_THROW_CODES, windowsException } from '../../../../common/faults';
 import type { Frame } from '../../trace/model';
-import { noCause, windowsCause, type Cause } from '../causes';
-import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../format';
-import { addFrame } from '../stack-limit';
+import { noCause, windowsCause, type Cause } from '../reading/causes';
+import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../reading/format';
+import { addFrame } from '../reading/stack-limit';
 
 function known(field: string | undefined): string | undefined {
   const text = field?.trim();

@@ -1,9 +1,9 @@
 /** The lines of the on-device tracer, debug-adapter/native/symbian, in any log that they are mixed into. */
 import { UserError } from '../../../../common/errors';
 import type { Frame, Step } from '../../trace/model';
-import { returnSite } from '../code-segments';
-import { hex, lineNumber, type LineRule, type LogFormat, type LoggedEvent, type LoggedThread } from '../format';
-import type { SymbolFiles } from '../symbol-files';
+import { returnSite } from '../reading/code-segments';
+import { hex, lineNumber, type LineRule, type LogFormat, type LoggedEvent, type LoggedThread } from '../reading/format';
+import type { SymbolFiles } from '../../symbols/symbol-files';
 
 const tag = /\[landingpad\] [\da-f]{1,16} /i;
 const wholeEvent = /^([\da-f]{1,16}) (start|trap|untrap|stack|leave)(?: (.*?))? ;/i;

@@ -1,9 +1,9 @@
 /** The log of the EKA2L1 emulator. The file and line before each message are the emulator's own, and are ignored. */
 import { excType } from '../../../../common/faults';
 import type { Frame } from '../../trace/model';
-import { faultCause, panicCause } from '../causes';
-import { framesIn, returnSite, type CodeSegment } from '../code-segments';
-import { hex, restOf, type LineRule, type LogFormat, type LoggedEvent } from '../format';
+import { faultCause, panicCause } from '../reading/causes';
+import { framesIn, returnSite, type CodeSegment } from '../reading/code-segments';
+import { hex, restOf, type LineRule, type LogFormat, type LoggedEvent } from '../reading/format';
 
 /** The log gives a module's start but not its size. */
 const largestModule = 4 << 20;

@@ -1,8 +1,8 @@
 /** gdb's `bt` and `thread apply all bt`, with what the C++ library printed as the program ended. */
 import type { Frame } from '../../trace/model';
-import { signalCause, type Cause } from '../causes';
-import { hex, lineNumber, restOf, type LineRule, type LogFormat, type LoggedThread } from '../format';
-import { Halt } from '../halt';
+import { signalCause, type Cause } from '../reading/causes';
+import { hex, lineNumber, restOf, type LineRule, type LogFormat, type LoggedThread } from '../reading/format';
+import { Halt } from '../reading/halt';
 
 const frameStart = /(?<!\w)#(\d{1,7})( {1,4})(?:(0x[\da-f]{1,16})(?: in(?: |$)|$))?/;
 /** A name has brackets and spaces of its own, but only arguments begin with "name=". */

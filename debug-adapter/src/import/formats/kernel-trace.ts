@@ -1,6 +1,6 @@
 /** The line that Symbian's kernel prints at a panic, on a debug port or in the emulator's epocwind.out. */
-import { heapCheckCategory, panicCause } from '../causes';
-import { restOf, type LineRule, type LogFormat } from '../format';
+import { heapCheckCategory, panicCause } from '../reading/causes';
+import { restOf, type LineRule, type LogFormat } from '../reading/format';
 
 const advice =
   'A panic line has no stack. On a device, start D_EXC before the program. In the emulator, turn on JustInTime and attach a debugger.';

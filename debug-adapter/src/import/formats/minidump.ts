@@ -1,9 +1,9 @@
 /** The text of minidump_stackwalk, from Breakpad or from rust-minidump. */
 import { windowsCodeOf } from '../../../../common/faults';
 import type { Frame } from '../../trace/model';
-import { signalCause, windowsCause, type Cause } from '../causes';
-import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../format';
-import { Halt } from '../halt';
+import { signalCause, windowsCause, type Cause } from '../reading/causes';
+import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../reading/format';
+import { Halt } from '../reading/halt';
 
 const callSite = /^(?:[^!=]{1,200}![^\s!]|[^!=]{1,200} \+ 0x[\da-f]|0x[\da-f]{1,16}$)/;
 const lineInFile = / : (\d{1,9})(?: \+ 0x[\da-f]{1,16})?\]/;

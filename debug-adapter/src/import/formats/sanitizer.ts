@@ -1,8 +1,8 @@
 /** The reports of AddressSanitizer and its kin, for leaks, threads, uninitialised memory and undefined behaviour. */
 import type { Frame, RelatedStack } from '../../trace/model';
-import { noCause, signalCause, windowsCause, type Cause } from '../causes';
-import { hex, lineNumber, restOf, type LineRule, type LogFormat, type LoggedEvent } from '../format';
-import { addFrame } from '../stack-limit';
+import { noCause, signalCause, windowsCause, type Cause } from '../reading/causes';
+import { hex, lineNumber, restOf, type LineRule, type LogFormat, type LoggedEvent } from '../reading/format';
+import { addFrame } from '../reading/stack-limit';
 
 const rootedPath = /(?:^| )(?:\/|\.\.?[\\/]|[A-Za-z]:[\\/]|\\\\)/;
 const nameStart = /^(?:\w{1,30} )?[\w~]{1,200}(?:::|[(<]| \/| <null>)/;

@@ -1,9 +1,9 @@
 /** The stacks of WinDbg and cdb: `k` and its variants, `~*k`, and `!analyze -v`. */
 import { causeAt } from '../../../../common/faults';
 import type { Frame } from '../../trace/model';
-import { windowsCause } from '../causes';
-import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../format';
-import { Halt } from '../halt';
+import { windowsCause } from '../reading/causes';
+import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../reading/format';
+import { Halt } from '../reading/halt';
 
 /** A pointer or an argument, with a backtick in the middle if it has 64 bits; or what an inlined call has instead. */
 const column = String.raw`(?:[\da-f]{8}(?:\x60?[\da-f]{8})?|-{8}(?:\x60?-{8})?|\(Inline(?: Function)?\))`;

@@ -2,8 +2,8 @@
 import { UserError } from '../../../../common/errors';
 import { baseName } from '../../../../common/paths';
 import { outcomes, unwindKinds, type Route, type Thread, type Trace, type Unwind } from '../../trace/model';
-import { siteOf } from '../own-code';
-import { matches, matchesFrame, matchesName } from '../patterns';
+import { siteOf } from '../../trace/own-code';
+import { matches, matchesFrame, matchesName } from '../../trace/patterns';
 import { handlerOf, typeOf } from '../wording/unwinds';
 
 type Tests<Subject> = Record<string, (value: string, subject: Subject) => boolean>;

@@ -4,7 +4,7 @@ import type { Frame, Route, Trace, Unwind } from '../../trace/model';
 import { destroyedBy, identityOf } from '../wording/cleanup-stack';
 import type { ExceptionFilter } from '../triage/filters';
 import { compare, type Hit } from './motion';
-import { siteDepth, siteOf } from '../own-code';
+import { siteDepth, siteOf } from '../../trace/own-code';
 import { byRoute, matcher, type Query } from '../query/query';
 import type { Position } from './state';
 import { describePlace, handlerOf, outcomeOf, phaseOf, typeOf } from '../wording/unwinds';

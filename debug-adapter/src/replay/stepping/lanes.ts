@@ -1,6 +1,6 @@
 /** The lines of execution: each thread, and each coroutine, whichever threads it ran on. */
 import type { Coroutine, Creation, Thread, Trace } from '../../trace/model';
-import { siteDepth } from '../own-code';
+import { siteDepth } from '../../trace/own-code';
 import { coroutineName } from '../wording/stacks';
 import { label, virtualFrames, type Position, type VirtualFrame } from './state';
 import { headline } from '../wording/unwinds';

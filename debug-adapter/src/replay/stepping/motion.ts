@@ -1,6 +1,6 @@
 /** Where each of the debugger's commands leads from a position. */
 import type { Trace } from '../../trace/model';
-import { isOwnCode, siteDepth } from '../own-code';
+import { isOwnCode, siteDepth } from '../../trace/own-code';
 import type { Position } from './state';
 
 export type Direction = 1 | -1;

@@ -2,7 +2,7 @@
 import { countWhile } from '../../../../common/search';
 import type { Frame, Outcome, Route, Trace, UnwindKind } from '../../trace/model';
 import { failuresOf, type Blame } from './failures';
-import { siteOf } from '../own-code';
+import { siteOf } from '../../trace/own-code';
 import { byRoute } from '../query/query';
 import { frameName, handlerOf, headline, outcomeOf, placeName } from '../wording/unwinds';
 

@@ -7,7 +7,7 @@ import { jump, landmarks } from '../stepping/jumps';
 import { describeLoss, placeOf } from '../wording/leaks';
 import type { Stop } from '../stepping/motion';
 import { overviewOf, type Group } from '../triage/overview';
-import { siteOf } from '../own-code';
+import { siteOf } from '../../trace/own-code';
 import { explain } from '../wording/explanations';
 import { parseQuery, queryKeys, select } from '../query/query';
 import { stateAt, type Position } from '../stepping/state';

@@ -3,7 +3,7 @@ import type { Action, Trace } from '../../trace/model';
 import { describeDestruction, destroyedBy } from '../wording/cleanup-stack';
 import { failuresOf, type Blame } from '../triage/failures';
 import { describeLoss, placeOf } from '../wording/leaks';
-import { isBareStack, isOwnCode, siteDepth } from '../own-code';
+import { isBareStack, isOwnCode, siteDepth } from '../../trace/own-code';
 import { emptyGroup, toPlace, type Place } from '../triage/overview';
 import { describeDestructor, headline, outcomeOf, phaseOf, placeName, verdictOf } from '../wording/unwinds';
 

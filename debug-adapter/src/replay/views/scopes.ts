@@ -3,7 +3,7 @@ import type { CleanupEntry, Creation, Frame, Leak, Route, Trace, Unwind } from '
 import { itemName } from '../wording/cleanup-stack';
 import { describeLoss, placeOf } from '../wording/leaks';
 import { readableName } from '../../../../common/demangled-names';
-import { siteOf } from '../own-code';
+import { siteOf } from '../../trace/own-code';
 import { explain } from '../wording/explanations';
 import { coroutineName, describeStackUse } from '../wording/stacks';
 import type { State, VirtualFrame } from '../stepping/state';

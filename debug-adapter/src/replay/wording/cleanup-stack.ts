@@ -1,7 +1,7 @@
 /** Reads a cleanup stack, and puts its entries and its changes into words. */
 import type { Change, CleanupEntry, Unwind } from '../../trace/model';
 import { shortName } from '../../../../common/demangled-names';
-import { siteOf } from '../own-code';
+import { siteOf } from '../../trace/own-code';
 import { placeName } from './unwinds';
 
 /** From the top down. */

@@ -1,5 +1,5 @@
 import type { Frame, Leak, Trace } from '../../trace/model';
-import { siteOf } from '../own-code';
+import { siteOf } from '../../trace/own-code';
 import { headline, placeName } from './unwinds';
 
 export interface LeakPlace {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { parseHitCondition } from '../../../../debug-adapter/src/replay/stepping/breakpoints';
-import { matchesFrame } from '../../../../debug-adapter/src/replay/patterns';
+import { matchesFrame } from '../../../../debug-adapter/src/trace/patterns';
 import { parseQuery, select } from '../../../../debug-adapter/src/replay/query/query';
 import { openTrace } from '../../../../debug-adapter/src/trace/file';
 import { serviceLine, serviceTrace } from '../../../support/service';

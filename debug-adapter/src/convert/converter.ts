@@ -1,0 +1,305 @@
+/** Turns what the logs of a run say happened into one trace. */
+import { StringDecoder } from 'node:string_decoder';
+import { counted } from '../../../common/counted';
+import type { Creation, Output, Process, Route, Thread } from '../trace/model';
+import type { TraceWriter } from '../trace/writer';
+import { EntryNamer } from './cleanup-entries';
+import { FirstThrows } from './first-throws';
+import type { Happening, RawChange, RawCoroutine, RawRoute, RawSpawn, RawUnwind } from '../raw-log/events';
+import { HeapLedger } from './heap-tracker';
+import type { RawLog } from '../raw-log/file';
+import type { ProcessEnd, RawThread } from '../raw-log/records';
+import { buildRoute } from './route';
+import { StackLedger } from './coroutine-stacks';
+import type { Symbols } from './run-symbols';
+import { threadsOf } from '../raw-log/thread-reader';
+
+interface LoggedThread {
+  id: number;
+  creation: Creation | undefined;
+  byName: Map<string | undefined, Thread>;
+  latestLeave?: number;
+}
+
+/** What is known of a process only once all the logs have been read. */
+export interface Hindsight {
+  end: ProcessEnd;
+  /** By the births of their exceptions. */
+  lateMessages: ReadonlyMap<number | undefined, string> | undefined;
+}
+
+interface LoggedProcess extends Hindsight {
+  process: Process;
+  /** The time on its clock at which the recording began. */
+  epoch: number;
+  firstThrows: FirstThrows;
+  /** These two are by the threads' numbers in the log. */
+  threads: Map<number | undefined, LoggedThread>;
+  spawns: Map<number | undefined, Creation>;
+  stacks: StackLedger;
+  heap: HeapLedger;
+  entries: EntryNamer;
+  /** A write may end inside a character. */
+  decoders: Record<Output['stream'], StringDecoder>;
+  droppedUnwinds: number | undefined;
+}
+
+interface Entry {
+  happening: Happening;
+  /** Since the recording began. */
+  time: number;
+  logged: LoggedProcess;
+}
+
+/** In nanoseconds. Logs whose clocks differ by more are from different boots or machines. */
+const clockTolerance = 1e9;
+
+function* mergeByTime(streams: readonly Iterable<Entry>[]): Generator<Entry> {
+  if (streams.length <= 1) {
+    yield* streams[0] ?? [];
+    return;
+  }
+  const half = streams.length >> 1;
+  const others = mergeByTime(streams.slice(half));
+  let other = others.next();
+  for (const entry of mergeByTime(streams.slice(0, half))) {
+    for (; !other.done && other.value.time < entry.time; other = others.next()) yield other.value;
+    yield entry;
+  }
+  for (; !other.done; other = others.next()) yield other.value;
+}
+
+function* entriesOf(happenings: Iterable<Happening>, logged: LoggedProcess): Generator<Entry> {
+  for (const happening of happenings) yield { happening, time: happening.time - logged.epoch, logged };
+}
+
+function epochOf(log: RawLog, first: RawLog): number {
+  const byCalendar = log.time - (log.unixTime - first.unixTime) * 1e6;
+  return Math.min(Math.abs(byCalendar - first.time) < clockTolerance ? first.time : byCalendar, log.time);
+}
+
+export class Converter {
+  unwindCount = 0;
+  changeCount = 0;
+  outputBytes = 0;
+  /** Binary writes that follow one another are counted as one. */
+  private binary: (Pick<Output, 'process' | 'stream' | 'time'> & { size: number }) | undefined;
+  private threadCount = 0;
+  private coroutineCount = 0;
+  /** By pid and executable, which a forked child has in common with its parent. */
+  private readonly heaps = new Map<string, HeapLedger>();
+  private readonly routes = new WeakMap<RawRoute, Route>();
+
+  constructor(
+    private readonly writer: TraceWriter,
+    private readonly symbols: Symbols,
+  ) {}
+
+  /** Takes them oldest first. */
+  addLogs(logs: readonly RawLog[], hindsightOf: (log: RawLog) => Hindsight): void {
+    const processes = logs.map((log) => ({
+      log,
+      logged: this.addProcess(log, epochOf(log, logs[0] ?? log), hindsightOf(log)),
+    }));
+    const streams = processes.flatMap(({ log, logged }) => threadsOf(log).map((stream) => entriesOf(stream, logged)));
+    for (const entry of mergeByTime(streams)) this.add(entry);
+    this.endBinaryOutput();
+    for (const { process, droppedUnwinds } of processes.map(({ logged }) => logged)) {
+      if (droppedUnwinds === undefined) continue;
+      this.writer.addGap(
+        `Process ${process.pid} reached the size limit, which dropped ${droppedUnwinds} unwinds and its other oldest events.`,
+      );
+    }
+  }
+
+  private addProcess(log: RawLog, epoch: number, { end, lateMessages }: Hindsight): LoggedProcess {
+    const { pid, parentPid, command, unixTime, droppedUnwinds } = log;
+    const process = {
+      pid,
+      parentPid,
+      command,
+      time: log.time - epoch,
+      unixTime,
+      exitCode: end.exitCode,
+      signal: end.signal,
+      stopped: end.stopped,
+    };
+    this.writer.addProcess(process);
+    const heap = new HeapLedger(this.symbols, this.heaps.get(`${parentPid} ${log.executable}`));
+    this.heaps.set(`${pid} ${log.executable}`, heap);
+    return {
+      process,
+      end,
+      lateMessages,
+      epoch,
+      droppedUnwinds,
+      firstThrows: new FirstThrows(),
+      threads: new Map(),
+      spawns: new Map(),
+      stacks: new StackLedger(),
+      heap,
+      entries: new EntryNamer(this.symbols, heap),
+      decoders: { stdout: new StringDecoder(), stderr: new StringDecoder() },
+    };
+  }
+
+  private add({ happening, time, logged }: Entry): void {
+    if (happening.what === 'unwind' || happening.what === 'output') this.endBinaryOutput();
+    switch (happening.what) {
+      case 'unwind':
+        this.addUnwind(happening, time, logged);
+        break;
+      case 'dropped-unwind':
+        logged.droppedUnwinds = (logged.droppedUnwinds ?? 0) + 1;
+        break;
+      case 'creation':
+        logged.firstThrows.forget(happening.address);
+        break;
+      case 'unseen-throw':
+        this.writer.addGap(
+          `${logged.process.command.join(' ')} caught an exception that was thrown past the recorder.`,
+        );
+        break;
+      case 'foreign-runtime':
+        this.writer.addGap(
+          `A DLL of process ${logged.process.pid} has a C++ runtime of its own, whose throws are missing.`,
+        );
+        break;
+      case 'spawn':
+        logged.spawns.set(happening.number, this.creationOf(happening, time, logged));
+        break;
+      case 'coroutine':
+        this.addCoroutine(happening, time, logged);
+        break;
+      case 'stack-moved':
+        logged.stacks.move(happening.from, happening.bounds);
+        break;
+      case 'output': {
+        const { stream, bytes } = happening;
+        this.writer.addOutput({ process: logged.process, stream, text: logged.decoders[stream].write(bytes), time });
+        this.outputBytes += bytes.length;
+        break;
+      }
+      case 'binary-output':
+        if (this.binary?.process !== logged.process || this.binary.stream !== happening.stream) this.endBinaryOutput();
+        this.binary ??= { process: logged.process, stream: happening.stream, time, size: 0 };
+        this.binary.size += happening.size;
+        break;
+      case 'change':
+        this.addChange(happening, time, logged);
+        break;
+      case 'allocation':
+        logged.heap.allocate(happening.number, happening.stack);
+        break;
+      case 'free':
+        logged.heap.free(happening.number);
+        break;
+      case 'leaks':
+        for (const leak of happening.leaks) this.writer.addLeak(logged.heap.explain(leak));
+        break;
+      case 'out-of-scan-budget':
+        this.writer.addGap(
+          'Searching the heap at every unwind took too long, so some leaks are listed at the wrong one, or at none.',
+        );
+        break;
+      case 'messages-skipped':
+        this.writer.addGap(
+          `Some exceptions of process ${logged.process.pid} have no message: their what() needs a copy of the process, which was refused or took too long.`,
+        );
+        break;
+      case 'child-ended':
+      case 'late-message':
+      case 'allocation-count':
+        // The first reading has taken what these say.
+        break;
+    }
+  }
+
+  private endBinaryOutput(): void {
+    if (!this.binary) return;
+    const { size, ...write } = this.binary;
+    this.writer.addOutput({ ...write, text: `[${counted(size, 'byte')} of binary output]\n` });
+    this.binary = undefined;
+  }
+
+  private creationOf(raw: RawSpawn | RawCoroutine, time: number, logged: LoggedProcess): Creation {
+    const creator = this.threadOf(raw.thread, logged);
+    this.writer.addThread(creator);
+    const callers = this.symbols.framesOf(raw.stack);
+    const api = raw.what === 'spawn' ? raw.api : undefined;
+    return { thread: creator.id, stack: api === undefined ? callers : [{ function: api }, ...callers], time };
+  }
+
+  private addCoroutine(raw: RawCoroutine, time: number, logged: LoggedProcess): void {
+    const name = raw.name || this.symbols.framesAt(raw.entry, raw.stack.modules).at(-1)?.function;
+    logged.stacks.add({ id: ++this.coroutineCount, name, creation: this.creationOf(raw, time, logged) }, raw.bounds);
+  }
+
+  private addChange({ action, stack, entry, top, thread }: RawChange, time: number, logged: LoggedProcess): void {
+    this.writer.addChange({
+      action,
+      thread: this.threadOf(thread, logged),
+      stack: this.symbols.framesOf(stack),
+      entry: logged.entries.name(entry),
+      cleanupStack: logged.entries.nameStack(top),
+      time,
+    });
+    this.changeCount++;
+  }
+
+  private addUnwind(raw: RawUnwind, time: number, logged: LoggedProcess): void {
+    const thread = this.loggedThread(raw.thread, logged);
+    const origin = raw.followsLeave ? thread.latestLeave : logged.firstThrows.originOf(raw);
+    const { cause, coroutine, stackUse, address } = logged.stacks.place(raw, thread.creation?.time);
+    const route = this.routeOf(raw.route, logged.end);
+    const message = raw.message ?? logged.lateMessages?.get(raw.object?.birth);
+    const id = this.writer.addUnwind({
+      route: cause === undefined ? route : { ...route, cause },
+      thread: this.threadOf(raw.thread, logged),
+      message: raw.failedAllocation === undefined ? message : `number ${raw.failedAllocation}`,
+      cleanupStack: logged.entries.nameStack(raw.cleanupStack),
+      suspect: raw.suspect && logged.entries.name(raw.suspect),
+      origin,
+      time,
+      duration: raw.endTime === undefined ? undefined : raw.endTime - raw.time,
+      coroutine,
+      stackUse,
+      address,
+    });
+    logged.firstThrows.note(id, raw);
+    if (route.kind === 'leave') thread.latestLeave = origin ?? id;
+    logged.heap.noteUnwind(id, route, raw.losses);
+    this.unwindCount = id;
+  }
+
+  private routeOf(raw: RawRoute, end: ProcessEnd): Route {
+    const route =
+      this.routes.get(raw) ?? buildRoute(raw, this.symbols.typeOf(raw), this.symbols.codeOf(raw.modules), end);
+    this.routes.set(raw, route);
+    return route;
+  }
+
+  private loggedThread(raw: RawThread | undefined, { threads, spawns }: LoggedProcess): LoggedThread {
+    const number = raw?.number;
+    const thread = threads.get(number) ?? {
+      id: ++this.threadCount,
+      creation: spawns.get(number),
+      byName: new Map<string, Thread>(),
+    };
+    threads.set(number, thread);
+    return thread;
+  }
+
+  private threadOf(raw: RawThread | undefined, logged: LoggedProcess): Thread {
+    const { id, creation, byName } = this.loggedThread(raw, logged);
+    const thread = byName.get(raw?.name) ?? {
+      id,
+      systemId: raw?.systemId,
+      name: raw?.name,
+      process: logged.process,
+      creation,
+    };
+    byName.set(raw?.name, thread);
+    return thread;
+  }
+}

@@ -1,0 +1,86 @@
+/** Hands each line of a log to the reader that knows it, without its prefix, and whole if it was wrapped. */
+import { matchLine, type LineRule, type LogReader } from './format';
+import { pagerPrompt, withoutPrefix, withoutQuote } from './prefixes';
+import { longestLine } from '../../host/text-file';
+
+/** A line that was cut short must not swallow all the output after it. */
+const mostWraps = 40;
+
+interface Claim {
+  reader: LogReader;
+  rule: LineRule;
+  match: RegExpExecArray;
+}
+
+function claimOn(text: string, readers: readonly LogReader[]): Claim | undefined {
+  for (const reader of readers) {
+    const found = matchLine(text, reader.rules);
+    if (found) return { reader, ...found };
+  }
+  return undefined;
+}
+
+/** Joins what a terminal cut at its edge. A line may also just happen to end there, and then the next is a new one. */
+function* uncut(
+  lines: Iterable<string>,
+  width: number | undefined,
+  isNew: (line: string) => boolean,
+): Generator<string> {
+  let held: string | undefined;
+  for (const quoted of lines) {
+    const line = withoutQuote(quoted);
+    if (held !== undefined && (held.length > longestLine || isNew(line))) {
+      yield held;
+      held = undefined;
+    }
+    const joined = (held ?? '') + line;
+    held = line.length === width ? joined : undefined;
+    if (held === undefined) yield joined;
+  }
+  if (held !== undefined) yield held;
+}
+
+/** Gives how many of the lines that a reader took were cut at the limit. */
+export function dispatch(lines: Iterable<string>, readers: readonly LogReader[], wrapWidth?: number): number {
+  let active: LogReader | undefined;
+  /** A line that waits to see whether the next one continues it. */
+  let waiting: Claim | undefined;
+  let wraps = 0;
+  let tooLong = 0;
+
+  const settle = (): void => {
+    if (!waiting) return;
+    if (waiting.reader !== active) active?.flush?.();
+    active = waiting.reader;
+    waiting.rule.take(waiting.match);
+    waiting = undefined;
+    wraps = 0;
+  };
+
+  const extend = (claim: Claim, next: string): boolean => {
+    const { rule, match } = claim;
+    const isOpen = next !== '' && wraps++ < mostWraps && match.input.length < longestLine;
+    if (!isOpen || !rule.continues?.(match, next) || claimOn(next, readers)) return false;
+    claim.match = rule.pattern.exec(`${match.input} ${next}`) ?? match;
+    return true;
+  };
+
+  const isNew = (line: string): boolean => {
+    const text = withoutPrefix(line);
+    // A logger's prefix is long. A short one may be the end of "file.cpp:12:".
+    return line.length - text.length > 8 || claimOn(text, readers) !== undefined;
+  };
+
+  for (const line of uncut(lines, wrapWidth, isNew)) {
+    const text = withoutPrefix(line).trim();
+    if (waiting && (pagerPrompt.test(text) || extend(waiting, text))) continue;
+    settle();
+    waiting = claimOn(text, readers);
+    if (waiting && line.length >= longestLine) tooLong++;
+    if (!waiting?.rule.continues) settle();
+  }
+  settle();
+  active?.flush?.();
+  for (const reader of readers) reader.end?.();
+  return tooLong;
+}

@@ -1,0 +1,12 @@
+import path from 'node:path';
+import type { Frame } from '../../trace/model';
+import type { ReaderContext } from './format';
+
+/** A stack that has overflowed may be printed whole. Its start tells all. */
+const mostFrames = 10_000;
+const limit = `the limit of ${mostFrames.toLocaleString('en')} frames`;
+
+export function addFrame(stack: Frame[], frame: Frame, { file, lacks }: ReaderContext): void {
+  if (stack.length < mostFrames) stack.push(frame);
+  else lacks(`A stack in ${path.basename(file)} is cut at ${limit}.`);
+}

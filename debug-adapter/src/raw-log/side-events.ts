@@ -1,0 +1,69 @@
+/** The events that say all by themselves, and change no unwind. */
+import type { Output } from '../trace/model';
+import type { Facts } from './facts';
+import type { Happening } from './events';
+import {
+  decodeBounds,
+  decodeLeaks,
+  decodeProcessEnd,
+  eventSize,
+  readNumber,
+  RecordKind,
+  word,
+  type RawRecord,
+} from './records';
+
+const streamOf = (descriptor: number): Output['stream'] => (descriptor === 2 ? 'stderr' : 'stdout');
+
+export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happening | undefined {
+  const [time, subject] = [readNumber(payload, 0), readNumber(payload, word)];
+  const { thread } = facts;
+  switch (kind) {
+    case RecordKind.create:
+      return { what: 'creation', time, address: subject };
+    case RecordKind.allocate:
+      return { what: 'allocation', time, number: subject, stack: facts.decodedStack() };
+    case RecordKind.free:
+      return { what: 'free', time, number: subject };
+    case RecordKind.leakCheck:
+      return { what: 'leaks', time, leaks: decodeLeaks(facts.leaks) };
+    case RecordKind.outOfScanBudget:
+      return { what: 'out-of-scan-budget', time };
+    case RecordKind.unseenThrow:
+      return { what: 'foreign-runtime', time };
+    case RecordKind.spawn:
+      return {
+        what: 'spawn',
+        time,
+        thread,
+        number: subject,
+        api: facts.message?.payload.toString(),
+        stack: facts.decodedStack(),
+      };
+    case RecordKind.coroutine: {
+      const [bounds, name] = [decodeBounds(payload, eventSize), payload.toString('utf8', eventSize + 2 * word)];
+      return { what: 'coroutine', time, thread, bounds, name, entry: BigInt(subject), stack: facts.decodedStack() };
+    }
+    case RecordKind.stackMoved:
+      return { what: 'stack-moved', time, from: subject, bounds: decodeBounds(payload, eventSize) };
+    case RecordKind.output:
+      return { what: 'output', time, stream: streamOf(subject), bytes: payload.subarray(eventSize) };
+    case RecordKind.binaryOutput:
+      return { what: 'binary-output', time, stream: streamOf(subject), size: readNumber(payload, eventSize) };
+    case RecordKind.lateMessage:
+      return { what: 'late-message', time, birth: subject, message: payload.toString('utf8', eventSize) };
+    case RecordKind.messagesSkipped:
+      return { what: 'messages-skipped', time };
+    case RecordKind.allocationCount:
+      return { what: 'allocation-count', time, count: subject };
+    case RecordKind.childEnded:
+      return {
+        what: 'child-ended',
+        time,
+        pid: subject,
+        end: { ...decodeProcessEnd(payload, eventSize), orderly: undefined },
+      };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,44 @@
+/** Tells the user's own code from the system's, where nobody wants to stop. */
+import { isSystemModule, isSystemSource } from '../../../common/system-code';
+import type { Frame, Route } from './model';
+import { matchesFrame } from './patterns';
+
+/** The e32 runtime, its headers in the cache, the recorder's hooks and the device tracer. */
+const landingpadSource = /\/debug-adapter\/native\/|\/e32-runtime\/[0-9a-f]+\/include\/|[/\\]landingpad\.cpp$/;
+/** For frames with no file, as from a linker map. */
+const symbianFunction = /^(User|CleanupStack|CCleanup|TCleanupTrapHandler|TLandingpadTracer)::/;
+
+/** The functions through which well-known libraries throw, wherever their sources were copied to. */
+const throwHelper = /\b(boost::throw_exception|folly::(detail::)?throw_exception_?|std::__throw_\w+)[<(]/;
+
+function isRuntime({ module, file, function: name, helper }: Frame): boolean {
+  if (helper === true || throwHelper.test(name ?? '')) return true;
+  if (file === undefined ? symbianFunction.test(name ?? '') : landingpadSource.test(file)) return true;
+  return isSystemModule(module ?? '') || isSystemSource(file ?? '');
+}
+
+export function isOwnCode(frame: Frame): boolean {
+  return frame.file !== undefined && !isRuntime(frame);
+}
+
+/** The depth at which a person would say that it was thrown: not inside `vector::at`, but at the call of it. */
+export function siteDepth({ stack }: Pick<Route, 'stack'>): number {
+  // A scan finds only the user's program, though a linker map gives it no files.
+  const own = stack.findIndex((frame) => isOwnCode(frame) || (frame.guessed === true && !isRuntime(frame)));
+  const outsideRuntime = stack.findIndex((frame) => !isRuntime(frame));
+  return own >= 0 ? own : Math.max(outsideRuntime, 0);
+}
+
+export function siteOf(stack: Frame[]): Frame {
+  return stack[siteDepth({ stack })] ?? {};
+}
+
+/** Marks the frames whose function or file a pattern names, so that a throw is placed at their caller. */
+export function markHelpers(patterns: readonly string[]): (frame: Frame) => Frame {
+  return (frame) => (patterns.some((pattern) => matchesFrame(pattern, frame)) ? { ...frame, helper: true } : frame);
+}
+
+/** A stack that is all that a log tells. None of it is hidden, since a crash is often in code that has no source. */
+export function isBareStack({ notes, steps }: Route): boolean {
+  return notes !== undefined && steps.length === 0;
+}

@@ -1,0 +1,34 @@
+/** Patterns for names: letter case does not count, and `*` stands for any text. */
+import type { Frame } from './model';
+import { readableName } from '../../../common/demangled-names';
+
+export function matches(pattern: string, name: string): boolean {
+  const text = name.toLowerCase();
+  const [first = '', ...pieces] = pattern.toLowerCase().split('*');
+  const last = pieces.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let from = first.length;
+  for (const piece of pieces) {
+    const found = text.indexOf(piece, from);
+    if (found < 0) return false;
+    from = found + piece.length;
+  }
+  return text.length - last.length >= from && text.endsWith(last);
+}
+
+/** A pattern may leave out the return type, outer scopes, template arguments and parameters. */
+export function matchesName(pattern: string, demangled: string): boolean {
+  const whole = readableName(demangled).replaceAll('(anonymous namespace)::', '');
+  let bare = whole;
+  for (let before = ''; bare !== before;) [before, bare] = [bare, bare.replace(/<[^<>]*>|\([^()]*\)( const)?/g, '')];
+  return [whole, bare].some((name) => ['', '*::', '* '].some((start) => matches(start + pattern, name)));
+}
+
+/** By the function, or by the end of the file's path, with or without `:line`. */
+export function matchesFrame(pattern: string, { function: name, file, line }: Frame): boolean {
+  if (name !== undefined && matchesName(pattern, name)) return true;
+  if (file === undefined || !/[./\\]/.test(pattern)) return false;
+  const [wanted = '', path = ''] = [pattern, file].map((text) => text.replaceAll('\\', '/'));
+  return [path, `${path}:${line}`].some((place) => matches(wanted, place) || matches(`*/${wanted}`, place));
+}
