@@ -10,7 +10,7 @@ const require = createRequire(import.meta.url);
 const { metafile } = await build({
   entryPoints: {
     cli: 'client/src/cli/main.ts',
-    'check-job': 'client/src/cli/check/job.ts',
+    'check-job': 'server/src/batch/worker.ts',
     extension: 'client/src/vscode/extension.ts',
   },
   outdir: 'dist',

@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { groupBy } from '../../../common/groups';
 import type { Store } from './fix-all';
 import type { Project } from '../program/project';
-import { Content } from '../writing/rewrite';
+import { Content } from '../disk/rewrite';
 import type { SourceText } from '../syntax/source-text';
-import { requireWritable } from '../writing/transaction';
+import { requireWritable } from '../disk/transaction';
 
 /** The sources as they are on disk. */
 export class DiskStore implements Store {

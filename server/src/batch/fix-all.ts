@@ -5,7 +5,7 @@ import type { Edit } from '../syntax/edits';
 import type { Fix } from '../diagnostics/rule';
 import type { Finding } from '../check/finding';
 import { FixRound } from './fix-round';
-import { Revision, type Content, type Rewrite } from '../writing/rewrite';
+import { Revision, type Content, type Rewrite } from '../disk/rewrite';
 import type { SourceText } from '../syntax/source-text';
 import type { Workspace } from '../workspace/workspace';
 

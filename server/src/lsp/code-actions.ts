@@ -3,8 +3,8 @@ import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserv
 import { UserError } from '../../../common/errors';
 import type { Finding } from '../check/finding';
 import { editsByFile, Fixer } from '../batch/fix-all';
-import { Content } from '../writing/rewrite';
-import { WriteError } from '../writing/transaction';
+import { Content } from '../disk/rewrite';
+import { WriteError } from '../disk/transaction';
 import type { Fix } from '../diagnostics/rule';
 import { toDiagnostic, toRange } from './convert';
 import { planDelivery, type Delivery, type TextChange } from './delivery';

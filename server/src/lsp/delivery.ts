@@ -2,10 +2,10 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { describeError, UserError } from '../../../common/errors';
-import type { Replacement } from '../writing/journal';
-import { Content } from '../writing/rewrite';
+import type { Replacement } from '../disk/journal';
+import { Content } from '../disk/rewrite';
 import { SourceText } from '../syntax/source-text';
-import { requireWritable, WriteError } from '../writing/transaction';
+import { requireWritable, WriteError } from '../disk/transaction';
 import { normalized, type Edit } from '../syntax/edits';
 import type { EditorEncoding } from './preferences';
 

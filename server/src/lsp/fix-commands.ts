@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { MessageType, type ChangeAnnotation, type Connection } from 'vscode-languageserver/node';
 import { describeError, UserError } from '../../../common/errors';
 import { SourceText } from '../syntax/source-text';
-import { replaceFiles, requireReplaceable, WriteError } from '../writing/transaction';
+import { replaceFiles, requireReplaceable, WriteError } from '../disk/transaction';
 import { applyEdits, inverted } from '../syntax/edits';
 import type { Fix } from '../diagnostics/rule';
 import { changesOf, deliveryOf, nameIn, type FixAddress } from './code-actions';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as yieldToMessages } from 'node:timers/promises';
-import { findRoot, isInside, isSource } from '../workspace/files';
-import type { Listing } from '../workspace/listing';
+import { findRoot, isInside, isSource } from '../disk/sources';
+import type { Listing } from '../disk/listing';
 import { SETTINGS_FILE } from '../workspace/settings';
 import type { SourceFile } from '../semantics/source-file';
 import { Workspace } from '../workspace/workspace';

@@ -16,7 +16,7 @@ import {
 } from 'vscode-languageserver/node';
 import { describeError } from '../../../common/errors';
 import { version } from '../../../package.json';
-import { JOURNAL_FILE } from '../writing/journal';
+import { JOURNAL_FILE } from '../disk/journal';
 import { SETTINGS_FILE } from '../workspace/settings';
 import { APPLY_FIX, FIX_ALL, fixAll, LIST_LEFT_ALONE, quickFixes, type FixAddress } from './code-actions';
 import { Editor, pathOf, type InitializationOptions } from './editor';

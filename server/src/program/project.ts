@@ -6,7 +6,7 @@ import { Api } from '../platform/api';
 import { Includes } from '../semantics/includes';
 import { LookUps } from '../semantics/look-ups';
 import { Neighbours } from '../semantics/neighbours';
-import type { Found, Search } from '../workspace/other-files';
+import type { Found, Search } from '../disk/other-files';
 import { Pasting } from '../references/pasting';
 import { Program } from './program';
 import { Scans } from '../references/scans';

@@ -1,7 +1,7 @@
 // Whether macros may put a name together with `##`, so that no search would find its use.
 import { pasteableWords } from '../syntax/spellings';
 import { isMacroName } from '../syntax/tokens';
-import { asPiece } from '../workspace/other-files';
+import { asPiece } from '../disk/other-files';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
 

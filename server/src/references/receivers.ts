@@ -3,7 +3,7 @@ import { groupsOf } from '../../../common/groups';
 import type { CallOperation, Place } from '../flow/graph/graph';
 import { ownerOf, plainType, type Span, type Type } from '../syntax/model';
 import { standsForType } from '../syntax/spellings';
-import { isSource } from '../workspace/files';
+import { isSource } from '../disk/sources';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
 import type { View } from '../semantics/view';

@@ -4,7 +4,7 @@ import { ownerOf, type Span } from '../syntax/model';
 import { startsOf } from '../program/call-graph';
 import { isVirtualIn, parameterKey, signaturesIn } from '../semantics/callees';
 import { enclosingFunction, familyOf, Mentions, type Mention } from './mentions';
-import { nameFrom } from '../workspace/other-files';
+import { nameFrom } from '../disk/other-files';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
 import { FRAMEWORK_CALLBACKS } from '../platform/symbian-api';

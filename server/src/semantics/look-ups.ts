@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { remember } from '../../../common/remember';
 import type { Callee, FunctionId, Lineage, MemberCare } from './names';
 import type { ClassModel, Macro } from '../syntax/model';
-import type { Found } from '../workspace/other-files';
+import type { Found } from '../disk/other-files';
 import type { Entry, Symbols } from './symbols';
 
 /** Of scopes. The functions of one mostly come one after the other, between their callees. */

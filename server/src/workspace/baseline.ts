@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { UserError } from '../../../common/errors';
 import type { Finding } from '../check/finding';
 import { readJsonFile, validate } from './settings';
-import { replaceFiles } from '../writing/transaction';
+import { replaceFiles } from '../disk/transaction';
 
 const VERSION = 1;
 

@@ -5,8 +5,8 @@ import { groupBy } from '../../../common/groups';
 import { UserError } from '../../../common/errors';
 import { segmentsOf } from '../../../common/paths';
 import { ownerOf, type FunctionOutline } from '../syntax/model';
-import { isInside, isSource, isTooWide, textIfAny } from './files';
-import { listFiles } from './listing';
+import { isInside, isSource, isTooWide, textIfAny } from '../disk/sources';
+import { listFiles } from '../disk/listing';
 import { readPrintedName, type PrintedName } from './printed-name';
 import { Workspace } from './workspace';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Baseline } from '../../../server/src/workspace/baseline';
 import { Fixer } from '../../../server/src/batch/fix-all';
-import { Content } from '../../../server/src/writing/rewrite';
+import { Content } from '../../../server/src/disk/rewrite';
 import { Workspace } from '../../../server/src/workspace/workspace';
 import { pathOf, projectOf } from '../../support/analysis';
 import { LEAK, withLeakFixed } from '../../support/check';

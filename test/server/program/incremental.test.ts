@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { judge } from '../../../client/src/cli/check/verdicts';
+import { judge } from '../../../server/src/batch/results';
 import { Baseline } from '../../../server/src/workspace/baseline';
 import { resume } from '../../../server/src/program/resume';
 import { Workspace } from '../../../server/src/workspace/workspace';

@@ -4,15 +4,15 @@ import { counted } from '../../../../common/counted';
 import { groupsOf } from '../../../../common/groups';
 import { printable } from '../../../../common/terminal';
 import { DiskStore } from '../../../../server/src/batch/disk-store';
-import { isInside } from '../../../../server/src/workspace/files';
+import { isInside } from '../../../../server/src/disk/sources';
 import { Fixer, type AppliedFix } from '../../../../server/src/batch/fix-all';
-import { replaceFiles, WriteError } from '../../../../server/src/writing/transaction';
+import { replaceFiles, WriteError } from '../../../../server/src/disk/transaction';
 import type { Workspace } from '../../../../server/src/workspace/workspace';
 import { ExitCode } from '../exit-codes';
 import { relative } from '../reports/findings';
 import { note, tell } from '../tell';
-import type { Opened } from './open';
-import { patchFor } from './patch';
+import type { Opened } from '../../../../server/src/batch/open';
+import { patchFor } from '../../../../server/src/batch/patch';
 import { withProgress } from './progress';
 
 export interface FixOptions {

@@ -10,11 +10,11 @@ import { sarifReport } from '../reports/findings-sarif';
 import { textReport, textSummary } from '../reports/findings-text';
 import type { PathMap } from '../reports/path-map';
 import { note, tell } from '../tell';
-import { CheckCache } from './cache';
+import { CheckCache } from '../../../../server/src/batch/cache';
 import { runFixes } from './fix';
-import { judgeAll, usualJobs } from './jobs';
-import { openPaths, readSources, type Opened } from './open';
-import { withTexts, type Checked, type FileVerdict, type Verdict } from './verdicts';
+import { judgeAll, usualJobs } from '../../../../server/src/batch/threads';
+import { openPaths, readSources, type Opened } from '../../../../server/src/batch/open';
+import { withTexts, type Checked, type FileVerdict, type Verdict } from '../../../../server/src/batch/results';
 
 const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport, carbide: carbideReport };
 

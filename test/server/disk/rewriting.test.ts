@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
-import { patchFor } from '../../../client/src/cli/check/patch';
-import { Content, Revision } from '../../../server/src/writing/rewrite';
+import { patchFor } from '../../../server/src/batch/patch';
+import { Content, Revision } from '../../../server/src/disk/rewrite';
 import { applyEdits, composed, inverted, normalized } from '../../../server/src/syntax/edits';
 
 const seeded = { seed: 1, numRuns: 1000 };

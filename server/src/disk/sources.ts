@@ -5,7 +5,7 @@ import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import picomatch from 'picomatch';
 import { UserError } from '../../../common/errors';
-import { SETTINGS_FILE } from './settings';
+import { SETTINGS_FILE } from '../workspace/settings';
 
 export const MAX_FILE_BYTES = 8 << 20;
 

@@ -1,14 +1,14 @@
 // Checks files in several threads. Each has the whole project, and works out the summaries that its own files need.
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { installedPath } from '../../../../common/installation';
-import type { Baseline } from '../../../../server/src/workspace/baseline';
-import type { Knowledge } from '../../../../server/src/program/program';
-import type { Settings } from '../../../../server/src/workspace/settings';
-import type { SourceFile } from '../../../../server/src/semantics/source-file';
-import type { Workspace } from '../../../../server/src/workspace/workspace';
-import { withProgress } from './progress';
-import { judge, type FileVerdict } from './verdicts';
+import { installedPath } from '../../../common/installation';
+import type { Baseline } from '../workspace/baseline';
+import type { Knowledge } from '../program/program';
+import type { Settings } from '../workspace/settings';
+import type { SourceFile } from '../semantics/source-file';
+import type { Workspace } from '../workspace/workspace';
+import { withProgress } from '../../../client/src/cli/check/progress';
+import { judge, type FileVerdict } from './results';
 
 /** A thread must first compile the analysis and take in the project, which less source does not repay. */
 const CHARACTERS_PER_JOB = 3_000_000;

@@ -2,15 +2,15 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { describeError, UserError } from '../../../../common/errors';
-import { findRoot, isInside, isTooWide } from '../../../../server/src/workspace/files';
-import { SETTINGS_FILE } from '../../../../server/src/workspace/settings';
-import { recover } from '../../../../server/src/writing/transaction';
-import { Workspace } from '../../../../server/src/workspace/workspace';
-import { RULES } from '../../../../server/src/rules/all';
-import { relative, type Unreadable } from '../reports/findings';
-import { tell } from '../tell';
-import { withProgress } from './progress';
+import { describeError, UserError } from '../../../common/errors';
+import { findRoot, isInside, isTooWide } from '../disk/sources';
+import { SETTINGS_FILE } from '../workspace/settings';
+import { recover } from '../disk/transaction';
+import { Workspace } from '../workspace/workspace';
+import { RULES } from '../rules/all';
+import { relative, type Unreadable } from '../../../client/src/cli/reports/findings';
+import { tell } from '../../../client/src/cli/tell';
+import { withProgress } from '../../../client/src/cli/check/progress';
 
 export interface Opened {
   readonly workspace: Workspace;

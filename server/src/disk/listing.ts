@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { globby } from 'globby';
 import { describeError } from '../../../common/errors';
 import { groupBy } from '../../../common/groups';
-import { isInside, isSource, textIfAny } from './files';
+import { isInside, isSource, textIfAny } from './sources';
 
 const INCLUDE = /#[ \t]*include[ \t]*["<]([^">\r\n]+)/g;
 const HIDDEN = /(^|\/)(\.|node_modules\/)/;

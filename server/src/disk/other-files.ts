@@ -5,7 +5,7 @@ import { describeError, UserError } from '../../../common/errors';
 import { remember } from '../../../common/remember';
 import type { Occurrence } from '../fixes/rename';
 import { namesInText, pasteableWords, placesOfName } from '../syntax/spellings';
-import { findRoot, isInside, isSource, isTooWide } from './files';
+import { findRoot, isInside, isSource, isTooWide } from './sources';
 import { SourceText } from '../syntax/source-text';
 
 const MAX_FILES = 100_000;

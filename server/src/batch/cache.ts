@@ -8,11 +8,11 @@ import { deserialize, serialize } from 'node:v8';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import envPaths from 'env-paths';
 import writeFileAtomic from 'write-file-atomic';
-import type { Baseline } from '../../../../server/src/workspace/baseline';
-import { OtherFiles, type Search } from '../../../../server/src/workspace/other-files';
-import { resume, type EarlierRun } from '../../../../server/src/program/resume';
+import type { Baseline } from '../workspace/baseline';
+import { OtherFiles, type Search } from '../disk/other-files';
+import { resume, type EarlierRun } from '../program/resume';
 import type { Opened } from './open';
-import type { FileVerdict, Verdict } from './verdicts';
+import type { FileVerdict, Verdict } from './results';
 
 /** Less source than this is checked in about the time that starting takes. */
 const MIN_CHARACTERS = 100_000;

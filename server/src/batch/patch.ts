@@ -1,7 +1,7 @@
 // A unified diff, made from the edits themselves: searching for the differences again would be quadratic.
 import { FILE_HEADERS_ONLY, formatPatch, type StructuredPatchHunk } from 'diff';
-import { countWhile } from '../../../../common/search';
-import { applyEdits, type Edit } from '../../../../server/src/syntax/edits';
+import { countWhile } from '../../../common/search';
+import { applyEdits, type Edit } from '../syntax/edits';
 
 const CONTEXT_LINES = 3;
 

@@ -1,10 +1,10 @@
 // What a check found, as plain data that can pass between threads and be kept in a file.
-import type { Finding, Location } from '../../../../server/src/check/finding';
-import { Footprint } from '../../../../server/src/semantics/look-ups';
-import type { SourceText } from '../../../../server/src/syntax/source-text';
-import type { Workspace } from '../../../../server/src/workspace/workspace';
-import { spanOf, type Span } from '../../../../server/src/syntax/model';
-import type { Reported, Results, Unreadable } from '../reports/findings';
+import type { Finding, Location } from '../check/finding';
+import { Footprint } from '../semantics/look-ups';
+import type { SourceText } from '../syntax/source-text';
+import type { Workspace } from '../workspace/workspace';
+import { spanOf, type Span } from '../syntax/model';
+import type { Reported, Results, Unreadable } from '../../../client/src/cli/reports/findings';
 
 type ByPath<T> = Omit<T, 'file'> & { readonly file: string };
 

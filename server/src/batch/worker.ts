@@ -1,10 +1,10 @@
 // The entry of a thread that `jobs.ts` starts.
 import { parentPort, workerData } from 'node:worker_threads';
-import { Baseline } from '../../../../server/src/workspace/baseline';
-import { Project } from '../../../../server/src/program/project';
-import { Workspace } from '../../../../server/src/workspace/workspace';
-import { loadSourceReader } from '../../../../server/src/syntax/read-source';
-import { judgeIfFree, turnsOf, type Job, type JobDone } from './jobs';
+import { Baseline } from '../workspace/baseline';
+import { Project } from '../program/project';
+import { Workspace } from '../workspace/workspace';
+import { loadSourceReader } from '../syntax/read-source';
+import { judgeIfFree, turnsOf, type Job, type JobDone } from './threads';
 
 async function run(job: Job): Promise<void> {
   const project = new Project(job.root, job.settings, await loadSourceReader());
