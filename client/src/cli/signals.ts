@@ -1,8 +1,6 @@
 // What a signal means while the command runs a program for the user.
 import { constants } from 'node:os';
-import type { RecordRequest } from '../../../debug-adapter/src/launch/record';
-import { signalNumber, type ProcessEnd } from '../../../debug-adapter/src/raw-log/records';
-import type { RunningProgram } from '../../../debug-adapter/src/launch/start';
+import { signalNumber, type ProcessEnd, type RecordRequest, type RunningProgram } from '../../../debug-adapter/src';
 
 const interruptions: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'];
 /** Node keeps SIGPROF and the signals of faults for itself, and cannot name the real-time ones. */

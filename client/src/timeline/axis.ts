@@ -1,4 +1,4 @@
-import type { Chart } from '../../../debug-adapter/src/replay/views/chart';
+import type { Chart } from '../../../debug-adapter/src';
 
 const units = [
   { name: 's', size: 1e9 },

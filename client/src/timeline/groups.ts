@@ -1,6 +1,5 @@
 /** The table of unwinds, grouped by type, throw site and handler. */
-import type { Blame } from '../../../debug-adapter/src/replay/triage/failures';
-import type { Group, Place } from '../../../debug-adapter/src/replay/triage/overview';
+import type { Blame, Group, Place } from '../../../debug-adapter/src';
 import { html, number } from './dom';
 
 const mostRows = 500;

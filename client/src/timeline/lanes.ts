@@ -1,5 +1,5 @@
 /** The lanes: time runs to the right, and each mark is an unwind or a crowd of them. */
-import type { Chart, Mark, Point, Span, Tone } from '../../../debug-adapter/src/replay/views/chart';
+import type { Chart, Mark, Point, Span, Tone } from '../../../debug-adapter/src';
 import { ticksOf } from './axis';
 import { number, svg } from './dom';
 

@@ -1,7 +1,6 @@
 /** The timeline page. It holds no unwinds: it asks the debug adapter for what fits on the screen. */
 import { counted } from '../../../common/counted';
-import type { Group } from '../../../debug-adapter/src/replay/triage/overview';
-import type { Position } from '../../../debug-adapter/src/replay/stepping/state';
+import type { Group, Position } from '../../../debug-adapter/src';
 import { find, number } from './dom';
 import { drawGroups, highlightGroup } from './groups';
 import { listen, request } from './host';

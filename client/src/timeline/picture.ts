@@ -1,6 +1,5 @@
 /** The stack of one unwind. Its callers are above it, so the search and the cleanup climb, each along its own rail. */
-import type { Picture, PicturedFrame, Visit } from '../../../debug-adapter/src/replay/views/picture';
-import type { Action } from '../../../debug-adapter/src/trace/model';
+import type { Action, Picture, PicturedFrame, Visit } from '../../../debug-adapter/src';
 import { button, html } from './dom';
 import { badge } from './groups';
 

@@ -1,8 +1,5 @@
 /** What passes between the timeline page and its host. The host only relays requests to the debug adapter. */
-import type { Chart, ChartRequest } from '../../../debug-adapter/src/replay/views/chart';
-import type { Overview } from '../../../debug-adapter/src/replay/triage/overview';
-import type { Picture } from '../../../debug-adapter/src/replay/views/picture';
-import type { Position } from '../../../debug-adapter/src/replay/stepping/state';
+import type { Chart, ChartRequest, Overview, Picture, Position } from '../../../debug-adapter/src';
 
 export interface Requests {
   groups: { args: { filter: string }; answer: Overview & { gaps: string[] } };

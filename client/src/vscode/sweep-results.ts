@@ -12,7 +12,7 @@ import {
 } from 'vscode';
 import { counted } from '../../../common/counted';
 import { UserError } from '../../../common/errors';
-import { despite, reservationsOf, type Coverage } from '../../../debug-adapter/src/sweep/verdict';
+import { despite, reservationsOf, type Coverage } from '../../../debug-adapter/src';
 import { registerCommand } from './commands';
 import { Evidence, type Exhibit } from './evidence';
 import { launchFor } from './launch';

@@ -1,9 +1,7 @@
 /** Hosts the timeline page, and keeps it and the debugger in step. */
 import { commands, debug, Disposable, Uri, window, type DebugSession, type Webview } from 'vscode';
 import { describeError, UserError } from '../../../common/errors';
-import type { Overview } from '../../../debug-adapter/src/replay/triage/overview';
-import type { Picture } from '../../../debug-adapter/src/replay/views/picture';
-import type { Position } from '../../../debug-adapter/src/replay/stepping/state';
+import type { Overview, Picture, Position } from '../../../debug-adapter/src';
 import { timelineDocument } from '../timeline/document';
 import { requestNames, type FromPage, type ToPage } from '../timeline/protocol';
 import { registerCommand } from './commands';

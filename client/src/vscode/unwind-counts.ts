@@ -14,7 +14,7 @@ import {
   type TextDocument,
 } from 'vscode';
 import { counted } from '../../../common/counted';
-import type { Group, Overview } from '../../../debug-adapter/src/replay/triage/overview';
+import type { Group, Overview } from '../../../debug-adapter/src';
 import { registerCommand } from './commands';
 import { debugType } from './launch';
 

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
+import { loadAdapter } from '../../../../debug-adapter/src';
 
 export function addDapCommand(landingpad: Command): void {
   landingpad
     .command('dap')
     .description('run the debug adapter on standard input and output')
     .action(async () => {
-      const { ReplaySession } = await import('../../../../debug-adapter/src/dap/session');
+      const { ReplaySession } = await loadAdapter();
       const { Locator } = await import('../../../../server/src/workspace/locator');
       new ReplaySession((folder) => new Locator(folder)).start(process.stdin, process.stdout);
     });

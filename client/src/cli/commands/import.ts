@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { loadImport } from '../../../../debug-adapter/src';
 import { addLogOptions, importOptions, type LogFlags } from './log-options';
 
 export function addImportCommand(landingpad: Command): void {
@@ -8,7 +9,7 @@ export function addImportCommand(landingpad: Command): void {
     .requiredOption('-o, --output <file>', 'the trace to write, such as run.unwind')
     .option('--redact', "leave out the program's output and arguments, and the exceptions' messages")
     .action(async (log: string, { output, redact, ...flags }: LogFlags & { output: string; redact?: boolean }) => {
-      const { importLog, importRedacted } = await import('../../../../debug-adapter/src/import/import');
+      const { importLog, importRedacted } = await loadImport();
       await (redact ? importRedacted : importLog)(log, output, await importOptions(flags));
     });
 }

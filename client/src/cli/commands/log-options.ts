@@ -1,6 +1,6 @@
 // The options of every command that takes a log.
 import type { Command } from 'commander';
-import type { ImportOptions } from '../../../../debug-adapter/src/import/import';
+import type { ImportOptions } from '../../../../debug-adapter/src';
 import { tell } from '../tell';
 import { collect } from './options';
 

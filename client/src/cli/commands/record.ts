@@ -1,8 +1,7 @@
 import { closeSync, openSync } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { counted } from '../../../../common/counted';
-import { takeInheritance, type Inheritance } from '../../../../debug-adapter/src/launch/inheritance';
-import type { Recording } from '../../../../debug-adapter/src/launch/record';
+import { loadRecord, takeInheritance, type Inheritance, type Recording } from '../../../../debug-adapter/src';
 import { exitStatus, signalForwarding } from '../signals';
 import { tell } from '../tell';
 import { parseCount } from './options';
@@ -39,7 +38,7 @@ function letGoOf({ descriptors }: Inheritance): void {
 
 async function run(program: string, args: string[], options: Options): Promise<void> {
   const inheritance = process.platform === 'linux' ? takeInheritance([program, ...args]) : undefined;
-  const { hasFailed, record } = await import('../../../../debug-adapter/src/launch/record');
+  const { hasFailed, record } = await loadRecord();
   const { repeatUntilFail: runs = 1, maxSize, skipOutput } = options;
   const output = options.output.replaceAll('%p', String(process.pid));
   const isOutputADescriptor = /^\/(dev|proc)\//.test(output);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
+import { filterNamed, loadImport, markHelpers, parseQuery, select } from '../../../../debug-adapter/src';
 import { addLogOptions, importOptions, type LogFlags } from './log-options';
 import { collect } from './options';
 
@@ -32,10 +33,7 @@ async function print(pieces: Iterable<string>): Promise<void> {
 }
 
 async function show(file: string, { format, where, only, throwHelper, all = false, ...flags }: Flags): Promise<void> {
-  const { openTraceOrLog } = await import('../../../../debug-adapter/src/import/import');
-  const { filterNamed } = await import('../../../../debug-adapter/src/replay/triage/filters');
-  const { markHelpers } = await import('../../../../debug-adapter/src/trace/own-code');
-  const { parseQuery, select } = await import('../../../../debug-adapter/src/replay/query/query');
+  const { openTraceOrLog } = await loadImport();
   const { report } = await reports[format]();
   const query = parseQuery(where?.join(' '));
   const filters = only?.flatMap((names) => names.split(',')).map(filterNamed);

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { SweepRequest } from '../../../../debug-adapter/src/sweep/sweep';
+import { loadSweep, type SweepRequest } from '../../../../debug-adapter/src';
 import { ExitCode } from '../exit-codes';
 import { abortOnSignals } from '../signals';
 import { tell } from '../tell';
@@ -19,7 +19,7 @@ function parseSeconds(text: string): number {
 }
 
 async function run(program: string, args: string[], { format, ...options }: Options): Promise<void> {
-  const { sweep } = await import('../../../../debug-adapter/src/sweep/sweep');
+  const { sweep } = await loadSweep();
   const { SingleBar } = await import('cli-progress');
   const reports = await import('../reports/sweep');
   const bar = new SingleBar({

@@ -1,7 +1,6 @@
 import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
-import type { Failure, SweepResult } from '../../../../debug-adapter/src/sweep/sweep';
-import { despite } from '../../../../debug-adapter/src/sweep/verdict';
+import { despite, type Failure, type SweepResult } from '../../../../debug-adapter/src';
 import { colours } from '../colours';
 import { toJson } from './trace-json';
 import { describeFrame } from './trace-text';

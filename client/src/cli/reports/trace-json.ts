@@ -1,11 +1,14 @@
-import { destroyedBy, entriesOf } from '../../../../debug-adapter/src/replay/wording/cleanup-stack';
-import { failuresOf } from '../../../../debug-adapter/src/replay/triage/failures';
-import { placeOf } from '../../../../debug-adapter/src/replay/wording/leaks';
-import { siteOf } from '../../../../debug-adapter/src/trace/own-code';
-import { explain } from '../../../../debug-adapter/src/replay/wording/explanations';
-import { frameOf, handlerOf, phaseOf } from '../../../../debug-adapter/src/replay/wording/unwinds';
 import {
+  destroyedBy,
+  entriesOf,
+  explain,
+  failuresOf,
+  frameOf,
+  handlerOf,
   outputOf,
+  phaseOf,
+  placeOf,
+  siteOf,
   type CleanupEntry,
   type Creation,
   type Frame,
@@ -13,7 +16,7 @@ import {
   type Route,
   type Trace,
   type Unwind,
-} from '../../../../debug-adapter/src/trace/model';
+} from '../../../../debug-adapter/src';
 
 /** What is unknown is null, so every object of a kind has the same keys. */
 export function toJson(value: unknown): string {

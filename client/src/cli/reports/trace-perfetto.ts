@@ -1,10 +1,15 @@
 /** Chrome's trace event format, which Perfetto opens: a slice for each unwind, and a flow from a throw to its rethrow. */
-import { failuresOf } from '../../../../debug-adapter/src/replay/triage/failures';
-import { Lanes } from '../../../../debug-adapter/src/replay/stepping/lanes';
-import { siteOf } from '../../../../debug-adapter/src/trace/own-code';
-import { byRoute } from '../../../../debug-adapter/src/replay/query/query';
-import { describePlace, handlerOf, headline } from '../../../../debug-adapter/src/replay/wording/unwinds';
-import type { Trace, Unwind } from '../../../../debug-adapter/src/trace/model';
+import {
+  byRoute,
+  describePlace,
+  failuresOf,
+  handlerOf,
+  headline,
+  Lanes,
+  siteOf,
+  type Trace,
+  type Unwind,
+} from '../../../../debug-adapter/src';
 
 /** A log with no times gets a microsecond for each unwind. */
 const startOf = ({ time, id }: Unwind): number => time ?? id * 1000;

@@ -1,6 +1,6 @@
 import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
-import type { Group, Overview } from '../../../../debug-adapter/src/replay/triage/overview';
+import type { Group, Overview } from '../../../../debug-adapter/src';
 import { colours } from '../colours';
 
 export const mostGroups = 30;

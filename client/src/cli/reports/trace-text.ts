@@ -1,32 +1,37 @@
 import path from 'node:path';
 import { printable } from '../../../../common/terminal';
-import { describeDestruction, destroyedBy } from '../../../../debug-adapter/src/replay/wording/cleanup-stack';
-import { blameWords, isFatal } from '../../../../debug-adapter/src/replay/triage/failures';
-import { describeLoss, placeOf } from '../../../../debug-adapter/src/replay/wording/leaks';
-import { overviewOf } from '../../../../debug-adapter/src/replay/triage/overview';
-import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../../../debug-adapter/src/trace/own-code';
-import { explain } from '../../../../debug-adapter/src/replay/wording/explanations';
-import { describeProcesses } from '../../../../debug-adapter/src/replay/wording/processes';
-import { coroutineName, describeStackUse } from '../../../../debug-adapter/src/replay/wording/stacks';
 import {
+  blameWords,
+  coroutineName,
+  describeDestruction,
   describeDestructor,
   describeFold,
+  describeLoss,
+  describeProcesses,
+  describeStackUse,
+  destroyedBy,
+  explain,
   frameName,
   frameOf,
   headline,
+  isBareStack,
+  isFatal,
+  isOwnCode,
   outcomeOf,
-  phaseOf,
-  verdictOf,
-} from '../../../../debug-adapter/src/replay/wording/unwinds';
-import {
   outputOf,
+  overviewOf,
+  phaseOf,
+  placeOf,
+  siteDepth,
+  siteOf,
+  verdictOf,
   type Frame,
   type Leak,
   type Output,
   type Route,
   type Trace,
   type Unwind,
-} from '../../../../debug-adapter/src/trace/model';
+} from '../../../../debug-adapter/src';
 import { colours } from '../colours';
 import { mostGroups, summary } from './trace-summary';
 

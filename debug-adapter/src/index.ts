@@ -1,0 +1,54 @@
+/** All that the command and the extension use of recording and replay. */
+export type { ImportOptions } from './import/import';
+export { takeInheritance, type Inheritance } from './launch/inheritance';
+export type { Recording, RecordRequest } from './launch/record';
+export type { RunningProgram } from './launch/start';
+export { signalNumber, type ProcessEnd } from './raw-log/records';
+export { byRoute, parseQuery, select } from './replay/query/query';
+export { Lanes } from './replay/stepping/lanes';
+export type { Position } from './replay/stepping/state';
+export { blameWords, failuresOf, isFatal, type Blame } from './replay/triage/failures';
+export { filterNamed } from './replay/triage/filters';
+export { overviewOf, type Group, type Overview, type Place } from './replay/triage/overview';
+export type { Chart, ChartRequest, Mark, Point, Span, Tone } from './replay/views/chart';
+export type { Picture, PicturedFrame, Visit } from './replay/views/picture';
+export { describeDestruction, destroyedBy, entriesOf } from './replay/wording/cleanup-stack';
+export { explain } from './replay/wording/explanations';
+export { describeLoss, placeOf } from './replay/wording/leaks';
+export { describeProcesses } from './replay/wording/processes';
+export { coroutineName, describeStackUse } from './replay/wording/stacks';
+export {
+  describeDestructor,
+  describeFold,
+  describePlace,
+  frameName,
+  frameOf,
+  handlerOf,
+  headline,
+  outcomeOf,
+  phaseOf,
+  verdictOf,
+} from './replay/wording/unwinds';
+export type { Failure, SweepRequest, SweepResult } from './sweep/sweep';
+export { despite, reservationsOf, type Coverage } from './sweep/verdict';
+export type { FlagsTarget } from './toolchain/flags';
+export {
+  outputOf,
+  type Action,
+  type CleanupEntry,
+  type Creation,
+  type Frame,
+  type Leak,
+  type Output,
+  type Route,
+  type Trace,
+  type Unwind,
+} from './trace/model';
+export { isBareStack, isOwnCode, markHelpers, siteDepth, siteOf } from './trace/own-code';
+
+// Each command loads only the part that it needs, which keeps its start quick.
+export const loadAdapter = (): Promise<typeof import('./dap/session')> => import('./dap/session');
+export const loadImport = (): Promise<typeof import('./import/import')> => import('./import/import');
+export const loadRecord = (): Promise<typeof import('./launch/record')> => import('./launch/record');
+export const loadSweep = (): Promise<typeof import('./sweep/sweep')> => import('./sweep/sweep');
+export const loadToolchain = (): Promise<typeof import('./toolchain/flags')> => import('./toolchain/flags');
