@@ -1,13 +1,13 @@
 import { describeError } from '../../../common/errors';
 import { groupBy, groupsOf } from '../../../common/groups';
 import { remember } from '../../../common/remember';
-import type { Edit } from '../syntax/edits';
-import type { Fix } from '../diagnostics/rule';
 import type { Finding } from '../check/finding';
-import { FixRound } from './fix-round';
+import type { Fix } from '../diagnostics/diagnostic';
 import { Revision, type Content, type Rewrite } from '../disk/rewrite';
+import type { Edit } from '../syntax/edits';
 import type { SourceText } from '../syntax/source-text';
 import type { Workspace } from '../workspace/workspace';
+import { FixRound } from './fix-round';
 
 /** A finding that comes back this often is left. Places and rules are finite, so fixing always ends. */
 const MAX_FIXES_AT_ONE_PLACE = 4;

@@ -2,7 +2,7 @@ import { groupsOf } from '../../../common/groups';
 import { remember } from '../../../common/remember';
 import { countWhile } from '../../../common/search';
 import { extentOf } from '../syntax/edits';
-import type { Fix } from '../diagnostics/rule';
+import type { Fix } from '../diagnostics/diagnostic';
 import { contains, type Span } from '../syntax/model';
 import type { Definition } from '../semantics/definition';
 import type { Location } from '../check/finding';

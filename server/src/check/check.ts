@@ -1,22 +1,25 @@
 import { TOO_LARGE } from '../flow/analyse';
 import { RULES } from '../rules/all';
-import type { Draft, Fix, Rule, Severity } from '../diagnostics/rule';
-import { reportUnusedSuppression, unusedSuppression } from '../rules/unused-suppression';
-import { qualifiedName, type BuildCondition, type Span } from '../syntax/model';
+import type { Diagnostic, Fix } from '../diagnostics/diagnostic';
+import type { Rule, Severity } from '../diagnostics/rule';
+import { reportUnusedSuppression, unusedSuppression } from '../rules/standard/unused-suppression';
+import { qualifiedName, type BuildCondition } from '../syntax/model';
 import type { Definition } from '../semantics/definition';
-import type { FileReport, Finding, SkippedFunction } from './finding';
 import type { Project } from '../program/project';
-import { contextFor } from './rule-context';
 import type { SourceFile } from '../semantics/source-file';
-import { silences, suppressionsIn, type Suppression } from './suppressions';
+import type { FileReport, Finding, SkippedFunction } from './finding';
+import { contextFor } from './rule-context';
+import { Suppressions } from './suppressions';
 
 /** The findings in one file. The editor and the command line both get theirs here. */
 export function checkFile(project: Project, file: SourceFile): FileReport {
   const rules = RULES.filter((rule) => (project.isSymbian || rule.isStandard) && severityOf(project, rule));
   const { model } = file;
-  const drafts: Drafted[] = model.classes.flatMap((type) =>
-    rules.flatMap((rule) => (rule.checkClass?.(type) ?? []).map((draft) => ({ rule, draft, within: type.name }))),
-  );
+  const suppressions = new Suppressions(file, RULES);
+  const findings: Finding[] = [];
+  const report: Report = (rule, diagnostic, within) => {
+    if (!suppressions.silence(rule, diagnostic)) findings.push(toFinding(project, file, rule, diagnostic, within));
+  };
   const skipped: SkippedFunction[] = model.lostFunctions.map((start) => ({
     file,
     span: { start, end: start + 1 },
@@ -24,10 +27,13 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
     reason: 'its head could not be read',
   }));
 
+  for (const type of model.classes)
+    for (const rule of rules)
+      for (const diagnostic of rule.checkClass?.(type) ?? []) report(rule, diagnostic, type.name);
+
   for (const definition of file.definitions) {
-    const verdict = checkFunction(project, definition, rules);
-    for (const drafted of verdict.drafts) drafts.push(drafted);
-    if (verdict.skipped) skipped.push({ file, ...verdict.skipped });
+    const gap = checkFunction(project, definition, rules, report);
+    if (gap) skipped.push(gap);
     // Its callees have just been analysed. Those that prove clean now need not be when their own files are checked.
     project.lookUps.notingIn(undefined, () => {
       for (const callee of project.program.takeFresh())
@@ -36,9 +42,10 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
   }
 
   // A comment in a function that was skipped may be needed again once it can be read.
-  const findings = suppress(file, drafts, skipped.length === 0 ? rules : []).map((drafted) =>
-    toFinding(project, file, drafted),
-  );
+  if (skipped.length === 0 && rules.includes(unusedSuppression))
+    for (const { comment, rules: names } of suppressions.unused(rules))
+      findings.push(toFinding(project, file, unusedSuppression, reportUnusedSuppression(comment, names), ''));
+
   return {
     findings: findings.sort((a, b) => a.span.start - b.span.start),
     skipped,
@@ -46,52 +53,34 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
   };
 }
 
-interface Drafted {
-  readonly rule: Rule;
-  readonly draft: Draft;
-  readonly within: string;
-}
+/** Receives each diagnostic, with the name of the function or class that it lies in. */
+type Report = (rule: Rule, diagnostic: Diagnostic, within: string) => void;
 
+/** Runs the rules on one function. If it could not be analysed whole, the result says why. */
 function checkFunction(
   project: Project,
   definition: Definition,
   rules: readonly Rule[],
-): { drafts: Drafted[]; skipped?: Omit<SkippedFunction, 'file'> } {
+  report?: Report,
+): SkippedFunction | undefined {
   const ruleSet = project.isSymbian ? 'symbian' : 'standard';
   const file = project.files.get(definition.file);
-  if (!file || project.program.isClean(definition, ruleSet)) return { drafts: [] };
+  if (!file || project.program.isClean(definition, ruleSet)) return undefined;
   const within = qualifiedName(definition.value);
   const analysed = project.program.analysisOf(definition);
   const reason = analysed ? analysed.analysis.skipped : TOO_LARGE;
-  const drafts: Drafted[] = [];
   const context = analysed && contextFor(project, file, analysed);
+  let isClean = !reason;
   for (const rule of rules)
-    for (const draft of (context && rule.check?.(context)) ?? []) drafts.push({ rule, draft, within });
-  if (analysed && !reason && drafts.length === 0) project.program.markClean(definition, analysed.view, ruleSet);
-  if (!reason) return { drafts };
+    for (const diagnostic of (context && rule.check?.(context)) ?? []) {
+      isClean = false;
+      report?.(rule, diagnostic, within);
+    }
+  if (analysed && isClean) project.program.markClean(definition, analysed.view, ruleSet);
+  if (!reason) return undefined;
 
   const { damage, nameSpan } = analysed?.analysis.model ?? definition.value;
-  return { drafts, skipped: { span: damage ?? nameSpan, function: within, reason } };
-}
-
-/** Drops what comments silence, and reports the comments that silence nothing of the rules that ran. */
-function suppress(file: SourceFile, drafts: readonly Drafted[], rulesRun: readonly Rule[]): Drafted[] {
-  const suppressions = suppressionsIn(file, RULES);
-  const silencing = drafts.map(({ rule, draft }) => silencers(suppressions, rule, draft));
-  const used = new Set(silencing.flat());
-  const isOff = (name: string): boolean => RULES.some((rule) => rule.name === name && !rulesRun.includes(rule));
-  const unused = suppressions.filter(
-    (suppression) =>
-      !used.has(suppression) && !suppression.isLegacy && ![unusedSuppression.name, ...suppression.rules].some(isOff),
-  );
-  return [
-    ...drafts.filter((_, index) => silencing[index]?.length === 0),
-    ...unused.map(({ comment, rules }) => ({
-      rule: unusedSuppression,
-      draft: reportUnusedSuppression(comment, rules),
-      within: '',
-    })),
-  ];
+  return { file, span: damage ?? nameSpan, function: within, reason };
 }
 
 function severityOf({ settings }: Project, rule: Rule): Severity | undefined {
@@ -99,32 +88,24 @@ function severityOf({ settings }: Project, rule: Rule): Severity | undefined {
   return severity === 'off' ? undefined : severity;
 }
 
-/** The comments that silence a finding: one at the finding itself, or one at each of its causes. */
-function silencers(suppressions: readonly Suppression[], rule: Rule, { span, causes = [] }: Draft): Suppression[] {
-  const at = (place: Span): Suppression[] =>
-    suppressions.filter((suppression) => silences(suppression, rule.name, place));
-  const atCauses = causes.map(at);
-  return atCauses.every(({ length }) => length > 0) ? [...at(span), ...atCauses.flat()] : at(span);
-}
-
-function toFinding(project: Project, file: SourceFile, { rule, draft, within }: Drafted): Finding {
-  const builds = draft.builds ?? [];
+function toFinding(project: Project, file: SourceFile, rule: Rule, diagnostic: Diagnostic, within: string): Finding {
+  const builds = diagnostic.builds ?? [];
   let fixes: readonly Fix[] | undefined;
   return {
     file,
-    span: draft.span,
+    span: diagnostic.span,
     rule: rule.name,
     severity: severityOf(project, rule) ?? 'warning',
-    message: draft.message + describeBuilds(builds),
+    message: diagnostic.message + describeBuilds(builds),
     function: within,
-    subject: draft.subject,
-    related: draft.related.map(({ span, message, file: path }) => ({
+    subject: diagnostic.subject,
+    related: diagnostic.related.map(({ span, message, file: path }) => ({
       span,
       message,
       file: project.files.get(path ?? file.path) ?? file,
     })),
     builds,
-    fixes: () => (fixes ??= draft.fixes?.().filter((fix) => fix !== undefined) ?? []),
+    fixes: () => (fixes ??= diagnostic.fixes?.().filter((fix) => fix !== undefined) ?? []),
   };
 }
 

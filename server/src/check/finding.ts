@@ -1,4 +1,5 @@
-import type { Fix, Severity } from '../diagnostics/rule';
+import type { Fix } from '../diagnostics/diagnostic';
+import type { Severity } from '../diagnostics/rule';
 import type { BuildCondition, Span } from '../syntax/model';
 import type { SourceText } from '../syntax/source-text';
 
@@ -7,7 +8,7 @@ export interface Location {
   readonly span: Span;
 }
 
-/** What every front end shows. */
+/** What every front end shows: a diagnostic that no comment silences, with its rule, severity and files filled in. */
 export interface Finding extends Location {
   readonly rule: string;
   readonly severity: Severity;

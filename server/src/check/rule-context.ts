@@ -4,7 +4,7 @@ import { countWhile } from '../../../common/search';
 import type { Summary } from '../domain/summary';
 import { RULES } from '../rules/all';
 import { applyEdits, type Edit } from '../syntax/edits';
-import type { RuleContext, Trial } from '../diagnostics/rule';
+import type { RuleContext, Trial } from '../diagnostics/context';
 import { Layout } from '../syntax/layout';
 import type { FunctionModel } from '../syntax/model';
 import {

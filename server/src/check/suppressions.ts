@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../diagnostics/diagnostic';
 import type { Rule } from '../diagnostics/rule';
 import { contains, type Comment, type FunctionOutline, type Span } from '../syntax/model';
 import type { SourceFile } from '../semantics/source-file';
@@ -14,13 +15,38 @@ export interface Suppression {
 
 const OWN = /landingpad-ignore(?:-(function|file))?(?![\w-])[ \t:]*((?:[a-z][a-z-]*[a-z](?![\w-])[ \t,]*)*)/;
 
-export function suppressionsIn(file: SourceFile, rules: readonly Rule[]): Suppression[] {
-  return file.model.pragmas.flatMap(
-    (comment) => ownSuppression(file, comment) ?? legacySuppression(file, comment, rules) ?? [],
-  );
+/** The suppression comments of one file. It remembers which of them have silenced something. */
+export class Suppressions {
+  private readonly all: readonly Suppression[];
+  private readonly used = new Set<Suppression>();
+
+  constructor(
+    file: SourceFile,
+    private readonly knownRules: readonly Rule[],
+  ) {
+    this.all = file.model.pragmas.flatMap(
+      (comment) => ownSuppression(file, comment) ?? legacySuppression(file, comment, knownRules) ?? [],
+    );
+  }
+
+  /** Returns whether a diagnostic is silenced, either by a comment where it is or by one at each of its causes. */
+  silence(rule: Rule, { span, causes = [] }: Diagnostic): boolean {
+    const at = (place: Span): Suppression[] => this.all.filter((each) => covers(each, rule.name, place));
+    const atCauses = causes.map(at);
+    const silencing = atCauses.every(({ length }) => length > 0) ? [...at(span), ...atCauses.flat()] : at(span);
+    for (const suppression of silencing) this.used.add(suppression);
+    return silencing.length > 0;
+  }
+
+  /** The comments that have silenced nothing. One that names a rule which did not run may still be needed. */
+  unused(rulesRun: readonly Rule[]): Suppression[] {
+    const isOff = (name: string): boolean =>
+      this.knownRules.some((rule) => rule.name === name && !rulesRun.includes(rule));
+    return this.all.filter((each) => !this.used.has(each) && !each.isLegacy && !each.rules.some(isOff));
+  }
 }
 
-export function silences({ rules, reach }: Suppression, rule: string, span: Span): boolean {
+function covers({ rules, reach }: Suppression, rule: string, span: Span): boolean {
   return (rules.length === 0 || rules.includes(rule)) && reach.start <= span.start && span.start <= reach.end;
 }
 

@@ -3,10 +3,10 @@ import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync,
 import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
 import { remember } from '../../../common/remember';
-import type { Occurrence } from '../fixes/rename';
+import type { Occurrence } from '../references/rename-facts';
+import { SourceText } from '../syntax/source-text';
 import { namesInText, pasteableWords, placesOfName } from '../syntax/spellings';
 import { findRoot, isInside, isSource, isTooWide } from './sources';
-import { SourceText } from '../syntax/source-text';
 
 const MAX_FILES = 100_000;
 const MAX_TEXT_BYTES = 128 << 20;

@@ -1,10 +1,10 @@
 // Sets a member to null once its object is destroyed.
+import type { RuleContext } from '../diagnostics/context';
 import type { Analysis } from '../flow/analyse';
 import { catcherOfLeave, nodesOfKind, type CallOperation, type Node, type Place, type Site } from '../flow/graph/graph';
 import { ownerOf, type Statement } from '../syntax/model';
 import { scan } from '../syntax/tokens';
 import { holds, variableName, walk, type Part } from '../syntax/walk';
-import type { RuleContext } from '../diagnostics/rule';
 import { bodiesOf } from './editing/callees';
 import { isOpaqueMacro, throughMacros } from './editing/spelled-names';
 import { StatementEditor } from './editing/statement-editor';

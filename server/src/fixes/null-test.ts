@@ -1,10 +1,11 @@
 // Dealing with the null that a plain `new` gives when memory runs out.
+import type { RuleContext } from '../diagnostics/context';
+import type { Fix } from '../diagnostics/diagnostic';
+import { isNamedAsLeaving } from '../diagnostics/leaves';
 import { isPointer } from '../platform/naming';
+import { insertion, type Edit } from '../syntax/edits';
 import { plainType, type Expression, type New, type Span, type Statement, type Type } from '../syntax/model';
 import { holds } from '../syntax/walk';
-import { isNamedAsLeaving } from '../diagnostics/explain';
-import type { Fix, RuleContext } from '../diagnostics/rule';
-import { insertion, type Edit } from '../syntax/edits';
 import { StatementEditor } from './editing/statement-editor';
 import { treeOf } from './editing/tree';
 import { firstThatWorks, type Target } from './editing/trial';

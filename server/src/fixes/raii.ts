@@ -1,10 +1,11 @@
 // Handing a raw resource to an object whose destructor frees it.
+import type { RuleContext } from '../diagnostics/context';
+import type { Fix } from '../diagnostics/diagnostic';
 import type { Node } from '../flow/graph/graph';
 import type { Subject } from '../flow/interpret/observations';
+import { insertion, replacement, type Edit } from '../syntax/edits';
 import { contains, type Name, type Statement } from '../syntax/model';
 import { holds, type Part } from '../syntax/walk';
-import type { Fix, RuleContext } from '../diagnostics/rule';
-import { insertion, replacement, type Edit } from '../syntax/edits';
 import { StatementEditor } from './editing/statement-editor';
 import { isCallTo, treeOf } from './editing/tree';
 import { firstThatWorks, type Target } from './editing/trial';

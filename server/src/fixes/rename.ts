@@ -1,48 +1,11 @@
-import type { Mark } from '../syntax/declaration-marks';
-import { ownerOf, type Span } from '../syntax/model';
-import { calleeName, holds } from '../syntax/walk';
-import type { Fix, RuleContext } from '../diagnostics/rule';
-import { replacement } from '../syntax/edits';
+import type { RuleContext } from '../diagnostics/context';
+import type { Fix } from '../diagnostics/diagnostic';
 import { implicitCallerOf } from '../platform/protocols';
-
-/** Who else may call a function. */
-export interface Role {
-  readonly isThreadEntry: boolean;
-  readonly isCallback: boolean;
-  readonly isVirtual: boolean;
-  readonly isExported: boolean;
-  readonly isOverloaded: boolean;
-  /** Its class or a base shares its name with another class, so that their members are hard to tell apart. */
-  readonly hasNamesakeClass: boolean;
-  /** Its class or a base, if the project does not define that and it may have such a method. */
-  readonly unknownClass?: string;
-  /** A base that the project defines has a function of its name. */
-  readonly isDeclaredByBase: boolean;
-}
-
-/** Searching the project is slow, so each answer searches no further than it must. */
-export interface References {
-  /** Where the name means the function, or is likely to. */
-  places(): readonly { readonly file: string; readonly span: Span }[];
-  /** Where it may mean the function too. */
-  leftAlone(): readonly Occurrence[];
-  /** Of all its declarations, and those of its overrides. */
-  marks(): ReadonlySet<Mark>;
-  /** Whether one of those says that it is an override, although no base in the project declares it. */
-  overridesUndeclared(): boolean;
-  /** Whether any source is likely to call it or take its address. */
-  isUsed(): boolean;
-  wouldClash(newName: string): boolean;
-  /** Why a change at `places` may not be the whole of a rename. */
-  doubt(newName: string): string | undefined;
-}
-
-/** A name in any text file, which need not be a source of the project. Lines and columns count from 0. */
-export interface Occurrence {
-  readonly file: string;
-  readonly line: number;
-  readonly character: number;
-}
+import type { References, Role } from '../references/rename-facts';
+import type { Mark } from '../syntax/declaration-marks';
+import { replacement } from '../syntax/edits';
+import { ownerOf } from '../syntax/model';
+import { calleeName, holds } from '../syntax/walk';
 
 /** Renames the function in its definition, its declarations and its callers. `doubt` is the rule's own. */
 export function renameFix(context: RuleContext, newName: string, doubt: string | undefined): Fix | undefined {

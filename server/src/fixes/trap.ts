@@ -1,9 +1,10 @@
 // Wrapping what leaves in a trap. It is never safe: someone must decide what becomes of the error.
+import type { RuleContext } from '../diagnostics/context';
+import type { Fix } from '../diagnostics/diagnostic';
 import { isInteger, isPointer } from '../platform/naming';
+import { insertion, replacement, type Edit } from '../syntax/edits';
 import { contains, type Statement } from '../syntax/model';
 import { holds } from '../syntax/walk';
-import type { Fix, RuleContext } from '../diagnostics/rule';
-import { insertion, replacement, type Edit } from '../syntax/edits';
 import { StatementEditor } from './editing/statement-editor';
 import { treeOf, type Tree } from './editing/tree';
 import { firstThatWorks, type Proposal, type Target } from './editing/trial';

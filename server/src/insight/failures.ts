@@ -2,11 +2,11 @@
 import { describeErrorCode, errorCode } from '../../../common/error-codes';
 import { stopOf } from '../flow/graph/exceptions';
 import { catcherOfLeave, type Node, type Site } from '../flow/graph/graph';
-import type { FunctionId } from '../semantics/names';
 import { analysisById, calleeAt, callersOf, linkTo, startsOf, targetsOf, type Link } from '../program/call-graph';
-import type { Definition } from '../semantics/definition';
 import type { Analysed } from '../program/program';
 import type { Project } from '../program/project';
+import type { Definition } from '../semantics/definition';
+import type { FunctionId } from '../semantics/names';
 
 /** No more functions than this are visited to answer one question. */
 const MAX_FUNCTIONS = 200;

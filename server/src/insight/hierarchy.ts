@@ -1,12 +1,12 @@
 // The call graph as a failure travels it: up to each place where it stops, and down to each origin.
 import { groupsOf } from '../../../common/groups';
+import { typeName } from '../diagnostics/throws';
 import { firstThrow, UNKNOWN_TYPE } from '../flow/graph/exceptions';
 import type { Node } from '../flow/graph/graph';
-import type { FunctionId } from '../semantics/names';
 import { calleeAt, callersOf, startsOf, targetsOf } from '../program/call-graph';
 import type { Project } from '../program/project';
+import type { FunctionId } from '../semantics/names';
 import type { SourceFile } from '../semantics/source-file';
-import { typeName } from '../diagnostics/explain-throws';
 import { qualifiedName, type Span } from '../syntax/model';
 import {
   codeAt,

@@ -1,12 +1,12 @@
 // What the code does not say, to be shown inside it.
 import { groupsOf } from '../../../common/groups';
+import { typeName } from '../diagnostics/throws';
+import { listed } from '../diagnostics/wording';
 import type { Node } from '../flow/graph/graph';
-import { suffixOf } from '../platform/naming';
 import { takeSnapshots, type Snapshots } from '../flow/snapshots';
+import { suffixOf } from '../platform/naming';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
-import { listed } from '../diagnostics/explain';
-import { typeName } from '../diagnostics/explain-throws';
 import type { Span } from '../syntax/model';
 import type { Subject } from './failures';
 import { subjectsIn } from './locate';

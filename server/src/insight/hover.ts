@@ -1,15 +1,15 @@
 // What happens if this fails?
-import { groupsOf } from '../../../common/groups';
 import { describeErrorCode, errorCode, errorMeaning } from '../../../common/error-codes';
+import { groupsOf } from '../../../common/groups';
 import { PANICS } from '../../../common/panics';
+import { describeType } from '../diagnostics/throws';
+import { subjectName } from '../diagnostics/wording';
 import { stopOf } from '../flow/graph/exceptions';
 import { catcherOfLeave, placesAlive, type Node } from '../flow/graph/graph';
 import { takeSnapshots } from '../flow/snapshots';
 import { calleeAt, fullLeaveChain, linkTo, throwChain, type Link } from '../program/call-graph';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
-import { subjectName } from '../diagnostics/explain';
-import { describeType } from '../diagnostics/explain-throws';
 import type { Span } from '../syntax/model';
 import {
   codesFrom,

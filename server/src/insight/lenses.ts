@@ -1,10 +1,10 @@
 // What can arrive at each TRAP and each handler.
 import { groupsOf } from '../../../common/groups';
+import { typeName } from '../diagnostics/throws';
 import { catcherOfLeave } from '../flow/graph/graph';
 import { linkTo, type Link } from '../program/call-graph';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
-import { typeName } from '../diagnostics/explain-throws';
 import type { Span } from '../syntax/model';
 import { codesFrom, type Subject } from './failures';
 import { subjectsIn } from './locate';

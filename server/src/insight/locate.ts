@@ -1,6 +1,6 @@
 import type { Node } from '../flow/graph/graph';
-import type { Definition } from '../semantics/definition';
 import type { Project } from '../program/project';
+import type { Definition } from '../semantics/definition';
 import type { SourceFile } from '../semantics/source-file';
 import type { Span } from '../syntax/model';
 import type { Subject } from './failures';

@@ -1,7 +1,7 @@
 // The phrases that hovers, lenses and the hierarchy share.
 import type { Site } from '../flow/graph/graph';
-import type { Project } from '../program/project';
 import type { Pushed } from '../flow/interpret/observations';
+import type { Project } from '../program/project';
 import type { Codes, Landing } from './failures';
 
 const MAX_CODES = 6;

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver/node';
 import { UserError } from '../../../common/errors';
-import type { Finding } from '../check/finding';
 import { editsByFile, Fixer } from '../batch/fix-all';
+import type { Finding } from '../check/finding';
+import type { Fix } from '../diagnostics/diagnostic';
 import { Content } from '../disk/rewrite';
 import { WriteError } from '../disk/transaction';
-import type { Fix } from '../diagnostics/rule';
 import { toDiagnostic, toRange } from './convert';
 import { planDelivery, type Delivery, type TextChange } from './delivery';
 import type { Editor, Opened } from './editor';

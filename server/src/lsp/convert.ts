@@ -2,9 +2,9 @@
 import { DiagnosticSeverity, type Diagnostic, type Range, type TextEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { Finding, Location } from '../check/finding';
-import type { SourceText } from '../syntax/source-text';
-import { normalized, type Edit } from '../syntax/edits';
 import { manualPath } from '../diagnostics/manual';
+import { normalized, type Edit } from '../syntax/edits';
+import type { SourceText } from '../syntax/source-text';
 
 const SEVERITY = {
   error: DiagnosticSeverity.Error,

@@ -4,9 +4,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { describeError, UserError } from '../../../common/errors';
 import type { Replacement } from '../disk/journal';
 import { Content } from '../disk/rewrite';
-import { SourceText } from '../syntax/source-text';
 import { requireWritable, WriteError } from '../disk/transaction';
 import { normalized, type Edit } from '../syntax/edits';
+import { SourceText } from '../syntax/source-text';
 import type { EditorEncoding } from './preferences';
 
 const LINE_END = /\r\n?|\n/g;

@@ -2,10 +2,10 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { MessageType, type ChangeAnnotation, type Connection } from 'vscode-languageserver/node';
 import { describeError, UserError } from '../../../common/errors';
-import { SourceText } from '../syntax/source-text';
+import type { Fix } from '../diagnostics/diagnostic';
 import { replaceFiles, requireReplaceable, WriteError } from '../disk/transaction';
 import { applyEdits, inverted } from '../syntax/edits';
-import type { Fix } from '../diagnostics/rule';
+import { SourceText } from '../syntax/source-text';
 import { changesOf, deliveryOf, nameIn, type FixAddress } from './code-actions';
 import { haveSameLines, type Delivery } from './delivery';
 import type { Editor, Opened } from './editor';

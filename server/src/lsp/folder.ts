@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as yieldToMessages } from 'node:timers/promises';
-import { findRoot, isInside, isSource } from '../disk/sources';
 import type { Listing } from '../disk/listing';
-import { SETTINGS_FILE } from '../workspace/settings';
+import { findRoot, isInside, isSource } from '../disk/sources';
 import type { SourceFile } from '../semantics/source-file';
+import { SETTINGS_FILE } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
 import { preferencesSchema, type EditorEncoding, type Preferences } from './preferences';
 

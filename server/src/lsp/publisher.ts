@@ -1,4 +1,4 @@
-import { setImmediate as yieldToMessages, setTimeout as pause } from 'node:timers/promises';
+import { setTimeout as pause, setImmediate as yieldToMessages } from 'node:timers/promises';
 import type { Connection } from 'vscode-languageserver/node';
 import { describeError } from '../../../common/errors';
 import { toDiagnostic, toUnreadDiagnostic } from './convert';

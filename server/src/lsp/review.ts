@@ -2,7 +2,7 @@
 import type { ChangeAnnotation } from 'vscode-languageserver/node';
 import { counted } from '../../../common/counted';
 import { withQuotes } from '../../../common/plain-text';
-import type { Fix } from '../diagnostics/rule';
+import type { Fix } from '../diagnostics/diagnostic';
 
 const MAX_NAMED = 8;
 

@@ -1,14 +1,14 @@
 // Who else depends on a function's name, and on the one that it would get.
-import type { Occurrence, References, Role } from '../fixes/rename';
-import { ownerOf, type Span } from '../syntax/model';
-import { startsOf } from '../program/call-graph';
-import { isVirtualIn, parameterKey, signaturesIn } from '../semantics/callees';
-import { enclosingFunction, familyOf, Mentions, type Mention } from './mentions';
 import { nameFrom } from '../disk/other-files';
-import type { Project } from '../program/project';
-import type { SourceFile } from '../semantics/source-file';
 import { FRAMEWORK_CALLBACKS } from '../platform/symbian-api';
+import { startsOf } from '../program/call-graph';
+import type { Project } from '../program/project';
+import { isVirtualIn, parameterKey, signaturesIn } from '../semantics/callees';
+import type { SourceFile } from '../semantics/source-file';
 import type { View } from '../semantics/view';
+import { ownerOf, type Span } from '../syntax/model';
+import { enclosingFunction, familyOf, Mentions, type Mention } from './mentions';
+import type { Occurrence, References, Role } from './rename-facts';
 
 export function roleInProgram(project: Project, view: View): Role {
   const { name, isExported } = view.caller;

@@ -1,7 +1,7 @@
 // What the formats of `check` share.
 import path from 'node:path';
 import type { Finding, Location, SkippedFunction } from '../../../../server/src/check/finding';
-import type { Occurrence } from '../../../../server/src/fixes/rename';
+import type { Occurrence } from '../../../../server/src/references/rename-facts';
 import { mapPath, type PathMap } from './path-map';
 
 export interface Reported extends Omit<Finding, 'fixes'> {

@@ -3,11 +3,11 @@
 // The analysis that finds a leak is quiet about what it does not know, so its silence after a fix shows little. The
 // audit asks the opposite question of the fixed function: is it shown that running the cleanup is valid at every leave
 // that the item covers, and that it does what the function itself would? What is not shown is a doubt.
+import type { RuleContext } from '../../diagnostics/context';
 import { nodesOfKind, type Cleanup, type Node, type Site } from '../../flow/graph/graph';
-import { suffixOf } from '../../platform/naming';
 import type { Pushed } from '../../flow/interpret/observations';
+import { suffixOf } from '../../platform/naming';
 import { contains } from '../../syntax/model';
-import type { RuleContext } from '../../diagnostics/rule';
 import { doubt, harm, type Audit, type Objection, type Outcome } from '../editing/trial';
 import { objectionsToAliases, objectionToResult } from './aliases';
 import { pairsUp } from './balance';

@@ -1,9 +1,9 @@
 // Is the object in a state to be ended, at every leave that its item covers?
+import { ifLeaves } from '../../diagnostics/leaves';
+import { numberOf, ZERO } from '../../domain/scalars';
 import type { Node, Place } from '../../flow/graph/graph';
 import { isInteger, isPointer } from '../../platform/naming';
-import { numberOf, ZERO } from '../../domain/scalars';
 import type { Field } from '../../syntax/model';
-import { ifLeaves } from '../../diagnostics/explain';
 import { doubt, type Objection } from '../editing/trial';
 import { needsObjectIn, storesAt } from './effects';
 import { unfitLeave } from './follow';

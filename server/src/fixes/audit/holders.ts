@@ -1,9 +1,9 @@
 // Does anything else own the object, or still point to it, when its cleanup runs?
+import { ifLeaves } from '../../diagnostics/leaves';
+import type { Use } from '../../domain/summary';
 import type { CallOperation, Node, Operand } from '../../flow/graph/graph';
 import { isOwn } from '../../flow/interpret/state';
 import { isDescriptor, isInterface } from '../../platform/naming';
-import type { Use } from '../../domain/summary';
-import { ifLeaves } from '../../diagnostics/explain';
 import { doubt, harm, type Objection } from '../editing/trial';
 import { storesAt } from './effects';
 import type { Life } from './life';

@@ -1,10 +1,10 @@
 // What the audit knows of one object that a fix puts on the cleanup stack.
-import type { CallOperation, Node, NodeOf, Operand } from '../../flow/graph/graph';
-import type { Names } from '../../semantics/names';
-import { isCClass } from '../../platform/naming';
+import type { RuleContext } from '../../diagnostics/context';
 import type { Use } from '../../domain/summary';
+import type { CallOperation, Node, NodeOf, Operand } from '../../flow/graph/graph';
+import { isCClass } from '../../platform/naming';
+import type { Names } from '../../semantics/names';
 import type { ClassModel, Field } from '../../syntax/model';
-import type { RuleContext } from '../../diagnostics/rule';
 import { effectsOf, type Effects } from './effects';
 import { Trace, type Traced, type TracedItem } from './trace';
 import { nodesAfter, useOf, type Usage, type Usages } from './usage';

@@ -1,9 +1,9 @@
 // Would the cleanup destroy something that the object has only been lent?
+import { ifLeaves } from '../../diagnostics/leaves';
+import { ZERO } from '../../domain/scalars';
 import type { Node, Operand } from '../../flow/graph/graph';
 import { isOwn } from '../../flow/interpret/state';
 import { isDescriptor, isInterface } from '../../platform/naming';
-import { ZERO } from '../../domain/scalars';
-import { ifLeaves } from '../../diagnostics/explain';
 import { doubt, type Objection } from '../editing/trial';
 import { fieldClearedAt, fieldFreedAt } from './effects';
 import type { Life } from './life';

@@ -3,11 +3,11 @@ import type { Node, NodeOf } from '../../flow/graph/graph';
 import { isDescriptor, isHandle, isPointer } from '../../platform/naming';
 import { plainType, type Field } from '../../syntax/model';
 import { doubt, harm, type Objection } from '../editing/trial';
-import { operandsOf } from './trace';
 import { effectsOf, fieldFreedAt } from './effects';
 import { objectionToElements } from './elements';
 import { unfitLeave } from './follow';
 import { isCBase, type Life } from './life';
+import { operandsOf } from './trace';
 import type { Usage } from './usage';
 
 export function* objectionsToRemains(life: Life): Generator<Objection | undefined> {

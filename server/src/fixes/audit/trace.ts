@@ -1,11 +1,11 @@
 // Which objects each operation of a function touches, and which leaves each cleanup item covers.
 import { remember } from '../../../../common/remember';
+import { NEGATIVE, numberOf, ZERO } from '../../domain/scalars';
 import type { Analysis } from '../../flow/analyse';
 import type { Node, Operand, Operation, Place, Site } from '../../flow/graph/graph';
+import type { Birth } from '../../flow/interpret/observations';
 import { isItem, type Item, type Resource } from '../../flow/interpret/state';
 import type { Step } from '../../flow/interpret/step';
-import type { Birth } from '../../flow/interpret/observations';
-import { NEGATIVE, numberOf, ZERO } from '../../domain/scalars';
 
 /** An object or a handle, over all the paths on which it exists. */
 export interface Traced {

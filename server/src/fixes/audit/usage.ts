@@ -1,5 +1,7 @@
 // One object as one function uses it, and the way from there into the functions that it is handed to.
 import { remember } from '../../../../common/remember';
+import type { RuleContext } from '../../diagnostics/context';
+import type { Use } from '../../domain/summary';
 import type { Analysis } from '../../flow/analyse';
 import {
   catcherOfLeave,
@@ -10,8 +12,6 @@ import {
   type Place,
 } from '../../flow/graph/graph';
 import { isHandle } from '../../platform/naming';
-import type { Use } from '../../domain/summary';
-import type { RuleContext } from '../../diagnostics/rule';
 import { Trace, type Traced } from './trace';
 
 export interface Usage {

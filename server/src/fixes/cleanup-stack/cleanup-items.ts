@@ -1,11 +1,11 @@
 // The code that pushes each kind of cleanup item.
+import type { RuleContext } from '../../diagnostics/context';
+import { capitalized } from '../../diagnostics/wording';
 import type { Place } from '../../flow/graph/graph';
-import type { Names } from '../../semantics/names';
-import { isPlainData } from '../../platform/naming';
 import type { Birth, Handover } from '../../flow/interpret/observations';
+import { isPlainData } from '../../platform/naming';
+import type { Names } from '../../semantics/names';
 import type { Type } from '../../syntax/model';
-import { capitalized } from '../../diagnostics/explain';
-import type { RuleContext } from '../../diagnostics/rule';
 import { DELETES, isCBase, type CleanupSteps } from '../audit/life';
 import { spellType } from '../editing/type-text';
 

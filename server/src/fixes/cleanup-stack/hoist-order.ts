@@ -1,9 +1,9 @@
 // Whether the rest of a statement reads something that the part which is hoisted out of it may change.
+import type { RuleContext } from '../../diagnostics/context';
 import { isLocal, type CallOperation, type Graph, type Node, type Place } from '../../flow/graph/graph';
 import { isPlainData } from '../../platform/naming';
 import { contains, type Expression } from '../../syntax/model';
 import { holds, walk, type Part } from '../../syntax/walk';
-import type { RuleContext } from '../../diagnostics/rule';
 import { functionsReached } from '../editing/callees';
 import { isOpaqueMacro, throughMacros } from '../editing/spelled-names';
 

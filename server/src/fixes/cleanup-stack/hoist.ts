@@ -1,11 +1,11 @@
 // Gives an object that has no variable one, so that it can be pushed.
+import type { RuleContext } from '../../diagnostics/context';
 import type { Subject } from '../../flow/interpret/observations';
-import type { RuleContext } from '../../diagnostics/rule';
 import { auditPush } from '../audit/audit';
-import { hoist, type Hoisted } from './hoisting';
-import { pushStylesFor } from './push-styles';
 import { StatementEditor } from '../editing/statement-editor';
 import type { Proposal } from '../editing/trial';
+import { hoist, type Hoisted } from './hoisting';
+import { pushStylesFor } from './push-styles';
 
 export function* hoistProposals(context: RuleContext, subject: Subject): Generator<Proposal> {
   const { analysis, layout } = context;

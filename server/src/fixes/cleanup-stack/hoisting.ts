@@ -1,13 +1,13 @@
 // Moving part of a statement into a variable of its own, just before that statement.
+import type { RuleContext } from '../../diagnostics/context';
 import type { Node, NodeOf } from '../../flow/graph/graph';
+import { replacement, type Edit } from '../../syntax/edits';
 import { contains, type Call, type New, type Statement, type Type } from '../../syntax/model';
 import { holds, type Part } from '../../syntax/walk';
-import type { RuleContext } from '../../diagnostics/rule';
-import { replacement, type Edit } from '../../syntax/edits';
-import { mayChangeWhatIsRead } from './hoist-order';
 import { isOpaqueMacro, throughMacros } from '../editing/spelled-names';
 import { treeOf } from '../editing/tree';
 import { typeOfResult } from '../editing/type-text';
+import { mayChangeWhatIsRead } from './hoist-order';
 
 export interface Hoisted {
   readonly statement: Statement;

@@ -1,8 +1,8 @@
-import { isInteger } from '../../platform/naming';
+import type { RuleContext } from '../../diagnostics/context';
 import type { Exit, Pushed } from '../../flow/interpret/observations';
+import { isInteger } from '../../platform/naming';
 import type { Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
-import type { RuleContext } from '../../diagnostics/rule';
 import { auditEndingOfItem } from '../audit/audit';
 import { StatementEditor } from '../editing/statement-editor';
 import { treeOf, type Tree } from '../editing/tree';

@@ -1,11 +1,11 @@
 // Where a call has left an item above the pushed variable, both are popped, and that one is pushed again.
+import { listed } from '../../diagnostics/wording';
 import { isItem } from '../../flow/interpret/state';
 import { contains, type Statement } from '../../syntax/model';
-import { listed } from '../../diagnostics/explain';
-import { deletingPush } from './cleanup-items';
-import { exposedRun, offsetOf, propose, withPush, type Anchor, type Plan } from './push-plan';
 import { isJump } from '../editing/tree';
 import type { Proposal } from '../editing/trial';
+import { deletingPush } from './cleanup-items';
+import { exposedRun, offsetOf, propose, withPush, type Anchor, type Plan } from './push-plan';
 
 /** More would be harder to read than the leak is to mend by hand. */
 const MAX_ITEMS_ABOVE = 3;

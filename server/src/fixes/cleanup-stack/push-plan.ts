@@ -1,15 +1,15 @@
 // What every way of pushing one variable has to go by, and the pushes and pops that they all write.
+import type { RuleContext } from '../../diagnostics/context';
 import type { Site } from '../../flow/graph/graph';
 import type { Handover, Subject } from '../../flow/interpret/observations';
 import { contains, type Statement } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
-import type { RuleContext } from '../../diagnostics/rule';
 import { auditPush, type AuditedPush } from '../audit/audit';
-import type { PushStyle } from './cleanup-items';
 import { preludeOf } from '../editing/prelude';
 import { StatementEditor } from '../editing/statement-editor';
 import { isCallTo, isJump, treeOf, type Tree } from '../editing/tree';
 import type { Audit, Proposal } from '../editing/trial';
+import type { PushStyle } from './cleanup-items';
 
 export interface Plan {
   readonly context: RuleContext;

@@ -1,11 +1,13 @@
 // Which push suits a resource: the one that ends it as the function itself does.
+import type { RuleContext } from '../../diagnostics/context';
 import type { NodeOf } from '../../flow/graph/graph';
-import type { Names } from '../../semantics/names';
-import { isArrayOfPointers, isHandle, isInterface } from '../../platform/naming';
 import type { Handover } from '../../flow/interpret/observations';
+import { isArrayOfPointers, isHandle, isInterface } from '../../platform/naming';
+import type { Names } from '../../semantics/names';
 import { ownerOf, plainType } from '../../syntax/model';
-import type { RuleContext } from '../../diagnostics/rule';
 import { DELETES } from '../audit/life';
+import { methodCalled, preludeOf } from '../editing/prelude';
+import { isCallTo } from '../editing/tree';
 import {
   deletingStyle,
   deletion,
@@ -16,8 +18,6 @@ import {
   type Held,
   type PushStyle,
 } from './cleanup-items';
-import { methodCalled, preludeOf } from '../editing/prelude';
-import { isCallTo } from '../editing/tree';
 
 const ALWAYS_CLOSEABLE =
   /^R(Fs|File|Dir|Buf|Buf8|Buf16|Array|PointerArray|Socket|SocketServ|Timer|Thread|Process|Library|Property|ResourceFile)$/;

@@ -1,10 +1,13 @@
 // Protecting a variable with a push, and a pop on every way out.
+import type { RuleContext } from '../../diagnostics/context';
 import { nodesOfKind, type Site } from '../../flow/graph/graph';
 import type { Handover, Sighting, Subject } from '../../flow/interpret/observations';
 import { contains, ownerOf, type Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
-import type { RuleContext } from '../../diagnostics/rule';
 import { nodesAfter } from '../audit/usage';
+import { StatementEditor } from '../editing/statement-editor';
+import { isCallTo, isJump, treeOf } from '../editing/tree';
+import type { Proposal } from '../editing/trial';
 import { evaluateArgumentsFirst } from './hoist-arguments';
 import { popFromUnder } from './pop-from-under';
 import {
@@ -19,9 +22,6 @@ import {
   type Plan,
 } from './push-plan';
 import { pushStylesFor } from './push-styles';
-import { StatementEditor } from '../editing/statement-editor';
-import { isCallTo, isJump, treeOf } from '../editing/tree';
-import type { Proposal } from '../editing/trial';
 import { unreachedHandovers } from './unreached';
 
 const ENDINGS: readonly Handover['how'][] = ['deleted', 'destroyed', 'closed'];

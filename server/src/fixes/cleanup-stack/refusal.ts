@@ -1,14 +1,14 @@
 // Looking after an object that an `Append` or an `Insert` can refuse.
+import type { RuleContext } from '../../diagnostics/context';
+import { isNamedAsLeaving } from '../../diagnostics/leaves';
 import type { Sighting } from '../../flow/interpret/observations';
-import { isNamedAsLeaving } from '../../diagnostics/explain';
-import type { RuleContext } from '../../diagnostics/rule';
-import { auditPush } from '../audit/audit';
 import { insertion } from '../../syntax/edits';
-import { hoistObject } from './hoist';
-import { pushStylesFor } from './push-styles';
+import { auditPush } from '../audit/audit';
 import { StatementEditor } from '../editing/statement-editor';
 import { isCallTo } from '../editing/tree';
 import type { Proposal } from '../editing/trial';
+import { hoistObject } from './hoist';
+import { pushStylesFor } from './push-styles';
 
 const LEAVES_NOW = 'a failure that was ignored then leaves';
 

@@ -1,12 +1,12 @@
 // A cell that is resized while it is pushed may move, and its item must then be replaced.
+import type { RuleContext } from '../../diagnostics/context';
 import type { Site } from '../../flow/graph/graph';
 import { isItem } from '../../flow/interpret/state';
 import type { Step } from '../../flow/interpret/step';
 import { isPlainData } from '../../platform/naming';
-import type { RuleContext } from '../../diagnostics/rule';
-import { pushAgain } from './push-plan';
 import { StatementEditor } from '../editing/statement-editor';
 import type { Proposal } from '../editing/trial';
+import { pushAgain } from './push-plan';
 
 /** Undefined unless the call resizes a variable that is on top of the stack on every path, and that takes the result. */
 export function pushAgainAfter(context: RuleContext, resize: Site): Proposal | undefined {

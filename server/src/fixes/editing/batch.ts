@@ -1,8 +1,9 @@
 // A trial costs as much as its function, so where one function has many faults, their fixes are tried together.
 // Pushes and pops that keep the stack in order together also do so alone, so each fix stands by itself too.
 import { remember } from '../../../../common/remember';
+import type { RuleContext } from '../../diagnostics/context';
+import type { Fix } from '../../diagnostics/diagnostic';
 import type { Span } from '../../syntax/model';
-import type { Fix, RuleContext } from '../../diagnostics/rule';
 import {
   candidatesFor,
   combinedEdits,

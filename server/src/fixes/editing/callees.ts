@@ -1,7 +1,7 @@
 // The code that a call may run.
+import type { RuleContext } from '../../diagnostics/context';
 import type { Analysis } from '../../flow/analyse';
 import type { CallOperation, Node } from '../../flow/graph/graph';
-import type { RuleContext } from '../../diagnostics/rule';
 
 const MAX_FUNCTIONS = 200;
 

@@ -1,6 +1,6 @@
 // An ending may take several statements, as `list->Close(); delete list;` does.
+import type { RuleContext } from '../../diagnostics/context';
 import type { Statement } from '../../syntax/model';
-import type { RuleContext } from '../../diagnostics/rule';
 import { treeOf } from './tree';
 
 /** The calls of a variable's methods that stand just before the statement that ends it, and cannot leave. */

@@ -1,7 +1,7 @@
+import type { RuleContext } from '../../diagnostics/context';
+import { insertion, replacement, type Edit } from '../../syntax/edits';
 import type { Layout } from '../../syntax/layout';
 import type { Block, Statement } from '../../syntax/model';
-import type { RuleContext } from '../../diagnostics/rule';
-import { insertion, replacement, type Edit } from '../../syntax/edits';
 import { treeOf, type Tree } from './tree';
 
 interface Change {

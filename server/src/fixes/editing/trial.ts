@@ -1,8 +1,9 @@
 // Trying a fix before it is offered: the function is analysed again with the edits made.
+import type { RuleContext, Trial } from '../../diagnostics/context';
+import type { Fix } from '../../diagnostics/diagnostic';
 import type { Analysis } from '../../flow/analyse';
-import { contains, type Span } from '../../syntax/model';
-import type { Fix, RuleContext, Trial } from '../../diagnostics/rule';
 import { normalized, overlap, type Edit } from '../../syntax/edits';
+import { contains, type Span } from '../../syntax/model';
 
 /** Once a fix for review has been found, this many more proposals are tried in the hope of a safe one. */
 const MAX_TRIES_FOR_SAFETY = 4;

@@ -1,9 +1,9 @@
 // Types as a fix writes them.
+import type { RuleContext } from '../../diagnostics/context';
 import type { CallOperation, NodeOf } from '../../flow/graph/graph';
 import { isDescriptor, isPlainData } from '../../platform/naming';
 import { ownerOf, plainType, typeWith, type Call, type New, type Type } from '../../syntax/model';
 import { standsForType } from '../../syntax/spellings';
-import type { RuleContext } from '../../diagnostics/rule';
 import { bodiesOf } from './callees';
 
 /** The platform's functions that return a new buffer. Their headers are seldom in a project. */

@@ -1,5 +1,5 @@
-import { escapingThrows, reportEscape, throwsAtBorders } from '../../diagnostics/explain-throws';
 import type { Rule } from '../../diagnostics/rule';
+import { escapingThrows, reportEscape, throwsAtBorders } from '../../diagnostics/throws';
 
 export const escapesNoexcept: Rule = {
   name: 'escapes-noexcept',

@@ -1,6 +1,8 @@
-import { at, step } from '../../diagnostics/explain';
-import { escapingThrows, reportEscape, throwsAtBorders } from '../../diagnostics/explain-throws';
-import type { Draft, Related, Rule, RuleContext } from '../../diagnostics/rule';
+import type { RuleContext } from '../../diagnostics/context';
+import type { Diagnostic, Related } from '../../diagnostics/diagnostic';
+import { at, step } from '../../diagnostics/paths';
+import type { Rule } from '../../diagnostics/rule';
+import { escapingThrows, reportEscape, throwsAtBorders } from '../../diagnostics/throws';
 
 export const escapesThread: Rule = {
   name: 'escapes-thread',
@@ -51,7 +53,7 @@ void start(const std::string& port)
   },
 };
 
-function checkEntry(context: RuleContext): Draft[] {
+function checkEntry(context: RuleContext): Diagnostic[] {
   const { name, nameSpan, scope } = context.analysis.model;
   const escaping = escapingThrows(context);
   if (escaping.length === 0 || context.names.isNoexcept) return [];
@@ -79,6 +81,6 @@ function checkEntry(context: RuleContext): Draft[] {
   );
 }
 
-function withStart(drafts: readonly Draft[], start: readonly Related[]): Draft[] {
-  return drafts.map((draft) => ({ ...draft, related: [...start, ...draft.related] }));
+function withStart(diagnostics: readonly Diagnostic[], start: readonly Related[]): Diagnostic[] {
+  return diagnostics.map((diagnostic) => ({ ...diagnostic, related: [...start, ...diagnostic.related] }));
 }

@@ -1,9 +1,10 @@
 import { groupsOf } from '../../../../common/groups';
-import { isSetjmp, placesAlive, type Node, type Place } from '../../flow/graph/graph';
+import type { RuleContext } from '../../diagnostics/context';
+import type { Rule } from '../../diagnostics/rule';
+import { traitPath } from '../../diagnostics/throws';
+import { listed } from '../../diagnostics/wording';
 import type { Trait } from '../../domain/summary';
-import { listed } from '../../diagnostics/explain';
-import { traitPath } from '../../diagnostics/explain-throws';
-import type { Rule, RuleContext } from '../../diagnostics/rule';
+import { isSetjmp, placesAlive, type Node, type Place } from '../../flow/graph/graph';
 
 export const exitSkipsDestructors: Rule = {
   name: 'exit-skips-destructors',

@@ -1,4 +1,4 @@
-import { step } from '../../diagnostics/explain';
+import { step } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 
 export const frameExceedsStack: Rule = {

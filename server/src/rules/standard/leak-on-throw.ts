@@ -1,12 +1,16 @@
 import { groupsOf } from '../../../../common/groups';
+import type { RuleContext } from '../../diagnostics/context';
+import type { Diagnostic, Related } from '../../diagnostics/diagnostic';
+import { buildsOf } from '../../diagnostics/hazards';
+import { exposures } from '../../diagnostics/leaks';
+import { at } from '../../diagnostics/paths';
+import type { Rule } from '../../diagnostics/rule';
+import { throwPath } from '../../diagnostics/throws';
+import { capitalized, describeSubject, subjectName } from '../../diagnostics/wording';
+import { lockGuardFix, uniquePtrFix } from '../../fixes/raii';
 import type { Node, Site } from '../../flow/graph/graph';
 import type { Sighting } from '../../flow/interpret/observations';
 import { contains, type Signature } from '../../syntax/model';
-import { at, buildsOf, capitalized, describeSubject, subjectName } from '../../diagnostics/explain';
-import { throwPath } from '../../diagnostics/explain-throws';
-import { lockGuardFix, uniquePtrFix } from '../../fixes/raii';
-import type { Draft, Related, Rule, RuleContext } from '../../diagnostics/rule';
-import { exposures } from '../symbian/unpushed';
 
 const NAME = 'leak-on-throw';
 const LOCKING =
@@ -61,7 +65,7 @@ function pathsFrom(context: RuleContext, sites: readonly Site[]): Related[] {
   });
 }
 
-function reportLeak(context: RuleContext, group: [Sighting<'exposed'>, ...Sighting<'exposed'>[]]): Draft {
+function reportLeak(context: RuleContext, group: [Sighting<'exposed'>, ...Sighting<'exposed'>[]]): Diagnostic {
   const [{ subject, at: first }] = group;
   const target = { rule: NAME, subject: subjectName(subject) };
   const why =
@@ -90,10 +94,10 @@ function mutexAt({ operation }: Node, verbs: RegExp): string | undefined {
 }
 
 /** Only a lock that this same function goes on to release is a concern: any other is its caller's. */
-function heldLocks(context: RuleContext): Draft[] {
+function heldLocks(context: RuleContext): Diagnostic[] {
   const { graph, reach } = context.analysis;
   if (reach.likelyThrows.length === 0 || context.names.isNoexcept) return [];
-  const drafts = graph.nodes.flatMap((lock) => {
+  const diagnostics = graph.nodes.flatMap((lock) => {
     const name = mutexAt(lock, LOCKING);
     if (name === undefined) return [];
     const held = new Set(lock.next);
@@ -131,5 +135,5 @@ function heldLocks(context: RuleContext): Draft[] {
       fixes: () => [lockGuardFix(context, { rule: NAME, subject: name }, lock, unlocks)],
     };
   });
-  return groupsOf(drafts, ({ span }) => span.start).map(([draft]) => draft);
+  return groupsOf(diagnostics, ({ span }) => span.start).map(([diagnostic]) => diagnostic);
 }

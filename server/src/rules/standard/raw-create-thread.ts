@@ -1,6 +1,6 @@
-import { nodesOfKind } from '../../flow/graph/graph';
-import { step } from '../../diagnostics/explain';
+import { step } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
+import { nodesOfKind } from '../../flow/graph/graph';
 
 export const rawCreateThread: Rule = {
   name: 'raw-create-thread',

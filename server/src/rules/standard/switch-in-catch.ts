@@ -1,6 +1,6 @@
 import { groupsOf } from '../../../../common/groups';
-import { traitPath } from '../../diagnostics/explain-throws';
 import type { Rule } from '../../diagnostics/rule';
+import { traitPath } from '../../diagnostics/throws';
 
 export const switchInCatch: Rule = {
   name: 'switch-in-catch',

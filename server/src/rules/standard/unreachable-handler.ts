@@ -1,9 +1,10 @@
 import { groupsOf } from '../../../../common/groups';
+import type { RuleContext } from '../../diagnostics/context';
+import type { Rule } from '../../diagnostics/rule';
+import { firstThatWorks, type Proposal } from '../../fixes/editing/trial';
 import { catches } from '../../flow/graph/exceptions';
 import type { Catch } from '../../flow/graph/graph';
 import { replacement } from '../../syntax/edits';
-import { firstThatWorks, type Proposal } from '../../fixes/editing/trial';
-import type { Rule, RuleContext } from '../../diagnostics/rule';
 
 export const unreachableHandler: Rule = {
   name: 'unreachable-handler',

@@ -1,8 +1,9 @@
 import { groupsOf } from '../../../../common/groups';
-import { buildsOf, ifLeaves, leavePath, sightings } from '../../diagnostics/explain';
+import { buildsOf, sightings } from '../../diagnostics/hazards';
+import { ifLeaves, leavePath } from '../../diagnostics/leaves';
+import type { Rule } from '../../diagnostics/rule';
 import { clearMember } from '../../fixes/clear-member';
 import { firstThatWorks } from '../../fixes/editing/trial';
-import type { Rule } from '../../diagnostics/rule';
 
 export const danglingMember: Rule = {
   name: 'dangling-member',

@@ -1,23 +1,18 @@
 import { groupsOf } from '../../../../common/groups';
-import { nodesOfKind, type Site } from '../../flow/graph/graph';
-import type { Pushed, Sighting } from '../../flow/interpret/observations';
-import {
-  at,
-  buildsOf,
-  capitalized,
-  describeItem,
-  ifLeaves,
-  noteOnHalfAdoption,
-  pushedHere,
-  sightings,
-} from '../../diagnostics/explain';
+import type { RuleContext } from '../../diagnostics/context';
+import { buildsOf, sightings } from '../../diagnostics/hazards';
+import { ifLeaves, noteOnHalfAdoption } from '../../diagnostics/leaves';
+import { at, pushedHere } from '../../diagnostics/paths';
+import type { Rule } from '../../diagnostics/rule';
+import { capitalized, describeItem } from '../../diagnostics/wording';
 import { deletingPush } from '../../fixes/cleanup-stack/cleanup-items';
-import { replacement } from '../../syntax/edits';
 import { pushAgainAfter } from '../../fixes/cleanup-stack/resize';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import { isCallTo } from '../../fixes/editing/tree';
 import { firstThatWorks, type Proposal } from '../../fixes/editing/trial';
-import type { Rule, RuleContext } from '../../diagnostics/rule';
+import { nodesOfKind, type Site } from '../../flow/graph/graph';
+import type { Pushed, Sighting } from '../../flow/interpret/observations';
+import { replacement } from '../../syntax/edits';
 
 type Twice = Sighting<'destroyed-twice'>;
 

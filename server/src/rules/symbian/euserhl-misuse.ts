@@ -1,7 +1,10 @@
+import type { RuleContext } from '../../diagnostics/context';
+import type { Diagnostic, Related } from '../../diagnostics/diagnostic';
+import { isNamedAsLeaving } from '../../diagnostics/leaves';
+import { at } from '../../diagnostics/paths';
+import type { Rule } from '../../diagnostics/rule';
 import { suffixOf } from '../../platform/naming';
 import { ownerOf, type Span, type Type } from '../../syntax/model';
-import { at, isNamedAsLeaving } from '../../diagnostics/explain';
-import type { Draft, Related, Rule, RuleContext } from '../../diagnostics/rule';
 
 const isCleanedup = (type: Type | undefined): boolean => type?.name.startsWith('LCleanedup') === true;
 const isLeavingClass = (type: Type | undefined): boolean =>
@@ -36,7 +39,7 @@ Constructing or copying an \`LCleanedup\` object or an \`LString\` can leave. So
     return fields
       .filter(({ type }) => isCleanedup(type))
       .map((field) =>
-        draft(
+        diagnostic(
           field.name,
           field.name.name,
           `\`${name}::${field.name.name}\` would stay on the cleanup stack for as long as its owner lives; use an \`LManaged\` class.`,
@@ -45,18 +48,18 @@ Constructing or copying an \`LCleanedup\` object or an \`LString\` can leave. So
   },
 };
 
-function draft({ start, end }: Span, subject: string, message: string, related: Related[] = []): Draft {
+function diagnostic({ start, end }: Span, subject: string, message: string, related: Related[] = []): Diagnostic {
   return { span: { start, end }, subject, message, related };
 }
 
-function checkSignature(context: RuleContext): Draft[] {
+function checkSignature(context: RuleContext): Diagnostic[] {
   const { model } = context.analysis;
   if (model.role !== 'function' || isNamedAsLeaving(context) || /^L[A-Z]/.test(ownerOf(model))) return [];
   const passed = [model.returns, ...model.parameters.map(({ type }) => type)].find(isLeavingClass);
   const verb = passed === model.returns ? 'returns' : 'takes';
   return passed
     ? [
-        draft(
+        diagnostic(
           model.nameSpan,
           passed.name,
           `\`${model.name}\` ${verb} an \`${passed.name}\` by value, which can leave, but its name does not say so.`,
@@ -65,13 +68,13 @@ function checkSignature(context: RuleContext): Draft[] {
     : [];
 }
 
-function checkLocals({ analysis: { graph, model } }: RuleContext): Draft[] {
+function checkLocals({ analysis: { graph, model } }: RuleContext): Diagnostic[] {
   const guard = graph.locals.find(({ kind, type }) => kind === 'local' && isCleanedup(type) && isLeavingClass(type));
   if (!guard?.declaredAt) return [];
   const { name, declaredAt } = guard;
   if ((suffixOf(model.name)?.pushes ?? 0) > 0) {
     return [
-      draft(
+      diagnostic(
         declaredAt,
         name,
         `\`${name}\` pops the top item as \`${model.name}\` returns, which is the one that it must leave there (panic E32USER-CBase 90).`,
@@ -86,7 +89,7 @@ function checkLocals({ analysis: { graph, model } }: RuleContext): Draft[] {
   const related = classic.map(({ site }) => at(site, `${site.label} uses the cleanup stack here`));
   return classic[0]
     ? [
-        draft(
+        diagnostic(
           declaredAt,
           name,
           `\`${name}\` is mixed with \`${classic[0].site.label}\`, so either may pop the other's item.`,

@@ -1,7 +1,7 @@
 import { groupsOf } from '../../../../common/groups';
-import { at } from '../../diagnostics/explain';
-import { describeType, throwPath } from '../../diagnostics/explain-throws';
+import { at } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
+import { describeType, throwPath } from '../../diagnostics/throws';
 
 export const foreignThrowInTrap: Rule = {
   name: 'foreign-throw-in-trap',

@@ -1,8 +1,8 @@
-import type { Call } from '../../syntax/model';
-import { replacement } from '../../syntax/edits';
+import type { Rule } from '../../diagnostics/rule';
 import { treeOf } from '../../fixes/editing/tree';
 import { firstThatWorks } from '../../fixes/editing/trial';
-import type { Rule } from '../../diagnostics/rule';
+import { replacement } from '../../syntax/edits';
+import type { Call } from '../../syntax/model';
 
 export const ignoredTrapResult: Rule = {
   name: 'ignored-trap-result',

@@ -1,17 +1,21 @@
 import { groupsOf } from '../../../../common/groups';
-import { isQtClass } from '../../platform/naming';
-import type { Handover, Sighting } from '../../flow/interpret/observations';
-import { at, buildsOf, capitalized, describeSubject, sightings, subjectName, turns } from '../../diagnostics/explain';
+import type { RuleContext } from '../../diagnostics/context';
+import type { Diagnostic } from '../../diagnostics/diagnostic';
+import { buildsOf, sightings } from '../../diagnostics/hazards';
+import { resizedWhilePushed } from '../../diagnostics/leaks';
+import { at, turns } from '../../diagnostics/paths';
+import type { Rule } from '../../diagnostics/rule';
+import { capitalized, describeSubject, subjectName } from '../../diagnostics/wording';
 import { auditEnding } from '../../fixes/audit/audit';
-import { fixerFor, type Attempt } from '../../fixes/editing/batch';
-import { insertion } from '../../syntax/edits';
 import { destroyWhereLost } from '../../fixes/cleanup-stack/push-plan';
 import { pushStylesFor } from '../../fixes/cleanup-stack/push-styles';
 import { refusalProposals } from '../../fixes/cleanup-stack/refusal';
+import { fixerFor, type Attempt } from '../../fixes/editing/batch';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import type { Proposal } from '../../fixes/editing/trial';
-import type { Draft, Rule, RuleContext } from '../../diagnostics/rule';
-import { resizedWhilePushed } from './unpushed';
+import type { Handover, Sighting } from '../../flow/interpret/observations';
+import { isQtClass } from '../../platform/naming';
+import { insertion } from '../../syntax/edits';
 
 const NAME = 'leaked-allocation';
 
@@ -50,12 +54,12 @@ The fixes end it where it is lost, or turn the \`Pop\` into \`PopAndDestroy\`. A
       ...refused.map(([sighting]) => reportRefused(context, sighting)),
     ];
     const fixFor = fixerFor(context, faults);
-    return faults.map((fault) => ({ ...fault.draft, fixes: () => [fixFor(fault)] }));
+    return faults.map((fault) => ({ ...fault.diagnostic, fixes: () => [fixFor(fault)] }));
   },
 };
 
 interface Fault extends Attempt {
-  readonly draft: Draft;
+  readonly diagnostic: Diagnostic;
 }
 
 type Losses = [Sighting<'lost'>, ...Sighting<'lost'>[]];
@@ -87,7 +91,7 @@ function reportLost(context: RuleContext, losses: Losses): Fault {
   const verb = subject.birth.kind === 'handle' ? 'closed' : 'deleted';
   const isAlways = handoversOf(context, losses).every(({ how }) => how === 'lost' || (how === 'pushed' && isPopped));
   const target = { rule: NAME, subject: subjectName(subject) };
-  const draft = {
+  const diagnostic = {
     span: (subject.holder ?? subject.birth).site.span,
     subject: target.subject,
     message: `${capitalized(describeSubject(subject))} ${isPopped ? 'is popped but' : 'is'} ${isAlways ? `never ${verb}` : `not ${verb} on every path`}.`,
@@ -102,7 +106,7 @@ function reportLost(context: RuleContext, losses: Losses): Fault {
     after && isPopped ? destroyAtPop(after.span.end) : undefined,
     destroyAtLoss(context, losses),
   ];
-  return { draft, target, proposals };
+  return { diagnostic, target, proposals };
 }
 
 function destroyAtPop(end: number): Proposal {
@@ -143,12 +147,12 @@ function destroyAtLoss(context: RuleContext, losses: Losses): Proposal | undefin
 function reportRefused(context: RuleContext, sighting: Sighting<'refused'>): Fault {
   const { subject, at: call } = sighting;
   const target = { rule: NAME, subject: subjectName(subject) };
-  const draft = {
+  const diagnostic = {
     span: call.span,
     subject: target.subject,
     message: `${capitalized(describeSubject(subject))} leaks if \`${call.label}\` fails, since its error is ignored.`,
     related: [at(subject.birth.site, 'it is allocated here')],
     builds: sighting.builds,
   };
-  return { draft, target, proposals: () => refusalProposals(context, sighting) };
+  return { diagnostic, target, proposals: () => refusalProposals(context, sighting) };
 }

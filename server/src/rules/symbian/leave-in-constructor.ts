@@ -1,4 +1,4 @@
-import { reportLeaving } from './leaving';
+import { reportLeaving } from '../../diagnostics/leaves';
 import type { Rule } from '../../diagnostics/rule';
 
 export const leaveInConstructor: Rule = {

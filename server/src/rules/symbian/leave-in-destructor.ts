@@ -1,6 +1,6 @@
-import { IGNORING, trapFix } from '../../fixes/trap';
-import { reportLeaving } from './leaving';
+import { reportLeaving } from '../../diagnostics/leaves';
 import type { Rule } from '../../diagnostics/rule';
+import { IGNORING, trapFix } from '../../fixes/trap';
 
 export const leaveInDestructor: Rule = {
   name: 'leave-in-destructor',

@@ -1,11 +1,11 @@
+import { reportLeaving } from '../../diagnostics/leaves';
+import type { Rule } from '../../diagnostics/rule';
+import { renameFix } from '../../fixes/rename';
+import { IGNORING, THROWING, trapFix } from '../../fixes/trap';
 import type { Analysis } from '../../flow/analyse';
 import { isQtClass, suffixOf } from '../../platform/naming';
 import { ownerOf } from '../../syntax/model';
 import { isMacroName } from '../../syntax/tokens';
-import { renameFix } from '../../fixes/rename';
-import { IGNORING, THROWING, trapFix } from '../../fixes/trap';
-import { reportLeaving } from './leaving';
-import type { Rule } from '../../diagnostics/rule';
 
 export const missingL: Rule = {
   name: 'missing-l',

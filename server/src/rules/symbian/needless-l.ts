@@ -1,6 +1,6 @@
-import { suffixOf } from '../../platform/naming';
-import { renameFix } from '../../fixes/rename';
 import type { Rule } from '../../diagnostics/rule';
+import { renameFix } from '../../fixes/rename';
+import { suffixOf } from '../../platform/naming';
 
 export const needlessL: Rule = {
   name: 'needless-l',

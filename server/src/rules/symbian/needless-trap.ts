@@ -1,6 +1,6 @@
 import { groupsOf } from '../../../../common/groups';
-import { catcherOfLeave } from '../../flow/graph/graph';
 import type { Rule } from '../../diagnostics/rule';
+import { catcherOfLeave } from '../../flow/graph/graph';
 
 export const needlessTrap: Rule = {
   name: 'needless-trap',

@@ -1,4 +1,4 @@
-import { at } from '../../diagnostics/explain';
+import { at } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 
 export const noCleanupStack: Rule = {

@@ -1,13 +1,14 @@
 import { groupsOf } from '../../../../common/groups';
-import { nodesOfKind, type CallOperation, type Node, type Operand, type Site } from '../../flow/graph/graph';
-import { isCClass, isHandle, isInterface, isQtClass } from '../../platform/naming';
+import type { RuleContext } from '../../diagnostics/context';
+import type { Rule } from '../../diagnostics/rule';
 import { auditPush } from '../../fixes/audit/audit';
 import { CLOSES, DELETES } from '../../fixes/audit/life';
-import { functionsReached } from '../../fixes/editing/callees';
-import { replacement } from '../../syntax/edits';
 import { hidesDestructor } from '../../fixes/cleanup-stack/push-styles';
+import { functionsReached } from '../../fixes/editing/callees';
 import { firstThatWorks } from '../../fixes/editing/trial';
-import type { Rule, RuleContext } from '../../diagnostics/rule';
+import { nodesOfKind, type CallOperation, type Node, type Operand, type Site } from '../../flow/graph/graph';
+import { isCClass, isHandle, isInterface, isQtClass } from '../../platform/naming';
+import { replacement } from '../../syntax/edits';
 
 /** What the object needs, and the push that gives it that. */
 interface Need {
@@ -45,7 +46,7 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
   codeScanner: ['pushaddrvar', 71],
 
   check(context) {
-    const drafts = nodesOfKind(context.analysis.graph, 'push').flatMap(({ operation, site }) => {
+    const diagnostics = nodesOfKind(context.analysis.graph, 'push').flatMap(({ operation, site }) => {
       if (operation.cleanup !== 'by-overload' && operation.cleanup !== 'delete') return [];
       const { operand, call, cleanup } = operation;
       const need =
@@ -80,7 +81,7 @@ The fix uses \`CleanupDeletePushL\`, \`CleanupArrayDeletePushL\` or \`CleanupClo
         ],
       };
     });
-    return groupsOf(drafts, ({ span }) => span.start).map(([draft]) => draft);
+    return groupsOf(diagnostics, ({ span }) => span.start).map(([diagnostic]) => diagnostic);
   },
 };
 

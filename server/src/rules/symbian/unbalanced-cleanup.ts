@@ -1,24 +1,19 @@
 import { groupsOf } from '../../../../common/groups';
-import { isPointer, speaksOfCleanupStack, suffixOf } from '../../platform/naming';
-import type { Exit, Pushed } from '../../flow/interpret/observations';
-import { effectOfSuffix } from '../../flow/summaries/summarize';
-import { ownerOf } from '../../syntax/model';
-import {
-  at,
-  buildsOf,
-  capitalized,
-  describeItem,
-  listed,
-  pushedHere,
-  sightings,
-  turns,
-} from '../../diagnostics/explain';
+import type { RuleContext } from '../../diagnostics/context';
+import type { Diagnostic } from '../../diagnostics/diagnostic';
+import { buildsOf, sightings } from '../../diagnostics/hazards';
+import { at, pushedHere, turns } from '../../diagnostics/paths';
+import type { Rule } from '../../diagnostics/rule';
+import { capitalized, describeItem, listed } from '../../diagnostics/wording';
 import { popBeforeExits } from '../../fixes/cleanup-stack/missing-pop';
-import { renameFix } from '../../fixes/rename';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import { isCallTo } from '../../fixes/editing/tree';
 import { firstThatWorks } from '../../fixes/editing/trial';
-import type { Draft, Rule, RuleContext } from '../../diagnostics/rule';
+import { renameFix } from '../../fixes/rename';
+import type { Exit, Pushed } from '../../flow/interpret/observations';
+import { effectOfSuffix } from '../../flow/summaries/summarize';
+import { isPointer, speaksOfCleanupStack, suffixOf } from '../../platform/naming';
+import { ownerOf } from '../../syntax/model';
 
 const NAME = 'unbalanced-cleanup';
 
@@ -65,7 +60,7 @@ type FollowedExit = Exit & { readonly items: readonly Pushed[] };
 
 const depthOf = ({ items, excessPops }: FollowedExit): number => items.length - excessPops.length;
 
-function checkExits(context: RuleContext): Draft[] {
+function checkExits(context: RuleContext): Diagnostic[] {
   const { model, exits: all } = context.analysis;
   const exits = all.filter((exit): exit is FollowedExit => exit.items !== undefined);
   const suffix = model.role === 'function' ? suffixOf(model.name) : undefined;
@@ -139,7 +134,7 @@ function reportLeftOver(
   exits: [FollowedExit, ...FollowedExit[]],
   promised: number,
   isConsistent: boolean,
-): Draft {
+): Diagnostic {
   const { model } = context.analysis;
   const exit = exits.reduce((a, b) => (b.items.length < a.items.length ? b : a));
   const items = groupsOf(exit.items, ({ site }) => site).map(([item]) => item);
@@ -174,7 +169,7 @@ function reportLeftOver(
   };
 }
 
-function reportExcessPop(context: RuleContext, exits: [FollowedExit, ...FollowedExit[]]): Draft {
+function reportExcessPop(context: RuleContext, exits: [FollowedExit, ...FollowedExit[]]): Diagnostic {
   const [exit] = exits;
   const pop = exit.excessPops[0] ?? exit.site;
   const target = { rule: NAME, subject: pop.label };
@@ -204,7 +199,11 @@ function reportExcessPop(context: RuleContext, exits: [FollowedExit, ...Followed
   };
 }
 
-function reportMissingPush(context: RuleContext, exits: [FollowedExit, ...FollowedExit[]], promised: number): Draft {
+function reportMissingPush(
+  context: RuleContext,
+  exits: [FollowedExit, ...FollowedExit[]],
+  promised: number,
+): Diagnostic {
   const [exit] = exits;
   const { name, nameSpan } = context.analysis.model;
   const found = exit.items.length === 0 ? 'nothing' : `only ${listed(exit.items.map(describeItem))}`;
@@ -217,7 +216,7 @@ function reportMissingPush(context: RuleContext, exits: [FollowedExit, ...Follow
   };
 }
 
-function checkTraps(context: RuleContext): Draft[] {
+function checkTraps(context: RuleContext): Diagnostic[] {
   const leftOver = sightings(context, 'left-in-trap').map((sighting) => ({
     span: sighting.at.span,
     subject: sighting.at.label,

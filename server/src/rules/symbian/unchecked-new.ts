@@ -1,8 +1,11 @@
 import { groupsOf } from '../../../../common/groups';
-import { isCClass, isPlainData, isQtClass } from '../../platform/naming';
-import { at, capitalized, describeSubject, sightings, subjectName } from '../../diagnostics/explain';
+import type { RuleContext } from '../../diagnostics/context';
+import { sightings } from '../../diagnostics/hazards';
+import { at } from '../../diagnostics/paths';
+import type { Rule } from '../../diagnostics/rule';
+import { capitalized, describeSubject, subjectName } from '../../diagnostics/wording';
 import { nullTestFix } from '../../fixes/null-test';
-import type { Rule, RuleContext } from '../../diagnostics/rule';
+import { isCClass, isPlainData, isQtClass } from '../../platform/naming';
 
 export const uncheckedNew: Rule = {
   name: 'unchecked-new',

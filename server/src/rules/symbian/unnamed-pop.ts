@@ -1,6 +1,6 @@
-import { replacement } from '../../syntax/edits';
-import { firstThatWorks } from '../../fixes/editing/trial';
 import type { Rule } from '../../diagnostics/rule';
+import { firstThatWorks } from '../../fixes/editing/trial';
+import { replacement } from '../../syntax/edits';
 
 export const unnamedPop: Rule = {
   name: 'unnamed-pop',

@@ -1,5 +1,6 @@
+import { leaksOnLeave, reportLeakOnLeave } from '../../diagnostics/leaks';
 import type { Rule } from '../../diagnostics/rule';
-import { reportUnpushed } from './unpushed';
+import { protectingFixer } from '../../fixes/protect';
 
 export const unpushedAllocation: Rule = {
   name: 'unpushed-allocation',
@@ -29,6 +30,8 @@ The fix adds the push that ends the object as the function does, and a \`Pop\` o
   codeScanner: ['forgottoputptroncleanupstack', 35],
 
   check(context) {
-    return reportUnpushed(context, this.name, 'heap', 'leaks');
+    const leaks = leaksOnLeave(context, 'heap');
+    const fixFor = protectingFixer(context, this.name, leaks);
+    return leaks.map((leak) => ({ ...reportLeakOnLeave(context, leak, 'leaks'), fixes: () => [fixFor(leak)] }));
   },
 };

@@ -1,5 +1,6 @@
+import { leaksOnLeave, reportLeakOnLeave } from '../../diagnostics/leaks';
 import type { Rule } from '../../diagnostics/rule';
-import { reportUnpushed } from './unpushed';
+import { protectingFixer } from '../../fixes/protect';
 
 export const unpushedHandle: Rule = {
   name: 'unpushed-handle',
@@ -30,6 +31,11 @@ The fix adds \`CleanupClosePushL\`, or the helper that matches how the handle is
   codeScanner: ['resourcenotoncleanupstack'],
 
   check(context) {
-    return reportUnpushed(context, this.name, 'handle', 'is never closed');
+    const leaks = leaksOnLeave(context, 'handle');
+    const fixFor = protectingFixer(context, this.name, leaks);
+    return leaks.map((leak) => ({
+      ...reportLeakOnLeave(context, leak, 'is never closed'),
+      fixes: () => [fixFor(leak)],
+    }));
   },
 };

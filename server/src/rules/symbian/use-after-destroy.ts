@@ -1,5 +1,6 @@
 import { groupsOf } from '../../../../common/groups';
-import { at, sightings, turns } from '../../diagnostics/explain';
+import { sightings } from '../../diagnostics/hazards';
+import { at, turns } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 
 export const useAfterDestroy: Rule = {

@@ -1,11 +1,14 @@
 import { groupsOf } from '../../../../common/groups';
-import type { Sighting } from '../../flow/interpret/observations';
-import { describeItem, pushedHere, sightings, turns } from '../../diagnostics/explain';
-import { replacement } from '../../syntax/edits';
+import type { RuleContext } from '../../diagnostics/context';
+import { sightings } from '../../diagnostics/hazards';
+import { pushedHere, turns } from '../../diagnostics/paths';
+import type { Rule } from '../../diagnostics/rule';
+import { describeItem } from '../../diagnostics/wording';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import { isCallTo, treeOf } from '../../fixes/editing/tree';
 import { firstThatWorks, type Proposal } from '../../fixes/editing/trial';
-import type { Rule, RuleContext } from '../../diagnostics/rule';
+import type { Sighting } from '../../flow/interpret/observations';
+import { replacement } from '../../syntax/edits';
 
 export const wrongPop: Rule = {
   name: 'wrong-pop',

@@ -1,5 +1,6 @@
-import type { Span } from '../syntax/model';
-import type { Draft, Rule } from '../diagnostics/rule';
+import type { Diagnostic } from '../../diagnostics/diagnostic';
+import type { Rule } from '../../diagnostics/rule';
+import type { Span } from '../../syntax/model';
 
 export const unusedSuppression: Rule = {
   name: 'unused-suppression',
@@ -22,7 +23,7 @@ Comments that were written for CodeScanner, or for a rule that is switched off, 
 };
 
 /** It is known only once every other rule has run on the whole file. */
-export function reportUnusedSuppression(comment: Span, rules: readonly string[]): Draft {
+export function reportUnusedSuppression(comment: Span, rules: readonly string[]): Diagnostic {
   const what = rules.length > 0 ? `no ${rules.map((rule) => `\`${rule}\``).join(' or ')} finding` : 'nothing';
   return {
     span: { start: comment.start, end: comment.end },

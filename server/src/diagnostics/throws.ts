@@ -1,13 +1,15 @@
 // The phrases and paths that the rules on C++ exceptions share.
 import { groupsOf } from '../../../common/groups';
+import { commonBuilds, type Trait } from '../domain/summary';
 import { firstThrow, UNKNOWN_TYPE, type Throw } from '../flow/graph/exceptions';
 import type { Border, Node, Site } from '../flow/graph/graph';
-import type { Names } from '../semantics/names';
-import { commonBuilds, type Trait } from '../domain/summary';
 import { STANDARD_BASES } from '../platform/standard-api';
+import type { Names } from '../semantics/names';
 import type { Span } from '../syntax/model';
-import { at, capitalized, step } from './explain';
-import type { Draft, Related, RuleContext } from './rule';
+import type { RuleContext } from './context';
+import type { Diagnostic, Related } from './diagnostic';
+import { at, step } from './paths';
+import { capitalized } from './wording';
 
 /** As the user would write it. A project may have an `out_of_range` of its own. */
 export function typeName(type: string, names: Names): string {
@@ -57,7 +59,7 @@ export function reportEscape(
   span: Span,
   throws: readonly Throw[],
   describe: (types: string) => string,
-): Draft[] {
+): Diagnostic[] {
   const [first, ...others] = [...new Set(throws.map(({ type }) => type))]
     .sort((a, b) => Number(a === UNKNOWN_TYPE) - Number(b === UNKNOWN_TYPE))
     .map((type) => describeType(type, context.names));

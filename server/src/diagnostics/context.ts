@@ -1,0 +1,44 @@
+import type { Summary, Trait } from '../domain/summary';
+import type { Analysis } from '../flow/analyse';
+import type { Start } from '../flow/graph/graph';
+import type { Link, StackUse } from '../program/call-graph';
+import type { References, Role } from '../references/rename-facts';
+import type { Callee, FunctionId, Names } from '../semantics/names';
+import type { Edit } from '../syntax/edits';
+import type { Layout } from '../syntax/layout';
+
+/** One function, and what a rule may ask about it. */
+export interface RuleContext {
+  readonly path: string;
+  readonly analysis: Analysis;
+  readonly names: Names;
+  readonly layout: Layout;
+  /** Whether an identifier occurs in the file or in what it includes. */
+  mentions(word: string): boolean;
+  /** The calls that lead from a callee whose name does not say that it leaves, to something whose name does. */
+  leaveChain(callee: Callee): Link[];
+  /** The calls that lead from a callee to where the exception is first thrown. */
+  throwChain(callee: Callee, type: string): Link[];
+  traitChain(callee: Callee, trait: Trait): Link[];
+  /** Where the function is started as a thread or a coroutine. */
+  starts(): (Link & { readonly start: Start })[];
+  deepestStack(): StackUse;
+  analysisOf(id: FunctionId): Analysis | undefined;
+  /** Whether a program reaches the function with no cleanup stack or no TRAP, so that a push in it would panic. */
+  runsUnprepared(): boolean;
+  readonly checksMain: boolean;
+  readonly isSymbian: boolean;
+  role(): Role;
+  isNameTaken(name: string): boolean;
+  references(): References;
+  /** Runs `rule` and the default rules. Undefined if the function could not be analysed whole after the edits. */
+  tryEdits(edits: readonly Edit[], rule: string): Trial | undefined;
+  /** Whether no caller would gain a finding if the function's summary changed so. */
+  suitsCallers(changes: Partial<Summary>): boolean;
+}
+
+/** What a function would be like with a fix applied. */
+export interface Trial {
+  readonly faults: readonly { readonly rule: string; readonly subject: string }[];
+  readonly analysis: Analysis;
+}

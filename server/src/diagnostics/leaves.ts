@@ -1,0 +1,64 @@
+import { groupsOf } from '../../../common/groups';
+import { commonBuilds } from '../domain/summary';
+import type { Site } from '../flow/graph/graph';
+import { suffixOf } from '../platform/naming';
+import type { RuleContext } from './context';
+import type { Diagnostic, Related } from './diagnostic';
+import { at, step } from './paths';
+
+/** A finding on the name of a function that should not leave, if it can. */
+export function reportLeaving(
+  context: RuleContext,
+  describe: (through: string) => string,
+  fixes: Diagnostic['fixes'],
+): Diagnostic[] {
+  const { model, reach } = context.analysis;
+  const leaves = reach.leaves.filter(({ isFromQt }) => !isFromQt);
+  const sites = groupsOf(leaves, ({ site }) => site.span.start).map(([{ site }]) => site);
+  const [first] = sites;
+  if (!first) return [];
+  return [
+    {
+      span: model.nameSpan,
+      subject: '',
+      message: describe(`through \`${first.label}\`${sites.length > 1 ? ` and ${sites.length - 1} more` : ''}`),
+      related: sites.flatMap((site) => leavePath(context, site)),
+      builds: commonBuilds(leaves.map(({ site }) => site.builds)),
+      causes: sites.map(({ span }) => span),
+      fixes,
+    },
+  ];
+}
+
+/** A place that leaves and, if its name does not say so, the calls by which it does. */
+export function leavePath(context: RuleContext, site: Site): Related[] {
+  const callee = context.analysis.reach.leavesBySpan.get(site.span)?.callee;
+  const chain = callee ? context.leaveChain(callee) : [];
+  return [at(site, leavesHere(site)), ...chain.map((link) => step(link, leavesHere(link.site)))];
+}
+
+function leavesHere({ label }: Site): string {
+  return `${label} ${isUserLeave(label) ? 'leaves' : 'can leave'} here`;
+}
+
+function isUserLeave(label: string): boolean {
+  return label === 'Leave' || label === 'LeaveNoMemory';
+}
+
+/** The end of a sentence that begins "… if". */
+export function ifLeaves({ label }: Site): string {
+  return isUserLeave(label) ? `\`User::${label}\` is reached` : `\`${label}\` leaves`;
+}
+
+/** Whether callers are told that it can leave. */
+export function isNamedAsLeaving({ analysis }: RuleContext): boolean {
+  return analysis.model.role === 'function' && suffixOf(analysis.model.name) !== undefined;
+}
+
+/** A sentence for a call that no push can make right, or else nothing. */
+export function noteOnHalfAdoption({ analysis }: RuleContext, site: Site): string {
+  const operation = analysis.reach.leavesBySpan.get(site.span)?.node.operation;
+  const isHalf =
+    operation?.kind === 'call' && analysis.summaryOf(operation).args.some((use) => use?.onLeave === 'either');
+  return isHalf ? ` \`${site.label}\` can leave both before and after it takes its argument, so mend it there.` : '';
+}

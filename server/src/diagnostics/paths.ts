@@ -1,0 +1,48 @@
+import type { Decision, Site } from '../flow/graph/graph';
+import type { Pushed, Route } from '../flow/interpret/observations';
+import type { Link } from '../program/call-graph';
+import type { RuleContext } from './context';
+import type { Related } from './diagnostic';
+
+/** A path shows at most this many of the turns that it takes, the last ones. */
+const MAX_TURNS = 5;
+const MAX_QUOTE = 50;
+
+export function at(site: Site, message: string): Related {
+  return { span: site.span, message };
+}
+
+/** A step in another function. */
+export function step({ file, site, caller }: Link, message: string): Related {
+  return { file, span: site.span, message: `${message}, in ${caller}` };
+}
+
+export function pushedHere(item: Pushed): Related {
+  return at(item.site, item.name ? `${item.name} is pushed here` : `${item.site.label} pushes an item here`);
+}
+
+/** The turns that a path took between two places. */
+export function turns({ layout }: RuleContext, { decisions }: Route, from?: Site): Related[] {
+  const describe = (decision: Decision): Related[] => {
+    if (decision.kind === 'build' || decision.span.start < (from?.span.start ?? 0)) return [];
+    const text = layout.slice(decision.span).split(/\s+/).join(' ');
+    const quote = text.length > MAX_QUOTE ? 'this condition' : text;
+    return [{ span: decision.span, message: describeTurn(decision, quote) }];
+  };
+  return decisions.flatMap(describe).slice(-MAX_TURNS);
+}
+
+function describeTurn(decision: Exclude<Decision, { kind: 'build' }>, quote: string): string {
+  switch (decision.kind) {
+    case 'trapped':
+      return `${decision.label} leaves, and is trapped`;
+    case 'caught':
+      return `${decision.label === 'throw' ? 'it' : decision.label} throws, and that is caught`;
+    case 'case':
+      return `${quote} is chosen`;
+    case 'no-case':
+      return `${quote} matches no case`;
+    case 'branch':
+      return `${quote} is ${String(decision.holds)}`;
+  }
+}
