@@ -1,4 +1,4 @@
-/* The bytes of a raw log. debug-adapter/src/record/raw-log.ts reads them, and docs/recording.md describes them. */
+/* The bytes of a raw log. debug-adapter/src/record/raw-log.ts reads them. See docs/maintainers/recorder.md. */
 #ifndef LANDINGPAD_LOG_FORMAT_H
 #define LANDINGPAD_LOG_FORMAT_H
 
