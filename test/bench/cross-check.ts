@@ -1,18 +1,20 @@
-// Lets the analysis and real runs examine each other on many generated programs.
+// Lets real runs examine the analysis, the fixes and the replay, on many generated programs.
 import * as fixing from '../cross-check/fixing/compare';
 import * as leaving from '../cross-check/leaving/compare';
+import * as replaying from '../cross-check/replaying/compare';
 import * as throwing from '../cross-check/throwing/compare';
 import { argumentsOf } from './corpus';
 
-/** A seed gives a whole batch, except in `fixing`, where it gives one program. */
+/** A seed gives a whole batch, except in `fixing` and `replaying`, where it gives one program. */
 const KINDS = {
   leaving: { ...leaving, batchSize: 50, seedsPerBatch: 1 },
   throwing: { ...throwing, batchSize: 50, seedsPerBatch: 1 },
   fixing: { ...fixing, batchSize: 100, seedsPerBatch: 100 },
+  replaying: { ...replaying, batchSize: replaying.BUILDS, seedsPerBatch: replaying.BUILDS },
 };
 
 async function main() {
-  const [kind, count, firstSeed = '1'] = argumentsOf('leaving|throwing|fixing COUNT [FIRST-SEED]', 2);
+  const [kind, count, firstSeed = '1'] = argumentsOf('leaving|throwing|fixing|replaying COUNT [FIRST-SEED]', 2);
   const { compareBatch, batchSize, seedsPerBatch } = KINDS[kind];
   const total = { disagreements: 0 };
   for (let batch = 0; batch * batchSize < Number(count); batch++) {
