@@ -3,7 +3,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { URI } from 'vscode-uri';
 import { UserError } from '../../../common/errors';
 import { baseName } from '../../../common/paths';
-import { identityOf } from '../replay/wording/cleanup-stack';
+import { describeIdentity, identityOf } from '../replay/wording/cleanup-stack';
 import { blameWords, failuresOf, isFatal } from '../replay/triage/failures';
 import type { Lane } from '../replay/stepping/lanes';
 import { explain } from '../replay/wording/explanations';
@@ -108,7 +108,7 @@ export class StoppedView {
   }: DebugProtocol.DataBreakpointInfoArguments): DebugProtocol.DataBreakpointInfoResponse['body'] {
     const item = this.references.get(variablesReference ?? 0)?.find((property) => property.name === name)?.item;
     if (!item) return { dataId: null, description: 'Only an item of the cleanup stack can be watched.' };
-    return { dataId: identityOf(item), description: identityOf(item), accessTypes: ['write'] };
+    return { dataId: identityOf(item), description: describeIdentity(item), accessTypes: ['write'] };
   }
 
   variables(id: number): DebugProtocol.Variable[] {

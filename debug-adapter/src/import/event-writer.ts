@@ -18,9 +18,9 @@ export class EventWriter {
 
   write({ thread = {}, message, leak, ...facts }: LoggedEvent): void {
     const key = JSON.stringify(facts);
-    // The list of notes marks a stack that is all that is known. The tracer's leaves have steps instead.
-    const { steps = [], notes = facts.steps ? undefined : [] } = facts;
-    const route = this.routes.get(key) ?? { ...facts, steps, notes };
+    // The device tracer reports a leave as a recorder would: with its steps, and with nothing to explain.
+    const fromCrashLog = facts.steps === undefined || facts.notes !== undefined;
+    const route = this.routes.get(key) ?? { ...facts, steps: facts.steps ?? [], fromCrashLog };
     this.routes.set(key, route);
     const unwind = this.writer.addUnwind({ route, message, thread: this.threadOf(thread) });
     if (leak) this.writer.addLeak({ ...leak, unwind, stack: route.stack, depth: siteDepth(route) });

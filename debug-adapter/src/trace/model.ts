@@ -82,7 +82,9 @@ export interface Route {
   /** Of a fault: the program's own handler, which was called. */
   faultHandler?: Frame;
   related?: RelatedStack[];
-  /** What the reader of a crash log can say about it, a sentence each. Only the routes of such logs have this list. */
+  /** It was read from a crash log, whose reader explains it in `notes`. */
+  fromCrashLog?: boolean;
+  /** What the reader of a crash log can say about it, a sentence each. */
   notes?: string[];
 }
 

@@ -38,7 +38,7 @@ export function markHelpers(patterns: readonly string[]): (frame: Frame) => Fram
   return (frame) => (patterns.some((pattern) => matchesFrame(pattern, frame)) ? { ...frame, helper: true } : frame);
 }
 
-/** A stack that is all that a log tells. None of it is hidden, since a crash is often in code that has no source. */
-export function isBareStack({ notes, steps }: Route): boolean {
-  return notes !== undefined && steps.length === 0;
+/** Whether a log gave only the stack. None of it is hidden then, since a crash is often in code that has no source. */
+export function isBareStack({ fromCrashLog = false, steps }: Route): boolean {
+  return fromCrashLog && steps.length === 0;
 }

@@ -1,6 +1,6 @@
 /** Patterns for names: letter case does not count, and `*` stands for any text. */
+import { bareName, plainName } from '../../../common/demangled-names';
 import type { Frame } from './model';
-import { readableName } from '../../../common/demangled-names';
 
 export function matches(pattern: string, name: string): boolean {
   const text = name.toLowerCase();
@@ -19,10 +19,8 @@ export function matches(pattern: string, name: string): boolean {
 
 /** A pattern may leave out the return type, outer scopes, template arguments and parameters. */
 export function matchesName(pattern: string, demangled: string): boolean {
-  const whole = readableName(demangled).replaceAll('(anonymous namespace)::', '');
-  let bare = whole;
-  for (let before = ''; bare !== before;) [before, bare] = [bare, bare.replace(/<[^<>]*>|\([^()]*\)( const)?/g, '')];
-  return [whole, bare].some((name) => ['', '*::', '* '].some((start) => matches(start + pattern, name)));
+  const spellings = [plainName(demangled), bareName(demangled)];
+  return spellings.some((name) => ['', '*::', '* '].some((start) => matches(start + pattern, name)));
 }
 
 /** By the function, or by the end of the file's path, with or without `:line`. */

@@ -79,7 +79,7 @@ export function readTrace(source: ByteSource, adjust = (frame: Frame) => frame, 
       stack: other.stack.map((frame) => follow(frames, frame)),
     }));
     const faultHandler = row.faultHandler === undefined ? undefined : follow(frames, row.faultHandler);
-    return { ...row, stack, steps, related, faultHandler };
+    return { ...row, stack, steps, related, faultHandler, ...(row.notes && { fromCrashLog: true }) };
   });
   const unwinds = new TableReader(source, pages, 'unwinds', (row, follow, index): Unwind => {
     // An origin must be an earlier unwind, so that a chain of them ends.

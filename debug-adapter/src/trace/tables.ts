@@ -71,6 +71,7 @@ const schemas = {
       folds: z.array(z.object({ depth: row, omitted: row, period: row })).optional(),
       faultHandler: row.optional(),
       related: z.array(z.object({ label: z.string(), stack })).optional(),
+      /** The presence of this list, even empty, is how the file stores `Route.fromCrashLog`. */
       notes: z.array(z.string()).optional(),
     })
     .refine((route) => route.steps.every(({ depth }) => depth < route.stack.length)),

@@ -175,8 +175,10 @@ export class TraceWriter {
       this.addGap(`An unwind's stack is cut at ${stackLimit}, and its steps are left out.`);
       return this.routeRow(cutRoute(route));
     }
+    const { fromCrashLog, ...stored } = route;
     return {
-      ...route,
+      ...stored,
+      notes: fromCrashLog ? (route.notes ?? []) : undefined,
       stack: this.addFrames(route.stack),
       steps: route.steps.map(({ pad, clause, destructors, ...step }) => ({
         ...step,

@@ -1,13 +1,13 @@
 // Finds, among the sources of a folder, the files and the functions that a stack from another machine names.
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { parseFunctionName, type FunctionName } from '../../../common/demangled-names';
 import { groupBy } from '../../../common/groups';
 import { UserError } from '../../../common/errors';
 import { segmentsOf } from '../../../common/paths';
 import { ownerOf, type FunctionOutline } from '../syntax/model';
 import { isInside, isSource, isTooWide, textIfAny } from '../disk/sources';
 import { listFiles } from '../disk/listing';
-import { readPrintedName, type PrintedName } from './printed-name';
 import { Workspace } from './workspace';
 
 export interface Query {
@@ -28,7 +28,7 @@ interface Definition extends Place {
 const WORD = /[\p{L}_][\p{L}\d_]*/gu;
 
 /** The word that any file which defines the function must hold. */
-const wordOf = ({ name }: PrintedName): string => name.match(WORD)?.[0] ?? name;
+const wordOf = ({ name }: FunctionName): string => name.match(WORD)?.[0] ?? name;
 const lastSegments = (file: string): string[] => segmentsOf(file.toLowerCase()).reverse();
 
 function sharedLength(a: readonly string[], b: readonly string[]): number {
@@ -37,7 +37,7 @@ function sharedLength(a: readonly string[], b: readonly string[]): number {
 }
 
 /** A source may leave out outer namespaces, through `using`. It never has a scope that the printed name lacks. */
-function isDefinitionOf(printed: PrintedName, model: FunctionOutline): boolean {
+function isDefinitionOf(printed: FunctionName, model: FunctionOutline): boolean {
   const skipped = printed.scope.length - model.scope.length;
   return (
     ownerOf(model) === (printed.scope.at(-1) ?? '') &&
@@ -64,8 +64,10 @@ export class Locator {
     const workspace = await Workspace.open(this.root);
     const files = await this.list();
     const filesByName = groupBy(files, (file) => path.basename(file).toLowerCase());
-    const names = queries.map((query) => (query.function === undefined ? undefined : readPrintedName(query.function)));
-    const wanted = names.filter((name, index): name is PrintedName => !!name && queries[index]?.file === undefined);
+    const names = queries.map((query) =>
+      query.function === undefined ? undefined : parseFunctionName(query.function),
+    );
+    const wanted = names.filter((name, index): name is FunctionName => !!name && queries[index]?.file === undefined);
     const definitions = groupBy(definitionsFor(wanted, files, workspace), ({ model }) => model.name);
 
     return queries.map(({ file }, index) => {
@@ -84,7 +86,7 @@ export class Locator {
   /** The file whose path has the longest end in common with the logged one, in any letter case. */
   private findFile(
     logged: string,
-    name: PrintedName | undefined,
+    name: FunctionName | undefined,
     filesByName: ReadonlyMap<string, string[]>,
     workspace: Workspace,
   ): Place | undefined {
@@ -104,13 +106,13 @@ export class Locator {
 }
 
 /** Parses only the files that hold both a wanted name and that of its class. */
-function definitionsFor(wanted: readonly PrintedName[], files: readonly string[], workspace: Workspace): Definition[] {
+function definitionsFor(wanted: readonly FunctionName[], files: readonly string[], workspace: Workspace): Definition[] {
   const wantedByWord = groupBy(wanted, wordOf);
   const definitions: Definition[] = [];
   for (const file of wanted.length > 0 ? files : []) {
     const text = textIfAny(file, workspace.project.settings.encoding) ?? '';
     const words = new Set(text.match(WORD));
-    const isMentioned = ({ scope }: PrintedName): boolean => scope.slice(-1).every((owner) => words.has(owner));
+    const isMentioned = ({ scope }: FunctionName): boolean => scope.slice(-1).every((owner) => words.has(owner));
     if (![...words].some((word) => wantedByWord.get(word)?.some(isMentioned))) continue;
     const source = workspace.project.setText(file, text);
     for (const model of source.model.functions)
@@ -119,7 +121,7 @@ function definitionsFor(wanted: readonly PrintedName[], files: readonly string[]
   return definitions;
 }
 
-function chooseDefinition(name: PrintedName, namesakes: readonly Definition[]): Place | undefined {
+function chooseDefinition(name: FunctionName, namesakes: readonly Definition[]): Place | undefined {
   const overloads = namesakes.filter(({ model }) => isDefinitionOf(name, model));
   const chosen =
     only(overloads) ?? only(overloads.filter(({ model }) => model.parameters.length === name.parameterCount));

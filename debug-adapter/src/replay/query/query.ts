@@ -1,5 +1,6 @@
 /** The one language of conditions, which filters, breakpoints, the console, the timeline and `show` share. */
 import { UserError } from '../../../../common/errors';
+import { errorName } from '../../../../common/error-codes';
 import { baseName } from '../../../../common/paths';
 import { outcomes, unwindKinds, type Route, type Thread, type Trace, type Unwind } from '../../trace/model';
 import { siteOf } from '../../trace/own-code';
@@ -11,12 +12,18 @@ type Tests<Subject> = Record<string, (value: string, subject: Subject) => boolea
 const matchesAny = (value: string, ...names: (string | number | undefined)[]): boolean =>
   names.some((name) => name !== undefined && matches(value, String(name)));
 
+/** The name of a leave's code. A Windows exception has the name of its code as its type. */
+const codeName = ({ kind, code, type }: Route): string | undefined =>
+  kind === 'leave' && code !== undefined ? errorName(code) : type;
+
+const matchesCode = (value: string, route: Route): boolean =>
+  route.code !== undefined && (Number(value) === route.code || matchesAny(value, codeName(route)));
+
 const routeTests: Tests<Route> = {
   // A word with no key.
   '': (value, route) => matches(`*${value}*`, typeOf(route)),
-  type: (value, route) => matchesName(value, route.type ?? '') || matchesAny(value, typeOf(route).split(' ')[0]),
-  code: (value, route) =>
-    route.code !== undefined && (Number(value) === route.code || matchesAny(value, typeOf(route).split(' ')[0])),
+  type: (value, route) => (route.type === undefined ? matchesCode(value, route) : matchesName(value, route.type)),
+  code: matchesCode,
   kind: (value, { kind }) => matches(value, kind),
   outcome: (value, { outcome }) => matches(value, outcome),
   caller: (value, { stack }) => stack.some((frame) => matchesFrame(value, frame)),

@@ -42,14 +42,18 @@ export function toPlace(frame: Frame): Place {
   return { name: frameName(frame), label: placeName(frame), file: frame.file, line: frame.line };
 }
 
+/** The instances of a template share a line, so they count as one place. */
+function placeKey({ file, line, function: name, module, offset }: Frame): unknown {
+  return file === undefined ? (name ?? [module, offset]) : [file, line];
+}
+
 /** The group of a route, with nothing in it yet. */
 export function emptyGroup(route: Route): Group {
-  const { kind, outcome } = route;
+  const { kind, type, code, cause, outcome } = route;
   const landing = handlerOf(route);
   const [title, site, handler] = [headline({ route }), toPlace(siteOf(route.stack)), landing && toPlace(landing)];
-  // The instances of a template share a line, and are one place to the reader.
-  const places = [site, handler].map((place) => (place?.file === undefined ? place?.name : [place.file, place.line]));
-  const key = JSON.stringify([title, outcome, places]);
+  const places = [siteOf(route.stack), landing].map((frame) => frame && placeKey(frame));
+  const key = JSON.stringify([kind, type, code, cause, outcome, places]);
   return { key, title, kind, outcome, ending: outcomeOf(route), site, handler, count: 0, sample: 0 };
 }
 

@@ -52,7 +52,9 @@ function why(trace: Trace, position: Position): string[] {
   const { unwind, description } = stateAt(trace, position);
   if (!unwind) return [`Nothing is unwinding here: ${description}`];
   const { id, route, origin } = unwind;
-  const decisive = route.steps.filter(({ action, mismatch }) => mismatch ?? action.startsWith('find'));
+  const decisive = route.steps.filter(
+    ({ action, mismatch }) => mismatch ?? (action === 'find-handler' || action === 'find-border'),
+  );
   const blame = failuresOf(trace).get(id);
   return [
     describeUnwind(trace, id),

@@ -40,10 +40,7 @@ function exceptionProperties(unwind: Unwind): Property[] {
   const isThrown = route.kind === 'throw' || route.kind === 'rethrow';
   return [
     ...listed({ [route.kind === 'leave' ? 'code' : 'type']: typeOf(route), [isThrown ? 'what()' : 'detail']: message }),
-    ...explain(unwind).map(({ topic, text }) => ({
-      name: topic.toLowerCase(),
-      value: text.replace(`${topic}: `, ''),
-    })),
+    ...explain(unwind).map(({ topic, text, detail = text }) => ({ name: topic.toLowerCase(), value: detail })),
     ...listed({ outcome: outcomeOf(route), unwind: `#${id}`, origin: origin && `#${origin}` }),
   ];
 }

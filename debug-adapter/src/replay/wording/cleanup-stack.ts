@@ -29,8 +29,15 @@ export function describeEntry(entry: CleanupEntry): string {
   return entry.kind === 'trap' ? `the TRAP at ${place}` : `${itemName(entry)}, pushed at ${place}`;
 }
 
-/** A trace holds no addresses of items, so one is known by what it is, where it was pushed and how high it lies. */
+/** A trace holds no addresses of items, so an item is identified by what it is, where it was pushed and its height. */
 export function identityOf(item: CleanupEntry): string {
+  const { file, line, function: pusher } = siteOf(item.stack);
+  const what = item.type ?? item.bytes ?? item.cleanup;
+  return JSON.stringify([item.kind, what, file ?? pusher, line, entriesOf(item).length]);
+}
+
+/** What `identityOf` compares, in words. */
+export function describeIdentity(item: CleanupEntry): string {
   return `${describeEntry(item)}, at height ${entriesOf(item).length}`;
 }
 

@@ -9,10 +9,14 @@ export interface PanicRemark {
   topic: string;
   /** A whole sentence. */
   text: string;
+  /** What to show under the topic as a heading, if that is less than the whole sentence. */
+  detail?: string;
 }
 
 function about(topic: string, entry: CleanupEntry | undefined): PanicRemark[] {
-  return entry ? [{ topic, text: `${topic}: ${describeEntry(entry)}.` }] : [];
+  if (!entry) return [];
+  const detail = `${describeEntry(entry)}.`;
+  return [{ topic, text: `${topic}: ${detail}`, detail }];
 }
 
 function culprits(panic: string, { cleanupStack, suspect }: Unwind): PanicRemark[] {

@@ -16,9 +16,9 @@ export function describeStackUse({ low, high, used, overrun }: StackUse): string
     : `all of ${stack} used, and ${bytes(overrun)} past the end`;
 }
 
-/** Of a fault that was recorded. The reader of a crash log gives notes of its own. */
+/** Explains a fault that was recorded. One from a crash log comes with its reader's notes instead. */
 export function explainFault({ route, address, coroutine }: Unwind): string | undefined {
-  if (route.kind !== 'fault' || route.notes !== undefined) return undefined;
+  if (route.kind !== 'fault' || route.fromCrashLog) return undefined;
   switch (route.cause) {
     case 'stack-overflow':
       return `The stack of ${coroutine ? coroutineName(coroutine) : 'the thread'} ran out.`;

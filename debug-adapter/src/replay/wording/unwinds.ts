@@ -90,7 +90,7 @@ export function typeOf({ kind, type, code, cause }: Route): string {
 export function headline({ route, message }: Pick<Unwind, 'route' | 'message'>): string {
   const kind = route.kind === 'snapshot' ? '' : `${kindWords[route.kind]} `;
   const cause =
-    route.kind === 'fault' && route.cause !== undefined && route.notes === undefined
+    route.kind === 'fault' && route.cause !== undefined && !route.fromCrashLog
       ? ` (${route.cause.replaceAll('-', ' ')})`
       : '';
   return `${kind}${typeOf(route)}${cause}${message === undefined ? '' : `: ${message}`}`;
