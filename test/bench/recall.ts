@@ -10,7 +10,7 @@ import { checkFile } from '../../server/src/check/check';
 import { isSource } from '../../server/src/disk/sources';
 import { Project } from '../../server/src/program/project';
 import { settingsSchema } from '../../server/src/workspace/settings';
-import { loadSourceReader } from '../../server/src/syntax/read-source';
+import { loadSourceReader } from '../../server/src/syntax/read/read-source';
 import { argumentsOf, percent } from './corpus';
 
 const RULES_FOR_KIND = {

@@ -6,7 +6,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { tuneEngineForAnalysis } from '../../client/src/cli/engine';
 import { mask } from '../../server/src/syntax/mask/mask';
-import { loadParser } from '../../server/src/syntax/parser';
+import { loadParser } from '../../server/src/syntax/parse/parser';
 import { preprocess } from '../../server/src/syntax/preprocess';
 import { scan } from '../../server/src/syntax/tokens';
 import { cliPath } from '../support/cli';

@@ -5,7 +5,7 @@ import { editsByFile } from '../../server/src/batch/fix-all';
 import { Project } from '../../server/src/program/project';
 import { settingsSchema } from '../../server/src/workspace/settings';
 import { applyEdits } from '../../server/src/syntax/edits';
-import { loadSourceReader } from '../../server/src/syntax/read-source';
+import { loadSourceReader } from '../../server/src/syntax/read/read-source';
 
 const root = path.resolve('/project');
 

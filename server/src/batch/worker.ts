@@ -1,9 +1,9 @@
 // The entry of a thread that `jobs.ts` starts.
 import { parentPort, workerData } from 'node:worker_threads';
+import { loadSourceReader } from '../syntax/read/read-source';
 import { Baseline } from '../workspace/baseline';
 import { Project } from '../program/project';
 import { Workspace } from '../workspace/workspace';
-import { loadSourceReader } from '../syntax/read-source';
 import { judgeIfFree, turnsOf, type Job, type JobDone } from './threads';
 
 async function run(job: Job): Promise<void> {

@@ -1,6 +1,7 @@
-import type { Summary, Trait } from '../domain/summary';
+import type { Summary } from '../domain/summary';
 import type { Analysis } from '../flow/analyse';
 import type { Start } from '../flow/graph/graph';
+import type { Trait } from '../platform/api';
 import type { Link, StackUse } from '../program/call-graph';
 import type { References, Role } from '../references/rename-facts';
 import type { Callee, FunctionId, Names } from '../semantics/names';

@@ -1,8 +1,9 @@
 // The phrases and paths that the rules on C++ exceptions share.
 import { groupsOf } from '../../../common/groups';
-import { commonBuilds, type Trait } from '../domain/summary';
+import { commonBuilds } from '../domain/summary';
 import { firstThrow, UNKNOWN_TYPE, type Throw } from '../flow/graph/exceptions';
 import type { Border, Node, Site } from '../flow/graph/graph';
+import type { Trait } from '../platform/api';
 import { STANDARD_BASES } from '../platform/standard-api';
 import type { Names } from '../semantics/names';
 import type { Span } from '../syntax/model';

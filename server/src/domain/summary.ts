@@ -1,4 +1,5 @@
 // What a caller needs to know of a function. A summary holds no positions, so moving code changes none.
+import type { Trait } from '../platform/api';
 import type { BuildCondition } from '../syntax/model';
 import { ANYTHING, type Constant, type Scalar } from './scalars';
 
@@ -44,10 +45,6 @@ export interface StackEffect {
 }
 
 export const NO_EFFECT: StackEffect = { pops: 0, pushes: [], when: ANYTHING };
-
-/** Something that a function, or one that it calls, can do. */
-export const TRAITS = ['ends-thread', 'long-jumps', 'switches-stack', 'uses-c-runtime'] as const;
-export type Trait = (typeof TRAITS)[number];
 
 export interface Argument {
   readonly index: number;

@@ -2,7 +2,7 @@
 import type { RuleContext } from '../diagnostics/context';
 import type { Fix } from '../diagnostics/diagnostic';
 import { isNamedAsLeaving } from '../diagnostics/leaves';
-import { isPointer } from '../platform/naming';
+import { isPointer } from '../domain/types';
 import { insertion, type Edit } from '../syntax/edits';
 import { plainType, type Expression, type New, type Span, type Statement, type Type } from '../syntax/model';
 import { holds } from '../syntax/walk';

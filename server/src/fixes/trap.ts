@@ -1,7 +1,7 @@
 // Wrapping what leaves in a trap. It is never safe: someone must decide what becomes of the error.
 import type { RuleContext } from '../diagnostics/context';
 import type { Fix } from '../diagnostics/diagnostic';
-import { isInteger, isPointer } from '../platform/naming';
+import { isInteger, isPointer } from '../domain/types';
 import { insertion, replacement, type Edit } from '../syntax/edits';
 import { contains, type Statement } from '../syntax/model';
 import { holds } from '../syntax/walk';

@@ -1,27 +1,28 @@
 // Knowledge of functions whose bodies are not in the project.
 import * as z from 'zod';
-import { ANYTHING, NEGATIVE, POSITIVE, ZERO } from '../domain/scalars';
-import { TRAITS, type Summary, type Use } from '../domain/summary';
 
-const SUCCEEDS_WITH_ZERO = { success: ZERO, failure: NEGATIVE };
+/** Something that a function, or one that it calls, can do. */
+export const TRAITS = ['ends-thread', 'long-jumps', 'switches-stack', 'uses-c-runtime'] as const;
 
-const USES = {
-  borrows: { onReturn: 'borrows', onLeave: 'borrows' },
-  shares: { onReturn: 'shares', onLeave: 'borrows' },
-  takes: { onReturn: 'takes', onLeave: 'takes' },
-  'takes-on-success': { onReturn: 'takes', onLeave: 'borrows' },
-  collects: { onReturn: 'collects', onLeave: 'borrows' },
-  destroys: { onReturn: 'destroys', onLeave: 'takes' },
-  'destroys-on-success': { onReturn: 'destroys', onLeave: 'unknown' },
-  'destroys-on-leave': { onReturn: 'borrows', onLeave: 'takes' },
-  reallocates: { onReturn: 'reallocates', onLeave: 'borrows' },
-  opens: { onReturn: 'opens', onLeave: 'borrows' },
-  closes: { onReturn: 'closes', onLeave: 'unknown' },
-  measures: { onReturn: 'measures', onLeave: 'borrows', outcomes: { success: POSITIVE, failure: ZERO } },
-  unknown: { onReturn: 'unknown', onLeave: 'unknown' },
-} as const satisfies Record<string, Use>;
+export type Trait = (typeof TRAITS)[number];
 
-const useSchema = z.enum(Object.keys(USES) as (keyof typeof USES)[]);
+const useSchema = z.enum([
+  'borrows',
+  'shares',
+  'takes',
+  'takes-on-success',
+  'collects',
+  'destroys',
+  'destroys-on-success',
+  'destroys-on-leave',
+  'reallocates',
+  'opens',
+  'closes',
+  'measures',
+  'unknown',
+]);
+
+export type UseName = z.infer<typeof useSchema>;
 
 export const apiEntrySchema = z
   .strictObject({
@@ -46,75 +47,3 @@ export type ApiEntry = z.infer<typeof apiEntrySchema>;
 
 /** Keys are `Class::Function` or `Function`. Either part may hold `*` and alternatives separated by `|`. */
 export type ApiTable = Readonly<Record<string, ApiEntry>>;
-
-interface Pattern {
-  /** Absent for a function outside any class. */
-  readonly owner?: RegExp;
-  readonly name: RegExp;
-  readonly summary: Partial<Summary>;
-}
-
-export class Api {
-  private readonly patterns: Pattern[];
-  private readonly byName = new Map<string, Pattern[]>();
-
-  /** An earlier entry wins. */
-  constructor(table: readonly (readonly [string, ApiEntry])[]) {
-    this.patterns = table.map(([key, entry]) => {
-      const [name = '', owner] = key.split('::').reverse();
-      return {
-        owner: owner === undefined ? undefined : compile(owner),
-        name: compile(name),
-        summary: toSummary(entry),
-      };
-    });
-  }
-
-  /** `lineage` holds the classes in which the function may be; an empty name stands for an unknown one. */
-  lookUp(name: string, lineage: readonly string[], mayBeGlobal: boolean): Partial<Summary> | undefined {
-    const named = this.byName.get(name) ?? this.patterns.filter((pattern) => pattern.name.test(name));
-    this.byName.set(name, named);
-    return named.find(({ owner }) => (owner ? lineage.some((className) => owner.test(className)) : mayBeGlobal))
-      ?.summary;
-  }
-}
-
-function compile(pattern: string): RegExp {
-  return new RegExp(`^(?:${pattern.replace(/[^\w|*]/g, '\\$&').replaceAll('*', '\\w*')})$`);
-}
-
-function toSummary(entry: ApiEntry): Partial<Summary> {
-  const { leaves, pushes, pops } = entry;
-  const use = (name: keyof typeof USES): Use =>
-    entry.returnsError && ['takes-on-success', 'collects', 'opens'].includes(name)
-      ? { ...USES[name], outcomes: SUCCEEDS_WITH_ZERO }
-      : USES[name];
-  const stackEffect = {
-    pops: pops ?? 0,
-    pushes: pushes?.map((item) => (typeof item === 'number' ? item - 1 : item)) ?? [],
-    when: ANYTHING,
-  };
-  return {
-    ...(leaves !== undefined && {
-      leaves: leaves === true ? 'maybe' : leaves === false ? 'never' : leaves,
-      leavesIn: [],
-      leavesFromQt: false,
-    }),
-    ...((entry.noReturn === true || leaves === 'always') && { returns: false }),
-    ...(entry.throws !== undefined && {
-      throws: [entry.throws].flat().map((type) => type.replace(/.*::/, '')),
-      refusals: [],
-    }),
-    ...(entry.does && { traits: entry.does }),
-    ...(entry.returns && { result: entry.returns }),
-    ...(entry.neverNull !== undefined && { isNeverNull: entry.neverNull }),
-    ...(entry.this && { receiver: use(entry.this) }),
-    ...(entry.arguments && { args: entry.arguments.map(use) }),
-    ...((pushes ?? pops) !== undefined && {
-      stack: [stackEffect],
-      needsTrap: Boolean(pushes?.length),
-      needsCleanupStack: Boolean(pushes?.length),
-    }),
-    ...(entry.installsCleanupStack && { installsCleanupStack: true }),
-  };
-}

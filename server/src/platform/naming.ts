@@ -1,6 +1,4 @@
 // What naming conventions say, Symbian's above all.
-import type { Type } from '../syntax/model';
-import { isMacroName } from '../syntax/tokens';
 
 export interface Suffix {
   /** `L`, `LC`, `LD`… */
@@ -51,20 +49,6 @@ export function isSentinel(name: string): boolean {
   return /^(unknown|invalid|undefined|count|last|max)$/i.test(lastWord);
 }
 
-export function isPointer(type: Type | undefined): boolean {
-  return type !== undefined && type.pointers > 0 && !type.isArray;
-}
-
-/** An R-class, held by value or by reference. */
-export function isHandle(type: Type | undefined): boolean {
-  return type?.pointers === 0 && !type.isArray && /^R[A-Z]\w*[a-z]/.test(type.name);
-}
-
-/** Streams over memory that is not theirs, and messages, hold nothing. */
-export function needsClosing(type: Type): boolean {
-  return isHandle(type) && !type.isReference && !/^R((Des|Mem|Buf)(Read|Write)Stream|Message\w*)$/.test(type.name);
-}
-
 /** The platform's arrays that have a `ResetAndDestroy`. */
 export function isArrayOfPointers(name: string): boolean {
   return /^(RPointerArray|CArrayPtr(Flat|Seg)?)$/.test(name);
@@ -91,15 +75,13 @@ export function isDescriptor(name: string): boolean {
   return /^(HBufC|RBuf|TDesC?|TPtrC?|TBufC?|LString|LData)(8|16)?$|^T(FileName|FullName|Name|Path)$/.test(name);
 }
 
-export function isInteger(type: Type | undefined): boolean {
-  return (
-    type?.pointers === 0 && /^(TU?[Ii]nt\d*|TBool|bool|int|unsigned|long|short|size_t|unsigned int)$/.test(type.name)
-  );
-}
-
 /** Types with nothing to destroy. */
 export function isPlainData(name: string): boolean {
   return /^(TU?[Ii]nt\d*|TText\d*|TReal\d*|TBool|TChar|TAny|TUid|void|bool|float|double|(unsigned )?(char|short|int|long))$/.test(
     name,
   );
+}
+
+export function isMacroName(name: string): boolean {
+  return /^_*[A-Z][A-Z\d_]+$|^_[A-Z]\d*$|_(API|EXPORT)$/.test(name);
 }

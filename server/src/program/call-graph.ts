@@ -1,11 +1,11 @@
 // Questions that lead from one function's analysis to others'.
-import { isBuffer } from '../flow/construct/amounts';
+import { isBuffer } from '../flow/construct/constants';
 import { firstThrow } from '../flow/graph/exceptions';
 import { isDeferred, placesAlive, type Node, type Place, type Site, type Start } from '../flow/graph/graph';
+import type { Trait } from '../platform/api';
 import type { Callee, FunctionId } from '../semantics/names';
 import { suffixOf } from '../platform/naming';
 import type { Reach } from '../flow/summaries/reach';
-import type { Trait } from '../domain/summary';
 import { ownerOf, qualifiedName } from '../syntax/model';
 import type { Definition } from '../semantics/definition';
 import type { Analysed } from './program';

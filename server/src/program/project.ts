@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
+import { Api } from '../domain/api-summaries';
 import type { FileModel, FunctionModel, FunctionOutline } from '../syntax/model';
-import type { SourceReader } from '../syntax/read-source';
+import type { SourceReader } from '../syntax/read/read-source';
 import { quoted } from '../syntax/spellings';
-import { Api } from '../platform/api';
 import { Includes } from '../semantics/includes';
 import { LookUps } from '../semantics/look-ups';
 import { Neighbours } from '../semantics/neighbours';

@@ -1,6 +1,6 @@
 // Whether macros may put a name together with `##`, so that no search would find its use.
+import { isMacroName } from '../platform/naming';
 import { pasteableWords } from '../syntax/spellings';
-import { isMacroName } from '../syntax/tokens';
 import { asPiece } from '../disk/other-files';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';

@@ -1,6 +1,7 @@
 // Which function a call means, as far as that can be told without a compiler.
+import { isInteger, isPointer } from '../domain/types';
 import type { Callee, CallQuery } from './names';
-import { isDescriptor, isInteger, isPointer } from '../platform/naming';
+import { isDescriptor } from '../platform/naming';
 import { ownerOf, plainType, type Signature, type Type } from '../syntax/model';
 import type { Definition } from './definition';
 import type { Entry } from './symbols';

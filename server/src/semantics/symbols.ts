@@ -1,4 +1,4 @@
-import { STARTING_WORDS } from '../flow/construct/starts';
+import { STARTING_WORDS } from '../platform/threads';
 import type { FunctionId } from './names';
 import { isSentinel } from '../platform/naming';
 import { ownerOf, type ClassModel, type Enumeration, type Field, type Macro, type Signature } from '../syntax/model';

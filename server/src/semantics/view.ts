@@ -1,4 +1,5 @@
 import { remember } from '../../../common/remember';
+import type { Api } from '../domain/api-summaries';
 import type { Callee, CallQuery, Lineage, MemberCare, Names } from './names';
 import { isSentinel } from '../platform/naming';
 import {
@@ -13,7 +14,6 @@ import {
   type Name,
   type Type,
 } from '../syntax/model';
-import type { Api } from '../platform/api';
 import { keyOfCall, resolveCall, signaturesIn } from './callees';
 import type { Definition } from './definition';
 import type { Includes } from './includes';

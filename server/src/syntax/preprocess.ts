@@ -1,7 +1,8 @@
 import { UserError } from '../../../common/errors';
+import { isMacroName } from '../platform/naming';
 import { negate, readCondition, type Defines } from './build-conditions';
 import type { BuildCondition } from './model';
-import { isMacroName, scan, type Token } from './tokens';
+import { scan, type Token } from './tokens';
 
 const MAX_CONDITIONAL_DEPTH = 200;
 const CONDITIONAL = /^#\s*(if|el|endif)/;

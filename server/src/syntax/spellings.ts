@@ -1,6 +1,7 @@
 // How a function's name shows in text that is not parsed: as it is, as a linker spells it, or in pieces.
 import { remember } from '../../../common/remember';
-import { isMacroName, scan, type Token } from './tokens';
+import { isMacroName } from '../platform/naming';
+import { scan, type Token } from './tokens';
 
 const IDENTIFIER = /\w+/g;
 const DEFINITION = /#[ \t]*define[ \t]+(\w+)((?:\\\r?\n|.)*)/g;

@@ -101,7 +101,3 @@ export function scan(text: string, offset = 0): Scan {
   }
   return { tokens, comments };
 }
-
-export function isMacroName(name: string): boolean {
-  return /^_*[A-Z][A-Z\d_]+$|^_[A-Z]\d*$|_(API|EXPORT)$/.test(name);
-}

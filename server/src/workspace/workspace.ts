@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
 import { findAmbiguousBackslash } from '../syntax/ambiguous-backslash';
-import { loadSourceReader } from '../syntax/read-source';
+import { loadSourceReader } from '../syntax/read/read-source';
 import { Baseline } from './baseline';
 import { checkFile } from '../check/check';
 import { excluder, readSource } from '../disk/sources';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { qualifiedName } from '../../../server/src/syntax/model';
-import { loadSourceReader } from '../../../server/src/syntax/read-source';
+import { loadSourceReader } from '../../../server/src/syntax/read/read-source';
 import { calleeName, walkFunction } from '../../../server/src/syntax/walk';
 
 describe('reading a source', () => {

@@ -1,7 +1,8 @@
 // Can the object be reached by a way that the audit does not follow?
+import { isHandle, isInteger } from '../../domain/types';
 import { catcherOfLeave, nodesOfKind, type Node, type Site } from '../../flow/graph/graph';
 import { isOwn } from '../../flow/interpret/state';
-import { isDescriptor, isHandle, isInteger, isTextView } from '../../platform/naming';
+import { isDescriptor, isTextView } from '../../platform/naming';
 import { holds } from '../../syntax/walk';
 import { doubt, type Objection } from '../editing/trial';
 import type { Life } from './life';

@@ -1,8 +1,8 @@
 // What some functions do to an object, whatever the path.
 import { ZERO } from '../../domain/scalars';
+import { isPointer } from '../../domain/types';
 import { countedBy, type Node } from '../../flow/graph/graph';
 import { reachable } from '../../flow/graph/reachable';
-import { isPointer } from '../../platform/naming';
 import { operandsOf, placesOf } from './trace';
 import { isByPointer, useOf, type Usage, type Usages } from './usage';
 

@@ -1,6 +1,7 @@
 // Does the cleanup of an array destroy its elements exactly if the array owns them?
+import { isPointer } from '../../domain/types';
 import { nodesOfKind, type Node, type NodeOf, type Operand } from '../../flow/graph/graph';
-import { isArrayOfPointers, isPointer } from '../../platform/naming';
+import { isArrayOfPointers } from '../../platform/naming';
 import { doubt, harm, type Objection } from '../editing/trial';
 import { effectsOf } from './effects';
 import type { Life } from './life';

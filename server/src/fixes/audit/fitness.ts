@@ -1,8 +1,8 @@
 // Is the object in a state to be ended, at every leave that its item covers?
 import { ifLeaves } from '../../diagnostics/leaves';
 import { numberOf, ZERO } from '../../domain/scalars';
+import { isInteger, isPointer } from '../../domain/types';
 import type { Node, Place } from '../../flow/graph/graph';
-import { isInteger, isPointer } from '../../platform/naming';
 import type { Field } from '../../syntax/model';
 import { doubt, type Objection } from '../editing/trial';
 import { needsObjectIn, storesAt } from './effects';

@@ -2,6 +2,7 @@
 import { remember } from '../../../../common/remember';
 import type { RuleContext } from '../../diagnostics/context';
 import type { Use } from '../../domain/summary';
+import { isHandle } from '../../domain/types';
 import type { Analysis } from '../../flow/analyse';
 import {
   catcherOfLeave,
@@ -11,7 +12,6 @@ import {
   type Operand,
   type Place,
 } from '../../flow/graph/graph';
-import { isHandle } from '../../platform/naming';
 import { Trace, type Traced } from './trace';
 
 export interface Usage {

@@ -1,6 +1,6 @@
 import type { RuleContext } from '../../diagnostics/context';
+import { isInteger } from '../../domain/types';
 import type { Exit, Pushed } from '../../flow/interpret/observations';
-import { isInteger } from '../../platform/naming';
 import type { Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
 import { auditEndingOfItem } from '../audit/audit';

@@ -1,8 +1,9 @@
 // Which push suits a resource: the one that ends it as the function itself does.
 import type { RuleContext } from '../../diagnostics/context';
+import { isHandle } from '../../domain/types';
 import type { NodeOf } from '../../flow/graph/graph';
 import type { Handover } from '../../flow/interpret/observations';
-import { isArrayOfPointers, isHandle, isInterface } from '../../platform/naming';
+import { isArrayOfPointers, isInterface } from '../../platform/naming';
 import type { Names } from '../../semantics/names';
 import { ownerOf, plainType } from '../../syntax/model';
 import { DELETES } from '../audit/life';

@@ -1,19 +1,34 @@
-import { ownerOf, plainType, type Call, type Statement } from '../../syntax/model';
-import type { Graph } from '../graph/graph';
+import { isPointer } from '../../domain/types';
+import { ownerOf, plainType, type Call, type Expression, type Statement, type Type } from '../../syntax/model';
+import type { Graph, Operand } from '../graph/graph';
 import type { Names } from '../../semantics/names';
-import { isPointer } from '../../platform/naming';
 import { Builder } from './builder';
-import { construct } from './calls';
-import { evaluate, valueIn } from './expressions';
-import { markLastUses } from './liveness';
+import { evaluate, evaluateForEffect } from './expressions';
+import { markLastUses } from '../graph/liveness';
+import { construct } from './invocations';
+import { valueIn } from './operands';
 import { buildReturn, buildStatement, withTemporaries } from './statements';
 import { buildTry } from './traps';
 import { initialize } from './variables';
 
+class GraphBuilder extends Builder {
+  evaluate(expression: Expression, wanted?: Type): Operand {
+    return evaluate(this, expression, wanted);
+  }
+
+  evaluateForEffect(expression: Expression): void {
+    evaluateForEffect(this, expression);
+  }
+
+  buildStatement(statement: Statement): void {
+    buildStatement(this, statement);
+  }
+}
+
 /** Builds the graph of the function that `names` looks out from. Throws `GraphTooLarge` past its limits. */
 export function buildGraph(names: Names): Graph {
   const { parameters, assumedBuilds, initializers, body, nameSpan, role } = names.caller;
-  const builder = new Builder(names);
+  const builder = new GraphBuilder(names);
   builder.places.openScope(false);
   const parameterPlaces = parameters.map(
     ({ name, type }) => name && builder.places.declare(name, names.expandAlias(type), 'parameter'),

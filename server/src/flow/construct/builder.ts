@@ -1,9 +1,9 @@
-import type { BuildCondition, Handler, Lambda, Span, Statement } from '../../syntax/model';
-import type { Barrier, LoopInfo, Node, Operation, Site } from '../graph/graph';
+import type { BuildCondition, Expression, Handler, Lambda, Span, Statement, Type } from '../../syntax/model';
+import type { Barrier, LoopInfo, Node, Operand, Operation, Site } from '../graph/graph';
 import type { Names } from '../../semantics/names';
 import { isAssertion } from '../../platform/naming';
 import { NON_ZERO, ZERO } from '../../domain/scalars';
-import { macroBehind } from './expansion';
+import { macroBehind } from '../../syntax/macro-expansion';
 import { Places } from './places';
 
 export const MAX_NODES = 50_000;
@@ -58,8 +58,17 @@ const TOP_LEVEL: Surroundings = {
   inlining: [],
 };
 
-/** Strings nodes together as statements and expressions are visited. */
-export class Builder {
+/** What the surrounding code does with the result of a call or a macro. */
+export interface Demand {
+  readonly isUsed: boolean;
+  readonly wanted?: Type;
+}
+
+/**
+ * Strings nodes together as statements and expressions are visited. C++ nests each of those in the other, so the code
+ * for one construct builds its parts through the three abstract methods, which `build-graph.ts` supplies.
+ */
+export abstract class Builder {
   readonly nodes: Node[] = [];
   readonly places: Places;
   readonly barriers: Barrier[] = [];
@@ -82,6 +91,14 @@ export class Builder {
   constructor(readonly names: Names) {
     this.places = new Places(names);
   }
+
+  /** Emits what an expression does. `wanted` is the type of what it is assigned to, for when its own is unknown. */
+  abstract evaluate(expression: Expression, wanted?: Type): Operand;
+
+  /** Emits what an expression does, where its value is not used. */
+  abstract evaluateForEffect(expression: Expression): void;
+
+  abstract buildStatement(statement: Statement): void;
 
   site(at: Span, label = ''): Site {
     const { builds, loop, guards, handler, expanding, isThrown } = this.around;

@@ -1,39 +1,15 @@
-import {
-  ownerOf,
-  plainType,
-  typeWith,
-  type Call,
-  type Expression,
-  type Name,
-  type Span,
-  type Type,
-} from '../../syntax/model';
-import { isMacroName } from '../../syntax/tokens';
-import type { CallOperation, Operand } from '../graph/graph';
-import { isDescriptor, isPlainData, isPointer } from '../../platform/naming';
-import type { Builder } from './builder';
+import { ownerOf, plainType, typeWith, type Call, type Expression, type Name, type Type } from '../../syntax/model';
+import type { Operand } from '../graph/graph';
+import { isDescriptor, isMacroName } from '../../platform/naming';
+import type { Builder, Demand } from './builder';
 import { evaluateCleanupCall } from './cleanup-calls';
 import { callContainer, withoutAvoidedThrows, withReservedRoom } from './containers';
-import {
-  bindReference,
-  classReached,
-  dereference,
-  escape,
-  evaluate,
-  isPointerVariable,
-  unknownValue,
-  valueIn,
-} from './expressions';
+import { callOperator, construct, emitCall } from './invocations';
 import { callLambda } from './lambdas';
 import { expandMacro } from './macros';
+import { classReached, dereference, escape, handOverHandle, unknownValue, valueIn } from './operands';
 import { callStandardFunction } from './standard-calls';
-import { isThread, noteStart, start } from './starts';
-
-/** What the surrounding code does with a call's result. */
-export interface Demand {
-  readonly isUsed: boolean;
-  readonly wanted?: Type;
-}
+import { isThread, noteStart } from './threads';
 
 export function evaluateCall(builder: Builder, call: Call, demand: Demand): Operand {
   const { callee } = call;
@@ -53,7 +29,7 @@ function isVariable({ places, names }: Builder, { name }: Name): boolean {
 }
 
 function evaluateArguments(builder: Builder, call: Call): Operand[] {
-  return call.args.map((argument) => evaluate(builder, argument));
+  return call.args.map((argument) => builder.evaluate(argument));
 }
 
 /** Undefined if a parameter pack hides how many there are. */
@@ -63,7 +39,7 @@ function typesOf(call: Call, args: readonly Operand[]): (Type | undefined)[] | u
 }
 
 function callIndirectly(builder: Builder, call: Call): Operand {
-  const target = evaluate(builder, call.callee);
+  const target = builder.evaluate(call.callee);
   const args = evaluateArguments(builder, call);
   if (target.callable?.kind === 'lambda') {
     callLambda(builder, target.callable, args);
@@ -109,7 +85,7 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
 
 function callMethod(builder: Builder, call: Call, access: Expression & { kind: 'member' }, demand: Demand): Operand {
   const { member, isArrow } = access;
-  const receiver = evaluate(builder, access.object);
+  const receiver = builder.evaluate(access.object);
   const args = evaluateArguments(builder, call);
   if (isArrow) dereference(builder, receiver);
   if (/^Set\w*Handle/.test(member.name)) handOverHandle(builder, call.args[0]);
@@ -138,76 +114,4 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
     demand.isUsed,
     (callee.returns && member.name !== 'At' ? undefined : element) ?? callee.returns ?? demand.wanted,
   );
-}
-
-/** Where the number from `thread.Handle()` is kept, another object may come to close it. */
-export function handOverHandle(builder: Builder, kept: Expression | undefined): void {
-  const access = kept?.kind === 'call' && kept.callee.kind === 'member' ? kept.callee : undefined;
-  if (access?.member.name === 'Handle' && access.object.kind === 'name')
-    escape(builder, evaluate(builder, access.object));
-}
-
-function emitCall(
-  builder: Builder,
-  name: Span,
-  whole: Span,
-  { callee, receiver, args }: Pick<CallOperation, 'callee' | 'receiver' | 'args'>,
-  isUsed: boolean,
-  type: Type | undefined,
-): Operand {
-  const result = isUsed ? builder.places.temporary(type) : undefined;
-  if (result) result.source = callee;
-  builder.emit({ kind: 'call', callee, receiver, args, result, isConstructor: false }, name, callee.name);
-  return result ? valueIn(result, whole) : unknownValue(whole, type);
-}
-
-/** Calls the constructor of `object`, which may keep the pointers that it is given. */
-export function construct(builder: Builder, type: Type, object: Operand, args: readonly Operand[]): void {
-  if (isPlainData(type.name) || isPointer(type) || type.name === '') {
-    for (const argument of args) if (isPointer(argument.type)) escape(builder, argument);
-    return;
-  }
-  if (isThread(type) && !isThread(args[0]?.type)) start(builder, object.span, type.name, args[0], { what: 'thread' });
-  const argumentTypes = args.map((argument) => argument.type);
-  const callee = builder.names.resolveCall({
-    name: type.name,
-    owner: type.name,
-    ownerQualifier: type.qualifier,
-    hasReceiver: true,
-    isQualified: true,
-    argumentTypes,
-  });
-  if (args.length > 0 || callee.definitions.length > 0 || callee.stated) {
-    builder.emit({ kind: 'call', callee, receiver: object, args, isConstructor: true }, object.span, type.name);
-  }
-  // A guard keeps the reference that it is made with.
-  args.forEach((argument, index) => {
-    if (isPointerVariable(argument) && callee.parameters?.[index]?.type.isReference) bindReference(builder, argument);
-  });
-}
-
-/** Calls an overloaded operator, if the operand's class is known to have one. */
-export function callOperator(
-  builder: Builder,
-  operator: string,
-  at: Span,
-  receiver: Operand,
-  args: readonly Operand[],
-): Operand | undefined {
-  const { type } = receiver;
-  if (!type || type.pointers > 0 || type.isArray || isPlainData(type.name)) return undefined;
-  const argumentTypes = args.map((argument) => argument.type);
-  const callee = builder.names.resolveCall({
-    name: `operator${operator}`,
-    owner: type.name,
-    ownerQualifier: type.qualifier,
-    hasReceiver: true,
-    isQualified: false,
-    argumentTypes,
-  });
-  if (callee.definitions.length === 0 && !callee.stated) return undefined;
-  emitCall(builder, at, at, { callee, receiver, args }, false, undefined);
-  // Stream operators return their stream, so that they can be chained.
-  if (operator === '<<' || operator === '>>') return receiver;
-  return unknownValue(at, type.templateArguments.length > 0 ? undefined : callee.returns);
 }

@@ -1,10 +1,9 @@
 // The calls that work on the cleanup stack directly.
+import { isInteger, isPointer } from '../../domain/types';
 import { plainType, type Call, type Name } from '../../syntax/model';
 import type { CallOperation, Cleanup, Operand } from '../graph/graph';
-import { isInteger, isPointer } from '../../platform/naming';
 import type { Builder } from './builder';
-import { evaluate, unknownValue } from './expressions';
-import { functionBehind } from './starts';
+import { functionBehind, unknownValue } from './operands';
 
 const HELPERS = new Map<string, Cleanup>([
   ['CleanupDeletePushL', 'delete'],
@@ -17,7 +16,7 @@ const HELPERS = new Map<string, Cleanup>([
 /** Undefined for any other call. */
 export function evaluateCleanupCall(builder: Builder, call: Call, callee: Name): Operand | undefined {
   const { name, qualifier } = callee;
-  const evaluateArguments = (): Operand[] => call.args.map((argument) => evaluate(builder, argument));
+  const evaluateArguments = (): Operand[] => call.args.map((argument) => builder.evaluate(argument));
 
   if (name === 'TCleanupItem') return cleanupItem(evaluateArguments(), call);
   const cleanup = cleanupOf(callee, call.args.length);

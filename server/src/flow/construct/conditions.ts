@@ -1,9 +1,8 @@
+import { isPointer } from '../../domain/types';
 import type { Expression } from '../../syntax/model';
 import type { Node, Operand, Place, Tested } from '../graph/graph';
-import { isPointer } from '../../platform/naming';
 import { ANY_SIGN, anythingBut, meet, NEGATIVE, NON_ZERO, POSITIVE, ZERO, type Scalar } from '../../domain/scalars';
 import type { Builder } from './builder';
-import { evaluate, evaluateForEffect } from './expressions';
 import { spell } from './spelling';
 
 /** What is known of a value when a test of it holds, and when it fails. */
@@ -45,12 +44,12 @@ export function branchOn(builder: Builder, test: Expression, branch: Branch): vo
     builder.place(second);
     branchOn(builder, test.right, branch);
   } else if (test.kind === 'binary' && test.operator === ',') {
-    evaluateForEffect(builder, test.left);
+    builder.evaluateForEffect(test.left);
     branchOn(builder, test.right, branch);
   } else if (test.kind === 'binary' && test.operator in SIGNS_AGAINST_ZERO) {
     branchOnComparison(builder, test, branch);
   } else {
-    const operand = evaluate(builder, test);
+    const operand = builder.evaluate(test);
     // `if (is_empty(value))`
     for (const argument of test.kind === 'call' ? test.args : []) {
       const local = argument.kind === 'name' ? builder.places.local(argument.name) : undefined;
@@ -61,7 +60,7 @@ export function branchOn(builder: Builder, test: Expression, branch: Branch): vo
 }
 
 function branchOnComparison(builder: Builder, test: Expression & { kind: 'binary' }, branch: Branch): void {
-  const [left, right] = [evaluate(builder, test.left), evaluate(builder, test.right)];
+  const [left, right] = [builder.evaluate(test.left), builder.evaluate(test.right)];
   for (const { place } of [left, right]) if (place) place.isExamined = true;
   const isReversed = !right.constant;
   const [subject, expression, constant] = isReversed

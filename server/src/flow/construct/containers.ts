@@ -4,8 +4,8 @@ import type { Operand } from '../graph/graph';
 import type { Callee } from '../../semantics/names';
 import type { Use } from '../../domain/summary';
 import type { Builder } from './builder';
-import { elementType } from './expressions';
-import { isThread, start } from './starts';
+import { elementType } from './operands';
+import { isThread, start } from './threads';
 
 /** After one of these, the function knows something of what a container holds. */
 const QUERY = /^(size|length|empty|count|contains|find|has_value|resize|(try_)?emplace(_back)?|insert\w*|push_back)$/;

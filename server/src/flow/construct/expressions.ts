@@ -1,34 +1,35 @@
-import { plainType, typeWith, type Expression, type Name, type New, type Span, type Type } from '../../syntax/model';
-import { isMacroName } from '../../syntax/tokens';
+import { isPointer } from '../../domain/types';
+import { plainType, typeWith, type Expression, type Name, type New, type Type } from '../../syntax/model';
 import { UNKNOWN_TYPE } from '../graph/exceptions';
-import { isLocal, type Operand, type Place, type Whole } from '../graph/graph';
-import { isCClass, isDescriptor, isPointer, isQtClass } from '../../platform/naming';
-import { exactly, numberOf, type Scalar } from '../../domain/scalars';
+import { isLocal, type Operand, type Whole } from '../graph/graph';
+import { isCClass, isDescriptor, isMacroName, isQtClass } from '../../platform/naming';
+import { exactly, numberOf } from '../../domain/scalars';
 import type { Builder } from './builder';
-import { callOperator, construct, evaluateCall, handOverHandle } from './calls';
+import { evaluateCall } from './calls';
 import { buildIf, isCondition } from './conditions';
 import { noteFilling } from './containers';
+import { callOperator, construct } from './invocations';
 import { defineLambda } from './lambdas';
 import { expandMacro } from './macros';
+import {
+  adjust,
+  assign,
+  classReached,
+  constantValue,
+  dereference,
+  elementType,
+  escape,
+  handOverHandle,
+  pointee,
+  unknownValue,
+  valueIn,
+} from './operands';
 import { spell } from './spelling';
 import { mayRunOutOfMemory } from './standard-calls';
-import { noteStackSize } from './starts';
-import { buildStatement } from './statements';
+import { noteStackSize } from './threads';
 import { buildThrow } from './traps';
 
 type Kind<K extends Expression['kind']> = Expression & { kind: K };
-
-export function unknownValue(span: Span, type?: Type): Operand {
-  return { span, type, place: undefined, form: 'value', constant: undefined, callable: undefined };
-}
-
-export function constantValue(span: Span, constant: Scalar | undefined): Operand {
-  return { span, type: undefined, place: undefined, form: 'value', constant, callable: undefined };
-}
-
-export function valueIn(place: Place, span: Span, callable = place.callable): Operand {
-  return { span, type: place.type, place, form: 'value', constant: undefined, callable };
-}
 
 export function evaluateForEffect(builder: Builder, expression: Expression): void {
   if (expression.kind === 'call') evaluateCall(builder, expression, { isUsed: false });
@@ -36,7 +37,6 @@ export function evaluateForEffect(builder: Builder, expression: Expression): voi
   else evaluate(builder, expression);
 }
 
-/** Emits what an expression does. `wanted` is the type of what it is assigned to, for when its own is unknown. */
 export function evaluate(builder: Builder, expression: Expression, wanted?: Type): Operand {
   builder.countTerm();
   if (isCondition(expression)) {
@@ -83,7 +83,7 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
     case 'sizeof':
       return unknownValue(expression);
     case 'statements':
-      for (const statement of expression.body.body) buildStatement(builder, statement);
+      for (const statement of expression.body.body) builder.buildStatement(statement);
       return unknownValue(expression);
     case 'aggregate':
       for (const part of expression.parts) escape(builder, evaluate(builder, part));
@@ -121,30 +121,6 @@ function thrownType(builder: Builder, thrown: Expression): string {
   return isClass ? name.name : UNKNOWN_TYPE;
 }
 
-export function escape(builder: Builder, operand: Operand): void {
-  if (operand.place) builder.emit({ kind: 'escape', operand }, operand.span);
-}
-
-/** Whatever refers to a pointer variable sees each object that is later put there, and may end it. */
-export function bindReference(builder: Builder, operand: Operand): void {
-  escape(builder, isPointerVariable(operand) ? { ...operand, form: 'address' } : operand);
-}
-
-export function isPointerVariable({ form, place }: Operand): boolean {
-  return form === 'value' && place?.kind === 'local' && isPointer(place.type);
-}
-
-export function dereference(builder: Builder, operand: Operand): void {
-  if (
-    operand.form === 'value' &&
-    operand.place &&
-    operand.place.kind !== 'derived' &&
-    operand.place !== builder.places.self
-  ) {
-    builder.emit({ kind: 'dereference', operand }, operand.span, operand.place.name);
-  }
-}
-
 function evaluateName(builder: Builder, name: Name, wanted?: Type): Operand {
   const local = name.qualifier === undefined ? builder.places.local(name.name) : undefined;
   if (local) {
@@ -158,11 +134,6 @@ function evaluateName(builder: Builder, name: Name, wanted?: Type): Operand {
   const place = builder.places.outside(name.name);
   // What is not known to be a variable may be a function.
   return place.type || place.kind === 'member' ? valueIn(place, name) : valueIn(place, name, name);
-}
-
-/** The class whose members `operand.x` or `operand->x` reaches. A template with an arrow is taken for a smart pointer. */
-export function classReached({ type }: Operand, isArrow: boolean): Type | undefined {
-  return isArrow && type?.pointers === 0 ? type.templateArguments[0] : type;
 }
 
 function evaluateMember(builder: Builder, expression: Kind<'member'>): Operand {
@@ -182,20 +153,6 @@ function evaluateIndex(builder: Builder, expression: Kind<'index'>): Operand {
   else if (object.place) object.place.isExamined = true;
   const type = callOperator(builder, '[]', expression, object, [index])?.type ?? elementType(object.type);
   return derivedValue(builder, expression, type, { object });
-}
-
-export function elementType(container: Type | undefined): Type | undefined {
-  if (!container) return undefined;
-  if (container.isArray) return typeWith(container, { isArray: false });
-  if (container.pointers > 0) return pointee(container);
-  const element = container.templateArguments[/(map|Map|Hash)$/.test(container.name) ? 1 : 0];
-  return element && /Pointer|Ptr/.test(container.name)
-    ? typeWith(element, { pointers: element.pointers + 1 })
-    : element;
-}
-
-function pointee(type: Type | undefined): Type | undefined {
-  return type && type.pointers > 0 ? typeWith(type, { pointers: type.pointers - 1, isReference: false }) : undefined;
 }
 
 function derivedValue(builder: Builder, expression: Expression, type: Type | undefined, whole?: Whole): Operand {
@@ -240,10 +197,6 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
   }
 }
 
-function adjust(builder: Builder, { place, form, span }: Operand, by: number | undefined): void {
-  if (place && form === 'value') builder.emit({ kind: 'adjust', target: place, by }, span);
-}
-
 function evaluateBinary(builder: Builder, expression: Kind<'binary'>, wanted?: Type): Operand {
   if (expression.operator === ',') {
     evaluateForEffect(builder, expression.left);
@@ -279,15 +232,6 @@ function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Opera
     adjust(builder, target, amount === undefined ? undefined : { '+=': amount, '-=': -amount }[operator]);
   }
   return target;
-}
-
-export function assign(builder: Builder, target: Operand, value: Operand): void {
-  if (target.place && target.form === 'value') {
-    target.place.source = value.form === 'value' ? value.place?.source : undefined;
-    builder.emit({ kind: 'assign', target: target.place, value }, target.span, target.place.name);
-  } else if (value.form !== 'pointee') {
-    escape(builder, value);
-  }
 }
 
 function evaluateChoice(builder: Builder, expression: Kind<'choice'>, wanted?: Type): Operand {

@@ -2,8 +2,7 @@
 import type { Lambda } from '../../syntax/model';
 import type { Border, Operand, Site } from '../graph/graph';
 import type { Builder } from './builder';
-import { bindReference, escape, unknownValue, valueIn } from './expressions';
-import { buildStatement } from './statements';
+import { bindReference, escape, unknownValue, valueIn } from './operands';
 
 /** Defining one is not calling it, but its code is checked all the same. */
 export function defineLambda(builder: Builder, lambda: Lambda): Operand {
@@ -48,7 +47,7 @@ export function callLambda(builder: Builder, lambda: Lambda, args: readonly Oper
       builder.scoped(lambda.body, () => {
         for (const { name, type } of lambda.parameters)
           if (name) builder.places.declare(name, builder.names.expandAlias(type), 'local');
-        buildStatement(builder, lambda.body);
+        builder.buildStatement(lambda.body);
       }),
     );
   if (lambda.isNoexcept)

@@ -1,12 +1,10 @@
+import { isMacroName } from '../../platform/naming';
 import { plainType, spanOf, type Expression, type Macro, type Name } from '../../syntax/model';
-import { isMacroName } from '../../syntax/tokens';
 import type { Operand } from '../graph/graph';
-import type { Builder } from './builder';
-import type { Demand } from './calls';
+import type { Builder, Demand } from './builder';
 import { buildIf } from './conditions';
-import { expand } from './expansion';
-import { assign, evaluate, evaluateForEffect, unknownValue, valueIn } from './expressions';
-import { buildStatement } from './statements';
+import { expand } from '../../syntax/macro-expansion';
+import { assign, unknownValue, valueIn } from './operands';
 import { buildCatchAll, buildThrow, buildTrap } from './traps';
 
 export const MAX_MACRO_DEPTH = 12;
@@ -60,7 +58,7 @@ const PLATFORM_MACROS = new Map<string, PlatformMacro>([
 
 function errorVariable(builder: Builder, error: Expression): Operand {
   const local = error.kind === 'name' ? builder.places.local(error.name) : undefined;
-  return local ? valueIn(local, error) : evaluate(builder, error);
+  return local ? valueIn(local, error) : builder.evaluate(error);
 }
 
 function buildThrowIfError(builder: Builder, name: Name, [error]: readonly Expression[]): void {
@@ -78,7 +76,7 @@ function buildThrowIfError(builder: Builder, name: Name, [error]: readonly Expre
 function buildAssertion(builder: Builder, [test, failure]: readonly Expression[]): void {
   if (!test) return;
   const fail = (): void => {
-    if (failure) evaluateForEffect(builder, failure);
+    if (failure) builder.evaluateForEffect(failure);
     builder.current = undefined;
   };
   buildIf(builder, test, () => undefined, fail);
@@ -146,8 +144,8 @@ function buildExpansion(
   const statements = expand(macro, args, name);
   const [only] = statements;
   if (demand.isUsed && statements.length === 1 && only?.kind === 'expression')
-    return evaluate(builder, only.expression, demand.wanted);
-  for (const statement of statements) buildStatement(builder, statement);
+    return builder.evaluate(only.expression, demand.wanted);
+  for (const statement of statements) builder.buildStatement(statement);
   return unknownValue(name);
 }
 

@@ -3,10 +3,9 @@ import { plainType, type Call, type Name, type Span } from '../../syntax/model';
 import { UNKNOWN_TYPE } from '../graph/exceptions';
 import type { Operand } from '../graph/graph';
 import type { Builder } from './builder';
-import { construct } from './calls';
-import { escape, unknownValue } from './expressions';
+import { construct } from './invocations';
 import { callLambda } from './lambdas';
-import { functionBehind } from './starts';
+import { escape, functionBehind, unknownValue } from './operands';
 import { buildThrow } from './traps';
 
 /** These have called their function by the time that they return. */

@@ -2,10 +2,9 @@ import { negate } from '../../syntax/build-conditions';
 import type { Expression, Loop, Span, Statement } from '../../syntax/model';
 import type { Node } from '../graph/graph';
 import type { Builder, Target } from './builder';
-import { handOverHandle } from './calls';
 import { branchOn, buildIf } from './conditions';
-import { macroBehind } from './expansion';
-import { escape, evaluate, evaluateForEffect } from './expressions';
+import { macroBehind } from '../../syntax/macro-expansion';
+import { escape, handOverHandle } from './operands';
 import { buildSwitch } from './switches';
 import { buildTry } from './traps';
 import { declare } from './variables';
@@ -35,7 +34,7 @@ function buildByKind(builder: Builder, statement: Statement): void {
     case 'block':
       return builder.scoped(statement, () => statement.body.forEach((inner) => buildStatement(builder, inner)));
     case 'expression':
-      evaluateForEffect(builder, statement.expression);
+      builder.evaluateForEffect(statement.expression);
       // What holds after the statement can be seen here, before other paths join.
       return builder.emit({ kind: 'pass' }, statement);
     case 'declaration':
@@ -69,7 +68,7 @@ function buildByKind(builder: Builder, statement: Statement): void {
 
 export function buildReturn(builder: Builder, at: Span, expression?: Expression): void {
   const { returnTo } = builder.around;
-  const value = expression && evaluate(builder, expression, returnTo ? undefined : builder.names.caller.returns);
+  const value = expression && builder.evaluate(expression, returnTo ? undefined : builder.names.caller.returns);
   handOverHandle(builder, expression);
   if (value && returnTo) escape(builder, value);
   if (returnTo) return jumpOut(builder, returnTo, at);
@@ -106,7 +105,7 @@ function buildLoop(builder: Builder, loop: Loop): void {
     builder.place(start);
     builder.scoped(body, () => buildStatement(builder, body));
     builder.place(next);
-    if (step) evaluateForEffect(builder, step);
+    if (step) builder.evaluateForEffect(step);
     const element = loop.element && builder.places.local(loop.element.name);
     if (element) builder.emit({ kind: 'adjust', target: element }, loop.element);
     if (test && !loop.testsFirst) branchOn(builder, test, { yes: head, no: end, isLoopTest: true });

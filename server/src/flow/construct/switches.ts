@@ -4,11 +4,9 @@ import { isSentinel } from '../../platform/naming';
 import { ANYTHING, anythingBut, meet, type Scalar } from '../../domain/scalars';
 import type { Builder } from './builder';
 import { placesHolding } from './conditions';
-import { evaluate } from './expressions';
-import { buildStatement } from './statements';
 
 export function buildSwitch(builder: Builder, statement: Statement & { kind: 'switch' }): void {
-  const places = placesHolding(builder, statement.value, evaluate(builder, statement.value));
+  const places = placesHolding(builder, statement.value, builder.evaluate(statement.value));
   const dispatch = builder.current;
   const end = builder.label(statement);
   const outerBuilds = builder.around.builds.length;
@@ -34,7 +32,7 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
       builder.current = dispatch;
       if (label.value.kind === 'name') named.add(label.value.name);
       if (label.value.kind === 'name' && isSentinel(label.value.name)) takeDoubtfulTurn();
-      const { constant } = evaluate(builder, label.value);
+      const { constant } = builder.evaluate(label.value);
       builder.assumeBuilds(builder.around.builds.slice(outerBuilds), label);
       if (constant) {
         assume(constant, { kind: 'case', span: builder.site(label).span });
@@ -51,7 +49,7 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
   builder.current = undefined;
   const breakTo = { label: end, depth: builder.places.depth };
   builder.guardedBy(statement.value, () =>
-    builder.within({ addCase, breakTo }, () => buildStatement(builder, statement.body)),
+    builder.within({ addCase, breakTo }, () => builder.buildStatement(statement.body)),
   );
   builder.jump(end);
 

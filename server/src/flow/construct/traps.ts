@@ -3,8 +3,7 @@ import { plainType, spanOf, type Expression, type Handler, type Name, type Span 
 import type { Operand } from '../graph/graph';
 import { NEGATIVE, ZERO } from '../../domain/scalars';
 import type { Builder } from './builder';
-import { assign, constantValue, evaluateForEffect } from './expressions';
-import { buildStatement } from './statements';
+import { assign, constantValue } from './operands';
 
 export function buildTrap(
   builder: Builder,
@@ -19,7 +18,7 @@ export function buildTrap(
   const [landing, end] = [builder.landing(name, { kind: 'trapped' }), builder.label(name)];
   builder.emit({ kind: 'enter-trap', error: error?.place }, name, name.name);
   builder.inside({ kind: 'trap', landing, ...builder.barrierAt(name, name.name) }, () => {
-    builder.scoped(name, () => body.forEach((part) => evaluateForEffect(builder, part)), true);
+    builder.scoped(name, () => body.forEach((part) => builder.evaluateForEffect(part)), true);
   });
   setError(ZERO);
   builder.jump(end);
@@ -51,7 +50,7 @@ export function buildTry(builder: Builder, attempt: Attempt): void {
     builder.within({ handler }, () => {
       builder.scoped(handler.body, () => {
         if (handler.name && type) builder.places.declare(handler.name, type, 'local');
-        buildStatement(builder, handler.body);
+        builder.buildStatement(handler.body);
       });
       if (attempt.rethrows) buildThrow(builder, { start: handler.end - 1, end: handler.end });
     });
@@ -80,7 +79,7 @@ export function buildCatchAll(builder: Builder, name: Name, body: readonly Expre
   const end = builder.landing(name);
   const catches = [{ handler, type: handler.type, landing: end }];
   builder.inside({ kind: 'try', catches, ...builder.barrierAt(name, name.name) }, () => {
-    for (const part of body) evaluateForEffect(builder, part);
+    for (const part of body) builder.evaluateForEffect(part);
   });
   builder.place(end);
 }

@@ -1,19 +1,20 @@
+import { isHandle } from '../../domain/types';
 import { typeWith, type Type, type Variable } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
-import { isHandle, isPlainData } from '../../platform/naming';
-import { amountOf } from './amounts';
+import { isPlainData } from '../../platform/naming';
+import { amountOf } from './constants';
 import type { Builder } from './builder';
-import { construct } from './calls';
 import { cleanupItem } from './cleanup-calls';
 import { noteFilling } from './containers';
-import { assign, bindReference, escape, evaluate, isPointerVariable, valueIn } from './expressions';
+import { construct } from './invocations';
+import { assign, bindReference, escape, isPointerVariable, valueIn } from './operands';
 
 export function declare(builder: Builder, variable: Variable): void {
   const declared = builder.names.expandAlias(variable.type);
   const isDeduced = declared.name === 'auto';
   const wanted =
     !isDeduced && variable.args.length === 1 && (isScalar(declared) || isHandle(declared)) ? declared : undefined;
-  const values = variable.args.map((argument) => evaluate(builder, argument, wanted));
+  const values = variable.args.map((argument) => builder.evaluate(argument, wanted));
   const deduced = isDeduced ? values[0]?.type : undefined;
   const type = deduced ? typeWith(deduced, { isReference: declared.isReference }) : declared;
 

@@ -1,5 +1,6 @@
+import { isHandle, isPointer, needsClosing } from '../../domain/types';
 import type { CallOperation, Operand, Place } from '../graph/graph';
-import { isHandle, isPointer, needsClosing, speaksOfCreating, suffixOf } from '../../platform/naming';
+import { speaksOfCreating, suffixOf } from '../../platform/naming';
 import { ANYTHING, covers, NEGATIVE, NON_ZERO, ZERO, type Scalar } from '../../domain/scalars';
 import type { PushedItem, StackEffect, Summary } from '../../domain/summary';
 import { assume } from './assumptions';

@@ -1,7 +1,8 @@
+import { isHandle } from '../../domain/types';
 import { contains } from '../../syntax/model';
 import type { Cleanup, Operand, PopOperation, Site } from '../graph/graph';
 import type { PopCount } from './observations';
-import { isHandle, isPlainData } from '../../platform/naming';
+import { isPlainData } from '../../platform/naming';
 import { numberOf, ZERO } from '../../domain/scalars';
 import { addTo } from './journal';
 import {

@@ -1,7 +1,8 @@
+import { isHandle, isPointer } from '../../domain/types';
 import type { Throw } from '../graph/exceptions';
 import type { CallOperation, Graph, Node, Place } from '../graph/graph';
 import type { Names } from '../../semantics/names';
-import { isHandle, isPlainData, isPointer } from '../../platform/naming';
+import { isPlainData } from '../../platform/naming';
 import type { Birth } from './observations';
 import type { Summary } from '../../domain/summary';
 import { execute } from './execute';

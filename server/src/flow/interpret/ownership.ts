@@ -1,8 +1,8 @@
 // Who answers for each resource, as variables are assigned and go out of scope.
+import { isHandle, isPointer, needsClosing } from '../../domain/types';
 import { ownerOf } from '../../syntax/model';
 import { isLocal, type Node, type Operand, type Place } from '../graph/graph';
 import type { MemberCare } from '../../semantics/names';
-import { isHandle, isPointer, needsClosing } from '../../platform/naming';
 import type { Handover } from './observations';
 import { ANYTHING, NON_ZERO, ZERO } from '../../domain/scalars';
 import {

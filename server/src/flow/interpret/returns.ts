@@ -1,5 +1,5 @@
+import { isHandle, isPointer } from '../../domain/types';
 import { isLocal, type Operand, type Place } from '../graph/graph';
-import { isHandle, isPointer } from '../../platform/naming';
 import type { Birth } from './observations';
 import { ZERO } from '../../domain/scalars';
 import type { PushedItem } from '../../domain/summary';

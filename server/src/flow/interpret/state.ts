@@ -1,5 +1,5 @@
+import { isPointer } from '../../domain/types';
 import type { Decision, Operand, Place, Site } from '../graph/graph';
-import { isPointer } from '../../platform/naming';
 import type { Pushed, Subject } from './observations';
 import { ANYTHING, NON_ZERO, type Scalar } from '../../domain/scalars';
 

@@ -1,6 +1,7 @@
 // What a callee does with the objects that it is handed.
+import { isHandle, isPointer } from '../../domain/types';
 import type { CallOperation, Operand } from '../graph/graph';
-import { isDescriptor, isHandle, isPointer } from '../../platform/naming';
+import { isDescriptor } from '../../platform/naming';
 import { BORROWS, SHARES, UNKNOWN_USE, type Summary, type Use } from '../../domain/summary';
 import { careFor, close, confirmOwnership, destroy, give, lend, lendParameter, open, share } from './ownership';
 import { keeperOfArgument, noteKeeper, reclaim, retain } from './loans';

@@ -1,16 +1,9 @@
 // What one call does. In rising order of authority: the name, the customs of the platform, the body, the API table.
 import { isDeepStrictEqual } from 'node:util';
-import { isMacroName } from '../../syntax/tokens';
+import { isHandle, isPointer } from '../../domain/types';
 import type { CallOperation } from '../graph/graph';
 import type { FunctionId } from '../../semantics/names';
-import {
-  isHandle,
-  isInterface,
-  isPointer,
-  speaksOfCleanupStack,
-  speaksOfCreating,
-  suffixOf,
-} from '../../platform/naming';
+import { isInterface, isMacroName, speaksOfCleanupStack, speaksOfCreating, suffixOf } from '../../platform/naming';
 import { admits } from './quieting';
 import { numberOf, type Constant } from '../../domain/scalars';
 import { effectOfSuffix } from './summarize';

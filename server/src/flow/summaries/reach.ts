@@ -1,4 +1,5 @@
 // What a function can reach, whatever the values: leaves, throws and pushes.
+import type { Trait } from '../../platform/api';
 import type { Span } from '../../syntax/model';
 import { followThrows, type Throw } from '../graph/exceptions';
 import { catcherOfLeave, type CallOperation, type Graph, type Node, type Site } from '../graph/graph';
@@ -6,7 +7,7 @@ import type { Callee, Names } from '../../semantics/names';
 import { quietingArguments } from './quieting';
 import { canLeave, reachable } from '../graph/reachable';
 import { findRefusals, type Refusals } from './refusals';
-import type { Argument, Summary, Trait } from '../../domain/summary';
+import type { Argument, Summary } from '../../domain/summary';
 
 /** A place that can leave. */
 export interface LeaveSite {

@@ -1,8 +1,9 @@
 // Much of what a library throws only guards it against wrong calls, and would be noise in every caller's findings.
+import { isPointer } from '../../domain/types';
 import type { Signature } from '../../syntax/model';
 import type { Throw } from '../graph/exceptions';
 import type { Graph, Node, Place } from '../graph/graph';
-import { isAssertion, isPointer } from '../../platform/naming';
+import { isAssertion } from '../../platform/naming';
 import { isReassigned } from './quieting';
 import { reachable, type SummaryAt } from '../graph/reachable';
 import { ZERO } from '../../domain/scalars';

@@ -1,10 +1,12 @@
 // From what a function's paths showed, to what its callers need to know.
+import { isHandle, isInteger, isPointer } from '../../domain/types';
+import type { Trait } from '../../platform/api';
 import type { BuildCondition, FunctionModel } from '../../syntax/model';
 import type { Throw } from '../graph/exceptions';
 import { countedBy, isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from '../graph/graph';
 import type { Exploration } from '../interpret/explore';
 import type { Return } from '../interpret/journal';
-import { isHandle, isInteger, isPointer, speaksOfCleanupStack, suffixOf } from '../../platform/naming';
+import { speaksOfCleanupStack, suffixOf } from '../../platform/naming';
 import type { Reach } from './reach';
 import { ANYTHING, join, meet, ZERO } from '../../domain/scalars';
 import {
@@ -15,7 +17,6 @@ import {
   UNKNOWN_USE,
   type StackEffect,
   type Summary,
-  type Trait,
   type Use,
 } from '../../domain/summary';
 

@@ -3,8 +3,8 @@ import type { RuleContext } from '../../diagnostics/context';
 import type { Rule } from '../../diagnostics/rule';
 import { traitPath } from '../../diagnostics/throws';
 import { listed } from '../../diagnostics/wording';
-import type { Trait } from '../../domain/summary';
 import { isSetjmp, placesAlive, type Node, type Place } from '../../flow/graph/graph';
+import type { Trait } from '../../platform/api';
 
 export const exitSkipsDestructors: Rule = {
   name: 'exit-skips-destructors',

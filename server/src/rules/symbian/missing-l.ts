@@ -3,9 +3,8 @@ import type { Rule } from '../../diagnostics/rule';
 import { renameFix } from '../../fixes/rename';
 import { IGNORING, THROWING, trapFix } from '../../fixes/trap';
 import type { Analysis } from '../../flow/analyse';
-import { isQtClass, suffixOf } from '../../platform/naming';
+import { isMacroName, isQtClass, suffixOf } from '../../platform/naming';
 import { ownerOf } from '../../syntax/model';
-import { isMacroName } from '../../syntax/tokens';
 
 export const missingL: Rule = {
   name: 'missing-l',

@@ -1,13 +1,14 @@
 import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
 import type { Rule } from '../../diagnostics/rule';
+import { isHandle } from '../../domain/types';
 import { auditPush } from '../../fixes/audit/audit';
 import { CLOSES, DELETES } from '../../fixes/audit/life';
 import { hidesDestructor } from '../../fixes/cleanup-stack/push-styles';
 import { functionsReached } from '../../fixes/editing/callees';
 import { firstThatWorks } from '../../fixes/editing/trial';
 import { nodesOfKind, type CallOperation, type Node, type Operand, type Site } from '../../flow/graph/graph';
-import { isCClass, isHandle, isInterface, isQtClass } from '../../platform/naming';
+import { isCClass, isInterface, isQtClass } from '../../platform/naming';
 import { replacement } from '../../syntax/edits';
 
 /** What the object needs, and the push that gives it that. */

@@ -5,6 +5,7 @@ import { buildsOf, sightings } from '../../diagnostics/hazards';
 import { at, pushedHere, turns } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { capitalized, describeItem, listed } from '../../diagnostics/wording';
+import { isPointer } from '../../domain/types';
 import { popBeforeExits } from '../../fixes/cleanup-stack/missing-pop';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import { isCallTo } from '../../fixes/editing/tree';
@@ -12,7 +13,7 @@ import { firstThatWorks } from '../../fixes/editing/trial';
 import { renameFix } from '../../fixes/rename';
 import type { Exit, Pushed } from '../../flow/interpret/observations';
 import { effectOfSuffix } from '../../flow/summaries/summarize';
-import { isPointer, speaksOfCleanupStack, suffixOf } from '../../platform/naming';
+import { speaksOfCleanupStack, suffixOf } from '../../platform/naming';
 import { ownerOf } from '../../syntax/model';
 
 const NAME = 'unbalanced-cleanup';

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../syntax-node';
+import type { SyntaxNode } from '../parse/syntax-node';
 
 const CONSTANTS = new Map([
   ['NULL', 0],

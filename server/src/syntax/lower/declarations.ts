@@ -1,3 +1,4 @@
+import { isMacroName } from '../../platform/naming';
 import type { Masked } from '../mask/mask';
 import {
   plainType,
@@ -11,10 +12,8 @@ import {
   type Signature,
 } from '../model';
 import type { Preprocessed } from '../preprocess';
-import type { SyntaxNode } from '../syntax-node';
-import { isMacroName } from '../tokens';
-import { lowerArguments, lowerExpression } from './expressions';
-import { lengthsOf, lowerBody } from './statements';
+import type { SyntaxNode } from '../parse/syntax-node';
+import { expressions, lengthsOf, lowerBody } from './statements';
 import {
   applyDeclarator,
   baseType,
@@ -167,7 +166,7 @@ export function lowerDeclarations(
           type: declared.type,
           owner: context.scope.at(-1) ?? '',
           lengths: lengthsOf(declarator),
-          value: value && lowerExpression(value),
+          value: value && expressions.lower(value),
           isInitialized: node.field('default_value') !== undefined || hasSpecifier(node, 'static'),
         });
       else if (node.type !== 'type_definition') found.prototypes.push(lowerSignature(node, declared, context));
@@ -243,7 +242,9 @@ function openingBraces(body: SyntaxNode): number[] {
 
 function lowerInitializer(node: SyntaxNode): Call[] {
   const [name, args] = [node.children[0], node.children.at(-1)];
-  return name ? [{ kind: 'call', callee: lowerName(name), args: lowerArguments(args), ...spanOf(node) }] : [];
+  return name
+    ? [{ kind: 'call', callee: lowerName(name), args: expressions.lowerArguments(args), ...spanOf(node) }]
+    : [];
 }
 
 function lowerSignature(

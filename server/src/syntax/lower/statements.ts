@@ -8,9 +8,11 @@ import {
   type Statement,
   type Variable,
 } from '../model';
-import type { SyntaxNode } from '../syntax-node';
-import { lowerArguments, lowerExpression } from './expressions';
+import type { SyntaxNode } from '../parse/syntax-node';
+import { ExpressionLowerer } from './expressions';
 import { applyDeclarator, baseType, hasSpecifier, lowerName, lowerParameters } from './types';
+
+export const expressions = new ExpressionLowerer(lowerBlock);
 
 export function lowerBlock(node: SyntaxNode): Block {
   return { kind: 'block', body: lowerSequence(node.children, node.builds), start: node.start, end: node.end };
@@ -64,13 +66,13 @@ function lowerOwnPart(node: SyntaxNode): Statement | undefined {
   const { start, end } = node;
   if (isUnreadable(node)) return { kind: 'unparsed', start, end };
   const [first] = node.children;
-  const optional = (child: SyntaxNode | undefined): Expression | undefined => child && lowerExpression(child);
+  const optional = (child: SyntaxNode | undefined): Expression | undefined => child && expressions.lower(child);
 
   switch (node.type) {
     case 'compound_statement':
       return lowerBlock(node);
     case 'expression_statement':
-      return first && { kind: 'expression', expression: lowerExpression(first), start, end };
+      return first && { kind: 'expression', expression: expressions.lower(first), start, end };
     case 'declaration':
       return { kind: 'declaration', variables: lowerVariables(node), start, end };
     case 'if_statement':
@@ -148,7 +150,7 @@ function lowerVariables(declaration: SyntaxNode): Variable[] {
     if (!name || functionDeclarator) return [];
     const value = declarator.field('value') ?? declaration.field('value');
     const isList = value?.type === 'argument_list' || value?.type === 'initializer_list';
-    const args = isList ? lowerArguments(value) : value ? [lowerExpression(value)] : [];
+    const args = isList ? expressions.lowerArguments(value) : value ? [expressions.lower(value)] : [];
     return { name: lowerName(name), type, args, lengths: type.isArray ? lengthsOf(declarator) : [], isStatic };
   });
 }
@@ -156,7 +158,7 @@ function lowerVariables(declaration: SyntaxNode): Variable[] {
 export function lengthsOf(declarator: SyntaxNode | undefined): Expression[] {
   if (!declarator) return [];
   const size = declarator.field('size');
-  return [...lengthsOf(declarator.field('declarator')), ...(size ? [lowerExpression(size)] : [])];
+  return [...lengthsOf(declarator.field('declarator')), ...(size ? [expressions.lower(size)] : [])];
 }
 
 /** Splits `if (CFoo* p = Find())` and `if (setup; test)` into what is declared and what is tested. */
@@ -164,7 +166,7 @@ function lowerCondition(clause: SyntaxNode): { setup: Statement[]; test: Express
   const value = clause.field('value') ?? clause;
   const setup = lowerSequence(clause.field('initializer')?.children ?? [], clause.builds);
   const [variable] = value.type === 'declaration' ? lowerVariables(value) : [];
-  if (!variable?.args[0]) return { setup, test: lowerExpression(value) };
+  if (!variable?.args[0]) return { setup, test: expressions.lower(value) };
   return {
     setup: [...setup, { kind: 'declaration', variables: [{ ...variable, args: [] }], ...spanOf(value) }],
     test: { kind: 'assign', operator: '=', target: variable.name, value: variable.args[0], ...spanOf(value) },
@@ -195,7 +197,7 @@ function lowerLoop(node: SyntaxNode): Statement {
       const element: Expression = {
         kind: 'unary',
         operator: 'each',
-        operand: lowerExpression(range),
+        operand: expressions.lower(range),
         ...spanOf(range),
       };
       const variables = lowerVariables(node).map((variable) => ({ ...variable, args: [element] }));
@@ -212,9 +214,9 @@ function lowerLoop(node: SyntaxNode): Statement {
           setup &&
           (setup.type === 'declaration'
             ? lowerOwnPart(setup)
-            : { kind: 'expression', expression: lowerExpression(setup), ...spanOf(setup) }),
-        test: test && lowerExpression(test),
-        step: step && lowerExpression(step),
+            : { kind: 'expression', expression: expressions.lower(setup), ...spanOf(setup) }),
+        test: test && expressions.lower(test),
+        step: step && expressions.lower(step),
       });
   }
 }

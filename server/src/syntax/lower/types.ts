@@ -1,5 +1,5 @@
 import { plainType, typeWith, type Name, type Parameter, type Type } from '../model';
-import type { SyntaxNode } from '../syntax-node';
+import type { SyntaxNode } from '../parse/syntax-node';
 import { constantIn } from './constants';
 
 /** The parts of a qualified name, without template arguments, and the node of the last. */

@@ -1,4 +1,5 @@
-import { isMacroName, type Token } from '../tokens';
+import { isMacroName } from '../../platform/naming';
+import type { Token } from '../tokens';
 
 /** Tokens by index, with their brackets paired. An index out of range reads as no text and takes no edit. */
 export class TokenList {

@@ -1,14 +1,14 @@
-import type { Defines } from './build-conditions';
+import type { Defines } from '../build-conditions';
 import { looksSymbian } from './dialect';
-import { integerValue } from './lower/constants';
-import { lowerDeclarations } from './lower/declarations';
-import { lowerBody } from './lower/statements';
-import { mask, maskBody } from './mask/mask';
-import type { FileModel, FunctionModel, FunctionOutline, Macro } from './model';
-import { loadParser, type Parse } from './parser';
-import { closesItsConditionals, preprocess, type MacroText } from './preprocess';
-import { namesInString, quoted } from './spellings';
-import { isMacroName, scan, type Token } from './tokens';
+import { lowerDeclarations } from '../lower/declarations';
+import { lowerBody } from '../lower/statements';
+import { mask, maskBody } from '../mask/mask';
+import type { FileModel, FunctionModel, FunctionOutline } from '../model';
+import { loadParser, type Parse } from '../parse/parser';
+import { closesItsConditionals, preprocess } from '../preprocess';
+import { namesInString, quoted } from '../spellings';
+import { scan, type Token } from '../tokens';
+import { lowerMacro } from './macros';
 
 /** Source text in, plain data out. */
 export interface SourceReader {
@@ -67,23 +67,4 @@ function wordsOf(tokens: readonly Token[], words = new Set<string>()): Set<strin
     else if (kind === 'directive') wordsOf(scan(`;${text}`.replace(/[\r\n]/g, ' ')).tokens, words);
   }
   return words;
-}
-
-/** Reads a macro's text as the body of a function. */
-function lowerMacro(parse: Parse, { name, parameters, tokens, builds }: MacroText): Macro {
-  if (tokens.length === 0) return { name, parameters, builds, body: [] };
-  const doesSomething = tokens.some(({ text }) => /^(\(|;|=|return|delete|new|goto|break|continue)$/.test(text));
-  const [first, second] = tokens;
-  if (!parameters && first?.kind === 'number' && !second) return { name, builds, value: integerValue(first.text) };
-  if (!parameters && !doesSomething && first?.kind !== 'number' && !isMacroName(first?.text ?? ''))
-    return { name, builds };
-
-  const text = tokens
-    .map((token) => token.text)
-    .join(' ')
-    .replace(/ ## /g, '')
-    .replace(/(\bL ?)?# \w+/g, '""');
-  const masked = mask(scan(`void m() { ${text}; }`).tokens, () => false);
-  const [wrapper] = lowerDeclarations(parse.file(masked), [], masked.deferred).functions;
-  return { name, parameters, builds, body: wrapper?.damage ? undefined : wrapper?.body?.body };
 }

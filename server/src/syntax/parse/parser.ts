@@ -1,7 +1,7 @@
 import { Parser } from 'web-tree-sitter';
-import { loadGrammar } from './grammar';
-import type { Fragment, Masked } from './mask/mask';
-import { MAX_NESTING } from './model';
+import { loadGrammar } from '../grammar';
+import type { Fragment, Masked } from '../mask/mask';
+import { MAX_NESTING } from '../model';
 import { SyntaxNode } from './syntax-node';
 
 const LEAVES = new Set(['identifier', 'field_identifier', 'type_identifier', 'string_literal', 'number_literal']);

@@ -1,4 +1,4 @@
-import type { Token } from './tokens';
+import type { Token } from '../tokens';
 
 const OWN_WORDS = new Set([
   'CleanupStack',

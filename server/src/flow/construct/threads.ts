@@ -1,36 +1,12 @@
 // The calls that start a thread or a coroutine.
+import { STARTERS } from '../../platform/threads';
 import type { Call, Expression, Name, Span, Type } from '../../syntax/model';
 import { holds, variableName, withoutCasts } from '../../syntax/walk';
 import type { Operand, Start } from '../graph/graph';
-import type { Callee } from '../../semantics/names';
-import { constantOf } from './amounts';
+import { constantOf } from './constants';
 import type { Builder } from './builder';
 import { runElsewhere } from './lambdas';
-
-/** The index of the argument that is the entry, and of the one that gives the stack's size or describes the stack. */
-interface Starter {
-  readonly what: Start['what'];
-  readonly entry: number;
-  readonly size?: number;
-  readonly attributes?: number;
-  /** On Windows a size is only what is committed at first, unless these flags make it the limit. */
-  readonly flags?: number;
-}
-
-const STARTERS = new Map<string, Starter>([
-  ['pthread_create', { what: 'thread', entry: 2, attributes: 1 }],
-  ['thrd_create', { what: 'thread', entry: 1 }],
-  ['CreateThread', { what: 'thread', entry: 2, size: 1, flags: 4 }],
-  ['_beginthreadex', { what: 'thread', entry: 2, size: 1, flags: 4 }],
-  ['_beginthread', { what: 'thread', entry: 0 }],
-  ['RThread::Create', { what: 'thread', entry: 1, size: 2 }],
-  ['makecontext', { what: 'coroutine', entry: 1, attributes: 0 }],
-  ['CreateFiber', { what: 'coroutine', entry: 1 }],
-  ['CreateFiberEx', { what: 'coroutine', entry: 3, size: 1 }],
-]);
-
-/** A file with none of these words starts nothing. */
-export const STARTING_WORDS = ['thread', 'jthread', 'RThread', 'KDefaultStackSize', 'emplace_back', ...STARTERS.keys()];
+import { functionBehind } from './operands';
 
 export function isThread(type: Type | undefined): boolean {
   return type?.pointers === 0 && /^j?thread$/.test(type.name);
@@ -78,21 +54,6 @@ export function start(
   if (!entry) return;
   builder.emit({ kind: 'start', ...how, entry: functionBehind(builder, entry) }, at, label);
   if (entry.callable?.kind === 'lambda') runElsewhere(builder, entry.callable, how.what, builder.site(at, label));
-}
-
-/** The function that is named, or the `operator()` of an object. */
-export function functionBehind({ names }: Builder, { callable, type }: Operand): Callee | undefined {
-  if (callable?.kind === 'name') {
-    return names.resolveCall({
-      name: callable.name,
-      owner: callable.qualifier,
-      hasReceiver: false,
-      isQualified: callable.qualifier !== undefined,
-    });
-  }
-  return !callable && type
-    ? names.resolveCall({ name: 'operator()', owner: type.name, hasReceiver: true, isQualified: false })
-    : undefined;
 }
 
 /** `context` for `&context` and for `context.uc_stack.ss_size`. */

@@ -1,5 +1,5 @@
-import type { Fragment } from './mask/mask';
-import type { BuildCondition, Damage, Span } from './model';
+import type { Fragment } from '../mask/mask';
+import type { BuildCondition, Damage, Span } from '../model';
 
 /** A named node of the parser's tree, copied out of WebAssembly. It lives only until its file is lowered. */
 export class SyntaxNode implements Span {

@@ -1,4 +1,4 @@
-import type { Node, Operation, Place } from '../graph/graph';
+import type { Node, Operation, Place } from './graph';
 
 /** Notes how long each place matters, so that paths that differ only in the past can be merged. */
 export function markLastUses(nodes: readonly Node[]): void {

@@ -1,4 +1,4 @@
-import type { Expression, Macro, Span, Statement } from '../../syntax/model';
+import type { Expression, Macro, Span, Statement } from './model';
 
 const expandedFrom = new WeakMap<Span, string>();
 

@@ -1,0 +1,22 @@
+// The sorts of type that the analysis tells apart.
+import type { Type } from '../syntax/model';
+
+export function isPointer(type: Type | undefined): boolean {
+  return type !== undefined && type.pointers > 0 && !type.isArray;
+}
+
+/** An R-class, held by value or by reference. */
+export function isHandle(type: Type | undefined): boolean {
+  return type?.pointers === 0 && !type.isArray && /^R[A-Z]\w*[a-z]/.test(type.name);
+}
+
+/** Streams over memory that is not theirs, and messages, hold nothing. */
+export function needsClosing(type: Type): boolean {
+  return isHandle(type) && !type.isReference && !/^R((Des|Mem|Buf)(Read|Write)Stream|Message\w*)$/.test(type.name);
+}
+
+export function isInteger(type: Type | undefined): boolean {
+  return (
+    type?.pointers === 0 && /^(TU?[Ii]nt\d*|TBool|bool|int|unsigned|long|short|size_t|unsigned int)$/.test(type.name)
+  );
+}

@@ -1,0 +1,73 @@
+// Emits calls whose operands have been evaluated, including the implicit ones to constructors and operators.
+import { isPointer } from '../../domain/types';
+import { isPlainData } from '../../platform/naming';
+import type { Span, Type } from '../../syntax/model';
+import type { CallOperation, Operand } from '../graph/graph';
+import type { Builder } from './builder';
+import { bindReference, escape, isPointerVariable, unknownValue, valueIn } from './operands';
+import { isThread, start } from './threads';
+
+export function emitCall(
+  builder: Builder,
+  name: Span,
+  whole: Span,
+  { callee, receiver, args }: Pick<CallOperation, 'callee' | 'receiver' | 'args'>,
+  isUsed: boolean,
+  type: Type | undefined,
+): Operand {
+  const result = isUsed ? builder.places.temporary(type) : undefined;
+  if (result) result.source = callee;
+  builder.emit({ kind: 'call', callee, receiver, args, result, isConstructor: false }, name, callee.name);
+  return result ? valueIn(result, whole) : unknownValue(whole, type);
+}
+
+/** Calls the constructor of `object`, which may keep the pointers that it is given. */
+export function construct(builder: Builder, type: Type, object: Operand, args: readonly Operand[]): void {
+  if (isPlainData(type.name) || isPointer(type) || type.name === '') {
+    for (const argument of args) if (isPointer(argument.type)) escape(builder, argument);
+    return;
+  }
+  if (isThread(type) && !isThread(args[0]?.type)) start(builder, object.span, type.name, args[0], { what: 'thread' });
+  const argumentTypes = args.map((argument) => argument.type);
+  const callee = builder.names.resolveCall({
+    name: type.name,
+    owner: type.name,
+    ownerQualifier: type.qualifier,
+    hasReceiver: true,
+    isQualified: true,
+    argumentTypes,
+  });
+  if (args.length > 0 || callee.definitions.length > 0 || callee.stated) {
+    builder.emit({ kind: 'call', callee, receiver: object, args, isConstructor: true }, object.span, type.name);
+  }
+  // A guard keeps the reference that it is made with.
+  args.forEach((argument, index) => {
+    if (isPointerVariable(argument) && callee.parameters?.[index]?.type.isReference) bindReference(builder, argument);
+  });
+}
+
+/** Calls an overloaded operator, if the operand's class is known to have one. */
+export function callOperator(
+  builder: Builder,
+  operator: string,
+  at: Span,
+  receiver: Operand,
+  args: readonly Operand[],
+): Operand | undefined {
+  const { type } = receiver;
+  if (!type || type.pointers > 0 || type.isArray || isPlainData(type.name)) return undefined;
+  const argumentTypes = args.map((argument) => argument.type);
+  const callee = builder.names.resolveCall({
+    name: `operator${operator}`,
+    owner: type.name,
+    ownerQualifier: type.qualifier,
+    hasReceiver: true,
+    isQualified: false,
+    argumentTypes,
+  });
+  if (callee.definitions.length === 0 && !callee.stated) return undefined;
+  emitCall(builder, at, at, { callee, receiver, args }, false, undefined);
+  // Stream operators return their stream, so that they can be chained.
+  if (operator === '<<' || operator === '>>') return receiver;
+  return unknownValue(at, type.templateArguments.length > 0 ? undefined : callee.returns);
+}

@@ -1,0 +1,97 @@
+// Makes operands, and emits the simplest operations on them.
+import type { Scalar } from '../../domain/scalars';
+import { isPointer } from '../../domain/types';
+import type { Callee } from '../../semantics/names';
+import { typeWith, type Expression, type Span, type Type } from '../../syntax/model';
+import type { Operand, Place } from '../graph/graph';
+import type { Builder } from './builder';
+
+export function unknownValue(span: Span, type?: Type): Operand {
+  return { span, type, place: undefined, form: 'value', constant: undefined, callable: undefined };
+}
+
+export function constantValue(span: Span, constant: Scalar | undefined): Operand {
+  return { span, type: undefined, place: undefined, form: 'value', constant, callable: undefined };
+}
+
+export function valueIn(place: Place, span: Span, callable = place.callable): Operand {
+  return { span, type: place.type, place, form: 'value', constant: undefined, callable };
+}
+
+export function assign(builder: Builder, target: Operand, value: Operand): void {
+  if (target.place && target.form === 'value') {
+    target.place.source = value.form === 'value' ? value.place?.source : undefined;
+    builder.emit({ kind: 'assign', target: target.place, value }, target.span, target.place.name);
+  } else if (value.form !== 'pointee') {
+    escape(builder, value);
+  }
+}
+
+export function adjust(builder: Builder, { place, form, span }: Operand, by: number | undefined): void {
+  if (place && form === 'value') builder.emit({ kind: 'adjust', target: place, by }, span);
+}
+
+export function escape(builder: Builder, operand: Operand): void {
+  if (operand.place) builder.emit({ kind: 'escape', operand }, operand.span);
+}
+
+/** Whatever refers to a pointer variable sees each object that is later put there, and may end it. */
+export function bindReference(builder: Builder, operand: Operand): void {
+  escape(builder, isPointerVariable(operand) ? { ...operand, form: 'address' } : operand);
+}
+
+export function isPointerVariable({ form, place }: Operand): boolean {
+  return form === 'value' && place?.kind === 'local' && isPointer(place.type);
+}
+
+export function dereference(builder: Builder, operand: Operand): void {
+  if (
+    operand.form === 'value' &&
+    operand.place &&
+    operand.place.kind !== 'derived' &&
+    operand.place !== builder.places.self
+  ) {
+    builder.emit({ kind: 'dereference', operand }, operand.span, operand.place.name);
+  }
+}
+
+/** Where the number from `thread.Handle()` is kept, another object may come to close it. */
+export function handOverHandle(builder: Builder, kept: Expression | undefined): void {
+  const access = kept?.kind === 'call' && kept.callee.kind === 'member' ? kept.callee : undefined;
+  if (access?.member.name === 'Handle' && access.object.kind === 'name')
+    escape(builder, builder.evaluate(access.object));
+}
+
+/** The class whose members `operand.x` or `operand->x` reaches. A template with an arrow is taken for a smart pointer. */
+export function classReached({ type }: Operand, isArrow: boolean): Type | undefined {
+  return isArrow && type?.pointers === 0 ? type.templateArguments[0] : type;
+}
+
+export function elementType(container: Type | undefined): Type | undefined {
+  if (!container) return undefined;
+  if (container.isArray) return typeWith(container, { isArray: false });
+  if (container.pointers > 0) return pointee(container);
+  const element = container.templateArguments[/(map|Map|Hash)$/.test(container.name) ? 1 : 0];
+  return element && /Pointer|Ptr/.test(container.name)
+    ? typeWith(element, { pointers: element.pointers + 1 })
+    : element;
+}
+
+export function pointee(type: Type | undefined): Type | undefined {
+  return type && type.pointers > 0 ? typeWith(type, { pointers: type.pointers - 1, isReference: false }) : undefined;
+}
+
+/** The function that is named, or the `operator()` of an object. */
+export function functionBehind({ names }: Builder, { callable, type }: Operand): Callee | undefined {
+  if (callable?.kind === 'name') {
+    return names.resolveCall({
+      name: callable.name,
+      owner: callable.qualifier,
+      hasReceiver: false,
+      isQualified: callable.qualifier !== undefined,
+    });
+  }
+  return !callable && type
+    ? names.resolveCall({ name: 'operator()', owner: type.name, hasReceiver: true, isQualified: false })
+    : undefined;
+}
