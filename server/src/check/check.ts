@@ -79,8 +79,8 @@ function checkFunction(
   if (analysed && isClean) project.program.markClean(definition, analysed.view, ruleSet);
   if (!reason) return undefined;
 
-  const { damage, nameSpan } = analysed?.analysis.model ?? definition.value;
-  return { file, span: damage ?? nameSpan, function: within, reason };
+  const { parseError, nameSpan } = analysed?.analysis.model ?? definition.value;
+  return { file, span: parseError ?? nameSpan, function: within, reason };
 }
 
 function severityOf({ settings }: Project, rule: Rule): Severity | undefined {

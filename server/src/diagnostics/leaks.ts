@@ -1,10 +1,10 @@
 // What the rules on leaks share: which resources a leave or a throw would lose, and how to say so.
 import { groupsOf, type Group } from '../../../common/groups';
 import type { Site } from '../flow/graph/graph';
-import type { Birth, Sighting, Subject } from '../flow/interpret/observations';
+import type { Origin, Hazard, Subject } from '../flow/interpret/observations';
 import type { RuleContext } from './context';
 import type { Diagnostic } from './diagnostic';
-import { buildsOf, sightings } from './hazards';
+import { buildsOf, hazards } from './hazards';
 import { ifLeaves, leavePath, noteOnHalfAdoption } from './leaves';
 import { capitalized, describeSubject, subjectName } from './wording';
 
@@ -12,15 +12,15 @@ import { capitalized, describeSubject, subjectName } from './wording';
 const MAX_LEAVES_SHOWN = 16;
 
 /** Every place at which one resource can be lost, in source order. */
-export type Leak = Group<Sighting<'exposed'>>;
+export type Leak = Group<Hazard<'exposed'>>;
 
 /** The resources of one kind that some leave would lose. */
-export function leaksOnLeave(context: RuleContext, kind: Birth['kind']): Leak[] {
-  const exposed = exposures(context, 'leave').filter(({ subject }) => subject.birth.kind === kind);
+export function leaksOnLeave(context: RuleContext, kind: Origin['kind']): Leak[] {
+  const exposed = exposures(context, 'leave').filter(({ subject }) => subject.origin.kind === kind);
   // A handle may be opened in several places, and one push covers them all.
   return groupsOf(
     exposed,
-    ({ subject }) => (kind === 'handle' ? subject.holder?.place : undefined) ?? subject.birth.site.span.start,
+    ({ subject }) => (kind === 'handle' ? subject.holder?.place : undefined) ?? subject.origin.site.span.start,
   );
 }
 
@@ -29,23 +29,23 @@ export function reportLeakOnLeave(context: RuleContext, leak: Leak, fate: string
   const [{ subject, at: first }] = leak;
   const leaves = groupsOf(leak, ({ at }) => at.span.start).slice(0, MAX_LEAVES_SHOWN);
   return {
-    span: (subject.holder ?? subject.birth).site.span,
+    span: (subject.holder ?? subject.origin).site.span,
     subject: subjectName(subject),
     message: `${capitalized(describeSubject(subject))} ${fate} if ${ifLeaves(first)}.${noteOnHalfAdoption(context, (leak.at(-1) ?? leak[0]).at)}`,
     related: leaves.flatMap(([{ at }]) => leavePath(context, at)),
     builds: buildsOf(leak),
-    causes: [subject.holder?.place.declaredAt ?? subject.birth.site.span],
+    causes: [subject.holder?.place.declaredAt ?? subject.origin.site.span],
   };
 }
 
 /** Where a leave, or else a C++ exception, would lose something. A call that can do both counts as leaving. */
-export function exposures(context: RuleContext, by: 'leave' | 'throw'): Sighting<'exposed'>[] {
+export function exposures(context: RuleContext, by: 'leave' | 'throw'): Hazard<'exposed'>[] {
   const { throwOnlySites } = context.analysis.reach;
   const resized = resizedWhilePushed(context);
-  return sightings(context, 'exposed').filter(
+  return hazards(context, 'exposed').filter(
     ({ at, subject }) =>
       throwOnlySites.has(at) === (by === 'throw') &&
-      !resized.has(subject.birth.site) &&
+      !resized.has(subject.origin.site) &&
       !mayBeAdopted(context, subject),
   );
 }
@@ -53,16 +53,16 @@ export function exposures(context: RuleContext, by: 'leave' | 'throw'): Sighting
 /** The calls that move a cell from under its item. `double-destroy` reports those, and the new cell's fate follows from that. */
 export function resizedWhilePushed(context: RuleContext): Set<Site> {
   return new Set(
-    sightings(context, 'destroyed-twice').flatMap(({ cause, other }) => (cause === 'deleted' ? other : [])),
+    hazards(context, 'destroyed-twice').flatMap(({ cause, other }) => (cause === 'deleted' ? other : [])),
   );
 }
 
 /** Something was shown the object, or it can end its own life, and the function never takes care of it again. */
-function mayBeAdopted({ analysis, names }: RuleContext, { birth, isShared }: Subject): boolean {
-  const handovers = analysis.handovers.get(birth.site) ?? [];
+function mayBeAdopted({ analysis, names }: RuleContext, { origin, isShared }: Subject): boolean {
+  const handovers = analysis.handovers.get(origin.site) ?? [];
   return (
-    birth.kind === 'heap' &&
-    (isShared === true || names.ownsItself(birth.type?.name ?? '')) &&
-    handovers.every(({ how }) => how === 'lost' || how === 'lent')
+    origin.kind === 'heap' &&
+    (isShared === true || names.ownsItself(origin.type?.name ?? '')) &&
+    handovers.every(({ how }) => how === 'lost' || how === 'escaped')
   );
 }

@@ -1,5 +1,5 @@
 import type { Decision, Site } from '../flow/graph/graph';
-import type { Pushed, Route } from '../flow/interpret/observations';
+import type { Pushed, PathCondition } from '../flow/interpret/observations';
 import type { Link } from '../program/call-graph';
 import type { RuleContext } from './context';
 import type { Related } from './diagnostic';
@@ -22,7 +22,7 @@ export function pushedHere(item: Pushed): Related {
 }
 
 /** The turns that a path took between two places. */
-export function turns({ layout }: RuleContext, { decisions }: Route, from?: Site): Related[] {
+export function turns({ layout }: RuleContext, { decisions }: PathCondition, from?: Site): Related[] {
   const describe = (decision: Decision): Related[] => {
     if (decision.kind === 'build' || decision.span.start < (from?.span.start ?? 0)) return [];
     const text = layout.slice(decision.span).split(/\s+/).join(' ');

@@ -32,7 +32,7 @@ export function throwPath(context: RuleContext, thrown: Throw): Related[] {
   const name = typeName(type, context.names);
   const chain = node.operation.kind === 'call' ? context.throwChain(node.operation.callee, type) : [];
   return [
-    ...(thrown.origin ? [at(thrown.node.site, `${name} is thrown again here`)] : []),
+    ...(thrown.original ? [at(thrown.node.site, `${name} is thrown again here`)] : []),
     at(node.site, throwsHere(node.site, name)),
     ...chain.map((link) => step(link, throwsHere(link.site, name))),
   ];

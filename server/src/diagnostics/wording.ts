@@ -1,16 +1,16 @@
 // The phrases and paths that several rules share.
 import type { Pushed, Subject } from '../flow/interpret/observations';
 
-export function subjectName({ holder, birth }: Subject): string {
-  return holder?.place.name ?? birth.site.label;
+export function subjectName({ holder, origin }: Subject): string {
+  return holder?.place.name ?? origin.site.label;
 }
 
 /** "`item`", or "the result of `NewL`". */
-export function describeSubject({ holder, birth }: Subject): string {
+export function describeSubject({ holder, origin }: Subject): string {
   if (holder) return `\`${holder.place.name}\``;
-  return birth.site.label.startsWith('new')
-    ? `the new \`${birth.type?.name ?? 'object'}\``
-    : `the result of \`${birth.site.label}\``;
+  return origin.site.label.startsWith('new')
+    ? `the new \`${origin.type?.name ?? 'object'}\``
+    : `the result of \`${origin.site.label}\``;
 }
 
 export function describeItem({ name, site }: Pushed): string {

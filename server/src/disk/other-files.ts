@@ -5,7 +5,7 @@ import { describeError, UserError } from '../../../common/errors';
 import { remember } from '../../../common/remember';
 import type { Occurrence } from '../references/rename-facts';
 import { SourceText } from '../syntax/source-text';
-import { namesInText, pasteableWords, placesOfName } from '../syntax/spellings';
+import { namesInText, pasteableWords, offsetsOfName } from '../syntax/spellings';
 import { findRoot, isInside, isSource, isTooWide } from './sources';
 
 const MAX_FILES = 100_000;
@@ -171,7 +171,7 @@ function occurrencesIn(file: string, query: string): Occurrence[] {
   const source = new SourceText(file, asciiOf(file));
   const offsets = query.startsWith(PIECE)
     ? [pasteableWords(source.text).get(query.slice(PIECE.length)) ?? []].flat()
-    : placesOfName(query, source.text);
+    : offsetsOfName(query, source.text);
   return offsets.map((offset) => ({ file, ...source.positionAt(offset) }));
 }
 

@@ -77,7 +77,7 @@ function toSummary(entry: ApiEntry): Partial<Summary> {
     ...((entry.noReturn === true || leaves === 'always') && { returns: false }),
     ...(entry.throws !== undefined && {
       throws: [entry.throws].flat().map((type) => type.replace(/.*::/, '')),
-      refusals: [],
+      preconditionThrows: [],
     }),
     ...(entry.does && { traits: entry.does }),
     ...(entry.returns && { result: entry.returns }),

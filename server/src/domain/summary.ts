@@ -46,7 +46,7 @@ export interface StackEffect {
 
 export const NO_EFFECT: StackEffect = { pops: 0, pushes: [], when: ANYTHING };
 
-export interface Argument {
+export interface SafeArgument {
   readonly index: number;
   /** Or else any named constant but those in `except`. */
   readonly value?: Constant;
@@ -63,16 +63,16 @@ export interface Summary {
   /** The types of the C++ exceptions that are known to escape. */
   readonly throws: readonly string[];
   /** Those of them that only a wrong call or a broken program can bring about. */
-  readonly refusals: readonly string[];
+  readonly preconditionThrows: readonly string[];
   /** The indices of the pointers that it refuses if they are null. */
-  readonly refusesNull: readonly number[];
+  readonly nonNullParameters: readonly number[];
   readonly traits: readonly Trait[];
   /** The ways in which it can change the cleanup stack; none if that is unknown. */
   readonly stack: readonly StackEffect[];
   /** On some path it pops an item that is not its own, whatever its name says. */
   readonly mayPopCallers: boolean;
   /** It neither leaves nor throws if it is given any of these. */
-  readonly quietWith: readonly Argument[];
+  readonly safeArguments: readonly SafeArgument[];
   /** Who owns what it returns. `presumed` is `owned` on the strength of a name alone. */
   readonly result: 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
   /** The indices of the arguments in which it always returns a new object, for the caller to own. */
@@ -93,18 +93,18 @@ export interface Summary {
 }
 
 /** A function of which nothing is known. */
-export const QUIET: Summary = {
+export const DEFAULT_SUMMARY: Summary = {
   leaves: 'never',
   leavesIn: [],
   leavesFromQt: false,
   returns: true,
   throws: [],
-  refusals: [],
-  refusesNull: [],
+  preconditionThrows: [],
+  nonNullParameters: [],
   traits: [],
   stack: [NO_EFFECT],
   mayPopCallers: false,
-  quietWith: [],
+  safeArguments: [],
   result: 'unknown',
   fillsArguments: [],
   makesArray: false,

@@ -11,20 +11,20 @@ import { isCallTo, treeOf } from './editing/tree';
 import { firstThatWorks, type Target } from './editing/trial';
 
 /** For `T* p = new T(…)` that is deleted or returned, and never assigned again. */
-export function uniquePtrFix(context: RuleContext, target: Target, { holder, birth }: Subject): Fix | undefined {
+export function uniquePtrFix(context: RuleContext, target: Target, { holder, origin }: Subject): Fix | undefined {
   const { analysis, layout } = context;
   const declaration = holder?.site.statement;
   const [variable, another] = declaration?.kind === 'declaration' ? declaration.variables : [];
   const [creation] = variable?.args ?? [];
   if (context.isSymbian || !declaration || !variable || another || creation?.kind !== 'new' || holder.site.isInMacro)
     return undefined;
-  const handovers = analysis.handovers.get(birth.site) ?? [];
+  const handovers = analysis.handovers.get(origin.site) ?? [];
   const isReturned = ({ site }: (typeof handovers)[number]): boolean => site.label === 'return';
   const declaredType = layout
     .slice({ start: declaration.start, end: variable.name.start })
     .replace(/\s*\*\s*(const\s*)?$/, '');
   if (variable.type.name === 'auto' || variable.type.pointers !== 1) return undefined;
-  if (!handovers.every((handover) => ['deleted', 'lent', 'lost'].includes(handover.how) || isReturned(handover)))
+  if (!handovers.every((handover) => ['deleted', 'escaped', 'lost'].includes(handover.how) || isReturned(handover)))
     return undefined;
 
   const tree = treeOf(analysis.model);
@@ -32,7 +32,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, bir
   const editor = new StatementEditor(context).edit(
     replacement(
       declaration,
-      `std::unique_ptr<${declaredType}${birth.isArray ? '[]' : ''}> ${layout.call(name, layout.slice(creation))};`,
+      `std::unique_ptr<${declaredType}${origin.isArray ? '[]' : ''}> ${layout.call(name, layout.slice(creation))};`,
     ),
   );
   const scope = tree.parentOf(declaration) ?? declaration;
@@ -49,7 +49,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, bir
     if (parent.kind === 'delete' && statement && isCallTo(statement, 'delete')) deletions.push(statement);
     else if (parent.kind === 'delete') return undefined;
     else if (parent.kind === 'return') editor.edit(insertion(use.end, '.release()'));
-    else if (!worksOnSmartPointer(parent, use, birth.isArray === true)) editor.edit(insertion(use.end, '.get()'));
+    else if (!worksOnSmartPointer(parent, use, origin.isArray === true)) editor.edit(insertion(use.end, '.get()'));
   }
   for (const deletion of deletions) {
     // Its destructor then runs no later than it did.
@@ -61,7 +61,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, bir
     else editor.replace(deletion, `${name}.reset();`);
   }
 
-  const isOwnedThroughout = deletions.length > 0 && handovers.every(({ how }) => how !== 'lost' && how !== 'lent');
+  const isOwnedThroughout = deletions.length > 0 && handovers.every(({ how }) => how !== 'lost' && how !== 'escaped');
   const proposal = {
     title: `Hold \`${name}\` in a \`std::unique_ptr\``,
     doubt: !isOwnedThroughout
@@ -124,6 +124,6 @@ export function lockGuardFix(
 
 function withInclude(context: RuleContext, fix: Fix | undefined, word: string, header: string): Fix | undefined {
   if (!fix || context.mentions(word)) return fix;
-  const include: Edit = insertion(context.layout.placeForInclude(), `#include <${header}>${context.layout.lineEnd}`);
+  const include: Edit = insertion(context.layout.offsetForInclude(), `#include <${header}>${context.layout.lineEnd}`);
   return { ...fix, edits: [{ ...include, file: context.path }, ...fix.edits] };
 }

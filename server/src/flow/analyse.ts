@@ -4,13 +4,13 @@ import { buildGraph } from './construct/build-graph';
 import { GraphTooLarge, MAX_NODES, MAX_TERMS } from './construct/builder';
 import { MAX_EXPANSIONS, MAX_MACRO_DEPTH } from './construct/macros';
 import { summaryOfCall, type SummaryLookup } from './summaries/call-summary';
-import { hingesOnGuess, pilesUpOnPurpose, popsInTurn } from './credibility';
+import { mayBeInfeasible, pilesUpOnPurpose, popsInTurn } from './feasibility';
 import type { CallOperation, Graph } from './graph/graph';
 import { explore, MAX_STEPS } from './interpret/explore';
 import type { Step } from './interpret/step';
 import type { FunctionId, Names } from '../semantics/names';
 import { isQtClass, suffixOf } from '../platform/naming';
-import type { Exit, Observations, Sighting } from './interpret/observations';
+import type { Exit, Observations, Hazard } from './interpret/observations';
 import { computeReach, type Reach } from './summaries/reach';
 import { summarize } from './summaries/summarize';
 import type { Summary } from '../domain/summary';
@@ -43,7 +43,7 @@ export function tryBuildGraph(names: Names): Graph | undefined {
 export const TOO_LARGE = `it has more than ${MAX_NODES} operations or ${MAX_TERMS} terms`;
 
 /** The hazards that a wrong idea of the stack's depth would show. */
-const KINDS_THAT_COUNT_ITEMS: readonly Sighting['kind'][] = [
+const KINDS_THAT_COUNT_ITEMS: readonly Hazard['kind'][] = [
   'wrong-pop',
   'popped-past-trap',
   'left-in-trap',
@@ -62,8 +62,8 @@ export function calleesOf(graph: Graph): FunctionId[] {
   return [...callees];
 }
 
-function whySkipped({ damage }: FunctionModel, graph: Graph, isComplete: boolean): string | undefined {
-  if (damage) return damage.isTooDeep ? `it nests deeper than ${MAX_NESTING} levels` : 'it has a syntax error';
+function whySkipped({ parseError }: FunctionModel, graph: Graph, isComplete: boolean): string | undefined {
+  if (parseError) return parseError.isTooDeep ? `it nests deeper than ${MAX_NESTING} levels` : 'it has a syntax error';
   if (graph.hasUnexpandedMacro)
     return `a macro in it expands more than ${MAX_MACRO_DEPTH} deep or ${MAX_EXPANSIONS} times`;
   return isComplete ? undefined : `its paths take more than ${MAX_STEPS} steps`;
@@ -77,20 +77,20 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
 
   const reach = computeReach(graph, names, summaryOf);
   const exploration = explore(graph, names, summaryOf, reach.likelyThrows);
-  const { journal, isComplete } = exploration;
+  const { log, isComplete } = exploration;
   const skipped = whySkipped(model, graph, isComplete);
 
   const promised = suffixOf(model.name)?.pushes ?? 0;
   // The paths that push three times and pop twice are not the ones that run.
-  const isCounted = pilesUpOnPurpose(journal) || popsInTurn(journal, promised);
+  const isCounted = pilesUpOnPurpose(log) || popsInTurn(log, promised);
   const isUnbalanced = ({ items, excessPops }: Exit): boolean =>
     items !== undefined &&
     (items.length - excessPops.length !== promised || excessPops.length > Math.max(-promised, 0));
-  const isCredible = (sighting: Sighting): boolean =>
-    !KINDS_THAT_COUNT_ITEMS.includes(sighting.kind) ||
-    !(isCounted || hingesOnGuess(journal, sighting, sighting.kind === 'left-in-trap' ? sighting.items : []));
-  const exits = isCounted || model.damage ? [] : journal.returns.map(({ exit }) => exit);
-  const credibleExits = exits.filter((exit) => !isUnbalanced(exit) || !hingesOnGuess(journal, exit, exit.items ?? []));
+  const isFeasible = (hazard: Hazard): boolean =>
+    !KINDS_THAT_COUNT_ITEMS.includes(hazard.kind) ||
+    !(isCounted || mayBeInfeasible(log, hazard, hazard.kind === 'left-in-trap' ? hazard.items : []));
+  const exits = isCounted || model.parseError ? [] : log.returns.map(({ exit }) => exit);
+  const feasibleExits = exits.filter((exit) => !isUnbalanced(exit) || !mayBeInfeasible(log, exit, exit.items ?? []));
   return {
     model,
     graph,
@@ -98,9 +98,9 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
     skipped,
     isStackCertain:
       !isCounted &&
-      credibleExits.length === exits.length &&
+      feasibleExits.length === exits.length &&
       exits.every(({ items }) => items) &&
-      journal.sightings.every(isCredible),
+      log.hazards.every(isFeasible),
     summary: summarize({
       model,
       graph,
@@ -110,13 +110,13 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
       isOfQtClass: reach.leaves.length > 0 && names.lineage(ownerOf(model)).names.some(isQtClass),
       exploration: skipped || isCounted ? undefined : exploration,
     }),
-    sightings: journal.sightings.filter(isCredible),
-    exits: credibleExits,
+    hazards: log.hazards.filter(isFeasible),
+    exits: feasibleExits,
     summaryOf,
     retrace: (watch) => void explore(graph, names, summaryOf, reach.throws, watch),
-    handovers: journal.handovers,
-    popped: journal.popped,
-    popsOf: journal.popsOf,
-    pushed: journal.pushed,
+    handovers: log.handovers,
+    popped: log.popped,
+    popsOf: log.popsOf,
+    pushed: log.pushed,
   };
 }

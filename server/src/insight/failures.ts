@@ -58,7 +58,7 @@ export function landingWithin(analysed: Analysed, node: Node, failure: Failure):
 }
 
 export function siteOfName({ analysis: { model } }: Analysed): Site {
-  return { span: model.nameSpan, label: model.name, builds: [], guards: [], isInMacro: false, isExcused: false };
+  return { span: model.nameSpan, label: model.name, builds: [], guards: [], isInMacro: false, ignoresThrows: false };
 }
 
 /** Where a failure ends if it cannot get out of the function, or if the function is where a thread begins. */

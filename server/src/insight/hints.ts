@@ -3,7 +3,7 @@ import { groupsOf } from '../../../common/groups';
 import { typeName } from '../diagnostics/throws';
 import { listed } from '../diagnostics/wording';
 import type { Node } from '../flow/graph/graph';
-import { takeSnapshots, type Snapshots } from '../flow/snapshots';
+import { stackStatesOf, type StackStates } from '../flow/stack-states';
 import { suffixOf } from '../platform/naming';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
@@ -28,11 +28,11 @@ export function hintsIn(project: Project, file: SourceFile, span: Span, settings
   const hints = subjectsIn(project, file, span).flatMap((subject) => {
     const { nodes } = subject.analysis.graph;
     const followsStack = project.isSymbian && (settings.depth || (settings.pops && nodes.some(isBarePop)));
-    const snapshots: Snapshots = followsStack ? takeSnapshots(subject.analysis) : new Map();
+    const stackStates: StackStates = followsStack ? stackStatesOf(subject.analysis) : new Map();
     return [
-      ...(settings.pops ? nodes.flatMap((node) => popHint(node, snapshots)) : []),
+      ...(settings.pops ? nodes.flatMap((node) => popHint(node, stackStates)) : []),
       ...(settings.hiddenFailures ? [...(project.isSymbian ? leaveHints(subject) : []), ...throwHints(subject)] : []),
-      ...(settings.depth ? depthHints(subject, snapshots) : []),
+      ...(settings.depth ? depthHints(subject, stackStates) : []),
     ];
   });
   const inside = hints.filter(({ offset }) => span.start <= offset && offset <= span.end);
@@ -45,9 +45,9 @@ function isBarePop({ operation, site }: Node): boolean {
   return operation.kind === 'pop' && !operation.expected && !site.isInMacro;
 }
 
-function popHint(node: Node, snapshots: Snapshots): Hint[] {
+function popHint(node: Node, stackStates: StackStates): Hint[] {
   const { operation } = node;
-  const stacks = snapshots.get(node) ?? [];
+  const stacks = stackStates.get(node) ?? [];
   if (operation.kind !== 'pop' || !isBarePop(node) || stacks.length === 0) return [];
   if (!stacks.every(({ items, count }) => count && count <= items.length)) return [];
   const choices = new Set(stacks.map(({ items, count }) => items.slice(0, count).map(itemName).join(', ')));
@@ -92,9 +92,9 @@ function throwHints({ analysis: { reach }, view }: Subject): Hint[] {
 }
 
 /** After each statement that changes it. Inside a TRAP it counts from the TRAP's mark. */
-function depthHints({ analysis: { graph } }: Subject, snapshots: Snapshots): Hint[] {
+function depthHints({ analysis: { graph } }: Subject, stackStates: StackStates): Hint[] {
   const depthAt = (node: Node | undefined): string => {
-    const depths = ((node && snapshots.get(node)) ?? []).map(({ items, isPartial }) =>
+    const depths = ((node && stackStates.get(node)) ?? []).map(({ items, isPartial }) =>
       isPartial ? '?' : String(items.length),
     );
     return [...new Set(depths)].sort().join(' or ');

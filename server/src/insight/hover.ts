@@ -6,7 +6,7 @@ import { describeType } from '../diagnostics/throws';
 import { subjectName } from '../diagnostics/wording';
 import { stopOf } from '../flow/graph/exceptions';
 import { catcherOfLeave, placesAlive, type Node } from '../flow/graph/graph';
-import { takeSnapshots } from '../flow/snapshots';
+import { stackStatesOf } from '../flow/stack-states';
 import { calleeAt, fullLeaveChain, linkTo, throwChain, type Link } from '../program/call-graph';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
@@ -133,7 +133,7 @@ function headline(project: Project, { view }: Subject, name: string, nodes: read
 
 /** The items of the cleanup stack go first, and then the automatic objects. */
 function destroyedAt({ analysis, view }: Subject, node: Node, failure: Failure): Entry[] {
-  const stacks = failure === LEAVE ? (takeSnapshots(analysis).get(node) ?? []) : [];
+  const stacks = failure === LEAVE ? (stackStatesOf(analysis).get(node) ?? []) : [];
   const all = groupsOf(
     stacks.toSorted((a, b) => b.items.length - a.items.length).flatMap(({ items }) => items),
     ({ site }) => site,
@@ -156,13 +156,13 @@ function destroyedAt({ analysis, view }: Subject, node: Node, failure: Failure):
 }
 
 function leakedAt({ analysis, view }: Subject, nodes: readonly Node[]): Entry[] {
-  const lost = analysis.sightings.flatMap((sighting) =>
-    sighting.kind === 'exposed' && nodes.some(({ site }) => site === sighting.at) ? sighting.subject : [],
+  const lost = analysis.hazards.flatMap((hazard) =>
+    hazard.kind === 'exposed' && nodes.some(({ site }) => site === hazard.at) ? hazard.subject : [],
   );
   return groupsOf(lost, subjectName).map(([subject]) => ({
     text: subjectName(subject),
     file: view.file,
-    span: (subject.holder ?? subject.birth).site.span,
+    span: (subject.holder ?? subject.origin).site.span,
   }));
 }
 

@@ -88,7 +88,7 @@ export const SYMBIAN_API: ApiTable = {
 };
 
 /** What functions of these names usually do, in any class. A body in the project says better. */
-export const SYMBIAN_CUSTOMS: ApiTable = {
+export const SYMBIAN_CONVENTIONS: ApiTable = {
   '*::AppendL|InsertL|InsertInOrderL|InsertInOrderAllowRepeatsL': { arguments: ['collects', 'collects'] },
   '*::Append|Insert|InsertInOrder|InsertInOrderAllowRepeats': { arguments: ['collects'], returnsError: true },
   '*::Close|Release|Destroy|Disconnect|ResetAndDestroy': { this: 'closes' },

@@ -52,9 +52,9 @@ export function fullLeaveChain(project: Project, callee: Callee): Link[] {
 }
 
 export function throwChain(project: Project, callee: Callee, type: string): Link[] {
-  return chainFrom(project, callee, ({ throws, refusals }) => {
+  return chainFrom(project, callee, ({ throws, preconditionThrows }) => {
     const escaping = throws.filter((thrown) => !thrown.stop && thrown.type === type);
-    const likely = escaping.filter((thrown) => !refusals.has(thrown));
+    const likely = escaping.filter((thrown) => !preconditionThrows.has(thrown));
     return (likely.length > 0 ? likely : escaping).map((thrown) => firstThrow(thrown).node);
   });
 }
@@ -162,11 +162,11 @@ export function deepestStack(
   let deepest = NO_USE;
   for (const node of analysed.analysis.graph.nodes.filter((each) => !isDeferred(each))) {
     const arrays = placesAlive(node).filter(
-      ({ kind, type, amount }) => kind === 'local' && amount && type && (type.isArray || isBuffer(type)),
+      ({ kind, type, sizeOrValue }) => kind === 'local' && sizeOrValue && type && (type.isArray || isBuffer(type)),
     );
     const [only, other] = calleeAt(node)?.definitions ?? [];
     const below = only && !other ? useOf(only) : NO_USE;
-    const bytes = arrays.reduce((sum, { amount = 0 }) => sum + amount, below.bytes);
+    const bytes = arrays.reduce((sum, { sizeOrValue = 0 }) => sum + sizeOrValue, below.bytes);
     if (bytes > deepest.bytes) deepest = { bytes, frames: [{ ...linkTo(analysed, node), arrays }, ...below.frames] };
   }
   return deepest;

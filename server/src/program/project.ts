@@ -13,7 +13,7 @@ import { Scans } from '../references/scans';
 import type { Settings } from '../workspace/settings';
 import { SourceFile } from '../semantics/source-file';
 import { ALLOCATING_API, STANDARD_API } from '../platform/standard-api';
-import { SYMBIAN_API, SYMBIAN_CUSTOMS } from '../platform/symbian-api';
+import { SYMBIAN_API, SYMBIAN_CONVENTIONS } from '../platform/symbian-api';
 import { Symbols } from '../semantics/symbols';
 import type { Declarations } from '../semantics/view';
 
@@ -29,7 +29,7 @@ export class Project implements Declarations {
   readonly neighbours: Neighbours;
   readonly includes: Includes;
   readonly api: Api;
-  readonly customs: Api;
+  readonly conventions: Api;
   /** False while it lacks sources that may use the functions that it has. */
   isWhole = true;
   /** The text files beside the sources. */
@@ -50,8 +50,8 @@ export class Project implements Declarations {
     this.neighbours = new Neighbours(root);
     this.includes = new Includes(this.neighbours, (file) => this.sources.get(file)?.model.includes ?? []);
     this.api = new Api([...Object.entries(settings.api), ...Object.entries(SYMBIAN_API)]);
-    this.customs = new Api(
-      Object.entries({ ...STANDARD_API, ...(settings.exceptions.outOfMemory && ALLOCATING_API), ...SYMBIAN_CUSTOMS }),
+    this.conventions = new Api(
+      Object.entries({ ...STANDARD_API, ...(settings.exceptions.outOfMemory && ALLOCATING_API), ...SYMBIAN_CONVENTIONS }),
     );
   }
 

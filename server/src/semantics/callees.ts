@@ -52,9 +52,9 @@ export function resolveCall(view: View, query: CallQuery): Callee {
         : undefined,
     returns: returns && !isTemplateParameter(returns) ? view.expandAlias(returns) : undefined,
     stated: view.declarations.api.lookUp(name, classes, mayBeGlobal && !method),
-    customary: isOwnFilesystem(scope, method)
+    conventional: isOwnFilesystem(scope, method)
       ? undefined
-      : view.declarations.customs.lookUp(name, classes, mayBeGlobal && !method),
+      : view.declarations.conventions.lookUp(name, classes, mayBeGlobal && !method),
   };
 }
 

@@ -33,7 +33,7 @@ export interface Callee {
   /** From the table of platform and project APIs. It outranks a body. */
   readonly stated?: Partial<Summary>;
   /** From the table's patterns that fit any class. A body outranks it. */
-  readonly customary?: Partial<Summary>;
+  readonly conventional?: Partial<Summary>;
 }
 
 export interface Lineage {

@@ -31,7 +31,7 @@ export interface Declarations {
   readonly includes: Includes;
   readonly neighbours: Neighbours;
   readonly api: Api;
-  readonly customs: Api;
+  readonly conventions: Api;
   readonly settings: Settings;
   usingsOf(file: string): readonly string[];
 }

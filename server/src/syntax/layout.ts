@@ -76,7 +76,7 @@ export class Layout {
   }
 
   /** The start of the line after the first `#include`, which may be a precompiled header; or else of the file. */
-  placeForInclude(): number {
+  offsetForInclude(): number {
     const first = /^[ \t]*#[ \t]*include.*(\r\n?|\n)/m.exec(this.text.slice(0, this.near.start));
     return first ? first.index + first[0].length : 0;
   }

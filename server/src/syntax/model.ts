@@ -152,7 +152,7 @@ export interface Parameter {
   readonly type: Type;
   readonly isOptional: boolean;
   /** Its default, if that is a plain number, a truth value or null. */
-  readonly usual?: number;
+  readonly defaultValue?: number;
 }
 
 export interface Signature {
@@ -176,7 +176,7 @@ export interface Signature {
 export const MAX_NESTING = 600;
 
 /** A syntax error, or a place that lies past `MAX_NESTING`. */
-export interface Damage extends Span {
+export interface ParseError extends Span {
   readonly isTooDeep: boolean;
 }
 
@@ -190,7 +190,7 @@ export interface FunctionOutline extends Signature, Span {
   readonly bodyStarts: readonly number[];
   readonly body?: Block;
   /** The first part that could not be read, of what has been tried. */
-  readonly damage?: Damage;
+  readonly parseError?: ParseError;
 }
 
 export interface FunctionModel extends FunctionOutline {

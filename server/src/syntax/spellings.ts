@@ -30,13 +30,13 @@ export function quoted(name: string): string {
   return `"${name}`;
 }
 
-/** Every name that `placesOfName` would find. */
+/** Every name that `offsetsOfName` would find. */
 export function namesInText(text: string): Set<string> {
   return new Set([...new Set(text.match(IDENTIFIER))].flatMap(namesIn));
 }
 
 /** Where a name stands in any text, on its own or in a symbol. */
-export function placesOfName(name: string, text: string): number[] {
+export function offsetsOfName(name: string, text: string): number[] {
   const places: number[] = [];
   const isInWord = (offset: number): boolean => /\w/.test(text.charAt(offset));
   for (let at = text.indexOf(name); at >= 0;) {
@@ -67,7 +67,7 @@ export class NameIndex {
   occurrencesOf(name: string): { start: number; isInString: boolean }[] {
     return (this.tokens.get(name) ?? []).flatMap(({ kind, text, start }) => {
       const isInString = kind === 'string';
-      return (isInString ? placesOfName(name, text) : [0]).map((at) => ({ start: start + at, isInString }));
+      return (isInString ? offsetsOfName(name, text) : [0]).map((at) => ({ start: start + at, isInString }));
     });
   }
 

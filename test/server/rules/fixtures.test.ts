@@ -48,7 +48,7 @@ for (const name of readdirSync(folder)) {
         rules: { [rule.name]: 'warning' },
       });
       findings = findingsIn(project);
-      assert.equal([...project.files.values()][0].definitions.filter((each) => each.readModel().damage).length, 0);
+      assert.equal([...project.files.values()][0].definitions.filter((each) => each.readModel().parseError).length, 0);
     });
 
     cases.forEach(({ title, first }, index) => {

@@ -15,7 +15,7 @@ describe('reading a source', () => {
   });
 
   const namesIn = ({ functions }) =>
-    functions.map((model) => qualifiedName(model) + (model.damage ? ' (damaged)' : ''));
+    functions.map((model) => qualifiedName(model) + (model.parseError ? ' (damaged)' : ''));
   const callsIn = (model) => {
     const names = [];
     walkFunction(model, (part) => part.kind === 'call' && names.push(calleeName(part.callee)));
@@ -190,7 +190,7 @@ describe('reading a source', () => {
     it(`finds a function with ${what}`, () => {
       const { functions, lostFunctions } = read(code);
       assert.deepEqual(
-        [functions.map(({ name, damage }) => [name, damage]), lostFunctions],
+        [functions.map(({ name, parseError }) => [name, parseError]), lostFunctions],
         [[['run', undefined]], []],
       );
     });

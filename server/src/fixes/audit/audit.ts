@@ -43,7 +43,7 @@ export function auditPush(context: RuleContext, audited: AuditedPush): Audit {
  */
 export function auditEnding(
   context: RuleContext,
-  birth: Site,
+  origin: Site,
   name: string,
   steps: CleanupSteps,
   exits: readonly Site[],
@@ -51,10 +51,10 @@ export function auditEnding(
   return () => {
     const { analysis } = context;
     const trace = Trace.of(analysis);
-    const object = trace.objectBornAt(birth);
-    const push = trace.nodeAt(birth);
+    const object = trace.objectBornAt(origin);
+    const push = trace.nodeAt(origin);
     if (!object || !push) return doubt(`\`${name}\` could not be followed`);
-    const partings = exits.flatMap(({ guards }) => guards).filter(({ start }) => start > birth.span.start);
+    const partings = exits.flatMap(({ guards }) => guards).filter(({ start }) => start > origin.span.start);
     const covered = new Set([
       ...partings.flatMap((test) => analysis.graph.nodes.find(({ site }) => contains(test, site.span)) ?? []),
       ...exits.flatMap((exit) => trace.nodeAt(exit) ?? []),
@@ -79,7 +79,7 @@ export function auditEndingOfItem(
     // An item that is not an object only undoes something, and its author has made it fit for any leave.
     if (!object || cleanup === 'custom') return undefined;
     const steps = { methods: STEPS_OF_ITEMS[cleanup] ?? [], deletes: !(cleanup in STEPS_OF_ITEMS) };
-    return auditEnding(context, object.birth.site, name, steps, [exit])(outcome);
+    return auditEnding(context, object.origin.site, name, steps, [exit])(outcome);
   };
 }
 
@@ -136,7 +136,7 @@ function* objectionsToPush(
 
   if (
     writes !== 'kind' &&
-    analysis.graph.hasBlindSpots &&
+    analysis.graph.hasOpaqueCalls &&
     analysis.exits.some(({ excessPops }) => excessPops.length > 0)
   )
     yield doubt('the function pops an item that it is not seen to push');
@@ -157,7 +157,7 @@ function exitsAtWhichEnded(
   { pops }: TracedItem,
   isWritten: (node: Node) => boolean,
 ): Site[] {
-  if (!analysis.sightings.some(({ kind }) => kind === 'lost')) return [];
+  if (!analysis.hazards.some(({ kind }) => kind === 'lost')) return [];
   return [...pops]
     .filter((pop) => pop.operation.kind === 'pop' && pop.operation.destroys && isWritten(pop))
     .flatMap((pop) => [...nodesAfter([pop], undefined)])

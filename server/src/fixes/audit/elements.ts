@@ -38,7 +38,7 @@ function sharedElements(life: Life): Objection | undefined {
 
 function holdsPointers({ lineage, object }: Life): boolean {
   const isPlainArray = lineage.some((name) => name === 'RArray' || name.startsWith('CArrayFix'));
-  return lineage.some(isArrayOfPointers) || (isPlainArray && isPointer(object.birth.type?.templateArguments[0]));
+  return lineage.some(isArrayOfPointers) || (isPlainArray && isPointer(object.origin.type?.templateArguments[0]));
 }
 
 function deletesElement(life: Life): boolean {
@@ -56,5 +56,5 @@ function addsNewObject(life: Life, node: NodeOf<'call'>): boolean {
   const added = node.operation.args.flatMap(({ place, form }) =>
     form === 'value' ? life.trace.heldBy(place, node) : [],
   );
-  return added.some((object) => object.birth.kind === 'heap' && life.endings(object).length === 0);
+  return added.some((object) => object.origin.kind === 'heap' && life.endings(object).length === 0);
 }

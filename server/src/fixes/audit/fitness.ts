@@ -20,7 +20,7 @@ export function* objectionsToState(life: Life): Generator<Objection | undefined>
     if (!isPointer(field.type)) yield unrestoredField(life, field.name.name);
   }
   for (const counter of life.steps.deletes ? [] : life.cleanup.counters) yield wrongCount(life, counter);
-  if (life.item.mayBeNull && life.steps.methods.length > 0 && life.object.birth.kind === 'heap')
+  if (life.item.mayBeNull && life.steps.methods.length > 0 && life.object.origin.kind === 'heap')
     yield doubt(`${life.name} may be null, and its cleanup calls a method of it`);
   yield pushedField(life);
   yield stillActive(life);
@@ -107,7 +107,7 @@ function pushedField(life: Life): Objection | undefined {
   for (const leave of life.usage.nodes.filter((node) => life.item.covered.has(node))) {
     const methods = life.usages.closure(life.usages.inCallees(life.usage, leave));
     const pushesField = methods.some(({ analysis }) =>
-      analysis.sightings.some((sighting) => sighting.kind === 'destroyed-twice' && sighting.cause === 'member'),
+      analysis.hazards.some((hazard) => hazard.kind === 'destroyed-twice' && hazard.cause === 'member'),
     );
     if (pushesField)
       return doubt(`\`${leave.site.label}\` can leave with a member of ${life.name} on the cleanup stack`);

@@ -58,7 +58,7 @@ function isStillOursAfter(life: Life, node: Node): boolean {
 function mayKeep({ object }: Life, { callee, args }: CallOperation, operand: Operand, use: Use | undefined): boolean {
   if (use && use.onReturn !== 'shares' && use.onReturn !== 'unknown') return false;
   const isText =
-    isDescriptor(object.birth.type?.name ?? '') ||
+    isDescriptor(object.origin.type?.name ?? '') ||
     isDescriptor(callee.parameters?.[args.indexOf(operand)]?.type.name ?? '');
   return !isText || isByPointer(operand);
 }
@@ -116,16 +116,16 @@ function isEndedFirst({ trace, item, usage, names }: Life, node: Node): boolean 
   if (isAutomatic(keeper)) return !names.hasDestructor(keeper?.type?.name ?? '');
   const made = operation.kind === 'call' && !operation.receiver ? trace.objectBornAt(node.site) : undefined;
   const keepers = made ? [made] : trace.heldBy(keeper?.place, node);
-  const isHarmless = ({ birth, items }: Traced): boolean => {
+  const isHarmless = ({ origin, items }: Traced): boolean => {
     const pushes = [...items].map(({ push }) => push);
-    const gifts = (usage.analysis.handovers.get(birth.site) ?? []).filter(({ how }) => how.startsWith('given'));
+    const gifts = (usage.analysis.handovers.get(origin.site) ?? []).filter(({ how }) => how.startsWith('given'));
     const isGivenAway = gifts.some((gift) => [...item.covered].some(({ index }) => index > gift.node.index));
     // Closing one of the platform's arrays does not touch what it points to.
     const isOnlyClosed =
-      birth.kind === 'handle' &&
+      origin.kind === 'handle' &&
       storesAt(usage, node) &&
       pushes.every((push) => push.operation.kind === 'push' && push.operation.cleanup === 'close');
-    return isOwn({ birth }) && !isGivenAway && (isOnlyClosed || pushes.every(({ index }) => index > item.push.index));
+    return isOwn({ origin }) && !isGivenAway && (isOnlyClosed || pushes.every(({ index }) => index > item.push.index));
   };
   return keepers.length > 0 && keepers.every(isHarmless);
 }

@@ -44,7 +44,7 @@ export class Life {
     this.names = names;
     this.trace = Trace.of(analysis);
     this.usage = usages.ofTraced(analysis, object);
-    const className = classMade(usages, this.usage) ?? object.birth.type?.name ?? '';
+    const className = classMade(usages, this.usage) ?? object.origin.type?.name ?? '';
     this.lineage = names.lineage(className).names;
 
     const methods = steps.methods.map((method) => usages.ofMethod(className, method));
@@ -67,7 +67,7 @@ export class Life {
   }
 
   get isZeroFilled(): boolean {
-    return this.object.birth.kind === 'heap' && this.lineage.some((name) => isCBase(this.names, name));
+    return this.object.origin.kind === 'heap' && this.lineage.some((name) => isCBase(this.names, name));
   }
 
   /** Whether a node can run after a leave that the item covers. */
@@ -91,8 +91,8 @@ export class Life {
   }
 
   /** Where the function destroys or closes an object, by any means. */
-  endings({ birth, items }: Traced): Node[] {
-    const handovers = this.usage.analysis.handovers.get(birth.site) ?? [];
+  endings({ origin, items }: Traced): Node[] {
+    const handovers = this.usage.analysis.handovers.get(origin.site) ?? [];
     const isEnding = ({ operation }: Node): boolean =>
       operation.kind === 'call' && this.usage.analysis.summaryOf(operation).receiver?.onReturn === 'destroys';
     return [
@@ -122,7 +122,7 @@ export class Life {
 
   /** Whether a leave can come once something has had the chance to put something into it. */
   get mayBeFilled(): boolean {
-    const handovers = this.usage.analysis.handovers.get(this.object.birth.site) ?? [];
+    const handovers = this.usage.analysis.handovers.get(this.object.origin.site) ?? [];
     const fills = (node: Node): boolean =>
       node.operation.kind === 'call' &&
       !node.operation.isConstructor &&

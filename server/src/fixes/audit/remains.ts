@@ -56,7 +56,7 @@ function fieldNeverFreed(life: Life): Objection | undefined {
   if (names.hasDestructor(className) || !life.steps.deletes || life.isEndedAfter(usage.start)) return undefined;
   const givenNewObject = usage.nodes.flatMap((node) => {
     if (node.operation.kind !== 'assign') return [];
-    const isNew = life.trace.heldBy(node.operation.value.place, node).some(({ birth }) => birth.kind === 'heap');
+    const isNew = life.trace.heldBy(node.operation.value.place, node).some(({ origin }) => origin.kind === 'heap');
     return isNew ? (usage.fieldAt(node.operation.target, node) ?? []) : [];
   });
   const isOwning = ({ type, name: { name: field } }: Field): boolean =>
@@ -106,7 +106,7 @@ function withdraws(life: Life, node: Node): boolean {
 
 /** Of a method that is out of sight, only its place can tell: no leave follows it, and it is given no data. */
 function isLastCommand(life: Life, node: NodeOf<'call'>): boolean {
-  const { kind, type } = life.object.birth;
+  const { kind, type } = life.object.origin;
   if (kind !== 'heap' || isDescriptor(type?.name ?? '')) return false;
   return node.operation.args.every(({ constant }) => constant) && !life.coveredAfter(node);
 }

@@ -3,13 +3,13 @@ import { remember } from '../../../../common/remember';
 import { NEGATIVE, numberOf, ZERO } from '../../domain/scalars';
 import type { Analysis } from '../../flow/analyse';
 import type { Node, Operand, Operation, Place, Site } from '../../flow/graph/graph';
-import type { Birth } from '../../flow/interpret/observations';
+import type { Origin } from '../../flow/interpret/observations';
 import { isItem, type Item, type Resource } from '../../flow/interpret/state';
 import type { Step } from '../../flow/interpret/step';
 
 /** An object or a handle, over all the paths on which it exists. */
 export interface Traced {
-  readonly birth: Birth;
+  readonly origin: Origin;
   /** The variable of a handle or a parameter. */
   readonly variable?: Place;
   /** The nodes that name it or a part of it, and the places by which they do. */
@@ -39,7 +39,7 @@ export class Trace {
   /** The nodes that some path reaches. */
   readonly visited = new Set<Node>();
   private readonly objects = new Map<Site | Place, Traced>();
-  private readonly byBirth = new Map<Site, Traced>();
+  private readonly byOrigin = new Map<Site, Traced>();
   private readonly byNode = new Map<Node, Set<Traced>>();
   private readonly leaves: ReadonlySet<Node>;
   private readonly nodes: ReadonlyMap<Site, Node>;
@@ -64,7 +64,7 @@ export class Trace {
 
   /** Undefined if nothing uses it. */
   objectBornAt(site: Site): Traced | undefined {
-    return this.byBirth.get(site);
+    return this.byOrigin.get(site);
   }
 
   nodeAt(site: Site): Node | undefined {
@@ -112,8 +112,8 @@ export class Trace {
     const object = this.objectFor(resource);
     item.objects.add(object);
     object.items.add(item);
-    if (!['ours', 'doubtful', 'closed'].includes(resource.status) && !resource.loan) item.disowned ??= leave;
-    item.isLent ||= resource.loan === 'out';
+    if (!['ours', 'doubtful', 'closed'].includes(resource.status) && !resource.borrow) item.disowned ??= leave;
+    item.isLent ||= resource.borrow === 'active';
   }
 
   private tracedItem({ site }: Item, fallback: Node): TracedItem {
@@ -125,15 +125,15 @@ export class Trace {
   }
 
   /** A handle is born anew each time that it is opened, so it is known by its variable. */
-  private objectFor({ birth, holder }: Resource): Traced {
-    const variable = birth.kind === 'handle' || birth.kind === 'parameter' ? holder?.place : undefined;
-    const object = remember(this.objects, variable ?? birth.site, () => ({
-      birth,
+  private objectFor({ origin, holder }: Resource): Traced {
+    const variable = origin.kind === 'handle' || origin.kind === 'parameter' ? holder?.place : undefined;
+    const object = remember(this.objects, variable ?? origin.site, () => ({
+      origin,
       variable,
       mentions: new Map(),
       items: new Set<TracedItem>(),
     }));
-    this.byBirth.set(birth.site, object);
+    this.byOrigin.set(origin.site, object);
     return object;
   }
 }

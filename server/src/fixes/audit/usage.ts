@@ -34,10 +34,10 @@ export class Usages {
 
   ofTraced(analysis: Analysis, object: Traced): Usage {
     return remember(this.known, object, () => {
-      const { mentions, variable, birth } = object;
+      const { mentions, variable, origin } = object;
       const declaration =
         variable && nodesOfKind(analysis.graph, 'declare').find((node) => node.operation.place === variable);
-      const start = declaration ?? Trace.of(analysis).nodeAt(birth.site);
+      const start = declaration ?? Trace.of(analysis).nodeAt(origin.site);
       const isIt = (place: Place | undefined, node: Node): boolean =>
         !!place && mentions.get(node)?.has(place) === true;
       return usage(
@@ -78,7 +78,7 @@ export class Usages {
     return this.bodiesOf([...operation.callee.definitions, ...operation.callee.overrides]).flatMap((body) => {
       const returned = body.graph.nodes.flatMap((node) => Trace.of(body).heldBy(handedOutAt(node), node));
       return [...new Set(returned)]
-        .filter(({ birth }) => birth.kind === 'heap')
+        .filter(({ origin }) => origin.kind === 'heap')
         .map((object) => this.ofTraced(body, object));
     });
   }
@@ -145,9 +145,9 @@ export function successorsOf(node: Node): readonly Node[] {
 }
 
 /** The nodes that can run after some of these, before the object's variable is given the next object. */
-export function nodesAfter(from: Iterable<Node>, birth: Node | undefined): Set<Node> {
+export function nodesAfter(from: Iterable<Node>, origin: Node | undefined): Set<Node> {
   const after = new Set([...from].flatMap(successorsOf));
-  for (const node of after) if (node !== birth) for (const next of successorsOf(node)) after.add(next);
-  if (birth) after.delete(birth);
+  for (const node of after) if (node !== origin) for (const next of successorsOf(node)) after.add(next);
+  if (origin) after.delete(origin);
   return after;
 }

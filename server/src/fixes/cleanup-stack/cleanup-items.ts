@@ -2,7 +2,7 @@
 import type { RuleContext } from '../../diagnostics/context';
 import { capitalized } from '../../diagnostics/wording';
 import type { Place } from '../../flow/graph/graph';
-import type { Birth, Handover } from '../../flow/interpret/observations';
+import type { Origin, Handover } from '../../flow/interpret/observations';
 import { isPlainData } from '../../platform/naming';
 import type { Names } from '../../semantics/names';
 import type { Type } from '../../syntax/model';
@@ -28,7 +28,7 @@ export interface PushStyle {
 export interface Held {
   readonly name: string;
   readonly type: Type;
-  readonly birth: Birth;
+  readonly origin: Origin;
   readonly handovers: readonly Handover[];
 }
 
@@ -57,7 +57,7 @@ export function deletion(name: string, isArray: boolean): string {
 
 export function deletingStyle(
   { names, layout, analysis }: RuleContext,
-  { name, type, birth }: Held,
+  { name, type, origin }: Held,
   isArray: boolean,
 ): PushStyle {
   const isFollowed = (place: Place | undefined): boolean => place?.type?.name === type.name;
@@ -65,8 +65,8 @@ export function deletingStyle(
   const isIncomplete =
     names.classModel(type.name) !== undefined &&
     !names.isClass(type.name) &&
-    !birth.site.label.startsWith('new') &&
-    !layout.slice(birth.site.span).startsWith(type.name) &&
+    !origin.site.label.startsWith('new') &&
+    !layout.slice(origin.site.span).startsWith(type.name) &&
     !analysis.graph.nodes.some(({ operation }) => operation.kind === 'call' && isFollowed(operation.receiver?.place));
   return {
     code: [`${layout.call(deletingPush(names, type, isArray), name)};`],
@@ -79,9 +79,9 @@ export function deletingStyle(
 }
 
 export function styleOfMethod(context: RuleContext, held: Held, method: string): PushStyle {
-  const { name, birth } = held;
+  const { name, origin } = held;
   const steps = { methods: [method], deletes: false };
-  const isHeap = birth.kind === 'heap';
+  const isHeap = origin.kind === 'heap';
   const ending = [`${name}${isHeap ? '->' : '.'}${method}();`];
   if (method !== 'Close' && method !== 'Release') return ownOperation(context, held, steps, ending);
   const code = [`${context.layout.call(`Cleanup${method}PushL`, isHeap ? `*${name}` : name)};`];
@@ -105,11 +105,11 @@ export function freeingStyles({ names, layout }: RuleContext, { name, type }: He
 /** Symbian's compilers have no lambdas, but a local class can hold the operation, and sees all that the function sees. */
 export function ownOperation(
   { layout }: RuleContext,
-  { name, type, birth }: Held,
+  { name, type, origin }: Held,
   steps: CleanupSteps,
   ending: readonly string[],
 ): PushStyle {
-  const isHeap = birth.kind === 'heap';
+  const isHeap = origin.kind === 'heap';
   const className = `T${capitalized(name)}Cleanup`;
   const bare = spellType({ ...type, pointers: 0, isReference: false });
   const cast = layout.call(`static_cast<${bare}*>`, 'aItem');

@@ -20,7 +20,7 @@ export function* evaluateArgumentsFirst(plan: Plan, anchor: Anchor): Generator<P
   const addPops = (editor: StatementEditor): boolean =>
     handovers.every(
       (handover) =>
-        handover.how === 'lent' || handover.site.span.start < offsetOf(anchor) || popAt(plan, editor, handover),
+        handover.how === 'escaped' || handover.site.span.start < offsetOf(anchor) || popAt(plan, editor, handover),
     );
 
   const inPlace = withPush(plan, anchor);

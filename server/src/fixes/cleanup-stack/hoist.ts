@@ -9,7 +9,7 @@ import { pushStylesFor } from './push-styles';
 
 export function* hoistProposals(context: RuleContext, subject: Subject): Generator<Proposal> {
   const { analysis, layout } = context;
-  const handovers = analysis.handovers.get(subject.birth.site) ?? [];
+  const handovers = analysis.handovers.get(subject.origin.site) ?? [];
   const hoisted = hoistObject(context, subject);
   if (!hoisted || (hoisted.statement.kind !== 'expression' && hoisted.statement.kind !== 'declaration')) return;
   const { statement, name, type, declaration, use } = hoisted;
@@ -18,11 +18,11 @@ export function* hoistProposals(context: RuleContext, subject: Subject): Generat
   const doubtOfEnd = isLent
     ? `it takes the call to own \`${name}\` once it returns`
     : `it also destroys \`${name}\`, which something may still use`;
-  const doubtOfOwner = subject.birth.isPresumed
-    ? `only its name says that \`${subject.birth.site.label}\` gives an object to own`
+  const doubtOfOwner = subject.origin.isPresumed
+    ? `only its name says that \`${subject.origin.site.label}\` gives an object to own`
     : undefined;
 
-  for (const style of pushStylesFor(context, { name, type, birth: subject.birth, handovers })) {
+  for (const style of pushStylesFor(context, { name, type, origin: subject.origin, handovers })) {
     const editor = new StatementEditor(context)
       .declareBefore(statement, declaration, ...style.code)
       .edit(use)
@@ -36,10 +36,10 @@ export function* hoistProposals(context: RuleContext, subject: Subject): Generat
   }
 }
 
-export function hoistObject(context: RuleContext, { birth }: Subject): Hoisted | undefined {
+export function hoistObject(context: RuleContext, { origin }: Subject): Hoisted | undefined {
   const { graph, handovers } = context.analysis;
-  const maker = graph.nodes.find(({ site }) => site === birth.site);
-  const taker = handovers.get(birth.site)?.[0]?.node.operation;
+  const maker = graph.nodes.find(({ site }) => site === origin.site);
+  const taker = handovers.get(origin.site)?.[0]?.node.operation;
   // What an array holds says how wide a new buffer is.
   const element = taker?.kind === 'call' ? taker.receiver?.type?.templateArguments[0] : undefined;
   const hoisted = maker && hoist(context, maker, element && { ...element, pointers: 1 });

@@ -30,7 +30,7 @@ export interface Anchor {
   readonly side: 'before' | 'after';
 }
 
-export function anchorsFor({ tree, exposures, subject: { birth, holder } }: Plan): Anchor[] {
+export function anchorsFor({ tree, exposures, subject: { origin, holder } }: Plan): Anchor[] {
   const acquired = holder?.site.statement;
   const declaredAt = holder?.place.declaredAt;
   const [firstExposure] = exposures;
@@ -40,8 +40,8 @@ export function anchorsFor({ tree, exposures, subject: { birth, holder } }: Plan
 
   const afterAcquiring = tree.listedAncestry(acquired).filter(isInScope);
   // An array can be pushed while it is still empty, which also covers the call that fills it.
-  const isArray = birth.kind === 'handle' && /Array$|Hash/.test(birth.type?.name ?? '');
-  const afterDeclaring = birth.kind === 'handle' && declaration ? [declaration] : [];
+  const isArray = origin.kind === 'handle' && /Array$|Hash/.test(origin.type?.name ?? '');
+  const afterDeclaring = origin.kind === 'handle' && declaration ? [declaration] : [];
   const after = isArray ? [...afterDeclaring, ...afterAcquiring] : [...afterAcquiring, ...afterDeclaring];
   const before = tree
     .listedAncestry(firstExposure.statement)

@@ -26,9 +26,9 @@ const RESET_AND_DESTROY_HELPER = 'CleanupResetAndDestroyPushL';
 
 /** The best first. There are none if no push is known to compile and to end it. */
 export function pushStylesFor(context: RuleContext, held: Held): PushStyle[] {
-  const { type, birth } = held;
+  const { type, origin } = held;
   if (type.isConst) return [];
-  if (birth.kind === 'handle') return handleStyles(context, held);
+  if (origin.kind === 'handle') return handleStyles(context, held);
   return type.pointers === 1 ? heapStyles(context, held) : [];
 }
 
@@ -68,7 +68,7 @@ function endsObject({ analysis }: RuleContext, { type }: Held, { operation }: No
 function stylesOfDeleted(context: RuleContext, held: Held, deletions: readonly NodeOf<'delete'>[]): PushStyle[] {
   const { names } = context;
   const { name, type } = held;
-  const isArray = held.birth.isArray === true || deletions.some(({ operation }) => operation.isArray);
+  const isArray = held.origin.isArray === true || deletions.some(({ operation }) => operation.isArray);
   const isRetyped = deletions.some(({ operation: { operand } }) => operand.type && operand.type.name !== type.name);
   if (isRetyped && !startsWithCBase(names, type.name)) return [];
 
@@ -115,12 +115,12 @@ function styleOfEnding(context: RuleContext, held: Held, { operation, site }: No
 /** The function shows no way to end it, so its class must. */
 function stylesOfHandedOn(context: RuleContext, held: Held): PushStyle[] {
   const { names, analysis } = context;
-  const { name, type, birth } = held;
-  const maker = analysis.graph.nodes.find(({ site }) => site === birth.site)?.operation;
+  const { name, type, origin } = held;
+  const maker = analysis.graph.nodes.find(({ site }) => site === origin.site)?.operation;
   if (maker?.kind === 'call' && maker.callee.lineage[0] === 'User') return freeingStyles(context, held);
-  if (maker?.kind === 'call' && maker.callee.customary?.traits?.includes('uses-c-runtime')) return [];
+  if (maker?.kind === 'call' && maker.callee.conventional?.traits?.includes('uses-c-runtime')) return [];
 
-  const plain = deletingStyle(context, held, birth.isArray === true);
+  const plain = deletingStyle(context, held, origin.isArray === true);
   const emptying = emptyingStyles(context, held);
   if (emptying.length > 0) return [plain, ...emptying];
 

@@ -1,7 +1,7 @@
 // Protecting a variable with a push, and a pop on every way out.
 import type { RuleContext } from '../../diagnostics/context';
 import { nodesOfKind, type Site } from '../../flow/graph/graph';
-import type { Handover, Sighting, Subject } from '../../flow/interpret/observations';
+import type { Handover, Hazard, Subject } from '../../flow/interpret/observations';
 import { contains, ownerOf, type Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
 import { nodesAfter } from '../audit/usage';
@@ -26,12 +26,12 @@ import { unreachedHandovers } from './unreached';
 
 const ENDINGS: readonly Handover['how'][] = ['deleted', 'destroyed', 'closed'];
 
-/** From the way that an author would write it, to ways that are merely right. The sightings are of one variable. */
+/** From the way that an author would write it, to ways that are merely right. The hazards are of one variable. */
 export function* pushProposals(
   context: RuleContext,
-  sightings: readonly Sighting<'exposed'>[],
+  hazards: readonly Hazard<'exposed'>[],
 ): Generator<Proposal | undefined> {
-  const plans = plansFor(context, sightings);
+  const plans = plansFor(context, hazards);
   for (const plan of plans) {
     const anchors = anchorsFor(plan);
     const variants = [{ ...plan, handovers: finalHandovers(plan) }, plan];
@@ -49,24 +49,24 @@ export function* pushProposals(
   }
 }
 
-function plansFor(context: RuleContext, sightings: readonly Sighting<'exposed'>[]): Plan[] {
-  const subject = sightings
+function plansFor(context: RuleContext, hazards: readonly Hazard<'exposed'>[]): Plan[] {
+  const subject = hazards
     .map((each) => each.subject)
-    .reduce((a, b) => (b.birth.site.span.start < a.birth.site.span.start ? b : a));
+    .reduce((a, b) => (b.origin.site.span.start < a.origin.site.span.start ? b : a));
   const { name, type, kind } = subject.holder?.place ?? {};
-  const exposures = sightings.flatMap(({ at }) => (at.statement ? { ...at, statement: at.statement } : []));
-  if (!name || !type || kind !== 'local' || subject.holder?.site.isInMacro || exposures.length < sightings.length)
+  const exposures = hazards.flatMap(({ at }) => (at.statement ? { ...at, statement: at.statement } : []));
+  if (!name || !type || kind !== 'local' || subject.holder?.site.isInMacro || exposures.length < hazards.length)
     return [];
 
-  const births = new Set(sightings.map((each) => each.subject.birth.site));
+  const origins = new Set(hazards.map((each) => each.subject.origin.site));
   // A cell that is resized is born again, in the same variable.
-  for (const birth of births)
-    for (const { how, site } of context.analysis.handovers.get(birth) ?? []) if (how === 'resized') births.add(site);
-  const followed = [...births].flatMap((site) => context.analysis.handovers.get(site) ?? []);
+  for (const origin of origins)
+    for (const { how, site } of context.analysis.handovers.get(origin) ?? []) if (how === 'resized') origins.add(site);
+  const followed = [...origins].flatMap((site) => context.analysis.handovers.get(site) ?? []);
   const handovers = [...followed, ...unreachedHandovers(context.analysis, subject)];
   const doubt = doubtOfOwnership(context, subject, name, handovers);
   const tree = treeOf(context.analysis.model);
-  return pushStylesFor(context, { name, type, birth: subject.birth, handovers }).map((style) => ({
+  return pushStylesFor(context, { name, type, origin: subject.origin, handovers }).map((style) => ({
     context,
     tree,
     subject,
@@ -80,7 +80,7 @@ function plansFor(context: RuleContext, sightings: readonly Sighting<'exposed'>[
 
 function doubtOfOwnership(
   { analysis, names }: RuleContext,
-  { birth }: Subject,
+  { origin }: Subject,
   name: string,
   handovers: readonly Handover[],
 ): string | undefined {
@@ -93,8 +93,8 @@ function doubtOfOwnership(
       ? operation.target.kind === 'member' &&
         ['destroys', 'closes'].includes(names.memberCare(ownerOf(analysis.model), operation.target.name))
       : operation.kind === 'call' && !analysis.summaryOf(operation).args.some((use) => use?.onReturn === 'collects');
-  return birth.isPresumed && !gifts.some(isToOwner)
-    ? `only its name says that \`${birth.site.label}\` gives the function \`${name}\` to own`
+  return origin.isPresumed && !gifts.some(isToOwner)
+    ? `only its name says that \`${origin.site.label}\` gives the function \`${name}\` to own`
     : undefined;
 }
 
@@ -102,9 +102,9 @@ function doubtOfOwnership(
 function finalHandovers({ context, handovers, subject }: Plan): Handover[] {
   const endings = handovers.filter(({ how }) => ENDINGS.includes(how) || how.startsWith('given'));
   if (endings.length === 0 || handovers.length === 1) return [...handovers];
-  const birth = context.analysis.graph.nodes.find(({ site }) => site === subject.birth.site);
+  const origin = context.analysis.graph.nodes.find(({ site }) => site === subject.origin.site);
   return handovers.filter(({ node, how }) => {
-    const after = how === 'resized' || how === 'lost' || how === 'deleted' ? undefined : nodesAfter([node], birth);
+    const after = how === 'resized' || how === 'lost' || how === 'deleted' ? undefined : nodesAfter([node], origin);
     return !endings.some((ending) => ending.node !== node && after?.has(ending.node));
   });
 }
@@ -130,13 +130,13 @@ function movePush(plan: Plan, anchor: Anchor): Proposal | undefined {
 /** It is pushed already, but popped too soon. */
 function movePop(plan: Plan): Proposal | undefined {
   const { context, name, subject, handovers } = plan;
-  const pushes = [subject.birth.site, ...handovers.filter(({ how }) => how === 'pushed').map(({ site }) => site)];
+  const pushes = [subject.origin.site, ...handovers.filter(({ how }) => how === 'pushed').map(({ site }) => site)];
   const [[pop, count] = [], another] = pushes.flatMap((push) => [...(context.analysis.popsOf.get(push) ?? [])]);
   if (!pop || another || count !== 'one' || pop.isInMacro || !isCallTo(pop.statement, 'Pop')) return undefined;
   const editor = new StatementEditor(context).remove(pop.statement);
   // The author's item may do something other than what this fix would push, so only a plain pop can stand for an ending.
   const keeping = { ...plan, style: { ...plan.style, replaces: [] } };
-  const later = handovers.filter(({ site, how }) => site.span.start > pop.span.start && how !== 'lent');
+  const later = handovers.filter(({ site, how }) => site.span.start > pop.span.start && how !== 'escaped');
   if (
     later.some(({ how }) => ['lost', 'resized'].includes(how)) ||
     !later.every((handover) => popAt(keeping, editor, handover))
@@ -165,7 +165,7 @@ function pushUntilHandover(plan: Plan, anchor: Anchor): Proposal | undefined {
   const { handovers } = plan;
   if (handovers.some(({ how }) => how === 'pushed')) return undefined;
   const editor = withPush(plan, anchor);
-  const later = handovers.filter(({ site, how }) => site.span.start >= offsetOf(anchor) && how !== 'lent');
+  const later = handovers.filter(({ site, how }) => site.span.start >= offsetOf(anchor) && how !== 'escaped');
   return later.every((handover) => popAt(plan, editor, handover))
     ? propose(plan, editor, { doubt: doubtOfLosses(plan, later) })
     : undefined;
@@ -178,7 +178,7 @@ function pushUntilLastLeave(plan: Plan, anchor: Anchor): Proposal | undefined {
   if (!first || !last) return undefined;
   const inside = plan.handovers.filter(({ site }) => contains({ start: first.start, end: last.end }, site.span));
   const isPoppedAnyway = ({ how, site }: Handover): boolean =>
-    how === 'lent' || (how === 'given-last' && site.statement === last);
+    how === 'escaped' || (how === 'given-last' && site.statement === last);
 
   const editor = withPush(plan, anchor);
   if (!inside.every((handover) => isPoppedAnyway(handover) || popAt(plan, editor, handover))) return undefined;
@@ -191,9 +191,9 @@ function doubtOfLosses({ context, name, handovers, subject }: Plan, popped: read
   if (!popped.some(({ how }) => how === 'lost')) return undefined;
   const mayBeKept =
     !handovers.some(({ how }) => ENDINGS.includes(how)) ||
-    (subject.birth.kind === 'heap' && context.names.ownsItself(subject.birth.type?.name ?? '')) ||
-    context.analysis.sightings.some(
-      (each) => each.kind === 'lost' && each.subject.birth.site === subject.birth.site && each.subject.isShared,
+    (subject.origin.kind === 'heap' && context.names.ownsItself(subject.origin.type?.name ?? '')) ||
+    context.analysis.hazards.some(
+      (each) => each.kind === 'lost' && each.subject.origin.site === subject.origin.site && each.subject.isShared,
     );
   return mayBeKept
     ? `it also ends \`${name}\` where the function lets go of it, and something may still use it`

@@ -1,7 +1,7 @@
 // Looking after an object that an `Append` or an `Insert` can refuse.
 import type { RuleContext } from '../../diagnostics/context';
 import { isNamedAsLeaving } from '../../diagnostics/leaves';
-import type { Sighting } from '../../flow/interpret/observations';
+import type { Hazard } from '../../flow/interpret/observations';
 import { insertion } from '../../syntax/edits';
 import { auditPush } from '../audit/audit';
 import { StatementEditor } from '../editing/statement-editor';
@@ -14,7 +14,7 @@ const LEAVES_NOW = 'a failure that was ignored then leaves';
 
 export function* refusalProposals(
   context: RuleContext,
-  { subject, at: call }: Sighting<'refused'>,
+  { subject, at: call }: Hazard<'failed-insert'>,
 ): Generator<Proposal> {
   const { layout, analysis } = context;
   const { statement, label } = call;
@@ -30,8 +30,8 @@ export function* refusalProposals(
     const editor = new StatementEditor(context);
     return hoisted ? editor.declareBefore(statement, hoisted.declaration).edit(hoisted.use) : editor;
   };
-  const handovers = analysis.handovers.get(subject.birth.site) ?? [];
-  const styles = pushStylesFor(context, { name, type, birth: subject.birth, handovers });
+  const handovers = analysis.handovers.get(subject.origin.site) ?? [];
+  const styles = pushStylesFor(context, { name, type, origin: subject.origin, handovers });
   for (const { code, item, steps } of mayLeave ? styles : []) {
     const editor = prepared()
       .insertBefore(statement, ...code)
@@ -62,7 +62,7 @@ export function* refusalProposals(
 }
 
 /** The platform's arrays all have one. A class of the project's must declare it. */
-function hasLeavingForm({ analysis, names }: RuleContext, { span, label }: Sighting['at']): boolean {
+function hasLeavingForm({ analysis, names }: RuleContext, { span, label }: Hazard['at']): boolean {
   const operation = analysis.graph.nodes.find(
     ({ site, operation: { kind } }) => site.span === span && kind === 'call',
   )?.operation;

@@ -5,11 +5,11 @@ import type { Handover, Subject } from '../../flow/interpret/observations';
 import { operandsOf, Trace } from '../audit/trace';
 import { useOf } from '../audit/usage';
 
-export function unreachedHandovers(analysis: Analysis, { holder, birth }: Subject): Handover[] {
-  const followed = new Set(analysis.handovers.get(birth.site)?.map(({ node }) => node));
+export function unreachedHandovers(analysis: Analysis, { holder, origin }: Subject): Handover[] {
+  const followed = new Set(analysis.handovers.get(origin.site)?.map(({ node }) => node));
   return analysis.graph.nodes.flatMap((node) => {
     const { site } = node;
-    const how = holder && site.span.start > birth.site.span.end && handoverAt(analysis, node, holder.place);
+    const how = holder && site.span.start > origin.site.span.end && handoverAt(analysis, node, holder.place);
     return how && !followed.has(node) && !Trace.of(analysis).visited.has(node) ? { how, node, site } : [];
   });
 }

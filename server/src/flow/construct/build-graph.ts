@@ -41,7 +41,7 @@ export function buildGraph(names: Names): Graph {
     ),
     nameSpan,
   );
-  for (const place of parameterPlaces) if (place) builder.places.bringToLife(place);
+  for (const place of parameterPlaces) if (place) builder.places.markConstructed(place);
   const build = (statements: readonly Statement[]): void => {
     for (const initializer of initializers)
       withTemporaries(builder, initializer, () => buildInitializer(builder, initializer));
@@ -59,7 +59,7 @@ export function buildGraph(names: Names): Graph {
   }
   buildReturn(builder, { start: body.end - 1, end: body.end });
 
-  const { nodes, places, barriers, strayTurns, hasBlindSpots, hasUnexpandedMacro } = builder;
+  const { nodes, places, barriers, invalidCases, hasOpaqueCalls, hasUnexpandedMacro } = builder;
   markLastUses(nodes);
   // What a constructor has put in a member is lost if it throws, however much later.
   if (role === 'constructor')
@@ -73,8 +73,8 @@ export function buildGraph(names: Names): Graph {
     parameters: parameterPlaces,
     locals: places.locals,
     barriers,
-    strayTurns,
-    hasBlindSpots,
+    invalidCases,
+    hasOpaqueCalls,
     hasUnexpandedMacro,
   };
 }

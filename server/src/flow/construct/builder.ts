@@ -23,7 +23,7 @@ export interface Target {
 }
 
 /** What encloses the code that is being built. */
-export interface Surroundings {
+export interface Context {
   readonly builds: readonly BuildCondition[];
   readonly barrier?: Barrier;
   readonly loop?: LoopInfo;
@@ -43,7 +43,7 @@ export interface Surroundings {
   readonly inlining: readonly Lambda[];
 }
 
-const TOP_LEVEL: Surroundings = {
+const TOP_LEVEL: Context = {
   builds: [],
   barrier: undefined,
   loop: undefined,
@@ -72,15 +72,15 @@ export abstract class Builder {
   readonly nodes: Node[] = [];
   readonly places: Places;
   readonly barriers: Barrier[] = [];
-  readonly strayTurns = new Set<Node>();
+  readonly invalidCases = new Set<Node>();
   readonly lambdasMet = new Set<Lambda>();
   /** The sizes that have been set for stacks, by the variable that describes each. */
   readonly stackSizes = new Map<string, number | undefined>();
   readonly gotoLabels = new Map<string, Node>();
-  around = TOP_LEVEL;
+  context = TOP_LEVEL;
   /** The innermost one that is not the text of a macro. */
   statement?: Statement;
-  hasBlindSpots = false;
+  hasOpaqueCalls = false;
   /** How many macros the one that the user wrote has expanded to, so far. */
   expansions = 0;
   hasUnexpandedMacro = false;
@@ -101,7 +101,7 @@ export abstract class Builder {
   abstract buildStatement(statement: Statement): void;
 
   site(at: Span, label = ''): Site {
-    const { builds, loop, guards, handler, expanding, isThrown } = this.around;
+    const { builds, loop, guards, handler, expanding, isThrown } = this.context;
     const macro = macroBehind(at);
     return {
       span: { start: at.start, end: at.end },
@@ -112,7 +112,7 @@ export abstract class Builder {
       guards,
       handler,
       isInMacro: macro !== undefined,
-      isExcused: isThrown || (macro !== undefined && [macro, ...expanding].some(isAssertion)),
+      ignoresThrows: isThrown || (macro !== undefined && [macro, ...expanding].some(isAssertion)),
     };
   }
 
@@ -121,7 +121,7 @@ export abstract class Builder {
   }
 
   emit(operation: Operation, at: Span, label?: string): void {
-    this.place(this.createNode(operation, at, label));
+    this.append(this.createNode(operation, at, label));
   }
 
   /** A node to jump to, which is placed later. */
@@ -136,7 +136,7 @@ export abstract class Builder {
     return node;
   }
 
-  place(node: Node): void {
+  append(node: Node): void {
     if (this.nodes.length >= MAX_NODES) throw new GraphTooLarge();
     node.index = this.nodes.push(node) - 1;
     this.jump(node);
@@ -161,20 +161,20 @@ export abstract class Builder {
       alternative();
       this.jump(end);
     }
-    this.place(end);
+    this.append(end);
   }
 
-  within<T>(changes: Partial<Surroundings>, build: () => T): T {
-    const outer = this.around;
-    this.around = Object.assign({}, outer, changes);
+  within<T>(changes: Partial<Context>, build: () => T): T {
+    const outer = this.context;
+    this.context = Object.assign({}, outer, changes);
     const result = build();
-    this.around = outer;
+    this.context = outer;
     return result;
   }
 
   /** What every barrier has, for one that begins here. */
   barrierAt(at: Span, label: string): Pick<Barrier, 'outer' | 'site' | 'depth'> {
-    return { outer: this.around.barrier, site: this.site(at, label), depth: this.places.depth };
+    return { outer: this.context.barrier, site: this.site(at, label), depth: this.places.depth };
   }
 
   inside(barrier: Barrier, build: () => void): void {
@@ -183,7 +183,7 @@ export abstract class Builder {
   }
 
   guardedBy(test: Span, build: () => void): void {
-    this.within({ guards: [...this.around.guards, test] }, build);
+    this.within({ guards: [...this.context.guards, test] }, build);
   }
 
   /** Builds code whose variables end with it. */
@@ -213,7 +213,7 @@ export abstract class Builder {
 
   /** Builds code that only some builds have. */
   onlyIn<T>(conditions: readonly BuildCondition[], build: () => T): T {
-    return this.within({ builds: [...this.around.builds, ...conditions] }, build);
+    return this.within({ builds: [...this.context.builds, ...conditions] }, build);
   }
 
   private createNode(operation: Operation, at: Span, label?: string): Node {
@@ -221,7 +221,7 @@ export abstract class Builder {
       index: -1,
       operation,
       site: this.site(at, label),
-      barrier: this.around.barrier,
+      barrier: this.context.barrier,
       alive: this.places.alive,
       next: NOWHERE,
       arrivals: 0,

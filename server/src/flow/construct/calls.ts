@@ -45,7 +45,7 @@ function callIndirectly(builder: Builder, call: Call): Operand {
     callLambda(builder, target.callable, args);
     return unknownValue(call);
   }
-  builder.hasBlindSpots = true;
+  builder.hasOpaqueCalls = true;
   const called = callOperator(builder, '()', call.callee, target, args);
   if (!called) for (const argument of args) if (argument.form !== 'pointee') escape(builder, argument);
   return unknownValue(call, called?.type);
@@ -62,7 +62,7 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
     return { ...temporary, span: call };
   }
   noteStart(builder, name.name, name, call, args);
-  builder.hasBlindSpots ||= isMacroName(name.name) && !/^_L(IT)?(8|16)?$/.test(name.name);
+  builder.hasOpaqueCalls ||= isMacroName(name.name) && !/^_L(IT)?(8|16)?$/.test(name.name);
   const callee = builder.names.resolveCall({
     name: name.name,
     owner: name.qualifier,

@@ -41,7 +41,7 @@ export function branchOn(builder: Builder, test: Expression, branch: Branch): vo
   } else if (test.kind === 'binary' && (test.operator === '&&' || test.operator === '||')) {
     const second = builder.label(test);
     branchOn(builder, test.left, test.operator === '&&' ? { ...branch, yes: second } : { ...branch, no: second });
-    builder.place(second);
+    builder.append(second);
     branchOn(builder, test.right, branch);
   } else if (test.kind === 'binary' && test.operator === ',') {
     builder.evaluateForEffect(test.left);
@@ -141,10 +141,10 @@ function whatIsTested(place: Place | undefined, outcomes: Outcomes): Tested {
 export function buildIf(builder: Builder, test: Expression, whenTrue: () => void, whenFalse?: () => void): void {
   const [yes, no, end] = [builder.label(test), builder.label(test), builder.label(test)];
   branchOn(builder, test, { yes, no });
-  builder.place(yes);
+  builder.append(yes);
   builder.guardedBy(test, whenTrue);
   builder.jump(end);
-  builder.place(no);
+  builder.append(no);
   if (whenFalse) builder.guardedBy(test, whenFalse);
-  builder.place(end);
+  builder.append(end);
 }

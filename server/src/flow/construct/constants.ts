@@ -23,7 +23,7 @@ const OPERATORS: Readonly<Partial<Record<string, (a: number, b: number) => numbe
 };
 
 /** The size of an array in bytes, or the value of a constant. */
-export function amountOf(
+export function sizeOrValueOf(
   builder: Builder,
   { lengths, args: [value] }: Pick<Variable, 'lengths' | 'args'>,
   type: Type,
@@ -83,16 +83,16 @@ export function constantOf(builder: Builder, expression: Expression, depth = 0):
 
 function sizeOfArray(builder: Builder, name: string, depth: number): number | undefined {
   const local = builder.places.local(name);
-  if (local) return local.type?.isArray ? local.amount : undefined;
+  if (local) return local.type?.isArray ? local.sizeOrValue : undefined;
   const variable = depth < MAX_DEPTH ? builder.names.variableNamed(name) : undefined;
   return variable?.type.isArray
-    ? amountOf(builder, { lengths: variable.lengths, args: [] }, variable.type, depth + 1)
+    ? sizeOrValueOf(builder, { lengths: variable.lengths, args: [] }, variable.type, depth + 1)
     : undefined;
 }
 
 function constantNamed(builder: Builder, name: string, depth: number): number | undefined {
   const local = builder.places.local(name);
-  if (local) return local.amount;
+  if (local) return local.sizeOrValue;
   const value = depth < MAX_DEPTH ? builder.names.constantValue(name) : undefined;
   return value ? constantOf(builder, value, depth + 1) : name === 'KDefaultStackSize' ? 0x2000 : undefined;
 }

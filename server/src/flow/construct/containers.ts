@@ -37,7 +37,7 @@ export function noteFilling({ place, type }: Operand, value: Operand): void {
 
 /** A function that throws by contract does not once its condition has been tested, or if it is given another way to fail. */
 export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefined, args: readonly Operand[]): Callee {
-  if (!callee.customary?.throws) return callee;
+  if (!callee.conventional?.throws) return callee;
   const subject = (receiver ?? args[0])?.place;
   const [index] = callee.name === 'at' ? args : [];
   const isAvoided =
@@ -47,7 +47,7 @@ export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefin
   return isAvoided
     ? {
         ...callee,
-        customary: { ...callee.customary, throws: callee.customary.throws.filter((type) => type === 'bad_alloc') },
+        conventional: { ...callee.conventional, throws: callee.conventional.throws.filter((type) => type === 'bad_alloc') },
       }
     : callee;
 }

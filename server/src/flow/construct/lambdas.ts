@@ -32,11 +32,11 @@ export function runElsewhere(builder: Builder, lambda: Lambda, border: Border['b
   );
   places.alive = alive;
   builder.current = current;
-  builder.place(onward);
+  builder.append(onward);
 }
 
 export function callLambda(builder: Builder, lambda: Lambda, args: readonly Operand[]): void {
-  const { inlining } = builder.around;
+  const { inlining } = builder.context;
   for (const argument of args) escape(builder, argument);
   if (inlining.includes(lambda)) return;
 
@@ -53,5 +53,5 @@ export function callLambda(builder: Builder, lambda: Lambda, args: readonly Oper
   if (lambda.isNoexcept)
     builder.inside({ kind: 'border', border: 'noexcept', ...builder.barrierAt(lambda.captureSpan, 'lambda') }, build);
   else build();
-  builder.place(end);
+  builder.append(end);
 }

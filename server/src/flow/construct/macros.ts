@@ -101,7 +101,7 @@ export function expandMacro(
     platformMacro(builder, name, args);
     return unknownValue(name);
   }
-  const { expanding } = builder.around;
+  const { expanding } = builder.context;
   const definitions = expanding.includes(name.name) ? [] : builder.names.macros(name.name);
   if (definitions.length === 0 || definitions.some((macro) => !fits(macro, args)))
     return guessMacro(builder, name, args);
@@ -154,7 +154,7 @@ function guessMacro(builder: Builder, name: Name, args: readonly Expression[] | 
   const mayTrap = /TRAP|LEAVE|CATCH|TRY|IGNORE/.test(name.name) && !/LEAVE_?IF|OR_LEAVE/.test(name.name);
   if (!args || !isMacroName(name.name) || !(mayTrap || args.some(({ kind }) => kind === 'statements')))
     return undefined;
-  builder.hasBlindSpots = true;
+  builder.hasOpaqueCalls = true;
   buildTrap(builder, name, args);
   builder.emit({ kind: 'forget' }, name);
   return unknownValue(name);

@@ -1,11 +1,11 @@
 import { ownerOf, plainType, type Name, type Span, type Type } from '../../syntax/model';
-import type { Alive, Place } from '../graph/graph';
+import type { ScopeChain, Place } from '../graph/graph';
 import type { Names } from '../../semantics/names';
 
 interface Scope {
   readonly places: Place[];
   readonly isTrap: boolean;
-  readonly aliveBefore?: Alive;
+  readonly aliveBefore?: ScopeChain;
 }
 
 /** Gives each variable, member and expression of a function its one place. */
@@ -14,7 +14,7 @@ export class Places {
   readonly locals: Place[] = [];
   /** The temporaries of the statement that is being built. */
   temporaries: Place[] = [];
-  alive?: Alive;
+  alive?: ScopeChain;
   private readonly scopes: Scope[] = [];
   private readonly others = new Map<string, Place>();
   private readonly className: string;
@@ -58,7 +58,7 @@ export class Places {
   }
 
   /** Its constructor has returned, so an unwind would destroy it. */
-  bringToLife(place: Place): void {
+  markConstructed(place: Place): void {
     this.alive = { place, outer: this.alive };
   }
 
@@ -126,7 +126,7 @@ export class Places {
       isScopeGuard: false,
       source: undefined,
       callable: undefined,
-      amount: undefined,
+      sizeOrValue: undefined,
       whole: undefined,
     };
   }

@@ -46,15 +46,15 @@ function buildByKind(builder: Builder, statement: Statement): void {
     case 'switch':
       return buildSwitch(builder, statement);
     case 'case':
-      return builder.around.addCase?.(statement);
+      return builder.context.addCase?.(statement);
     case 'label':
-      return builder.place(gotoLabel(builder, statement));
+      return builder.append(gotoLabel(builder, statement));
     case 'goto':
       return builder.jump(gotoLabel(builder, statement));
     case 'break':
-      return jumpOut(builder, builder.around.breakTo, statement);
+      return jumpOut(builder, builder.context.breakTo, statement);
     case 'continue':
-      return jumpOut(builder, builder.around.continueTo, statement);
+      return jumpOut(builder, builder.context.continueTo, statement);
     case 'return':
       return buildReturn(builder, statement, statement.value);
     case 'try':
@@ -67,7 +67,7 @@ function buildByKind(builder: Builder, statement: Statement): void {
 }
 
 export function buildReturn(builder: Builder, at: Span, expression?: Expression): void {
-  const { returnTo } = builder.around;
+  const { returnTo } = builder.context;
   const value = expression && builder.evaluate(expression, returnTo ? undefined : builder.names.caller.returns);
   handOverHandle(builder, expression);
   if (value && returnTo) escape(builder, value);
@@ -97,21 +97,21 @@ function buildLoop(builder: Builder, loop: Loop): void {
   const isCounted = bound?.kind === 'literal' || (bound?.kind === 'name' && /^[EK][A-Z]/.test(bound.name));
   // `do { … } while (0)` is a block that can be broken out of.
   const info =
-    test?.kind === 'literal' && test.value === 0 ? builder.around.loop : { outer: builder.around.loop, isCounted };
+    test?.kind === 'literal' && test.value === 0 ? builder.context.loop : { outer: builder.context.loop, isCounted };
 
   builder.within({ loop: info, breakTo: { label: end, depth }, continueTo: { label: next, depth } }, () => {
-    builder.place(head);
+    builder.append(head);
     if (test && loop.testsFirst) branchOn(builder, test, { yes: start, no: end, isLoopTest: true });
-    builder.place(start);
+    builder.append(start);
     builder.scoped(body, () => buildStatement(builder, body));
-    builder.place(next);
+    builder.append(next);
     if (step) builder.evaluateForEffect(step);
     const element = loop.element && builder.places.local(loop.element.name);
     if (element) builder.emit({ kind: 'adjust', target: element }, loop.element);
     if (test && !loop.testsFirst) branchOn(builder, test, { yes: head, no: end, isLoopTest: true });
     builder.jump(head);
   });
-  builder.place(end);
+  builder.append(end);
 }
 
 function buildGuarded(builder: Builder, statement: Kind<'guarded'>): void {

@@ -9,16 +9,16 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
   const places = placesHolding(builder, statement.value, builder.evaluate(statement.value));
   const dispatch = builder.current;
   const end = builder.label(statement);
-  const outerBuilds = builder.around.builds.length;
+  const outerBuilds = builder.context.builds.length;
   let unmatched = ANYTHING;
   let defaultEntry = end;
   const named = new Set<string>();
-  const doubtfulTurns: Node[] = [];
+  const fallbackCases: Node[] = [];
 
-  const takeDoubtfulTurn = (): void => {
+  const addFallbackCase = (): void => {
     const turn = builder.label(statement.value);
-    builder.place(turn);
-    doubtfulTurns.push(turn);
+    builder.append(turn);
+    fallbackCases.push(turn);
   };
 
   const assume = (value: Scalar, decision?: Decision): void => {
@@ -31,9 +31,9 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
     if (label.value) {
       builder.current = dispatch;
       if (label.value.kind === 'name') named.add(label.value.name);
-      if (label.value.kind === 'name' && isSentinel(label.value.name)) takeDoubtfulTurn();
+      if (label.value.kind === 'name' && isSentinel(label.value.name)) addFallbackCase();
       const { constant } = builder.evaluate(label.value);
-      builder.assumeBuilds(builder.around.builds.slice(outerBuilds), label);
+      builder.assumeBuilds(builder.context.builds.slice(outerBuilds), label);
       if (constant) {
         assume(constant, { kind: 'case', span: builder.site(label).span });
         unmatched = meet(unmatched, anythingBut(constant.is ?? 0)) ?? unmatched;
@@ -43,7 +43,7 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
       defaultEntry = entry;
     }
     builder.current = fallingThrough;
-    builder.place(entry);
+    builder.append(entry);
   };
 
   builder.current = undefined;
@@ -54,9 +54,9 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
   builder.jump(end);
 
   builder.current = dispatch;
-  takeDoubtfulTurn();
+  addFallbackCase();
   assume(unmatched, { kind: 'no-case', span: builder.site(statement.value).span });
   builder.jump(defaultEntry);
-  builder.place(end);
-  if (builder.names.coversEnumeration(named)) for (const turn of doubtfulTurns) builder.strayTurns.add(turn);
+  builder.append(end);
+  if (builder.names.coversEnumeration(named)) for (const turn of fallbackCases) builder.invalidCases.add(turn);
 }

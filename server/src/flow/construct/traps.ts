@@ -22,14 +22,14 @@ export function buildTrap(
   });
   setError(ZERO);
   builder.jump(end);
-  builder.place(landing);
+  builder.append(landing);
   setError(NEGATIVE);
   onLeave?.();
-  builder.place(end);
+  builder.append(end);
 }
 
 /** A `try` block, as its statement has it or as a function's body implies. */
-export interface Attempt extends Span {
+export interface TryBlock extends Span {
   readonly handlers: readonly Handler[];
   build(): void;
   /** The handlers of a constructor or a destructor throw again when they end. */
@@ -37,26 +37,26 @@ export interface Attempt extends Span {
 }
 
 /** A known throw lands in its handler with all that is known. Any other may come from anywhere, so nothing is. */
-export function buildTry(builder: Builder, attempt: Attempt): void {
-  const catches = attempt.handlers.map((handler) => ({
+export function buildTry(builder: Builder, block: TryBlock): void {
+  const catches = block.handlers.map((handler) => ({
     handler,
     type: handler.type && builder.names.expandAlias(handler.type),
     landing: builder.landing(handler.head),
   }));
-  const barrier = { kind: 'try', catches, ...builder.barrierAt(attempt, 'try') } as const;
+  const barrier = { kind: 'try', catches, ...builder.barrierAt(block, 'try') } as const;
   const recoveries = catches.map(({ handler, type, landing }) => (): void => {
     builder.emit({ kind: 'forget' }, handler.head);
-    builder.place(landing);
+    builder.append(landing);
     builder.within({ handler }, () => {
       builder.scoped(handler.body, () => {
         if (handler.name && type) builder.places.declare(handler.name, type, 'local');
         builder.buildStatement(handler.body);
       });
-      if (attempt.rethrows) buildThrow(builder, { start: handler.end - 1, end: handler.end });
+      if (block.rethrows) buildThrow(builder, { start: handler.end - 1, end: handler.end });
     });
   });
-  builder.fork(attempt, [
-    () => builder.inside(barrier, () => builder.scoped(attempt, () => attempt.build())),
+  builder.fork(block, [
+    () => builder.inside(barrier, () => builder.scoped(block, () => block.build())),
     ...recoveries,
   ]);
 }
@@ -81,5 +81,5 @@ export function buildCatchAll(builder: Builder, name: Name, body: readonly Expre
   builder.inside({ kind: 'try', catches, ...builder.barrierAt(name, name.name) }, () => {
     for (const part of body) builder.evaluateForEffect(part);
   });
-  builder.place(end);
+  builder.append(end);
 }

@@ -2,7 +2,7 @@ import { isHandle } from '../../domain/types';
 import { typeWith, type Type, type Variable } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
 import { isPlainData } from '../../platform/naming';
-import { amountOf } from './constants';
+import { sizeOrValueOf } from './constants';
 import type { Builder } from './builder';
 import { cleanupItem } from './cleanup-calls';
 import { noteFilling } from './containers';
@@ -24,10 +24,10 @@ export function declare(builder: Builder, variable: Variable): void {
   const [referent] = mayReferToPointer(type) ? values.filter(isPointerVariable) : [];
   if (referent) bindReference(builder, referent);
   else initialize(builder, valueIn(place, variable.name), type, values);
-  place.amount = amountOf(builder, variable, type);
+  place.sizeOrValue = sizeOrValueOf(builder, variable, type);
   if (isElsewhere) return;
   place.isScopeGuard = !isScalar(type) && builder.names.isScopeGuard(type.name);
-  builder.places.bringToLife(place);
+  builder.places.markConstructed(place);
 }
 
 /** Gives a variable or a member its first value. */

@@ -26,7 +26,7 @@ export interface Throw {
   /** Absent if it leaves the function. */
   readonly stop?: Stop;
   /** Of a rethrow: the throw that its handler caught. */
-  readonly origin?: Throw;
+  readonly original?: Throw;
   /** Its callee throws it only to refuse a wrong call, and nothing shows that this one is wrong. */
   readonly isUnlikely: boolean;
 }
@@ -39,9 +39,9 @@ export function followThrows(
 ): Throw[] {
   const throws: Throw[] = [];
   const caught = new Map<Handler, Map<string, Throw>>();
-  const add = (node: Node, type: string, origin?: Throw): void => {
-    const isUnlikely = origin?.isUnlikely ?? summaryAt(node)?.refusals.includes(type) ?? false;
-    const thrown = { node, type, origin, isUnlikely, stop: stopOf(node.barrier, type, names) };
+  const add = (node: Node, type: string, original?: Throw): void => {
+    const isUnlikely = original?.isUnlikely ?? summaryAt(node)?.preconditionThrows.includes(type) ?? false;
+    const thrown = { node, type, original, isUnlikely, stop: stopOf(node.barrier, type, names) };
     const handler = thrown.stop?.catch?.handler;
     throws.push(thrown);
     if (!handler || thrown.stop?.isDoubtful) return;
@@ -51,10 +51,10 @@ export function followThrows(
 
   for (const node of nodes) {
     const { operation, site } = node;
-    if (site.isExcused) continue;
+    if (site.ignoresThrows) continue;
     if (operation.kind !== 'throw') for (const type of possibleAt(node, summaryAt(node))) add(node, type);
     else if (operation.type === undefined)
-      for (const origin of (site.handler && caught.get(site.handler))?.values() ?? []) add(node, origin.type, origin);
+      for (const original of (site.handler && caught.get(site.handler))?.values() ?? []) add(node, original.type, original);
     else if (operation.type !== 'XLeaveException') add(node, operation.type);
   }
   return throws;
@@ -97,5 +97,5 @@ export function catches(caught: Type | undefined, thrown: string, names: Names):
 
 /** The throw behind a rethrow, however many there have been. */
 export function firstThrow(thrown: Throw): Throw {
-  return thrown.origin ? firstThrow(thrown.origin) : thrown;
+  return thrown.original ? firstThrow(thrown.original) : thrown;
 }

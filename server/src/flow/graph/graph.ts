@@ -50,7 +50,7 @@ export interface Place {
   /** What a call of it runs. */
   callable?: Callable;
   /** Of a constant, its value; of an array, its size in bytes. */
-  amount?: number;
+  sizeOrValue?: number;
   /** Of a derived place: what it is a field or an element of. */
   whole?: Whole;
 }
@@ -65,9 +65,9 @@ export interface Whole {
 export type Callable = Lambda | Name;
 
 /** The variables that are in scope, innermost first. */
-export interface Alive {
+export interface ScopeChain {
   readonly place: Place;
-  readonly outer?: Alive;
+  readonly outer?: ScopeChain;
 }
 
 export interface Operand {
@@ -103,7 +103,7 @@ export interface Site {
   readonly handler?: Handler;
   readonly isInMacro: boolean;
   /** What it throws does not count: it is the text of an assertion, or it only words another exception. */
-  readonly isExcused: boolean;
+  readonly ignoresThrows: boolean;
 }
 
 /** What a cleanup item does to its object. */
@@ -208,7 +208,7 @@ export interface Node {
   readonly operation: Operation;
   readonly site: Site;
   readonly barrier?: Barrier;
-  readonly alive?: Alive;
+  readonly alive?: ScopeChain;
   next: readonly Node[];
   /** How many ways lead here. */
   arrivals: number;
@@ -221,9 +221,9 @@ export interface Graph {
   readonly locals: readonly Place[];
   readonly barriers: readonly Barrier[];
   /** The ways out of a `switch` that no proper value of its enumeration takes. */
-  readonly strayTurns: ReadonlySet<Node>;
+  readonly invalidCases: ReadonlySet<Node>;
   /** Uses a macro, or calls through a pointer, whose meaning is unknown. */
-  readonly hasBlindSpots: boolean;
+  readonly hasOpaqueCalls: boolean;
   /** Some macro lies past the limits of expansion. */
   readonly hasUnexpandedMacro: boolean;
 }

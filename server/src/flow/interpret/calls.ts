@@ -6,8 +6,8 @@ import type { PushedItem, StackEffect, Summary } from '../../domain/summary';
 import { assume } from './assumptions';
 import { forgetLevel, popItems, pushItem, pushOperand, withName } from './cleanup-stack';
 import { mayLeave } from './leaves';
-import { reclaimIfBack, takeBackByCall } from './loans';
-import { checkAlive, clear, detach, dropIfUnreachable, lend, open } from './ownership';
+import { reclaimIfBorrowEnded, endBorrowByCall } from './borrows';
+import { checkAlive, clear, detach, dropIfUnreachable, markEscaped, open } from './ownership';
 import { isItem, isOwn, type Resource, type State } from './state';
 import type { Step } from './step';
 import { mayThrow } from './throws';
@@ -26,7 +26,7 @@ export function call(step: Step, operation: CallOperation): State[] {
 
   for (const { operand, use } of handed) {
     const resource = state.resourceOf(operand);
-    if (resource && use.onReturn === 'collects') reclaimIfBack(step, resource);
+    if (resource && use.onReturn === 'collects') reclaimIfBorrowEnded(step, resource);
     if (operand !== operation.receiver && use.onReturn !== 'unknown' && !isForFilling(operation, operand))
       checkAlive(step, operand);
     if (
@@ -36,7 +36,7 @@ export function call(step: Step, operation: CallOperation): State[] {
       summary.stack.every(({ pushes }) => pushes.length === 0) &&
       resource.status !== 'closed'
     )
-      lend(step, resource);
+      markEscaped(step, resource);
   }
   const effects = takeCallersItems(step, operation, summary);
   if (step.throws)
@@ -52,7 +52,7 @@ export function call(step: Step, operation: CallOperation): State[] {
 
   if (operation.callee.isOwnMethod) forgetMembers(step, () => true);
   operation.args.forEach((argument, index) => overwriteByReference(step, operation, argument, index));
-  takeBackByCall(step, operation);
+  endBorrowByCall(step, operation);
   const failed = branchOnFailure(step, operation, handed);
   const returned = finishCall(step, operation, summary, effects);
   return failed ? returned.concat(finishCall({ ...step, state: failed }, operation, summary, effects)) : returned;
@@ -78,7 +78,7 @@ function takeCallersItems(step: Step, { receiver, callee }: CallOperation, summa
   const { state } = step;
   const [only] = summary.stack.length === 1 ? summary.stack : [];
   const top = state.stack.at(-1);
-  step.journal.popsCallersItem ||= summary.mayPopCallers && !top;
+  step.log.popsCallersItem ||= summary.mayPopCallers && !top;
   // What `BeginLC` pushed, `CommitL` on the same object is likely to pop, although its name does not say so.
   const mayEndIt =
     top &&
@@ -135,7 +135,7 @@ function operandFor({ receiver, args }: CallOperation, pushed: PushedItem): Oper
 }
 
 function mayLeaveHolding(step: Step, operation: CallOperation, { stack }: Summary, handed: readonly Handed[]): void {
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   const spared = new Map<number, 'takes' | 'either' | 'unknown'>();
   for (const { operand, use } of handed) {
     const resource = state.resourceOf(operand);
@@ -152,9 +152,9 @@ function mayLeaveHolding(step: Step, operation: CallOperation, { stack }: Summar
       use.onReturn !== 'borrows' &&
       item &&
       state.level.includes(item) &&
-      !isHandle(resource.birth.type)
+      !isHandle(resource.origin.type)
     ) {
-      journal.report(state, {
+      log.report(state, {
         kind: 'destroyed-twice',
         at: site,
         item: withName(step, item),
@@ -198,15 +198,15 @@ function overwriteByReference(
   if (!isWritten && (parameter || !isPlaceholder(step, operation, place))) return;
   if (state.resourceIn(place) && place.type?.pointers === 0) return;
 
-  lend(step, state.resourceIn(place));
+  markEscaped(step, state.resourceIn(place));
   const previous = detach(step, place);
   if (previous) dropIfUnreachable(step, previous);
   if (isPointer(place.type) && place.kind === 'local' && suffixOf(callee.name)?.pushes === 0) {
     const { fillsArguments, makesArray: isArray } = step.summaryOf(operation);
     const isOwned = fillsArguments.includes(index);
-    const birth = { kind: 'heap', site, type: place.type, isArray, isPresumed: !isOwned } as const;
+    const origin = { kind: 'heap', site, type: place.type, isArray, isPresumed: !isOwned } as const;
     const holder = { place, site: { ...site, span } };
-    state.create(place, { birth, holder, status: isOwned ? 'ours' : 'doubtful', nullness: 'unknown' });
+    state.create(place, { origin, holder, status: isOwned ? 'ours' : 'doubtful', nullness: 'unknown' });
   }
 }
 
@@ -218,7 +218,7 @@ function isPlaceholder({ state, node }: Step, { callee, result }: CallOperation,
   if (!held) return wasNeverAssigned && place.kind !== 'parameter' && state.scalars.get(place)?.signs === ZERO;
   if (held.status === 'destroyed') return true;
   const isFilledAgain = held.status === 'doubtful' && wasNeverAssigned && !result && speaksOfCreating(callee.name);
-  const isGivenAway = held.status === 'given' && !held.loan;
+  const isGivenAway = held.status === 'given' && !held.borrow;
   return place.kind === 'local' && !state.itemOf(held) && (isGivenAway || isFilledAgain);
 }
 
@@ -236,7 +236,7 @@ function branchOnFailure(step: Step, operation: CallOperation, handed: readonly 
   for (const { operand, use } of handed) {
     const resource = failed.resourceOf(operand);
     if (resource && use.onReturn === 'measures') failed.update(resource, { status: 'closed', unconfirmed: [] });
-    if (resource && use.onReturn === 'collects' && !result) failed.update(resource, { refusedAt: site });
+    if (resource && use.onReturn === 'collects' && !result) failed.update(resource, { failedInsertAt: site });
   }
   if (result) {
     state.scalars.set(result, { signs: outcomes.success });
@@ -246,9 +246,9 @@ function branchOnFailure(step: Step, operation: CallOperation, handed: readonly 
 }
 
 function canFail(resource: Resource | undefined, use: Handed['use']['onReturn'], isResultUsed: boolean): boolean {
-  if (!resource || resource.birth.kind === 'foreign') return false;
+  if (!resource || resource.origin.kind === 'foreign') return false;
   if (use === 'opens') return isResultUsed && resource.status !== 'ours';
-  if (use === 'measures') return resource.birth.kind === 'handle' && resource.status === 'ours';
+  if (use === 'measures') return resource.origin.kind === 'handle' && resource.status === 'ours';
   return resource.status === 'ours' || (isResultUsed && resource.status !== 'given');
 }
 
@@ -295,7 +295,7 @@ function applyEffect(
         pushed === 'this',
       );
     // An item that is not the result may well guard one of the arguments.
-    if (pushed === 'other') for (const argument of args) lendIfHandle(step, argument);
+    if (pushed === 'other') for (const argument of args) forgetIfPresumedHandle(step, argument);
     return pushItem(step, {
       resource: pushed === 'result' ? created?.id : undefined,
       cleanup: pushed === 'result' ? 'delete' : 'custom',
@@ -304,9 +304,9 @@ function applyEffect(
   });
 }
 
-function lendIfHandle({ state }: Step, argument: Operand): void {
+function forgetIfPresumedHandle({ state }: Step, argument: Operand): void {
   const resource = state.resourceOf(argument);
-  if (resource?.birth.kind === 'handle' && resource.birth.isPresumed)
+  if (resource?.origin.kind === 'handle' && resource.origin.isPresumed)
     state.update(resource, { status: 'foreign', unconfirmed: [] });
 }
 
@@ -330,6 +330,6 @@ function createResult(
   const status = isOwned || (isPushed && summary.result === 'unknown') ? 'ours' : 'doubtful';
   const isCertain =
     kind === 'handle' || isPushed || summary.stack.some(({ pushes }) => pushes.length > 0) || summary.isNeverNull;
-  const birth = { kind, site, type, isArray: summary.makesArray, isPresumed: summary.result !== 'owned' } as const;
-  return state.create(result, { birth, status, nullness: isCertain ? 'non-null' : 'unknown' });
+  const origin = { kind, site, type, isArray: summary.makesArray, isPresumed: summary.result !== 'owned' } as const;
+  return state.create(result, { origin, status, nullness: isCertain ? 'non-null' : 'unknown' });
 }

@@ -4,7 +4,7 @@ import type { Cleanup, Operand, PopOperation, Site } from '../graph/graph';
 import type { PopCount } from './observations';
 import { isPlainData } from '../../platform/naming';
 import { numberOf, ZERO } from '../../domain/scalars';
-import { addTo } from './journal';
+import { addTo } from './path-log';
 import {
   careFor,
   checkAlive,
@@ -15,7 +15,7 @@ import {
   escape,
   follow,
   give,
-  lendParameter,
+  markParameterEscaped,
 } from './ownership';
 import { isAddressOfPointer, isItem, isOwn, type Entry, type Item, type Resource } from './state';
 import type { Step } from './step';
@@ -25,9 +25,9 @@ const MAX_PILE = 2;
 const MAX_EXCESS_POPS = 4;
 
 /** False if the path need not be followed further. */
-export function pushItem({ state, journal, site }: Step, item: Omit<Item, 'kind' | 'site'>): boolean {
+export function pushItem({ state, log, site }: Step, item: Omit<Item, 'kind' | 'site'>): boolean {
   const pile = state.stack.filter((entry) => isItem(entry) && entry.site === site).length;
-  if (pile >= MAX_PILE) journal.pilingPushes.add(site);
+  if (pile >= MAX_PILE) log.pilingPushes.add(site);
   state.stack = [...state.stack, { kind: 'item', site, name: undefined, ...item }];
   return pile < MAX_PILE;
 }
@@ -38,13 +38,13 @@ export function pushOperand(step: Step, operand: Operand, cleanup: Cleanup, isSe
   const isNull = step.state.scalarOf(operand).signs === ZERO;
   const resource = follow(step, operand);
   addTo(
-    step.journal.pushed,
+    step.log.pushed,
     step.site,
-    isNull ? 'null' : resource?.birth.isArray && !isPlainArray(resource) ? 'array' : 'other',
+    isNull ? 'null' : resource?.origin.isArray && !isPlainArray(resource) ? 'array' : 'other',
   );
   if (resource) {
-    if (resource.birth.kind === 'heap' ? deletes(cleanup) : cleanup !== 'custom') confirmOwnership(step, resource);
-    step.journal.handOver(resource, 'pushed', step.node);
+    if (resource.origin.kind === 'heap' ? deletes(cleanup) : cleanup !== 'custom') confirmOwnership(step, resource);
+    step.log.handOver(resource, 'pushed', step.node);
   }
   const { place } = operand;
   return pushItem(step, {
@@ -57,14 +57,18 @@ export function pushOperand(step: Step, operand: Operand, cleanup: Cleanup, isSe
   });
 }
 
-function isReleasedBy({ node: { operation }, names, summaryOf }: Step, { birth }: Resource, cleanup: Cleanup): boolean {
-  if (cleanup === 'close') return names.ownsItself(birth.type?.name ?? '');
+function isReleasedBy(
+  { node: { operation }, names, summaryOf }: Step,
+  { origin }: Resource,
+  cleanup: Cleanup,
+): boolean {
+  if (cleanup === 'close') return names.ownsItself(origin.type?.name ?? '');
   const use = operation.kind === 'push' && operation.itemCall ? summaryOf(operation.itemCall).args[0] : undefined;
   return use?.onReturn === 'destroys' || use?.onReturn === 'releases';
 }
 
 /** Symbian's `new[]` puts nothing before an array of numbers or pointers, so `User::Free` is as good as `delete[]`. */
-function isPlainArray({ birth: { type } }: Resource): boolean {
+function isPlainArray({ origin: { type } }: Resource): boolean {
   return type !== undefined && (type.pointers > 1 || isPlainData(type.name));
 }
 
@@ -72,7 +76,7 @@ function isPlainArray({ birth: { type } }: Resource): boolean {
 function guardVariable(step: Step, operand: Operand): void {
   escape(step, operand);
   const resource = step.state.resourceIn(operand.place);
-  if (resource) give(step, resource, 'foreign', 'lent');
+  if (resource) give(step, resource, 'foreign', 'escaped');
 }
 
 export function deletes(cleanup: Cleanup): boolean {
@@ -93,25 +97,25 @@ function forgetEntries(step: Step, from: number): void {
   state.stack = [...kept, { kind: 'unknown' }, ...marks.flatMap((mark): Entry[] => [mark, { kind: 'unknown' }])];
   for (const resource of items.map((item) => state.resourceOfItem(item))) {
     if (!resource) continue;
-    if (resource.birth.kind === 'parameter') lendParameter(step, resource);
+    if (resource.origin.kind === 'parameter') markParameterEscaped(step, resource);
     state.update(resource, { status: 'foreign', unconfirmed: [] });
     dropIfUnreachable(step, resource);
   }
 }
 
 export function pop(step: Step, operation: PopOperation): void {
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   const { count: counted, expected, destroys } = operation;
   const count = counted ? numberOf(state.scalarOf(counted)) : 1;
   const level = state.level;
   const taken = count === undefined ? level : count > 0 ? level.slice(-count) : [];
   const last = taken[0] && isItem(taken[0]) && taken.length === count ? taken[0] : undefined;
-  journal.popsCallersItem ||= state.stack.length === 0;
-  addTo(journal.popped, site, last && nameOf(step, last));
+  log.popsCallersItem ||= state.stack.length === 0;
+  addTo(log.popped, site, last && nameOf(step, last));
 
   const howMany = !counted || count === 1 ? 'one' : counted.constant ? 'constant' : 'variable';
   for (const item of taken.filter(isItem)) {
-    journal.popsOf.set(item.site, (journal.popsOf.get(item.site) ?? new Map<Site, PopCount>()).set(site, howMany));
+    log.popsOf.set(item.site, (log.popsOf.get(item.site) ?? new Map<Site, PopCount>()).set(site, howMany));
   }
   if (
     count === undefined ||
@@ -144,7 +148,7 @@ function nameOf({ state }: Step, item: Item): string | undefined {
 
 /** Reports a pop or a check that names another object than the item's. False if it does. */
 export function checkTop(step: Step, item: Item, expected: Operand, operation?: PopOperation): boolean {
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   const [named, held] = [state.resourceOf(expected), state.resourceOfItem(item)];
   if (named ? named.id === held?.id : item.place === expected.place) return true;
 
@@ -153,10 +157,10 @@ export function checkTop(step: Step, item: Item, expected: Operand, operation?: 
       isItem(entry) && (named ? entry.resource === named.id : expected.place && entry.place === expected.place),
   );
   const isDistinct = (resource: Resource | undefined): boolean =>
-    resource !== undefined && resource.birth.kind !== 'foreign' && resource.status !== 'doubtful';
+    resource !== undefined && resource.origin.kind !== 'foreign' && resource.status !== 'doubtful';
   const wasNull = item.resource === undefined && item.place === expected.place;
   if (isElsewhere || (isDistinct(named) && (isDistinct(held) || wasNull) && item.cleanup !== 'custom')) {
-    journal.report(state, { kind: 'wrong-pop', at: site, expected, found: withName(step, item), pop: operation });
+    log.report(state, { kind: 'wrong-pop', at: site, expected, found: withName(step, item), pop: operation });
     return false;
   }
   // They may be one object under two names.
@@ -176,14 +180,14 @@ export function withName({ state }: Step, item: Item): Item {
 }
 
 export function popItems(step: Step, count: number, destroys: boolean): void {
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   for (let remaining = count; remaining > 0; remaining--) {
     const top = state.stack.at(-1);
     if (top?.kind === 'unknown') return;
-    if (top?.kind === 'trap') journal.report(state, { kind: 'popped-past-trap', at: site, trap: top.site });
+    if (top?.kind === 'trap') log.report(state, { kind: 'popped-past-trap', at: site, trap: top.site });
     if (top?.kind === 'trap' || state.excessPops.length >= MAX_EXCESS_POPS) return forgetEntries(step, 0);
     if (!top) {
-      journal.popsCallersItem = true;
+      log.popsCallersItem = true;
       state.excessPops = [...state.excessPops, site];
       continue;
     }
@@ -198,19 +202,19 @@ export function popItems(step: Step, count: number, destroys: boolean): void {
 }
 
 export function runCleanup(step: Step, { cleanup, releases }: Item, resource: Resource): void {
-  if (releases) step.journal.released.add(resource.birth);
-  if (isHandle(resource.birth.type)) close(step, resource);
+  if (releases) step.log.released.add(resource.origin);
+  if (isHandle(resource.origin.type)) close(step, resource);
   else if (deletes(cleanup)) destroy(step, resource);
-  else if (resource.birth.kind === 'parameter') lendParameter(step, resource);
+  else if (resource.origin.kind === 'parameter') markParameterEscaped(step, resource);
   else step.state.update(resource, { status: 'foreign', unconfirmed: [] });
 }
 
 /** A plain pop says that the author believes that the object has found an owner. */
 function release(step: Step, item: Item, resource: Resource): void {
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   if (resource.status === 'collected' && resource.since) {
     for (const at of resource.unconfirmed) {
-      journal.report(state, {
+      log.report(state, {
         kind: 'destroyed-twice',
         at,
         item: withName(step, item),
@@ -221,23 +225,23 @@ function release(step: Step, item: Item, resource: Resource): void {
     }
     state.update(resource, { unconfirmed: [] });
   } else if (resource.status === 'ours' && isOwn(resource)) {
-    const mayHaveOwner = resource.isShared === true || (resource.birth.kind === 'heap' && !deletes(item.cleanup));
-    const isDoubtful = mayHaveOwner && !resource.refusedAt;
-    const loan = isDoubtful && !resource.isShared ? 'back' : undefined;
-    state.update(resource, { status: isDoubtful ? 'doubtful' : 'ours', loan, since: site });
+    const mayHaveOwner = resource.isShared === true || (resource.origin.kind === 'heap' && !deletes(item.cleanup));
+    const isDoubtful = mayHaveOwner && !resource.failedInsertAt;
+    const borrow = isDoubtful && !resource.isShared ? 'ended' : undefined;
+    state.update(resource, { status: isDoubtful ? 'doubtful' : 'ours', borrow, since: site });
   }
 }
 
 /** The cleanup stack is about to destroy an item. Reports it if something else has, or will. */
 export function checkSingleOwner(step: Step, item: Item, byLeave: boolean): void {
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   const resource = state.resourceOfItem(item);
-  if (!resource || !deletes(item.cleanup) || isHandle(resource.birth.type)) return;
+  if (!resource || !deletes(item.cleanup) || isHandle(resource.origin.type)) return;
   const twin = state.stack.find(
     (other): other is Item => isItem(other) && other.resource === item.resource && deletes(other.cleanup),
   );
   if (byLeave && twin && twin !== item && state.level.includes(twin)) {
-    journal.report(state, {
+    log.report(state, {
       kind: 'destroyed-twice',
       at: site,
       item: withName(step, twin),
@@ -251,7 +255,7 @@ export function checkSingleOwner(step: Step, item: Item, byLeave: boolean): void
     // Of a push and an assignment to a member, the later one is the mistake.
     const isPushedLast = cause === 'member' && (resource.since?.span.start ?? 0) < item.site.span.start;
     const other = isPushedLast ? item.site : (resource.since ?? site);
-    journal.report(state, { kind: 'destroyed-twice', at: site, item: withName(step, item), other, cause, byLeave });
+    log.report(state, { kind: 'destroyed-twice', at: site, item: withName(step, item), other, cause, byLeave });
   };
 
   const member = state.holdersOf(resource).find(({ kind }) => kind === 'member');
@@ -269,12 +273,12 @@ export function enterTrap({ state, site }: Step): void {
 }
 
 export function exitTrap(step: Step): void {
-  const { state, journal } = step;
+  const { state, log } = step;
   const mark = state.stack[state.levelStart - 1];
   if (mark?.kind !== 'trap') return;
   const { level } = state;
   if (level.length > 0 && level.every(isItem)) {
-    journal.report(state, { kind: 'left-in-trap', at: mark.site, items: level.map((item) => withName(step, item)) });
+    log.report(state, { kind: 'left-in-trap', at: mark.site, items: level.map((item) => withName(step, item)) });
   }
   forgetLevel(step);
   // After that mistake the author's pops are one too many, which is no second mistake.

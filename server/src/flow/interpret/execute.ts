@@ -4,7 +4,7 @@ import { assume } from './assumptions';
 import { call } from './calls';
 import { checkTop, enterTrap, exitTrap, forgetLevel, pop, pushOperand } from './cleanup-stack';
 import { mayLeave } from './leaves';
-import { assign, clear, declare, deleteOperand, dereference, escape, forgetResources, lend } from './ownership';
+import { assign, clear, declare, deleteOperand, dereference, escape, forgetResources, markEscaped } from './ownership';
 import { returnFromFunction } from './returns';
 import { endGuards } from './scope-guards';
 import { isItem, type State } from './state';
@@ -84,7 +84,7 @@ export function execute(step: Step): State[] {
       returnFromFunction(step, operation.value);
       return [];
     case 'throw':
-      if (!step.site.isExcused) mayThrow(step, new Set());
+      if (!step.site.ignoresThrows) mayThrow(step, new Set());
       return [];
     case 'start':
     case 'pass':
@@ -105,15 +105,15 @@ function justPopped({ resources }: State): Map<number, 'unknown'> {
 
 function allocate(step: Step, { result, leaves, expression }: Kind<'allocate'>): void {
   clear(step, result);
-  const birth = { kind: 'heap', site: step.site, type: result.type, isArray: expression.type.isArray } as const;
-  step.state.create(result, { birth, status: 'ours', nullness: leaves ? 'non-null' : 'unchecked' });
+  const origin = { kind: 'heap', site: step.site, type: result.type, isArray: expression.type.isArray } as const;
+  step.state.create(result, { origin, status: 'ours', nullness: leaves ? 'non-null' : 'unchecked' });
 }
 
 function adjust(step: Step, { target, by }: Kind<'adjust'>): void {
   const { state } = step;
   const scalar = state.scalars.get(target);
   const count = target.isPopCount && scalar ? numberOf(scalar) : undefined;
-  lend(step, state.resourceIn(target));
+  markEscaped(step, state.resourceIn(target));
   clear(step, target);
   if (by === undefined || !scalar) return;
   if (count !== undefined && Math.abs(count + by) <= MAX_COUNT) state.scalars.set(target, exactly(count + by));

@@ -3,10 +3,10 @@ import type { Throw } from '../graph/exceptions';
 import type { CallOperation, Graph, Node, Place } from '../graph/graph';
 import type { Names } from '../../semantics/names';
 import { isPlainData } from '../../platform/naming';
-import type { Birth } from './observations';
+import type { Origin } from './observations';
 import type { Summary } from '../../domain/summary';
 import { execute } from './execute';
-import { Journal } from './journal';
+import { PathLog } from './path-log';
 import { Junction } from './junction';
 import { State } from './state';
 import type { Step } from './step';
@@ -15,9 +15,9 @@ import type { Step } from './step';
 export const MAX_STEPS = 200_000;
 
 export interface Exploration {
-  readonly journal: Journal;
+  readonly log: PathLog;
   /** The objects that came in through `this` and the parameters. */
-  readonly births: ReadonlyMap<Place, Birth>;
+  readonly origins: ReadonlyMap<Place, Origin>;
   /** False if `MAX_STEPS` cut it short. */
   readonly isComplete: boolean;
 }
@@ -32,7 +32,7 @@ export function explore(
 ): Exploration {
   const throws = new Map<Node, Throw[]>();
   for (const thrown of allThrows) throws.set(thrown.node, [...(throws.get(thrown.node) ?? []), thrown]);
-  const journal = new Journal();
+  const log = new PathLog();
   const junctions: (Junction | undefined)[] = [];
   const running: { readonly state: State; readonly node: Node }[] = [];
   // Junctions are released in source order, so that all the paths to one have met before any goes on.
@@ -48,7 +48,7 @@ export function explore(
 
   const [entry] = graph.nodes;
   const initial = new State();
-  const births = entry ? admitParameters(initial, graph, entry) : new Map<Place, Birth>();
+  const origins = entry ? admitParameters(initial, graph, entry) : new Map<Place, Origin>();
   if (entry) resume(initial, entry);
 
   for (let steps = 0; steps < MAX_STEPS; steps++) {
@@ -57,9 +57,9 @@ export function explore(
       if (node) for (const state of junctions[cursor]?.release() ?? []) running.push({ state, node });
     }
     const path = running.pop();
-    if (!path) return { journal, births, isComplete: true };
+    if (!path) return { log, origins, isComplete: true };
     const { state, node } = path;
-    const step = { state, node, site: node.site, graph, names, journal, summaryOf, resume, throws: throws.get(node) };
+    const step = { state, node, site: node.site, graph, names, log, summaryOf, resume, throws: throws.get(node) };
     watch?.(step);
     for (const after of execute(step)) {
       // The path that is resumed last is followed first.
@@ -67,11 +67,11 @@ export function explore(
         resume(index === 0 ? after : after.clone(), node.next[index] as Node);
     }
   }
-  return { journal, births, isComplete: false };
+  return { log, origins, isComplete: false };
 }
 
-function admitParameters(state: State, graph: Graph, { site }: Node): Map<Place, Birth> {
-  const births = new Map<Place, Birth>();
+function admitParameters(state: State, graph: Graph, { site }: Node): Map<Place, Origin> {
+  const origins = new Map<Place, Origin>();
   for (const place of [graph.self, ...graph.parameters]) {
     const type = place?.type;
     if (
@@ -84,14 +84,14 @@ function admitParameters(state: State, graph: Graph, { site }: Node): Map<Place,
       )
     )
       continue;
-    const birth = { kind: 'parameter', site, type } as const;
-    births.set(place, birth);
+    const origin = { kind: 'parameter', site, type } as const;
+    origins.set(place, origin);
     state.create(place, {
-      birth,
+      origin,
       holder: { place, site },
       status: 'foreign',
       nullness: isPointer(type) && place !== graph.self ? 'unknown' : 'non-null',
     });
   }
-  return births;
+  return origins;
 }

@@ -68,14 +68,14 @@ function discardDead(state: State, index: number): void {
   }
   const held = new Set(state.references.values());
   for (const resource of state.resources.values()) {
-    if (!held.has(resource.id) && resource.birth.kind !== 'parameter' && !state.itemOf(resource))
+    if (!held.has(resource.id) && resource.origin.kind !== 'parameter' && !state.itemOf(resource))
       state.resources.delete(resource.id);
   }
 }
 
 /** Whether a place that is never used again still bears on what can go wrong. */
 function stillMatters(state: State, resource: Resource, place: Place): boolean {
-  if (resource.status === 'ours' || resource.birth.kind === 'parameter' || state.itemOf(resource)) return true;
+  if (resource.status === 'ours' || resource.origin.kind === 'parameter' || state.itemOf(resource)) return true;
   return place.kind === 'member' && resource.status === 'destroyed';
 }
 
@@ -104,21 +104,21 @@ function shapeOf(state: State): string {
 }
 
 function shapeOfResource({
-  birth,
+  origin,
   status,
   nullness,
   isShared,
-  loan,
-  keeper,
-  refusedAt,
+  borrow,
+  storedIn,
+  failedInsertAt,
   unconfirmed,
 }: Resource): string {
-  const origin =
-    birth.kind === 'foreign' || status === 'closed' || (status === 'foreign' && !(loan ?? keeper))
+  const start =
+    origin.kind === 'foreign' || status === 'closed' || (status === 'foreign' && !(borrow ?? storedIn))
       ? ''
-      : birth.site.span.start;
-  const sharing = isShared && (status === 'ours' || birth.kind === 'parameter') ? 's' : '';
-  return `${birth.kind}${origin}${status}${nullness}${sharing}${loan ?? ''}${refusedAt?.span.start ?? ''}${unconfirmed.length > 0 ? '?' : ''}`;
+      : origin.site.span.start;
+  const sharing = isShared && (status === 'ours' || origin.kind === 'parameter') ? 's' : '';
+  return `${origin.kind}${start}${status}${nullness}${sharing}${borrow ?? ''}${failedInsertAt?.span.start ?? ''}${unconfirmed.length > 0 ? '?' : ''}`;
 }
 
 function byId(a: Place, b: Place): number {

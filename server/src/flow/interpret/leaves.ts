@@ -2,7 +2,7 @@
 import { catcherOfLeave, type Barrier } from '../graph/graph';
 import type { Use } from '../../domain/summary';
 import { checkSingleOwner, runCleanup } from './cleanup-stack';
-import { addTo } from './journal';
+import { addTo } from './path-log';
 import { careFor } from './ownership';
 import { isItem, isOwn, type Item, type Resource, type State } from './state';
 import type { Step } from './step';
@@ -21,22 +21,22 @@ export interface LeaveEffects {
 export function mayLeave(step: Step, { spared, apply }: LeaveEffects = { spared: new Map() }): void {
   const catcher = catcherOfLeave(step.node);
   if (catcher && catcher.kind !== 'trap') return;
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   const pushed = new Set(state.stack.map((entry) => (isItem(entry) ? entry.resource : undefined)));
 
   for (const resource of state.resources.values()) {
-    if (resource.birth.kind === 'parameter') {
+    if (resource.origin.kind === 'parameter') {
       if (!catcher)
-        addTo(journal.parametersOnLeave, resource.birth, spared.get(resource.id) ?? fateOnLeave(state, resource));
+        addTo(log.parametersOnLeave, resource.origin, spared.get(resource.id) ?? fateOnLeave(state, resource));
     } else if (
       isOwn(resource) &&
       (spared.get(resource.id) ?? 'either') === 'either' &&
       !pushed.has(resource.id) &&
       !(catcher && staysOwned(state, resource, catcher)) &&
-      !resource.refusedAt
+      !resource.failedInsertAt
     ) {
-      if (resource.status === 'ours') journal.report(state, { kind: 'exposed', at: site, subject: resource });
-      if (resource.status === 'doubtful' || resource.loan)
+      if (resource.status === 'ours') log.report(state, { kind: 'exposed', at: site, subject: resource });
+      if (resource.status === 'doubtful' || resource.borrow)
         state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });
     }
   }
@@ -67,12 +67,12 @@ function fateOnLeave(state: State, resource: Resource): Use['onLeave'] {
 }
 
 function checkMembers(step: Step): void {
-  const { state, journal, site, names, graph } = step;
+  const { state, log, site, names, graph } = step;
   if (names.caller.role === 'destructor' || state.resourceIn(graph.self)?.status === 'destroyed') return;
   for (const member of state.references.keys()) {
     const resource = member.kind === 'member' ? state.resourceIn(member) : undefined;
     if (resource?.status === 'destroyed' && resource.since && !['ignores', 'shares'].includes(careFor(step, member))) {
-      journal.report(state, { kind: 'dangling', at: site, member, destroyedAt: resource.since });
+      log.report(state, { kind: 'dangling', at: site, member, destroyedAt: resource.since });
     }
   }
 }

@@ -3,7 +3,7 @@ import type { BuildCondition, Type } from '../../syntax/model';
 import type { Cleanup, Decision, Node, Operand, Place, PopOperation, Site } from '../graph/graph';
 
 /** How a resource came to be known. */
-export interface Birth {
+export interface Origin {
   readonly kind: 'heap' | 'handle' | 'parameter' | 'foreign';
   /** The allocation, or the call that opened the handle. */
   readonly site: Site;
@@ -20,7 +20,7 @@ export interface Holder {
 }
 
 export interface Subject {
-  readonly birth: Birth;
+  readonly origin: Origin;
   readonly holder?: Holder;
   /** Something else may know where it is. */
   readonly isShared?: boolean;
@@ -36,7 +36,7 @@ export interface Pushed {
   readonly isSelfPushed?: boolean;
 }
 
-export type Hazard =
+export type HazardDetail =
   /** Nothing would free the subject if `at` left. */
   | { readonly kind: 'exposed'; readonly at: Site; readonly subject: Subject }
   | {
@@ -47,7 +47,7 @@ export type Hazard =
       readonly after?: Site;
     }
   /** A container can refuse the subject at `at`, and the error is ignored. */
-  | { readonly kind: 'refused'; readonly at: Site; readonly subject: Subject }
+  | { readonly kind: 'failed-insert'; readonly at: Site; readonly subject: Subject }
   | { readonly kind: 'popped-past-trap'; readonly at: Site; readonly trap: Site }
   | { readonly kind: 'left-in-trap'; readonly at: Site; readonly items: readonly Pushed[] }
   | {
@@ -71,16 +71,17 @@ export type Hazard =
   | { readonly kind: 'unchecked'; readonly at: Site; readonly subject: Subject };
 
 /** How control gets somewhere. */
-export interface Route {
+export interface PathCondition {
   readonly decisions: readonly Decision[];
   /** What holds in every build in which it does. */
   readonly builds: readonly BuildCondition[];
 }
 
-export type Sighting<K extends Hazard['kind'] = Hazard['kind']> = Extract<Hazard, { kind: K }> & Route;
+/** Something that goes wrong, with the conditions of a path on which it does. */
+export type Hazard<K extends HazardDetail['kind'] = HazardDetail['kind']> = Extract<HazardDetail, { kind: K }> & PathCondition;
 
 /** One way in which the function returns. */
-export interface Exit extends Route {
+export interface Exit extends PathCondition {
   readonly site: Site;
   /** What it leaves on the cleanup stack, bottom first. Absent if the stack could not be followed. */
   readonly items?: readonly Pushed[];
@@ -107,7 +108,7 @@ export interface Handover {
     /** The new owner has it only if the statement completes. */
     | 'given-last'
     | 'pushed'
-    | 'lent'
+    | 'escaped'
     | 'lost';
 }
 
@@ -118,9 +119,9 @@ export type PushedValue = 'null' | 'array' | 'other';
 export type PopCount = 'one' | 'constant' | 'variable';
 
 export interface Observations {
-  readonly sightings: readonly Sighting[];
+  readonly hazards: readonly Hazard[];
   readonly exits: readonly Exit[];
-  /** By the site of the resource's birth. */
+  /** By the site of the resource's origin. */
   readonly handovers: ReadonlyMap<Site, readonly Handover[]>;
   /** The last item that each pop takes, on each path. Undefined stands for one that is not known. */
   readonly popped: ReadonlyMap<Site, ReadonlySet<string | undefined>>;

@@ -6,14 +6,14 @@ import type { MemberCare } from '../../semantics/names';
 import type { Handover } from './observations';
 import { ANYTHING, NON_ZERO, ZERO } from '../../domain/scalars';
 import {
-  keeperOfPlace,
-  noteKeeper,
+  slotOfPlace,
+  noteStore,
   reclaim,
-  reclaimIfBack,
+  reclaimIfBorrowEnded,
   reclaimIfOwned,
   reclaimIfRetained,
-  takeBack,
-} from './loans';
+  endBorrow,
+} from './borrows';
 import { isAddressOfPointer, isItem, isOwn, type Resource } from './state';
 import type { Step } from './step';
 
@@ -25,7 +25,7 @@ export function follow({ state, site }: Step, operand: Operand): Resource | unde
   const signs = state.scalars.get(place)?.signs;
   if (signs === ZERO) return undefined;
   const nullness = signs === NON_ZERO ? 'non-null' : 'unknown';
-  return state.create(place, { birth: { kind: 'foreign', site, type: place.type }, status: 'foreign', nullness });
+  return state.create(place, { origin: { kind: 'foreign', site, type: place.type }, status: 'foreign', nullness });
 }
 
 /** For a member, or a field of another object. */
@@ -36,46 +36,46 @@ export function careFor({ names }: Step, { kind, name, whole }: Place): MemberCa
 }
 
 /** The path has shown that the resource was ours all along. */
-export function confirmOwnership({ state, journal }: Step, resource: Resource): void {
+export function confirmOwnership({ state, log }: Step, resource: Resource): void {
   if (resource.status !== 'doubtful' || !isOwn(resource)) return;
-  for (const at of resource.unconfirmed) journal.report(state, { kind: 'exposed', at, subject: resource });
+  for (const at of resource.unconfirmed) log.report(state, { kind: 'exposed', at, subject: resource });
   state.update(resource, { status: 'ours', unconfirmed: [] });
 }
 
 /** Something that we cannot see into has had the chance to take it. */
-export function lend(step: Step, resource: Resource | undefined): void {
-  const { state, journal } = step;
+export function markEscaped(step: Step, resource: Resource | undefined): void {
+  const { state, log } = step;
   if (!resource) return;
   if (resource.nullness === 'unchecked') state.update(resource, { nullness: 'unknown' });
-  if (resource.birth.kind === 'parameter') lendParameter(step, resource);
+  if (resource.origin.kind === 'parameter') markParameterEscaped(step, resource);
   if (!isOwn(resource) || !['ours', 'doubtful', 'closed'].includes(resource.status)) return;
-  journal.handOver(resource, 'lent', step.node);
+  log.handOver(resource, 'escaped', step.node);
   state.update(resource, { status: 'doubtful' });
 }
 
 /** From here on, the caller cannot know what has become of its object. */
-export function lendParameter({ state, journal }: Step, resource: Resource): void {
-  journal.lentParameters.add(resource.birth);
+export function markParameterEscaped({ state, log }: Step, resource: Resource): void {
+  log.escapedParameters.add(resource.origin);
   state.update(resource, { isShared: true });
 }
 
 /** Something may have noted where it is. */
-export function share({ state, journal }: Step, resource: Resource): void {
-  if (resource.birth.kind === 'parameter') journal.sharedParameters.add(resource.birth);
+export function share({ state, log }: Step, resource: Resource): void {
+  if (resource.origin.kind === 'parameter') log.sharedParameters.add(resource.origin);
   else state.update(resource, { isShared: true });
 }
 
 export function escape(step: Step, operand: Operand): void {
-  const { state, journal } = step;
+  const { state, log } = step;
   if (operand.form === 'address' && operand.place) {
     state.scalars.delete(operand.place);
-    if (isAddressOfPointer(operand)) journal.watchedPlaces.add(operand.place);
+    if (isAddressOfPointer(operand)) log.watchedPlaces.add(operand.place);
   }
   const resource = state.resourceIn(operand.place);
   // Code that compares a pointer with its reallocation goes on to use it where the two are the same.
   if (resource?.status === 'destroyed' && resource.since?.label === 'ReAllocL')
     state.update(resource, { status: 'foreign' });
-  else lend(step, resource);
+  else markEscaped(step, resource);
 }
 
 export function give(
@@ -87,17 +87,17 @@ export function give(
   if (resource.status === 'destroyed') return;
   if (status === 'given') confirmOwnership(step, resource);
   if (status === 'given') reclaimIfOwned(step, resource);
-  reclaimIfBack(step, resource);
-  if (status !== 'given' && resource.birth.kind === 'parameter') {
-    lend(step, resource);
+  reclaimIfBorrowEnded(step, resource);
+  if (status !== 'given' && resource.origin.kind === 'parameter') {
+    markEscaped(step, resource);
     return;
   }
-  step.journal.handOver(resource, how, step.node);
+  step.log.handOver(resource, how, step.node);
   step.state.update(resource, {
     status,
     since: step.site,
-    unconfirmed: resource.loan === 'out' ? (step.state.resources.get(resource.id)?.unconfirmed ?? []) : [],
-    refusedAt: undefined,
+    unconfirmed: resource.borrow === 'active' ? (step.state.resources.get(resource.id)?.unconfirmed ?? []) : [],
+    failedInsertAt: undefined,
   });
 }
 
@@ -108,7 +108,7 @@ export function destroy(step: Step, resource: Resource): void {
 
 export function close(step: Step, resource: Resource): void {
   confirmOwnership(step, resource);
-  step.state.update(resource, { status: resource.birth.kind === 'foreign' ? 'foreign' : 'closed', unconfirmed: [] });
+  step.state.update(resource, { status: resource.origin.kind === 'foreign' ? 'foreign' : 'closed', unconfirmed: [] });
 }
 
 export function open(
@@ -117,9 +117,9 @@ export function open(
   { place, span }: Operand,
   status: 'ours' | 'doubtful',
 ): void {
-  if (resource.birth.kind === 'parameter' && status === 'ours') state.update(resource, { status });
+  if (resource.origin.kind === 'parameter' && status === 'ours') state.update(resource, { status });
   if (
-    resource.birth.kind !== 'handle' ||
+    resource.origin.kind !== 'handle' ||
     resource.status === 'ours' ||
     resource.status === 'foreign' ||
     resource.status === 'given' ||
@@ -127,33 +127,33 @@ export function open(
     place?.kind === 'temporary'
   )
     return;
-  const birth =
-    resource.status === 'doubtful' ? resource.birth : { ...resource.birth, site, isPresumed: status === 'doubtful' };
+  const origin =
+    resource.status === 'doubtful' ? resource.origin : { ...resource.origin, site, isPresumed: status === 'doubtful' };
   const holder = resource.status === 'doubtful' || !place ? resource.holder : { place, site: { ...site, span } };
-  state.update(resource, { status, birth, holder });
+  state.update(resource, { status, origin, holder });
 }
 
 export function deleteOperand(step: Step, operand: Operand): void {
   const resource = follow(step, operand);
   if (!resource) return;
   checkAlive(step, operand);
-  step.journal.handOver(resource, 'deleted', step.node);
+  step.log.handOver(resource, 'deleted', step.node);
   reclaim(step, resource, operand);
   destroy(step, resource);
 }
 
-export function checkAlive({ state, journal, site }: Step, operand: Operand): void {
+export function checkAlive({ state, log, site }: Step, operand: Operand): void {
   const resource = state.resourceOf(operand);
   if (resource?.status !== 'destroyed' || !resource.since) return;
-  journal.report(state, { kind: 'used-after-destroy', at: site, operand, destroyedAt: resource.since });
+  log.report(state, { kind: 'used-after-destroy', at: site, operand, destroyedAt: resource.since });
   state.update(resource, { status: 'foreign' });
 }
 
 export function dereference(step: Step, operand: Operand): void {
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   const resource = state.resourceOf(operand);
   if (resource?.nullness === 'unchecked') {
-    journal.report(state, { kind: 'unchecked', at: site, subject: resource });
+    log.report(state, { kind: 'unchecked', at: site, subject: resource });
     state.update(resource, { nullness: 'non-null' });
   }
   checkAlive(step, operand);
@@ -166,7 +166,7 @@ export function declare(step: Step, place: Place): void {
   if (isPointer(type)) state.scalars.set(place, { signs: ZERO });
   if (type && needsClosing(type) && !names.hasDestructor(type.name)) {
     state.create(place, {
-      birth: { kind: 'handle', site, type },
+      origin: { kind: 'handle', site, type },
       holder: { place, site },
       status: 'closed',
       nullness: 'non-null',
@@ -203,7 +203,7 @@ export function assign(step: Step, target: Place, value: Operand): void {
   }
   // What a member gives up may be anyone's.
   if (previous?.status === 'given' && target.kind === 'member') state.update(previous, { status: 'foreign' });
-  if (!isLocal(target) && scalar.signs === ZERO) takeBack(step, keeperOfPlace(target));
+  if (!isLocal(target) && scalar.signs === ZERO) endBorrow(step, slotOfPlace(target));
   if (previous) dropIfUnreachable(step, previous);
 }
 
@@ -211,32 +211,32 @@ function store(step: Step, target: Place, value: Operand, resource: Resource): v
   if (isLocal(target)) {
     const isKeptAsNumber =
       target.type !== undefined && !isPointer(target.type) && !target.type.isReference && !isHandle(target.type);
-    if (step.journal.watchedPlaces.has(target)) give(step, resource, 'foreign', 'lent');
+    if (step.log.watchedPlaces.has(target)) give(step, resource, 'foreign', 'escaped');
     else if (isKeptAsNumber && target.type.name !== 'TCleanupItem') {
-      lend(step, resource);
+      markEscaped(step, resource);
       step.state.references.delete(target);
     }
   } else if (target.kind === 'member' && target.type?.isReference && !isPointer(target.type)) {
     share(step, resource);
-  } else if (value.form === 'address' && resource.birth.kind === 'handle') {
-    lend(step, resource);
+  } else if (value.form === 'address' && resource.origin.kind === 'handle') {
+    markEscaped(step, resource);
   } else {
     const isOwner =
       ['destroys', 'closes'].includes(careFor(step, target)) &&
       (target.kind === 'member' || isForGood(step, target, resource));
     if (target.kind === 'parameter') reclaimIfRetained(step, resource);
     if (isOwner) give(step, resource, 'given', 'given-first');
-    else if (isOwn(resource) || resource.birth.kind === 'parameter') give(step, resource, 'foreign', 'given-first');
+    else if (isOwn(resource) || resource.origin.kind === 'parameter') give(step, resource, 'foreign', 'given-first');
     if (resource.holder?.place.kind === 'local')
-      noteKeeper(step, resource, keeperOfPlace(target), careFor(step, target) !== 'ignores');
+      noteStore(step, resource, slotOfPlace(target), careFor(step, target) !== 'ignores');
   }
 }
 
 /** A factory that puts its argument in a field of the new object, and leaves it there, has adopted that. */
-function isForGood({ graph, node }: Step, field: Place, { birth }: Resource): boolean {
+function isForGood({ graph, node }: Step, field: Place, { origin }: Resource): boolean {
   const assignsAgain = (other: Node): boolean =>
     other !== node && other.operation.kind === 'assign' && other.operation.target === field;
-  return birth.kind === 'parameter' && field.whole?.object.place?.kind === 'local' && !graph.nodes.some(assignsAgain);
+  return origin.kind === 'parameter' && field.whole?.object.place?.kind === 'local' && !graph.nodes.some(assignsAgain);
 }
 
 /** Forgets what a place holds, and returns the resource that it held. */
@@ -258,7 +258,7 @@ export function dropIfUnreachable(step: Step, { id }: Resource): void {
   const resource = state.resources.get(id);
   if (
     !resource ||
-    resource.birth.kind === 'parameter' ||
+    resource.origin.kind === 'parameter' ||
     state.itemOf(resource) ||
     state.holdersOf(resource).length > 0
   )
@@ -268,12 +268,12 @@ export function dropIfUnreachable(step: Step, { id }: Resource): void {
 }
 
 export function lose(step: Step, subject: Resource): void {
-  const { state, journal, site } = step;
-  if (subject.refusedAt) {
-    journal.report(state, { kind: 'refused', at: subject.refusedAt, subject });
+  const { state, log, site } = step;
+  if (subject.failedInsertAt) {
+    log.report(state, { kind: 'failed-insert', at: subject.failedInsertAt, subject });
   } else {
-    journal.handOver(subject, 'lost', step.node);
-    journal.report(state, {
+    log.handOver(subject, 'lost', step.node);
+    log.report(state, {
       kind: 'lost',
       at: site,
       subject,
@@ -287,12 +287,12 @@ export function lose(step: Step, subject: Resource): void {
 export function forgetResources(step: Step): void {
   const { state } = step;
   for (const resource of state.resources.values()) {
-    if (resource.birth.kind === 'parameter') lendParameter(step, resource);
+    if (resource.origin.kind === 'parameter') markParameterEscaped(step, resource);
     state.update(resource, {
       status: 'foreign',
       unconfirmed: [],
-      loan: undefined,
-      keeper: undefined,
+      borrow: undefined,
+      storedIn: undefined,
       nullness: 'unknown',
     });
   }

@@ -1,30 +1,30 @@
 import { isHandle, isPointer } from '../../domain/types';
 import { isLocal, type Operand, type Place } from '../graph/graph';
-import type { Birth } from './observations';
+import type { Origin } from './observations';
 import { ZERO } from '../../domain/scalars';
 import type { PushedItem } from '../../domain/summary';
 import { deletes, withName } from './cleanup-stack';
-import { routeTo, type Return } from './journal';
-import { keeperOfPlace, reclaimIfBack } from './loans';
+import { pathConditionAt, type Return } from './path-log';
+import { slotOfPlace, reclaimIfBorrowEnded } from './borrows';
 import { checkAlive, lose } from './ownership';
 import { isItem, isOwn, type Item, type Resource } from './state';
 import type { Step } from './step';
 
 export function returnFromFunction(step: Step, value: Operand | undefined): void {
-  const { state, journal, site, names, graph } = step;
+  const { state, log, site, names, graph } = step;
   if (value) checkAlive(step, value);
   const returnType = names.caller.returns && names.expandAlias(names.caller.returns);
   // `return *object;` into a value copies it.
   const isCopy = value?.form === 'pointee' && returnType?.isReference === false && !isHandle(returnType);
   const given = state.resourceOf(value);
-  if (given && !isCopy) reclaimIfBack(step, given);
+  if (given && !isCopy) reclaimIfBorrowEnded(step, given);
   const returned = isCopy || /^(TBool|bool)$/.test(returnType?.name ?? '') ? undefined : state.resourceOf(value);
-  if (returned) journal.handOver(returned, 'given-first', step.node);
-  if (returned?.birth.kind === 'parameter') journal.lentParameters.add(returned.birth);
+  if (returned) log.handOver(returned, 'given-first', step.node);
+  if (returned?.origin.kind === 'parameter') log.escapedParameters.add(returned.origin);
 
-  const parameters = new Map<Birth, Resource['status']>();
+  const parameters = new Map<Origin, Resource['status']>();
   for (const resource of state.resources.values()) {
-    if (resource.birth.kind === 'parameter') parameters.set(resource.birth, resource.status);
+    if (resource.origin.kind === 'parameter') parameters.set(resource.origin, resource.status);
     else if (resource.status === 'ours' && resource.id !== returned?.id && !state.itemOf(resource))
       lose(step, resource);
   }
@@ -34,20 +34,20 @@ export function returnFromFunction(step: Step, value: Operand | undefined): void
   const scalar = value ? state.scalarOf(value) : { signs: ZERO };
   const returnsNull = value !== undefined && scalar.signs === ZERO && isPointer(returnType);
   const filled = graph.parameters.flatMap((place, index) => (place && holdsNewObject(step, place) ? index : []));
-  journal.returns.push({
+  log.returns.push({
     exit: {
       site,
       items: items?.map((item) => withName(step, item)),
       excessPops: state.excessPops,
       returnsNull,
       strandsLocal: items?.some((item) => isStranded(step, item, returned)) ?? false,
-      ...routeTo(state, site),
+      ...pathConditionAt(state, site),
     },
     value: scalar,
     result: returnsNull ? 'null' : ownershipOf(returned, value),
     filled,
     isArray: [returned, ...filled.map((index) => state.resourceIn(graph.parameters[index]))].some(
-      (each) => each?.birth.isArray,
+      (each) => each?.origin.isArray,
     ),
     pushes: items?.map((item) => roleOf(step, item, returned)),
     parameters,
@@ -57,10 +57,10 @@ export function returnFromFunction(step: Step, value: Operand | undefined): void
 /** Whether a parameter has been given an object that the function made, and that nothing else has. */
 function holdsNewObject({ state }: Step, parameter: Place): boolean {
   const resource = state.resourceIn(parameter);
-  if (!resource || !parameter.type?.isReference || resource.birth.kind !== 'heap' || resource.birth.isPresumed)
+  if (!resource || !parameter.type?.isReference || resource.origin.kind !== 'heap' || resource.origin.isPresumed)
     return false;
   return (
-    resource.keeper === keeperOfPlace(parameter) &&
+    resource.storedIn === slotOfPlace(parameter) &&
     !resource.isShared &&
     !state.itemOf(resource) &&
     resource.status === 'foreign'
@@ -69,10 +69,10 @@ function holdsNewObject({ state }: Step, parameter: Place): boolean {
 
 /** The caller will pop what is left on the stack, and perhaps destroy it. */
 function checkStillAlive(step: Step, item: Item): void {
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   const resource = state.resourceOfItem(item);
   if (resource?.status !== 'destroyed' || !resource.since) return;
-  journal.report(state, {
+  log.report(state, {
     kind: 'destroyed-twice',
     at: site,
     item: withName(step, item),
@@ -85,11 +85,11 @@ function checkStillAlive(step: Step, item: Item): void {
 function ownershipOf(returned: Resource | undefined, value: Operand | undefined): Return['result'] {
   if (!returned) return value?.place && !isLocal(value.place) ? 'borrowed' : 'unknown';
   if (!isOwn(returned))
-    return returned.birth.kind === 'foreign' && returned.holder === undefined && value?.place && isLocal(value.place)
+    return returned.origin.kind === 'foreign' && returned.holder === undefined && value?.place && isLocal(value.place)
       ? 'unknown'
       : 'borrowed';
   if (returned.status === 'closed') return 'null';
-  if (returned.status === 'ours') return returned.birth.isPresumed ? 'presumed' : 'owned';
+  if (returned.status === 'ours') return returned.origin.isPresumed ? 'presumed' : 'owned';
   return returned.status === 'doubtful' ? 'shared' : 'borrowed';
 }
 
@@ -97,7 +97,7 @@ function roleOf({ state, graph }: Step, item: Item, returned: Resource | undefin
   const resource = state.resourceOfItem(item);
   if (!resource) return 'other';
   if (resource.id === returned?.id) return 'result';
-  if (resource.birth.kind !== 'parameter') return 'other';
+  if (resource.origin.kind !== 'parameter') return 'other';
   const place = resource.holder?.place;
   if (place !== graph.self) return graph.parameters.indexOf(place);
   // An item that merely holds `this`, to undo something later, does not guard the object.

@@ -23,13 +23,13 @@ export interface Resource extends Subject {
   readonly since?: Site;
   /** The leaves that will prove to have been hazards if the doubt about its owner is resolved. */
   readonly unconfirmed: readonly Site[];
-  /** Whether it may be `out` on loan, or has been taken `back` from one. */
-  readonly loan?: 'out' | 'back';
+  /** Whether it may be `out` on borrow, or has been taken `back` from one. */
+  readonly borrow?: 'active' | 'ended';
   /** What it was last stored in. */
-  readonly keeper?: string;
+  readonly storedIn?: string;
   readonly nullness: 'non-null' | 'unknown' | 'unchecked';
   /** Where a container may have refused it unnoticed. */
-  readonly refusedAt?: Site;
+  readonly failedInsertAt?: Site;
 }
 
 export type Entry =
@@ -92,7 +92,7 @@ export class State {
       : (this.scalars.get(place) ?? ANYTHING);
   }
 
-  create(place: Place | undefined, fields: Pick<Resource, 'birth' | 'holder' | 'status' | 'nullness'>): Resource {
+  create(place: Place | undefined, fields: Pick<Resource, 'origin' | 'holder' | 'status' | 'nullness'>): Resource {
     let id = 0;
     while (this.resources.has(id)) id++;
     const resource = resourceWith(id, fields);
@@ -131,8 +131,8 @@ export class State {
 
 /** As a spread, but every copy has one layout, which is several times faster to make and to read. */
 function resourceWith(id: number, fields: Omit<Resource, 'id' | 'unconfirmed'> & Partial<Resource>): Resource {
-  const { birth, holder, isShared, status, since, unconfirmed = [], loan, keeper, nullness, refusedAt } = fields;
-  return { id, birth, holder, isShared, status, since, unconfirmed, loan, keeper, nullness, refusedAt };
+  const { origin, holder, isShared, status, since, unconfirmed = [], borrow, storedIn, nullness, failedInsertAt } = fields;
+  return { id, origin, holder, isShared, status, since, unconfirmed, borrow, storedIn, nullness, failedInsertAt };
 }
 
 export function isAddressOfPointer({ form, place }: Operand): boolean {
@@ -144,6 +144,6 @@ export function isItem(entry: Entry): entry is Item {
 }
 
 /** Whether this function answers for it, rather than its caller or a stranger. */
-export function isOwn({ birth }: Pick<Resource, 'birth'>): boolean {
-  return birth.kind === 'heap' || birth.kind === 'handle';
+export function isOwn({ origin }: Pick<Resource, 'origin'>): boolean {
+  return origin.kind === 'heap' || origin.kind === 'handle';
 }

@@ -2,7 +2,7 @@ import type { Throw } from '../graph/exceptions';
 import type { CallOperation, Graph, Node, Site } from '../graph/graph';
 import type { Names } from '../../semantics/names';
 import type { Summary } from '../../domain/summary';
-import type { Journal } from './journal';
+import type { PathLog } from './path-log';
 import type { State } from './state';
 
 /** One operation being carried out on one path. */
@@ -12,7 +12,7 @@ export interface Step {
   readonly site: Site;
   readonly graph: Graph;
   readonly names: Names;
-  readonly journal: Journal;
+  readonly log: PathLog;
   /** The C++ exceptions that the operation is known to throw. */
   readonly throws?: readonly Throw[];
   readonly summaryOf: (call: CallOperation) => Summary;

@@ -21,13 +21,13 @@ function endsProgram({ names }: Step, stop: Stop | undefined): boolean {
 }
 
 function unwind(step: Step, stop: Stop | undefined, spared: ReadonlySet<number | undefined>): void {
-  const { state, journal, site } = step;
+  const { state, log, site } = step;
   for (const resource of state.resources.values()) {
     if (!isOwn(resource) || spared.has(resource.id)) continue;
     if (!stop && isOrphanedMember(step, resource))
-      journal.report(state, { kind: 'exposed', at: site, subject: resource });
+      log.report(state, { kind: 'exposed', at: site, subject: resource });
     if (survives(state, resource, stop?.barrier)) continue;
-    if (resource.status === 'ours') journal.report(state, { kind: 'exposed', at: site, subject: resource });
+    if (resource.status === 'ours') log.report(state, { kind: 'exposed', at: site, subject: resource });
     if (resource.status === 'doubtful')
       state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });
   }
@@ -44,7 +44,7 @@ function unwind(step: Step, stop: Stop | undefined, spared: ReadonlySet<number |
 /** The destructor that would free it never runs if the constructor throws. */
 function isOrphanedMember({ state, names }: Step, resource: Resource): boolean {
   const { caller } = names;
-  if (caller.role !== 'constructor' || resource.status !== 'given' || resource.birth.kind !== 'heap') return false;
+  if (caller.role !== 'constructor' || resource.status !== 'given' || resource.origin.kind !== 'heap') return false;
   // After a delegating constructor has returned, the destructor does run. So does that of a base.
   if (caller.initializers.some(({ callee }) => callee.kind === 'name' && callee.name === caller.name)) return false;
   return state

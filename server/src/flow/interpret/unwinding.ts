@@ -11,15 +11,15 @@ export function survives(state: State, resource: Resource, barrier: Barrier | un
   return state.itemOf(resource) !== undefined || state.holdersOf(resource).some((place) => outlives(place, barrier));
 }
 
-/** A borrower will not end it, so of an object on loan only the function's own variable counts. */
+/** A borrower will not end it, so of an object on borrow only the function's own variable counts. */
 export function staysOwned(state: State, resource: Resource, barrier: Barrier): boolean {
-  const { loan, holder } = resource;
-  return loan && holder ? outlives(holder.place, barrier) : survives(state, resource, barrier);
+  const { borrow, holder } = resource;
+  return borrow && holder ? outlives(holder.place, barrier) : survives(state, resource, barrier);
 }
 
 export function dropUnwound(state: State, barrier: Barrier): void {
   for (const place of state.references.keys()) if (!outlives(place, barrier)) state.references.delete(place);
   for (const resource of state.resources.values()) {
-    if (resource.birth.kind !== 'parameter' && !survives(state, resource, barrier)) state.resources.delete(resource.id);
+    if (resource.origin.kind !== 'parameter' && !survives(state, resource, barrier)) state.resources.delete(resource.id);
   }
 }

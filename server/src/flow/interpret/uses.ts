@@ -3,8 +3,18 @@ import { isHandle, isPointer } from '../../domain/types';
 import type { CallOperation, Operand } from '../graph/graph';
 import { isDescriptor } from '../../platform/naming';
 import { BORROWS, SHARES, UNKNOWN_USE, type Summary, type Use } from '../../domain/summary';
-import { careFor, close, confirmOwnership, destroy, give, lend, lendParameter, open, share } from './ownership';
-import { keeperOfArgument, noteKeeper, reclaim, retain } from './loans';
+import {
+  careFor,
+  close,
+  confirmOwnership,
+  destroy,
+  give,
+  markEscaped,
+  markParameterEscaped,
+  open,
+  share,
+} from './ownership';
+import { slotOfArgument, noteStore, reclaim, retain } from './borrows';
 import type { Resource, State } from './state';
 import type { Step } from './step';
 
@@ -23,24 +33,24 @@ export function handedResources(state: State, call: CallOperation, summary: Summ
     const resource = state.resourceOf(operand);
     if (!resource) return;
     // What is handed a descriptor's text cannot take the descriptor.
-    const isText = operand.form === 'pointee' && isDescriptor(resource.birth.type?.name ?? '');
+    const isText = operand.form === 'pointee' && isDescriptor(resource.origin.type?.name ?? '');
     const stated = isText && summary.args[index]?.onReturn === 'takes' ? BORROWS : summary.args[index];
     // A container copies what it is handed by reference.
-    const isCopied = stated?.onReturn === 'collects' && (operand.form !== 'value' || resource.birth.kind === 'handle');
-    const copying = isHandle(resource.birth.type) ? UNKNOWN_USE : undefined;
-    handed.push({ operand, use: (isCopied ? copying : stated) ?? customaryUse(call, operand, index, resource) });
+    const isCopied = stated?.onReturn === 'collects' && (operand.form !== 'value' || resource.origin.kind === 'handle');
+    const copying = isHandle(resource.origin.type) ? UNKNOWN_USE : undefined;
+    handed.push({ operand, use: (isCopied ? copying : stated) ?? conventionalUse(call, operand, index, resource) });
   });
   return handed;
 }
 
 /** By convention a pointer may pass ownership, and a reference does not. */
-function customaryUse(
+function conventionalUse(
   { callee, isConstructor }: CallOperation,
   operand: Operand,
   index: number,
   resource: Resource,
 ): Use {
-  const type = operand.type ?? resource.birth.type;
+  const type = operand.type ?? resource.origin.type;
   if (
     operand.form === 'address' ||
     (operand.form === 'value' && !isHandle(type) && (isPointer(type) || !type?.isReference))
@@ -56,7 +66,7 @@ function customaryUse(
 
 /** What has happened once the callee returns with success. */
 export function applyUse(step: Step, call: CallOperation, { operand, use }: Handed): void {
-  const { state, journal } = step;
+  const { state, log } = step;
   const resource = state.resourceOf(operand);
   if (!resource) return;
   const timing = use.onLeave === 'takes' || use.onLeave === 'either' ? 'given-first' : 'given-last';
@@ -65,17 +75,13 @@ export function applyUse(step: Step, call: CallOperation, { operand, use }: Hand
     case 'shares':
       return share(step, resource);
     case 'takes':
-      if (resource.birth.kind !== 'foreign') give(step, resource, 'given', timing);
-      return noteKeeper(step, resource, keeperOfArgument(call, operand), true);
+      if (resource.origin.kind !== 'foreign') give(step, resource, 'given', timing);
+      return noteStore(step, resource, slotOfArgument(call, operand), true);
     case 'collects':
       return collect(step, call, resource);
     case 'destroys':
     case 'reallocates':
-      journal.handOver(
-        resource,
-        use.onReturn === 'reallocates' ? 'resized' : canLeave ? timing : 'destroyed',
-        step.node,
-      );
+      log.handOver(resource, use.onReturn === 'reallocates' ? 'resized' : canLeave ? timing : 'destroyed', step.node);
       reclaim(step, resource, operand);
       // An object that is kept in a member often clears that member as it dies.
       if (use.onReturn === 'destroys' && state.holdersOf(resource).some(({ kind }) => kind === 'member'))
@@ -85,19 +91,19 @@ export function applyUse(step: Step, call: CallOperation, { operand, use }: Hand
     case 'retains':
       return retain(step, resource);
     case 'releases':
-      journal.released.add(resource.birth);
-      journal.handOver(resource, operand === call.receiver ? 'closed' : canLeave ? timing : 'given-first', step.node);
+      log.released.add(resource.origin);
+      log.handOver(resource, operand === call.receiver ? 'closed' : canLeave ? timing : 'given-first', step.node);
       confirmOwnership(step, resource);
       reclaim(step, resource, operand);
       return relinquish(step, state.resourceOf(operand) ?? resource);
     case 'opens':
       return open(step, resource, operand, 'ours');
     case 'closes':
-      if (resource.status !== 'closed') journal.handOver(resource, 'closed', step.node);
+      if (resource.status !== 'closed') log.handOver(resource, 'closed', step.node);
       return isHandle(operand.place?.type) ? close(step, resource) : relinquish(step, resource);
     case 'unknown':
-      if (resource.birth.kind === 'heap' && ['ours', 'doubtful'].includes(resource.status))
-        state.update(resource, { keeper: keeperOfArgument(call, operand) });
+      if (resource.origin.kind === 'heap' && ['ours', 'doubtful'].includes(resource.status))
+        state.update(resource, { storedIn: slotOfArgument(call, operand) });
       return doubt(step, resource, operand);
     default:
       return;
@@ -106,18 +112,18 @@ export function applyUse(step: Step, call: CallOperation, { operand, use }: Hand
 
 export function doubt(step: Step, resource: Resource, operand: Operand): void {
   if (resource.status === 'closed') open(step, resource, operand, 'doubtful');
-  else lend(step, resource);
+  else markEscaped(step, resource);
 }
 
 /** `Close` or `Release` through a pointer may be the end of a counted object. */
 function relinquish(step: Step, resource: Resource): void {
-  if (resource.birth.kind === 'parameter') lendParameter(step, resource);
+  if (resource.origin.kind === 'parameter') markParameterEscaped(step, resource);
   else if (resource.status === 'ours') step.state.update(resource, { status: 'doubtful' });
 }
 
 function collect(step: Step, { receiver }: CallOperation, resource: Resource): void {
   const { state } = step;
-  if (resource.birth.kind === 'foreign') return;
+  if (resource.origin.kind === 'foreign') return;
   const container = receiver?.place;
   const care = container?.kind === 'member' ? careFor(step, container) : undefined;
   const containerResource = state.resourceOf(receiver);
@@ -127,5 +133,5 @@ function collect(step: Step, { receiver }: CallOperation, resource: Resource): v
   const onlyRefers = care
     ? care === 'closes' || care === 'ignores'
     : container?.kind === 'local' && !isDestroyedOnLeave;
-  noteKeeper(step, resource, undefined, !onlyRefers);
+  noteStore(step, resource, undefined, !onlyRefers);
 }

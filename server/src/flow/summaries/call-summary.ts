@@ -4,13 +4,13 @@ import { isHandle, isPointer } from '../../domain/types';
 import type { CallOperation } from '../graph/graph';
 import type { FunctionId } from '../../semantics/names';
 import { isInterface, isMacroName, speaksOfCleanupStack, speaksOfCreating, suffixOf } from '../../platform/naming';
-import { admits } from './quieting';
+import { admits } from './safe-arguments';
 import { numberOf, type Constant } from '../../domain/scalars';
 import { effectOfSuffix } from './summarize';
 import {
   commonBuilds,
   NO_EFFECT,
-  QUIET,
+  DEFAULT_SUMMARY,
   SHARES,
   UNKNOWN_USE,
   type StackEffect,
@@ -25,7 +25,7 @@ const TAKES_LATER: Use = { onReturn: 'takes', onLeave: 'unknown' };
 
 export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summary {
   const { callee } = call;
-  const named = overlaid(summaryOfName(call), callee.customary);
+  const named = overlaid(summaryOfName(call), callee.conventional);
   if (callee.definitions.length + callee.overrides.length === 0) return overlaid(named, callee.stated);
   const bodiesOf = (ids: readonly FunctionId[]): Summary[] =>
     ids
@@ -49,9 +49,9 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
     return [...new Set([...shared, ...overrides.flatMap(of)])].sort();
   };
   const throws = known((body) => body.throws);
-  const likely = known((body) => body.throws.filter((type) => !body.refusals.includes(type)));
-  const refusals = throws.filter((type) => !likely.includes(type));
-  return { ...summary, throws, refusals, traits: known(({ traits }) => traits), ...callee.stated };
+  const likely = known((body) => body.throws.filter((type) => !body.preconditionThrows.includes(type)));
+  const preconditionThrows = throws.filter((type) => !likely.includes(type));
+  return { ...summary, throws, preconditionThrows, traits: known(({ traits }) => traits), ...callee.stated };
 }
 
 function overlaid(summary: Summary, known: Partial<Summary> | undefined): Summary {
@@ -64,7 +64,7 @@ function ifAllLeave(bodies: Summary[]): Summary[] {
 
 function givenArguments(body: Summary, { args, callee }: CallOperation, lookUp: SummaryLookup): Summary {
   const constantAt = (index: number): Constant | undefined => {
-    if (index >= args.length) return callee.parameters?.[index]?.usual;
+    if (index >= args.length) return callee.parameters?.[index]?.defaultValue;
     const given = args[index]?.constant;
     return given && (numberOf(given) ?? given.is);
   };
@@ -73,25 +73,28 @@ function givenArguments(body: Summary, { args, callee }: CallOperation, lookUp: 
     const sources = form === 'value' && place?.isExamined === false ? place.source?.definitions : undefined;
     return constantAt(index) === 0 || sources?.some((id) => lookUp(id)?.canReturnNull) === true;
   };
-  if (body.quietWith.some((quiet) => admits(quiet, constantAt(quiet.index))))
+  if (body.safeArguments.some((safe) => admits(safe, constantAt(safe.index))))
     return { ...body, leaves: 'never', throws: [] };
   // A project's own container is given the same credit as a standard one.
-  if (callee.name === 'at' && args[0]?.place?.isExamined) return { ...body, refusals: body.throws };
-  return body.refusesNull.some(mayBeNull) ? { ...body, refusals: [] } : body;
+  if (callee.name === 'at' && args[0]?.place?.isExamined) return { ...body, preconditionThrows: body.throws };
+  return body.nonNullParameters.some(mayBeNull) ? { ...body, preconditionThrows: [] } : body;
 }
 
 function summaryOfName(call: CallOperation): Summary {
   const { callee, isConstructor } = call;
   const suffix = isConstructor ? undefined : suffixOf(callee.name);
   // `text.CopyLC(other)` copies in lower case.
-  if (callee.name === 'CopyLC' && call.args.length === 1 && !call.result) return QUIET;
+  if (callee.name === 'CopyLC' && call.args.length === 1 && !call.result) return DEFAULT_SUMMARY;
   // `KSuffixL()` gives the text of a literal.
-  if (suffix && /^K[A-Z][a-z]/.test(callee.name) && call.args.length === 0) return QUIET;
-  if (!suffix) return isMacroName(callee.name) && speaksOfCleanupStack(callee.name) ? { ...QUIET, stack: [] } : QUIET;
+  if (suffix && /^K[A-Z][a-z]/.test(callee.name) && call.args.length === 0) return DEFAULT_SUMMARY;
+  if (!suffix)
+    return isMacroName(callee.name) && speaksOfCleanupStack(callee.name)
+      ? { ...DEFAULT_SUMMARY, stack: [] }
+      : DEFAULT_SUMMARY;
   const effect = effectOfSuffix(callee.name);
   const pushes = suffix.pushes > 0 || pushesItself(call);
   return {
-    ...QUIET,
+    ...DEFAULT_SUMMARY,
     leaves: 'maybe',
     stack: pushesItself(call)
       ? [{ ...NO_EFFECT, pushes: ['this'] }]
@@ -189,7 +192,7 @@ function agree(a: Summary, b: Summary): Summary {
       : a.receiver,
     args: a.args.map((own, index) => use(own, b.args[index])),
     mayPopCallers: a.mayPopCallers || b.mayPopCallers,
-    quietWith: a.quietWith.filter((own) => b.quietWith.some((other) => isDeepStrictEqual(own, other))),
+    safeArguments: a.safeArguments.filter((own) => b.safeArguments.some((other) => isDeepStrictEqual(own, other))),
     needsCleanupStack: a.needsCleanupStack && b.needsCleanupStack,
     needsTrap: a.needsTrap && b.needsTrap,
     fillsArguments: a.fillsArguments.filter((index) => b.fillsArguments.includes(index)),

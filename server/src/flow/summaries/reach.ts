@@ -4,10 +4,10 @@ import type { Span } from '../../syntax/model';
 import { followThrows, type Throw } from '../graph/exceptions';
 import { catcherOfLeave, type CallOperation, type Graph, type Node, type Site } from '../graph/graph';
 import type { Callee, Names } from '../../semantics/names';
-import { quietingArguments } from './quieting';
+import { findPreconditions, type Preconditions } from './preconditions';
+import { findSafeArguments } from './safe-arguments';
 import { canLeave, reachable } from '../graph/reachable';
-import { findRefusals, type Refusals } from './refusals';
-import type { Argument, Summary } from '../../domain/summary';
+import type { SafeArgument, Summary } from '../../domain/summary';
 
 /** A place that can leave. */
 export interface LeaveSite {
@@ -22,7 +22,7 @@ export interface LeaveSite {
   readonly isFromQt: boolean;
 }
 
-export interface Reach extends Refusals {
+export interface Reach extends Preconditions {
   /** The leaves that this function does not trap. */
   readonly leaves: readonly LeaveSite[];
   readonly leavesBySpan: ReadonlyMap<Span, LeaveSite>;
@@ -40,7 +40,7 @@ export interface Reach extends Refusals {
   readonly installsCleanupStack: boolean;
   readonly returns: boolean;
   /** The arguments with which no escaping leave or throw can be reached. */
-  readonly quietWith: readonly Argument[];
+  readonly safeArguments: readonly SafeArgument[];
 }
 
 type SummaryOf = (call: CallOperation) => Summary;
@@ -58,21 +58,21 @@ export function computeReach(graph: Graph, names: Names, summaryOf: SummaryOf): 
     : nodes;
 
   const throws = followThrows(nodes, names, summaryAt);
-  const { refusals, refusesNull } = findRefusals(graph, names.caller, summaryAt, throws);
+  const { preconditionThrows, nonNullParameters } = findPreconditions(graph, names.caller, summaryAt, throws);
   const failing = [
     ...leaving.filter((node) => !catcherOfLeave(node)),
     ...throws.flatMap(({ node, stop }) => (stop ? [] : node)),
   ];
   const leaves = leaving.filter((node) => !catcherOfLeave(node)).map((node) => leaveSite(node, summaryAt(node)));
   return {
-    quietWith: quietingArguments(graph, summaryAt, failing),
+    safeArguments: findSafeArguments(graph, summaryAt, failing),
     leaves,
     leavesBySpan: new Map(leaves.map((leave) => [leave.site.span, leave])),
     stoppedLeaves: leaving.filter(catcherOfLeave).map((node) => leaveSite(node, summaryAt(node))),
     throws,
     likelyThrows: throws.filter(({ isUnlikely }) => !isUnlikely),
-    refusals,
-    refusesNull,
+    preconditionThrows,
+    nonNullParameters,
     throwOnlySites: new Set(
       nodes
         .filter(

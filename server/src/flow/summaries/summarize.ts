@@ -5,7 +5,7 @@ import type { BuildCondition, FunctionModel } from '../../syntax/model';
 import type { Throw } from '../graph/exceptions';
 import { countedBy, isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from '../graph/graph';
 import type { Exploration } from '../interpret/explore';
-import type { Return } from '../interpret/journal';
+import type { Return } from '../interpret/path-log';
 import { speaksOfCleanupStack, suffixOf } from '../../platform/naming';
 import type { Reach } from './reach';
 import { ANYTHING, join, meet, ZERO } from '../../domain/scalars';
@@ -33,22 +33,22 @@ export interface Evidence {
 
 export function summarize(evidence: Evidence): Summary {
   const { model, graph, reach, exploration } = evidence;
-  const returns = exploration?.journal.returns ?? [];
-  const mayPopCallers = exploration?.journal.popsCallersItem === true;
+  const returns = exploration?.log.returns ?? [];
+  const mayPopCallers = exploration?.log.popsCallersItem === true;
   const throws = evidence.isNoexcept ? [] : escapingTypes(reach.throws);
-  const likely = escapingTypes(reach.throws.filter((thrown) => !reach.refusals.has(thrown)));
+  const likely = escapingTypes(reach.throws.filter((thrown) => !reach.preconditionThrows.has(thrown)));
   return {
     leaves: reach.leaves.length === 0 ? 'never' : reach.returns ? 'maybe' : 'always',
     leavesIn: commonBuilds(reach.leaves.map(({ site }) => site.builds)),
     leavesFromQt: reach.leaves.length > 0 && (evidence.isOfQtClass || reach.leaves.every(({ isFromQt }) => isFromQt)),
     returns: reach.returns,
     throws,
-    refusals: throws.filter((type) => !likely.includes(type)),
-    refusesNull: reach.refusesNull,
+    preconditionThrows: throws.filter((type) => !likely.includes(type)),
+    nonNullParameters: reach.nonNullParameters,
     traits: traitsOf(evidence),
     stack: stackEffects(model, returns, mayPopCallers),
     mayPopCallers,
-    quietWith: reach.quietWith,
+    safeArguments: reach.safeArguments,
     result: resultOwnership(returns),
     fillsArguments: returns[0]?.filled.filter((index) => returns.every(({ filled }) => filled.includes(index))) ?? [],
     makesArray: returns.some(({ isArray }) => isArray),
@@ -58,7 +58,7 @@ export function summarize(evidence: Evidence): Summary {
     receiver: exploration && receiverUse(exploration, graph),
     args: exploration
       ? graph.parameters.map((place) =>
-          place ? withoutRefusals(parameterUse(exploration, place, model), reach) : BORROWS,
+          place ? withoutPreconditionLeaves(parameterUse(exploration, place, model), reach) : BORROWS,
         )
       : [],
     needsCleanupStack: reach.pushesWithoutStack.length > 0,
@@ -138,16 +138,16 @@ function resultOwnership(returns: readonly Return[]): Summary['result'] {
 }
 
 function receiverUse(exploration: Exploration, { self, nodes, parameters }: Graph): Use {
-  const { journal, births } = exploration;
-  const birth = births.get(self);
-  const statuses = journal.returns.map((each) => birth && each.parameters.get(birth));
+  const { log, origins } = exploration;
+  const origin = origins.get(self);
+  const statuses = log.returns.map((each) => origin && each.parameters.get(origin));
   const onLeave = onLeaveOf(exploration, self);
   if (statuses.length > 0 && statuses.every((status) => status === 'destroyed'))
     return { onReturn: 'destroys', onLeave: onLeave === 'either' ? 'unknown' : onLeave };
   if (statuses.includes('destroyed'))
     return nodes.some((node) => countedBy(node, -1)) ? { onReturn: 'releases', onLeave: 'unknown' } : UNKNOWN_USE;
   // A method that hands out `this` is registering an observer far more often than giving itself away.
-  const isShared = (birth && journal.lentParameters.has(birth)) === true || statuses.includes('given');
+  const isShared = (origin && log.escapedParameters.has(origin)) === true || statuses.includes('given');
   const retains = !isShared && parameters.length === 0 && nodes.some((node) => countedBy(node, 1));
   return {
     onReturn: isShared ? 'shares' : retains ? 'retains' : 'borrows',
@@ -155,23 +155,23 @@ function receiverUse(exploration: Exploration, { self, nodes, parameters }: Grap
   };
 }
 
-function onLeaveOf({ journal, births }: Exploration, place: Place): Use['onLeave'] {
-  const birth = births.get(place);
-  const fates = [...((birth && journal.parametersOnLeave.get(birth)) ?? [])];
+function onLeaveOf({ log, origins }: Exploration, place: Place): Use['onLeave'] {
+  const origin = origins.get(place);
+  const fates = [...((origin && log.parametersOnLeave.get(origin)) ?? [])];
   if (fates.includes('opens')) return 'opens';
   return fates.includes('unknown') ? 'unknown' : fates.length > 1 ? 'either' : (fates[0] ?? 'borrows');
 }
 
 function parameterUse(exploration: Exploration, place: Place, model: FunctionModel): Use | undefined {
-  const { journal, births } = exploration;
-  const birth = births.get(place);
-  if (!birth) return place.type?.isReference && !isPointer(place.type) ? BORROWS : undefined;
-  const seen = journal.returns.flatMap(({ parameters, value: { signs } }) => {
-    const status = parameters.get(birth);
+  const { log, origins } = exploration;
+  const origin = origins.get(place);
+  if (!origin) return place.type?.isReference && !isPointer(place.type) ? BORROWS : undefined;
+  const seen = log.returns.flatMap(({ parameters, value: { signs } }) => {
+    const status = parameters.get(origin);
     return status ? { status, signs } : [];
   });
   const onLeave = onLeaveOf(exploration, place);
-  const isLent = journal.lentParameters.has(birth);
+  const hasEscaped = log.escapedParameters.has(origin);
   const where = (...statuses: string[]): typeof seen => seen.filter(({ status }) => statuses.includes(status));
   const signsOf = (group: typeof seen): number => group.reduce((signs, entry) => signs | entry.signs, 0);
 
@@ -187,30 +187,30 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
     }
     if (where('closed').length > 0)
       return where('closed').length === seen.length ? { onReturn: 'closes', onLeave: 'unknown' } : UNKNOWN_USE;
-    return isLent ? UNKNOWN_USE : BORROWS;
+    return hasEscaped ? UNKNOWN_USE : BORROWS;
   }
 
   const taken = where('given', 'destroyed');
   if (taken.length === 0) {
-    if (isPointer(place.type) && journal.released.has(birth) && !journal.retained.has(birth))
+    if (isPointer(place.type) && log.released.has(origin) && !log.retained.has(origin))
       return { onReturn: 'releases', onLeave };
     // Whatever it does with the object, it has not yet done so wherever it can leave.
-    if (isLent && onLeave === 'borrows' && journal.parametersOnLeave.has(birth))
+    if (hasEscaped && onLeave === 'borrows' && log.parametersOnLeave.has(origin))
       return { onReturn: 'unknown', onLeave };
-    if (isLent || (onLeave !== 'borrows' && isPointer(place.type))) return UNKNOWN_USE;
-    return journal.sharedParameters.has(birth) ? SHARES : BORROWS;
+    if (hasEscaped || (onLeave !== 'borrows' && isPointer(place.type))) return UNKNOWN_USE;
+    return log.sharedParameters.has(origin) ? SHARES : BORROWS;
   }
   const onReturn = where('destroyed').length === taken.length ? 'destroys' : 'takes';
   // What is taken through a reference is more often only closed, as an observer closes its subject.
-  const isVague = isLent || (onLeave === 'either' && !isPointer(place.type));
+  const isVague = hasEscaped || (onLeave === 'either' && !isPointer(place.type));
   const use = { onReturn, onLeave: isVague && onLeave !== 'takes' ? 'unknown' : onLeave } as const;
   if (taken.length === seen.length) return place.type?.isReference && isPointer(place.type) ? UNKNOWN_USE : use;
   const outcomes = { success: signsOf(taken), failure: signsOf(where('foreign')) };
-  return isLent || (outcomes.success & outcomes.failure) !== 0 ? UNKNOWN_USE : { ...use, outcomes };
+  return hasEscaped || (outcomes.success & outcomes.failure) !== 0 ? UNKNOWN_USE : { ...use, outcomes };
 }
 
 /** A function that leaves only to refuse a wrong call would take the object from any caller that is right. */
-function withoutRefusals(use: Use | undefined, { leaves }: Reach): Use | undefined {
+function withoutPreconditionLeaves(use: Use | undefined, { leaves }: Reach): Use | undefined {
   const onlyRefuses = leaves.length > 0 && leaves.every(({ isExplicit }) => isExplicit);
   const isSpared =
     use?.onLeave === 'either'

@@ -45,10 +45,10 @@ void start(ucontext_t* context)
     const need = smallest && context.deepestStack();
     if (!smallest || !need || need.bytes <= stackBytes) return [];
     const frames = need.frames.flatMap((frame, index) => [
-      ...frame.arrays.toReversed().map(({ name: array, declaredAt, amount = 0 }) => ({
+      ...frame.arrays.toReversed().map(({ name: array, declaredAt, sizeOrValue = 0 }) => ({
         file: frame.file,
         span: declaredAt ?? frame.site.span,
-        message: `${array} takes ${bytes(amount)}`,
+        message: `${array} takes ${bytes(sizeOrValue)}`,
       })),
       ...(index < need.frames.length - 1 ? [step(frame, `${frame.site.label} is called here`)] : []),
     ]);

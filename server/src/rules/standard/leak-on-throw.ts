@@ -9,7 +9,7 @@ import { throwPath } from '../../diagnostics/throws';
 import { capitalized, describeSubject, subjectName } from '../../diagnostics/wording';
 import { lockGuardFix, uniquePtrFix } from '../../fixes/raii';
 import type { Node, Site } from '../../flow/graph/graph';
-import type { Sighting } from '../../flow/interpret/observations';
+import type { Hazard } from '../../flow/interpret/observations';
 import { contains, type Signature } from '../../syntax/model';
 
 const NAME = 'leak-on-throw';
@@ -45,7 +45,7 @@ The fixes give the object to a \`std::unique_ptr\`, or the mutex to a \`std::loc
 
   check(context) {
     if (isTestCase(context.analysis.model)) return [];
-    const leaks = groupsOf(exposures(context, 'throw'), ({ subject }) => subject.birth.site.span.start);
+    const leaks = groupsOf(exposures(context, 'throw'), ({ subject }) => subject.origin.site.span.start);
     return [...leaks.map((group) => reportLeak(context, group)), ...heldLocks(context)];
   },
 };
@@ -65,18 +65,18 @@ function pathsFrom(context: RuleContext, sites: readonly Site[]): Related[] {
   });
 }
 
-function reportLeak(context: RuleContext, group: [Sighting<'exposed'>, ...Sighting<'exposed'>[]]): Diagnostic {
+function reportLeak(context: RuleContext, group: [Hazard<'exposed'>, ...Hazard<'exposed'>[]]): Diagnostic {
   const [{ subject, at: first }] = group;
   const target = { rule: NAME, subject: subjectName(subject) };
   const why =
     subject.holder?.place.kind === 'member' ? ', since the destructor does not run when a constructor throws' : '';
   return {
-    span: (subject.holder ?? subject.birth).site.span,
+    span: (subject.holder ?? subject.origin).site.span,
     subject: target.subject,
     message: `${capitalized(describeSubject(subject))} leaks if ${ifThrows(first)}${why}.`,
     related: pathsFrom(
       context,
-      group.map((sighting) => sighting.at),
+      group.map((hazard) => hazard.at),
     ),
     builds: buildsOf(group),
     fixes: () => [uniquePtrFix(context, target, subject)],

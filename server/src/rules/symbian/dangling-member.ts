@@ -1,5 +1,5 @@
 import { groupsOf } from '../../../../common/groups';
-import { buildsOf, sightings } from '../../diagnostics/hazards';
+import { buildsOf, hazards } from '../../diagnostics/hazards';
 import { ifLeaves, leavePath } from '../../diagnostics/leaves';
 import type { Rule } from '../../diagnostics/rule';
 import { clearMember } from '../../fixes/clear-member';
@@ -29,7 +29,7 @@ The fix sets the member to \`NULL\` straight after the \`delete\`. It is for rev
 
   check(context) {
     return groupsOf(
-      sightings(context, 'dangling'),
+      hazards(context, 'dangling'),
       ({ destroyedAt, member }) => `${destroyedAt.span.start} ${member.name}`,
     ).map((group) => {
       const [{ member, destroyedAt, at }] = group;
@@ -38,7 +38,7 @@ The fix sets the member to \`NULL\` straight after the \`delete\`. It is for rev
         span: destroyedAt.span,
         subject: name,
         message: `\`${name}\` still points to the deleted object if ${ifLeaves(at)}, so the destructor deletes it again.`,
-        related: group.flatMap((sighting) => leavePath(context, sighting.at)),
+        related: group.flatMap((hazard) => leavePath(context, hazard.at)),
         builds: buildsOf(group),
         fixes: () => [
           firstThatWorks(context, { rule: this.name, subject: name }, [clearMember(context, member, destroyedAt)]),

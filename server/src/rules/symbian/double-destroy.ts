@@ -1,6 +1,6 @@
 import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
-import { buildsOf, sightings } from '../../diagnostics/hazards';
+import { buildsOf, hazards } from '../../diagnostics/hazards';
 import { ifLeaves, noteOnHalfAdoption } from '../../diagnostics/leaves';
 import { at, pushedHere } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
@@ -11,10 +11,10 @@ import { StatementEditor } from '../../fixes/editing/statement-editor';
 import { isCallTo } from '../../fixes/editing/tree';
 import { firstThatWorks, type Proposal } from '../../fixes/editing/trial';
 import { nodesOfKind, type Site } from '../../flow/graph/graph';
-import type { Pushed, Sighting } from '../../flow/interpret/observations';
+import type { Pushed, Hazard } from '../../flow/interpret/observations';
 import { replacement } from '../../syntax/edits';
 
-type Twice = Sighting<'destroyed-twice'>;
+type Twice = Hazard<'destroyed-twice'>;
 
 const OWNER_IN_DOUBT = 'the object leaks unless its new owner really destroys it';
 
@@ -46,12 +46,12 @@ The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to whe
   codeScanner: ['pushmember', 72, 'memberlc', 49],
 
   check(context) {
-    return groupsOf(sightings(context, 'destroyed-twice'), ({ item }) => item.site.span.start).map((group) => {
+    return groupsOf(hazards(context, 'destroyed-twice'), ({ item }) => item.site.span.start).map((group) => {
       const [first] = group;
       const { item, other, cause } = first;
       const subject = item.name ?? item.site.label;
-      const triggers = groupsOf(group, (sighting) => sighting.at.span.start).map(([sighting]) =>
-        at(sighting.at, trigger(sighting)),
+      const triggers = groupsOf(group, (hazard) => hazard.at.span.start).map(([hazard]) =>
+        at(hazard.at, trigger(hazard)),
       );
       return {
         span: other.span,

@@ -1,7 +1,7 @@
 import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
-import { buildsOf, sightings } from '../../diagnostics/hazards';
+import { buildsOf, hazards } from '../../diagnostics/hazards';
 import { resizedWhilePushed } from '../../diagnostics/leaks';
 import { at, turns } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
@@ -13,7 +13,7 @@ import { refusalProposals } from '../../fixes/cleanup-stack/refusal';
 import { fixerFor, type Attempt } from '../../fixes/editing/batch';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import type { Proposal } from '../../fixes/editing/trial';
-import type { Handover, Sighting } from '../../flow/interpret/observations';
+import type { Handover, Hazard } from '../../flow/interpret/observations';
 import { isQtClass } from '../../platform/naming';
 import { insertion } from '../../syntax/edits';
 
@@ -45,13 +45,13 @@ The fixes end it where it is lost, or turn the \`Pop\` into \`PopAndDestroy\`. A
 
   check(context) {
     const resized = resizedWhilePushed(context);
-    const lost = groupsOf(sightings(context, 'lost'), ({ subject }) => subject.birth.site.span.start).filter(
-      (group) => !resized.has(group[0].subject.birth.site) && isSurelyLost(context, group),
+    const lost = groupsOf(hazards(context, 'lost'), ({ subject }) => subject.origin.site.span.start).filter(
+      (group) => !resized.has(group[0].subject.origin.site) && isSurelyLost(context, group),
     );
-    const refused = groupsOf(sightings(context, 'refused'), (sighting) => sighting.at.span.start);
+    const refused = groupsOf(hazards(context, 'failed-insert'), (hazard) => hazard.at.span.start);
     const faults = [
       ...lost.map((group) => reportLost(context, group)),
-      ...refused.map(([sighting]) => reportRefused(context, sighting)),
+      ...refused.map(([hazard]) => reportRefused(context, hazard)),
     ];
     const fixFor = fixerFor(context, faults);
     return faults.map((fault) => ({ ...fault.diagnostic, fixes: () => [fixFor(fault)] }));
@@ -62,25 +62,25 @@ interface Fault extends Attempt {
   readonly diagnostic: Diagnostic;
 }
 
-type Losses = [Sighting<'lost'>, ...Sighting<'lost'>[]];
+type Losses = [Hazard<'lost'>, ...Hazard<'lost'>[]];
 
 function handoversOf({ analysis }: RuleContext, [{ subject }]: Losses): readonly Handover[] {
-  return analysis.handovers.get(subject.birth.site) ?? [];
+  return analysis.handovers.get(subject.origin.site) ?? [];
 }
 
 function isSurelyLost(context: RuleContext, losses: Losses): boolean {
-  const { birth, holder } = losses[0].subject;
+  const { origin, holder } = losses[0].subject;
   if (handoversOf(context, losses).some(({ how }) => how === 'deleted' || how === 'closed')) return true;
-  const typeName = birth.type?.name ?? '';
+  const typeName = origin.type?.name ?? '';
   // Qt's objects belong to their parents.
   const mayHaveOwner =
     // Nobody writes `new CJob(…);` by mistake.
-    (!holder && birth.site.label.startsWith('new')) ||
+    (!holder && origin.site.label.startsWith('new')) ||
     context.names.ownsItself(typeName) ||
     context.names.lineage(typeName).names.some(isQtClass);
   return (
-    birth.kind === 'handle' ||
-    (birth.type !== undefined && !mayHaveOwner && losses.some(({ subject }) => !subject.isShared))
+    origin.kind === 'handle' ||
+    (origin.type !== undefined && !mayHaveOwner && losses.some(({ subject }) => !subject.isShared))
   );
 }
 
@@ -88,16 +88,16 @@ function reportLost(context: RuleContext, losses: Losses): Fault {
   const [first] = losses;
   const { subject, after } = first;
   const isPopped = after?.label === 'Pop';
-  const verb = subject.birth.kind === 'handle' ? 'closed' : 'deleted';
+  const verb = subject.origin.kind === 'handle' ? 'closed' : 'deleted';
   const isAlways = handoversOf(context, losses).every(({ how }) => how === 'lost' || (how === 'pushed' && isPopped));
   const target = { rule: NAME, subject: subjectName(subject) };
   const diagnostic = {
-    span: (subject.holder ?? subject.birth).site.span,
+    span: (subject.holder ?? subject.origin).site.span,
     subject: target.subject,
     message: `${capitalized(describeSubject(subject))} ${isPopped ? 'is popped but' : 'is'} ${isAlways ? `never ${verb}` : `not ${verb} on every path`}.`,
     related: [
       ...(after && isPopped ? [at(after, 'Pop does not destroy it')] : []),
-      ...turns(context, first, subject.birth.site),
+      ...turns(context, first, subject.origin.site),
       ...losses.map((loss) => at(loss.at, `${subjectName(subject)} is lost here`)),
     ],
     builds: buildsOf(losses),
@@ -118,25 +118,25 @@ function destroyAtPop(end: number): Proposal {
 }
 
 function destroyAtLoss(context: RuleContext, losses: Losses): Proposal | undefined {
-  const { holder, birth } = losses[0].subject;
+  const { holder, origin } = losses[0].subject;
   const { name, type, kind } = holder?.place ?? {};
   if (!name || !type || kind !== 'local') return undefined;
   const handovers = handoversOf(context, losses);
-  const [style] = pushStylesFor(context, { name, type: { ...type, isConst: false }, birth, handovers }).slice(-1);
+  const [style] = pushStylesFor(context, { name, type: { ...type, isConst: false }, origin, handovers }).slice(-1);
   if (!style) return undefined;
   const editor = new StatementEditor(context);
   if (!losses.every((loss) => destroyWhereLost(context, editor, loss.at, name, style.ending))) return undefined;
 
   // Another path shows that this function is the one to end it, and how.
   const isEndedElsewhere = handovers.some(({ how }) => ['deleted', 'destroyed', 'closed'].includes(how));
-  const mayHaveOwner = handovers.some(({ how }) => how === 'lent') || losses.some(({ subject }) => subject.isShared);
+  const mayHaveOwner = handovers.some(({ how }) => how === 'escaped') || losses.some(({ subject }) => subject.isShared);
   return {
     title: `Add \`${style.ending.join(' ')}\` where it is lost`,
     doubt: isEndedElsewhere && !mayHaveOwner ? undefined : `something else may own \`${name}\`, or still use it`,
     edits: editor.edits(),
     audit: auditEnding(
       context,
-      birth.site,
+      origin.site,
       name,
       style.steps,
       losses.map((loss) => loss.at),
@@ -144,15 +144,15 @@ function destroyAtLoss(context: RuleContext, losses: Losses): Proposal | undefin
   };
 }
 
-function reportRefused(context: RuleContext, sighting: Sighting<'refused'>): Fault {
-  const { subject, at: call } = sighting;
+function reportRefused(context: RuleContext, hazard: Hazard<'failed-insert'>): Fault {
+  const { subject, at: call } = hazard;
   const target = { rule: NAME, subject: subjectName(subject) };
   const diagnostic = {
     span: call.span,
     subject: target.subject,
     message: `${capitalized(describeSubject(subject))} leaks if \`${call.label}\` fails, since its error is ignored.`,
-    related: [at(subject.birth.site, 'it is allocated here')],
-    builds: sighting.builds,
+    related: [at(subject.origin.site, 'it is allocated here')],
+    builds: hazard.builds,
   };
-  return { diagnostic, target, proposals: () => refusalProposals(context, sighting) };
+  return { diagnostic, target, proposals: () => refusalProposals(context, hazard) };
 }

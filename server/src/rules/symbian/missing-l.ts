@@ -50,7 +50,7 @@ One fix adds the L in the definition, the declarations and the callers. It is sa
 
 function doubtOfAnalysis({ skipped, summary }: Analysis): string | undefined {
   if (skipped) return 'the function could not be analysed whole';
-  return summary.quietWith.length > 0
+  return summary.safeArguments.length > 0
     ? 'some arguments rule the leave out, and under the new name their callers would seem to leave too'
     : undefined;
 }

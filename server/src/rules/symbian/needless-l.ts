@@ -29,7 +29,7 @@ The fix drops the L. It is not safe: the name may be there to let the function l
       suffix.isDoubtful ||
       model.name === 'ConstructL' ||
       reach.leaves.length > 0 ||
-      graph.hasBlindSpots ||
+      graph.hasOpaqueCalls ||
       skipped
     )
       return [];

@@ -21,7 +21,7 @@ export const needlessTrap: Rule = {
   codeScanner: ['noleavetrap', 59],
 
   check({ analysis: { graph, reach, skipped } }) {
-    if (graph.hasBlindSpots || skipped) return [];
+    if (graph.hasOpaqueCalls || skipped) return [];
     const busy = new Set(reach.stoppedLeaves.map(({ node }) => catcherOfLeave(node)?.site.span.start));
     const idle = graph.nodes.filter(
       ({ operation, site }) => operation.kind === 'enter-trap' && !site.isInMacro && !busy.has(site.span.start),

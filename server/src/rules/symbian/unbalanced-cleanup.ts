@@ -1,7 +1,7 @@
 import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
-import { buildsOf, sightings } from '../../diagnostics/hazards';
+import { buildsOf, hazards } from '../../diagnostics/hazards';
 import { at, pushedHere, turns } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { capitalized, describeItem, listed } from '../../diagnostics/wording';
@@ -218,22 +218,22 @@ function reportMissingPush(
 }
 
 function checkTraps(context: RuleContext): Diagnostic[] {
-  const leftOver = sightings(context, 'left-in-trap').map((sighting) => ({
-    span: sighting.at.span,
-    subject: sighting.at.label,
-    message: `${capitalized(listed(sighting.items.map(describeItem)))} can still be on the cleanup stack when this \`${sighting.at.label}\` ends (panic E32USER-CBase 71).`,
-    related: [...sighting.items.map(pushedHere), ...turns(context, sighting, sighting.at)],
-    builds: sighting.builds,
+  const leftOver = hazards(context, 'left-in-trap').map((hazard) => ({
+    span: hazard.at.span,
+    subject: hazard.at.label,
+    message: `${capitalized(listed(hazard.items.map(describeItem)))} can still be on the cleanup stack when this \`${hazard.at.label}\` ends (panic E32USER-CBase 71).`,
+    related: [...hazard.items.map(pushedHere), ...turns(context, hazard, hazard.at)],
+    builds: hazard.builds,
   }));
-  const overPopped = sightings(context, 'popped-past-trap').map((sighting) => ({
-    span: sighting.at.span,
-    subject: sighting.at.label,
-    message: `\`${sighting.at.label}\` can take more than was pushed inside the \`${sighting.trap.label}\` (panic E32USER-CBase 63).`,
+  const overPopped = hazards(context, 'popped-past-trap').map((hazard) => ({
+    span: hazard.at.span,
+    subject: hazard.at.label,
+    message: `\`${hazard.at.label}\` can take more than was pushed inside the \`${hazard.trap.label}\` (panic E32USER-CBase 63).`,
     related: [
-      at(sighting.trap, 'what was pushed before this cannot be popped inside it'),
-      ...turns(context, sighting, sighting.trap),
+      at(hazard.trap, 'what was pushed before this cannot be popped inside it'),
+      ...turns(context, hazard, hazard.trap),
     ],
-    builds: sighting.builds,
+    builds: hazard.builds,
   }));
   return [...leftOver, ...overPopped];
 }

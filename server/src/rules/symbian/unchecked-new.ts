@@ -1,6 +1,6 @@
 import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
-import { sightings } from '../../diagnostics/hazards';
+import { hazards } from '../../diagnostics/hazards';
 import { at } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { capitalized, describeSubject, subjectName } from '../../diagnostics/wording';
@@ -31,18 +31,18 @@ The fix adds \`(ELeave)\`, in a function whose name already says that it can lea
   codeScanner: ['nonleavenew', 62],
 
   check(context) {
-    const uses = sightings(context, 'unchecked').filter(({ subject }) =>
-      returnsNull(context, subject.birth.type?.name ?? ''),
+    const uses = hazards(context, 'unchecked').filter(({ subject }) =>
+      returnsNull(context, subject.origin.type?.name ?? ''),
     );
-    return groupsOf(uses, ({ subject }) => subject.birth.site.span.start).map(([sighting]) => {
-      const { site } = sighting.subject.birth;
-      const subject = subjectName(sighting.subject);
+    return groupsOf(uses, ({ subject }) => subject.origin.site.span.start).map(([hazard]) => {
+      const { site } = hazard.subject.origin;
+      const subject = subjectName(hazard.subject);
       return {
         span: site.span,
         subject,
-        message: `${capitalized(describeSubject(sighting.subject))} is null if memory runs out, and is used without a test (KERN-EXEC 3).`,
-        related: [at(sighting.at, 'it is used here')],
-        builds: sighting.builds,
+        message: `${capitalized(describeSubject(hazard.subject))} is null if memory runs out, and is used without a test (KERN-EXEC 3).`,
+        related: [at(hazard.at, 'it is used here')],
+        builds: hazard.builds,
         fixes: () => [nullTestFix(context, { rule: this.name, subject }, site.span)],
       };
     });

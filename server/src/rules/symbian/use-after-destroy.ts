@@ -1,5 +1,5 @@
 import { groupsOf } from '../../../../common/groups';
-import { sightings } from '../../diagnostics/hazards';
+import { hazards } from '../../diagnostics/hazards';
 import { at, turns } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 
@@ -27,21 +27,21 @@ Wait, progress and note dialogs outlive their \`ExecuteLD\`, and are let pass.`,
   },
 
   check(context) {
-    const uses = sightings(context, 'used-after-destroy').filter(
+    const uses = hazards(context, 'used-after-destroy').filter(
       ({ operand, destroyedAt }) =>
         !(destroyedAt.label.endsWith('LD') && context.names.ownsItself(operand.type?.name ?? '')),
     );
     return groupsOf(uses, ({ destroyedAt, operand }) => `${destroyedAt.span.start} ${operand.place?.id ?? ''}`).map(
-      ([sighting]) => {
-        const { operand, destroyedAt, builds } = sighting;
+      ([hazard]) => {
+        const { operand, destroyedAt, builds } = hazard;
         const name = operand.place?.name ?? '';
         const use =
-          sighting.at.label === 'delete' ? 'deleted again' : sighting.at.label === 'return' ? 'returned' : 'used';
+          hazard.at.label === 'delete' ? 'deleted again' : hazard.at.label === 'return' ? 'returned' : 'used';
         return {
-          span: sighting.at.isInMacro ? sighting.at.span : { start: operand.span.start, end: operand.span.end },
+          span: hazard.at.isInMacro ? hazard.at.span : { start: operand.span.start, end: operand.span.end },
           subject: name,
           message: `\`${name}\` is ${use} after \`${destroyedAt.label}\` has destroyed it (often KERN-EXEC 3).`,
-          related: [at(destroyedAt, `${name} is destroyed here`), ...turns(context, sighting, destroyedAt)],
+          related: [at(destroyedAt, `${name} is destroyed here`), ...turns(context, hazard, destroyedAt)],
           builds,
         };
       },

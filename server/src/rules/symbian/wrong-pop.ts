@@ -1,13 +1,13 @@
 import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
-import { sightings } from '../../diagnostics/hazards';
+import { hazards } from '../../diagnostics/hazards';
 import { pushedHere, turns } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { describeItem } from '../../diagnostics/wording';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import { isCallTo, treeOf } from '../../fixes/editing/tree';
 import { firstThatWorks, type Proposal } from '../../fixes/editing/trial';
-import type { Sighting } from '../../flow/interpret/observations';
+import type { Hazard } from '../../flow/interpret/observations';
 import { replacement } from '../../syntax/edits';
 
 export const wrongPop: Rule = {
@@ -35,24 +35,24 @@ The fixes swap two pops, or first destroy the item that is in the way.`,
   },
 
   check(context) {
-    return groupsOf(sightings(context, 'wrong-pop'), ({ at }) => at.span.start).map(([sighting]) => {
-      const { at, expected, found, builds } = sighting;
+    return groupsOf(hazards(context, 'wrong-pop'), ({ at }) => at.span.start).map(([hazard]) => {
+      const { at, expected, found, builds } = hazard;
       const named = expected.place?.name ?? '';
-      const position = sighting.pop?.count ? 'the last item that it takes is' : 'the top of the cleanup stack is';
+      const position = hazard.pop?.count ? 'the last item that it takes is' : 'the top of the cleanup stack is';
       const isSameName = found.name === named;
       return {
         span: at.span,
         subject: named,
         message: `\`${at.label}\` names \`${named}\`, but ${position} ${isSameName ? 'an earlier value of it' : describeItem(found)} (panic E32USER-CBase 90).`,
-        related: [pushedHere(found), ...turns(context, sighting, found.site)],
+        related: [pushedHere(found), ...turns(context, hazard, found.site)],
         builds,
-        fixes: () => [firstThatWorks(context, { rule: this.name, subject: named }, proposals(context, sighting))],
+        fixes: () => [firstThatWorks(context, { rule: this.name, subject: named }, proposals(context, hazard))],
       };
     });
   },
 };
 
-function* proposals(context: RuleContext, { at, found, expected }: Sighting<'wrong-pop'>): Generator<Proposal> {
+function* proposals(context: RuleContext, { at, found, expected }: Hazard<'wrong-pop'>): Generator<Proposal> {
   const { layout, analysis } = context;
   const { statement } = at;
   if (!statement || at.isInMacro || !isCallTo(statement, at.label)) return;

@@ -191,7 +191,7 @@ export function lowerDeclarations(
       body: deferred.has(body.start) ? undefined : lowerBody(body),
       templateParameters: context.templateParameters,
       assumedBuilds: assumptions.filter(({ at }) => start <= at && at < end).flatMap(({ builds }) => builds),
-      damage: initializers?.damage ?? body.damage,
+      parseError: initializers?.parseError ?? body.parseError,
     });
     // Local classes have functions of their own, and so do bodies whose braces are out of step.
     visitNested(body, { ...context, fields: undefined });

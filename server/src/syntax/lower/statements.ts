@@ -57,7 +57,7 @@ function lowerBranch(node: SyntaxNode | undefined, parent: SyntaxNode): Statemen
 function isUnreadable(node: SyntaxNode): boolean {
   if (!node.hasError || node.type === 'compound_statement' || node.type === 'case_statement') return false;
   return (
-    node.isDamaged ||
+    node.isError ||
     node.children.some((child) => child.hasError && !/_statement$|^(else|catch)_clause$/.test(child.type))
   );
 }

@@ -111,7 +111,7 @@ export function lowerParameters(declarator: SyntaxNode | undefined): Parameter[]
       name: name && lowerName(name),
       type,
       isOptional: node.type !== 'parameter_declaration',
-      usual: value && constantIn(value),
+      defaultValue: value && constantIn(value),
     };
   });
   return parameters.some(({ type }) => type.name === 'void' && type.pointers === 0) ? [] : parameters;

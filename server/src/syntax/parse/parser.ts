@@ -33,7 +33,7 @@ async function createParser(): Promise<Parse> {
       if (!cursor.gotoFirstChild()) return;
       do {
         const typeId = cursor.nodeTypeId;
-        if (mayLackTokens && cursor.nodeIsMissing) parent.isDamaged = true;
+        if (mayLackTokens && cursor.nodeIsMissing) parent.isError = true;
         if (isNamed[typeId] === false) continue;
         const type = depth < MAX_NESTING ? (language.types[typeId] ?? 'ERROR') : 'ERROR';
         const child = new SyntaxNode(fragment, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex);
@@ -60,7 +60,7 @@ async function createParser(): Promise<Parse> {
     const [only, second] = parsed.children;
     if (only?.type !== 'compound_statement' || second) return parsed;
     const unwrapped = block();
-    unwrapped.isDamaged = only.isDamaged;
+    unwrapped.isError = only.isError;
     for (const statement of only.children) unwrapped.adopt(statement);
     return unwrapped;
   };

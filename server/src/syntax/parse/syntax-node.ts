@@ -1,15 +1,15 @@
 import type { Fragment } from '../mask/mask';
-import type { BuildCondition, Damage, Span } from '../model';
+import type { BuildCondition, ParseError, Span } from '../model';
 
 /** A named node of the parser's tree, copied out of WebAssembly. It lives only until its file is lowered. */
 export class SyntaxNode implements Span {
   readonly children: SyntaxNode[] = [];
   /** This node itself is an error or lacks a token. */
-  isDamaged: boolean;
+  isError: boolean;
   /** It is an error because what it holds lies past the limit of nesting. */
   isTooDeep = false;
   /** This node or any below it is damaged. */
-  private holdsDamage = false;
+  private holdsError = false;
 
   constructor(
     private readonly fragment: Fragment,
@@ -18,7 +18,7 @@ export class SyntaxNode implements Span {
     private readonly from: number,
     private readonly to: number,
   ) {
-    this.isDamaged = type === 'ERROR';
+    this.isError = type === 'ERROR';
   }
 
   get start(): number {
@@ -44,12 +44,12 @@ export class SyntaxNode implements Span {
   }
 
   get hasError(): boolean {
-    return this.isDamaged || this.holdsDamage;
+    return this.isError || this.holdsError;
   }
 
   adopt(child: SyntaxNode): void {
     this.children.push(child);
-    this.holdsDamage ||= child.hasError;
+    this.holdsError ||= child.hasError;
   }
 
   field(role: string): SyntaxNode | undefined {
@@ -76,9 +76,9 @@ export class SyntaxNode implements Span {
     return this.children.flatMap((child) => (child.type === type ? child : child.descendants(type)));
   }
 
-  get damage(): Damage | undefined {
+  get parseError(): ParseError | undefined {
     if (!this.hasError) return undefined;
     const { start, isTooDeep } = this;
-    return this.children.find((child) => child.hasError)?.damage ?? { start, end: start + 1, isTooDeep };
+    return this.children.find((child) => child.hasError)?.parseError ?? { start, end: start + 1, isTooDeep };
   }
 }

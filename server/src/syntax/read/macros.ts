@@ -23,5 +23,5 @@ export function lowerMacro(parse: Parse, { name, parameters, tokens, builds }: M
     .replace(/(\bL ?)?# \w+/g, '""');
   const masked = mask(scan(`void m() { ${text}; }`).tokens, () => false);
   const [wrapper] = lowerDeclarations(parse.file(masked), [], masked.deferred).functions;
-  return { name, parameters, builds, body: wrapper?.damage ? undefined : wrapper?.body?.body };
+  return { name, parameters, builds, body: wrapper?.parseError ? undefined : wrapper?.body?.body };
 }

@@ -49,14 +49,14 @@ function readFunction(parse: Parse, outline: FunctionOutline, text: string, defi
     body,
     bodyStarts: [start = 0],
     end,
-    damage,
+    parseError,
   } = outline;
   if (body) return outline as FunctionModel;
   const node = parse.body(maskBody(preprocess(scan(text.slice(start, end), start).tokens, defines).tokens));
   return {
     ...outline,
     body: lowerBody(node),
-    damage: damage ?? node.damage,
+    parseError: parseError ?? node.parseError,
   };
 }
 

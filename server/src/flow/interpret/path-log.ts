@@ -1,5 +1,5 @@
 import type { Node, Place, Site } from '../graph/graph';
-import type { Birth, Exit, Handover, Hazard, PopCount, PushedValue, Route, Sighting } from './observations';
+import type { Origin, Exit, Handover, HazardDetail, PopCount, PushedValue, PathCondition, Hazard } from './observations';
 import type { Scalar } from '../../domain/scalars';
 import { commonBuilds, type PushedItem, type Use } from '../../domain/summary';
 import type { Resource, State } from './state';
@@ -14,11 +14,11 @@ export interface Return {
   /** What it hands out came from `new[]`. */
   readonly isArray: boolean;
   readonly pushes?: readonly PushedItem[];
-  readonly parameters: ReadonlyMap<Birth, Resource['status']>;
+  readonly parameters: ReadonlyMap<Origin, Resource['status']>;
 }
 
 /** Collects what happens on all the paths of one function. */
-export class Journal {
+export class PathLog {
   popsCallersItem = false;
   readonly returns: Return[] = [];
   readonly handovers = new Map<Site, Handover[]>();
@@ -29,47 +29,47 @@ export class Journal {
   /** The pushes whose items piled up as a loop went round. */
   readonly pilingPushes = new Set<Site>();
   /** The state of each parameter's object wherever the function can leave. */
-  readonly parametersOnLeave = new Map<Birth, Set<Use['onLeave']>>();
-  readonly lentParameters = new Set<Birth>();
-  readonly sharedParameters = new Set<Birth>();
+  readonly parametersOnLeave = new Map<Origin, Set<Use['onLeave']>>();
+  readonly escapedParameters = new Set<Origin>();
+  readonly sharedParameters = new Set<Origin>();
   /** Pointer variables whose address someone keeps, so that what they hold may be freed behind our back. */
   readonly watchedPlaces = new Set<Place>();
   /** The objects to which the function adds a reference, and those that it gives up by other means than `delete`. */
-  readonly retained = new Set<Birth>();
-  readonly released = new Set<Birth>();
-  private readonly sightingsByKey = new Map<string, Sighting>();
+  readonly retained = new Set<Origin>();
+  readonly released = new Set<Origin>();
+  private readonly hazardsByKey = new Map<string, Hazard>();
 
-  get sightings(): Sighting[] {
-    return [...this.sightingsByKey.values()];
+  get hazards(): Hazard[] {
+    return [...this.hazardsByKey.values()];
   }
 
-  report(state: State, hazard: Hazard): void {
-    const key = `${hazard.kind} ${hazard.at.span.start} ${subjectKey(hazard)}`;
-    const earlier = this.sightingsByKey.get(key);
-    const route = routeTo(state, hazard.at);
-    if (!earlier) this.sightingsByKey.set(key, Object.assign(route, hazard));
+  report(state: State, detail: HazardDetail): void {
+    const key = `${detail.kind} ${detail.at.span.start} ${subjectKey(detail)}`;
+    const earlier = this.hazardsByKey.get(key);
+    const condition = pathConditionAt(state, detail.at);
+    if (!earlier) this.hazardsByKey.set(key, Object.assign(condition, detail));
     else if (earlier.builds.length > 0)
-      this.sightingsByKey.set(key, { ...earlier, builds: commonBuilds([earlier.builds, route.builds]) });
+      this.hazardsByKey.set(key, { ...earlier, builds: commonBuilds([earlier.builds, condition.builds]) });
   }
 
-  handOver({ birth }: Resource, how: Handover['how'], node: Node): void {
-    if (birth.kind !== 'heap' && birth.kind !== 'handle') return;
-    const handovers = this.handovers.get(birth.site) ?? [];
+  handOver({ origin }: Resource, how: Handover['how'], node: Node): void {
+    if (origin.kind !== 'heap' && origin.kind !== 'handle') return;
+    const handovers = this.handovers.get(origin.site) ?? [];
     if (!handovers.some((known) => known.node === node && known.how === how))
       handovers.push({ site: node.site, node, how });
-    this.handovers.set(birth.site, handovers);
+    this.handovers.set(origin.site, handovers);
   }
 }
 
-export function routeTo({ decisions }: State, site: Site): Route {
+export function pathConditionAt({ decisions }: State, site: Site): PathCondition {
   const assumed = decisions.filter((decision) => decision.kind === 'build').map(({ condition }) => condition);
   return { decisions, builds: commonBuilds([[...site.builds, ...assumed]]) };
 }
 
-function subjectKey(hazard: Hazard): string {
-  if ('subject' in hazard) return `${hazard.subject.birth.site.span.start} ${hazard.subject.holder?.place.id ?? ''}`;
-  if ('item' in hazard) return String(hazard.item.site.span.start);
-  return 'member' in hazard ? hazard.member.name : '';
+function subjectKey(detail: HazardDetail): string {
+  if ('subject' in detail) return `${detail.subject.origin.site.span.start} ${detail.subject.holder?.place.id ?? ''}`;
+  if ('item' in detail) return String(detail.item.site.span.start);
+  return 'member' in detail ? detail.member.name : '';
 }
 
 export function addTo<K, V>(map: Map<K, Set<V>>, key: K, value: V): void {

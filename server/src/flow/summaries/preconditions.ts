@@ -4,44 +4,46 @@ import type { Signature } from '../../syntax/model';
 import type { Throw } from '../graph/exceptions';
 import type { Graph, Node, Place } from '../graph/graph';
 import { isAssertion } from '../../platform/naming';
-import { isReassigned } from './quieting';
+import { isReassigned } from './safe-arguments';
 import { reachable, type SummaryAt } from '../graph/reachable';
 import { ZERO } from '../../domain/scalars';
 
-export interface Refusals {
+export interface Preconditions {
   /** Those that take a null argument, a value outside its enumeration, a broken assertion or a singleton's first use. */
-  readonly refusals: ReadonlySet<Throw>;
+  readonly preconditionThrows: ReadonlySet<Throw>;
   /** The indices of the parameters whose being null leads to one of them. */
-  readonly refusesNull: readonly number[];
+  readonly nonNullParameters: readonly number[];
 }
 
-const NONE: Refusals = { refusals: new Set(), refusesNull: [] };
+const NONE: Preconditions = { preconditionThrows: new Set(), nonNullParameters: [] };
 
 /** Only its first call can fail, and that is made as the program starts. */
 const SINGLETON = /^(get_?)?(instance|singleton)$/i;
 
-export function findRefusals(
+export function findPreconditions(
   graph: Graph,
   { name, parameters }: Signature,
   summaryAt: SummaryAt,
   throws: readonly Throw[],
-): Refusals {
+): Preconditions {
   if (throws.length === 0) return NONE;
-  if (SINGLETON.test(name) && parameters.length === 0) return { ...NONE, refusals: new Set(throws) };
+  if (SINGLETON.test(name) && parameters.length === 0) return { ...NONE, preconditionThrows: new Set(throws) };
   const pointers = new Set(
     graph.parameters.filter((place) => place && isTestedPointer(place) && !isReassigned(graph, place)),
   );
   const reachedIfNull = (allowed?: Place): Set<Node> => {
-    const isWrongTurn = (node: Node): boolean => {
+    const breaksPrecondition = (node: Node): boolean => {
       const { operation } = node;
       const findsNull = operation.kind === 'assume' && operation.value.signs === ZERO;
-      return graph.strayTurns.has(node) || (findsNull && operation.place !== allowed && pointers.has(operation.place));
+      return (
+        graph.invalidCases.has(node) || (findsNull && operation.place !== allowed && pointers.has(operation.place))
+      );
     };
-    return new Set(reachable(graph, summaryAt, isWrongTurn));
+    return new Set(reachable(graph, summaryAt, breaksPrecondition));
   };
 
   // Most functions have no wrong turn, and are spared another pass over their graph.
-  const reached = pointers.size + graph.strayTurns.size > 0 ? reachedIfNull() : undefined;
+  const reached = pointers.size + graph.invalidCases.size > 0 ? reachedIfNull() : undefined;
   const avoided = reached ? throws.filter(({ node }) => !reached.has(node)) : [];
   const refused = new Set(throws.flatMap(({ node }) => passedOnUntested(node, summaryAt)));
   for (const pointer of avoided.length > 0 ? pointers : []) {
@@ -49,15 +51,18 @@ export function findRefusals(
     if (avoided.some(({ node }) => ifNull.has(node))) refused.add(pointer);
   }
   return {
-    refusals: new Set([...avoided, ...throws.filter(({ isUnlikely, type }) => isUnlikely || isAssertion(type))]),
-    refusesNull: graph.parameters.flatMap((place, index) => (place && refused.has(place) ? index : [])),
+    preconditionThrows: new Set([
+      ...avoided,
+      ...throws.filter(({ isUnlikely, type }) => isUnlikely || isAssertion(type)),
+    ]),
+    nonNullParameters: graph.parameters.flatMap((place, index) => (place && refused.has(place) ? index : [])),
   };
 }
 
 /** What a call passes where its callee refuses null. */
 function passedOnUntested(node: Node, summaryAt: SummaryAt): (Place | undefined)[] {
   const args = node.operation.kind === 'call' ? node.operation.args : [];
-  const refused = summaryAt(node)?.refusesNull.flatMap((index) => args[index] ?? []) ?? [];
+  const refused = summaryAt(node)?.nonNullParameters.flatMap((index) => args[index] ?? []) ?? [];
   return refused.filter(({ form, place }) => form === 'value' && !place?.isExamined).map(({ place }) => place);
 }
 

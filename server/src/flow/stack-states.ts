@@ -7,7 +7,7 @@ import type { Pushed } from './interpret/observations';
 import { numberOf } from '../domain/scalars';
 
 /** The innermost level of the stack as one path reaches a node. */
-export interface Snapshot {
+export interface StackState {
   /** Top first. */
   readonly items: readonly Pushed[];
   /** There may be others below them. */
@@ -16,23 +16,23 @@ export interface Snapshot {
   readonly count?: number;
 }
 
-export type Snapshots = ReadonlyMap<Node, readonly Snapshot[]>;
+export type StackStates = ReadonlyMap<Node, readonly StackState[]>;
 
 /** Each distinct one, for each node that some path reaches. */
-export function takeSnapshots(analysis: Analysis): Snapshots {
-  const byNode = new Map<Node, Map<string, Snapshot>>();
+export function stackStatesOf(analysis: Analysis): StackStates {
+  const byNode = new Map<Node, Map<string, StackState>>();
   analysis.retrace((step) => {
     const { state, node } = step;
     const { level } = state;
     const known = level.slice(level.findLastIndex((entry) => !isItem(entry)) + 1).filter(isItem);
     const counted = node.operation.kind === 'pop' ? node.operation.count : undefined;
-    const snapshot = {
+    const stackState = {
       items: known.map((item) => withName(step, item)).reverse(),
       isPartial: known.length < level.length,
       count: counted ? numberOf(state.scalarOf(counted)) : 1,
     };
-    const key = [snapshot.isPartial, snapshot.count, ...known.map(({ site }) => site.span.start)].join();
-    byNode.set(node, (byNode.get(node) ?? new Map<string, Snapshot>()).set(key, snapshot));
+    const key = [stackState.isPartial, stackState.count, ...known.map(({ site }) => site.span.start)].join();
+    byNode.set(node, (byNode.get(node) ?? new Map<string, StackState>()).set(key, stackState));
   });
   return new Map([...byNode].map(([node, distinct]) => [node, [...distinct.values()]]));
 }

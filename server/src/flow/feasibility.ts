@@ -2,11 +2,11 @@
 // those that are worth believing.
 import { contains, type Span } from '../syntax/model';
 import type { Decision, LoopInfo, Site } from './graph/graph';
-import type { Journal } from './interpret/journal';
-import type { Pushed, Route } from './interpret/observations';
+import type { PathLog } from './interpret/path-log';
+import type { Pushed, PathCondition } from './interpret/observations';
 
 /** Whether one loop pushes items that another loop, or a count that we do not follow, pops later. */
-export function pilesUpOnPurpose({ pilingPushes, popsOf }: Journal): boolean {
+export function pilesUpOnPurpose({ pilingPushes, popsOf }: PathLog): boolean {
   const isInside = (site: Site, loop: LoopInfo | undefined): boolean => {
     for (let around = site.loop; around; around = around.outer) if (around === loop) return true;
     return false;
@@ -27,7 +27,11 @@ export function pilesUpOnPurpose({ pilingPushes, popsOf }: Journal): boolean {
  * Whether the path owes its imbalance to a push and a pop under different conditions, which the author may know to
  * agree. `leftOver` lists the items that it never pops; with none, it has popped too much.
  */
-export function hingesOnGuess({ popsOf }: Journal, { decisions }: Route, leftOver: readonly Pushed[]): boolean {
+export function mayBeInfeasible(
+  { popsOf }: PathLog,
+  { decisions }: PathCondition,
+  leftOver: readonly Pushed[],
+): boolean {
   const decidedAt = (guards: readonly Span[]): Decision[] =>
     decisions.filter((decision) => decision.kind !== 'build' && guards.some((guard) => contains(guard, decision.span)));
   const pushes = leftOver.length > 0 ? leftOver.map(({ site }) => site) : [...popsOf.keys()];
@@ -46,7 +50,7 @@ export function hingesOnGuess({ popsOf }: Journal, { decisions }: Route, leftOve
 }
 
 /** An item that some paths pop twice and others never, under conditions that we cannot relate, is popped by exactly one. */
-export function popsInTurn({ returns }: Journal, promised: number): boolean {
+export function popsInTurn({ returns }: PathLog, promised: number): boolean {
   const doubtful = returns.flatMap(({ exit }) => (exit.items && exit.decisions.some(isOpaque) ? exit : []));
   const end = Math.max(...returns.map(({ exit }) => exit.site.span.start));
   const depths = doubtful

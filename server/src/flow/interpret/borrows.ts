@@ -1,0 +1,74 @@
+// An object that is stored somewhere may only be on borrow. The function shows that later, by ending the object itself, or
+// by taking it back and handing it on. The leaves in between are held back until then.
+import type { CallOperation, Operand, Place } from '../graph/graph';
+import { ZERO } from '../../domain/scalars';
+import type { Resource } from './state';
+import type { Step } from './step';
+
+/** Notes where an object has been stored. `resource` is as it was before that. */
+export function noteStore(
+  { state, names }: Step,
+  resource: Resource,
+  storedIn: string | undefined,
+  isOwner: boolean,
+): void {
+  const { origin, holder, status, borrow } = resource;
+  if (origin.kind !== 'heap' || holder?.place.kind !== 'local') return;
+  const wasOurs = status === 'ours' || status === 'doubtful' || borrow !== undefined;
+  // Each holder of a counted object has a reference of its own.
+  const isOurs = wasOurs && (!isOwner || names.isCounted(origin.type?.name ?? ''));
+  state.update(resource, { storedIn: wasOurs ? storedIn : undefined, borrow: isOurs ? 'active' : undefined });
+}
+
+export function slotOfPlace({ id }: Place): string {
+  return String(id);
+}
+
+/** A setter stands for the field that it sets. */
+export function slotOfArgument({ callee, receiver, args }: CallOperation, argument: Operand): string {
+  return `${receiver?.place?.id ?? ''} ${callee.name} ${args.indexOf(argument)}`;
+}
+
+/** The storedIn has been given null in place of what it held. */
+export function endBorrow({ state }: Step, storedIn: string): void {
+  for (const resource of state.resources.values()) {
+    if (resource.storedIn === storedIn && resource.status !== 'destroyed')
+      state.update(resource, { status: 'doubtful', borrow: 'ended', storedIn: undefined });
+  }
+}
+
+export function endBorrowByCall(step: Step, call: CallOperation): void {
+  for (const argument of call.args)
+    if (argument.constant?.signs === ZERO) endBorrow(step, slotOfArgument(call, argument));
+}
+
+/** The function ends it through a variable of its own. */
+export function reclaim(step: Step, resource: Resource, { place }: Operand): void {
+  if (resource.borrow && place?.kind === 'local') confirmBorrow(step, resource);
+}
+
+/** The function hands on what it has taken back. */
+export function reclaimIfBorrowEnded(step: Step, resource: Resource): void {
+  if (resource.borrow === 'ended') confirmBorrow(step, resource);
+}
+
+/** A second owner of a counted object takes a reference that the function has held all along. */
+export function reclaimIfOwned(step: Step, resource: Resource): void {
+  if (resource.borrow && resource.status === 'given') confirmBorrow(step, resource);
+}
+
+/** The function hands its caller a counted object, with the reference that it has kept beside the owner's. */
+export function reclaimIfRetained(step: Step, resource: Resource): void {
+  if (step.log.retained.has(resource.origin)) reclaimIfOwned(step, resource);
+}
+
+/** Until now, the owner of a counted object may have had its only reference. */
+export function retain({ state, log }: Step, resource: Resource): void {
+  log.retained.add(resource.origin);
+  if (resource.borrow && resource.status === 'given') state.update(resource, { unconfirmed: [] });
+}
+
+function confirmBorrow({ state, log }: Step, resource: Resource): void {
+  for (const at of resource.unconfirmed) log.report(state, { kind: 'exposed', at, subject: resource });
+  state.update(resource, { unconfirmed: [], borrow: undefined, ...(resource.borrow === 'ended' && { status: 'ours' }) });
+}
