@@ -8,9 +8,9 @@ import { commands, debug, Disposable, ProgressLocation, Range, Uri, ViewColumn, 
 import which from 'which';
 import { UserError } from '../../../common/errors';
 import { installedPath } from '../../../common/installation';
-import { e32Flags } from './command-line';
-import { registerCommand, requireTrust } from './commands';
-import { launchFor } from './launch';
+import { e32Flags } from './base/command-line';
+import { registerCommand, requireTrust } from './base/commands';
+import { launchFor } from './replay/launch';
 
 const original = installedPath('examples', 'leak', 'notes.cpp');
 /** The places that the walkthrough speaks of, by words that the fix leaves as they are. */

@@ -1,22 +1,22 @@
 import type { ExtensionContext } from 'vscode';
-import { e32Flags } from './command-line';
-import { registerCommand } from './commands';
-import { registerCrashLogs } from './crash-logs';
+import { FindingPath } from './analysis/finding-path';
+import { registerFlowView } from './analysis/flow-view';
+import { LanguageServer } from './analysis/language-server';
+import { registerShowLocations } from './analysis/locations';
+import { showStatus } from './analysis/status';
+import { e32Flags } from './base/command-line';
+import { registerCommand } from './base/commands';
 import { registerExample } from './example';
-import { FindingPath } from './finding-path';
-import { registerFlowView } from './flow-view';
-import { LanguageServer } from './language-server';
-import { registerLaunches } from './launch';
-import { registerShowLocations } from './locations';
-import { offerCausesOfPanics } from './panic-causes';
-import { showLeaksOfReplays } from './replay-leaks';
-import { showStatus } from './status';
-import { registerSweeps } from './sweep';
+import { registerCrashLogs } from './replay/crash-logs';
+import { registerLaunches } from './replay/launch';
+import { showLeaksOfReplays } from './replay/leaks';
+import { offerCausesOfPanics } from './replay/panic-causes';
+import { registerTimeline } from './replay/timeline';
+import { replayTracesWhenOpened } from './replay/trace-files';
+import { registerReports } from './replay/trace-report';
+import { showUnwindCounts } from './replay/unwind-counts';
+import { registerSweeps } from './sweep/command';
 import { registerTasks } from './tasks';
-import { registerTimeline } from './timeline';
-import { replayTracesWhenOpened } from './trace-files';
-import { registerReports } from './trace-report';
-import { showUnwindCounts } from './unwind-counts';
 
 let server: LanguageServer | undefined;
 

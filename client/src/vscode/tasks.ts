@@ -11,9 +11,9 @@ import {
   type WorkspaceFolder,
 } from 'vscode';
 import { ExitCode } from '../cli/exit-codes';
-import { invocation } from './command-line';
-import { cleanSweeps } from './replay-leaks';
-import { recordingLaunches } from './sweep';
+import { invocation } from './base/command-line';
+import { recordingLaunches } from './replay/launch';
+import { cleanSweeps } from './replay/leaks';
 
 const taskType = 'landingpad';
 

@@ -44,7 +44,7 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
     starts: () => startsOf(project, view),
     deepestStack: () => deepestStack(project, { analysis, view }),
     analysisOf: (id) => analysisById(project, id)?.analysis,
-    runsUnprepared: () => runsUnprepared(project, definitionOf(file, model)?.id ?? ''),
+    runsWithoutCleanupStack: () => runsUnprepared(project, definitionOf(file, model)?.id ?? ''),
     checksMain: project.settings.exceptions.main,
     isSymbian: project.isSymbian,
     role: () => roleInProgram(project, view),
@@ -90,24 +90,24 @@ function trialOf(context: RuleContext, target: string): Trial | undefined {
   const rules = RULES.filter(
     (rule) => (rule.severity !== 'off' && (context.isSymbian || rule.isStandard)) || rule.name === target,
   );
-  const faults = rules.flatMap((rule) =>
+  const diagnostics = rules.flatMap((rule) =>
     (rule.check?.(context) ?? []).map(({ subject }) => ({ rule: rule.name, subject })),
   );
-  return analysis.skipped ? undefined : { faults, analysis };
+  return analysis.skipped ? undefined : { diagnostics, analysis };
 }
 
 function suitsCallers(project: Project, home: SourceFile, model: FunctionModel, summary: Summary): boolean {
   const own = definitionOf(home, model);
   const supposed = new Map(own && [[own.id, summary]]);
-  const faultsIn = (path: string, analysed: Analysed | undefined): number => {
+  const diagnosticsIn = (path: string, analysed: Analysed | undefined): number => {
     const file = project.files.get(path);
-    return (file && analysed && trialOf(contextFor(project, file, analysed), ''))?.faults.length ?? 0;
+    return (file && analysed && trialOf(contextFor(project, file, analysed), ''))?.diagnostics.length ?? 0;
   };
   return functionsMentioning(project, model.name)
     .filter((caller) => caller !== own)
     .every(
       (caller) =>
-        faultsIn(caller.file, project.program.analyseDraft(caller.file, caller.readModel(), supposed)) <=
-        faultsIn(caller.file, project.program.analysisOf(caller)),
+        diagnosticsIn(caller.file, project.program.analyseDraft(caller.file, caller.readModel(), supposed)) <=
+        diagnosticsIn(caller.file, project.program.analysisOf(caller)),
     );
 }

@@ -26,7 +26,7 @@ export interface RuleContext {
   deepestStack(): StackUse;
   analysisOf(id: FunctionId): Analysis | undefined;
   /** Whether a program reaches the function with no cleanup stack or no TRAP, so that a push in it would panic. */
-  runsUnprepared(): boolean;
+  runsWithoutCleanupStack(): boolean;
   readonly checksMain: boolean;
   readonly isSymbian: boolean;
   role(): Role;
@@ -40,6 +40,6 @@ export interface RuleContext {
 
 /** What a function would be like with a fix applied. */
 export interface Trial {
-  readonly faults: readonly { readonly rule: string; readonly subject: string }[];
+  readonly diagnostics: readonly { readonly rule: string; readonly subject: string }[];
   readonly analysis: Analysis;
 }

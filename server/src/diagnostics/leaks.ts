@@ -5,7 +5,7 @@ import type { Origin, Hazard, Subject } from '../flow/interpret/observations';
 import type { RuleContext } from './context';
 import type { Diagnostic } from './diagnostic';
 import { buildsOf, hazards } from './hazards';
-import { ifLeaves, leavePath, noteOnHalfAdoption } from './leaves';
+import { ifLeaves, leavePath, noteOnPartialTransfer } from './leaves';
 import { capitalized, describeSubject, subjectName } from './wording';
 
 /** A finding names at most this many of the places that can leave, the first ones. */
@@ -31,7 +31,7 @@ export function reportLeakOnLeave(context: RuleContext, leak: Leak, fate: string
   return {
     span: (subject.holder ?? subject.origin).site.span,
     subject: subjectName(subject),
-    message: `${capitalized(describeSubject(subject))} ${fate} if ${ifLeaves(first)}.${noteOnHalfAdoption(context, (leak.at(-1) ?? leak[0]).at)}`,
+    message: `${capitalized(describeSubject(subject))} ${fate} if ${ifLeaves(first)}.${noteOnPartialTransfer(context, (leak.at(-1) ?? leak[0]).at)}`,
     related: leaves.flatMap(([{ at }]) => leavePath(context, at)),
     builds: buildsOf(leak),
     causes: [subject.holder?.place.declaredAt ?? subject.origin.site.span],

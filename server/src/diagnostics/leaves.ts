@@ -56,9 +56,9 @@ export function isNamedAsLeaving({ analysis }: RuleContext): boolean {
 }
 
 /** A sentence for a call that no push can make right, or else nothing. */
-export function noteOnHalfAdoption({ analysis }: RuleContext, site: Site): string {
+export function noteOnPartialTransfer({ analysis }: RuleContext, site: Site): string {
   const operation = analysis.reach.leavesBySpan.get(site.span)?.node.operation;
-  const isHalf =
+  const isPartial =
     operation?.kind === 'call' && analysis.summaryOf(operation).args.some((use) => use?.onLeave === 'either');
-  return isHalf ? ` \`${site.label}\` can leave both before and after it takes its argument, so mend it there.` : '';
+  return isPartial ? ` \`${site.label}\` can leave both before and after it takes its argument, so mend it there.` : '';
 }

@@ -5,7 +5,7 @@ import type { RuleContext } from './context';
 import type { Related } from './diagnostic';
 
 /** A path shows at most this many of the turns that it takes, the last ones. */
-const MAX_TURNS = 5;
+const MAX_BRANCHES = 5;
 const MAX_QUOTE = 50;
 
 export function at(site: Site, message: string): Related {
@@ -22,17 +22,17 @@ export function pushedHere(item: Pushed): Related {
 }
 
 /** The turns that a path took between two places. */
-export function turns({ layout }: RuleContext, { decisions }: PathCondition, from?: Site): Related[] {
+export function branchesTaken({ layout }: RuleContext, { decisions }: PathCondition, from?: Site): Related[] {
   const describe = (decision: Decision): Related[] => {
     if (decision.kind === 'build' || decision.span.start < (from?.span.start ?? 0)) return [];
     const text = layout.slice(decision.span).split(/\s+/).join(' ');
     const quote = text.length > MAX_QUOTE ? 'this condition' : text;
-    return [{ span: decision.span, message: describeTurn(decision, quote) }];
+    return [{ span: decision.span, message: describeBranch(decision, quote) }];
   };
-  return decisions.flatMap(describe).slice(-MAX_TURNS);
+  return decisions.flatMap(describe).slice(-MAX_BRANCHES);
 }
 
-function describeTurn(decision: Exclude<Decision, { kind: 'build' }>, quote: string): string {
+function describeBranch(decision: Exclude<Decision, { kind: 'build' }>, quote: string): string {
   switch (decision.kind) {
     case 'trapped':
       return `${decision.label} leaves, and is trapped`;

@@ -6,9 +6,10 @@ import { isPointer } from '../domain/types';
 import { insertion, type Edit } from '../syntax/edits';
 import { plainType, type Expression, type New, type Span, type Statement, type Type } from '../syntax/model';
 import { holds } from '../syntax/walk';
+import type { Target } from './editing/proposal';
 import { StatementEditor } from './editing/statement-editor';
 import { treeOf } from './editing/tree';
-import { firstThatWorks, type Target } from './editing/trial';
+import { firstThatWorks } from './editing/trial';
 
 /** A function that may leave does so. Any other returns. */
 export function nullTestFix(context: RuleContext, target: Target, at: Span): Fix | undefined {
@@ -16,7 +17,7 @@ export function nullTestFix(context: RuleContext, target: Target, at: Span): Fix
   const tree = treeOf(analysis.model);
   const [creation] = tree.find((part): part is New => part.kind === 'new' && part.start === at.start);
   if (!creation || tree.ancestry(creation).some(({ kind }) => kind === 'lambda')) return undefined;
-  const [statement] = tree.listedAncestry(creation);
+  const [statement] = tree.enclosingStatements(creation);
   const holder = statement && holderOf(creation, statement);
   const pointer = holder && layout.slice(holder);
   const follow = (code: string): Edit[] | undefined =>

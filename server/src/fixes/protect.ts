@@ -5,10 +5,10 @@ import type { Fix } from '../diagnostics/diagnostic';
 import { exposures, type Leak } from '../diagnostics/leaks';
 import { subjectName } from '../diagnostics/wording';
 import type { Place } from '../flow/graph/graph';
-import { hoistProposals } from './cleanup-stack/hoist';
+import { hoistProposals } from './cleanup-stack/hoist-object';
 import { pushProposals } from './cleanup-stack/push';
-import { fixerFor } from './editing/batch';
-import type { Proposal } from './editing/trial';
+import type { Proposal } from './editing/proposal';
+import { fixerFor } from './editing/trial-batches';
 
 /** Returns a function that gives the fix for one of `leaks`, which are all that `rule` found in this function. */
 export function protectingFixer(

@@ -5,9 +5,10 @@ import { isInteger, isPointer } from '../domain/types';
 import { insertion, replacement, type Edit } from '../syntax/edits';
 import { contains, type Statement } from '../syntax/model';
 import { holds } from '../syntax/walk';
+import type { Proposal, Target } from './editing/proposal';
 import { StatementEditor } from './editing/statement-editor';
 import { treeOf, type Tree } from './editing/tree';
-import { firstThatWorks, type Proposal, type Target } from './editing/trial';
+import { firstThatWorks } from './editing/trial';
 
 export interface Trap {
   readonly macro: string;
@@ -92,7 +93,7 @@ function precedesKeyword(tree: Tree, statement: Statement): boolean {
 /** Runs of neighbouring statements that hold all the given ones, shortest first. */
 function runsAround(tree: Tree, statements: readonly Statement[]): Statement[][] {
   const [first] = statements;
-  return (first ? tree.listedAncestry(first) : []).flatMap((start) => {
+  return (first ? tree.enclosingStatements(first) : []).flatMap((start) => {
     const following = tree.siblingsOf(start)?.filter((sibling) => sibling.start >= start.start) ?? [];
     const last = following.findLastIndex((sibling) => statements.some((statement) => contains(sibling, statement)));
     if (!statements.every((statement) => following.some((sibling) => contains(sibling, statement)))) return [];
@@ -117,7 +118,7 @@ function wrapRun(context: RuleContext, run: readonly Statement[], { macro }: Tra
   const { layout } = context;
   const span = { start: run[0]?.start ?? 0, end: run.at(-1)?.end ?? 0 };
   // A jump out of a TRAP skips its end, and a bare comma would split the macro's argument.
-  const isUnfit = (statement: Statement): boolean =>
+  const isInvalid = (statement: Statement): boolean =>
     holds(statement, (part) => {
       if (part.kind === 'declaration')
         return (
@@ -126,7 +127,7 @@ function wrapRun(context: RuleContext, run: readonly Statement[], { macro }: Tra
         );
       return ['return', 'goto', 'label'].includes(part.kind);
     }) || jumpsOut(statement);
-  if (run.some(isUnfit) || layout.hasDirective(span) || run.some(({ kind }) => kind === 'guarded')) return undefined;
+  if (run.some(isInvalid) || layout.hasDirective(span) || run.some(({ kind }) => kind === 'guarded')) return undefined;
   const separator = layout.lineEnd + layout.indentAt(span.start);
   return [
     insertion(span.start, `${macro}(${separator}`),

@@ -9,19 +9,19 @@ import type { FunctionId } from '../semantics/names';
 import type { SourceFile } from '../semantics/source-file';
 import { qualifiedName, type Span } from '../syntax/model';
 import {
-  codeAt,
   failuresAt,
   failuresOf,
   landingWithin,
   LEAVE,
+  type AnalysedFunction,
   type Failure,
   type Landing,
-  type Subject,
 } from './failures';
-import { locate, subjectOf } from './locate';
+import { codeAt } from './leave-codes';
+import { analysedFunction, locate } from './locate';
 import { describeLanding, labelOf } from './wording';
 
-export interface Item {
+export interface HierarchyItem {
   readonly role: 'function' | 'origin' | Landing['kind'];
   readonly name: string;
   readonly detail: string;
@@ -34,22 +34,22 @@ export interface Item {
 
 /** `spans` are those of the calls, in the caller. */
 export interface Edge {
-  readonly item: Item;
+  readonly item: HierarchyItem;
   readonly spans: readonly Span[];
 }
 
 /** What is called at an offset or, if nothing with a body is, the function around it. */
-export function itemsAt(project: Project, file: SourceFile, offset: number): Item[] {
+export function itemsAt(project: Project, file: SourceFile, offset: number): HierarchyItem[] {
   const found = locate(project, file, offset);
   const called = found?.nodes.flatMap((node) => calledAt(project, node)) ?? [];
-  return (called.length > 0 || !found ? called : [found.subject]).map((subject) => functionItem(project, subject));
+  return (called.length > 0 || !found ? called : [found.analysed]).map((analysed) => functionItem(project, analysed));
 }
 
-export function waysUp(project: Project, id: FunctionId): Edge[] {
-  const subject = subjectOf(project, project.symbols.definition(id));
-  if (!subject) return [];
-  const own = failuresOf(subject);
-  const starts = startsOf(project, subject.view).map(({ file, site: { span }, caller, start }) => ({
+export function incomingCalls(project: Project, id: FunctionId): Edge[] {
+  const analysed = analysedFunction(project, project.symbols.definition(id));
+  if (!analysed) return [];
+  const own = failuresOf(analysed);
+  const starts = startsOf(project, analysed.view).map(({ file, site: { span }, caller, start }) => ({
     item: {
       role: 'thread',
       name: `${start.what} started in ${caller}`,
@@ -60,7 +60,7 @@ export function waysUp(project: Project, id: FunctionId): Edge[] {
     } as const,
     spans: [span],
   }));
-  const calls = callersOf(project, subject.definition).flatMap(({ definition, analysed, nodes }) =>
+  const calls = callersOf(project, analysed.definition).flatMap(({ definition, analysed, nodes }) =>
     nodes.flatMap((node) =>
       // Of one that is not known to fail, show where it would end if it did.
       (own.length > 0 ? own : ([project.isSymbian ? LEAVE : UNKNOWN_TYPE] as const)).map((failure) => {
@@ -75,10 +75,10 @@ export function waysUp(project: Project, id: FunctionId): Edge[] {
   return [...starts, ...merged(calls)];
 }
 
-export function waysDown(project: Project, id: FunctionId): Edge[] {
-  const subject = subjectOf(project, project.symbols.definition(id));
-  if (!subject) return [];
-  const { leaves, throws } = subject.analysis.reach;
+export function outgoingCalls(project: Project, id: FunctionId): Edge[] {
+  const analysed = analysedFunction(project, project.symbols.definition(id));
+  if (!analysed) return [];
+  const { leaves, throws } = analysed.analysis.reach;
   const nodes = new Set(
     [...(project.isSymbian ? leaves : []), ...throws.filter(({ stop }) => !stop).map(firstThrow)].map(
       ({ node }) => node,
@@ -91,16 +91,16 @@ export function waysDown(project: Project, id: FunctionId): Edge[] {
       const items =
         failing.length > 0
           ? failing.map((callee) => functionItem(project, callee))
-          : [originItem(project, subject, node)];
+          : [originItem(project, analysed, node)];
       return items.map((item) => ({ item, spans: [node.site.span] }));
     });
   return merged(edges);
 }
 
-function calledAt(project: Project, node: Node): Subject[] {
+function calledAt(project: Project, node: Node): AnalysedFunction[] {
   const callee = calleeAt(node);
   return (callee && callee.stated?.leaves === undefined ? targetsOf(callee) : []).flatMap(
-    (id) => subjectOf(project, project.symbols.definition(id)) ?? [],
+    (id) => analysedFunction(project, project.symbols.definition(id)) ?? [],
   );
 }
 
@@ -114,16 +114,23 @@ function merged(edges: readonly Edge[]): Edge[] {
   }));
 }
 
-function describeFailures(project: Project, { view }: Subject, failures: readonly Failure[], code?: string): string {
+function describeFailures(
+  project: Project,
+  { view }: AnalysedFunction,
+  failures: readonly Failure[],
+  code?: string,
+): string {
   const types = failures.filter((failure) => failure !== LEAVE).map((type) => typeName(type, view));
   const leaves = project.isSymbian && failures.includes(LEAVE) && (code ? `leaves with ${code}` : 'can leave');
   return [leaves, types.length > 0 && `throws ${types.join(', ')}`].filter(Boolean).join('; ');
 }
 
-function functionItem(project: Project, subject: Subject): Item {
-  const { id, file, value } = subject.definition;
-  const isBorder = subject.view.isNoexcept && subject.analysis.reach.throws.some(({ stop }) => !stop);
-  const detail = isBorder ? 'noexcept: the program ends here' : describeFailures(project, subject, failuresOf(subject));
+function functionItem(project: Project, analysed: AnalysedFunction): HierarchyItem {
+  const { id, file, value } = analysed.definition;
+  const isBorder = analysed.view.isNoexcept && analysed.analysis.reach.throws.some(({ stop }) => !stop);
+  const detail = isBorder
+    ? 'noexcept: the program ends here'
+    : describeFailures(project, analysed, failuresOf(analysed));
   return {
     role: isBorder ? 'noexcept' : 'function',
     name: qualifiedName(value),
@@ -135,7 +142,7 @@ function functionItem(project: Project, subject: Subject): Item {
   };
 }
 
-function landingItem(project: Project, landing: Landing): Item {
+function landingItem(project: Project, landing: Landing): HierarchyItem {
   const { kind, file, site } = landing;
   return {
     role: kind,
@@ -147,13 +154,13 @@ function landingItem(project: Project, landing: Landing): Item {
   };
 }
 
-function originItem(project: Project, subject: Subject, node: Node): Item {
+function originItem(project: Project, analysed: AnalysedFunction, node: Node): HierarchyItem {
   const { span } = node.site;
   return {
     role: 'origin',
     name: labelOf(node.site),
-    detail: describeFailures(project, subject, failuresAt(subject, node), codeAt(node)),
-    file: subject.view.file,
+    detail: describeFailures(project, analysed, failuresAt(analysed, node), codeAt(node)),
+    file: analysed.view.file,
     span,
     nameSpan: span,
   };

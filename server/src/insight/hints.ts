@@ -8,8 +8,8 @@ import { suffixOf } from '../platform/naming';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
 import type { Span } from '../syntax/model';
-import type { Subject } from './failures';
-import { subjectsIn } from './locate';
+import type { AnalysedFunction } from './failures';
+import { functionsIn } from './locate';
 import { itemName } from './wording';
 
 export interface HintSettings {
@@ -25,14 +25,14 @@ export interface Hint {
 }
 
 export function hintsIn(project: Project, file: SourceFile, span: Span, settings: HintSettings): Hint[] {
-  const hints = subjectsIn(project, file, span).flatMap((subject) => {
-    const { nodes } = subject.analysis.graph;
+  const hints = functionsIn(project, file, span).flatMap((analysed) => {
+    const { nodes } = analysed.analysis.graph;
     const followsStack = project.isSymbian && (settings.depth || (settings.pops && nodes.some(isBarePop)));
-    const stackStates: StackStates = followsStack ? stackStatesOf(subject.analysis) : new Map();
+    const snapshots: Snapshots = followsStack ? takeSnapshots(analysed.analysis) : new Map();
     return [
-      ...(settings.pops ? nodes.flatMap((node) => popHint(node, stackStates)) : []),
-      ...(settings.hiddenFailures ? [...(project.isSymbian ? leaveHints(subject) : []), ...throwHints(subject)] : []),
-      ...(settings.depth ? depthHints(subject, stackStates) : []),
+      ...(settings.pops ? nodes.flatMap((node) => popHint(node, snapshots)) : []),
+      ...(settings.hiddenFailures ? [...(project.isSymbian ? leaveHints(analysed) : []), ...throwHints(analysed)] : []),
+      ...(settings.depth ? depthHints(analysed, snapshots) : []),
     ];
   });
   const inside = hints.filter(({ offset }) => span.start <= offset && offset <= span.end);
@@ -62,7 +62,7 @@ function popHint(node: Node, stackStates: StackStates): Hint[] {
   ];
 }
 
-function leaveHints({ analysis: { reach } }: Subject): Hint[] {
+function leaveHints({ analysis: { reach } }: AnalysedFunction): Hint[] {
   return [...reach.leaves, ...reach.stoppedLeaves]
     .filter(
       ({ node: { operation }, site }) =>
@@ -77,7 +77,7 @@ function leaveHints({ analysis: { reach } }: Subject): Hint[] {
     }));
 }
 
-function throwHints({ analysis: { reach }, view }: Subject): Hint[] {
+function throwHints({ analysis: { reach }, view }: AnalysedFunction): Hint[] {
   const hidden = reach.throws.filter(
     ({ node }) => node.operation.kind === 'call' && !/throw|raise/i.test(node.site.label),
   );
@@ -92,7 +92,7 @@ function throwHints({ analysis: { reach }, view }: Subject): Hint[] {
 }
 
 /** After each statement that changes it. Inside a TRAP it counts from the TRAP's mark. */
-function depthHints({ analysis: { graph } }: Subject, stackStates: StackStates): Hint[] {
+function depthHints({ analysis: { graph } }: AnalysedFunction, snapshots: Snapshots): Hint[] {
   const depthAt = (node: Node | undefined): string => {
     const depths = ((node && stackStates.get(node)) ?? []).map(({ items, isPartial }) =>
       isPartial ? '?' : String(items.length),

@@ -3,22 +3,22 @@ import type { Project } from '../program/project';
 import type { Definition } from '../semantics/definition';
 import type { SourceFile } from '../semantics/source-file';
 import type { Span } from '../syntax/model';
-import type { Subject } from './failures';
+import type { AnalysedFunction } from './failures';
 
 export function touches({ start, end }: Span, offset: number): boolean {
   return start <= offset && offset <= end;
 }
 
-export function subjectOf(project: Project, definition: Definition | undefined): Subject | undefined {
+export function analysedFunction(project: Project, definition: Definition | undefined): AnalysedFunction | undefined {
   const analysed = definition && project.program.analysisOf(definition);
   return analysed && { ...analysed, definition };
 }
 
 /** The functions that have some part in a span. */
-export function subjectsIn(project: Project, file: SourceFile, { start, end }: Span): Subject[] {
+export function functionsIn(project: Project, file: SourceFile, { start, end }: Span): AnalysedFunction[] {
   return file.definitions
     .filter(({ value }) => value.start <= end && start <= value.end)
-    .flatMap((definition) => subjectOf(project, definition) ?? []);
+    .flatMap((definition) => analysedFunction(project, definition) ?? []);
 }
 
 /** The innermost function at an offset, and the operations there that could fail. A macro may stand for several. */
@@ -26,17 +26,17 @@ export function locate(
   project: Project,
   file: SourceFile,
   offset: number,
-): { subject: Subject; nodes: Node[] } | undefined {
-  const subject = subjectsIn(project, file, { start: offset, end: offset }).at(-1);
-  const candidates = (subject?.analysis.graph.nodes ?? []).filter(
-    (node) => touches(markOf(node), offset) && ['call', 'push', 'reserve', 'throw'].includes(node.operation.kind),
+): { analysed: AnalysedFunction; nodes: Node[] } | undefined {
+  const analysed = functionsIn(project, file, { start: offset, end: offset }).at(-1);
+  const candidates = (analysed?.analysis.graph.nodes ?? []).filter(
+    (node) => touches(hoverSpanOf(node), offset) && ['call', 'push', 'reserve', 'throw'].includes(node.operation.kind),
   );
-  const narrowest = Math.min(...candidates.map((node) => widthOf(markOf(node))));
-  return subject && { subject, nodes: candidates.filter((node) => widthOf(markOf(node)) === narrowest) };
+  const narrowest = Math.min(...candidates.map((node) => widthOf(hoverSpanOf(node))));
+  return analysed && { analysed, nodes: candidates.filter((node) => widthOf(hoverSpanOf(node)) === narrowest) };
 }
 
 /** Of a `throw` or a `new`, only the keyword. */
-export function markOf({ operation, site: { span, isInMacro } }: Node): Span {
+export function hoverSpanOf({ operation, site: { span, isInMacro } }: Node): Span {
   const keyword = isInMacro
     ? undefined
     : operation.kind === 'throw'

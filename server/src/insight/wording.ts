@@ -2,7 +2,8 @@
 import type { Site } from '../flow/graph/graph';
 import type { Pushed } from '../flow/interpret/observations';
 import type { Project } from '../program/project';
-import type { Codes, Landing } from './failures';
+import type { Landing } from './failures';
+import type { Codes } from './leave-codes';
 
 const MAX_CODES = 6;
 

@@ -8,7 +8,7 @@ import { Content } from '../disk/rewrite';
 import { WriteError } from '../disk/transaction';
 import { toDiagnostic, toRange } from './convert';
 import { planDelivery, type Delivery, type TextChange } from './delivery';
-import type { Editor, Opened } from './editor';
+import type { Editor, OpenFile } from './editor';
 import { describeLeftAlone, previewOf } from './review';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.landingpad`;
@@ -26,7 +26,7 @@ export interface FixAddress {
   readonly title: string;
 }
 
-export function quickFixes(editor: Editor, opened: Opened, { start, end }: Range): CodeAction[] {
+export function quickFixes(editor: Editor, opened: OpenFile, { start, end }: Range): CodeAction[] {
   const isTouched = (finding: Finding): boolean =>
     toRange(finding).start.line <= end.line && start.line <= toRange(finding).end.line;
   return opened.workspace
@@ -43,7 +43,7 @@ export function quickFixes(editor: Editor, opened: Opened, { start, end }: Range
     );
 }
 
-function effectOf(editor: Editor, opened: Opened, finding: Finding, fix: Fix): Pick<CodeAction, 'edit' | 'command'> {
+function effectOf(editor: Editor, opened: OpenFile, finding: Finding, fix: Fix): Pick<CodeAction, 'edit' | 'command'> {
   const { title } = fix;
   const changes = changesOf(opened, fix);
   const preview = previewOf(fix, [], nameIn(opened));
@@ -66,7 +66,7 @@ function effectOf(editor: Editor, opened: Opened, finding: Finding, fix: Fix): P
 }
 
 /** The safe fixes that stay within the file, applied until none is left. */
-export function fixAll(editor: Editor, opened: Opened): CodeAction[] {
+export function fixAll(editor: Editor, opened: OpenFile): CodeAction[] {
   const { workspace, project, file } = opened;
   // This is asked for as the buffer is being saved, so the disk is no way round.
   if (!suitsEditor(editor, opened, [{ file, edits: [] }])) return [];
@@ -87,7 +87,7 @@ export function fixAll(editor: Editor, opened: Opened): CodeAction[] {
   return [{ title: 'Apply all safe Landingpad fixes', kind: FIX_ALL, edit: editor.toWorkspaceEdit([{ file, edits }]) }];
 }
 
-export function changesOf({ project }: Opened, fix: Fix): TextChange[] {
+export function changesOf({ project }: OpenFile, fix: Fix): TextChange[] {
   return [...editsByFile([fix])].map(([name, edits]) => {
     const file = project.files.get(name);
     if (!file) throw new Error(`${name} has not been read.`);
@@ -97,7 +97,7 @@ export function changesOf({ project }: Opened, fix: Fix): TextChange[] {
 
 export function deliveryOf(
   editor: Editor,
-  opened: Opened,
+  opened: OpenFile,
   changes: readonly TextChange[],
   mayUseEditor = true,
 ): Delivery {
@@ -109,11 +109,11 @@ export function deliveryOf(
   });
 }
 
-export function nameIn({ project }: Opened): (file: string) => string {
+export function nameIn({ project }: OpenFile): (file: string) => string {
   return (file) => path.relative(project.root, file);
 }
 
-function suitsEditor(editor: Editor, opened: Opened, changes: readonly TextChange[]): boolean {
+function suitsEditor(editor: Editor, opened: OpenFile, changes: readonly TextChange[]): boolean {
   try {
     return deliveryOf(editor, opened, changes).onDisk.length === 0;
   } catch (error) {

@@ -23,7 +23,7 @@ export interface Delivery {
   readonly onDisk: readonly Replacement[];
 }
 
-export interface Circumstances {
+export interface DeliveryOptions {
   readonly mayUseEditor: boolean;
   readonly isOpen: (path: string) => boolean;
   /** The project's. */
@@ -32,16 +32,16 @@ export interface Circumstances {
 }
 
 /** Throws a `WriteError` if some file can be changed neither way. */
-export function planDelivery(changes: readonly TextChange[], circumstances: Circumstances): Delivery {
+export function planDelivery(changes: readonly TextChange[], options: DeliveryOptions): Delivery {
   const inEditor: TextChange[] = [];
   const onDisk: Replacement[] = [];
   for (const change of changes) {
     const { path } = change.file;
     try {
-      const isOpen = circumstances.isOpen(path);
+      const isOpen = options.isOpen(path);
       // The editor asks about a read-only file when it is saved, by when the fix's other files may have been.
       if (!isOpen || (changes.length > 1 && existsSync(path))) requireWritable(path);
-      const content = (isOpen ? behindHarmfulBuffer : ifHarmedByOpening)(change.file, circumstances);
+      const content = (isOpen ? openContentToWrite : closedContentToWrite)(change.file, options);
       if (content) onDisk.push(replacementOf(change, content));
       else inEditor.push(change);
     } catch (error) {
@@ -57,9 +57,9 @@ export function haveSameLines(a: string, b: string): boolean {
 }
 
 /** The content of a closed file, unless the editor is sure to read it as we did and to save it as it was. */
-function ifHarmedByOpening(
+function closedContentToWrite(
   file: SourceText,
-  { encoding, editorEncoding, mayUseEditor }: Circumstances,
+  { encoding, editorEncoding, mayUseEditor }: DeliveryOptions,
 ): Content | undefined {
   const content = Content.of(file, encoding);
   const { bytes, text } = content;
@@ -70,9 +70,9 @@ function ifHarmedByOpening(
 }
 
 /** The content of an open file, if saving its buffer would change more than the user has. */
-function behindHarmfulBuffer(
+function openContentToWrite(
   { path, text }: SourceText,
-  { encoding, mayUseEditor }: Circumstances,
+  { encoding, mayUseEditor }: DeliveryOptions,
 ): Content | undefined {
   if (mayUseEditor && !existsSync(path)) return undefined;
   const bytes = readFileSync(path);

@@ -20,7 +20,7 @@ function isOwnText(uri: string): boolean {
   return /^(file|untitled):/.test(uri);
 }
 
-export interface Opened {
+export interface OpenFile {
   readonly workspace: Workspace;
   readonly project: Project;
   readonly file: SourceFile;
@@ -66,7 +66,7 @@ export class Editor {
   }
 
   /** A file as the editor now has it. Undefined if it is excluded or unreadable, or its project's settings are wrong. */
-  async read(uri: string): Promise<Opened | undefined> {
+  async read(uri: string): Promise<OpenFile | undefined> {
     const folder = isOwnText(uri) ? await this.folders.of(pathOf(uri)) : undefined;
     const file = folder?.read(pathOf(uri), this.buffers);
     if (!folder || !file) return undefined;

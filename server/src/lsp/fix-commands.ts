@@ -8,7 +8,7 @@ import { applyEdits, inverted } from '../syntax/edits';
 import { SourceText } from '../syntax/source-text';
 import { changesOf, deliveryOf, nameIn, type FixAddress } from './code-actions';
 import { haveSameLines, type Delivery } from './delivery';
-import type { Editor, Opened } from './editor';
+import type { Editor, OpenFile } from './editor';
 import { offer, show } from './messages';
 import { describeLeftAlone, listed, previewOf, type LeftAlone } from './review';
 
@@ -47,7 +47,7 @@ export class FixCommands {
     show(this.connection, MessageType.Warning, summary);
   }
 
-  private fixAt({ workspace, file }: Opened, { version, start, rule, title }: FixAddress): Fix | undefined {
+  private fixAt({ workspace, file }: OpenFile, { version, start, rule, title }: FixAddress): Fix | undefined {
     if (this.editor.versionOf(file.path) !== version) return undefined;
     workspace.otherFiles.refresh();
     return workspace
@@ -58,7 +58,7 @@ export class FixCommands {
   }
 
   /** The editor goes first, since the user may look at a preview for long, and then refuse. False if they do. */
-  private async deliver(opened: Opened, delivery: Delivery, preview?: ChangeAnnotation): Promise<boolean> {
+  private async deliver(opened: OpenFile, delivery: Delivery, preview?: ChangeAnnotation): Promise<boolean> {
     const { inEditor, onDisk } = delivery;
     requireReplaceable(onDisk);
     const isAccepted = inEditor.length > 0 ? await this.edit(delivery, preview) : await this.confirm(preview);
@@ -96,10 +96,10 @@ export class FixCommands {
   }
 
   /** The editor's own Undo knows nothing of the disk. */
-  private async offerUndo(opened: Opened, delivery: Delivery): Promise<void> {
+  private async offerUndo(opened: OpenFile, delivery: Delivery): Promise<void> {
     const names = listed(delivery.onDisk.map(({ file }) => nameIn(opened)(file)));
-    const news = `Changed ${names} on disk, since saving in the editor might have changed other bytes.`;
-    if ((await offer(this.connection, news, 'OK', UNDO)) !== UNDO) return;
+    const message = `Changed ${names} on disk, since saving in the editor might have changed other bytes.`;
+    if ((await offer(this.connection, message, 'OK', UNDO)) !== UNDO) return;
     const undone = new Set(
       delivery.inEditor.filter(({ file }) => this.holds(opened, file)).map(({ file }) => file.path),
     );
@@ -110,12 +110,12 @@ export class FixCommands {
     await this.deliver(opened, { inEditor: rest, onDisk });
   }
 
-  private holds({ workspace }: Opened, { path, text }: SourceText): boolean {
+  private holds({ workspace }: OpenFile, { path, text }: SourceText): boolean {
     const present = this.editor.buffers.get(path) ?? workspace.peek(path).text;
     return present !== undefined && haveSameLines(present, text);
   }
 
-  private async showingFailure(opened: Opened, work: () => Promise<void>): Promise<void> {
+  private async showingFailure(opened: OpenFile, work: () => Promise<void>): Promise<void> {
     try {
       await work();
     } catch (error) {

@@ -8,7 +8,7 @@ import {
   type Connection,
   type Range,
 } from 'vscode-languageserver/node';
-import { itemsAt, waysDown, waysUp, type Edge, type Item } from '../insight/hierarchy';
+import { incomingCalls, itemsAt, outgoingCalls, type Edge, type HierarchyItem } from '../insight/hierarchy';
 import { hintsIn } from '../insight/hints';
 import { hoverAt } from '../insight/hover';
 import { lensesIn } from '../insight/lenses';
@@ -22,7 +22,7 @@ import { hoverMarkdown } from './markdown';
 const PREPARE_FLOW = 'landingpad/prepareExceptionFlow';
 
 /** What an item of the hierarchy carries for the client, and for its way back to us. */
-type ItemData = Pick<Item, 'role' | 'id'>;
+type ItemData = Pick<HierarchyItem, 'role' | 'id'>;
 
 export function serveInsights(connection: Connection, editor: Editor): void {
   const rangeIn = (project: Project, path: string, span: Span): Range[] => {
@@ -31,7 +31,7 @@ export function serveInsights(connection: Connection, editor: Editor): void {
   };
   const toItem = (
     project: Project,
-    { role, id, name, detail, file: path, span, nameSpan }: Item,
+    { role, id, name, detail, file: path, span, nameSpan }: HierarchyItem,
   ): CallHierarchyItem[] => {
     const file = project.files.get(path);
     const kind = id === undefined ? SymbolKind.Event : SymbolKind.Function;
@@ -103,21 +103,23 @@ export function serveInsights(connection: Connection, editor: Editor): void {
 
   const follow = async (
     { uri, data }: CallHierarchyItem,
-    ways: (project: Project, id: string) => Edge[],
+    callsOf: (project: Project, id: string) => Edge[],
   ): Promise<{ end: CallHierarchyItem; fromRanges: Range[] }[]> => {
     const { id } = (data ?? {}) as Partial<ItemData>;
     const opened = await editor.read(uri);
     if (!opened || id === undefined) return [];
     const { project, file } = opened;
-    return ways(project, id).flatMap(({ item, spans }) => {
-      const fromRanges = spans.flatMap((span) => rangeIn(project, ways === waysUp ? item.file : file.path, span));
+    return callsOf(project, id).flatMap(({ item, spans }) => {
+      const fromRanges = spans.flatMap((span) =>
+        rangeIn(project, callsOf === incomingCalls ? item.file : file.path, span),
+      );
       return toItem(project, item).map((end) => ({ end, fromRanges }));
     });
   };
   connection.languages.callHierarchy.onIncomingCalls(async ({ item }) =>
-    (await follow(item, waysUp)).map(({ end, fromRanges }) => ({ from: end, fromRanges })),
+    (await follow(item, incomingCalls)).map(({ end, fromRanges }) => ({ from: end, fromRanges })),
   );
   connection.languages.callHierarchy.onOutgoingCalls(async ({ item }) =>
-    (await follow(item, waysDown)).map(({ end, fromRanges }) => ({ to: end, fromRanges })),
+    (await follow(item, outgoingCalls)).map(({ end, fromRanges }) => ({ to: end, fromRanges })),
   );
 }

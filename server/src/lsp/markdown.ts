@@ -1,4 +1,4 @@
-import type { Entry, Hover } from '../insight/hover';
+import type { Entry, Hover } from '../insight/passages';
 import type { Project } from '../program/project';
 
 /** Names come from the user's code, and must stay text. */

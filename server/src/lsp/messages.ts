@@ -8,14 +8,14 @@ import {
 import { withoutLinks } from '../../../common/plain-text';
 
 export function show(connection: Connection, type: MessageType, text: string): void {
-  void connection.sendNotification(ShowMessageNotification.type, { type, message: worded(text) });
+  void connection.sendNotification(ShowMessageNotification.type, { type, message: toMessage(text) });
 }
 
 /** The button that the user pressed, if any. A client that has no buttons may refuse the request. */
 export async function offer(connection: Connection, text: string, ...buttons: string[]): Promise<string | undefined> {
   const params: ShowMessageRequestParams = {
     type: MessageType.Info,
-    message: worded(text),
+    message: toMessage(text),
     actions: buttons.map((title) => ({ title })),
   };
   const choice = await connection.sendRequest(ShowMessageRequest.type, params).catch(() => {
@@ -25,6 +25,6 @@ export async function offer(connection: Connection, text: string, ...buttons: st
   return choice?.title;
 }
 
-function worded(text: string): string {
+function toMessage(text: string): string {
   return withoutLinks(`Landingpad: ${text}`);
 }

@@ -92,10 +92,10 @@ export class Publisher {
     if (reason !== undefined) diagnostics.push(toUnreadDiagnostic(reason));
     const json = JSON.stringify(diagnostics);
     const version = this.editor.versionOf(path) ?? undefined;
-    const isNews = json !== (this.shown.get(path)?.json ?? '[]');
+    const hasChanged = json !== (this.shown.get(path)?.json ?? '[]');
     if (diagnostics.length > 0) this.shown.set(path, { json, count: findings.length });
     else this.shown.delete(path);
-    if (isNews || version !== undefined)
+    if (hasChanged || version !== undefined)
       await this.connection.sendDiagnostics({ uri: this.editor.uriOf(path), version, diagnostics });
     await yieldToMessages();
   }

@@ -56,7 +56,7 @@ class Server {
   /** Changes on disk are followed in turn, so that an older list of files never replaces a newer one. */
   private following = Promise.resolve();
   /** Those that come meanwhile, as from a build, are followed together. */
-  private readonly unfollowed: (readonly FileEvent[])[] = [];
+  private readonly pendingEvents: (readonly FileEvent[])[] = [];
 
   constructor(
     private readonly connection: Connection,
@@ -120,8 +120,8 @@ class Server {
   }
 
   private follow(events: readonly FileEvent[]): void {
-    this.unfollowed.push(events);
-    this.following = this.following.then(() => this.followDisk(this.unfollowed.splice(0).flat())).catch(this.log);
+    this.pendingEvents.push(events);
+    this.following = this.following.then(() => this.followDisk(this.pendingEvents.splice(0).flat())).catch(this.log);
   }
 
   private async followDisk(events: readonly FileEvent[]): Promise<void> {

@@ -1,7 +1,7 @@
 // The recorder examines the analysis, on one batch of generated programs.
 import path from 'node:path';
 import { landingsAbove, landingWithin } from '../../../server/src/insight/failures';
-import { subjectsIn } from '../../../server/src/insight/locate';
+import { functionsIn } from '../../../server/src/insight/locate';
 import { findingsIn, pathOf, projectOf } from '../../support/analysis';
 import { compile, record } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
@@ -27,7 +27,7 @@ int main() {
 /** Where the analysis says that what is thrown on a line can end. */
 function predictedLandings(project, file, line: number) {
   const lineOf = ({ start }) => file.positionAt(start).line + 1;
-  return subjectsIn(project, file, { start: 0, end: file.text.length }).flatMap((subject) =>
+  return functionsIn(project, file, { start: 0, end: file.text.length }).flatMap((subject) =>
     subject.analysis.reach.throws
       .filter(({ node }) => lineOf(node.site.span) === line)
       .flatMap(({ node, type }) => landingWithin(subject, node, type) ?? landingsAbove(project, subject, type))

@@ -4,56 +4,55 @@ import { catcherOfLeave, nodesOfKind, type Node, type Site } from '../../flow/gr
 import { isOwn } from '../../flow/interpret/state';
 import { isDescriptor, isTextView } from '../../platform/naming';
 import { holds } from '../../syntax/walk';
-import { doubt, type Objection } from '../editing/trial';
-import type { Life } from './life';
-import { operandsOf } from './trace';
-import { isAutomatic, isByPointer } from './usage';
+import { doubt, type Objection } from '../editing/proposal';
+import type { AuditedObject } from './audited-object';
+import { isAutomatic, isByPointer, operandsOf } from './operands';
 
-export function* objectionsToAliases(life: Life): Generator<Objection | undefined> {
-  for (const node of life.usage.nodes) {
-    yield escaped(life, node);
-    yield carried(life, node);
-    yield copied(life, node);
+export function* objectionsToAliases(audited: AuditedObject): Generator<Objection | undefined> {
+  for (const node of audited.usage.nodes) {
+    yield escaped(audited, node);
+    yield carried(audited, node);
+    yield copied(audited, node);
   }
-  yield viewed(life);
-  yield caught(life);
+  yield viewed(audited);
+  yield caught(audited);
 }
 
-function escaped(life: Life, node: Node): Objection | undefined {
+function escaped(audited: AuditedObject, node: Node): Objection | undefined {
   const { operation } = node;
   const escapes =
     operation.kind === 'escape' &&
     isByPointer(operation.operand) &&
-    life.usage.isIt(operation.operand.place, node) &&
-    life.coveredAfter(node);
-  return escapes ? doubt(`${life.name} goes where it cannot be followed, and may be ended from there`) : undefined;
+    audited.usage.isIt(operation.operand.place, node) &&
+    audited.coveredAfter(node);
+  return escapes ? doubt(`${audited.name} goes where it cannot be followed, and may be ended from there`) : undefined;
 }
 
 /** A local object, such as a `TCallBack`, takes it along into a call that can leave. */
-function carried(life: Life, node: Node): Objection | undefined {
-  const { usage, item, lineage } = life;
+function carried(audited: AuditedObject, node: Node): Objection | undefined {
+  const { usage, item, lineage } = audited;
   const { operation } = node;
   if (isDescriptor(lineage[0] ?? '')) return undefined;
-  const [carrier, cargo] =
+  const [container, contents] =
     operation.kind === 'assign'
       ? [operation.target.whole?.object, [operation.value]]
       : operation.kind === 'call'
         ? [operation.receiver, operation.args]
         : [];
-  const place = carrier?.place;
-  if (!place || !isAutomatic(carrier) || !cargo?.some((each) => isByPointer(each) && usage.isIt(each.place, node)))
+  const place = container?.place;
+  if (!place || !isAutomatic(container) || !contents?.some((each) => isByPointer(each) && usage.isIt(each.place, node)))
     return undefined;
-  const call = [...life.nodesAfter(node)].find(
+  const call = [...audited.nodesAfter(node)].find(
     (later) =>
       later.operation.kind === 'call' &&
       operandsOf(later.operation).some((operand) => operand.place === place) &&
       (item.covered.has(later) || later.operation.callee.definitions.length === 0),
   );
-  return call && doubt(`\`${call.site.label}\` can reach ${life.name} through \`${place.name}\`, and may end it`);
+  return call && doubt(`\`${call.site.label}\` can reach ${audited.name} through \`${place.name}\`, and may end it`);
 }
 
 /** The item holds the address of one variable, and does not see what becomes of a copy. */
-function copied({ usage, name }: Life, node: Node): Objection | undefined {
+function copied({ usage, name }: AuditedObject, node: Node): Objection | undefined {
   if (node.operation.kind !== 'assign') return undefined;
   const { target, value } = node.operation;
   const isCopy =
@@ -66,31 +65,31 @@ function copied({ usage, name }: Life, node: Node): Objection | undefined {
 }
 
 /** A `TPtrC` that outlives the function is pointed at its text. */
-function viewed(life: Life): Objection | undefined {
-  const { nodes, analysis } = life.usage;
+function viewed(audited: AuditedObject): Objection | undefined {
+  const { nodes, analysis } = audited.usage;
   const statements = new Set(nodes.map(({ site }) => site.statement));
   const view = nodesOfKind(analysis.graph, 'call').find((node) => {
     const { callee, receiver } = node.operation;
     const setsView = callee.name === 'Set' && isTextView(receiver?.type?.name ?? '') && !isAutomatic(receiver);
-    return setsView && statements.has(node.site.statement) && life.coveredAfter(node);
+    return setsView && statements.has(node.site.statement) && audited.coveredAfter(node);
   })?.operation.receiver;
-  return view && doubt(`\`${view.place?.name ?? 'TPtrC'}\` would still point into ${life.name}`);
+  return view && doubt(`\`${view.place?.name ?? 'TPtrC'}\` would still point into ${audited.name}`);
 }
 
 /** A leave runs the cleanup before any `catch`, which then goes on as if the object were there. */
-function caught(life: Life): Objection | undefined {
-  const { push, pops } = life.item;
-  const isCaught = [...life.nodesAfter(push)].some((node) => {
+function caught(audited: AuditedObject): Objection | undefined {
+  const { push, pops } = audited.item;
+  const isCaught = [...audited.nodesAfter(push)].some((node) => {
     const catcher = catcherOfLeave(node);
     if (catcher?.kind !== 'try' || catcher === catcherOfLeave(push)) return false;
-    const after = life.nodesAfter(node);
+    const after = audited.nodesAfter(node);
     return [...pops].some((pop) => after.has(pop));
   });
-  return isCaught ? doubt(`a leave would end ${life.name} before the \`catch\` that stops it`) : undefined;
+  return isCaught ? doubt(`a leave would end ${audited.name} before the \`catch\` that stops it`) : undefined;
 }
 
 /** The object is ended just before an exit, whose value must not come from it. */
-export function objectionToResult({ usage, trace, name }: Life, exit: Site): Objection | undefined {
+export function objectionToResult({ usage, pointsTo, name }: AuditedObject, exit: Site): Objection | undefined {
   const { statement } = exit;
   const value = statement?.kind === 'return' ? statement.value : undefined;
   if (!value) return undefined;
@@ -100,7 +99,7 @@ export function objectionToResult({ usage, trace, name }: Life, exit: Site): Obj
       place.kind !== 'parameter' &&
       (place.type?.isReference === true || !isInteger(place.type)) &&
       holds(value, (part) => part.kind === 'name' && part.name === place.name) &&
-      !returns.some((node) => trace.heldBy(place, node).some(isOwn)),
+      !returns.some((node) => pointsTo.heldBy(place, node).some(isOwn)),
   );
   return source && doubt(`the function returns what is in \`${source.name}\`, which may point into ${name}`);
 }

@@ -8,16 +8,17 @@ import { nodesOfKind, type Cleanup, type Node, type Site } from '../../flow/grap
 import type { Pushed } from '../../flow/interpret/observations';
 import { suffixOf } from '../../platform/naming';
 import { contains } from '../../syntax/model';
-import { doubt, harm, type Audit, type Objection, type Outcome } from '../editing/trial';
+import { doubt, harm, type Audit, type FixedFunction, type Objection } from '../editing/proposal';
 import { objectionsToAliases, objectionToResult } from './aliases';
+import { AuditedObject, type CleanupSteps } from './audited-object';
 import { pairsUp } from './balance';
-import { objectionsToState } from './fitness';
-import { objectionsToHolders } from './holders';
-import { Life, type CleanupSteps } from './life';
-import { objectionsToContents } from './loans';
-import { objectionsToRemains } from './remains';
-import { Trace, type TracedItem } from './trace';
-import { nodesAfter, Usages } from './usage';
+import { objectionsToBorrowedContents } from './borrowed-contents';
+import { objectionsToState } from './object-state';
+import { objectionsToOmissions } from './omissions';
+import { objectionsToOtherOwners } from './other-owners';
+import { PointsTo, type TrackedItem } from './points-to';
+import { nodesAfter } from './successors';
+import { Usages } from './usage';
 
 const STEPS_OF_ITEMS: Partial<Record<Cleanup, string[]>> = {
   close: ['Close'],
@@ -33,8 +34,8 @@ export interface AuditedPush {
 }
 
 /** Audits the pushes of a variable that a fix adds or changes. */
-export function auditPush(context: RuleContext, audited: AuditedPush): Audit {
-  return (outcome) => gravest(objectionsToPush(context, audited, outcome));
+export function auditPush(context: RuleContext, push: AuditedPush): Audit {
+  return (fixed) => mostSerious(objectionsToPush(context, push, fixed));
 }
 
 /**
@@ -50,20 +51,20 @@ export function auditEnding(
 ): Audit {
   return () => {
     const { analysis } = context;
-    const trace = Trace.of(analysis);
-    const object = trace.objectBornAt(origin);
-    const push = trace.nodeAt(origin);
+    const pointsTo = PointsTo.of(analysis);
+    const object = pointsTo.objectBornAt(origin);
+    const push = pointsTo.nodeAt(origin);
     if (!object || !push) return doubt(`\`${name}\` could not be followed`);
-    const partings = exits.flatMap(({ guards }) => guards).filter(({ start }) => start > origin.span.start);
+    const branchPoints = exits.flatMap(({ guards }) => guards).filter(({ start }) => start > origin.span.start);
     const covered = new Set([
-      ...partings.flatMap((test) => analysis.graph.nodes.find(({ site }) => contains(test, site.span)) ?? []),
-      ...exits.flatMap((exit) => trace.nodeAt(exit) ?? []),
+      ...branchPoints.flatMap((test) => analysis.graph.nodes.find(({ site }) => contains(test, site.span)) ?? []),
+      ...exits.flatMap((exit) => pointsTo.nodeAt(exit) ?? []),
     ]);
     const item = { push, objects: new Set([object]), covered, pops: new Set<Node>() };
-    const life = new Life(context, new Usages(context), analysis, item, object, `\`${name}\``, steps);
-    if (gravest(objectionsTo(life)))
+    const audited = new AuditedObject(context, new Usages(context), analysis, item, object, `\`${name}\``, steps);
+    if (mostSerious(objectionsTo(audited)))
       return doubt(`the paths that end \`${name}\` may find it in another state, or do more than this`);
-    return gravest(exits.map((exit) => objectionToResult(life, exit)));
+    return mostSerious(exits.map((exit) => objectionToResult(audited, exit)));
   };
 }
 
@@ -73,17 +74,17 @@ export function auditEndingOfItem(
   { site, name = site.label, cleanup }: Pushed,
   exit: Site,
 ): Audit {
-  return (outcome) => {
-    const trace = Trace.of(context.analysis);
-    const [object = trace.objectBornAt(site)] = trace.items.get(site)?.objects ?? [];
+  return (fixed) => {
+    const pointsTo = PointsTo.of(context.analysis);
+    const [object = pointsTo.objectBornAt(site)] = pointsTo.items.get(site)?.objects ?? [];
     // An item that is not an object only undoes something, and its author has made it fit for any leave.
     if (!object || cleanup === 'custom') return undefined;
     const steps = { methods: STEPS_OF_ITEMS[cleanup] ?? [], deletes: !(cleanup in STEPS_OF_ITEMS) };
-    return auditEnding(context, object.origin.site, name, steps, [exit])(outcome);
+    return auditEnding(context, object.origin.site, name, steps, [exit])(fixed);
   };
 }
 
-function gravest(objections: Iterable<Objection | undefined>): Objection | undefined {
+function mostSerious(objections: Iterable<Objection | undefined>): Objection | undefined {
   let first: Objection | undefined;
   for (const objection of objections) {
     if (objection?.isCertain) return objection;
@@ -92,28 +93,28 @@ function gravest(objections: Iterable<Objection | undefined>): Objection | undef
   return first;
 }
 
-function* objectionsTo(life: Life): Generator<Objection | undefined> {
-  yield* objectionsToHolders(life);
-  yield* objectionsToAliases(life);
-  yield* objectionsToState(life);
-  yield* objectionsToContents(life);
-  yield* objectionsToRemains(life);
+function* objectionsTo(audited: AuditedObject): Generator<Objection | undefined> {
+  yield* objectionsToOtherOwners(audited);
+  yield* objectionsToAliases(audited);
+  yield* objectionsToState(audited);
+  yield* objectionsToBorrowedContents(audited);
+  yield* objectionsToOmissions(audited);
 }
 
 function* objectionsToPush(
   context: RuleContext,
-  audited: AuditedPush,
-  outcome: Outcome,
+  push: AuditedPush,
+  fixed: FixedFunction,
 ): Generator<Objection | undefined> {
-  const { name, steps, writes } = audited;
-  const { analysis, isAdded } = outcome;
-  const trace = Trace.of(analysis);
+  const { name, steps, writes } = push;
+  const { analysis, isAdded } = fixed;
+  const pointsTo = PointsTo.of(analysis);
   const isWritten = ({ site }: Node): boolean => isAdded(site.span);
-  const isOurs = ({ push, pops }: TracedItem): boolean =>
+  const isOurs = ({ push, pops }: TrackedItem): boolean =>
     writes === 'pops'
       ? [...pops].some(isWritten)
       : isWritten(push) && push.operation.kind === 'push' && push.operation.operand.place?.name === name;
-  const items = [...trace.items.values()];
+  const items = [...pointsTo.items.values()];
   const ours = items.filter(isOurs);
   const pops = ours.flatMap((item) => [...item.pops]);
 
@@ -121,9 +122,9 @@ function* objectionsToPush(
   if (!writes && !pops.every(isWritten)) yield harm('another pop would take the item');
   if (!writes && items.some((item) => !isOurs(item) && [...item.pops].some(isWritten)))
     yield harm('the pop would take another item');
-  if (pops.some((pop) => trace.misnamedPops.has(pop)))
+  if (pops.some((pop) => pointsTo.misnamedPops.has(pop)))
     yield harm(`\`${name}\` has another value by the time that it is popped`);
-  if (writes !== 'pops' && context.runsUnprepared())
+  if (writes !== 'pops' && context.runsWithoutCleanupStack())
     yield harm('`E32Main` reaches this function with no cleanup stack or no TRAP, where a push panics');
 
   const pairing = {
@@ -144,9 +145,9 @@ function* objectionsToPush(
   const usages = new Usages(context);
   for (const item of ours) {
     for (const object of item.objects) {
-      const life = new Life(context, usages, analysis, item, object, `\`${name}\``, steps);
-      yield* objectionsTo(life);
-      for (const exit of exitsAtWhichEnded(context, item, isWritten)) yield objectionToResult(life, exit);
+      const audited = new AuditedObject(context, usages, analysis, item, object, `\`${name}\``, steps);
+      yield* objectionsTo(audited);
+      for (const exit of exitsAtWhichEnded(context, item, isWritten)) yield objectionToResult(audited, exit);
     }
   }
 }
@@ -154,7 +155,7 @@ function* objectionsToPush(
 /** The returns before which the fix has put a `PopAndDestroy`, in a function that lost the object there. */
 function exitsAtWhichEnded(
   { analysis }: RuleContext,
-  { pops }: TracedItem,
+  { pops }: TrackedItem,
   isWritten: (node: Node) => boolean,
 ): Site[] {
   if (!analysis.hazards.some(({ kind }) => kind === 'lost')) return [];

@@ -3,8 +3,8 @@ import { ZERO } from '../../domain/scalars';
 import { isPointer } from '../../domain/types';
 import { countedBy, type Node } from '../../flow/graph/graph';
 import { reachable } from '../../flow/graph/reachable';
-import { operandsOf, placesOf } from './trace';
-import { isByPointer, useOf, type Usage, type Usages } from './usage';
+import { isByPointer, operandsOf, placesOf, useOf } from './operands';
+import type { Usage, Usages } from './usage';
 
 export interface Effects {
   /** The fields that they delete or close, or whose elements they delete. */

@@ -1,18 +1,10 @@
 // One object as one function uses it, and the way from there into the functions that it is handed to.
 import { remember } from '../../../../common/remember';
 import type { RuleContext } from '../../diagnostics/context';
-import type { Use } from '../../domain/summary';
-import { isHandle } from '../../domain/types';
 import type { Analysis } from '../../flow/analyse';
-import {
-  catcherOfLeave,
-  nodesOfKind,
-  type CallOperation,
-  type Node,
-  type Operand,
-  type Place,
-} from '../../flow/graph/graph';
-import { Trace, type Traced } from './trace';
+import { nodesOfKind, type Node, type Place } from '../../flow/graph/graph';
+import { handedOutAt, isAutomatic } from './operands';
+import { PointsTo, type TrackedObject } from './points-to';
 
 export interface Usage {
   readonly analysis: Analysis;
@@ -27,17 +19,17 @@ export interface Usage {
 
 /** Remembers the usages that it has made, so that each can be told again by its identity. */
 export class Usages {
-  private readonly known = new Map<Place | Traced, Usage>();
+  private readonly known = new Map<Place | TrackedObject, Usage>();
   private readonly bodies = new Map<string, Analysis | undefined>();
 
   constructor(private readonly context: RuleContext) {}
 
-  ofTraced(analysis: Analysis, object: Traced): Usage {
+  ofObject(analysis: Analysis, object: TrackedObject): Usage {
     return remember(this.known, object, () => {
       const { mentions, variable, origin } = object;
       const declaration =
         variable && nodesOfKind(analysis.graph, 'declare').find((node) => node.operation.place === variable);
-      const start = declaration ?? Trace.of(analysis).nodeAt(origin.site);
+      const start = declaration ?? PointsTo.of(analysis).nodeAt(origin.site);
       const isIt = (place: Place | undefined, node: Node): boolean =>
         !!place && mentions.get(node)?.has(place) === true;
       return usage(
@@ -76,10 +68,10 @@ export class Usages {
   inFactories({ start: { operation } }: Usage): Usage[] {
     if (operation.kind !== 'call') return [];
     return this.bodiesOf([...operation.callee.definitions, ...operation.callee.overrides]).flatMap((body) => {
-      const returned = body.graph.nodes.flatMap((node) => Trace.of(body).heldBy(handedOutAt(node), node));
+      const returned = body.graph.nodes.flatMap((node) => PointsTo.of(body).heldBy(handedOutAt(node), node));
       return [...new Set(returned)]
         .filter(({ origin }) => origin.kind === 'heap')
-        .map((object) => this.ofTraced(body, object));
+        .map((object) => this.ofObject(body, object));
     });
   }
 
@@ -112,42 +104,4 @@ function usage(analysis: Analysis, start: Node | undefined, nodes: readonly Node
     isIt,
     fieldAt: (place, node) => (isIt(place?.whole?.object.place, node) ? place?.whole?.field : undefined),
   };
-}
-
-/** What a node hands to the function's caller, as its result or through a reference. */
-export function handedOutAt({ operation }: Node): Place | undefined {
-  const isOutput =
-    operation.kind === 'assign' && operation.target.kind === 'parameter' && operation.target.type?.isReference;
-  return operation.kind === 'return' || isOutput ? operation.value?.place : undefined;
-}
-
-/** Whether it is an object in the function's own frame, and not a handle to something that outlasts that. */
-export function isAutomatic(operand: Operand | undefined): boolean {
-  const type = operand?.place ? operand.place.type : operand?.type;
-  const kind = operand?.place?.kind ?? 'temporary';
-  return (kind === 'local' || kind === 'temporary') && type?.pointers === 0 && !type.isReference && !isHandle(type);
-}
-
-export function useOf({ summaryOf }: Analysis, call: CallOperation, operand: Operand): Use | undefined {
-  const { receiver, args } = summaryOf(call);
-  return operand === call.receiver ? receiver : args[call.args.indexOf(operand)];
-}
-
-/** Whether an operand hands on a pointer to something, rather than a reference or a copy. */
-export function isByPointer({ form, type, place }: Operand): boolean {
-  return form === 'address' || (form === 'value' && ((type ?? place?.type)?.pointers ?? 1) > 0);
-}
-
-/** Where control can go from a node, a trapped leave included. */
-export function successorsOf(node: Node): readonly Node[] {
-  const catcher = catcherOfLeave(node);
-  return catcher?.kind === 'trap' ? [...node.next, catcher.landing] : node.next;
-}
-
-/** The nodes that can run after some of these, before the object's variable is given the next object. */
-export function nodesAfter(from: Iterable<Node>, origin: Node | undefined): Set<Node> {
-  const after = new Set([...from].flatMap(successorsOf));
-  for (const node of after) if (node !== origin) for (const next of successorsOf(node)) after.add(next);
-  if (origin) after.delete(origin);
-  return after;
 }

@@ -6,7 +6,7 @@ import type { Origin, Handover } from '../../flow/interpret/observations';
 import { isPlainData } from '../../platform/naming';
 import type { Names } from '../../semantics/names';
 import type { Type } from '../../syntax/model';
-import { DELETES, isCBase, type CleanupSteps } from '../audit/life';
+import { DELETES, isCBase, type CleanupSteps } from '../audit/audited-object';
 import { spellType } from '../editing/type-text';
 
 export interface PushStyle {
@@ -25,7 +25,7 @@ export interface PushStyle {
 }
 
 /** A variable that holds a resource, and what becomes of that. */
-export interface Held {
+export interface HeldResource {
   readonly name: string;
   readonly type: Type;
   readonly origin: Origin;
@@ -57,7 +57,7 @@ export function deletion(name: string, isArray: boolean): string {
 
 export function deletingStyle(
   { names, layout, analysis }: RuleContext,
-  { name, type, origin }: Held,
+  { name, type, origin }: HeldResource,
   isArray: boolean,
 ): PushStyle {
   const isFollowed = (place: Place | undefined): boolean => place?.type?.name === type.name;
@@ -78,17 +78,17 @@ export function deletingStyle(
   };
 }
 
-export function styleOfMethod(context: RuleContext, held: Held, method: string): PushStyle {
+export function styleOfMethod(context: RuleContext, held: HeldResource, method: string): PushStyle {
   const { name, origin } = held;
   const steps = { methods: [method], deletes: false };
   const isHeap = origin.kind === 'heap';
   const ending = [`${name}${isHeap ? '->' : '.'}${method}();`];
-  if (method !== 'Close' && method !== 'Release') return ownOperation(context, held, steps, ending);
+  if (method !== 'Close' && method !== 'Release') return customCleanup(context, held, steps, ending);
   const code = [`${context.layout.call(`Cleanup${method}PushL`, isHeap ? `*${name}` : name)};`];
   return { code, item: isHeap ? name : `&${name}`, steps, ending, replaces: [method] };
 }
 
-export function freeingStyles({ names, layout }: RuleContext, { name, type }: Held): PushStyle[] {
+export function freeingStyles({ names, layout }: RuleContext, { name, type }: HeldResource): PushStyle[] {
   if (names.lineage(type.name).names.some((each) => isCBase(names, each))) return [];
   const code = [`${layout.call('CleanupStack::PushL', name)};`];
   return [
@@ -103,9 +103,9 @@ export function freeingStyles({ names, layout }: RuleContext, { name, type }: He
 }
 
 /** Symbian's compilers have no lambdas, but a local class can hold the operation, and sees all that the function sees. */
-export function ownOperation(
+export function customCleanup(
   { layout }: RuleContext,
-  { name, type, origin }: Held,
+  { name, type, origin }: HeldResource,
   steps: CleanupSteps,
   ending: readonly string[],
 ): PushStyle {

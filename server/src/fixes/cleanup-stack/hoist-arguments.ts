@@ -2,9 +2,9 @@
 import type { CallOperation, Node } from '../../flow/graph/graph';
 import { contains, plainType, typeWith, type Call, type Type } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
+import type { Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
-import type { Proposal } from '../editing/trial';
-import { hoist, type Hoisted } from './hoisting';
+import { hoist, type Hoisted } from './hoist';
 import { offsetOf, popAt, propose, withPush, type Anchor, type Plan } from './push-plan';
 
 const TEXT = typeWith(plainType('TDesC'), { isConst: true, isReference: true });

@@ -1,47 +1,76 @@
-// Gives an object that has no variable one, so that it can be pushed.
+// Moving part of a statement into a variable of its own, just before that statement.
 import type { RuleContext } from '../../diagnostics/context';
-import type { Subject } from '../../flow/interpret/observations';
-import { auditPush } from '../audit/audit';
-import { StatementEditor } from '../editing/statement-editor';
-import type { Proposal } from '../editing/trial';
-import { hoist, type Hoisted } from './hoisting';
-import { pushStylesFor } from './push-styles';
+import type { Node, NodeOf } from '../../flow/graph/graph';
+import { replacement, type Edit } from '../../syntax/edits';
+import { contains, type Call, type New, type Statement, type Type } from '../../syntax/model';
+import { holds, type Part } from '../../syntax/walk';
+import { treeOf } from '../editing/tree';
+import { typeOfResult } from '../editing/type-text';
+import { mayChangeWhatIsRead } from './hoist-order';
+import { variableNameFor } from './variable-name';
 
-export function* hoistProposals(context: RuleContext, subject: Subject): Generator<Proposal> {
-  const { analysis, layout } = context;
-  const handovers = analysis.handovers.get(subject.origin.site) ?? [];
-  const hoisted = hoistObject(context, subject);
-  if (!hoisted || (hoisted.statement.kind !== 'expression' && hoisted.statement.kind !== 'declaration')) return;
-  const { statement, name, type, declaration, use } = hoisted;
-  const isKept = handovers.length > 0 && handovers.every(({ how }) => how === 'given-last');
-  const isLent = handovers.some(({ how }) => how !== 'lost');
-  const doubtOfEnd = isLent
-    ? `it takes the call to own \`${name}\` once it returns`
-    : `it also destroys \`${name}\`, which something may still use`;
-  const doubtOfOwner = subject.origin.isPresumed
-    ? `only its name says that \`${subject.origin.site.label}\` gives an object to own`
-    : undefined;
-
-  for (const style of pushStylesFor(context, { name, type, origin: subject.origin, handovers })) {
-    const editor = new StatementEditor(context)
-      .declareBefore(statement, declaration, ...style.code)
-      .edit(use)
-      .insertAfter(statement, `${layout.call(isLent ? 'CleanupStack::Pop' : 'CleanupStack::PopAndDestroy', name)};`);
-    yield {
-      title: `Keep it in a variable \`${name}\`, and push that`,
-      doubt: hoisted.doubt ?? style.doubt ?? doubtOfOwner ?? (isKept ? undefined : doubtOfEnd),
-      edits: editor.edits(),
-      audit: auditPush(context, { name, steps: style.steps }),
-    };
-  }
+export interface Hoisted {
+  readonly statement: Statement;
+  readonly expression: Call | New;
+  readonly name: string;
+  readonly type: Type;
+  /** The new variable's declaration, and the edit that uses it. */
+  readonly declaration: string;
+  readonly use: Edit;
+  readonly doubt?: string;
 }
 
-export function hoistObject(context: RuleContext, { origin }: Subject): Hoisted | undefined {
-  const { graph, handovers } = context.analysis;
-  const maker = graph.nodes.find(({ site }) => site === origin.site);
-  const taker = handovers.get(origin.site)?.[0]?.node.operation;
-  // What an array holds says how wide a new buffer is.
-  const element = taker?.kind === 'call' ? taker.receiver?.type?.templateArguments[0] : undefined;
-  const hoisted = maker && hoist(context, maker, element && { ...element, pointers: 1 });
-  return hoisted?.type.pointers === 1 ? hoisted : undefined;
+/** Undefined if its type cannot be told, or if the statement does not evaluate it exactly once. */
+export function hoist(context: RuleContext, node: Node, wanted?: Type): Hoisted | undefined {
+  const { operation, site } = node;
+  const { statement } = site;
+  const tree = treeOf(context.analysis.model);
+  if (!statement || site.isInMacro) return undefined;
+  const [expression] = tree.find(
+    (part): part is Call | New =>
+      operation.kind === 'call'
+        ? part.kind === 'call' && part.callee.end === site.span.end
+        : part.kind === 'new' && part.start === site.span.start,
+    statement,
+  );
+  const written = expression && typeOfResult(context, node as NodeOf<'call' | 'allocate'>, expression, wanted);
+  if (!expression || !written || !['expression', 'declaration', 'if', 'return'].includes(statement.kind))
+    return undefined;
+  const around = tree
+    .ancestry(expression)
+    .filter((part) => part !== expression && part !== statement && contains(statement, part));
+  if (around.some(isConditional) || context.layout.hasDirective(expression)) return undefined;
+
+  const name = variableNameFor(context, node, written.type);
+  const head = statement.kind === 'if' ? statement.test : statement;
+  const isOtherEffect = (part: Part): boolean =>
+    hasEffect(part) && !around.includes(part) && !contains(expression, part);
+  const isAlone =
+    !holds(head, isOtherEffect) &&
+    (statement.kind !== 'declaration' || statement.variables.length === 1) &&
+    !mayChangeWhatIsRead(context, expression, head);
+  return {
+    statement,
+    expression,
+    name,
+    type: written.type,
+    declaration: `${written.text} ${name} = ${context.layout.slice(expression)};`,
+    use: replacement(expression, name),
+    doubt: written.doubt ?? (isAlone ? undefined : 'it changes the order of evaluation'),
+  };
+}
+
+/** The argument of a TRAP counts too, since it must stay inside. */
+function isConditional(part: Part): boolean {
+  if (part.kind === 'call') return part.callee.kind === 'name' && /^[A-Z_]+$/.test(part.callee.name);
+  return part.kind === 'binary'
+    ? ['&&', '||', ','].includes(part.operator)
+    : ['choice', 'lambda', 'statements'].includes(part.kind);
+}
+
+function hasEffect(part: Part): boolean {
+  return (
+    ['call', 'new', 'assign', 'delete'].includes(part.kind) ||
+    (part.kind === 'unary' && ['++', '--'].includes(part.operator))
+  );
 }

@@ -4,9 +4,9 @@ import type { Exit, Pushed } from '../../flow/interpret/observations';
 import type { Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
 import { auditEndingOfItem } from '../audit/audit';
+import type { Audit, Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
 import { treeOf, type Tree } from '../editing/tree';
-import type { Audit, Proposal } from '../editing/trial';
 
 /** Pops what each exit would leave on the stack. */
 export function popBeforeExits(context: RuleContext, exits: readonly Exit[], destroys: boolean): Proposal | undefined {
@@ -27,7 +27,7 @@ export function popBeforeExits(context: RuleContext, exits: readonly Exit[], des
       (exit) => returnsPlainly(context, exit) && exit.items?.every((item) => isDestroyedElsewhere(context, item)),
     );
   const audits = exits.flatMap(({ site, items = [] }) => items.map((item) => auditEndingOfItem(context, item, site)));
-  const audit: Audit = (outcome) => audits.map((each) => each(outcome)).find((objection) => objection !== undefined);
+  const audit: Audit = (fixed) => audits.map((each) => each(fixed)).find((objection) => objection !== undefined);
   return {
     audit: safe ? audit : undefined,
     title: `Add the missing \`${pop}\``,

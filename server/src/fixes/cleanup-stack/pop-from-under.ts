@@ -2,8 +2,8 @@
 import { listed } from '../../diagnostics/wording';
 import { isItem } from '../../flow/interpret/state';
 import { contains, type Statement } from '../../syntax/model';
+import type { Proposal } from '../editing/proposal';
 import { isJump } from '../editing/tree';
-import type { Proposal } from '../editing/trial';
 import { deletingPush } from './cleanup-items';
 import { exposedRun, offsetOf, propose, withPush, type Anchor, type Plan } from './push-plan';
 

@@ -5,11 +5,11 @@ import type { Handover, Subject } from '../../flow/interpret/observations';
 import { contains, type Statement } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
 import { auditPush, type AuditedPush } from '../audit/audit';
-import { preludeOf } from '../editing/prelude';
+import type { Audit, Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
 import { isCallTo, isJump, treeOf, type Tree } from '../editing/tree';
-import type { Audit, Proposal } from '../editing/trial';
 import type { PushStyle } from './cleanup-items';
+import { teardownBefore } from './teardown';
 
 export interface Plan {
   readonly context: RuleContext;
@@ -38,13 +38,13 @@ export function anchorsFor({ tree, exposures, subject: { origin, holder } }: Pla
   const declaration = tree.declarationOf(declaredAt);
   const isInScope = (statement: Statement): boolean => statement.start >= (declaration?.start ?? 0);
 
-  const afterAcquiring = tree.listedAncestry(acquired).filter(isInScope);
+  const afterAcquiring = tree.enclosingStatements(acquired).filter(isInScope);
   // An array can be pushed while it is still empty, which also covers the call that fills it.
   const isArray = origin.kind === 'handle' && /Array$|Hash/.test(origin.type?.name ?? '');
   const afterDeclaring = origin.kind === 'handle' && declaration ? [declaration] : [];
   const after = isArray ? [...afterDeclaring, ...afterAcquiring] : [...afterAcquiring, ...afterDeclaring];
   const before = tree
-    .listedAncestry(firstExposure.statement)
+    .enclosingStatements(firstExposure.statement)
     .filter(({ start }) => start >= acquired.end)
     .reverse();
   return [
@@ -75,8 +75,8 @@ export function propose(
 ): Proposal {
   const { context, name, style } = plan;
   const audit = auditPush(context, { name, steps: style.steps, writes: changes.writes });
-  const strictly: Audit = (outcome) => {
-    const objection = audit(outcome);
+  const strictly: Audit = (fixed) => {
+    const objection = audit(fixed);
     return objection && { ...objection, isCertain: true };
   };
   return {
@@ -100,7 +100,10 @@ export function popAt(plan: Plan, editor: StatementEditor, { site, how }: Handov
       if (!site.isInMacro && style.replaces.includes(site.label) && isCallTo(statement, site.label))
         editor.replace(statement, popCode(plan, true));
       else
-        editor.insertBefore(preludeOf(context, statement, name).find(isFirstStep) ?? statement, popCode(plan, false));
+        editor.insertBefore(
+          teardownBefore(context, statement, name).find(isFirstStep) ?? statement,
+          popCode(plan, false),
+        );
       return true;
     }
     case 'resized':

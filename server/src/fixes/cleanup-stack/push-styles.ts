@@ -6,26 +6,26 @@ import type { Handover } from '../../flow/interpret/observations';
 import { isArrayOfPointers, isInterface } from '../../platform/naming';
 import type { Names } from '../../semantics/names';
 import { ownerOf, plainType } from '../../syntax/model';
-import { DELETES } from '../audit/life';
-import { methodCalled, preludeOf } from '../editing/prelude';
+import { DELETES } from '../audit/audited-object';
 import { isCallTo } from '../editing/tree';
 import {
+  customCleanup,
   deletingStyle,
   deletion,
   freeingStyles,
-  ownOperation,
   startsWithCBase,
   styleOfMethod,
-  type Held,
+  type HeldResource,
   type PushStyle,
 } from './cleanup-items';
+import { methodCalled, teardownBefore } from './teardown';
 
 const ALWAYS_CLOSEABLE =
   /^R(Fs|File|Dir|Buf|Buf8|Buf16|Array|PointerArray|Socket|SocketServ|Timer|Thread|Process|Library|Property|ResourceFile)$/;
 const RESET_AND_DESTROY_HELPER = 'CleanupResetAndDestroyPushL';
 
 /** The best first. There are none if no push is known to compile and to end it. */
-export function pushStylesFor(context: RuleContext, held: Held): PushStyle[] {
+export function pushStylesFor(context: RuleContext, held: HeldResource): PushStyle[] {
   const { type, origin } = held;
   if (type.isConst) return [];
   if (origin.kind === 'handle') return handleStyles(context, held);
@@ -42,7 +42,7 @@ function callsOf(handovers: readonly Handover[], ...ways: Handover['how'][]): No
   );
 }
 
-function heapStyles(context: RuleContext, held: Held): PushStyle[] {
+function heapStyles(context: RuleContext, held: HeldResource): PushStyle[] {
   const deletions = held.handovers.flatMap(({ node }) =>
     node.operation.kind === 'delete' ? (node as NodeOf<'delete'>) : [],
   );
@@ -58,22 +58,26 @@ function heapStyles(context: RuleContext, held: Held): PushStyle[] {
 }
 
 /** `Close` through a pointer may end the object, or only empty it. */
-function endsObject({ analysis }: RuleContext, { type }: Held, { operation }: NodeOf<'call'>): boolean {
+function endsObject({ analysis }: RuleContext, { type }: HeldResource, { operation }: NodeOf<'call'>): boolean {
   const { callee } = operation;
   if (analysis.summaryOf(operation).receiver?.onReturn !== 'closes') return true;
-  const isEmptier = isHandle(plainType(type.name)) || !['Close', 'Release', 'Destroy'].includes(callee.name);
-  return !isEmptier && callee.definitions.length === 0;
+  const onlyEmpties = isHandle(plainType(type.name)) || !['Close', 'Release', 'Destroy'].includes(callee.name);
+  return !onlyEmpties && callee.definitions.length === 0;
 }
 
-function stylesOfDeleted(context: RuleContext, held: Held, deletions: readonly NodeOf<'delete'>[]): PushStyle[] {
+function stylesOfDeleted(
+  context: RuleContext,
+  held: HeldResource,
+  deletions: readonly NodeOf<'delete'>[],
+): PushStyle[] {
   const { names } = context;
   const { name, type } = held;
   const isArray = held.origin.isArray === true || deletions.some(({ operation }) => operation.isArray);
   const isRetyped = deletions.some(({ operation: { operand } }) => operand.type && operand.type.name !== type.name);
   if (isRetyped && !startsWithCBase(names, type.name)) return [];
 
-  const preludes = deletions.map(({ site }) => preludeOf(context, site.statement, name));
-  const methods = (preludes.find(({ length }) => length > 0) ?? []).flatMap(
+  const teardowns = deletions.map(({ site }) => teardownBefore(context, site.statement, name));
+  const methods = (teardowns.find(({ length }) => length > 0) ?? []).flatMap(
     (statement) => methodCalled(statement, name) ?? [],
   );
   const isClosedElsewhere = callsOf(held.handovers, 'closed', 'destroyed').some(
@@ -84,7 +88,7 @@ function stylesOfDeleted(context: RuleContext, held: Held, deletions: readonly N
     ...(isClosedElsewhere && { doubt: `\`${name}\` is ended in more than one way` }),
   };
   const canDelete = startsWithCBase(names, type.name) || !hidesDestructor(names, type.name);
-  const custom = ownOperation(context, held, { methods, deletes: true }, [
+  const custom = customCleanup(context, held, { methods, deletes: true }, [
     ...methods.map((method) => `${name}->${method}();`),
     deletion(name, isArray),
   ]);
@@ -93,38 +97,41 @@ function stylesOfDeleted(context: RuleContext, held: Held, deletions: readonly N
 }
 
 /** For a container or an R-object on the heap, whose contents a `delete` leaves behind. */
-function emptyingStyles(context: RuleContext, held: Held): PushStyle[] {
+function emptyingStyles(context: RuleContext, held: HeldResource): PushStyle[] {
   const { names } = context;
   const { name, type } = held;
   const closes = isHandle(plainType(type.name)) && !names.hasDestructor(type.name);
   const holdsPointers = names.lineage(type.name).names.some(isArrayOfPointers);
   return [...(closes ? ['Close'] : []), ...(holdsPointers ? ['ResetAndDestroy'] : [])].map((method) =>
-    ownOperation(context, held, { methods: [method], deletes: true }, [`${name}->${method}();`, deletion(name, false)]),
+    customCleanup(context, held, { methods: [method], deletes: true }, [
+      `${name}->${method}();`,
+      deletion(name, false),
+    ]),
   );
 }
 
-function styleOfEnding(context: RuleContext, held: Held, { operation, site }: NodeOf<'call'>): PushStyle[] {
+function styleOfEnding(context: RuleContext, held: HeldResource, { operation, site }: NodeOf<'call'>): PushStyle[] {
   const { name } = held;
   const { callee, args, receiver } = operation;
   if (args.length === 0) return [styleOfMethod(context, held, callee.name)];
   if (args.length > 1 || receiver || site.isInMacro || !isCallTo(site.statement, callee.name)) return [];
   if (callee.name === 'Free' && callee.lineage[0] === 'User') return freeingStyles(context, held);
-  return [ownOperation(context, held, DELETES, [`${context.layout.call(context.layout.slice(site.span), name)};`])];
+  return [customCleanup(context, held, DELETES, [`${context.layout.call(context.layout.slice(site.span), name)};`])];
 }
 
 /** The function shows no way to end it, so its class must. */
-function stylesOfHandedOn(context: RuleContext, held: Held): PushStyle[] {
+function stylesOfHandedOn(context: RuleContext, held: HeldResource): PushStyle[] {
   const { names, analysis } = context;
   const { name, type, origin } = held;
-  const maker = analysis.graph.nodes.find(({ site }) => site === origin.site)?.operation;
-  if (maker?.kind === 'call' && maker.callee.lineage[0] === 'User') return freeingStyles(context, held);
-  if (maker?.kind === 'call' && maker.callee.conventional?.traits?.includes('uses-c-runtime')) return [];
+  const creator = analysis.graph.nodes.find(({ site }) => site === origin.site)?.operation;
+  if (creator?.kind === 'call' && creator.callee.lineage[0] === 'User') return freeingStyles(context, held);
+  if (creator?.kind === 'call' && creator.callee.customary?.traits?.includes('uses-c-runtime')) return [];
 
   const plain = deletingStyle(context, held, origin.isArray === true);
   const emptying = emptyingStyles(context, held);
   if (emptying.length > 0) return [plain, ...emptying];
 
-  const isMadeHere = maker?.kind === 'allocate' && maker.result.type?.name === type.name;
+  const isMadeHere = creator?.kind === 'allocate' && creator.result.type?.name === type.name;
   const isOwnFactory = isMadeHere && ownerOf(analysis.model) === type.name;
   const isCClass = startsWithCBase(names, type.name);
   const isCObject = names.lineage(type.name).names.includes('CObject');
@@ -134,7 +141,7 @@ function stylesOfHandedOn(context: RuleContext, held: Held): PushStyle[] {
     method ? released : [{ ...plain, doubt: `\`${type.name}\` ${doubt}` }];
 
   if (hidesDestructor(names, type.name) && !(isOwnFactory && isCClass))
-    return isOwnFactory ? [...released, ownOperation(context, held, DELETES, plain.ending)] : released;
+    return isOwnFactory ? [...released, customCleanup(context, held, DELETES, plain.ending)] : released;
   // Its own factory may delete a counted object, since nothing else can hold that yet.
   if (names.isCounted(type.name))
     return isOwnFactory && !isCObject
@@ -161,7 +168,7 @@ function declares(names: Names, className: string, method: string): boolean {
   return names.resolveCall(query).parameters !== undefined;
 }
 
-function handleStyles(context: RuleContext, held: Held): PushStyle[] {
+function handleStyles(context: RuleContext, held: HeldResource): PushStyle[] {
   const { name, type } = held;
   const calls = callsOf(held.handovers, 'closed');
   const closers = new Set(calls.filter(({ operation }) => operation.args.length === 0).map(({ site }) => site.label));

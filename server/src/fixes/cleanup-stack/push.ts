@@ -4,10 +4,10 @@ import { nodesOfKind, type Site } from '../../flow/graph/graph';
 import type { Handover, Hazard, Subject } from '../../flow/interpret/observations';
 import { contains, ownerOf, type Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
-import { nodesAfter } from '../audit/usage';
+import { nodesAfter } from '../audit/successors';
+import type { Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
 import { isCallTo, isJump, treeOf } from '../editing/tree';
-import type { Proposal } from '../editing/trial';
 import { evaluateArgumentsFirst } from './hoist-arguments';
 import { popFromUnder } from './pop-from-under';
 import {
@@ -22,7 +22,7 @@ import {
   type Plan,
 } from './push-plan';
 import { pushStylesFor } from './push-styles';
-import { unreachedHandovers } from './unreached';
+import { unreachedHandovers } from './unreached-handovers';
 
 const ENDINGS: readonly Handover['how'][] = ['deleted', 'destroyed', 'closed'];
 
@@ -85,15 +85,15 @@ function doubtOfOwnership(
   handovers: readonly Handover[],
 ): string | undefined {
   if (handovers.some(({ how }) => ENDINGS.includes(how) || how === 'pushed')) return undefined;
-  const gifts = handovers.filter(({ how }) => how === 'given-first' || how === 'given-last');
-  if (gifts.length === 0)
+  const transfers = handovers.filter(({ how }) => how === 'given-first' || how === 'given-last');
+  if (transfers.length === 0)
     return `the function neither ends \`${name}\` nor is seen to hand it on, so something may still use it`;
   const isToOwner = ({ node: { operation } }: Handover): boolean =>
     operation.kind === 'assign'
       ? operation.target.kind === 'member' &&
         ['destroys', 'closes'].includes(names.memberCare(ownerOf(analysis.model), operation.target.name))
       : operation.kind === 'call' && !analysis.summaryOf(operation).args.some((use) => use?.onReturn === 'collects');
-  return origin.isPresumed && !gifts.some(isToOwner)
+  return origin.isPresumed && !transfers.some(isToOwner)
     ? `only its name says that \`${origin.site.label}\` gives the function \`${name}\` to own`
     : undefined;
 }

@@ -4,8 +4,8 @@ import type { Site } from '../../flow/graph/graph';
 import { isItem } from '../../flow/interpret/state';
 import type { Step } from '../../flow/interpret/step';
 import { isPlainData } from '../../platform/naming';
+import type { Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
-import type { Proposal } from '../editing/trial';
 import { pushAgain } from './push-plan';
 
 /** Undefined unless the call resizes a variable that is on top of the stack on every path, and that takes the result. */

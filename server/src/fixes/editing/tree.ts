@@ -35,7 +35,7 @@ export class Tree {
   }
 
   /** The statements around a part that stand in a list of statements, innermost first. */
-  listedAncestry(part: Part): Statement[] {
+  enclosingStatements(part: Part): Statement[] {
     return this.ancestry(part).filter((ancestor): ancestor is Statement => this.siblingsOf(ancestor) !== undefined);
   }
 

@@ -4,47 +4,10 @@ import type { Fix } from '../../diagnostics/diagnostic';
 import type { Analysis } from '../../flow/analyse';
 import { normalized, overlap, type Edit } from '../../syntax/edits';
 import { contains, type Span } from '../../syntax/model';
+import type { Proposal, Target } from './proposal';
 
 /** Once a fix for review has been found, this many more proposals are tried in the hope of a safe one. */
 const MAX_TRIES_FOR_SAFETY = 4;
-
-export interface Proposal {
-  readonly title: string;
-  /** Why it would need review, even if it passes its trial. */
-  readonly doubt?: string;
-  /** Absent if the edits could not be placed. */
-  readonly edits: readonly Edit[] | undefined;
-  readonly audit?: Audit;
-}
-
-/** The function as a proposal leaves it. */
-export interface Outcome {
-  readonly analysis: Analysis;
-  /** Whether a span of it lies in text that the proposal wrote. */
-  readonly isAdded: (span: Span) => boolean;
-}
-
-export type Audit = (outcome: Outcome) => Objection | undefined;
-
-export interface Objection {
-  readonly reason: string;
-  /** The fix is known to do harm or to leave part of the fault behind, so it is not offered at all. */
-  readonly isCertain: boolean;
-}
-
-export function doubt(reason: string): Objection {
-  return { reason, isCertain: false };
-}
-
-export function harm(reason: string): Objection {
-  return { reason, isCertain: true };
-}
-
-/** The fault that a fix is for. */
-export interface Target {
-  readonly rule: string;
-  readonly subject: string;
-}
 
 export interface Candidate {
   readonly target: Target;
@@ -101,14 +64,14 @@ export function tryTogether(context: RuleContext, candidates: readonly Candidate
     if (objection?.isCertain) return undefined;
     return {
       title: proposal.title,
-      doubt: objection?.reason ?? proposal.doubt ?? gapIn(analysis),
+      doubt: objection?.reason ?? proposal.doubt ?? doubtOfCoverage(analysis),
       edits: inFile(context, own),
     };
   });
 }
 
 /** What keeps a trial from showing that a fix holds for the whole function. */
-function gapIn({ model, exits, isStackCertain }: Analysis): string | undefined {
+function doubtOfCoverage({ model, exits, isStackCertain }: Analysis): string | undefined {
   if (model.assumedBuilds.length > 0) return 'an `#if` cuts through a statement, and only one side of it was read';
   return exits.length > 0 && isStackCertain ? undefined : 'the cleanup stack could not be followed on every path';
 }
@@ -146,16 +109,16 @@ function spansWritten(edits: readonly Edit[], functionStart: number): Map<Edit, 
 
 function improves(before: Trial, after: Trial, candidates: readonly Candidate[]): boolean {
   const allowed = new Map<string, number>();
-  const count = (faults: readonly Target[], by: number): void => {
-    for (const { rule, subject } of faults)
+  const count = (diagnostics: readonly Target[], by: number): void => {
+    for (const { rule, subject } of diagnostics)
       allowed.set(`${rule} ${subject}`, (allowed.get(`${rule} ${subject}`) ?? 0) + by);
   };
-  count(before.faults, 1);
+  count(before.diagnostics, 1);
   count(
     candidates.map(({ target }) => target),
     -1,
   );
-  count(after.faults, -1);
+  count(after.diagnostics, -1);
   const losesTrack = before.analysis.isStackCertain && !after.analysis.isStackCertain;
   return !losesTrack && [...allowed.values()].every((left) => left >= 0);
 }

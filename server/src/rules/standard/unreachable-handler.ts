@@ -1,7 +1,8 @@
 import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
 import type { Rule } from '../../diagnostics/rule';
-import { firstThatWorks, type Proposal } from '../../fixes/editing/trial';
+import type { Proposal } from '../../fixes/editing/proposal';
+import { firstThatWorks } from '../../fixes/editing/trial';
 import { catches } from '../../flow/graph/exceptions';
 import type { Catch } from '../../flow/graph/graph';
 import { replacement } from '../../syntax/edits';

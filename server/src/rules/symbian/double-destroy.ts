@@ -1,15 +1,16 @@
 import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
 import { buildsOf, hazards } from '../../diagnostics/hazards';
-import { ifLeaves, noteOnHalfAdoption } from '../../diagnostics/leaves';
+import { ifLeaves, noteOnPartialTransfer } from '../../diagnostics/leaves';
 import { at, pushedHere } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { capitalized, describeItem } from '../../diagnostics/wording';
 import { deletingPush } from '../../fixes/cleanup-stack/cleanup-items';
 import { pushAgainAfter } from '../../fixes/cleanup-stack/resize';
+import type { Proposal } from '../../fixes/editing/proposal';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import { isCallTo } from '../../fixes/editing/tree';
-import { firstThatWorks, type Proposal } from '../../fixes/editing/trial';
+import { firstThatWorks } from '../../fixes/editing/trial';
 import { nodesOfKind, type Site } from '../../flow/graph/graph';
 import type { Pushed, Hazard } from '../../flow/interpret/observations';
 import { replacement } from '../../syntax/edits';
@@ -56,7 +57,7 @@ The fixes turn the \`delete\` into \`PopAndDestroy\`, or move the \`Pop\` to whe
       return {
         span: other.span,
         subject,
-        message: `${capitalized(describeItem(item))} is destroyed twice${first.byLeave ? ` if ${ifLeaves(first.at)}` : ''}: ${why(first)}.${other === first.at ? noteOnHalfAdoption(context, other) : ''}`,
+        message: `${capitalized(describeItem(item))} is destroyed twice${first.byLeave ? ` if ${ifLeaves(first.at)}` : ''}: ${why(first)}.${other === first.at ? noteOnPartialTransfer(context, other) : ''}`,
         related: [
           pushedHere(item),
           ...(cause === 'deleted' ? [at(other, 'it is freed here, but stays pushed')] : []),

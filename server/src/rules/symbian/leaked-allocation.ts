@@ -3,16 +3,16 @@ import type { RuleContext } from '../../diagnostics/context';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
 import { buildsOf, hazards } from '../../diagnostics/hazards';
 import { resizedWhilePushed } from '../../diagnostics/leaks';
-import { at, turns } from '../../diagnostics/paths';
+import { at, branchesTaken } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { capitalized, describeSubject, subjectName } from '../../diagnostics/wording';
 import { auditEnding } from '../../fixes/audit/audit';
+import { failedAppendProposals } from '../../fixes/cleanup-stack/failed-append';
 import { destroyWhereLost } from '../../fixes/cleanup-stack/push-plan';
 import { pushStylesFor } from '../../fixes/cleanup-stack/push-styles';
-import { refusalProposals } from '../../fixes/cleanup-stack/refusal';
-import { fixerFor, type Attempt } from '../../fixes/editing/batch';
+import type { Proposal } from '../../fixes/editing/proposal';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
-import type { Proposal } from '../../fixes/editing/trial';
+import { fixerFor, type FixRequest } from '../../fixes/editing/trial-batches';
 import type { Handover, Hazard } from '../../flow/interpret/observations';
 import { isQtClass } from '../../platform/naming';
 import { insertion } from '../../syntax/edits';
@@ -58,7 +58,7 @@ The fixes end it where it is lost, or turn the \`Pop\` into \`PopAndDestroy\`. A
   },
 };
 
-interface Fault extends Attempt {
+interface Fault extends FixRequest {
   readonly diagnostic: Diagnostic;
 }
 
@@ -97,7 +97,7 @@ function reportLost(context: RuleContext, losses: Losses): Fault {
     message: `${capitalized(describeSubject(subject))} ${isPopped ? 'is popped but' : 'is'} ${isAlways ? `never ${verb}` : `not ${verb} on every path`}.`,
     related: [
       ...(after && isPopped ? [at(after, 'Pop does not destroy it')] : []),
-      ...turns(context, first, subject.origin.site),
+      ...branchesTaken(context, first, subject.origin.site),
       ...losses.map((loss) => at(loss.at, `${subjectName(subject)} is lost here`)),
     ],
     builds: buildsOf(losses),
@@ -154,5 +154,5 @@ function reportRefused(context: RuleContext, hazard: Hazard<'failed-insert'>): F
     related: [at(subject.origin.site, 'it is allocated here')],
     builds: hazard.builds,
   };
-  return { diagnostic, target, proposals: () => refusalProposals(context, hazard) };
+  return { diagnostic, target, proposals: () => failedAppendProposals(context, hazard) };
 }

@@ -34,11 +34,11 @@ One fix adds the L in the definition, the declarations and the callers. It is sa
       return [];
     const [effect] = summary.stack;
     const newName = name + (summary.stack.length === 1 && effect?.pushes.length === 1 ? 'LC' : 'L');
-    const complaint = role === 'operator' ? 'which its callers cannot see' : 'but its name does not say so';
+    const problem = role === 'operator' ? 'which its callers cannot see' : 'but its name does not say so';
     const target = { rule: this.name, subject: '' };
     return reportLeaving(
       context,
-      (through) => `\`${name}\` can leave, ${through}, ${complaint}.`,
+      (through) => `\`${name}\` can leave, ${through}, ${problem}.`,
       () => [
         context.names.lineage(ownerOf(model)).names.some(isQtClass) ? trapFix(context, target, THROWING) : undefined,
         suffixOf(newName) && renameFix(context, newName, doubtOfAnalysis(context.analysis)),

@@ -3,7 +3,7 @@ import type { RuleContext } from '../../diagnostics/context';
 import type { Rule } from '../../diagnostics/rule';
 import { isHandle } from '../../domain/types';
 import { auditPush } from '../../fixes/audit/audit';
-import { CLOSES, DELETES } from '../../fixes/audit/life';
+import { CLOSES, DELETES } from '../../fixes/audit/audited-object';
 import { hidesDestructor } from '../../fixes/cleanup-stack/push-styles';
 import { functionsReached } from '../../fixes/editing/callees';
 import { firstThatWorks } from '../../fixes/editing/trial';

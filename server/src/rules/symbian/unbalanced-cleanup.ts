@@ -2,7 +2,7 @@ import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
 import type { Diagnostic } from '../../diagnostics/diagnostic';
 import { buildsOf, hazards } from '../../diagnostics/hazards';
-import { at, pushedHere, turns } from '../../diagnostics/paths';
+import { at, branchesTaken, pushedHere } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { capitalized, describeItem, listed } from '../../diagnostics/wording';
 import { isPointer } from '../../domain/types';
@@ -120,7 +120,7 @@ function leavesMoreOnPurpose({ items, strandsLocal }: FollowedExit, promised: nu
 function isCallersChoice(exit: FollowedExit, promised: number): boolean {
   const { decisions } = exit;
   const isByArgument =
-    decisions.length > 0 && decisions.every((turn) => turn.kind === 'branch' && turn.tests === 'parameter');
+    decisions.length > 0 && decisions.every((decision) => decision.kind === 'branch' && decision.tests === 'parameter');
   return promised !== 0 && depthOf(exit) === 0 && isByArgument && !exit.site.statement;
 }
 
@@ -149,7 +149,7 @@ function reportLeftOver(
     message: `\`${model.name}\` ${isConsistent ? 'returns' : 'can return'} with ${listed(items.map(describeItem))} still on the cleanup stack${promise} (panic E32USER-CBase 71).`,
     related: [
       ...items.map(pushedHere),
-      ...turns(context, exit, items[0]?.site),
+      ...branchesTaken(context, exit, items[0]?.site),
       at(exit.site, 'the function returns here'),
     ],
     builds: buildsOf(exits),
@@ -183,7 +183,7 @@ function reportExcessPop(context: RuleContext, exits: [FollowedExit, ...Followed
     subject: target.subject,
     message: `\`${pop.label}\` can take more than \`${context.analysis.model.name}\` has pushed (panic E32USER-CBase 63, or the caller's item is taken).`,
     related: [
-      ...turns(context, {
+      ...branchesTaken(context, {
         ...exit,
         decisions: exit.decisions.filter(
           (decision) => decision.kind === 'build' || decision.span.start < pop.span.start,
@@ -212,7 +212,7 @@ function reportMissingPush(
     span: exit.site.statement ? exit.site.span : nameSpan,
     subject: 'return',
     message: `\`${name}\` can return with ${found} pushed, but its callers will pop ${promised === 1 ? 'an item' : `${promised} items`} (panic E32USER-CBase 63).`,
-    related: [...turns(context, exit), at(exit.site, 'the function returns here')],
+    related: [...branchesTaken(context, exit), at(exit.site, 'the function returns here')],
     builds: buildsOf(exits),
   };
 }
@@ -222,7 +222,7 @@ function checkTraps(context: RuleContext): Diagnostic[] {
     span: hazard.at.span,
     subject: hazard.at.label,
     message: `${capitalized(listed(hazard.items.map(describeItem)))} can still be on the cleanup stack when this \`${hazard.at.label}\` ends (panic E32USER-CBase 71).`,
-    related: [...hazard.items.map(pushedHere), ...turns(context, hazard, hazard.at)],
+    related: [...hazard.items.map(pushedHere), ...branchesTaken(context, hazard, hazard.at)],
     builds: hazard.builds,
   }));
   const overPopped = hazards(context, 'popped-past-trap').map((hazard) => ({
@@ -231,7 +231,7 @@ function checkTraps(context: RuleContext): Diagnostic[] {
     message: `\`${hazard.at.label}\` can take more than was pushed inside the \`${hazard.trap.label}\` (panic E32USER-CBase 63).`,
     related: [
       at(hazard.trap, 'what was pushed before this cannot be popped inside it'),
-      ...turns(context, hazard, hazard.trap),
+      ...branchesTaken(context, hazard, hazard.trap),
     ],
     builds: hazard.builds,
   }));

@@ -1,6 +1,6 @@
 import { groupsOf } from '../../../../common/groups';
 import { hazards } from '../../diagnostics/hazards';
-import { at, turns } from '../../diagnostics/paths';
+import { at, branchesTaken } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 
 export const useAfterDestroy: Rule = {
@@ -41,7 +41,7 @@ Wait, progress and note dialogs outlive their \`ExecuteLD\`, and are let pass.`,
           span: hazard.at.isInMacro ? hazard.at.span : { start: operand.span.start, end: operand.span.end },
           subject: name,
           message: `\`${name}\` is ${use} after \`${destroyedAt.label}\` has destroyed it (often KERN-EXEC 3).`,
-          related: [at(destroyedAt, `${name} is destroyed here`), ...turns(context, hazard, destroyedAt)],
+          related: [at(destroyedAt, `${name} is destroyed here`), ...branchesTaken(context, hazard, destroyedAt)],
           builds,
         };
       },

@@ -1,12 +1,13 @@
 import { groupsOf } from '../../../../common/groups';
 import type { RuleContext } from '../../diagnostics/context';
 import { hazards } from '../../diagnostics/hazards';
-import { pushedHere, turns } from '../../diagnostics/paths';
+import { branchesTaken, pushedHere } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { describeItem } from '../../diagnostics/wording';
+import type { Proposal } from '../../fixes/editing/proposal';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import { isCallTo, treeOf } from '../../fixes/editing/tree';
-import { firstThatWorks, type Proposal } from '../../fixes/editing/trial';
+import { firstThatWorks } from '../../fixes/editing/trial';
 import type { Hazard } from '../../flow/interpret/observations';
 import { replacement } from '../../syntax/edits';
 
@@ -44,7 +45,7 @@ The fixes swap two pops, or first destroy the item that is in the way.`,
         span: at.span,
         subject: named,
         message: `\`${at.label}\` names \`${named}\`, but ${position} ${isSameName ? 'an earlier value of it' : describeItem(found)} (panic E32USER-CBase 90).`,
-        related: [pushedHere(found), ...turns(context, hazard, found.site)],
+        related: [pushedHere(found), ...branchesTaken(context, hazard, found.site)],
         builds,
         fixes: () => [firstThatWorks(context, { rule: this.name, subject: named }, proposals(context, hazard))],
       };

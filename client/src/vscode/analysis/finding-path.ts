@@ -1,0 +1,149 @@
+/** Walks a finding's path: a view lists its steps, and the present one is marked in the source. */
+import {
+  CodeAction,
+  CodeActionKind,
+  commands,
+  Disposable,
+  EventEmitter,
+  languages,
+  Location,
+  ThemeColor,
+  TreeItem,
+  window,
+  workspace,
+  type Diagnostic,
+  type Uri,
+} from 'vscode';
+import { counted } from '../../../../common/counted';
+import { UserError } from '../../../../common/errors';
+import { registerCommand } from '../base/commands';
+import { findingSource, sourceDocuments } from './language-server';
+import { activeSource, reveal, shortPlace } from './locations';
+
+const walkCommand = 'landingpad.walkPath';
+const stepCommand = 'landingpad.goToStep';
+
+interface Step {
+  readonly index: number;
+  readonly location: Location;
+  readonly message: string;
+}
+
+function hasPath({ source, relatedInformation = [] }: Diagnostic): boolean {
+  return source === findingSource && relatedInformation.length > 0;
+}
+
+function stepsOf(uri: Uri, { range, message, relatedInformation = [] }: Diagnostic): Step[] {
+  return [{ location: new Location(uri, range), message }, ...relatedInformation].map(
+    ({ location, message: text }, index) => ({ index, location, message: text }),
+  );
+}
+
+function rowOf({ index, location, message }: Step): TreeItem {
+  const row = new TreeItem(`${index + 1}. ${message}`);
+  row.description = shortPlace(location);
+  row.command = { command: stepCommand, title: 'Show', arguments: [index] };
+  return row;
+}
+
+function walkAction(uri: Uri, finding: Diagnostic): CodeAction {
+  const steps = stepsOf(uri, finding);
+  const action = new CodeAction(`Walk this finding's path (${counted(steps.length, 'step')})`, CodeActionKind.QuickFix);
+  action.command = { command: walkCommand, title: action.title, arguments: [steps] };
+  return action;
+}
+
+/** The finding on the cursor's line. If there are several, or none but others in the file, the user chooses. */
+async function askForPath(): Promise<Step[] | undefined> {
+  const { document, selection } = activeSource();
+  const inFile = languages.getDiagnostics(document.uri).filter(hasPath);
+  if (inFile.length === 0) throw new UserError('no finding in this file has a path');
+  const onLine = inFile.filter(({ range }) => range.intersection(document.lineAt(selection.active).range));
+  const choices = (onLine.length > 0 ? onLine : inFile).map((finding) => ({
+    label: finding.message,
+    description: `line ${finding.range.start.line + 1}`,
+    steps: stepsOf(document.uri, finding),
+  }));
+  return (choices.length === 1 ? choices[0] : await window.showQuickPick(choices, { placeHolder: 'A finding' }))?.steps;
+}
+
+export class FindingPath implements Disposable {
+  private steps: Step[] = [];
+  private current = 0;
+  private readonly changed = new EventEmitter<undefined>();
+  private readonly mark = window.createTextEditorDecorationType({
+    isWholeLine: true,
+    backgroundColor: new ThemeColor('editor.rangeHighlightBackground'),
+    after: { color: new ThemeColor('editorWarning.foreground'), fontStyle: 'italic', margin: '0 0 0 2em' },
+  });
+  private readonly view = window.createTreeView<Step>('landingpad.path', {
+    treeDataProvider: {
+      onDidChangeTreeData: this.changed.event,
+      getChildren: (step) => (step ? [] : this.steps),
+      getParent: () => undefined,
+      getTreeItem: rowOf,
+    },
+  });
+  private readonly registrations = Disposable.from(
+    registerCommand(walkCommand, (steps: unknown) => this.walk(Array.isArray(steps) ? (steps as Step[]) : undefined)),
+    registerCommand(stepCommand, (index: number) => this.goTo(index)),
+    registerCommand('landingpad.nextStep', () => this.goTo(this.current + 1)),
+    registerCommand('landingpad.previousStep', () => this.goTo(this.current - 1)),
+    registerCommand('landingpad.closePath', () => this.show([])),
+    languages.registerCodeActionsProvider(
+      sourceDocuments,
+      {
+        provideCodeActions: ({ uri }, _range, { diagnostics }) =>
+          diagnostics.filter(hasPath).map((finding) => walkAction(uri, finding)),
+      },
+      { providedCodeActionKinds: [CodeActionKind.QuickFix] },
+    ),
+    window.onDidChangeVisibleTextEditors(() => this.markCurrentStep()),
+    // The path is that of the text as it was.
+    workspace.onDidChangeTextDocument(async ({ document, contentChanges }) => {
+      const isOnPath = this.steps.some(({ location }) => location.uri.toString() === document.uri.toString());
+      if (isOnPath && contentChanges.length > 0) await this.show([]);
+    }),
+  );
+
+  dispose(): void {
+    Disposable.from(this.registrations, this.view, this.mark, this.changed).dispose();
+  }
+
+  private async walk(given?: Step[]): Promise<void> {
+    const steps = given ?? (await askForPath());
+    if (!steps) return;
+    await this.show(steps);
+    await this.goTo(0);
+  }
+
+  private async show(steps: Step[]): Promise<void> {
+    this.steps = steps;
+    this.changed.fire(undefined);
+    this.markCurrentStep();
+    await commands.executeCommand('setContext', 'landingpad.hasPath', steps.length > 0);
+  }
+
+  /** Goes round at either end. */
+  private async goTo(index: number): Promise<void> {
+    const step = this.steps.at(index % this.steps.length);
+    if (!step) return;
+    this.current = step.index;
+    await reveal(step.location);
+    this.markCurrentStep();
+    await this.view.reveal(step);
+  }
+
+  private markCurrentStep(): void {
+    const step = this.steps[this.current];
+    for (const editor of window.visibleTextEditors) {
+      const marks = (step?.location.uri.toString() === editor.document.uri.toString() ? [step] : []).map(
+        ({ index, location, message }) => ({
+          range: editor.document.lineAt(location.range.start).range,
+          renderOptions: { after: { contentText: `${index + 1} of ${this.steps.length}: ${message}` } },
+        }),
+      );
+      editor.setDecorations(this.mark, marks);
+    }
+  }
+}

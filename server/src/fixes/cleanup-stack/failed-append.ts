@@ -1,0 +1,72 @@
+// Looking after an object that an `Append` or an `Insert` can refuse.
+import type { RuleContext } from '../../diagnostics/context';
+import { isNamedAsLeaving } from '../../diagnostics/leaves';
+import type { Hazard } from '../../flow/interpret/observations';
+import { insertion } from '../../syntax/edits';
+import { auditPush } from '../audit/audit';
+import type { Proposal } from '../editing/proposal';
+import { StatementEditor } from '../editing/statement-editor';
+import { isCallTo } from '../editing/tree';
+import { hoistObject } from './hoist-object';
+import { pushStylesFor } from './push-styles';
+
+const LEAVES_NOW = 'a failure that was ignored then leaves';
+
+export function* failedAppendProposals(
+  context: RuleContext,
+  { subject, at: call }: Hazard<'failed-insert'>,
+): Generator<Proposal> {
+  const { layout, analysis } = context;
+  const { statement, label } = call;
+  if (call.isInMacro || statement?.kind !== 'expression' || !isCallTo(statement, label)) return;
+  const mayLeave = isNamedAsLeaving(context) && hasLeavingForm(context, call);
+  const leavingForm = insertion(call.span.end, 'L');
+  if (mayLeave) yield { title: `Use \`${label}L\``, doubt: LEAVES_NOW, edits: [leavingForm] };
+
+  const hoisted = subject.holder ? undefined : hoistObject(context, subject);
+  const { name, type } = hoisted ?? subject.holder?.place ?? {};
+  if (!name || !type) return;
+  const prepared = (): StatementEditor => {
+    const editor = new StatementEditor(context);
+    return hoisted ? editor.declareBefore(statement, hoisted.declaration).edit(hoisted.use) : editor;
+  };
+  const handovers = analysis.handovers.get(subject.origin.site) ?? [];
+  const styles = pushStylesFor(context, { name, type, origin: subject.origin, handovers });
+  for (const { code, item, steps } of mayLeave ? styles : []) {
+    const editor = prepared()
+      .insertBefore(statement, ...code)
+      .edit(leavingForm)
+      .insertAfter(statement, `${layout.call('CleanupStack::Pop', item)};`);
+    yield {
+      title: `Use \`${label}L\`, with \`${name}\` pushed`,
+      doubt: LEAVES_NOW,
+      edits: editor.edits(),
+      audit: auditPush(context, { name, steps }),
+    };
+  }
+
+  const ending = styles.at(-1)?.ending;
+  if (!ending) return;
+  const { start, end } = statement.expression;
+  const added = hoisted
+    ? layout.slice({ start, end: hoisted.use.start }) + name + layout.slice({ start: hoisted.use.end, end })
+    : layout.slice({ start, end });
+  const editor = new StatementEditor(context);
+  if (hoisted) editor.declareBefore(statement, hoisted.declaration);
+  editor.replace(statement, `if ${layout.call('', `${added} != KErrNone`)}`, ...layout.block(ending));
+  yield {
+    title: `End \`${name}\` if \`${label}\` fails`,
+    doubt: 'the failure is still ignored',
+    edits: editor.edits(),
+  };
+}
+
+/** The platform's arrays all have one. A class of the project's must declare it. */
+function hasLeavingForm({ analysis, names }: RuleContext, { span, label }: Hazard['at']): boolean {
+  const operation = analysis.graph.nodes.find(
+    ({ site, operation: { kind } }) => site.span === span && kind === 'call',
+  )?.operation;
+  if (operation?.kind !== 'call' || operation.callee.parameters === undefined) return true;
+  const query = { name: `${label}L`, owner: operation.callee.lineage[0], hasReceiver: true, isQualified: false };
+  return names.resolveCall(query).parameters !== undefined;
+}

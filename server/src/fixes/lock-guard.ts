@@ -1,0 +1,40 @@
+import type { RuleContext } from '../diagnostics/context';
+import type { Fix } from '../diagnostics/diagnostic';
+import type { Node } from '../flow/graph/graph';
+import type { Target } from './editing/proposal';
+import { StatementEditor } from './editing/statement-editor';
+import { isCallTo, treeOf } from './editing/tree';
+import { firstThatWorks } from './editing/trial';
+
+/** For a standard mutex that stays locked until its block ends or returns. */
+export function lockGuardFix(
+  context: RuleContext,
+  target: Target,
+  { operation, site }: Node,
+  unlocks: readonly Node[],
+): Fix | undefined {
+  const { analysis, layout } = context;
+  const receiver = operation.kind === 'call' && site.label === 'lock' ? operation.receiver : undefined;
+  const tree = treeOf(analysis.model);
+  const name = ['guard', 'lockGuard'].find(
+    (candidate) => !analysis.graph.locals.some((local) => local.name === candidate),
+  );
+  if (!receiver?.type || receiver.type.pointers > 0 || !/^(recursive_|timed_|shared_)?mutex$/.test(receiver.type.name))
+    return undefined;
+  if (!name || !site.statement || !isCallTo(site.statement, 'lock')) return undefined;
+
+  const editor = new StatementEditor(context).replace(
+    site.statement,
+    `std::lock_guard<std::${receiver.type.name}> ${layout.call(name, layout.slice(receiver.span))};`,
+  );
+  for (const { statement } of unlocks.map((unlock) => unlock.site)) {
+    const next = statement && tree.siblingsOf(statement)?.find(({ start }) => start > statement.start);
+    const endsBlock = next
+      ? next.kind === 'return'
+      : statement && tree.parentOf(statement) === tree.parentOf(site.statement);
+    if (!endsBlock || !isCallTo(statement, 'unlock')) return undefined;
+    editor.remove(statement);
+  }
+  const doubt = 'what a `return` computes then runs with the mutex held';
+  return firstThatWorks(context, target, [{ title: 'Use `std::lock_guard`', doubt, edits: editor.edits() }]);
+}

@@ -1,0 +1,96 @@
+// Handing a raw resource to an object whose destructor frees it.
+import type { RuleContext } from '../diagnostics/context';
+import type { Fix } from '../diagnostics/diagnostic';
+import type { Subject } from '../flow/interpret/observations';
+import { insertion, replacement, type Edit } from '../syntax/edits';
+import { contains, type Name, type Statement } from '../syntax/model';
+import { holds, type Part } from '../syntax/walk';
+import type { Target } from './editing/proposal';
+import { StatementEditor } from './editing/statement-editor';
+import { isCallTo, treeOf } from './editing/tree';
+import { firstThatWorks } from './editing/trial';
+
+/** For `T* p = new T(…)` that is deleted or returned, and never assigned again. */
+export function uniquePtrFix(context: RuleContext, target: Target, { holder, origin }: Subject): Fix | undefined {
+  const { analysis, layout } = context;
+  const declaration = holder?.site.statement;
+  const [variable, another] = declaration?.kind === 'declaration' ? declaration.variables : [];
+  const [creation] = variable?.args ?? [];
+  if (context.isSymbian || !declaration || !variable || another || creation?.kind !== 'new' || holder.site.isInMacro)
+    return undefined;
+  const handovers = analysis.handovers.get(origin.site) ?? [];
+  const isReturned = ({ site }: (typeof handovers)[number]): boolean => site.label === 'return';
+  const declaredType = layout
+    .slice({ start: declaration.start, end: variable.name.start })
+    .replace(/\s*\*\s*(const\s*)?$/, '');
+  if (variable.type.name === 'auto' || variable.type.pointers !== 1) return undefined;
+  if (!handovers.every((handover) => ['deleted', 'escaped', 'lost'].includes(handover.how) || isReturned(handover)))
+    return undefined;
+
+  const tree = treeOf(analysis.model);
+  const { name } = variable.name;
+  const editor = new StatementEditor(context).edit(
+    replacement(
+      declaration,
+      `std::unique_ptr<${declaredType}${origin.isArray ? '[]' : ''}> ${layout.call(name, layout.slice(creation))};`,
+    ),
+  );
+  const scope = tree.parentOf(declaration) ?? declaration;
+  const uses = tree.find(
+    (part): part is Name =>
+      part.kind === 'name' && part.name === name && part.start > declaration.end && contains(scope, part),
+  );
+  const deletions: Statement[] = [];
+  for (const use of uses) {
+    const parent = tree.parentOf(use);
+    const [statement] = tree.enclosingStatements(use);
+    if (!parent || needsVariable(parent, use) || tree.ancestry(use).some(({ kind }) => kind === 'lambda'))
+      return undefined;
+    if (parent.kind === 'delete' && statement && isCallTo(statement, 'delete')) deletions.push(statement);
+    else if (parent.kind === 'delete') return undefined;
+    else if (parent.kind === 'return') editor.edit(insertion(use.end, '.release()'));
+    else if (!worksOnSmartPointer(parent, use, origin.isArray === true)) editor.edit(insertion(use.end, '.get()'));
+  }
+  for (const deletion of deletions) {
+    // Its destructor then runs no later than it did.
+    const next = tree.siblingsOf(deletion)?.find(({ start }) => start > deletion.start);
+    const isLast = next
+      ? next.kind === 'return' && !(next.value && holds(next.value, ({ kind }) => kind === 'call'))
+      : tree.parentOf(deletion) === scope;
+    if (isLast) editor.remove(deletion);
+    else editor.replace(deletion, `${name}.reset();`);
+  }
+
+  const isOwnedThroughout = deletions.length > 0 && handovers.every(({ how }) => how !== 'lost' && how !== 'escaped');
+  const proposal = {
+    title: `Hold \`${name}\` in a \`std::unique_ptr\``,
+    doubt: !isOwnedThroughout
+      ? 'something else may own it'
+      : context.mentions('unique_ptr')
+        ? undefined
+        : 'the compiler may not have `std::unique_ptr`',
+    edits: editor.edits(),
+  };
+  return withInclude(context, firstThatWorks(context, target, [proposal]), 'unique_ptr', 'memory');
+}
+
+/** It is assigned, stepped or has its address taken. */
+function needsVariable(parent: Part, use: Name): boolean {
+  return (
+    (parent.kind === 'assign' && parent.target === use) ||
+    (parent.kind === 'unary' && ['&', '++', '--'].includes(parent.operator))
+  );
+}
+
+function worksOnSmartPointer(parent: Part, use: Name, isArray: boolean): boolean {
+  if (parent.kind === 'if' || (parent.kind === 'unary' && parent.operator === '!')) return true;
+  return isArray
+    ? parent.kind === 'index' && parent.object === use
+    : parent.kind === 'member' || (parent.kind === 'unary' && parent.operator === '*');
+}
+
+function withInclude(context: RuleContext, fix: Fix | undefined, word: string, header: string): Fix | undefined {
+  if (!fix || context.mentions(word)) return fix;
+  const include: Edit = insertion(context.layout.offsetForInclude(), `#include <${header}>${context.layout.lineEnd}`);
+  return { ...fix, edits: [{ ...include, file: context.path }, ...fix.edits] };
+}

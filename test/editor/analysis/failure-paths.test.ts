@@ -1,0 +1,100 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { scratchFolder } from '../../support/scratch';
+import { eventually } from '../editor';
+import { describeInEditor } from '../suite';
+
+const parser = `#include <stdexcept>
+int digit(char c) {
+  if (c < '0') throw std::range_error("no digit");
+  return c - '0';
+}
+int number(const char* text) {
+  return *text ? digit(*text) + 10 * number(text + 1) : 0;
+}
+`;
+
+const callers = `#include <stdexcept>
+int number(const char* text);
+int lenient(const char* text) {
+  try {
+    return number(text);
+  } catch (const std::exception&) {
+    return 0;
+  }
+}
+int strict(const char* text) noexcept {
+  return number(text);
+}
+`;
+
+describeInEditor('failure paths in VS Code', (editor) => {
+  let folder: string;
+  const seeCursor = (expected: string) => eventually(async () => assert.equal(await editor.cursor(), expected));
+  const seeLine = (expected: string) =>
+    eventually(async () => {
+      const lines = await editor.lines();
+      assert.ok(lines.includes(expected), lines.join('\n'));
+    });
+
+  before(async () => {
+    folder = scratchFolder({ 'parser.cpp': parser, 'callers.cpp': callers, '.vscode/settings.json': '{}' });
+    await editor.open(folder, 'callers.cpp');
+    await editor.waitUntilWatched(folder);
+  });
+  beforeEach(() => editor.openFile('callers.cpp'));
+
+  it('links from a hover to the throw in another file', async () => {
+    await editor.goTo(5, 13);
+    const hover = await editor.showHover('can throw');
+    await hover.locator('a', { hasText: 'throw in digit' }).click();
+    await seeCursor('parser.cpp 3');
+  });
+
+  it('shows the flow up to each end and down to the origin, and does not follow a recursion', async () => {
+    await editor.goTo(5, 13);
+    await editor.runCommand('Landingpad: Show Exception Flow');
+    await eventually(async () =>
+      assert.deepEqual(await editor.tree(), [
+        'number',
+        '  Where it lands',
+        '    catch (const std::exception&) in lenient',
+        '    strict',
+        '    number',
+        '  Where it comes from',
+        '    digit',
+        '      throw',
+        '    number',
+      ]),
+    );
+    await editor.clickRow('throw');
+    await seeCursor('parser.cpp 3');
+    await editor.clickRow('strict');
+    await seeCursor('callers.cpp 11');
+    await editor.runCommand('Landingpad: Close the Exception Flow');
+  });
+
+  it("walks a finding's path across files, forwards and back", async () => {
+    await editor.page.locator('.squiggly-warning').first().waitFor();
+    await editor.runCommand("Landingpad: Walk a Finding's Path");
+    await eventually(async () => assert.match((await editor.tree()).at(-1)!, /^\d\. .*throw/));
+    await editor.page.keyboard.press('Shift+F4');
+    await seeCursor('parser.cpp 3');
+    await editor.page.keyboard.press('F4');
+    await seeCursor('callers.cpp 10');
+    await editor.runCommand('Landingpad: Close the Path');
+  });
+
+  it('has hints and lenses, until they are switched off', async () => {
+    await seeLine('return number↯(text);');
+    await editor.clickLens('Catches std::range_error');
+    await eventually(async () => assert.deepEqual(await editor.texts('.ref-tree .highlight'), ['number']));
+    await editor.page.keyboard.press('Escape');
+
+    const settings = { 'landingpad.inlayHints.hiddenFailures': false, 'landingpad.codeLens': false };
+    writeFileSync(path.join(folder, '.vscode', 'settings.json'), JSON.stringify(settings));
+    await seeLine('return number(text);');
+    await eventually(async () => assert.deepEqual(await editor.lenses(), []));
+  });
+});
