@@ -12,7 +12,7 @@ const names = `
   .trim()
   .split(/\s+/);
 
-/** In the same order. */
+/** The meaning of each of those names, in the same order. */
 const meanings = [
   'no error.',
   'the thing that was asked for was not found.',

@@ -2,7 +2,7 @@
 
 export interface Fault {
   name: string;
-  /** As a trace's `cause`. Absent where only the address can tell. */
+  /** The value for a route's `cause`. It is absent where the cause depends on the address. */
   cause?: string;
   meaning: string;
 }
@@ -58,7 +58,7 @@ export function windowsException(code: number): Fault | undefined {
   return name === undefined || meaning === undefined ? undefined : { name, cause, meaning };
 }
 
-/** A name may have an ending that says more, as EXCEPTION_ACCESS_VIOLATION_READ has, and either beginning. */
+/** The name may begin with EXCEPTION_ or STATUS_, and may have a suffix, as EXCEPTION_ACCESS_VIOLATION_READ has. */
 export function windowsCodeOf(name: string): number | undefined {
   const bare = (text: string): string => text.replace(/^(EXCEPTION|STATUS)_/, '');
   return windowsCodes.find(([, known]) => bare(name).startsWith(bare(known)))?.[0];
@@ -76,12 +76,12 @@ const signals: Fault[] = [
   { name: 'SIGPIPE', cause: 'broken-pipe', meaning: 'A pipe or a socket was written to after its other end had closed.' },
 ];
 
-/** Absent for a signal that only interrupts, such as SIGINT. */
+/** Gives nothing for a signal that only interrupts, such as SIGINT. */
 export function signalFault(name: string): Fault | undefined {
   return signals.find((signal) => signal.name === name);
 }
 
-/** In the order of TExcType, which counts from 0. */
+/** These are in the order of TExcType, which counts from 0. */
 // prettier-ignore
 const excTypes: Fault[] = [
   { name: 'EExcGeneral', cause: 'general', meaning: 'An exception was raised that has no type of its own.' },
@@ -111,7 +111,7 @@ const excTypes: Fault[] = [
   { name: 'EExcCodeAbort', meaning: 'The code jumped to an address that holds none: a deleted object, a bad callback or a damaged stack. With no handler it becomes panic KERN-EXEC 3.' },
 ];
 
-/** By its name or its value. */
+/** Finds a TExcType by its name or its value. */
 export function excType(wanted: string | number): Fault | undefined {
   return typeof wanted === 'number' ? excTypes[wanted] : excTypes.find(({ name }) => name === wanted);
 }

@@ -1,6 +1,6 @@
 export type Group<Item> = [Item, ...Item[]];
 
-/** As `Map.groupBy`, which Node 20 lacks. */
+/** Does what `Map.groupBy` does, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Group<Item>> {
   const groups = new Map<Key, Group<Item>>();
   for (const item of items) {
@@ -12,7 +12,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-/** In the order of their first items. */
+/** Gives the groups in the order of their first items. */
 export function groupsOf<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Group<Item>[] {
   return items.length === 0 ? [] : [...groupBy(items, keyOf).values()];
 }

@@ -7,7 +7,7 @@ export interface Panic {
   remedy: string;
 }
 
-/** Reasons that share an entry are twins, such as those of the wide and the narrow descriptors. */
+/** Several reasons share an entry if they mean the same, as those of the wide and the narrow descriptors do. */
 type Entry = [reasons: number[], meaning: string, remedy: string];
 
 const negativeLength = 'Check the arithmetic that gave it, and that it is not an error code.';
@@ -120,7 +120,7 @@ const raisers: Record<string, string> = {
   avkon: 'the S60 UI framework',
 };
 
-/** For a panic that `findPanic` does not know. */
+/** Says who raises a panic that `findPanic` does not know. */
 export function describeCategory(category: string): string {
   const name = category.toLowerCase();
   const key = [name, name.split(/[- ]/, 1).join()].find((candidate) => Object.hasOwn(raisers, candidate));

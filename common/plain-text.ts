@@ -5,7 +5,7 @@ export function withoutLinks(text: string): string {
   return text.replaceAll('](', ']\u200b(');
 }
 
-/** VS Code shows messages and titles as plain text, where compilers quote a name in this way. */
+/** Turns backticks into single quotes, as compilers write them, because VS Code shows messages as plain text. */
 export function withQuotes(text: string): string {
   return text.replace(/`([^`]*)`/g, "'$1'");
 }

@@ -5,7 +5,7 @@ interface Store<K, V> {
   set(key: K, value: V): unknown;
 }
 
-/** The value that a map holds for a key, which is worked out the first time. */
+/** Gives the value that a map holds for a key, after computing and storing it if the map has none. */
 export function remember<K, V>(known: Store<K, V>, key: K, workOut: (key: K) => V): V {
   const found = known.get(key);
   if (found !== undefined || known.has(key)) return found as V;

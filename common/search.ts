@@ -1,4 +1,6 @@
-/** How many of the first indexes pass a test that, once it has failed, fails for all later ones. */
+/**
+ * Counts the leading indexes that pass a test, by binary search. Once the test fails, it must fail for all later ones.
+ */
 export function countWhile(length: number, passes: (index: number) => boolean): number {
   let low = 0;
   for (let high = length; low < high;) {

@@ -25,9 +25,9 @@ export {
   frameOf,
   handlerOf,
   headline,
-  outcomeOf,
+  describeOutcome as outcomeOf,
   phaseOf,
-  verdictOf,
+  describeStep as verdictOf,
 } from './replay/wording/unwinds';
 export type { Failure, SweepRequest, SweepResult } from './sweep/sweep';
 export { despite, reservationsOf, type Coverage } from './sweep/verdict';

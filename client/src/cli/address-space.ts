@@ -7,10 +7,10 @@ import { exitStatus } from './signals';
 const flag = '--disable-wasm-trap-handler';
 const limits = '/proc/self/limits';
 
-/** In bytes. A thread that finds no addresses ends the whole process, or hangs it. */
+/** The bytes of address space that worker threads need. A thread that runs out ends the whole process, or hangs it. */
 const roomForThreads = 16 * 2 ** 30;
 
-/** In bytes, as `ulimit -v` has set it. */
+/** Gives the limit that `ulimit -v` has set, in bytes. */
 function addressSpace(): number {
   const limit = existsSync(limits) ? /^Max address space\s+(\d+)/m.exec(readFileSync(limits, 'latin1')) : null;
   return limit ? Number(limit[1]) : Infinity;

@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
 import picocolors from 'picocolors';
 
-/** Left to itself, picocolors also colours a file or a pipe, on Windows and in CI. */
+/** On Windows and in CI, picocolors would also colour output that goes to a file or a pipe. */
 export const colours = picocolors.createColors(
   picocolors.isColorSupported && (isatty(1) || Boolean(process.env.FORCE_COLOR)),
 );

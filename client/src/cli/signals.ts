@@ -19,18 +19,20 @@ const otherSignals: NodeJS.Signals[] = [
   'SIGPWR',
 ];
 
-/** As a shell reports it. */
+/** Gives the exit status that a shell would report. */
 export function exitStatus({ exitCode, signal = '' }: ProcessEnd): number {
   return exitCode ?? 128 + signalNumber(signal);
 }
 
-/** Outlives the program, whatever ends it, so that the trace is still written. `ignored` is a mask of signals. */
+/**
+ * Passes signals on to the program, so that this process outlives it and writes the trace. `ignored` is a signal mask.
+ */
 export function signalForwarding(
   onInterruption: () => void,
   ignored = 0n,
 ): Required<Pick<RecordRequest, 'beforeStart' | 'onStart' | 'onSuspension'>> {
   const wanted = process.platform === 'linux' ? [...interruptions, ...otherSignals] : interruptions;
-  // Windows has only some of them.
+  // Windows has only some of these signals.
   const signals = wanted.filter((name) => name in constants.signals);
   const interrupts = (signal: NodeJS.Signals): boolean =>
     interruptions.includes(signal) && ((ignored >> BigInt(constants.signals[signal] - 1)) & 1n) === 0n;
@@ -44,7 +46,7 @@ export function signalForwarding(
     else early.push(signal);
   };
   return {
-    // Any later, a signal could end this process and leave the program running.
+    // The handlers are installed before the start, or a signal could end this process and leave the program running.
     beforeStart() {
       early = [];
       for (const signal of signals) if (!process.listeners(signal).includes(forward)) process.on(signal, forward);
@@ -54,11 +56,11 @@ export function signalForwarding(
       for (const signal of early) started.forward(signal);
       void started.ended.then(() => {
         program = undefined;
-        // The writing of a long trace can be interrupted.
+        // With the handlers gone, the user can interrupt the writing of a long trace.
         for (const signal of signals.filter(interrupts)) process.off(signal, forward);
       });
     },
-    // A shell takes back the terminal once its own child has stopped, which must not be before the program has.
+    // A shell takes back the terminal when this process stops, so this process stops only after the program has.
     onSuspension(signal) {
       if (signal !== 'SIGTSTP' && !isSuspending) return;
       isSuspending = false;
@@ -69,7 +71,10 @@ export function signalForwarding(
   };
 }
 
-/** For programs that lead process groups of their own, which the terminal's signals do not reach. */
+/**
+ * Turns an interruption into an abort. It is for programs in their own process groups, which the terminal does not
+ * signal.
+ */
 export function abortOnSignals(): AbortSignal {
   const interruption = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

@@ -6,7 +6,7 @@ const units = [
   { name: 'µs', size: 1e3 },
 ];
 
-/** About so many round values in the span, with their labels. */
+/** Gives about `wanted` round values in the span, with their labels. */
 export function ticksOf({ span: { from, to }, unit }: Chart, wanted: number): { at: number; label: string }[] {
   const rough = Math.max((to - from) / wanted, 1);
   const power = 10 ** Math.floor(Math.log10(rough));

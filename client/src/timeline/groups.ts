@@ -10,12 +10,12 @@ export function badge(blame: Blame | undefined): HTMLElement | undefined {
   return html('span', { class: `badge ${blame}`, title }, blame === 'fatal' ? 'fatal' : 'suspect (inferred)');
 }
 
-function placeCell({ name, label }: Place): HTMLElement {
+function placeCell({ name, label, file }: Place): HTMLElement {
   return html(
     'td',
     { title: `${name} at ${label}` },
     label,
-    label !== name && html('span', { class: 'dim' }, ` ${name}`),
+    file !== undefined && html('span', { class: 'dim' }, ` ${name}`),
   );
 }
 

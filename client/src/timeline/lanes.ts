@@ -26,7 +26,7 @@ export interface LaneActions {
 const middleOf = (lane: number): number => axisHeight + (lane + 0.5) * laneHeight;
 
 export class Lanes {
-  /** Unset while the whole run is shown. */
+  /** The span of time that is zoomed in on. It is undefined while the whole run is shown. */
   span: Span | undefined;
   private chart: Chart | undefined;
   /** The mark that the keyboard is on. */
@@ -123,7 +123,10 @@ export class Lanes {
     this.moveCursor(chart.marks.find(({ id }) => id === this.cursor?.id));
   }
 
-  /** Shape tells the outcome as well as colour. A crowd is a bar, which grows with its count. */
+  /**
+   * The shape shows the outcome, so that colour is not needed. Several unwinds make a bar, which grows with their
+   * count.
+   */
   private mark(mark: Mark, x: (at: number) => number, busiest: number): SVGElement {
     const { id, title, count, tone, lane, at } = mark;
     const label = `#${id} ${title}, ${toneWords[tone]}${count > 1 ? `, and ${number(count - 1)} more` : ''}`;

@@ -14,7 +14,7 @@ const filterBox = find('#filter', HTMLInputElement);
 
 let session: string | undefined;
 let position: Position | undefined;
-/** The latest that the adapter accepted. */
+/** The latest filter that the adapter accepted. */
 let filter = '';
 let groups: readonly Group[] = [];
 let chosenGroup: string | undefined;
@@ -29,7 +29,7 @@ function complain(error: unknown): void {
   setStatus(error instanceof Error ? error.message : String(error), true);
 }
 
-/** Runs one at a time. Calls that come meanwhile are served by a single further run, so no answer is ever stale. */
+/** Runs the task once at a time. Calls that come meanwhile share one further run, so no answer is ever stale. */
 function coalesced(task: () => Promise<void>): () => void {
   let queue = Promise.resolve();
   let isQueued = false;

@@ -36,7 +36,8 @@ export function drawPicture(root: HTMLElement, picture: Picture, step: number, g
       button(attributes, () => goTo(id, visit.step), symbols[visit.action]),
     );
   };
-  const frameRow = ({ name, label, own, search, cleanup, destructors }: PicturedFrame, depth: number): HTMLElement => {
+  const frameRow = (frame: PicturedFrame, depth: number): HTMLElement => {
+ const { name, label, file, own, search, cleanup, destructors } = frame;
     const lands = cleanup?.action === 'catch';
     const isGone = cleanup !== undefined && cleanup.step < step;
     const remarks = [
@@ -45,7 +46,7 @@ export function drawPicture(root: HTMLElement, picture: Picture, step: number, g
       ...destructors.map((text) => html('div', { class: 'inferred', title: text }, text)),
       depth === 0 && html('div', { class: 'beginning' }, 'begins here'),
     ];
-    const place = label === name ? undefined : html('span', { class: 'dim' }, label);
+    const place = file === undefined ? undefined : html('span', { class: 'dim' }, label);
     const kind = ['frame', lands && 'handler', (isGone || !own) && 'faded'].filter(Boolean).join(' ');
     const box = html(
       'div',

@@ -1,16 +1,16 @@
-/** The client's filters and breakpoints. They may be set before there is a trace to judge them by. */
+/** Holds the client's filters and breakpoints. They may be set before there is a trace to verify them against. */
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { URI } from 'vscode-uri';
 import { UserError } from '../../../common/errors';
 import {
-  anyOf,
-  breakpointTripwire,
-  filterTripwire,
+  mergeHits,
+  breakpointHits,
+  filterHits,
   parseHitCondition,
-  passagesOfItem,
-  passagesThrough,
+  locationsOfItem,
+  locationsInFrames,
   type Conditions,
-  type Tripwire,
+  type HitFinder,
 } from '../replay/stepping/breakpoints';
 import { exceptionFilters, filterNamed } from '../replay/triage/filters';
 import { matchesName } from '../trace/patterns';
@@ -18,13 +18,15 @@ import { parseQuery } from '../replay/query/query';
 import type { Replay } from './launch';
 import type { ClientConventions } from './stopped-view';
 
-/** Reads what the user wrote, and then finds it in a trace. Either stage may refuse it. */
-type Plan = (id: number) => (replay: Replay) => Tripwire;
+/**
+ * The outer function parses what the user wrote, and the inner one finds it in a trace. Either may throw a `UserError`.
+ */
+type Plan = (id: number) => (replay: Replay) => HitFinder;
 
 interface Entry {
   status: DebugProtocol.Breakpoint;
   arm?: ReturnType<Plan>;
-  tripwire?: Tripwire;
+  findHits?: HitFinder;
 }
 
 function conditionsOf({
@@ -54,8 +56,8 @@ export class BreakpointSets {
     this.setFilters({ filters: exceptionFilters.filter((filter) => filter.enabledByDefault).map(({ id }) => id) });
   }
 
-  get tripwire(): Tripwire {
-    return anyOf([...this.sets.values()].flat().flatMap(({ tripwire }) => tripwire ?? []));
+  get findHits(): HitFinder {
+    return mergeHits([...this.sets.values()].flat().flatMap(({ findHits }) => findHits ?? []));
   }
 
   /** Gives the breakpoints whose status this changes. */
@@ -78,7 +80,7 @@ export class BreakpointSets {
     const plans = wanted.map(({ filterId, condition }): Plan => () => {
       const filter = filterNamed(filterId);
       const query = parseQuery(condition);
-      return ({ trace }) => filterTripwire(trace, filter, query);
+      return ({ trace }) => filterHits(trace, filter, query);
     });
     return this.replace('filters', plans, { verified: true });
   }
@@ -93,9 +95,9 @@ export class BreakpointSets {
       const wanted = client.linesStartAt1 === false ? breakpoint.line + 1 : breakpoint.line;
       return ({ trace, sources }) => {
         const names = sources.namesOf(path);
-        const passages = passagesThrough(trace, ({ file, line }) => line === wanted && names.includes(file ?? ''));
-        if (!passages) throw new UserError('no recorded unwind passes through this line');
-        return breakpointTripwire(trace, passages, conditions, { reason: 'breakpoint', breakpoints: [id] });
+        const locations = locationsInFrames(trace, ({ file, line }) => line === wanted && names.includes(file ?? ''));
+        if (!locations) throw new UserError('no recorded unwind passes through this line');
+        return breakpointHits(trace, locations, conditions, { reason: 'breakpoint', breakpoints: [id] });
       };
     });
     return this.replace(`lines of ${path}`, plans);
@@ -105,9 +107,9 @@ export class BreakpointSets {
     const plans = breakpoints.map((breakpoint): Plan => (id) => {
       const conditions = conditionsOf(breakpoint);
       return ({ trace }) => {
-        const passages = passagesThrough(trace, (frame) => matchesName(breakpoint.name.trim(), frame.function ?? ''));
-        if (!passages) throw new UserError('no recorded unwind passes through this function');
-        return breakpointTripwire(trace, passages, conditions, { reason: 'function breakpoint', breakpoints: [id] });
+        const locations = locationsInFrames(trace, (frame) => matchesName(breakpoint.name.trim(), frame.function ?? ''));
+        if (!locations) throw new UserError('no recorded unwind passes through this function');
+        return breakpointHits(trace, locations, conditions, { reason: 'function breakpoint', breakpoints: [id] });
       };
     });
     return this.replace('functions', plans);
@@ -117,8 +119,8 @@ export class BreakpointSets {
     const plans = breakpoints.map((breakpoint): Plan => (id) => {
       const conditions = conditionsOf(breakpoint);
       return ({ trace }) => {
-        const passages = passagesOfItem(trace, breakpoint.dataId);
-        return breakpointTripwire(trace, passages, conditions, { reason: 'data breakpoint', breakpoints: [id] });
+        const locations = locationsOfItem(trace, breakpoint.dataId);
+        return breakpointHits(trace, locations, conditions, { reason: 'data breakpoint', breakpoints: [id] });
       };
     });
     return this.replace('items', plans);
@@ -145,7 +147,7 @@ export class BreakpointSets {
     const { arm } = entry;
     if (!replay || !arm) return;
     refusing(entry, () => {
-      entry.tripwire = arm(replay);
+      entry.findHits = arm(replay);
       entry.status = { id: entry.status.id, verified: true };
     });
   }

@@ -34,7 +34,7 @@ export interface LaunchHost {
   print(category: 'stdout' | 'stderr' | 'console', text: string): void;
   /** Tells the user something that must not be missed. */
   warn: (sentence: string) => void;
-  /** A `program` has been started. */
+  /** Is called once the `program` of a launch has started. */
   onRecording(name: string, program: RunningProgram, logFolder: string): void;
   sourcesIn(folder: string): SourceFinder;
 }
@@ -44,9 +44,9 @@ export interface Replay extends Closable {
   trace: Trace;
   sources: LocalSources;
   lanes: Lanes;
-  /** It was recorded by this launch. */
+  /** Whether this launch recorded the trace. */
   isFresh: boolean;
-  /** Where it opens, whatever the filters. */
+  /** The unwind at which the replay opens, whatever the filters say. */
   opensAt: number | 'fatal' | undefined;
 }
 

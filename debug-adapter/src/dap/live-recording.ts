@@ -7,10 +7,10 @@ import { printable } from '../../../common/terminal';
 import { countUnwinds } from '../raw-log/file';
 import type { RunningProgram } from '../launch/start';
 
-/** No lane of a replay has it. */
+/** The id of the thread that stands for the recording. No lane of a replay has this id. */
 const threadId = 2 ** 31 - 1;
 const progressId = 'recording';
-/** In milliseconds. A program that ends before the first update is never announced. */
+/** These are in milliseconds. A program that ends before the first update is never announced. */
 const updateInterval = 500;
 const timeToExit = 3000;
 
@@ -50,7 +50,7 @@ export class LiveRecording {
     if (!this.hasEnded) this.program.stop('SIGKILL');
   }
 
-  /** Takes the signs away, once the trace is written. */
+  /** Removes the thread and the progress notification, once the trace is written. */
   close(): void {
     if (this.count !== undefined) this.client.send(new ThreadEvent('exited', threadId));
     this.progress('progressEnd');
@@ -76,7 +76,7 @@ export class LiveRecording {
     } else {
       this.progress('progressUpdate', { message });
     }
-    // This has the editor ask for the thread's name again.
+    // This makes the editor ask for the thread's name again.
     this.client.send(new ThreadEvent('started', threadId));
   }
 

@@ -2,12 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { edge, type Stop } from '../replay/stepping/motion';
 import type { Position } from '../replay/stepping/state';
-import { typeOf } from '../replay/wording/unwinds';
+import { describeType } from '../replay/wording/unwinds';
 import type { Trace } from '../trace/model';
 import type { Replay } from './launch';
 import { StoppedView, type ClientConventions } from './stopped-view';
 
-/** A step leads straight to its stop. A run yields on its way there. */
+/** A step returns its stop at once. A run is a generator, so that it can be paused on the way. */
 export type Motion = (trace: Trace, from: Position) => Stop | Generator<Position, Stop>;
 
 const edgeWords: Partial<Record<Stop['reason'], { reason: string; description: string }>> = {
@@ -38,13 +38,13 @@ export class ReplayControl {
     return stop;
   }
 
-  /** Of the latest stop. */
+  /** Gives the body of the `stopped` event for the latest stop. */
   describe({ reason, breakpoints }: Stop): DebugProtocol.StoppedEvent['body'] {
     const { description, unwind } = this.view.state;
     return {
       reason,
       description,
-      text: unwind && typeOf(unwind.route),
+      text: unwind && describeType(unwind.route),
       threadId: this.view.lane.id,
       allThreadsStopped: true,
       hitBreakpointIds: breakpoints?.length ? breakpoints : undefined,

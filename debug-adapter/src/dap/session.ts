@@ -13,12 +13,12 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as z from 'zod';
 import { describeError, UserError } from '../../../common/errors';
 import { printable } from '../../../common/terminal';
-import { complete, describeFailures, obey } from '../replay/views/console';
+import { complete, describeFailures, runCommand } from '../replay/views/console';
 import { failuresOf } from '../replay/triage/failures';
 import { exceptionFilters } from '../replay/triage/filters';
 import { jump } from '../replay/stepping/jumps';
 import { leakPlaces } from '../replay/wording/leaks';
-import { run, runFromStart, stepInto, stepOut, stepOver, type Tripwires } from '../replay/stepping/motion';
+import { run, runFromStart, stepInto, stepOut, stepOver, type Breakpoints } from '../replay/stepping/motion';
 import { describeProcesses } from '../replay/wording/processes';
 import { parseArguments } from './arguments';
 import { BreakpointSets } from './breakpoint-sets';
@@ -69,7 +69,7 @@ export class ReplaySession extends DebugSession {
   private readonly breakpoints = new BreakpointSets();
   private configured = false;
   private attributes: unknown;
-  /** The latest launch's replay, unless that is no longer wanted. */
+  /** The replay that the latest launch is opening. It is cleared when that replay is no longer wanted. */
   private opening: Promise<Replay> | undefined;
   private recording: LiveRecording | undefined;
   private replay: Replay | undefined;
@@ -127,8 +127,8 @@ export class ReplaySession extends DebugSession {
     stepBack: () => this.resume((trace, from) => stepOver(trace, from, -1)),
     stepIn: () => this.resume((trace, from) => stepInto(trace, from, 1)),
     stepOut: () => this.resume(stepOut),
-    continue: () => this.resume((trace, from) => run(trace, from, 1, this.tripwires), { allThreadsContinued: true }),
-    reverseContinue: () => this.resume((trace, from) => run(trace, from, -1, this.tripwires)),
+    continue: () => this.resume((trace, from) => run(trace, from, 1, this.activeBreakpoints), { allThreadsContinued: true }),
+    reverseContinue: () => this.resume((trace, from) => run(trace, from, -1, this.activeBreakpoints)),
     pause: () => {
       this.recording?.stop();
       if (this.control?.running) this.control.pause();
@@ -240,7 +240,8 @@ export class ReplaySession extends DebugSession {
       return;
     }
     this.recording.stop();
-    // VS Code sends this request once to an adapter. So that it can stop the next recording, it must restart another.
+    // VS Code sends `terminate` only once to an adapter. A restart must use a new one, or Stop could not end its
+    // recording.
     this.sendEvent(new CapabilitiesEvent({ supportsRestartRequest: false }));
   }
 
@@ -251,7 +252,7 @@ export class ReplaySession extends DebugSession {
     const { trace } = replay;
     const ended = trace.processes.filter(({ exitCode, signal }) => (exitCode ?? signal) !== undefined);
     for (const line of [...describeProcesses(trace, ended), ...trace.gaps]) this.print('console', line);
-    const leaks = leakPlaces(trace).filter(({ file }) => replay.sources.doubtAbout(file) === undefined);
+    const leaks = leakPlaces(trace).filter(({ file }) => replay.sources.stalenessOf(file) === undefined);
     this.sendEvent(new Event('landingpad/leaks', { leaks }));
     if (trace.unwindCount + trace.changeCount === 0)
       throw new UserError('The trace holds no unwinds, so there is nothing to replay.');
@@ -269,7 +270,7 @@ export class ReplaySession extends DebugSession {
     this.echo = new OutputEcho(trace, (category, text) => this.sendEvent(new OutputEvent(text, category)));
     return this.resume((_, from) => {
       const isThere = opensAt === 'fatal' ? failuresOf(trace).size > 0 : opensAt !== undefined;
-      return isThere && opensAt ? jump(trace, from, opensAt) : runFromStart(trace, this.tripwires);
+      return isThere && opensAt ? jump(trace, from, opensAt) : runFromStart(trace, this.activeBreakpoints);
     });
   }
 
@@ -288,7 +289,7 @@ export class ReplaySession extends DebugSession {
 
   private evaluate({ expression, context = 'repl' }: DebugProtocol.EvaluateArguments): Answer {
     if (context !== 'repl') throw new UserError('a trace holds no variables');
-    const { lines, stop } = obey(this.stopped.replay.trace, this.stopped.view.position, expression);
+    const { lines, stop } = runCommand(this.stopped.replay.trace, this.stopped.view.position, expression);
     const body = { result: lines.map(printable).join('\n'), variablesReference: 0 };
     return stop ? this.resume(() => stop, body) : { body };
   }
@@ -296,12 +297,12 @@ export class ReplaySession extends DebugSession {
   private completions({ text, column }: DebugProtocol.CompletionsArguments): DebugProtocol.CompletionItem[] {
     const cursor = this.client.columnsStartAt1 === false ? column : column - 1;
     const { typed, words } = complete(this.stopped.replay.trace, text.slice(0, cursor));
-    // With no `start`, which clients count differently, `length` is of what lies before the cursor.
+    // Clients count `start` differently, so it is left out. `length` then counts back from the cursor.
     return words.map((label) => ({ label, type: 'keyword', length: typed.length }));
   }
 
-  private get tripwires(): Tripwires {
-    return { hitsAt: this.breakpoints.tripwire, log: (message) => this.print('console', message) };
+  private get activeBreakpoints(): Breakpoints {
+    return { hitsAt: this.breakpoints.findHits, log: (message) => this.print('console', message) };
   }
 
   private get timeline(): TimelineRequests {
@@ -320,7 +321,7 @@ export class ReplaySession extends DebugSession {
     const move = async (): Promise<void> => {
       const left = control.view.lane.id;
       const stop = await control.move(motion);
-      // Else the editor would still show the thread that was left as stopped at its exception.
+      // Without this, the editor would still show the previous thread as stopped at its exception.
       if (control.view.lane.id !== left && !isFirst) this.sendEvent(new ContinuedEvent(left, true));
       this.echo?.catchUp(stop);
       this.sendEvent(new Event('stopped', control.describe(stop)));

@@ -24,7 +24,7 @@ function canonical(file: string): string {
 
 export class LocalSources {
   private readonly stamps = new Map<string, Source>();
-  private readonly doubts = new Map<string, string | undefined>();
+  private readonly staleness = new Map<string, string | undefined>();
   private readonly filesByRealPath = new Map<string, string[]>();
 
   /** `places` leads from each recorded path to the local one. */
@@ -66,19 +66,19 @@ export class LocalSources {
     return file === frame.file ? frame : { ...frame, file };
   };
 
-  /** The paths by which frames name the file that an editor knows by this one. */
+  /** Gives the paths under which the trace's frames name the file that the editor calls `file`. */
   namesOf(file: string): readonly string[] {
     return this.filesByRealPath.get(canonical(file)) ?? [];
   }
 
-  /** Why the file's lines may not be those that ran. The user is told the first time. */
-  doubtAbout(file: string): string | undefined {
-    if (!this.doubts.has(file)) {
-      const doubt = this.examine(file);
-      this.doubts.set(file, doubt);
-      if (doubt !== undefined) this.warn(`${file} ${doubt}, so its lines may be off.`);
+  /** Says why the file's lines may not be those that ran, if there is a reason. The first call also warns the user. */
+  stalenessOf(file: string): string | undefined {
+    if (!this.staleness.has(file)) {
+      const reason = this.examine(file);
+      this.staleness.set(file, reason);
+      if (reason !== undefined) this.warn(`${file} ${reason}, so its lines may be off.`);
     }
-    return this.doubts.get(file);
+    return this.staleness.get(file);
   }
 
   private examine(file: string): string | undefined {

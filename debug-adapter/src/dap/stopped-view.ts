@@ -9,7 +9,7 @@ import type { Lane } from '../replay/stepping/lanes';
 import { explain } from '../replay/wording/explanations';
 import { frameScope, scopesAt, type Property } from '../replay/views/scopes';
 import { stateAt, type Position, type State, type VirtualFrame } from '../replay/stepping/state';
-import { frameName, outcomeOf, typeOf } from '../replay/wording/unwinds';
+import { frameName, describeOutcome, describeType } from '../replay/wording/unwinds';
 import type { Frame, Trace, Unwind } from '../trace/model';
 import type { Replay } from './launch';
 
@@ -44,7 +44,7 @@ function describeFrame(frame: Frame): string {
 
 function exceptionDetails({ route, message }: Unwind): DebugProtocol.ExceptionDetails {
   const stackTrace = route.stack.map((frame) => `at ${describeFrame(frame)}`).join('\n');
-  return { message, typeName: typeOf(route), fullTypeName: route.type, stackTrace };
+  return { message, typeName: describeType(route), fullTypeName: route.type, stackTrace };
 }
 
 /** The earlier unwinds with the same origin, latest first, and then that origin. */
@@ -57,7 +57,9 @@ function causesOf(trace: Trace, { id, origin }: Unwind): Unwind[] {
   return [...causes, origin].map((cause) => trace.unwind(cause));
 }
 
-/** One state in the protocol's terms. Its ids continue from those of the stop before, so a stale one is refused. */
+/**
+ * Presents one stop in the protocol's terms. Its ids continue from those of the stop before, so a stale id is refused.
+ */
 export class StoppedView {
   readonly state: State;
   /** The thread or coroutine that is stopped. */
@@ -129,11 +131,11 @@ export class StoppedView {
     );
     const suspicion = failuresOf(trace).get(unwind.id) === 'suspect' && blameWords.suspect;
     return {
-      exceptionId: typeOf(unwind.route),
+      exceptionId: describeType(unwind.route),
       description:
         remarks.length > 0
           ? [unwind.message, ...remarks].filter(Boolean).join('\n')
-          : [unwind.message, outcomeOf(unwind.route), suspicion].filter(Boolean).join(' — '),
+          : [unwind.message, describeOutcome(unwind.route), suspicion].filter(Boolean).join(' — '),
       breakMode: isFatal(unwind) ? 'unhandled' : 'always',
       details: { ...exceptionDetails(unwind), innerException },
     };
@@ -164,7 +166,7 @@ export class StoppedView {
       name: baseName(frame.file),
       path: this.client.pathFormat === 'uri' ? URI.file(frame.file).toString() : frame.file,
       presentationHint: existsSync(frame.file) ? 'normal' : 'deemphasize',
-      origin: this.replay.sources.doubtAbout(frame.file),
+      origin: this.replay.sources.stalenessOf(frame.file),
     };
     const line = this.client.linesStartAt1 === false ? frame.line - 1 : frame.line;
     return { id, name, source, line, column: this.client.columnsStartAt1 === false ? 0 : 1, presentationHint };

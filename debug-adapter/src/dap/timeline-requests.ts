@@ -1,6 +1,6 @@
 /** Answers the requests through which an editor draws a whole trace. */
 import * as z from 'zod';
-import { Charter, type Chart } from '../replay/views/chart';
+import { ChartBuilder, type Chart } from '../replay/views/chart';
 import type { Lanes } from '../replay/stepping/lanes';
 import { overviewOf, type Overview } from '../replay/triage/overview';
 import { pictureOf, type Picture } from '../replay/views/picture';
@@ -12,8 +12,8 @@ const filtered = z.object({ filter: z.string().default('') });
 const span = z.object({ from: z.number(), to: z.number() }).refine(({ from, to }) => from < to);
 
 export class TimelineRequests {
-  /** Zooming asks about the same filter many times. */
-  private latest: { filter: string; ids: Uint32Array; charter?: Charter } | undefined;
+  /** The latest selection is kept, because zooming asks about the same filter many times. */
+  private latest: { filter: string; ids: Uint32Array; builder?: ChartBuilder } | undefined;
   private readonly id: z.ZodInt;
 
   constructor(
@@ -36,8 +36,8 @@ export class TimelineRequests {
     });
     const { filter, ...request } = parseArguments(schema, args);
     const selection = this.selection(filter);
-    selection.charter ??= new Charter(this.trace, this.lanes, selection.ids);
-    return selection.charter.chart(request);
+    selection.builder ??= new ChartBuilder(this.trace, this.lanes, selection.ids);
+    return selection.builder.chart(request);
   }
 
   picture(args: unknown): Picture {

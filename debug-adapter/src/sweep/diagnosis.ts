@@ -3,7 +3,7 @@ import { groupBy } from '../../../common/groups';
 import { allLeaks, describeLeak, placeOf } from '../replay/wording/leaks';
 import { siteOf } from '../trace/own-code';
 import { explainPanic } from '../replay/wording/explanations';
-import { headline, outcomeOf } from '../replay/wording/unwinds';
+import { headline, describeOutcome } from '../replay/wording/unwinds';
 import { unwindsOf, type Frame, type Trace, type Unwind } from '../trace/model';
 import type { Run } from './runner';
 import type { Death } from './workers';
@@ -44,7 +44,7 @@ function ofPanic(unwind: Unwind): Diagnosis {
 function ofTermination(unwind: Unwind): Diagnosis {
   const { route } = unwind;
   const kind = route.type === 'std::bad_alloc' ? 'uncaught' : 'fault';
-  const diagnosis = at(unwind, kind, `${headline({ route })} is ${outcomeOf(route)}`);
+  const diagnosis = at(unwind, kind, `${headline({ route })} is ${describeOutcome(route)}`);
   const isExcusable = kind === 'uncaught' && route.outcome === 'uncaught';
   return { ...diagnosis, key: `${diagnosis.key} ${isExcusable}`, isExcusable };
 }

@@ -5,7 +5,7 @@ export function addLspCommand(landingpad: Command): void {
   landingpad
     .command('lsp')
     .description('run the language server on standard input and output')
-    // Clients add these unasked.
+    // Language clients add these options by themselves.
     .addOption(new Option('--stdio').hideHelp())
     .addOption(new Option('--clientProcessId <pid>').hideHelp())
     .action(async () => {

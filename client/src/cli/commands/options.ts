@@ -5,5 +5,5 @@ export function parseCount(text: string): number {
   return Number(text);
 }
 
-/** For an option that may be repeated. */
+/** Collects the values of an option that may be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -27,8 +27,8 @@ function report({ kept, unwindCount, outputBytes, warnings }: Recording, output:
   tell(`recorded ${counted(unwindCount, 'unwind')} in ${output}, which holds ${held} (see import --redact)`);
 }
 
-/** A pipe ends, and a lock is released, only when this process has closed it too. */
-function letGoOf({ descriptors }: Inheritance): void {
+/** An inherited pipe reaches its end, and a lock is released, only when this process has closed its copy too. */
+function closeInherited({ descriptors }: Inheritance): void {
   for (const descriptor of descriptors) closeSync(descriptor);
   for (const stream of [0, 1]) {
     closeSync(stream);
@@ -56,7 +56,7 @@ async function run(program: string, args: string[], options: Options): Promise<v
       keep: number < runs ? 'on-failure' : options.keep,
       onStart(...started) {
         forwarding.onStart(...started);
-        if (inheritance && number === runs && !isOutputADescriptor) letGoOf(inheritance);
+        if (inheritance && number === runs && !isOutputADescriptor) closeInherited(inheritance);
       },
     });
     const failed = hasFailed(recording);

@@ -20,7 +20,7 @@ interface Flags extends LogFlags {
   all?: boolean;
 }
 
-/** A report may be far larger than memory, so it is made only as fast as it is read. */
+/** A report may be far larger than memory, so it is produced only as fast as it is read. */
 async function print(pieces: Iterable<string>): Promise<void> {
   let batch = '';
   for (const piece of pieces) {

@@ -13,7 +13,7 @@ interface Share {
 /** The deepest folder comes first. */
 export type PathMap = readonly Share[];
 
-/** Either side may hold a `=`, so the cut is at the one that a drive, a server or a root follows. */
+/** Either path may hold a `=`, so the split is at the one that is followed by a drive, a server or a root. */
 const MAPPING = /^(.+?)=([a-z]:(?:[\\/].*)?|\\\\.+|\/.*)$/i;
 
 const isWindowsPath = (absolute: string): boolean => !absolute.startsWith('/');

@@ -18,7 +18,7 @@ import {
   type Unwind,
 } from '../../../../debug-adapter/src';
 
-/** What is unknown is null, so every object of a kind has the same keys. */
+/** Writes what is unknown as null, so that every object of a kind has the same keys. */
 export function toJson(value: unknown): string {
   return JSON.stringify(value, (_, member: unknown) => member ?? null);
 }

@@ -29,7 +29,7 @@ function* events(trace: Trace, ids: Uint32Array): Generator<object> {
     yield { ph: 'M', name: 'process_name', pid, args: { name: command.join(' ') } };
 
   const isShown = new Uint8Array(trace.unwindCount + 1);
-  /** For each track, the ends of the slices that are open. */
+  /** Holds the end times of the open slices of each track. */
   const openEnds = new Map<number, number[]>();
   for (const id of ids) {
     const unwind = trace.unwind(id);

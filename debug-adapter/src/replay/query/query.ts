@@ -5,7 +5,7 @@ import { baseName } from '../../../../common/paths';
 import { outcomes, unwindKinds, type Route, type Thread, type Trace, type Unwind } from '../../trace/model';
 import { siteOf } from '../../trace/own-code';
 import { matches, matchesFrame, matchesName } from '../../trace/patterns';
-import { handlerOf, typeOf } from '../wording/unwinds';
+import { handlerOf, describeType } from '../wording/unwinds';
 
 type Tests<Subject> = Record<string, (value: string, subject: Subject) => boolean>;
 
@@ -21,7 +21,7 @@ const matchesCode = (value: string, route: Route): boolean =>
 
 const routeTests: Tests<Route> = {
   // A word with no key.
-  '': (value, route) => matches(`*${value}*`, typeOf(route)),
+  '': (value, route) => matches(`*${value}*`, describeType(route)),
   type: (value, route) => (route.type === undefined ? matchesCode(value, route) : matchesName(value, route.type)),
   code: matchesCode,
   kind: (value, { kind }) => matches(value, kind),
@@ -104,7 +104,7 @@ export function parseQuery(text = ''): Query {
   };
 }
 
-/** Makes a function of an unwind's id out of one of its route, which is called once for each route. */
+/** Calls `judge` once for each route, and gives a function that looks its answer up by the id of an unwind. */
 export function byRoute<T>(trace: Trace, judge: (route: Route) => T): (id: number) => T {
   const verdicts = trace.routes().map(judge);
   const { routes } = trace.index();

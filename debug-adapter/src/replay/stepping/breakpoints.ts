@@ -1,4 +1,6 @@
-/** Where filters and breakpoints are hit. A hit depends on the trace alone, so a run finds the same ones either way. */
+/**
+ * Finds where filters and breakpoints are hit. That depends only on the trace, so both directions find the same hits.
+ */
 import { UserError } from '../../../../common/errors';
 import type { Frame, Route, Trace, Unwind } from '../../trace/model';
 import { destroyedBy, identityOf } from '../wording/cleanup-stack';
@@ -7,14 +9,14 @@ import { compare, type Hit } from './motion';
 import { siteDepth, siteOf } from '../../trace/own-code';
 import { byRoute, matcher, type Query } from '../query/query';
 import type { Position } from './state';
-import { describePlace, handlerOf, outcomeOf, phaseOf, typeOf } from '../wording/unwinds';
+import { describePlace, handlerOf, describeOutcome, phaseOf, describeType } from '../wording/unwinds';
 
-/** The hits in an unwind and in the changes that follow it. */
-export type Tripwire = (unwind: number) => readonly Hit[];
+/** Gives the hits in an unwind, and in the cleanup stack changes that follow it. */
+export type HitFinder = (unwind: number) => readonly Hit[];
 
 export interface Conditions {
   query: Query;
-  /** Is given the number of a hit, counted from the start of the recording. */
+  /** The hit condition. Hits are numbered from the start of the recording. */
   count?: (hit: number) => boolean;
   logMessage?: string;
 }
@@ -35,14 +37,14 @@ function interpolate(template: string, { id, route, message, thread }: Unwind): 
   const fields = new Map(
     Object.entries({
       id,
-      type: typeOf(route),
+      type: describeType(route),
       code: route.code,
       message,
       thread: thread.name ?? thread.id,
       process: thread.process.pid,
       site: describePlace(siteOf(route.stack)),
       handler: handler && describePlace(handler),
-      outcome: outcomeOf(route),
+      outcome: describeOutcome(route),
     }),
   );
   return template.replace(/\{(\w+)\}/g, (whole, name: string) =>
@@ -50,7 +52,7 @@ function interpolate(template: string, { id, route, message, thread }: Unwind): 
   );
 }
 
-/** One step for each frame that matches: the throw in the frame that throws, and elsewhere the last step in it. */
+/** Gives one step for each frame that matches: the throw for the frame that throws, and its last step for any other. */
 export function stepsThrough(route: Route, isWanted: (frame: Frame) => boolean): number[] {
   const { stack, steps } = route;
   if (steps.length === 0) return stack.some(isWanted) ? [0] : [];
@@ -65,25 +67,25 @@ export function stepsThrough(route: Route, isWanted: (frame: Frame) => boolean):
   return [...found].sort((a, b) => a - b);
 }
 
-export function filterTripwire(trace: Trace, filter: ExceptionFilter, query: Query): Tripwire {
+export function filterHits(trace: Trace, filter: ExceptionFilter, query: Query): HitFinder {
   const [isOfKind, isMatch] = [filter.within(trace), matcher(trace, query)];
   return (unwind) =>
     unwind > 0 && isOfKind(unwind) && isMatch(unwind) ? [{ position: { unwind, step: 0 }, reason: 'exception' }] : none;
 }
 
-/** Where a breakpoint would be hit if it had no conditions. */
-export type Passages = (unwind: number) => readonly Position[];
+/** Gives the positions in an unwind at which a breakpoint would be hit if it had no conditions. */
+export type LocationFinder = (unwind: number) => readonly Position[];
 
 /** Gives nothing if no unwind passes through such a frame. */
-export function passagesThrough(trace: Trace, isWanted: (frame: Frame) => boolean): Passages | undefined {
+export function locationsInFrames(trace: Trace, isWanted: (frame: Frame) => boolean): LocationFinder | undefined {
   const steps = new Map(trace.routes().map((route) => [route, stepsThrough(route, isWanted)]));
   if ([...steps.values()].every(({ length }) => length === 0)) return undefined;
   const stepsOf = byRoute(trace, (route) => steps.get(route) ?? none);
   return (unwind) => (unwind > 0 ? stepsOf(unwind).map((step) => ({ unwind, step })) : none);
 }
 
-/** Where the cleanup item is destroyed by a leave, pushed or popped. */
-export function passagesOfItem(trace: Trace, identity: string): Passages {
+/** Finds where a cleanup item is pushed, popped, or destroyed by a leave. */
+export function locationsOfItem(trace: Trace, identity: string): LocationFinder {
   return (unwind) => {
     const current = unwind > 0 ? trace.unwind(unwind) : undefined;
     const positions: Position[] = (current ? destroyedBy(current) : []).flatMap((item, index) =>
@@ -98,17 +100,17 @@ export function passagesOfItem(trace: Trace, identity: string): Passages {
   };
 }
 
-export function breakpointTripwire(
+export function breakpointHits(
   trace: Trace,
-  passages: Passages,
+  locations: LocationFinder,
   { query, count, logMessage }: Conditions,
   hit: Omit<Hit, 'position'>,
-): Tripwire {
+): HitFinder {
   const isMatch = matcher(trace, query);
   // A push or a pop has a thread, but nothing else that a condition could ask about.
   const meetsCondition = ({ unwind, change }: Position): boolean =>
     change === undefined ? isMatch(unwind) : query.thread(trace.change(change).thread);
-  const positionsAt = (unwind: number): Position[] => passages(unwind).filter(meetsCondition);
+  const positionsAt = (unwind: number): Position[] => locations(unwind).filter(meetsCondition);
 
   const hitsBefore = [0];
   const countBefore = (unwind: number): number => {
@@ -126,11 +128,11 @@ export function breakpointTripwire(
       });
 }
 
-export function anyOf(tripwires: readonly Tripwire[]): Tripwire {
+export function mergeHits(finders: readonly HitFinder[]): HitFinder {
   return (unwind) => {
     let hits: readonly Hit[] = none;
-    for (const tripwire of tripwires) {
-      const more = tripwire(unwind);
+    for (const findHits of finders) {
+      const more = findHits(unwind);
       if (more.length > 0) hits = [...hits, ...more].sort((a, b) => compare(a.position, b.position));
     }
     return hits;

@@ -5,16 +5,16 @@ import type { Trace } from '../../trace/model';
 import { failuresOf } from '../triage/failures';
 import { edge, endOf, type Stop } from './motion';
 import type { Position } from './state';
-import { outcomeOf } from '../wording/unwinds';
+import { describeOutcome } from '../wording/unwinds';
 
-export const landmarks = ['throw', 'handler', 'origin', 'fatal', 'start', 'end'] as const;
+export const jumpTargets = ['throw', 'handler', 'origin', 'fatal', 'start', 'end'] as const;
 
 function unwindOf({ unwind, change }: Position): number {
   if (change !== undefined) throw new UserError('nothing is unwinding at this stop');
   return unwind;
 }
 
-/** `target` is a landmark, or the id of an unwind. */
+/** `target` is one of `jumpTargets`, or the id of an unwind. */
 export function jump(trace: Trace, from: Position, target: string | number, step = 0): Stop {
   const throwOf = (unwind: number): Stop => ({ position: { unwind, step: 0 }, reason: 'exception' });
   switch (target) {
@@ -28,7 +28,8 @@ export function jump(trace: Trace, from: Position, target: string | number, step
       return throwOf(trace.unwind(unwindOf(from)).origin ?? from.unwind);
     case 'handler': {
       const { route } = trace.unwind(unwindOf(from));
-      if (route.steps.at(-1)?.action !== 'catch') throw new UserError(`no handler is reached (${outcomeOf(route)})`);
+      if (route.steps.at(-1)?.action !== 'catch')
+        throw new UserError(`no handler is reached (${describeOutcome(route)})`);
       return { position: endOf(trace, from.unwind), reason: 'goto' };
     }
     case 'fatal': {
@@ -38,7 +39,7 @@ export function jump(trace: Trace, from: Position, target: string | number, step
     }
   }
   const unwind = Number(/^#?(\d+)$/.exec(String(target))?.[1]);
-  if (Number.isNaN(unwind)) throw new UserError(`go to an unwind's number, or to one of ${landmarks.join(', ')}`);
+  if (Number.isNaN(unwind)) throw new UserError(`go to an unwind's number, or to one of ${jumpTargets.join(', ')}`);
   if (unwind < 1 || unwind > trace.unwindCount)
     throw new UserError(`there is no #${unwind}: the trace holds ${counted(trace.unwindCount, 'unwind')}`);
   if (step > endOf(trace, unwind).step) throw new UserError(`#${unwind} has no step ${step}`);

@@ -1,4 +1,4 @@
-/** The lines of execution: each thread, and each coroutine, whichever threads it ran on. */
+/** A lane is a line of execution: a thread, or a coroutine, whichever threads it ran on. */
 import type { Coroutine, Creation, Thread, Trace } from '../../trace/model';
 import { siteDepth } from '../../trace/own-code';
 import { coroutineName } from '../wording/stacks';
@@ -6,7 +6,7 @@ import { label, virtualFrames, type Position, type VirtualFrame } from './state'
 import { headline } from '../wording/unwinds';
 
 export interface Lane {
-  /** A thread's own id. Those of coroutines follow. */
+  /** A thread's lane has the thread's id. The lanes of coroutines are numbered after those. */
   id: number;
   name: string;
   creation?: Creation;
@@ -38,7 +38,7 @@ export class Lanes {
     return { ...this.ofCoroutine(coroutine), name: `${threadName(thread)}, in ${coroutineName(coroutine)}` };
   }
 
-  /** Gives the lane's id for an unwind's. */
+  /** Gives a function from the id of an unwind to the id of its lane. */
   finder(): (unwind: number) => number {
     const { threads, coroutines } = this.trace.index();
     return (unwind) => {
@@ -47,7 +47,9 @@ export class Lanes {
     };
   }
 
-  /** A trace does not know where a lane is while another unwinds. This is the last that it saw of it, and says so. */
+  /**
+   * A trace does not know where one lane is while another unwinds, so this gives its last known stack, under a label.
+   */
   lastSeen({ id, creation }: Lane, position: Position): VirtualFrame[] {
     const laneOf = this.finder();
     let last = position.unwind;

@@ -17,7 +17,7 @@ export interface Stop {
     | 'breakpoint'
     | 'function breakpoint'
     | 'data breakpoint';
-  /** The ids of those that were hit. */
+  /** The ids of the breakpoints that were hit. */
   breakpoints?: number[];
 }
 
@@ -35,8 +35,8 @@ export function endOf(trace: Trace, unwind: number): Position {
   return { unwind, step: trace.unwind(unwind).route.steps.length };
 }
 
-/** What lies next to the place that has so many unwinds and so many changes before it. */
-function beside(trace: Trace, unwinds: number, changes: number, direction: Direction): Position | undefined {
+/** Gives the nearest position, in one direction, to the moment that follows the given counts of unwinds and changes. */
+function eventNextTo(trace: Trace, unwinds: number, changes: number, direction: Direction): Position | undefined {
   const change = direction > 0 ? changes : changes - 1;
   const isNext = change >= 0 && change < trace.changeCount && trace.change(change).unwindsBefore === unwinds;
   if (isNext) return { unwind: unwinds, step: 0, change };
@@ -46,12 +46,14 @@ function beside(trace: Trace, unwinds: number, changes: number, direction: Direc
 
 /** A run that finds nothing to stop at ends here. */
 export function edge(trace: Trace, direction: Direction): Stop {
-  const position = direction > 0 ? beside(trace, trace.unwindCount, trace.changeCount, -1) : beside(trace, 0, 0, 1);
+  const position =
+    direction > 0 ? eventNextTo(trace, trace.unwindCount, trace.changeCount, -1) : eventNextTo(trace, 0, 0, 1);
   return { position: position ?? firstPosition, reason: direction > 0 ? 'end' : 'start' };
 }
 
 function neighbour(trace: Trace, from: Position, direction: Direction): Position | undefined {
-  if (from.change !== undefined) return beside(trace, from.unwind, from.change + Math.max(direction, 0), direction);
+  if (from.change !== undefined)
+    return eventNextTo(trace, from.unwind, from.change + Math.max(direction, 0), direction);
   const { unwind } = from;
   const { steps } = trace.unwind(unwind).route;
   const destructorsOf = (step: number): number => steps[step - 1]?.destructors?.length ?? 0;
@@ -61,7 +63,7 @@ function neighbour(trace: Trace, from: Position, direction: Direction): Position
   if (destructor >= 0 && destructor <= destructorsOf(from.step)) return at(from.step, destructor);
   const step = from.step + direction;
   if (step >= 0 && step <= steps.length) return at(step, direction > 0 ? 0 : Infinity);
-  return beside(trace, from.unwind + Math.min(direction, 0), trace.unwind(from.unwind).changesBefore, direction);
+  return eventNextTo(trace, from.unwind + Math.min(direction, 0), trace.unwind(from.unwind).changesBefore, direction);
 }
 
 /** Moves by one step, destructor or change, whatever code it is in. */
@@ -103,22 +105,29 @@ export function compare(a: Position, b: Position): number {
   return a.unwind - b.unwind || (a.change ?? -1) - (b.change ?? -1) || a.step - b.step || destructor(a) - destructor(b);
 }
 
-/** What makes a run stop. */
-export interface Tripwires {
-  /** Those in an unwind and in the changes that follow it, in order. Unwind 0 has only changes. */
+/** The filters and breakpoints that are set, as a run sees them. */
+export interface Breakpoints {
+  /**
+   * Gives the hits in an unwind and in the changes that follow it, in order. Id 0 stands for the changes before any.
+   */
   hitsAt(unwind: number): readonly Hit[];
   log(message: string): void;
 }
 
-/** Runs to the nearest hit. On a long way it yields its place, so that it can be paused. */
-export function* run(trace: Trace, from: Position, direction: Direction, wires: Tripwires): Generator<Position, Stop> {
+/** Runs to the nearest hit. A long run yields its position from time to time, so that it can be paused. */
+export function* run(
+  trace: Trace,
+  from: Position,
+  direction: Direction,
+  breakpoints: Breakpoints,
+): Generator<Position, Stop> {
   for (let unwind = from.unwind; unwind >= 0 && unwind <= trace.unwindCount; unwind += direction) {
-    const hits = wires.hitsAt(unwind);
+    const hits = breakpoints.hitsAt(unwind);
     let stop: Stop | undefined;
     for (const { message, ...hit } of direction > 0 ? hits : hits.toReversed()) {
       if (compare(hit.position, from) * direction <= 0) continue;
       if (stop && compare(hit.position, stop.position) !== 0) break;
-      if (message !== undefined) wires.log(message);
+      if (message !== undefined) breakpoints.log(message);
       else stop = { ...hit, breakpoints: [...(stop?.breakpoints ?? []), ...(hit.breakpoints ?? [])] };
     }
     if (stop) return stop;
@@ -129,7 +138,7 @@ export function* run(trace: Trace, from: Position, direction: Direction, wires: 
 }
 
 /** Runs from before the first unwind. If nothing is hit, the start is a more useful place than the end. */
-export function* runFromStart(trace: Trace, wires: Tripwires): Generator<Position, Stop> {
-  const stop = yield* run(trace, { unwind: 0, step: 0 }, 1, wires);
+export function* runFromStart(trace: Trace, breakpoints: Breakpoints): Generator<Position, Stop> {
+  const stop = yield* run(trace, { unwind: 0, step: 0 }, 1, breakpoints);
   return stop.reason === 'end' ? edge(trace, -1) : stop;
 }

@@ -2,7 +2,7 @@ import { countWhile } from '../../../../common/search';
 import type { Output, Trace } from '../../trace/model';
 import type { Stop } from './motion';
 
-/** How many writes the program had made by a stop. Those of an unwind's destructors count once it has landed. */
+/** Counts the program's writes before a stop. What an unwind's destructors wrote counts once it reaches its handler. */
 export function writesBy(trace: Trace, { position, reason }: Stop): number {
   if (reason === 'end') return trace.outputCount;
   let now: number | undefined;

@@ -2,16 +2,24 @@
 import type { Change, CleanupEntry, Frame, Route, Step, Thread, Trace, Unwind } from '../../trace/model';
 import { describeChange, describeDestruction, destroyedBy, entriesOf, itemName } from '../wording/cleanup-stack';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../trace/own-code';
-import { describeDestructor, describeFold, frameName, frameOf, headline, phaseOf, verdictOf } from '../wording/unwinds';
+import {
+  describeDestructor,
+  describeFold,
+  frameName,
+  frameOf,
+  headline,
+  phaseOf,
+  describeStep,
+} from '../wording/unwinds';
 
 export interface Position {
-  /** At a change: the latest unwind to begin before it, or 0. */
+  /** The id of the unwind. At a cleanup stack change, it is the latest unwind to begin before that, or 0. */
   unwind: number;
   /** How many of the unwind's steps have happened: 0 at the throw. */
   step: number;
-  /** Set on the way to that step, at one of the destructors that its landing pad runs. */
+  /** The index of a destructor that the step's landing pad runs. It is set just before the step is complete. */
   destructor?: number;
-  /** Set between unwinds, at a change to a cleanup stack. */
+  /** The index of a change to a cleanup stack. It is set only between unwinds. */
   change?: number;
 }
 
@@ -30,14 +38,14 @@ export interface VirtualFrame {
 
 export interface State {
   thread: Thread;
-  /** There is none at a change. */
+  /** It is undefined at a cleanup stack change. */
   unwind: Unwind | undefined;
   /** The step that has just happened. There is none at the throw. */
   step: Step | undefined;
   description: string;
   /** Innermost first. The first is where the editor should point. */
   stack: VirtualFrame[];
-  /** From the top. */
+  /** The top entry comes first. */
   cleanupStack: CleanupEntry[];
 }
 
@@ -50,7 +58,7 @@ export function virtualFrames(stack: readonly Frame[]): VirtualFrame[] {
   }));
 }
 
-/** A TRAP's frame is as far from the outer end as it was when the TRAP began. None is marked above the top frame. */
+/** Adds a marker above each frame that holds a TRAP, which is found by its distance from the outermost frame. */
 function withTraps(frames: readonly VirtualFrame[], cleanupStack: readonly CleanupEntry[]): VirtualFrame[] {
   const markers = frames.map((): VirtualFrame[] => []);
   for (const { stack } of cleanupStack.filter(({ kind }) => kind === 'trap')) {
@@ -111,7 +119,7 @@ function withHandler(stack: readonly VirtualFrame[], route: Route, frames: reado
   return stack.flatMap((frame, index) => (index > 0 && frame === frames[last.depth] ? [marker, frame] : [frame]));
 }
 
-/** They follow the live frames, because editors take the first frame for the place where the program is. */
+/** These are listed after the live frames, because editors take the first frame for the place where the program is. */
 function unwoundFrames(route: Route, frames: readonly VirtualFrame[], step: Step | undefined): VirtualFrame[] {
   const gone = step && phaseOf(step) === 'cleanup' ? frames.slice(siteDepth(route), step.depth) : [];
   // An editor may fold dimmed frames away, so their label names the latest.
@@ -154,7 +162,7 @@ export function stateAt(trace: Trace, position: Position): State {
 
   // The items are a leave's first steps.
   const item = step.action === 'destroy' ? destroyedBy(unwind)[done.length - 1] : undefined;
-  if (!item) return state(`${phaseOf(step)}: ${verdictOf(step, route)}`, stackAt(route, frames, step));
+  if (!item) return state(`${phaseOf(step)}: ${describeStep(step, route)}`, stackAt(route, frames, step));
   const cursor: VirtualFrame = {
     role: 'cursor',
     name: `destroy → ${itemName(item)}`,

@@ -8,7 +8,7 @@ export interface ExceptionFilter {
   label: string;
   description: string;
   enabledByDefault: boolean;
-  /** Gives a test of an unwind's id. */
+  /** Gives a function that says whether the filter stops at the unwind with a given id. */
   within(trace: Trace): (id: number) => boolean;
 }
 

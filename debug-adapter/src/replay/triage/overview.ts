@@ -4,7 +4,7 @@ import type { Frame, Outcome, Route, Trace, UnwindKind } from '../../trace/model
 import { failuresOf, type Blame } from './failures';
 import { siteOf } from '../../trace/own-code';
 import { byRoute } from '../query/query';
-import { frameName, handlerOf, headline, outcomeOf, placeName } from '../wording/unwinds';
+import { frameName, handlerOf, headline, describeOutcome, placeName } from '../wording/unwinds';
 
 export interface Place {
   name: string;
@@ -54,7 +54,7 @@ export function emptyGroup(route: Route): Group {
   const [title, site, handler] = [headline({ route }), toPlace(siteOf(route.stack)), landing && toPlace(landing)];
   const places = [siteOf(route.stack), landing].map((frame) => frame && placeKey(frame));
   const key = JSON.stringify([kind, type, code, cause, outcome, places]);
-  return { key, title, kind, outcome, ending: outcomeOf(route), site, handler, count: 0, sample: 0 };
+  return { key, title, kind, outcome, ending: describeOutcome(route), site, handler, count: 0, sample: 0 };
 }
 
 function includes(sortedIds: Uint32Array, id: number): boolean {

@@ -6,7 +6,7 @@ import type { Lanes } from '../stepping/lanes';
 import { byRoute } from '../query/query';
 import { headline } from '../wording/unwinds';
 
-/** From the least to the most alarming. A mark that stands for several unwinds takes the worst. */
+/** These run from the least to the most alarming. A mark that stands for several unwinds takes the worst. */
 const tones = ['caught', 'open', 'leak', 'suspect', 'fatal'] as const;
 export type Tone = (typeof tones)[number];
 
@@ -16,13 +16,13 @@ export interface Span {
 }
 
 export interface Point {
-  /** A place in `Chart.lanes`. */
+  /** An index into `Chart.lanes`. */
   lane: number;
   at: number;
 }
 
 export interface Mark extends Point {
-  /** The most alarming of its unwinds, or else the first. */
+  /** The id of its most alarming unwind, or of the first if they are alike. */
   id: number;
   title: string;
   count: number;
@@ -37,7 +37,7 @@ export interface Chart {
   lanes: { name: string; count: number }[];
   /** In order of time. */
   marks: Mark[];
-  /** From a throw to its rethrow. */
+  /** Each leads from a throw to its rethrow. */
   arrows: { from: Point; to: Point }[];
   chosen?: Point;
 }
@@ -57,7 +57,7 @@ function toneOfRoute(route: Route): Tone {
   return route.outcome === 'caught' ? 'caught' : 'open';
 }
 
-/** For each unwind, a place in `tones`. */
+/** Gives an index into `tones` for each unwind. */
 function severities(trace: Trace): Uint8Array {
   const ofRoute = byRoute(trace, (route) => tones.indexOf(toneOfRoute(route)));
   const levels = new Uint8Array(trace.unwindCount + 1);
@@ -68,7 +68,7 @@ function severities(trace: Trace): Uint8Array {
 }
 
 /** Charts some of a trace's unwinds. */
-export class Charter {
+export class ChartBuilder {
   private readonly unit: Chart['unit'];
   private readonly whole: Span;
   private readonly severities: Uint8Array;
@@ -138,7 +138,7 @@ export class Charter {
     return { lane: this.rowOf(id), at: this.times[id - 1] ?? 0 };
   }
 
-  /** Of too many lanes, those with a failure and then those with most matches are kept. The rest share the last row. */
+  /** If there are too many lanes, keeps those with a failure and then the busiest. The rest share the last row. */
   private arrange(lanes: Lanes): void {
     const tallies = new Map([...lanes.byId].map(([id, { name }]) => [id, { id, name, count: 0 }]));
     for (const id of this.ids) {

@@ -3,7 +3,7 @@ import { counted } from '../../../../common/counted';
 import { UserError } from '../../../../common/errors';
 import type { Trace } from '../../trace/model';
 import { blameWords, failuresOf } from '../triage/failures';
-import { jump, landmarks } from '../stepping/jumps';
+import { jump, jumpTargets } from '../stepping/jumps';
 import { describeLoss, placeOf } from '../wording/leaks';
 import type { Stop } from '../stepping/motion';
 import { overviewOf, type Group } from '../triage/overview';
@@ -11,7 +11,7 @@ import { siteOf } from '../../trace/own-code';
 import { explain } from '../wording/explanations';
 import { parseQuery, queryKeys, select } from '../query/query';
 import { stateAt, type Position } from '../stepping/state';
-import { describePlace, frameOf, headline, outcomeOf, placeName, verdictOf } from '../wording/unwinds';
+import { describePlace, frameOf, headline, describeOutcome, placeName, describeStep } from '../wording/unwinds';
 
 export interface Reply {
   lines: string[];
@@ -23,7 +23,7 @@ const mostFailures = 5;
 
 const help = [
   'find [CONDITION]  lists the unwinds that match, as in: find type:std::* -caller:parse',
-  `go to PLACE       goes to an unwind by its number, or to: ${landmarks.join(', ')}`,
+  `go to PLACE       goes to an unwind by its number, or to: ${jumpTargets.join(', ')}`,
   'why               says why this unwind went where it did',
 ];
 
@@ -59,14 +59,14 @@ function why(trace: Trace, position: Position): string[] {
   return [
     describeUnwind(trace, id),
     ...(origin === undefined ? [] : [`It goes back to ${describeUnwind(trace, origin)}`]),
-    ...decisive.map((step) => `${describePlace(frameOf(route, step))}: ${verdictOf(step, route)}`),
+    ...decisive.map((step) => `${describePlace(frameOf(route, step))}: ${describeStep(step, route)}`),
     ...explain(unwind).map(({ text }) => text),
     ...(trace.leaks().get(id) ?? []).map((leak) => `${placeName(placeOf(leak))}: ${describeLoss(leak)}`),
-    `Outcome: ${outcomeOf(route)}${blame === 'suspect' ? `; ${blameWords[blame]}` : ''}`,
+    `Outcome: ${describeOutcome(route)}${blame === 'suspect' ? `; ${blameWords[blame]}` : ''}`,
   ];
 }
 
-export function obey(trace: Trace, position: Position, line: string): Reply {
+export function runCommand(trace: Trace, position: Position, line: string): Reply {
   const [, command = '', rest = ''] = /^(go\s*to\b|\S*)\s*(.*)$/is.exec(line.trim()) ?? [];
   switch (command.toLowerCase().replace(/\s/g, '')) {
     case 'find':
@@ -85,13 +85,13 @@ export function obey(trace: Trace, position: Position, line: string): Reply {
   }
 }
 
-/** The words that could replace `typed`, which is the last word of the line so far. */
+/** Gives the words that could complete `typed`, which is the last word of the line so far. */
 export function complete(trace: Trace, line: string): { typed: string; words: string[] } {
   const typed = /[^\s!-]\S*$/.exec(line)?.[0] ?? '';
   const before = line.slice(0, line.length - typed.length).trim();
   let words: readonly string[] = [];
   if (before === '') words = ['find', 'go to', 'why', 'help'];
-  else if (/^go(\s*to)?$/i.test(before)) words = landmarks;
+  else if (/^go(\s*to)?$/i.test(before)) words = jumpTargets;
   else if (/^find\b/i.test(before)) {
     const types = trace
       .routes()

@@ -5,10 +5,10 @@ import { failuresOf, type Blame } from '../triage/failures';
 import { describeLoss, placeOf } from '../wording/leaks';
 import { isBareStack, isOwnCode, siteDepth } from '../../trace/own-code';
 import { emptyGroup, toPlace, type Place } from '../triage/overview';
-import { describeDestructor, headline, outcomeOf, phaseOf, placeName, verdictOf } from '../wording/unwinds';
+import { describeDestructor, headline, describeOutcome, phaseOf, placeName, describeStep } from '../wording/unwinds';
 
 export interface Visit {
-  /** The step of the position at which it has just happened. */
+  /** The value of `Position.step` just after this has happened. */
   step: number;
   action: Action;
   verdict: string;
@@ -30,7 +30,7 @@ export interface Picture {
   ending: string;
   blame?: Blame;
   origin?: number;
-  /** The cleanup items that a leave destroys. */
+  /** The cleanup items that a leave destroys, in order. */
   items: Visit[];
   /** Innermost first, from the throw site. */
   frames: PicturedFrame[];
@@ -48,7 +48,7 @@ function foldLibrary(frames: readonly PicturedFrame[]): PicturedFrame[] {
     run = isPlain(frame) ? run + 1 : 0;
     if (run > 0 && isPlain(frames[depth + 1])) return [];
     const name = `${run} library frames`;
-    return run > 1 ? { ...frame, name, label: name } : frame;
+    return run > 1 ? { ...frame, name, label: name, file: undefined, line: undefined } : frame;
   });
 }
 
@@ -61,7 +61,12 @@ export function pictureOf(trace: Trace, id: number): Picture {
   for (const [index, step] of route.steps.entries()) {
     const [frame, phase] = [frames[step.depth], phaseOf(step)];
     if (!frame || phase === 'items') continue;
-    frame[phase] = { step: index + 1, action: step.action, verdict: verdictOf(step, route), mismatch: step.mismatch };
+    frame[phase] = {
+      step: index + 1,
+      action: step.action,
+      verdict: describeStep(step, route),
+      mismatch: step.mismatch,
+    };
     frame.destructors.push(...(step.destructors ?? []).map(describeDestructor));
   }
   const landing = route.steps.at(-1)?.action === 'catch' ? (route.steps.at(-1)?.depth ?? 0) : Infinity;
@@ -75,7 +80,7 @@ export function pictureOf(trace: Trace, id: number): Picture {
     id,
     group: emptyGroup(route).key,
     headline: headline(unwind),
-    ending: outcomeOf(route),
+    ending: describeOutcome(route),
     blame: failuresOf(trace).get(id),
     origin,
     items: destroyedBy(unwind).map((item, index) => {

@@ -11,18 +11,18 @@ import {
   describeDestructor,
   frameAddress,
   describePlace,
-  outcomeOf,
+  describeOutcome,
   phaseOf,
   placeName,
-  typeOf,
-  verdictOf,
+  describeType,
+  describeStep,
 } from '../wording/unwinds';
 
 export interface Property {
   name: string;
   value: string;
   children?: Property[];
-  /** What a data breakpoint on it would watch. */
+  /** The item that a data breakpoint on this property would watch. */
   item?: CleanupEntry;
 }
 
@@ -39,9 +39,12 @@ function exceptionProperties(unwind: Unwind): Property[] {
   const { id, route, message, origin } = unwind;
   const isThrown = route.kind === 'throw' || route.kind === 'rethrow';
   return [
-    ...listed({ [route.kind === 'leave' ? 'code' : 'type']: typeOf(route), [isThrown ? 'what()' : 'detail']: message }),
+    ...listed({
+      [route.kind === 'leave' ? 'code' : 'type']: describeType(route),
+      [isThrown ? 'what()' : 'detail']: message,
+    }),
     ...explain(unwind).map(({ topic, text, detail = text }) => ({ name: topic.toLowerCase(), value: detail })),
-    ...listed({ outcome: outcomeOf(route), unwind: `#${id}`, origin: origin && `#${origin}` }),
+    ...listed({ outcome: describeOutcome(route), unwind: `#${id}`, origin: origin && `#${origin}` }),
   ];
 }
 
@@ -49,7 +52,7 @@ function frameProperties({ frame, steps }: VirtualFrame, route: Route | undefine
   const pad = steps.findLast((step) => step.pad)?.pad;
   const destructors = steps.flatMap((step) => step.destructors ?? []);
   return listed({
-    ...(route && Object.fromEntries(steps.map((step) => [phaseOf(step), verdictOf(step, route)]))),
+    ...(route && Object.fromEntries(steps.map((step) => [phaseOf(step), describeStep(step, route)]))),
     ...Object.fromEntries(destructors.map((destructor, index) => [`[${index}]`, describeDestructor(destructor)])),
     function: frame.function && readableName(frame.function),
     'landing pad': pad && frameAddress(pad),
@@ -94,7 +97,7 @@ function creationProperties(name: string, creation: Creation | undefined): Prope
     : [];
 }
 
-function whereabouts({ thread, coroutine, stackUse }: Unwind): Property[] {
+function stackScopeProperties({ thread, coroutine, stackUse }: Unwind): Property[] {
   return [
     ...listed({ running: coroutine && coroutineName(coroutine), stack: stackUse && describeStackUse(stackUse) }),
     ...creationProperties('coroutine created in', coroutine?.creation),
@@ -113,7 +116,7 @@ export function frameScope(frame: VirtualFrame, route: Route | undefined): Scope
 
 export function scopesAt(trace: Trace, { unwind, cleanupStack }: State, frame: VirtualFrame): Scope[] {
   const leaks = unwind && trace.leaks().get(unwind.id);
-  const stack = unwind ? whereabouts(unwind) : [];
+  const stack = unwind ? stackScopeProperties(unwind) : [];
   const scopes = [
     unwind && { name: 'Exception', properties: exceptionProperties(unwind) },
     leaks && { name: 'Leaks', properties: leaks.map(leakProperty) },

@@ -4,7 +4,7 @@ import { shortName } from '../../../../common/demangled-names';
 import { siteOf } from '../../trace/own-code';
 import { placeName } from './unwinds';
 
-/** From the top down. */
+/** Lists a cleanup stack from its top entry down. */
 export function entriesOf(top: CleanupEntry | undefined): CleanupEntry[] {
   const entries: CleanupEntry[] = [];
   for (let entry = top; entry; entry = entry.below) entries.push(entry);

@@ -4,7 +4,7 @@ import type { CleanupEntry, Unwind } from '../../trace/model';
 import { describeEntry, entriesOf } from './cleanup-stack';
 import { explainFault } from './stacks';
 
-export interface PanicRemark {
+export interface Remark {
   /** One or two words. */
   topic: string;
   /** A whole sentence. */
@@ -13,13 +13,13 @@ export interface PanicRemark {
   detail?: string;
 }
 
-function about(topic: string, entry: CleanupEntry | undefined): PanicRemark[] {
+function about(topic: string, entry: CleanupEntry | undefined): Remark[] {
   if (!entry) return [];
   const detail = `${describeEntry(entry)}.`;
   return [{ topic, text: `${topic}: ${detail}`, detail }];
 }
 
-function culprits(panic: string, { cleanupStack, suspect }: Unwind): PanicRemark[] {
+function entriesInvolved(panic: string, { cleanupStack, suspect }: Unwind): Remark[] {
   const entries = entriesOf(cleanupStack);
   const trapIndex = entries.findIndex(({ kind }) => kind === 'trap');
   const level = trapIndex < 0 ? entries : entries.slice(0, trapIndex);
@@ -37,19 +37,19 @@ function culprits(panic: string, { cleanupStack, suspect }: Unwind): PanicRemark
   }
 }
 
-/** Empty for anything but a panic that is known. */
-export function explainPanic(unwind: Unwind): PanicRemark[] {
+/** Gives nothing for an unwind that is not a known panic. */
+export function explainPanic(unwind: Unwind): Remark[] {
   const { kind, type, code } = unwind.route;
   const panic = kind === 'panic' && type !== undefined && code !== undefined ? findPanic(type, code) : undefined;
   if (!panic) return [];
   return [
     { topic: 'Meaning', text: panic.meaning },
-    ...culprits(`${panic.category} ${panic.reason}`, unwind),
+    ...entriesInvolved(`${panic.category} ${panic.reason}`, unwind),
     { topic: 'Remedy', text: panic.remedy },
   ];
 }
 
-export function explain(unwind: Unwind): PanicRemark[] {
+export function explain(unwind: Unwind): Remark[] {
   const notes = (unwind.route.notes ?? []).map((text) => ({ topic: 'Note', text }));
   const cause = explainFault(unwind);
   return [...explainPanic(unwind), ...(cause === undefined ? [] : [{ topic: 'Cause', text: cause }]), ...notes];

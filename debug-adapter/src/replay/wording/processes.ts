@@ -1,7 +1,7 @@
 import { counted } from '../../../../common/counted';
 import type { Process, Trace } from '../../trace/model';
 
-/** A test suite or a script starts hundreds. */
+/** A test suite or a script may start hundreds of processes. */
 const mostProcesses = 10;
 
 export function hasFailed({ exitCode = 0, signal, stopped }: Process): boolean {
@@ -15,7 +15,7 @@ function describeProcess({ pid, command, exitCode, signal, stopped }: Process): 
   return exitCode === undefined ? name : `${name} exited with ${exitCode}`;
 }
 
-/** Of too many, it tells the first, and then those that failed, above all after an unwind of their own. */
+/** If there are too many, lists the first and then those that failed, preferring those that had an unwind. */
 export function describeProcesses(trace: Trace, processes: readonly Process[] = trace.processes): string[] {
   if (processes.length <= mostProcesses) return processes.map(describeProcess);
   const withThreads = new Set(trace.threads().map(({ process }) => process));

@@ -58,14 +58,14 @@ export function phaseOf({ action }: Step): Phase {
   return actionWords[action].phase;
 }
 
-export function verdictOf({ action, inferred, mismatch }: Step, route: Route): string {
+export function describeStep({ action, inferred, mismatch }: Step, route: Route): string {
   if (mismatch) return 'it has a catch, but not for this type';
-  if (action === 'catch' && route.kind === 'leave') return `the TRAP gets ${typeOf(route)}`;
+  if (action === 'catch' && route.kind === 'leave') return `the TRAP gets ${describeType(route)}`;
   if (!inferred) return actionWords[action].verdict;
   return `${action === 'pass' ? 'shares a landing pad through inlining' : actionWords[action].verdict} (inferred)`;
 }
 
-/** Where in the source a step happens. */
+/** Gives the frame whose file and line say where a step happens. */
 export function frameOf({ stack }: Route, step: Step): Frame {
   return step.clause ?? step.pad ?? stack[step.depth] ?? {};
 }
@@ -75,7 +75,7 @@ export function handlerOf(route: Route): Frame | undefined {
   return step?.action === 'catch' ? frameOf(route, step) : route.faultHandler;
 }
 
-export function typeOf({ kind, type, code, cause }: Route): string {
+export function describeType({ kind, type, code, cause }: Route): string {
   if (kind === 'leave' && code !== undefined) return describeErrorCode(code);
   if (kind === 'snapshot') return cause?.replaceAll('-', ' ') ?? 'stack';
   if (kind === 'thread-exit')
@@ -93,10 +93,10 @@ export function headline({ route, message }: Pick<Unwind, 'route' | 'message'>):
     route.kind === 'fault' && route.cause !== undefined && !route.fromCrashLog
       ? ` (${route.cause.replaceAll('-', ' ')})`
       : '';
-  return `${kind}${typeOf(route)}${cause}${message === undefined ? '' : `: ${message}`}`;
+  return `${kind}${describeType(route)}${cause}${message === undefined ? '' : `: ${message}`}`;
 }
 
-function outcomeOfHandledFault({ outcome }: Route, handler: Frame): string {
+function describeHandledFault({ outcome }: Route, handler: Frame): string {
   const sequel =
     outcome === 'caught'
       ? 'and the program goes on'
@@ -115,10 +115,10 @@ export function describeDestructor(destructor: Frame): string {
   return `runs ${frameName(destructor)} (inferred)`;
 }
 
-export function outcomeOf(route: Route): string {
+export function describeOutcome(route: Route): string {
   const last = route.steps.at(-1);
   const place = last ? ` in ${frameName(frameOf(route, last))}` : '';
-  if (route.faultHandler) return outcomeOfHandledFault(route, route.faultHandler);
+  if (route.faultHandler) return describeHandledFault(route, route.faultHandler);
   if (route.kind === 'thread-exit' && route.outcome === 'ended') {
     return last
       ? 'the thread ends, with its frames unwound'
