@@ -2,8 +2,11 @@
 //
 //     ^^^^ rule              a finding; `[safe]`, `[unsafe]` or `[no fix]` after it says what its best fix is
 //     ^^^^ related: words    a step of that function's findings
+//     ^^^^ false: rule       a known wrong answer: this is reported, and should not be
+//     ^^^^ missed: rule      a known wrong answer: this should be reported, and is not
 //
-// Nothing else may be reported, and every fix that is offered must work.
+// Nothing else may be reported, and every fix that is offered must work. A known wrong answer fails when it becomes
+// right, so that whoever mends it turns it into an ordinary test.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
@@ -17,7 +20,9 @@ function marksIn(lines, first, last) {
   return lines.slice(first, last).flatMap((text, index) => {
     const [, indent, carets, says] = /^(\s*\/\/\s*)(\^+) (.*)$/.exec(text) ?? [];
     if (!carets) marked = first + index;
-    return carets ? { place: `${marked + 1}:${indent.length + 1}`, width: carets.length, says } : [];
+    if (!carets) return [];
+    const [, kind = 'finding', rest] = /^(?:(related|false|missed): )?(.*)$/.exec(says);
+    return { place: `${marked + 1}:${indent.length + 1}`, width: carets.length, kind, says: rest };
   });
 }
 
@@ -58,8 +63,20 @@ for (const name of readdirSync(folder)) {
           ({ file, span }) => file.positionAt(span.start).line >= from && file.positionAt(span.start).line < to,
         );
         const marks = marksIn(lines, from, to);
-        const expected = marks.filter(({ says }) => !says.startsWith('related: '));
+        const marked = (...kinds) => marks.filter(({ kind }) => kinds.includes(kind));
+        const isReported = ({ place, says }) =>
+          own.some((each) => placeOf(each) === place && says.startsWith(each.rule));
+        for (const mark of marked('false'))
+          assert.ok(isReported(mark), `the false ${mark.says} at ${mark.place} is gone: remove its mark`);
+        for (const mark of marked('missed')) {
+          assert.ok(
+            RULES.some((each) => each.name === mark.says),
+            `there is no rule ${mark.says}`,
+          );
+          assert.ok(!isReported(mark), `${mark.says} at ${mark.place} is now found: remove "missed:" from its mark`);
+        }
 
+        const expected = marked('finding', 'false');
         const actual = own.map((finding) => {
           const mark = expected.find(({ place, says }) => place === placeOf(finding) && says.startsWith(finding.rule));
           if (mark) assert.equal(finding.span.end - finding.span.start, mark.width, `the width of ${finding.message}`);
@@ -72,10 +89,8 @@ for (const name of readdirSync(folder)) {
         );
 
         const steps = own.flatMap(({ related }) => related);
-        for (const { place, says } of marks.filter((mark) => !expected.includes(mark))) {
-          const isShown = steps.some(
-            (step) => placeOf(step) === place && step.message.includes(says.slice('related: '.length)),
-          );
+        for (const { place, says } of marked('related')) {
+          const isShown = steps.some((step) => placeOf(step) === place && step.message.includes(says));
           assert.ok(isShown, `no step at ${place} says "${says}"`);
         }
         for (const finding of own) for (const fix of finding.fixes()) tryFix(project, finding, fix);
