@@ -52,9 +52,7 @@ export function exposures(context: RuleContext, by: 'leave' | 'throw'): Hazard<'
 
 /** The calls that move a cell from under its item. `double-destroy` reports those, and the new cell's fate follows from that. */
 export function resizedWhilePushed(context: RuleContext): Set<Site> {
-  return new Set(
-    hazards(context, 'destroyed-twice').flatMap(({ cause, other }) => (cause === 'deleted' ? other : [])),
-  );
+  return new Set(hazards(context, 'destroyed-twice').flatMap(({ cause, other }) => (cause === 'deleted' ? other : [])));
 }
 
 /** Something was shown the object, or it can end its own life, and the function never takes care of it again. */

@@ -28,7 +28,9 @@ export function protectingFixer(
 
     // A variable may hold several objects in turn, and then one push may have to cover them all.
     byVariable ??= groupBy(exposures(context, 'leave'), (each) => each.subject.holder?.place);
-    const all = byVariable.get(subject.holder.place)?.filter((each) => each.subject.origin.kind === subject.origin.kind);
+    const all = byVariable
+      .get(subject.holder.place)
+      ?.filter((each) => each.subject.origin.kind === subject.origin.kind);
     if (all && all.length > leak.length) yield* pushProposals(context, all);
   }
 

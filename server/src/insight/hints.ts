@@ -28,11 +28,11 @@ export function hintsIn(project: Project, file: SourceFile, span: Span, settings
   const hints = functionsIn(project, file, span).flatMap((analysed) => {
     const { nodes } = analysed.analysis.graph;
     const followsStack = project.isSymbian && (settings.depth || (settings.pops && nodes.some(isBarePop)));
-    const snapshots: Snapshots = followsStack ? takeSnapshots(analysed.analysis) : new Map();
+    const stackStates: StackStates = followsStack ? stackStatesOf(analysed.analysis) : new Map();
     return [
-      ...(settings.pops ? nodes.flatMap((node) => popHint(node, snapshots)) : []),
+      ...(settings.pops ? nodes.flatMap((node) => popHint(node, stackStates)) : []),
       ...(settings.hiddenFailures ? [...(project.isSymbian ? leaveHints(analysed) : []), ...throwHints(analysed)] : []),
-      ...(settings.depth ? depthHints(analysed, snapshots) : []),
+      ...(settings.depth ? depthHints(analysed, stackStates) : []),
     ];
   });
   const inside = hints.filter(({ offset }) => span.start <= offset && offset <= span.end);
@@ -92,7 +92,7 @@ function throwHints({ analysis: { reach }, view }: AnalysedFunction): Hint[] {
 }
 
 /** After each statement that changes it. Inside a TRAP it counts from the TRAP's mark. */
-function depthHints({ analysis: { graph } }: AnalysedFunction, snapshots: Snapshots): Hint[] {
+function depthHints({ analysis: { graph } }: AnalysedFunction, stackStates: StackStates): Hint[] {
   const depthAt = (node: Node | undefined): string => {
     const depths = ((node && stackStates.get(node)) ?? []).map(({ items, isPartial }) =>
       isPartial ? '?' : String(items.length),

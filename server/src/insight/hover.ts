@@ -116,7 +116,7 @@ function headline(
 
 /** The items of the cleanup stack go first, and then the automatic objects. */
 function destroyedAt({ analysis, view }: AnalysedFunction, node: Node, failure: Failure): Entry[] {
-  const stacks = failure === LEAVE ? (takeSnapshots(analysis).get(node) ?? []) : [];
+  const stacks = failure === LEAVE ? (stackStatesOf(analysis).get(node) ?? []) : [];
   const all = groupsOf(
     stacks.toSorted((a, b) => b.items.length - a.items.length).flatMap(({ items }) => items),
     ({ site }) => site,

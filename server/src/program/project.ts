@@ -51,7 +51,11 @@ export class Project implements Declarations {
     this.includes = new Includes(this.neighbours, (file) => this.sources.get(file)?.model.includes ?? []);
     this.api = new Api([...Object.entries(settings.api), ...Object.entries(SYMBIAN_API)]);
     this.conventions = new Api(
-      Object.entries({ ...STANDARD_API, ...(settings.exceptions.outOfMemory && ALLOCATING_API), ...SYMBIAN_CONVENTIONS }),
+      Object.entries({
+        ...STANDARD_API,
+        ...(settings.exceptions.outOfMemory && ALLOCATING_API),
+        ...SYMBIAN_CONVENTIONS,
+      }),
     );
   }
 

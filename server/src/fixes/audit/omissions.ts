@@ -56,7 +56,9 @@ function fieldNeverFreed(audited: AuditedObject): Objection | undefined {
   if (names.hasDestructor(className) || !audited.steps.deletes || audited.isEndedAfter(usage.start)) return undefined;
   const givenNewObject = usage.nodes.flatMap((node) => {
     if (node.operation.kind !== 'assign') return [];
-    const isNew = audited.pointsTo.heldBy(node.operation.value.place, node).some(({ origin }) => origin.kind === 'heap');
+    const isNew = audited.pointsTo
+      .heldBy(node.operation.value.place, node)
+      .some(({ origin }) => origin.kind === 'heap');
     return isNew ? (usage.fieldAt(node.operation.target, node) ?? []) : [];
   });
   const isOwning = ({ type, name: { name: field } }: Field): boolean =>

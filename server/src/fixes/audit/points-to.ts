@@ -113,8 +113,8 @@ export class PointsTo {
     const object = this.objectFor(resource);
     item.objects.add(object);
     object.items.add(item);
-    if (!['ours', 'doubtful', 'closed'].includes(resource.status) && !resource.loan) item.disownedAt ??= leave;
-    item.isLent ||= resource.loan === 'out';
+    if (!['ours', 'doubtful', 'closed'].includes(resource.status) && !resource.borrow) item.disownedAt ??= leave;
+    item.isLent ||= resource.borrow === 'active';
   }
 
   private trackedItem({ site }: Item, fallback: Node): TrackedItem {

@@ -125,7 +125,7 @@ function stylesOfHandedOn(context: RuleContext, held: HeldResource): PushStyle[]
   const { name, type, origin } = held;
   const creator = analysis.graph.nodes.find(({ site }) => site === origin.site)?.operation;
   if (creator?.kind === 'call' && creator.callee.lineage[0] === 'User') return freeingStyles(context, held);
-  if (creator?.kind === 'call' && creator.callee.customary?.traits?.includes('uses-c-runtime')) return [];
+  if (creator?.kind === 'call' && creator.callee.conventional?.traits?.includes('uses-c-runtime')) return [];
 
   const plain = deletingStyle(context, held, origin.isArray === true);
   const emptying = emptyingStyles(context, held);

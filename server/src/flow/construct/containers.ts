@@ -47,7 +47,10 @@ export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefin
   return isAvoided
     ? {
         ...callee,
-        conventional: { ...callee.conventional, throws: callee.conventional.throws.filter((type) => type === 'bad_alloc') },
+        conventional: {
+          ...callee.conventional,
+          throws: callee.conventional.throws.filter((type) => type === 'bad_alloc'),
+        },
       }
     : callee;
 }

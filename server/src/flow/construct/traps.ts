@@ -55,10 +55,7 @@ export function buildTry(builder: Builder, block: TryBlock): void {
       if (block.rethrows) buildThrow(builder, { start: handler.end - 1, end: handler.end });
     });
   });
-  builder.fork(block, [
-    () => builder.inside(barrier, () => builder.scoped(block, () => block.build())),
-    ...recoveries,
-  ]);
+  builder.fork(block, [() => builder.inside(barrier, () => builder.scoped(block, () => block.build())), ...recoveries]);
 }
 
 /** With no type, it is a rethrow. */

@@ -54,7 +54,8 @@ export function followThrows(
     if (site.ignoresThrows) continue;
     if (operation.kind !== 'throw') for (const type of possibleAt(node, summaryAt(node))) add(node, type);
     else if (operation.type === undefined)
-      for (const original of (site.handler && caught.get(site.handler))?.values() ?? []) add(node, original.type, original);
+      for (const original of (site.handler && caught.get(site.handler))?.values() ?? [])
+        add(node, original.type, original);
     else if (operation.type !== 'XLeaveException') add(node, operation.type);
   }
   return throws;

@@ -70,5 +70,9 @@ export function retain({ state, log }: Step, resource: Resource): void {
 
 function confirmBorrow({ state, log }: Step, resource: Resource): void {
   for (const at of resource.unconfirmed) log.report(state, { kind: 'exposed', at, subject: resource });
-  state.update(resource, { unconfirmed: [], borrow: undefined, ...(resource.borrow === 'ended' && { status: 'ours' }) });
+  state.update(resource, {
+    unconfirmed: [],
+    borrow: undefined,
+    ...(resource.borrow === 'ended' && { status: 'ours' }),
+  });
 }

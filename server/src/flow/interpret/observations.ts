@@ -78,7 +78,8 @@ export interface PathCondition {
 }
 
 /** Something that goes wrong, with the conditions of a path on which it does. */
-export type Hazard<K extends HazardDetail['kind'] = HazardDetail['kind']> = Extract<HazardDetail, { kind: K }> & PathCondition;
+export type Hazard<K extends HazardDetail['kind'] = HazardDetail['kind']> = Extract<HazardDetail, { kind: K }> &
+  PathCondition;
 
 /** One way in which the function returns. */
 export interface Exit extends PathCondition {

@@ -1,5 +1,14 @@
 import type { Node, Place, Site } from '../graph/graph';
-import type { Origin, Exit, Handover, HazardDetail, PopCount, PushedValue, PathCondition, Hazard } from './observations';
+import type {
+  Origin,
+  Exit,
+  Handover,
+  HazardDetail,
+  PopCount,
+  PushedValue,
+  PathCondition,
+  Hazard,
+} from './observations';
 import type { Scalar } from '../../domain/scalars';
 import { commonBuilds, type PushedItem, type Use } from '../../domain/summary';
 import type { Resource, State } from './state';

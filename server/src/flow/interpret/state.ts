@@ -131,7 +131,18 @@ export class State {
 
 /** As a spread, but every copy has one layout, which is several times faster to make and to read. */
 function resourceWith(id: number, fields: Omit<Resource, 'id' | 'unconfirmed'> & Partial<Resource>): Resource {
-  const { origin, holder, isShared, status, since, unconfirmed = [], borrow, storedIn, nullness, failedInsertAt } = fields;
+  const {
+    origin,
+    holder,
+    isShared,
+    status,
+    since,
+    unconfirmed = [],
+    borrow,
+    storedIn,
+    nullness,
+    failedInsertAt,
+  } = fields;
   return { id, origin, holder, isShared, status, since, unconfirmed, borrow, storedIn, nullness, failedInsertAt };
 }
 

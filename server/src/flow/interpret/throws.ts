@@ -24,8 +24,7 @@ function unwind(step: Step, stop: Stop | undefined, spared: ReadonlySet<number |
   const { state, log, site } = step;
   for (const resource of state.resources.values()) {
     if (!isOwn(resource) || spared.has(resource.id)) continue;
-    if (!stop && isOrphanedMember(step, resource))
-      log.report(state, { kind: 'exposed', at: site, subject: resource });
+    if (!stop && isOrphanedMember(step, resource)) log.report(state, { kind: 'exposed', at: site, subject: resource });
     if (survives(state, resource, stop?.barrier)) continue;
     if (resource.status === 'ours') log.report(state, { kind: 'exposed', at: site, subject: resource });
     if (resource.status === 'doubtful')

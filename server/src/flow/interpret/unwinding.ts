@@ -20,6 +20,7 @@ export function staysOwned(state: State, resource: Resource, barrier: Barrier): 
 export function dropUnwound(state: State, barrier: Barrier): void {
   for (const place of state.references.keys()) if (!outlives(place, barrier)) state.references.delete(place);
   for (const resource of state.resources.values()) {
-    if (resource.origin.kind !== 'parameter' && !survives(state, resource, barrier)) state.resources.delete(resource.id);
+    if (resource.origin.kind !== 'parameter' && !survives(state, resource, barrier))
+      state.resources.delete(resource.id);
   }
 }

@@ -35,8 +35,7 @@ Wait, progress and note dialogs outlive their \`ExecuteLD\`, and are let pass.`,
       ([hazard]) => {
         const { operand, destroyedAt, builds } = hazard;
         const name = operand.place?.name ?? '';
-        const use =
-          hazard.at.label === 'delete' ? 'deleted again' : hazard.at.label === 'return' ? 'returned' : 'used';
+        const use = hazard.at.label === 'delete' ? 'deleted again' : hazard.at.label === 'return' ? 'returned' : 'used';
         return {
           span: hazard.at.isInMacro ? hazard.at.span : { start: operand.span.start, end: operand.span.end },
           subject: name,
