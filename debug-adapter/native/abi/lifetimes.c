@@ -9,7 +9,7 @@ static struct life {
   lp_destructor destructor;
   lp_destructor last_look;
   uint64_t pin;
-  uint64_t tenants; /* How many objects have had this entry. A count for all entries would make threads contend. */
+  uint64_t uses; /* How many objects have had this entry. A count for all entries would make threads contend. */
 } lives[1 << TABLE_BITS];
 
 static struct life *probe(const void *object, unsigned attempt) {
@@ -25,9 +25,9 @@ static struct life *life_of(const void *object) {
   return NULL;
 }
 
-uint64_t lp_birth_of(const void *object) {
+uint64_t lp_serial_of(const void *object) {
   const struct life *life = life_of(object);
-  return life ? life->tenants << TABLE_BITS | (uint64_t)(life - lives) : 0;
+  return life ? life->uses << TABLE_BITS | (uint64_t)(life - lives) : 0;
 }
 
 void lp_look_before_destruction(const void *object, lp_destructor look) {
@@ -52,10 +52,10 @@ lp_destructor lp_pin_while_alive(void *object, lp_destructor destructor) {
     if (!__atomic_compare_exchange_n(&life->object, &none, object, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) continue;
     life->destructor = destructor;
     life->last_look = NULL;
-    life->tenants++;
+    life->uses++;
     life->pin = lp_log_pin();
     return destroy;
   }
-  /* So many exceptions are alive that this one takes its chance. */
+  /* The table is full, so this exception stays unpinned, and the size limit may drop its throw. */
   return destructor;
 }

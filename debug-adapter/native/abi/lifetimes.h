@@ -12,6 +12,6 @@ lp_destructor lp_pin_while_alive(void *object, lp_destructor destructor);
 void lp_look_before_destruction(const void *object, lp_destructor look);
 
 /* A number that no other object at that address has had. 0 for one that is not pinned. */
-uint64_t lp_birth_of(const void *object);
+uint64_t lp_serial_of(const void *object);
 
 #endif

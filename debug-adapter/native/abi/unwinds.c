@@ -47,7 +47,7 @@ void lp_log_throw(enum lp_record_kind kind, const struct type_info *type, const 
   if (object) lp_log_fact(LP_TYPE, lp_mangled_name(type), strnlen(lp_mangled_name(type), LP_LONGEST_PAYLOAD));
   if (object) log_message(type, object);
   uint32_t handlers = lp_open_handlers();
-  struct lp_throw details = {object ? lp_birth_of(object) : 0, handlers ? *catch_number_at(handlers - 1) : 0};
+  struct lp_throw details = {object ? lp_serial_of(object) : 0, handlers ? *catch_number_at(handlers - 1) : 0};
   lp_log_detailed_event(kind, (uintptr_t)object, &details, sizeof details);
   LP_OWN(latest_subject) = 0;
   errno = saved_errno;

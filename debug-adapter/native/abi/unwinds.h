@@ -12,7 +12,7 @@
 /* Anything that is thrown inside is not part of the program's own run. */
 const char *lp_call_what(const struct std_exception *exception);
 
-/* False during that call. */
+/* False while lp_call_what runs, and when the process is not recorded. */
 bool lp_is_listening(void);
 void lp_log_if_listening(enum lp_record_kind kind, uint64_t subject);
 

@@ -30,7 +30,7 @@
 
 enum { NONE = -1, PAGE = 4096, WRITING = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC };
 
-/* Of Linux 6.6 and later, which older headers lack. */
+/* Linux 6.6 and later added these, and older headers lack them. */
 enum { FCHMODAT2_CALL = 452, SETXATTRAT_CALL = 463, REMOVEXATTRAT_CALL = 466, FILE_SETATTR_CALL = 469 };
 
 enum effect {

@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Of Linux 5.12, which older headers lack. */
+/* Linux 5.12 added these, and older headers lack them. */
 enum { MOUNT_SETATTR_CALL = 442, RECURSIVELY = 0x8000, READ_ONLY = 1 };
 
 static struct layer {

@@ -58,7 +58,7 @@ static void run(char **command, int patience) {
 
 /* One that the user's shell left open would lead a run past the overlays and the guard, to the real file. */
 static void close_inherited_descriptors(void) {
-  enum { CLOSE_RANGE_CALL = 436 }; /* Of Linux 5.9, which older headers lack. */
+  enum { CLOSE_RANGE_CALL = 436 }; /* Linux 5.9 added this call, and older headers lack it. */
   if (syscall(CLOSE_RANGE_CALL, STDERR_FILENO + 1, UINT_MAX, 0) == 0) return;
   for (int descriptor = getdtablesize() - 1; descriptor > STDERR_FILENO; descriptor--) close(descriptor);
 }

@@ -1,16 +1,16 @@
-/* What is known of an address of code. Threads share it without a lock, and signal handlers may use it. */
+/* A cache of facts about code addresses. Threads share it without a lock, and signal handlers may use it. */
 #ifndef LANDINGPAD_CACHE_H
 #define LANDINGPAD_CACHE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The halves of an entry that two threads wrote at once do not match. */
+/* If two threads write an entry at once, its halves do not match, and a reader takes it for a miss. */
 struct lp_cache_entry {
   uint64_t value, value_xor_key;
 };
 
-/* Its high bits choose the entry. Other code may have the address under another listing of the modules. */
+/* The key's high bits choose the entry. It includes the listing, since a module loaded later may reuse an address. */
 static inline uint64_t lp_cache_key(uint64_t address, uint64_t listing) {
   const uint64_t golden = 0x9e3779b97f4a7c15u;
   return (address ^ listing * golden) * golden;

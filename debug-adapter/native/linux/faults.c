@@ -7,9 +7,9 @@
 #include "process.h"
 #include "recorder.h"
 #include "runtime.h"
-#include "spare-stack.h"
-#include "stack-switch.h"
-#include "stack.h"
+#include "stacks/spare-stack.h"
+#include "stacks/stack-switch.h"
+#include "stacks/stack.h"
 
 enum { LONGEST_GUARD = 1 << 20 };
 
@@ -34,7 +34,7 @@ static struct sigaction standing_in_for(struct sigaction action) {
   return action;
 }
 
-/* The C library adds to an action and the kernel takes from it, and the program must read back what they made of it. */
+/* The C library and the kernel both alter an action as it is set, and the program must read back the altered one. */
 static struct sigaction as_asked(struct sigaction action, const struct sigaction *asked) {
   const int changed = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_RESETHAND | SA_NODEFER);
   action.sa_handler = asked->sa_handler;
@@ -52,7 +52,7 @@ SIGNAL_SAFE_HOOK(int, sigaction, (int number, const struct sigaction *wanted, st
   return result;
 }
 
-/* These reach the C library's sigaction past the hook, so the recorder steps in again after them. */
+/* The `signal` functions reach the C library's sigaction past the hook, so the recorder steps in again after them. */
 static sighandler_t set_handler(sighandler_t (*set)(int, sighandler_t), int number, sighandler_t handler) {
   sighandler_t old = set(number, handler);
   if (old == SIG_ERR) return old;

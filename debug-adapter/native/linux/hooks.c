@@ -5,10 +5,10 @@
 #include "../abi/catch-clauses.h"
 #include "../abi/exception.h"
 #include "../abi/unwinds.h"
-#include "leaks.h"
+#include "heap/leaks.h"
 #include "recorder.h"
 #include "runtime.h"
-#include "stack.h"
+#include "stacks/stack.h"
 #include "threads.h"
 
 #include <string.h>
@@ -53,7 +53,7 @@ HOOK_SYMBOL(void, libcxx_rethrow_exception, LIBCXX_RETHROW_EXCEPTION, (void **po
   REAL_OPTIONAL(libcxx_rethrow_exception, LIBCXX_RETHROW_EXCEPTION)(pointer);
 }
 
-/* That function calls this one, and so does libc++'s own code, as in rethrow_nested, past the hook above. */
+/* libc++'s rethrow_exception calls this. So does its own code, as in rethrow_nested, which bypasses the hook above. */
 HOOK(void, __cxa_rethrow_primary_exception, (void *object)) {
   if (object && object != object_being_rethrown)
     lp_log_throw(LP_RETHROW_POINTER, lp_exception_type(object), object, CALLER);

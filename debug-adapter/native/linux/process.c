@@ -1,10 +1,10 @@
-/* How each process ended: in its own words where it has time for any, and in its parent's. */
+/* Logs how each process ended: the process does so itself if it gets the chance, and so does the parent that waits. */
 #include "process.h"
 
 #include "../log/log.h"
 #include "../log/storage.h"
 #include "faults.h"
-#include "leaks.h"
+#include "heap/leaks.h"
 #include "recorder.h"
 #include "runtime.h"
 
@@ -12,7 +12,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-void lp_note_process_end(enum lp_process_end end, int status) {
+void lp_note_process_end(enum lp_exit_kind end, int status) {
   struct lp_log_header *header = lp_is_recording() && lp_storage_is_own() ? lp_storage_existing_header() : NULL;
   if (!header) return;
   header->status = (uint8_t)status;
@@ -42,7 +42,7 @@ SIGNAL_SAFE_HOOK(void, _Exit, (int status)) {
   real__Exit()(status);
 }
 
-static void log_child(pid_t child, enum lp_process_end end, int status) {
+static void log_child(pid_t child, enum lp_exit_kind end, int status) {
   uint32_t details[] = {end, (uint32_t)status};
   if (lp_is_recording() && lp_storage_is_own())
     lp_log_detailed_event(LP_CHILD_ENDED, (uint64_t)child, details, sizeof details);

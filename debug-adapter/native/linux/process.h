@@ -6,6 +6,6 @@
 void lp_watch_exit(void);
 
 /* Async-signal-safe. */
-void lp_note_process_end(enum lp_process_end end, int status);
+void lp_note_process_end(enum lp_exit_kind end, int status);
 
 #endif

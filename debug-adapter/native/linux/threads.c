@@ -7,8 +7,8 @@
 #include "memory.h"
 #include "recorder.h"
 #include "runtime.h"
-#include "spare-stack.h"
-#include "stack.h"
+#include "stacks/spare-stack.h"
+#include "stacks/stack.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -42,7 +42,7 @@ static void log_exit(enum lp_thread_exit how, const void *caller) {
 }
 
 bool lp_notice_forced_unwind(const struct _Unwind_Exception *exception, const void *caller) {
-  /* glibc gives its own no class. Other runtimes force unwinds that end no thread. */
+  /* glibc's forced unwind has no exception class. Other runtimes force unwinds that end no thread. */
   if (exception->exception_class) return false;
   if (!lp_this_thread.is_exiting) log_exit(LP_CANCELLATION, caller);
   return true;
@@ -77,7 +77,7 @@ static struct lp_bounds main_stack(void) {
   return (struct lp_bounds){high - limit.rlim_cur, high};
 }
 
-/* It travels at the start of the thread's spare stack. */
+/* This is handed to the new thread at the start of its spare stack, which saves an allocation. */
 struct start {
   void *(*function)(void *);
   void *argument;

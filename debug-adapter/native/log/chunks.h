@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* A stream's hold on its chunk. Once it has left that, `chunk` is NULL and the rest says which it was. */
+/* The chunk that a stream is writing. After the stream leaves it, `chunk` is NULL and the rest identifies it. */
 struct lp_claim {
   struct lp_chunk *chunk;
   uint32_t size, slot;

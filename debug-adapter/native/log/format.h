@@ -1,4 +1,7 @@
-/* The bytes of a raw log. debug-adapter/src/record/raw-log.ts reads them. See docs/maintainers/recorder.md. */
+/*
+ * The bytes of a raw log. debug-adapter/src/raw-log reads them. After a change to one of the named enums, run
+ * `npm run generate`, which copies them to format.ts there. See docs/maintainers/recorder.md.
+ */
 #ifndef LANDINGPAD_LOG_FORMAT_H
 #define LANDINGPAD_LOG_FORMAT_H
 
@@ -7,7 +10,7 @@
 #define LP_LOG_MAGIC "LPRAWLOG"
 enum { LP_LOG_VERSION = 2, LP_LOG_HEADER_SIZE = 8192 };
 
-enum lp_process_end { LP_NOT_ENDED = 0, LP_EXITED = 1, LP_EXITED_IN_FAULT_HANDLER = 2, LP_SIGNALLED = 3 };
+enum lp_exit_kind { LP_NOT_ENDED = 0, LP_EXITED = 1, LP_EXITED_IN_FAULT_HANDLER = 2, LP_SIGNALLED = 3 };
 
 /* Times are nanoseconds on a monotonic clock that all processes share. */
 struct lp_log_header {
@@ -20,7 +23,7 @@ struct lp_log_header {
   uint64_t unix_time;
   uint64_t dropped_chunks; /* Written over, at the size limit. */
   uint64_t dropped_unwinds;
-  uint32_t end;    /* An enum lp_process_end. */
+  uint32_t end;    /* An enum lp_exit_kind. */
   uint32_t status; /* The exit status or the signal. */
   uint32_t command_size;
   char executable[1024];
@@ -59,7 +62,7 @@ enum lp_record_kind {
   LP_ITEM = 8,    /* struct lp_item */
   LP_LOST = 9,    /* A list of struct lp_loss, for the same unwind as LP_VISITS */
   LP_LEAKS = 10,  /* A list of struct lp_leak */
-  LP_ROOM = 11,   /* struct lp_room, about the stack before it */
+  LP_STACK_EXTENT = 11,   /* struct lp_stack_extent, about the stack before it */
   LP_NAME = 12,   /* struct lp_name, then a function, a zero byte and a file */
 
   /* Events. Each is a struct lp_event, and some have details after it. */
@@ -71,7 +74,7 @@ enum lp_record_kind {
   LP_TERMINATE = 38,       /* subject: 1 if the handler just entered does nothing else. */
 
   LP_FAULT = 39,         /* subject: the signal. Details: struct lp_fault. Written before the stack is trusted. */
-  LP_FAULT_STACK = 40,   /* subject: the program's handler, which runs next, or 0. Uses LP_STACK and LP_ROOM. */
+  LP_FAULT_STACK = 40,   /* subject: the program's handler, which runs next, or 0. Uses LP_STACK and LP_STACK_EXTENT. */
   LP_FAULT_RESUMED = 41, /* That handler has returned. */
   LP_THREAD_EXIT = 42,   /* subject: an enum lp_thread_exit. Uses LP_STACK. */
   LP_SPAWN = 43,         /* subject: the number of a new thread. Uses LP_STACK, and any LP_MESSAGE: the API. */
@@ -97,11 +100,11 @@ enum lp_record_kind {
 
   /* Notes: events that use no facts, and may come between those of another event. */
   LP_OUTPUT = 80,           /* subject: 1 for standard output, 2 for standard error. Details: the bytes. */
-  LP_CHILD_ENDED = 81,      /* subject: its pid. Details: two uint32_t, an lp_process_end and the status. */
+  LP_CHILD_ENDED = 81,      /* subject: its pid. Details: two uint32_t, an lp_exit_kind and the status. */
   LP_STACK_MOVED = 82,      /* subject: where a coroutine's stack began. Details: struct lp_bounds, empty if gone. */
-  LP_UNSEEN_THROW = 83,     /* A module with a C++ runtime of its own has thrown. */
+  LP_FOREIGN_RUNTIME = 83,     /* A module with a C++ runtime of its own has thrown. */
   LP_BINARY_OUTPUT = 84,    /* subject: as for LP_OUTPUT. Details: the number of bytes, a uint64_t. */
-  LP_LATE_MESSAGE = 85,     /* subject: the `birth` of an exception that had no LP_MESSAGE. Details: text. */
+  LP_LATE_MESSAGE = 85,     /* subject: the `serial` of an exception that had no LP_MESSAGE. Details: text. */
   LP_MESSAGES_SKIPPED = 86, /* Some throws have no LP_MESSAGE, because it would have cost too much. */
   LP_ALLOCATION_COUNT = 87  /* subject: how many a probe made in which none was to fail. */
 };
@@ -113,7 +116,7 @@ struct lp_event {
 
 /* These numbers keep a reader from linking to the wrong event once the size limit has dropped the right one. */
 struct lp_throw {
-  uint64_t birth;   /* Tells the object from others that have had its address. 0 if unknown. */
+  uint64_t serial;   /* Tells the object from others that have had its address. 0 if unknown. */
   uint64_t handler; /* The `number` of the innermost catch clause that the thread is inside, or 0. */
 };
 
@@ -161,7 +164,7 @@ struct lp_bounds {
   uint64_t high;
 };
 
-struct lp_room {
+struct lp_stack_extent {
   struct lp_bounds thread; /* Of the thread's own stack. Empty if unknown. */
   uint64_t innermost;      /* The stack pointer. */
   uint64_t outermost;      /* The stack pointer of the last frame that the walk reached. */
@@ -205,19 +208,19 @@ struct lp_item {
 /* An open handle is followed as an allocation of no size. Its number is this plus the handle's value. */
 #define LP_FIRST_HANDLE ((uint64_t)1 << 40)
 
-enum lp_grip { LP_UNREACHABLE = 0, LP_REACHABLE = 1, LP_ON_STACK = 2 };
+enum lp_reachability { LP_UNREACHABLE = 0, LP_REACHABLE = 1, LP_ON_STACK = 2 };
 
 /* An allocation that nothing points to once an unwind has been caught. It may still be freed. */
 struct lp_loss {
   uint64_t allocation;
-  uint64_t grip; /* As the unwind began. */
+  uint64_t reachability; /* As the unwind began. */
 };
 
 struct lp_leak {
   uint64_t allocation;
   uint64_t size;
   uint64_t owned_size; /* Of the leaked cells that it points to, which are not listed themselves. */
-  uint64_t grip;       /* As the allocation failed, in a sweep. */
+  uint64_t reachability;       /* As the allocation failed, in a sweep. */
 };
 
 #endif

@@ -1,5 +1,5 @@
 /* Lets a sweep count, follow and fail the allocations of an ordinary C++ program. */
-#include "../linux/leaks.h"
+#include "../linux/heap/leaks.h"
 #include "../linux/runtime.h"
 
 #define NEW "_Znwm"

@@ -1,4 +1,4 @@
-// debug-adapter/src/import/device-tracer.ts reads these lines, and docs/device-tracer.md describes them.
+// debug-adapter/src/import/formats/device-tracer.ts reads these lines, and docs/device-tracer.md describes them.
 #include "landingpad.h"
 
 #include <e32debug.h>

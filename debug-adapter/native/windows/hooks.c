@@ -21,7 +21,7 @@ static void log_throw(enum lp_record_kind kind, const struct type_info *type, co
 }
 
 void lp_notice_raise(void) {
-  if (!LP_OWN(throw_is_logged)) lp_log_if_listening(LP_UNSEEN_THROW, 0);
+  if (!LP_OWN(throw_is_logged)) lp_log_if_listening(LP_FOREIGN_RUNTIME, 0);
   LP_OWN(throw_is_logged) = false;
 }
 

@@ -23,7 +23,7 @@ static bool any_was_unloaded;
 
 uint64_t lp_current_listing(void) { return listing; }
 
-/* The GUID of the CodeView record, which --build-id writes, or else the time stamp. record/pe.ts does the same. */
+/* The GUID of the CodeView record, which --build-id writes, or else the time stamp. symbols/pe.ts does the same. */
 static void read_build_id(const char *base, const IMAGE_NT_HEADERS *headers, struct lp_module *module) {
   const void *id = &headers->FileHeader.TimeDateStamp;
   module->build_id_size = sizeof headers->FileHeader.TimeDateStamp;

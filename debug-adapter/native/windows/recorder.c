@@ -39,7 +39,7 @@ static void NTAPI on_loader_event(void *module, DWORD reason, void *unused) {
 /* The last of the loader's callbacks, so that the destructors of thread_local objects have run at a thread's end. */
 __attribute__((section(".CRT$XLY"), used)) static const PIMAGE_TLS_CALLBACK callback = on_loader_event;
 
-void lp_note_process_end(enum lp_process_end end, uint32_t status) {
+void lp_note_process_end(enum lp_exit_kind end, uint32_t status) {
   struct lp_log_header *header = lp_storage_header();
   if (!header) return;
   header->status = status;

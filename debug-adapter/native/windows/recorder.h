@@ -7,6 +7,6 @@
 
 bool lp_is_recording(void);
 
-void lp_note_process_end(enum lp_process_end end, uint32_t status);
+void lp_note_process_end(enum lp_exit_kind end, uint32_t status);
 
 #endif

@@ -72,24 +72,24 @@ void lp_walk_from_exception(const CONTEXT *registers, lp_frame_visitor visit, vo
 }
 
 static void log_frame(const struct lp_frame *frame, void *data) {
-  struct lp_room *room = data;
-  if (!room->innermost) room->innermost = frame->stack_pointer;
-  room->outermost = frame->stack_pointer;
+  struct lp_stack_extent *extent = data;
+  if (!extent->innermost) extent->innermost = frame->stack_pointer;
+  extent->outermost = frame->stack_pointer;
   lp_log_entry(LP_STACK, &frame->address, sizeof frame->address);
 }
 
 void lp_log_stack(const void *return_address) {
   lp_log_thread();
-  lp_walk_from_caller(return_address, log_frame, &(struct lp_room){0});
+  lp_walk_from_caller(return_address, log_frame, &(struct lp_stack_extent){0});
 }
 
 void lp_log_fault_stack(const CONTEXT *registers, const void *return_address) {
-  struct lp_room room = {.thread = lp_stack_bounds()};
+  struct lp_stack_extent extent = {.thread = lp_stack_bounds()};
   lp_log_thread();
-  if (registers) lp_walk_from_exception(registers, log_frame, &room);
-  else lp_walk_from_caller(return_address, log_frame, &room);
+  if (registers) lp_walk_from_exception(registers, log_frame, &extent);
+  else lp_walk_from_caller(return_address, log_frame, &extent);
   /* The stack is so corrupt that the walk could not leave the first frame. */
-  if (registers && !room.innermost)
-    log_frame(&(struct lp_frame){.address = registers->Rip, .stack_pointer = registers->Rsp}, &room);
-  lp_log_fact(LP_ROOM, &room, sizeof room);
+  if (registers && !extent.innermost)
+    log_frame(&(struct lp_frame){.address = registers->Rip, .stack_pointer = registers->Rsp}, &extent);
+  lp_log_fact(LP_STACK_EXTENT, &extent, sizeof extent);
 }

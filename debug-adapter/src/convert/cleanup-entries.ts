@@ -1,8 +1,8 @@
 /** Gives the entries of a cleanup stack their names: what each item is, and what destroys it. */
 import type { CleanupEntry, Frame } from '../trace/model';
 import type { RawEntry } from '../raw-log/events';
-import type { HeapLedger } from './heap-tracker';
-import type { Symbols } from './run-symbols';
+import type { HeapTracker } from './heap-tracker';
+import type { RunSymbols } from './run-symbols';
 
 type Identity = Pick<CleanupEntry, 'type' | 'cleanup'>;
 
@@ -17,13 +17,13 @@ function destructorOf(type: string): string {
   return `${type}::~${className}()`;
 }
 
-/** `Cleanup…PushL` pushes a template of the runtime's, whose name holds the type and the deed. */
+/** `Cleanup…PushL` pushes a template of the runtime's, whose name holds the item's type and how it is destroyed. */
 function identifyByOperation(operation: string): Identity | undefined {
-  const [, deed, argument] = /\be32::(Delete|ArrayDelete|Close|Release)<(.*\S) ?>\(void\*\)$/.exec(operation) ?? [];
-  if (deed === undefined || argument === undefined) return undefined;
+  const [, method, argument] = /\be32::(Delete|ArrayDelete|Close|Release)<(.*\S) ?>\(void\*\)$/.exec(operation) ?? [];
+  if (method === undefined || argument === undefined) return undefined;
   const type = publicNames.get(argument) ?? argument;
-  if (deed === 'ArrayDelete') return { type: `${type}[]`, cleanup: 'delete[]' };
-  return { type, cleanup: deed === 'Delete' ? destructorOf(type) : `${type}::${deed}()` };
+  if (method === 'ArrayDelete') return { type: `${type}[]`, cleanup: 'delete[]' };
+  return { type, cleanup: method === 'Delete' ? destructorOf(type) : `${type}::${method}()` };
 }
 
 /** A heap descriptor is pushed as plain memory, but the function that allocated it tells what it is. */
@@ -36,8 +36,8 @@ export class EntryNamer {
   private readonly named = new WeakMap<RawEntry, CleanupEntry>();
 
   constructor(
-    private readonly symbols: Symbols,
-    private readonly heap: HeapLedger,
+    private readonly symbols: RunSymbols,
+    private readonly heap: HeapTracker,
   ) {}
 
   /** Leaves out the runtime's own entries. */

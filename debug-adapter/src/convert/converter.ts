@@ -1,17 +1,17 @@
-/** Turns what the logs of a run say happened into one trace. */
+/** Merges the events of a run's raw logs into one trace. */
 import { StringDecoder } from 'node:string_decoder';
 import { counted } from '../../../common/counted';
 import type { Creation, Output, Process, Route, Thread } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
 import { EntryNamer } from './cleanup-entries';
 import { FirstThrows } from './first-throws';
-import type { Happening, RawChange, RawCoroutine, RawRoute, RawSpawn, RawUnwind } from '../raw-log/events';
-import { HeapLedger } from './heap-tracker';
+import type { RawEvent, RawChange, RawCoroutine, RawRoute, RawSpawn, RawUnwind } from '../raw-log/events';
+import { HeapTracker } from './heap-tracker';
 import type { RawLog } from '../raw-log/file';
 import type { ProcessEnd, RawThread } from '../raw-log/records';
 import { buildRoute } from './route';
-import { StackLedger } from './coroutine-stacks';
-import type { Symbols } from './run-symbols';
+import { CoroutineStacks } from './coroutine-stacks';
+import type { RunSymbols } from './run-symbols';
 import { threadsOf } from '../raw-log/thread-reader';
 
 interface LoggedThread {
@@ -22,22 +22,22 @@ interface LoggedThread {
 }
 
 /** What is known of a process only once all the logs have been read. */
-export interface Hindsight {
+export interface LateFacts {
   end: ProcessEnd;
-  /** By the births of their exceptions. */
+  /** Messages that were logged after their throws, by the serial numbers of the exceptions. */
   lateMessages: ReadonlyMap<number | undefined, string> | undefined;
 }
 
-interface LoggedProcess extends Hindsight {
+interface LoggedProcess extends LateFacts {
   process: Process;
   /** The time on its clock at which the recording began. */
   epoch: number;
   firstThrows: FirstThrows;
-  /** These two are by the threads' numbers in the log. */
+  /** `threads` and `spawns` are keyed by each thread's number in the log. */
   threads: Map<number | undefined, LoggedThread>;
   spawns: Map<number | undefined, Creation>;
-  stacks: StackLedger;
-  heap: HeapLedger;
+  stacks: CoroutineStacks;
+  heap: HeapTracker;
   entries: EntryNamer;
   /** A write may end inside a character. */
   decoders: Record<Output['stream'], StringDecoder>;
@@ -45,8 +45,8 @@ interface LoggedProcess extends Hindsight {
 }
 
 interface Entry {
-  happening: Happening;
-  /** Since the recording began. */
+  event: RawEvent;
+  /** Nanoseconds since the recording began. */
   time: number;
   logged: LoggedProcess;
 }
@@ -69,8 +69,8 @@ function* mergeByTime(streams: readonly Iterable<Entry>[]): Generator<Entry> {
   for (; !other.done; other = others.next()) yield other.value;
 }
 
-function* entriesOf(happenings: Iterable<Happening>, logged: LoggedProcess): Generator<Entry> {
-  for (const happening of happenings) yield { happening, time: happening.time - logged.epoch, logged };
+function* entriesOf(events: Iterable<RawEvent>, logged: LoggedProcess): Generator<Entry> {
+  for (const event of events) yield { event, time: event.time - logged.epoch, logged };
 }
 
 function epochOf(log: RawLog, first: RawLog): number {
@@ -86,20 +86,20 @@ export class Converter {
   private binary: (Pick<Output, 'process' | 'stream' | 'time'> & { size: number }) | undefined;
   private threadCount = 0;
   private coroutineCount = 0;
-  /** By pid and executable, which a forked child has in common with its parent. */
-  private readonly heaps = new Map<string, HeapLedger>();
+  /** The key is a pid and an executable, so that a forked child can find its parent's heap. */
+  private readonly heaps = new Map<string, HeapTracker>();
   private readonly routes = new WeakMap<RawRoute, Route>();
 
   constructor(
     private readonly writer: TraceWriter,
-    private readonly symbols: Symbols,
+    private readonly symbols: RunSymbols,
   ) {}
 
-  /** Takes them oldest first. */
-  addLogs(logs: readonly RawLog[], hindsightOf: (log: RawLog) => Hindsight): void {
+  /** The logs must be sorted, oldest first. */
+  addLogs(logs: readonly RawLog[], lateFactsOf: (log: RawLog) => LateFacts): void {
     const processes = logs.map((log) => ({
       log,
-      logged: this.addProcess(log, epochOf(log, logs[0] ?? log), hindsightOf(log)),
+      logged: this.addProcess(log, epochOf(log, logs[0] ?? log), lateFactsOf(log)),
     }));
     const streams = processes.flatMap(({ log, logged }) => threadsOf(log).map((stream) => entriesOf(stream, logged)));
     for (const entry of mergeByTime(streams)) this.add(entry);
@@ -112,7 +112,7 @@ export class Converter {
     }
   }
 
-  private addProcess(log: RawLog, epoch: number, { end, lateMessages }: Hindsight): LoggedProcess {
+  private addProcess(log: RawLog, epoch: number, { end, lateMessages }: LateFacts): LoggedProcess {
     const { pid, parentPid, command, unixTime, droppedUnwinds } = log;
     const process = {
       pid,
@@ -125,7 +125,7 @@ export class Converter {
       stopped: end.stopped,
     };
     this.writer.addProcess(process);
-    const heap = new HeapLedger(this.symbols, this.heaps.get(`${parentPid} ${log.executable}`));
+    const heap = new HeapTracker(this.symbols, this.heaps.get(`${parentPid} ${log.executable}`));
     this.heaps.set(`${pid} ${log.executable}`, heap);
     return {
       process,
@@ -136,24 +136,24 @@ export class Converter {
       firstThrows: new FirstThrows(),
       threads: new Map(),
       spawns: new Map(),
-      stacks: new StackLedger(),
+      stacks: new CoroutineStacks(),
       heap,
       entries: new EntryNamer(this.symbols, heap),
       decoders: { stdout: new StringDecoder(), stderr: new StringDecoder() },
     };
   }
 
-  private add({ happening, time, logged }: Entry): void {
-    if (happening.what === 'unwind' || happening.what === 'output') this.endBinaryOutput();
-    switch (happening.what) {
+  private add({ event, time, logged }: Entry): void {
+    if (event.what === 'unwind' || event.what === 'output') this.endBinaryOutput();
+    switch (event.what) {
       case 'unwind':
-        this.addUnwind(happening, time, logged);
+        this.addUnwind(event, time, logged);
         break;
       case 'dropped-unwind':
         logged.droppedUnwinds = (logged.droppedUnwinds ?? 0) + 1;
         break;
-      case 'creation':
-        logged.firstThrows.forget(happening.address);
+      case 'exception-created':
+        logged.firstThrows.forget(event.address);
         break;
       case 'unseen-throw':
         this.writer.addGap(
@@ -166,36 +166,36 @@ export class Converter {
         );
         break;
       case 'spawn':
-        logged.spawns.set(happening.number, this.creationOf(happening, time, logged));
+        logged.spawns.set(event.number, this.creationOf(event, time, logged));
         break;
       case 'coroutine':
-        this.addCoroutine(happening, time, logged);
+        this.addCoroutine(event, time, logged);
         break;
       case 'stack-moved':
-        logged.stacks.move(happening.from, happening.bounds);
+        logged.stacks.move(event.from, event.bounds);
         break;
       case 'output': {
-        const { stream, bytes } = happening;
+        const { stream, bytes } = event;
         this.writer.addOutput({ process: logged.process, stream, text: logged.decoders[stream].write(bytes), time });
         this.outputBytes += bytes.length;
         break;
       }
       case 'binary-output':
-        if (this.binary?.process !== logged.process || this.binary.stream !== happening.stream) this.endBinaryOutput();
-        this.binary ??= { process: logged.process, stream: happening.stream, time, size: 0 };
-        this.binary.size += happening.size;
+        if (this.binary?.process !== logged.process || this.binary.stream !== event.stream) this.endBinaryOutput();
+        this.binary ??= { process: logged.process, stream: event.stream, time, size: 0 };
+        this.binary.size += event.size;
         break;
       case 'change':
-        this.addChange(happening, time, logged);
+        this.addChange(event, time, logged);
         break;
       case 'allocation':
-        logged.heap.allocate(happening.number, happening.stack);
+        logged.heap.allocate(event.number, event.stack);
         break;
       case 'free':
-        logged.heap.free(happening.number);
+        logged.heap.free(event.number);
         break;
       case 'leaks':
-        for (const leak of happening.leaks) this.writer.addLeak(logged.heap.explain(leak));
+        for (const leak of event.leaks) this.writer.addLeak(logged.heap.explain(leak));
         break;
       case 'out-of-scan-budget':
         this.writer.addGap(
@@ -210,7 +210,7 @@ export class Converter {
       case 'child-ended':
       case 'late-message':
       case 'allocation-count':
-        // The first reading has taken what these say.
+        // These were used in the first reading of the logs.
         break;
     }
   }
@@ -252,7 +252,7 @@ export class Converter {
     const origin = raw.followsLeave ? thread.latestLeave : logged.firstThrows.originOf(raw);
     const { cause, coroutine, stackUse, address } = logged.stacks.place(raw, thread.creation?.time);
     const route = this.routeOf(raw.route, logged.end);
-    const message = raw.message ?? logged.lateMessages?.get(raw.object?.birth);
+    const message = raw.message ?? logged.lateMessages?.get(raw.object?.serial);
     const id = this.writer.addUnwind({
       route: cause === undefined ? route : { ...route, cause },
       thread: this.threadOf(raw.thread, logged),

@@ -3,7 +3,7 @@ import { countWhile } from '../../../common/search';
 import type { Coroutine, Unwind } from '../trace/model';
 import { causeOf, faultAddress, isSignal } from '../raw-log/fault-cause';
 import type { RawUnwind } from '../raw-log/events';
-import type { Bounds, Room } from '../raw-log/records';
+import type { Bounds, StackExtent } from '../raw-log/records';
 
 interface Stack extends Bounds {
   coroutine: Coroutine;
@@ -11,7 +11,7 @@ interface Stack extends Bounds {
 
 const holds = ({ low, high }: Bounds, address: number): boolean => low <= address && address <= high;
 
-export class StackLedger {
+export class CoroutineStacks {
   /** In order of address, and none overlaps another. */
   private readonly stacks: Stack[] = [];
 
@@ -34,31 +34,34 @@ export class StackLedger {
 
   /** `threadStart` is the time at which the unwinding thread was created. */
   place(
-    { room, fault }: RawUnwind,
+    { extent, fault }: RawUnwind,
     threadStart = 0,
   ): Pick<Unwind, 'coroutine' | 'stackUse' | 'address'> & { cause?: string } {
-    const stack = room && this.stackOf(room, fault !== undefined, threadStart);
-    const bounds = stack ?? (fault && room && holds(room.thread, room.outermost) ? room.thread : undefined);
+    const stack = extent && this.stackOf(extent, fault !== undefined, threadStart);
+    const bounds = stack ?? (fault && extent && holds(extent.thread, extent.outermost) ? extent.thread : undefined);
     // A guard may lie inside the memory that a coroutine was given.
-    const guardEnd = fault && isSignal(fault) && room && fault.nextReadable <= room.outermost ? fault.nextReadable : 0;
+    const guardEnd =
+      fault && isSignal(fault) && extent && fault.nextReadable <= extent.outermost ? fault.nextReadable : 0;
     const low = bounds && Math.max(bounds.low, stack ? guardEnd : 0);
-    const cause = fault && causeOf(fault, room, low);
+    const cause = fault && causeOf(fault, extent, low);
     const address = fault && faultAddress(fault);
     const facts = {
       coroutine: stack?.coroutine,
       cause,
       address: address === undefined ? undefined : `0x${address.toString(16)}`,
     };
-    if (!room || !bounds || low === undefined || room.innermost > bounds.high) return facts;
+    if (!extent || !bounds || low === undefined || extent.innermost > bounds.high) return facts;
     // Windows reports an overflow while the stack still has room, and gives no address.
     const overrun =
-      cause === 'stack-overflow' && address !== undefined ? low - Math.min(Number(address), room.innermost) : undefined;
-    return { ...facts, stackUse: { low, high: bounds.high, used: bounds.high - room.innermost, overrun } };
+      cause === 'stack-overflow' && address !== undefined
+        ? low - Math.min(Number(address), extent.innermost)
+        : undefined;
+    return { ...facts, stackUse: { low, high: bounds.high, used: bounds.high - extent.innermost, overrun } };
   }
 
   /** After an overflow the stack pointer lies outside the stack, or in a neighbour's. The outermost frame does not. */
   private stackOf(
-    { thread, innermost, outermost, switchedTo }: Room,
+    { thread, innermost, outermost, switchedTo }: StackExtent,
     isFault: boolean,
     threadStart: number,
   ): Stack | undefined {

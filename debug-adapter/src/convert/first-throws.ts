@@ -2,20 +2,20 @@
 import type { RawUnwind } from '../raw-log/events';
 
 export class FirstThrows {
-  /** Of the latest object at each address, since addresses are used again at once. */
-  private readonly byAddress = new Map<number, { birth: number; id: number }>();
+  /** Only the latest object at each address is kept, since the runtime reuses an address at once. */
+  private readonly byAddress = new Map<number, { serial: number; id: number }>();
 
   /** Gives nothing if the first throw was dropped, though an older one at the same address may have been kept. */
   originOf({ route, object, handledObject }: RawUnwind): number | undefined {
     const wanted = route.kind === 'rethrow' ? object : handledObject;
     const first = wanted && this.byAddress.get(wanted.address);
-    return first?.birth === wanted?.birth ? first?.id : undefined;
+    return first?.serial === wanted?.serial ? first?.id : undefined;
   }
 
   note(id: number, unwind: RawUnwind): void {
     const { route, object } = unwind;
     const isFirst = route.kind !== 'rethrow' || this.originOf(unwind) === undefined;
-    if (object && isFirst) this.byAddress.set(object.address, { birth: object.birth, id });
+    if (object && isFirst) this.byAddress.set(object.address, { serial: object.serial, id });
   }
 
   forget(address: number): void {

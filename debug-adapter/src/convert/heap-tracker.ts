@@ -1,8 +1,9 @@
 /** Follows one process's allocations, to say of each leak where it was allocated and which unwind lost it. */
 import { isOwnCode, siteDepth, siteOf } from '../trace/own-code';
 import type { Frame, Leak, Route } from '../trace/model';
-import { firstHandle, Grip, type RawLeak, type RawLoss, type RawStack } from '../raw-log/records';
-import type { Symbols } from './run-symbols';
+import { Reachability } from '../raw-log/format';
+import { firstHandle, type RawLeak, type RawLoss, type RawStack } from '../raw-log/records';
+import type { RunSymbols } from './run-symbols';
 
 interface Event {
   id: number;
@@ -36,7 +37,7 @@ function unwoundItsAllocator(route: Route, allocation: Frame[]): boolean {
   return allocator !== undefined && unwound.some((frame) => frame.function === allocator);
 }
 
-export class HeapLedger {
+export class HeapTracker {
   private readonly stacks = new Map<number, RawStack>();
   private readonly losses = new Map<number, Event & RawLoss>();
   private failure: Event | undefined;
@@ -46,8 +47,8 @@ export class HeapLedger {
 
   /** A forked child may lose what its `parent` allocated. */
   constructor(
-    private readonly symbols: Symbols,
-    private readonly parent?: HeapLedger,
+    private readonly symbols: RunSymbols,
+    private readonly parent?: HeapTracker,
   ) {
     if (parent) parent.hasChildren = true;
   }
@@ -72,7 +73,7 @@ export class HeapLedger {
     if (route.kind === 'panic' && route.type?.startsWith('ALLOC:')) this.heapCheck = { id, route };
   }
 
-  explain({ allocation, size, ownedSize, grip }: RawLeak): Leak {
+  explain({ allocation, size, ownedSize, reachability }: RawLeak): Leak {
     const stack = this.stackOf(allocation) ?? [];
     const leak = {
       stack,
@@ -83,15 +84,15 @@ export class HeapLedger {
     const site = siteDepth({ stack });
 
     const loss = this.losses.get(allocation);
-    if (loss && (loss.grip !== Grip.unreachable || unwoundItsAllocator(loss.route, stack))) {
+    if (loss && (loss.reachability !== Reachability.unreachable || unwoundItsAllocator(loss.route, stack))) {
       return {
         ...leak,
         unwind: loss.id,
-        depth: loss.grip === Grip.onStack ? holderDepth(stack, loss.route.stack) : site,
+        depth: loss.reachability === Reachability.onStack ? holderDepth(stack, loss.route.stack) : site,
       };
     }
     const { failure, heapCheck } = this;
-    const depth = failure && grip === Grip.onStack ? holderDepth(stack, failure.route.stack) : site;
+    const depth = failure && reachability === Reachability.onStack ? holderDepth(stack, failure.route.stack) : site;
     return { ...leak, unwind: (failure ?? heapCheck)?.id, depth };
   }
 }

@@ -1,12 +1,12 @@
 /** The raw logs of one run, and what they are known to lack. */
 import type { Process } from '../trace/model';
 import { writeTrace } from '../trace/replacement';
-import { Converter, type Hindsight } from './converter';
+import { Converter, type LateFacts } from './converter';
 import { openRawLog, type RawLog } from '../raw-log/file';
 import type { ProcessEnd } from '../raw-log/records';
 import { describeSources } from './sources';
 import { isRunning } from '../host/survivors';
-import type { Symbols } from './run-symbols';
+import type { RunSymbols } from './run-symbols';
 import { threadsOf } from '../raw-log/thread-reader';
 import { isWindowsPath } from '../symbols/windows-paths';
 
@@ -19,7 +19,7 @@ export interface Launched extends Pick<Process, 'pid' | 'command' | 'exitCode' |
 export interface Conversion {
   unwindCount: number;
   changeCount: number;
-  /** Of the text that was copied. */
+  /** How much of the program's output the trace holds. */
   outputBytes: number;
   /** The trace's gaps, and why any frames are nameless. */
   warnings: string[];
@@ -36,7 +36,7 @@ export class LoggedRun {
   private readonly logsByPid = new Map<number | undefined, RawLog[]>();
   private readonly launchedLog: RawLog | undefined;
   private readonly seenEnds = new Map<RawLog | undefined, ProcessEnd>();
-  private readonly lateMessages = new Map<RawLog, Hindsight['lateMessages']>();
+  private readonly lateMessages = new Map<RawLog, LateFacts['lateMessages']>();
 
   /** Without `launched`, nobody watched the run, and it may be from another machine. */
   constructor(
@@ -53,7 +53,7 @@ export class LoggedRun {
     if (launched) this.seenEnds.set(this.launchedLog, launched);
   }
 
-  /** Those whose processes may still be writing. */
+  /** The logs whose processes may still be writing. */
   get openLogs(): RawLog[] {
     const isLast = (log: RawLog): boolean => isFromWindows(log) || this.logsByPid.get(log.pid)?.at(-1) === log;
     const unended = this.logs.filter((log) => isLast(log) && !log.end && !this.seenEnds.has(log));
@@ -61,24 +61,24 @@ export class LoggedRun {
   }
 
   /** Also learns what the logs tell only afterwards: how each child ended, and on Windows some messages. */
-  requestSymbols(symbols: Symbols): void {
+  requestSymbols(symbols: RunSymbols): void {
     for (const log of this.logs) {
       const messages = new Map<number, string>();
       this.lateMessages.set(log, messages);
       for (const thread of threadsOf(log)) {
-        for (const happening of thread) {
-          symbols.request(happening);
-          if (happening.what === 'late-message') messages.set(happening.birth, happening.message);
-          if (happening.what !== 'child-ended') continue;
-          const child = this.logsByPid.get(happening.pid)?.findLast(({ time }) => time <= happening.time);
-          if (!this.seenEnds.has(child)) this.seenEnds.set(child, happening.end);
+        for (const event of thread) {
+          symbols.request(event);
+          if (event.what === 'late-message') messages.set(event.serial, event.message);
+          if (event.what !== 'child-ended') continue;
+          const child = this.logsByPid.get(event.pid)?.findLast(({ time }) => time <= event.time);
+          if (!this.seenEnds.has(child)) this.seenEnds.set(child, event.end);
         }
       }
     }
   }
 
   /** `symbols` must have been requested and resolved. `focus` is the unwind at which a replay should open. */
-  writeTrace(output: string, symbols: Symbols, focus?: number): Conversion {
+  writeTrace(output: string, symbols: RunSymbols, focus?: number): Conversion {
     return writeTrace(output, (writer) => {
       const converter = new Converter(writer, symbols);
       if (this.launched && !this.launchedLog) {
@@ -106,7 +106,7 @@ export class LoggedRun {
     };
   }
 
-  private *knownGaps({ source }: Symbols): Generator<string> {
+  private *knownGaps({ source }: RunSymbols): Generator<string> {
     if (this.someAreEmpty) yield 'A process could not begin its log.';
     for (const { pid, incomplete, cutShort } of this.logs) {
       if (incomplete) yield `Process ${pid} could not extend its log, so its later unwinds are missing.`;

@@ -7,7 +7,7 @@ import { describeError, UserError } from '../../../common/errors';
 import { FileSymbols, type FileOptions } from '../symbols/file-symbols';
 import { LoggedRun, type Conversion, type Launched } from './logged-run';
 import { rawLogFiles, snapshotRawLog } from '../raw-log/file';
-import { Symbols } from './run-symbols';
+import { RunSymbols } from './run-symbols';
 
 export { isRawLog } from '../raw-log/file';
 
@@ -53,7 +53,7 @@ export async function importRawLogs(
   try {
     const run = steadyRun(files, launched, scratch);
     if (run.logs.length === 0 && !launched) throw new UserError(`${paths.join(', ')} holds no whole raw log`);
-    const symbols = new Symbols(new FileSymbols({ sysroot, winePrefix, refuseMismatch: !allowMismatch }));
+    const symbols = new RunSymbols(new FileSymbols({ sysroot, winePrefix, refuseMismatch: !allowMismatch }));
     run.requestSymbols(symbols);
     const nameless = await symbols.resolve();
     const conversion = run.writeTrace(output, symbols);

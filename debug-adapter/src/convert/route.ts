@@ -2,7 +2,8 @@
 import type { Action, Fold, Frame, Outcome, Route, Step } from '../trace/model';
 import type { RawRoute } from '../raw-log/events';
 import { abandonsFrames, outcomeOf } from '../raw-log/outcome';
-import { Verdict, type ProcessEnd, type Visit } from '../raw-log/records';
+import { Verdict } from '../raw-log/format';
+import type { ProcessEnd, Visit } from '../raw-log/records';
 
 /** What is known of the code of one process. */
 export interface Code {

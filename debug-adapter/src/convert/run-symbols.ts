@@ -2,40 +2,13 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { isOwnCode } from '../trace/own-code';
 import type { Frame } from '../trace/model';
-import type { Happening, RawRoute } from '../raw-log/events';
+import type { RawEvent, RawRoute } from '../raw-log/events';
 import type { Module, RawStack } from '../raw-log/records';
 import { buildRoute, type Code } from './route';
+import { AddressNames } from '../symbols/address-names';
+import type { Binary, PadRun, SymbolSource } from '../symbols/binary';
 import { demangleTypes } from '../symbols/symbolizer';
 import { isPartOfWindows } from '../symbols/windows-paths';
-
-/** One way through a landing pad: to a catch clause or, without one, to the next frame. */
-export interface PadRun {
-  pad: number;
-  clause: number | undefined;
-  destructors: Frame[];
-  /** The frames at its call of std::terminate, if it has no way to the next frame. */
-  border?: Frame[];
-}
-
-/** What a run asks about one file. Addresses are as the file counts them. */
-export interface Binary {
-  /** On the machine that was recorded. */
-  path: string;
-  buildId: string;
-  /** Each holds one frame, mostly nameless, until it is answered. */
-  framesByOffset: Map<number, Frame[]>;
-  padRuns: Map<string, PadRun>;
-}
-
-/** Knows the binaries of one kind of system. */
-export interface SymbolSource {
-  /** Fills in the frames and the destructors. Returns a warning if the frames stay nameless. */
-  answer(binary: Binary): Promise<string | undefined>;
-  /** Where the file is on this machine. */
-  locate(path: string): string;
-  /** A sentence, if the way in which this program was built hides its throws from the recorder. */
-  blindSpotOf(executable: string): string | undefined;
-}
 
 const moduleAt = (address: bigint, modules: readonly Module[]): Module | undefined =>
   modules.find(({ start, end }) => start <= address && address < end);
@@ -46,8 +19,8 @@ function loggedName(address: bigint, { names, path }: Module): Frame | undefined
   return name && isPartOfWindows(path) ? { function: name.function } : name;
 }
 
-/** Gathers what a run's routes mention, then names it all at once: a symbolizer takes far longer to start than to ask. */
-export class Symbols {
+/** The names of the code and the types that a recorded run mentions. They are requested, resolved and then read. */
+export class RunSymbols {
   private readonly binaries = new Map<string, Binary>();
   private readonly mangledTypes = new Set<string>();
   private types = new Map<string, string>();
@@ -56,12 +29,12 @@ export class Symbols {
 
   constructor(readonly source: SymbolSource) {}
 
-  request(happening: Happening): void {
-    if (happening.what === 'unwind') this.requestRoute(happening.route);
-    if ('stack' in happening) this.requestStack(happening.stack);
-    if (happening.what === 'coroutine') this.framesAt(happening.entry, happening.stack.modules);
-    if (happening.what !== 'change') return;
-    const { item, mangledType, stack } = happening.entry;
+  request(event: RawEvent): void {
+    if (event.what === 'unwind') this.requestRoute(event.route);
+    if ('stack' in event) this.requestStack(event.stack);
+    if (event.what === 'coroutine') this.framesAt(event.entry, event.stack.modules);
+    if (event.what !== 'change') return;
+    const { item, mangledType, stack } = event.entry;
     if (item) this.framesAt(item.operation, stack.modules);
     if (mangledType !== undefined) this.mangledTypes.add(mangledType);
   }
@@ -82,11 +55,9 @@ export class Symbols {
   framesAt(address: bigint, modules: readonly Module[]): Frame[] {
     const module = moduleAt(address, modules);
     if (!module) return [address <= Number.MAX_SAFE_INTEGER ? { offset: Number(address) } : {}];
-    const { framesByOffset } = this.binaryOf(module);
     const offset = Number(address - module.bias);
-    const frames = framesByOffset.get(offset) ?? [{ ...loggedName(address, module), module: module.path, offset }];
-    framesByOffset.set(offset, frames);
-    return frames;
+    const frames = this.binaryOf(module).names.framesAt(offset);
+    return frames.length > 0 ? frames : [{ ...loggedName(address, module), module: module.path, offset }];
   }
 
   /** Gives the same array each time, which a trace's writer recognises at once. */
@@ -108,11 +79,9 @@ export class Symbols {
   /** Each source file that a frame names, and where on this machine a binary lies that was built from it. */
   sourceFiles(): Map<string, string> {
     const files = new Map<string, string>();
-    for (const { path, framesByOffset } of this.binaries.values()) {
-      for (const frames of framesByOffset.values()) {
-        for (const { file } of frames.filter(isOwnCode))
-          if (file !== undefined) files.set(file, this.source.locate(path));
-      }
+    for (const { path, names } of this.binaries.values()) {
+      for (const { file } of names.allFrames().filter(isOwnCode))
+        if (file !== undefined) files.set(file, this.source.locate(path));
     }
     return files;
   }
@@ -150,7 +119,7 @@ export class Symbols {
     const binary = this.binaries.get(key) ?? {
       path,
       buildId,
-      framesByOffset: new Map<number, Frame[]>(),
+      names: new AddressNames(),
       padRuns: new Map<string, PadRun>(),
     };
     this.binaries.set(key, binary);

@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { Source } from '../trace/model';
 import { digestOfSource } from '../trace/source-digest';
-import type { Symbols } from './run-symbols';
+import type { RunSymbols } from './run-symbols';
 
 const largestSource = 16 << 20;
 
@@ -17,11 +17,11 @@ function describeSource(file: string, binary: string): Source[] {
   }
 }
 
-/** Leaves out those that are not here. */
-export function describeSources(symbols: Symbols): Source[] {
+/** Files that are missing on this machine are left out. */
+export function describeSources(symbols: RunSymbols): Source[] {
   return [...symbols.sourceFiles()].flatMap(([file, binary]) => describeSource(file, binary));
 }
 
-export function newerSources(symbols: Symbols): string[] {
+export function newerSources(symbols: RunSymbols): string[] {
   return describeSources(symbols).flatMap(({ file, newerThanBinary }) => (newerThanBinary ? file : []));
 }

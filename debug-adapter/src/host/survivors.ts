@@ -24,7 +24,7 @@ const startTimeOf = (pid: string): number => Number(statusOf(pid)[19]);
 
 export const isRunning = (pid: number): boolean => /^[^ZX]/.test(statusOf(String(pid))[0] ?? '');
 
-/** Such a process has a log mapped, if only its parent's. Before it has loaded the recorder, a variable shows it. */
+/** A process of the run has a log mapped, if only its parent's, or has the log folder in its environment. */
 export function survivorsOf(logFolder: string): number[] {
   if (process.platform !== 'linux') return [];
   const [mark, earliest] = [path.basename(logFolder), startTimeOf('self')];

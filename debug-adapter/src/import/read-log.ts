@@ -6,17 +6,8 @@ import type { TraceWriter } from '../trace/writer';
 import { dispatch } from './reading/dispatch';
 import { EventWriter } from './event-writer';
 import type { LogFormat, LoggedEvent, ReaderContext } from './reading/format';
-import { dExc } from './formats/d-exc';
-import { dbgHelp } from './formats/dbghelp';
-import { deviceTracer } from './formats/device-tracer';
-import { eka2l1 } from './formats/eka2l1';
-import { gdb } from './formats/gdb';
-import { kernelTrace } from './formats/kernel-trace';
-import { minidump } from './formats/minidump';
-import { sanitizer } from './formats/sanitizer';
-import { winDbg } from './formats/windbg';
 import { SourcePlaces, type SourceFinder } from './sources';
-import { survey, type Survey } from './reading/survey';
+import { detectFormats, type Detection } from './reading/detection';
 import { SymbolFiles } from '../symbols/symbol-files';
 import { linesOf, longestLine } from '../host/text-file';
 
@@ -28,17 +19,20 @@ export interface LogOptions {
   sources?: SourceFinder;
 }
 
-/** Where two could take a line, the earlier does: a sanitizer's frames look like gdb's, and minidump's like much else. */
-const formats: readonly LogFormat[] = [
-  deviceTracer,
-  gdb,
-  sanitizer,
-  dbgHelp,
-  winDbg,
-  eka2l1,
-  kernelTrace,
-  dExc,
-  minidump,
+/**
+ * Every format, one line each. Where two could take the same line of a log, the earlier does: a sanitizer's frames look
+ * like gdb's, and minidump's like much else.
+ */
+const formatModules: readonly Promise<{ format: LogFormat }>[] = [
+  import('./formats/device-tracer'),
+  import('./formats/gdb'),
+  import('./formats/sanitizer'),
+  import('./formats/dbghelp'),
+  import('./formats/windbg'),
+  import('./formats/eka2l1'),
+  import('./formats/kernel-trace'),
+  import('./formats/d-exc'),
+  import('./formats/minidump'),
 ];
 
 /** Most logs are long but hold few events. Those are kept, which saves a reading. */
@@ -46,9 +40,10 @@ const mostKeptFrames = 100_000;
 
 const ignore = (): void => undefined;
 
-function recognise(file: string, encoding: string | undefined): Survey {
+async function recognise(file: string, encoding: string | undefined): Promise<Detection> {
+  const formats = (await Promise.all(formatModules)).map(({ format }) => format);
   const idle: ReaderContext = { file, symbols: SymbolFiles.given([]), emit: ignore, lacks: ignore };
-  const found = survey(linesOf(file, encoding), new Map(formats.map((format) => [format, format.open(idle)])));
+  const found = detectFormats(linesOf(file, encoding), new Map(formats.map((format) => [format, format.open(idle)])));
   if (found.formats.length > 0) return found;
   const understood = formats.map(({ description }) => description).join('; ');
   const hint = found.hasNul ? '. If it is UTF-16 with no byte order mark, give its encoding as utf-16le' : '';
@@ -65,7 +60,7 @@ function withFrames(event: LoggedEvent, change: (frame: Frame) => Frame | Frame[
 /** Does whatever may be refused or must be waited for, and gives the function that then writes the trace. */
 export async function readLog(file: string, options: LogOptions): Promise<(writer: TraceWriter) => void> {
   const { symbols: given = [], encoding, sources } = options;
-  const found = recognise(file, encoding);
+  const found = await recognise(file, encoding);
   const looksBeside = given.length === 0 && found.formats.some(({ needsSymbols }) => needsSymbols);
   const symbols = looksBeside ? SymbolFiles.beside(file) : SymbolFiles.given(given);
 

@@ -1,4 +1,4 @@
-/** What this process was started with, and so what a program that it runs on the user's behalf is owed. */
+/** What this process inherited from its parent. A recorded program must get the same, as if it were run directly. */
 import { constants, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../../common/groups';
@@ -7,9 +7,9 @@ import { groupBy } from '../../../common/groups';
 export interface Inheritance {
   argv: string[];
   env: NodeJS.ProcessEnv;
-  /** Those above 2. */
+  /** The open descriptors above 2. */
   descriptors: number[];
-  /** Of the standard streams, which Node makes blocking for a child. */
+  /** Which standard streams are non-blocking. Node would make them blocking for a child. */
   nonBlocking: number[];
   /** Node resets these three as it starts, so they are known only if client/src/cli/front.sh has saved them. */
   ignoredSignals?: bigint;
@@ -26,7 +26,7 @@ function readVariables(file: string): NodeJS.ProcessEnv {
   return Object.fromEntries(entries.flatMap(([, name, value]) => (name === undefined ? [] : [[name, value] as const])));
 }
 
-/** A command is the end of this process's own, unless that has been renamed. */
+/** The command is the tail of this process's own command line, unless the process has changed its title. */
 function exactBytesOf(command: readonly string[]): string[] {
   const own = readList('/proc/self/cmdline').slice(-command.length);
   const isSame = command.every((text, index) => text === Buffer.from(own[index] ?? '', 'latin1').toString());
@@ -53,7 +53,7 @@ function openDescriptors(): Descriptor[] {
       try {
         return { number, target: readlinkSync(`/proc/self/fd/${number}`) };
       } catch {
-        // It was that of the listing.
+        // This descriptor was the one that listed the folder, and is closed by now.
         return [];
       }
     });

@@ -18,7 +18,7 @@ export interface RecordRequest extends StartRequest {
   /** With `on-failure`, a program that exits with 0 leaves no trace. */
   keep?: 'always' | 'on-failure';
   keepOutput?: boolean;
-  /** Of each process's raw log, as LANDINGPAD_MAX_SIZE takes it. */
+  /** The size limit of each process's raw log, as LANDINGPAD_MAX_SIZE takes it. */
   maxSize?: string;
   beforeStart?: () => void;
   /** The caller's chance to read the program's streams and its growing logs, and to signal it. */

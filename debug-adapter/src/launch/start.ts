@@ -7,7 +7,8 @@ import type { Duplex, Readable } from 'node:stream';
 import { UserError } from '../../../common/errors';
 import { toBytes, type Inheritance } from './inheritance';
 import { buildProgram } from '../toolchain/native-cache';
-import { signalName, type ProcessEnd } from '../raw-log/records';
+import { signalName } from '../host/signals';
+import type { ProcessEnd } from '../raw-log/records';
 import { cannotStart, type Command } from '../host/tools';
 
 export interface StartRequest extends Command {

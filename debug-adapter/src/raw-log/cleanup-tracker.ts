@@ -1,8 +1,9 @@
-/** Follows one thread's cleanup stack. Entries never change, so whoever holds the top one holds that moment. */
+/** Follows one thread's cleanup stack. Entries never change, so the top one serves as a snapshot of the stack. */
 import type { ChangeAction } from '../trace/model';
 import type { Facts } from './facts';
 import type { RawChange, RawEntry } from './events';
-import { decodeItem, Pop, RecordKind } from './records';
+import { Pop, RecordKind } from './format';
+import { decodeItem } from './records';
 
 /** A panic may be about an item that was popped a little earlier, as in a double delete. */
 const rememberedPops = 64;
@@ -17,7 +18,7 @@ export function innermostTrap(top: RawEntry | undefined): RawEntry | undefined {
   return find(top, ({ item }) => !item);
 }
 
-export class CleanupStory {
+export class CleanupTracker {
   top: RawEntry | undefined;
   private hideNext = false;
   private suspect: RawEntry | undefined;
@@ -35,7 +36,7 @@ export class CleanupStory {
       case RecordKind.push:
         return this.change('push', time, this.push());
       case RecordKind.pop:
-        return this.change(subject === Pop.only ? 'pop' : 'pop-and-destroy', time, this.pop());
+        return this.change(subject === Pop.popOnly ? 'pop' : 'pop-and-destroy', time, this.pop());
       case RecordKind.hide:
         this.hideNext = true;
         break;
@@ -80,7 +81,7 @@ export class CleanupStory {
     return entry;
   }
 
-  /** It is the top one, unless the thread uses several cleanup stacks at once. */
+  /** The entry is the top one, unless the thread uses several cleanup stacks at once. */
   private remove(removed: RawEntry | undefined): RawEntry | undefined {
     if (!removed) return undefined;
     const above: RawEntry[] = [];

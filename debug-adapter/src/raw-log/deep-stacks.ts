@@ -2,11 +2,12 @@
 import { deepestStack } from '../trace/limits';
 import { foldStack } from './fold';
 import type { RawRoute } from './events';
-import { decodeStack, decodeVisits, Verdict, word, type RawRecord } from './records';
+import { Verdict } from './format';
+import { decodeStack, decodeVisits, word, type RawRecord } from './records';
 
 /** A fault's stack is folded, so it may be far deeper than a trace holds. */
 const deepestFolded = 1 << 22;
-/** These come once in an unwind, and tell its outcome. */
+/** These verdicts come once in an unwind, and tell its outcome. */
 const decisive: readonly number[] = [Verdict.searchFound, Verdict.handlerPad, Verdict.handlerEntered];
 
 const framesIn = ({ payload }: RawRecord): number => Math.floor(payload.length / word);

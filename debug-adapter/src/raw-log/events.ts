@@ -1,4 +1,4 @@
-/** What a thread's log says happened, as the recorder saw it: addresses, not names. */
+/** The events of a thread's log, as the recorder saw them: with addresses, and no names yet. */
 import type { ChangeAction, Fold, Output, Route, UnwindKind } from '../trace/model';
 import type {
   Bounds,
@@ -11,21 +11,21 @@ import type {
   RawObject,
   RawStack,
   RawThread,
-  Room,
+  StackExtent,
   Visit,
 } from './records';
 
 export interface RawRoute {
   kind: UnwindKind;
   mangledType: string | undefined;
-  /** What the log says of it in plain words or numbers. */
+  /** The type, code or cause, where the log gives it directly and not as a mangled name. */
   label?: Pick<Route, 'type' | 'code' | 'cause'>;
   /** The last thing that happened to it. A catch clause that only calls std::terminate counts as `terminate`. */
   ending: 'catch' | 'terminate' | 'panic' | 'no-trap' | 'fatal' | 'dropped' | 'end-of-log';
   /** How many cleanup items a leave destroyed. */
   destroyed: number;
   stack: bigint[];
-  /** Its depths count machine frames. */
+  /** The depths of these count machine frames, not source frames. */
   folds?: Fold[];
   faultHandler?: bigint;
   visits: Visit[];
@@ -38,7 +38,7 @@ export interface RawEntry {
   stack: RawStack;
   item?: RawItem;
   mangledType?: string;
-  /** It is the runtime's own. */
+  /** The e32 runtime pushed it for its own use. */
   hidden: boolean;
 }
 
@@ -58,7 +58,7 @@ export interface RawUnwind {
   followsLeave?: boolean;
   failedAllocation: number | undefined;
   losses: RawLoss[];
-  room: Room | undefined;
+  extent: StackExtent | undefined;
   fault: RawFault | undefined;
 }
 
@@ -72,21 +72,21 @@ export interface RawChange {
   top: RawEntry | undefined;
 }
 
-interface Birth {
+interface Spawning {
   time: number;
-  /** The one that made it. */
+  /** The thread that made it. */
   thread: RawThread | undefined;
   stack: RawStack;
 }
 
-export interface RawSpawn extends Birth {
+export interface RawSpawn extends Spawning {
   what: 'spawn';
   number: number;
   /** The system's function that made it, where there is more than one. */
   api: string | undefined;
 }
 
-export interface RawCoroutine extends Birth {
+export interface RawCoroutine extends Spawning {
   what: 'coroutine';
   bounds: Bounds;
   name: string;
@@ -94,7 +94,7 @@ export interface RawCoroutine extends Birth {
   entry: bigint;
 }
 
-export type Happening =
+export type RawEvent =
   | RawUnwind
   | RawChange
   | RawSpawn
@@ -102,14 +102,14 @@ export type Happening =
   | { what: 'stack-moved'; time: number; from: number; bounds: Bounds }
   | { what: 'output'; time: number; stream: Output['stream']; bytes: Buffer }
   | { what: 'binary-output'; time: number; stream: Output['stream']; size: number }
-  | { what: 'late-message'; time: number; birth: number; message: string }
+  | { what: 'late-message'; time: number; serial: number; message: string }
   | { what: 'messages-skipped'; time: number }
   | { what: 'allocation-count'; time: number; count: number }
   | { what: 'child-ended'; time: number; pid: number; end: ProcessEnd }
   /** The size limit dropped the stack of an unwind, and kept its event. */
   | { what: 'dropped-unwind'; time: number }
   /** An exception object was made without a throw. */
-  | { what: 'creation'; time: number; address: number }
+  | { what: 'exception-created'; time: number; address: number }
   /** An exception was caught whose throw went past the recorder. */
   | { what: 'unseen-throw'; time: number }
   /** A module with a C++ runtime of its own has thrown. */

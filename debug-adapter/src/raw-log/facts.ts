@@ -1,12 +1,5 @@
-import {
-  decodeStack,
-  decodeThread,
-  RecordKind,
-  type Module,
-  type RawRecord,
-  type RawStack,
-  type RawThread,
-} from './records';
+import { RecordKind } from './format';
+import { decodeStack, decodeThread, type Module, type RawRecord, type RawStack, type RawThread } from './records';
 
 const cachedStacks = 4096;
 
@@ -17,7 +10,7 @@ export class Facts {
   type: RawRecord | undefined;
   message: RawRecord | undefined;
   item: RawRecord | undefined;
-  room: RawRecord | undefined;
+  extent: RawRecord | undefined;
   stack: RawRecord[] = [];
   leaks: RawRecord[] = [];
   private threadRecord: RawRecord | undefined;
@@ -29,11 +22,11 @@ export class Facts {
     switch (record.kind) {
       case RecordKind.thread:
         if (record !== this.threadRecord) this.readThread(record);
-        // Every stack begins with its thread, so what is here is one that was given up.
+        // Every stack begins with a thread record, so any frames so far are from a walk that was abandoned.
         if (this.stack.length > 0) this.stack = [];
         break;
-      case RecordKind.room:
-        this.room = record;
+      case RecordKind.stackExtent:
+        this.extent = record;
         break;
       case RecordKind.type:
         this.type = record;
@@ -59,7 +52,7 @@ export class Facts {
   }
 
   clear(): void {
-    this.type = this.message = this.item = this.room = undefined;
+    this.type = this.message = this.item = this.extent = undefined;
     this.stack = [];
     this.leaks = [];
   }

@@ -1,7 +1,7 @@
 /** Tells why a fault happened, from what the system said and from where the stack lay. */
 import { causeAt, windowsException } from '../../../common/faults';
 import type { Route } from '../trace/model';
-import type { RawFault, RawSignal, RawStructured, Room } from './records';
+import type { RawFault, RawSignal, RawStructured, StackExtent } from './records';
 
 /** The values of si_code that matter. Those that are not above 0 mean that a process sent the signal. */
 const Code = { integerDivision: 1, floatDivision: 3, kernel: 128 };
@@ -47,13 +47,13 @@ function isOverflow(address: number, pointer: number, low: number | undefined): 
 }
 
 /** `low` is the end of the stack that was in use, if that is known. */
-export function causeOf(fault: RawFault, room: Room | undefined, low: number | undefined): string {
-  if (isSignal(fault)) return causeOfSignal(fault, room, low);
+export function causeOf(fault: RawFault, extent: StackExtent | undefined, low: number | undefined): string {
+  if (isSignal(fault)) return causeOfSignal(fault, extent, low);
   const known = windowsException(fault.exceptionCode);
   return known ? (known.cause ?? causeAt(Number(fault.address))) : 'raised';
 }
 
-function causeOfSignal(fault: RawSignal, room: Room | undefined, low: number | undefined): string {
+function causeOfSignal(fault: RawSignal, extent: StackExtent | undefined, low: number | undefined): string {
   const { signal, code } = fault;
   if (signal === 'SIGABRT') return 'abort';
   if (code <= 0) return 'sent-signal';
@@ -64,6 +64,6 @@ function causeOfSignal(fault: RawSignal, room: Room | undefined, low: number | u
   const address = faultAddress(fault);
   if (address === undefined) return 'wild-pointer';
   if (address < nullRegion) return 'null-pointer';
-  if (room && isOverflow(Number(address), room.innermost, low)) return 'stack-overflow';
+  if (extent && isOverflow(Number(address), extent.innermost, low)) return 'stack-overflow';
   return signal === 'SIGBUS' ? 'bus-error' : 'wild-pointer';
 }

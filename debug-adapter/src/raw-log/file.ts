@@ -5,14 +5,15 @@ import { describeError, UserError } from '../../../common/errors';
 import { groupBy } from '../../../common/groups';
 import { withBytes } from '../trace/file';
 import { damaged, type ByteSource } from '../trace/pages';
+import { zeroEnded } from '../host/bytes';
+import { RecordFlag, RecordKind } from './format';
 import {
   decodeModule,
   decodeName,
   decodeProcessEnd,
+  gapKind,
   readNumber,
-  RecordKind,
   word,
-  zeroEnded,
   type Module,
   type ProcessEnd,
   type RawRecord,
@@ -43,15 +44,14 @@ const chunkIdentitySize = 12;
 const chunkAlignment = 4096;
 const largestChunk = 1 << 20;
 const lastingStream = 0xffffffff;
-const Flag = { repeat: 1, last: 2 };
-const seam: RawRecord = { kind: RecordKind.seam, offset: 0, payload: Buffer.alloc(0) };
+const gap: RawRecord = { kind: gapKind, offset: 0, payload: Buffer.alloc(0) };
 
 interface Chunk {
   offset: number;
   size: number;
   stream: number;
   sequence: number;
-  /** How many begin in it. */
+  /** How many unwinds begin in it. */
   unwinds: number;
 }
 
@@ -113,7 +113,7 @@ function readChunk(source: ByteSource, chunk: Chunk): RawRecord[] {
     const flags = bytes.readUInt16LE(at + 2);
     const sizeOrOffset = bytes.readUInt32LE(at + 4);
     const offset = chunk.offset + at;
-    if (flags & Flag.repeat) {
+    if (flags & RecordFlag.repeat) {
       const original = facts.get(sizeOrOffset);
       if (!original) throw damaged(source, offset, 'a record repeats one that does not exist');
       records.push(original);
@@ -127,7 +127,7 @@ function readChunk(source: ByteSource, chunk: Chunk): RawRecord[] {
       records.push(record);
       at = Math.ceil(end / word) * word;
     }
-    if (flags & Flag.last) break;
+    if (flags & RecordFlag.last) break;
   }
   return records;
 }
@@ -180,7 +180,7 @@ export function rawLogFiles(fileOrFolder: string): string[] {
   }
 }
 
-/** From the headers alone, so it is quick enough to ask while the logs grow. A trace hides a few of these. */
+/** Reads only the chunks' headers, so it is quick while the logs grow. A trace may hide a few of these unwinds. */
 export function countUnwinds(folder: string): number {
   const chunks = rawLogFiles(folder).flatMap((file) => withBytes(file, listChunks));
   return chunks.reduce((sum, { unwinds }) => sum + unwinds, 0);
@@ -191,7 +191,7 @@ export function isRawLog(fileOrFolder: string): boolean {
   return rawLogFiles(fileOrFolder).some((file) => withBytes(file, hasMagic));
 }
 
-/** The start that two readings agree on is a state that the log really had. One that was handed out again is lost. */
+/** Reads a chunk twice and keeps the start on which both agree. A chunk that was reused meanwhile gives nothing. */
 function readSteadily(source: ByteSource, { offset, size, stream, sequence }: Chunk): Buffer {
   const [first, second] = [source.read(offset, size), source.read(offset, size)];
   const header = source.read(offset, chunkIdentitySize);
@@ -222,7 +222,7 @@ export function snapshotRawLog(file: string, copy: string): void {
 export function* recordsOf(log: RawLog, chunks: readonly Chunk[]): Generator<RawRecord> {
   let expected = 0;
   for (const chunk of chunks) {
-    if (chunk.sequence !== expected) yield seam;
+    if (chunk.sequence !== expected) yield gap;
     expected = chunk.sequence + 1;
     yield* withBytes(log.file, (source) => readChunk(source, chunk));
   }

@@ -1,7 +1,8 @@
 /** Tells how an unwind ended, from its log alone. */
 import type { Outcome } from '../trace/model';
 import type { RawRoute } from './events';
-import { Verdict, type ProcessEnd } from './records';
+import { Verdict } from './format';
+import type { ProcessEnd } from './records';
 
 /** Whether a thread that exits for this cause runs no destructor. */
 export const abandonsFrames = (cause: string | undefined): boolean =>

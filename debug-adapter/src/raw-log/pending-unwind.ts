@@ -1,8 +1,8 @@
-/** An unwind while its records are still being read, and what it becomes once they have been. */
+/** An unwind whose records are still being read, and its decoding once they all have been. */
 import { decodeWalk } from './deep-stacks';
 import { describeStructured, isSignal } from './fault-cause';
 import type { RawRoute, RawUnwind } from './events';
-import { decodeLosses, decodeRoom, type RawFault, type RawObject, type RawRecord } from './records';
+import { decodeLosses, decodeStackExtent, type RawFault, type RawObject, type RawRecord } from './records';
 
 export interface Exception {
   object?: RawObject;
@@ -10,36 +10,36 @@ export interface Exception {
   message?: RawRecord;
 }
 
-export interface Flight
+export interface PendingUnwind
   extends
     Pick<RawUnwind, 'time' | 'endTime' | 'thread' | 'handledObject' | 'cleanupStack' | 'suspect' | 'followsLeave'>,
     Pick<RawRoute, 'kind' | 'ending' | 'label' | 'destroyed' | 'modules' | 'faultHandler'> {
-  what: 'flight';
+  what: 'pending';
   exception: Exception;
-  /** How the log refers to it, once it has. */
+  /** The number by which the log's visits refer to it. It is unknown until the first of them. */
   subject: number | undefined;
   stack: RawRecord[];
-  room: RawRecord | undefined;
+  extent: RawRecord | undefined;
   visits: RawRecord[];
   losses: RawRecord[];
   failedAllocation?: number;
   fault?: RawFault;
-  /** It only repeats what another says. */
+  /** It is left out of the trace, because another unwind already tells of the same failure. */
   hidden?: boolean;
 }
 
 const cachedRoutes = 1024;
 
-export class FlightDecoder {
+export class UnwindDecoder {
   private readonly routes = new Map<string, RawRoute>();
 
-  unwindOf(flight: Flight): RawUnwind {
-    const { time, endTime, thread, handledObject, exception, cleanupStack, suspect, followsLeave, fault } = flight;
+  unwindOf(unwind: PendingUnwind): RawUnwind {
+    const { time, endTime, thread, handledObject, exception, cleanupStack, suspect, followsLeave, fault } = unwind;
     return {
       what: 'unwind',
       time,
       endTime,
-      route: this.routeOf(flight),
+      route: this.routeOf(unwind),
       thread,
       message: fault && !isSignal(fault) ? describeStructured(fault) : exception.message?.payload.toString(),
       object: exception.object,
@@ -47,15 +47,25 @@ export class FlightDecoder {
       cleanupStack,
       suspect,
       followsLeave,
-      failedAllocation: flight.failedAllocation,
-      losses: decodeLosses(flight.losses),
-      room: flight.room && decodeRoom(flight.room),
+      failedAllocation: unwind.failedAllocation,
+      losses: decodeLosses(unwind.losses),
+      extent: unwind.extent && decodeStackExtent(unwind.extent),
       fault,
     };
   }
 
   /** A repeated unwind is recognised by the places of its records, without decoding them. */
-  routeOf({ kind, ending, label, destroyed, exception, stack, visits, modules, faultHandler }: Flight): RawRoute {
+  routeOf({
+    kind,
+    ending,
+    label,
+    destroyed,
+    exception,
+    stack,
+    visits,
+    modules,
+    faultHandler,
+  }: PendingUnwind): RawRoute {
     let key = `${kind} ${ending} ${label && JSON.stringify(label)} ${destroyed} ${exception.type?.offset} ${faultHandler}`;
     for (const records of [stack, visits]) for (const { offset } of records) key += ` ${offset}`;
     let route = this.routes.get(key);

@@ -1,73 +1,14 @@
 /** The records of a raw log. Their layout is in debug-adapter/native/log/format.h. */
+import { zeroEnded } from '../host/bytes';
+import { signalName } from '../host/signals';
 import type { Frame, Process } from '../trace/model';
+import { ExitKind, RecordKind } from './format';
 
-export const RecordKind = {
-  thread: 1,
-  subject: 2,
-  module: 3,
-  type: 4,
-  message: 5,
-  stack: 6,
-  visits: 7,
-  item: 8,
-  lost: 9,
-  leaks: 10,
-  room: 11,
-  name: 12,
-  throw: 32,
-  rethrowPointer: 33,
-  rethrow: 34,
-  create: 35,
-  catch: 36,
-  terminate: 38,
-  fault: 39,
-  faultStack: 40,
-  faultResumed: 41,
-  threadExit: 42,
-  spawn: 43,
-  coroutine: 44,
-  structured: 45,
-  leave: 48,
-  panic: 49,
-  trap: 50,
-  untrap: 51,
-  push: 52,
-  pop: 53,
-  hide: 54,
-  suspect: 55,
-  allocate: 64,
-  free: 65,
-  failAllocation: 66,
-  leakCheck: 67,
-  outOfScanBudget: 68,
-  output: 80,
-  childEnded: 81,
-  stackMoved: 82,
-  unseenThrow: 83,
-  binaryOutput: 84,
-  lateMessage: 85,
-  messagesSkipped: 86,
-  allocationCount: 87,
-  /** No record of a log: it stands where the size limit dropped some. */
-  seam: 0xffff,
-} as const;
+/** No log holds this kind of record. The reader puts one where the size limit dropped some. */
+export const gapKind = 0xffff;
 
-const End = { none: 0, exited: 1, exitedInFaultHandler: 2, signalled: 3 } as const;
-export const Pop = { only: 0, andDestroy: 1, destroyLevel: 2 } as const;
-export const Grip = { unreachable: 0, reachable: 1, onStack: 2 } as const;
 /** Open handles are numbered among the allocations, from here. */
 export const firstHandle = 2 ** 40;
-
-export const Verdict = {
-  searchDeclined: 1,
-  searchFound: 2,
-  cleanupDeclined: 3,
-  cleanupPad: 4,
-  handlerPad: 5,
-  handlerEntered: 6,
-  searchMismatch: 7,
-  nothingUnwound: 8,
-} as const;
 
 export const word = 8;
 const visitSize = 3 * word;
@@ -91,10 +32,10 @@ export interface RawThread {
   handlers: number;
 }
 
-/** An exception object. `birth` tells it from others that have had its address, and is 0 if unknown. */
+/** An exception object. `serial` tells it from others that have had its address, and is 0 if unknown. */
 export interface RawObject {
   address: number;
-  birth: number;
+  serial: number;
 }
 
 export interface Bounds {
@@ -103,7 +44,7 @@ export interface Bounds {
 }
 
 /** Where a stack lay. The last three are stack pointers. */
-export interface Room {
+export interface StackExtent {
   thread: Bounds;
   innermost: number;
   outermost: number;
@@ -114,7 +55,7 @@ export interface RawSignal {
   signal: string;
   code: number;
   address: bigint;
-  /** The end of the guard that the address lies in, or 0. */
+  /** If the address lies in a stack's guard pages, the end of those. Otherwise 0. */
   nextReadable: number;
 }
 
@@ -168,30 +109,12 @@ export interface RawItem {
 
 export interface RawLoss {
   allocation: number;
-  grip: number;
+  reachability: number;
 }
 
 export interface RawLeak extends RawLoss {
   size: number;
   ownedSize: number;
-}
-
-/** From 1, as Linux numbers them. The system that reads a log may number them otherwise. */
-const signalNames = `HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT
-  CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS`.split(/\s+/);
-
-export function signalName(signal: number): string {
-  const name = signalNames[signal - 1];
-  return name === undefined ? `signal ${signal}` : `SIG${name}`;
-}
-
-export function signalNumber(name: string): number {
-  return signalNames.indexOf(name.replace(/^SIG/, '')) + 1 || Number(name.replace(/^signal /, ''));
-}
-
-export function zeroEnded(bytes: Buffer): string {
-  const end = bytes.indexOf(0);
-  return bytes.toString('utf8', 0, end < 0 ? bytes.length : end);
 }
 
 export function readNumber(bytes: Buffer, offset: number): number {
@@ -230,7 +153,7 @@ export function decodeBounds(bytes: Buffer, at: number): Bounds {
   return { low: readNumber(bytes, at), high: readNumber(bytes, at + word) };
 }
 
-export function decodeRoom({ payload }: RawRecord): Room {
+export function decodeStackExtent({ payload }: RawRecord): StackExtent {
   return {
     thread: decodeBounds(payload, 0),
     innermost: readNumber(payload, 2 * word),
@@ -242,7 +165,7 @@ export function decodeRoom({ payload }: RawRecord): Room {
 /** `handler` is the number of the catch that it happens inside. */
 export function decodeThrow({ payload }: RawRecord): { object: RawObject; handler: number } {
   return {
-    object: { address: readNumber(payload, word), birth: readNumber(payload, eventSize) },
+    object: { address: readNumber(payload, word), serial: readNumber(payload, eventSize) },
     handler: readNumber(payload, eventSize + word),
   };
 }
@@ -270,8 +193,10 @@ export function decodeFault({ kind, payload }: RawRecord): RawFault {
 
 export function decodeProcessEnd(bytes: Buffer, at: number): ProcessEnd | undefined {
   const [end, status] = [bytes.readUInt32LE(at), bytes.readUInt32LE(at + 4)];
-  if (end === End.none) return undefined;
-  return end === End.signalled ? { signal: signalName(status) } : { exitCode: status, orderly: end === End.exited };
+  if (end === ExitKind.notEnded) return undefined;
+  return end === ExitKind.signalled
+    ? { signal: signalName(status) }
+    : { exitCode: status, orderly: end === ExitKind.exited };
 }
 
 function decodeList<T>(records: readonly RawRecord[], size: number, decode: (bytes: Buffer, at: number) => T): T[] {
@@ -296,7 +221,7 @@ export function decodeItem({ payload }: RawRecord): RawItem {
 export function decodeLosses(records: readonly RawRecord[]): RawLoss[] {
   return decodeList(records, 2 * word, (bytes, at) => ({
     allocation: readNumber(bytes, at),
-    grip: readNumber(bytes, at + word),
+    reachability: readNumber(bytes, at + word),
   }));
 }
 
@@ -305,7 +230,7 @@ export function decodeLeaks(records: readonly RawRecord[]): RawLeak[] {
     allocation: readNumber(bytes, at),
     size: readNumber(bytes, at + word),
     ownedSize: readNumber(bytes, at + 2 * word),
-    grip: readNumber(bytes, at + 3 * word),
+    reachability: readNumber(bytes, at + 3 * word),
   }));
 }
 

@@ -1,26 +1,18 @@
-/** The events that say all by themselves, and change no unwind. */
+/** Decodes the events that stand alone: they neither begin an unwind nor change one. */
 import type { Output } from '../trace/model';
 import type { Facts } from './facts';
-import type { Happening } from './events';
-import {
-  decodeBounds,
-  decodeLeaks,
-  decodeProcessEnd,
-  eventSize,
-  readNumber,
-  RecordKind,
-  word,
-  type RawRecord,
-} from './records';
+import type { RawEvent } from './events';
+import { RecordKind } from './format';
+import { decodeBounds, decodeLeaks, decodeProcessEnd, eventSize, readNumber, word, type RawRecord } from './records';
 
 const streamOf = (descriptor: number): Output['stream'] => (descriptor === 2 ? 'stderr' : 'stdout');
 
-export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happening | undefined {
+export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): RawEvent | undefined {
   const [time, subject] = [readNumber(payload, 0), readNumber(payload, word)];
   const { thread } = facts;
   switch (kind) {
     case RecordKind.create:
-      return { what: 'creation', time, address: subject };
+      return { what: 'exception-created', time, address: subject };
     case RecordKind.allocate:
       return { what: 'allocation', time, number: subject, stack: facts.decodedStack() };
     case RecordKind.free:
@@ -29,7 +21,7 @@ export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happeni
       return { what: 'leaks', time, leaks: decodeLeaks(facts.leaks) };
     case RecordKind.outOfScanBudget:
       return { what: 'out-of-scan-budget', time };
-    case RecordKind.unseenThrow:
+    case RecordKind.foreignRuntime:
       return { what: 'foreign-runtime', time };
     case RecordKind.spawn:
       return {
@@ -51,7 +43,7 @@ export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): Happeni
     case RecordKind.binaryOutput:
       return { what: 'binary-output', time, stream: streamOf(subject), size: readNumber(payload, eventSize) };
     case RecordKind.lateMessage:
-      return { what: 'late-message', time, birth: subject, message: payload.toString('utf8', eventSize) };
+      return { what: 'late-message', time, serial: subject, message: payload.toString('utf8', eventSize) };
     case RecordKind.messagesSkipped:
       return { what: 'messages-skipped', time };
     case RecordKind.allocationCount:

@@ -1,26 +1,23 @@
 /** Works out one thread's unwinds from its records, by following the C++ runtime's own bookkeeping. */
-import { CleanupStory, innermostTrap } from './cleanup-tracker';
+import { CleanupTracker, innermostTrap } from './cleanup-tracker';
 import { Facts } from './facts';
 import { labelOf } from './fault-cause';
-import { FaultStory } from './fault-tracker';
-import { FlightDecoder, type Exception, type Flight } from './pending-unwind';
-import type { Happening } from './events';
+import { FaultTracker } from './fault-tracker';
+import { UnwindDecoder, type Exception, type PendingUnwind } from './pending-unwind';
+import type { RawEvent } from './events';
 import { abandonsFrames, outcomeOf } from './outcome';
 import { recordsOf, type RawLog } from './file';
-import {
-  decodeCatch,
-  decodeFault,
-  decodeThrow,
-  eventSize,
-  Pop,
-  readNumber,
-  RecordKind,
-  word,
-  type RawRecord,
-} from './records';
+import { Pop, RecordKind, ThreadExit } from './format';
+import { decodeCatch, decodeFault, decodeThrow, eventSize, gapKind, readNumber, word, type RawRecord } from './records';
 import { sideEventOf } from './side-events';
 
-const threadExits = ['pthread-exit', 'cancellation', 'raw-exit', 'ExitThread', '_endthreadex'];
+const threadExits: Partial<Record<number, string>> = {
+  [ThreadExit.exitCall]: 'pthread-exit',
+  [ThreadExit.cancellation]: 'cancellation',
+  [ThreadExit.rawExit]: 'raw-exit',
+  [ThreadExit.exitThread]: 'ExitThread',
+  [ThreadExit.endThread]: '_endthreadex',
+};
 const beginnings: readonly number[] = [
   RecordKind.throw,
   RecordKind.rethrowPointer,
@@ -47,35 +44,36 @@ interface Handler {
 }
 
 /** A leave is thrown only once it has destroyed its cleanup items. */
-const isDestroying = (flight: Flight): boolean => flight.kind === 'leave' && flight.exception.object === undefined;
+const isDestroying = (unwind: PendingUnwind): boolean =>
+  unwind.kind === 'leave' && unwind.exception.object === undefined;
 
-class ThreadStory {
+class ThreadReader {
   private readonly facts: Facts;
-  private readonly cleanup: CleanupStory;
-  private readonly faults = new FaultStory();
-  private readonly decoder = new FlightDecoder();
+  private readonly cleanup: CleanupTracker;
+  private readonly faults = new FaultTracker();
+  private readonly decoder = new UnwindDecoder();
   /** Unwinds under way, newest last: a destructor may throw and catch while another exception passes. */
-  private flights: Flight[] = [];
-  /** The one that the unwinder is working on. */
-  private current: Flight | undefined;
-  /** The latest catch clause to be entered, by how many others were around it. */
+  private underWay: PendingUnwind[] = [];
+  /** The unwind that the unwinder is working on. */
+  private current: PendingUnwind | undefined;
+  /** The latest catch clause to be entered, keyed by how many others were around it. */
   private readonly handled = new Map<number, Handler>();
-  private latestCatch: Flight | undefined;
+  private latestCatch: PendingUnwind | undefined;
   private terminating = false;
   /** An unwind or a panic already tells why the process will abort. */
   private abortIsExplained = false;
-  private hasSeam = false;
-  /** In order of their start, held back until all of them have ended. */
-  private begun: (Flight | Happening)[] = [];
+  private hasGap = false;
+  /** Events in the order in which they began. They are held back while any unwind is under way. */
+  private begun: (PendingUnwind | RawEvent)[] = [];
 
   constructor({ listings }: RawLog) {
     this.facts = new Facts(listings);
-    this.cleanup = new CleanupStory(this.facts);
+    this.cleanup = new CleanupTracker(this.facts);
   }
 
   /** Whether neither this record nor any after it can change what has begun so far. */
   isSettledAt({ kind }: RawRecord): boolean {
-    const mayChange = this.flights.length > 0 || this.faults.isOpen || kind === RecordKind.terminate;
+    const mayChange = this.underWay.length > 0 || this.faults.isOpen || kind === RecordKind.terminate;
     return this.begun.length > 0 && !mayChange;
   }
 
@@ -85,35 +83,35 @@ class ThreadStory {
     else if (kind === RecordKind.lost) this.current?.losses.push(record);
     else if (kind === RecordKind.subject) this.turnTo(readNumber(record.payload, 0));
     else if (kind < RecordKind.throw) this.facts.read(record);
-    else if (kind === RecordKind.seam) this.crossSeam();
+    else if (kind === gapKind) this.crossGap();
     else if (kind >= RecordKind.output) this.readSideEvent(record);
     else this.readEvent(record);
   }
 
-  take(): Happening[] {
-    const shown = this.begun.filter((item) => item.what !== 'flight' || !item.hidden);
+  take(): RawEvent[] {
+    const shown = this.begun.filter((item) => item.what !== 'pending' || !item.hidden);
     this.begun = [];
-    return shown.map((item) => (item.what === 'flight' ? this.decoder.unwindOf(item) : item));
+    return shown.map((item) => (item.what === 'pending' ? this.decoder.unwindOf(item) : item));
   }
 
   private turnTo(subject: number): void {
-    const newest = this.flights.at(-1);
+    const newest = this.underWay.at(-1);
     if (newest && !isDestroying(newest)) newest.subject ??= subject;
-    this.current = this.flights.findLast((flight) => flight.subject === subject);
+    this.current = this.underWay.findLast((unwind) => unwind.subject === subject);
   }
 
-  private crossSeam(): void {
-    for (const flight of this.flights) flight.ending = 'dropped';
-    this.flights = [];
+  private crossGap(): void {
+    for (const unwind of this.underWay) unwind.ending = 'dropped';
+    this.underWay = [];
     this.current = this.latestCatch = undefined;
     this.faults.goOn();
     this.facts.forget();
-    this.hasSeam = true;
+    this.hasGap = true;
   }
 
   private readSideEvent(record: RawRecord): void {
-    const happening = sideEventOf(record, this.facts);
-    if (happening) this.begun.push(happening);
+    const event = sideEventOf(record, this.facts);
+    if (event) this.begun.push(event);
   }
 
   private readEvent(record: RawRecord): void {
@@ -126,10 +124,10 @@ class ThreadStory {
   }
 
   private readFaultEvent(record: RawRecord, time: number): void {
-    const { stack, room, thread, modules } = this.facts;
+    const { stack, extent, thread, modules } = this.facts;
     if (record.kind === RecordKind.faultResumed) this.faults.resume(time);
     else if (record.kind !== RecordKind.faultStack) this.fault(record, time);
-    else this.faults.arrive({ stack, room, thread, modules }, record.payload.readBigUInt64LE(word));
+    else this.faults.arrive({ stack, extent, thread, modules }, record.payload.readBigUInt64LE(word));
   }
 
   private readOtherEvent(record: RawRecord, time: number, subject: number): void {
@@ -177,9 +175,9 @@ class ThreadStory {
   private readThrow(record: RawRecord, time: number): void {
     const { object, handler } = decodeThrow(record);
     const { type, message } = this.facts;
-    // If the catch around it was dropped, the one that is known is an older one.
+    // If the size limit dropped the catch around this throw, the handler that is remembered is a stale one.
     const around = this.innermostHandler;
-    if (this.hasSeam && around && around.number !== handler) around.exception = {};
+    if (this.hasGap && around && around.number !== handler) around.exception = {};
     if (record.kind === RecordKind.rethrow) this.rethrow(time);
     else if (record.kind === RecordKind.throw) this.throw(time, { object, type, message });
     else this.begin('rethrow', time, { object, type, message });
@@ -188,7 +186,7 @@ class ThreadStory {
   private readCleanupEvent(kind: number, time: number, subject: number): void {
     const change = this.cleanup.read(kind, time, subject);
     if (!change) return;
-    const leave = kind === RecordKind.pop && subject === Pop.destroyLevel ? this.flights.at(-1) : undefined;
+    const leave = kind === RecordKind.pop && subject === Pop.destroyLevel ? this.underWay.at(-1) : undefined;
     if (leave && isDestroying(leave)) leave.destroyed++;
     else this.begun.push(change);
   }
@@ -197,9 +195,9 @@ class ThreadStory {
     return this.handled.get((this.facts.thread?.handlers ?? 0) - 1);
   }
 
-  private newFlight(kind: Flight['kind'], time: number, exception: Exception): Flight {
+  private newUnwind(kind: PendingUnwind['kind'], time: number, exception: Exception): PendingUnwind {
     return {
-      what: 'flight',
+      what: 'pending',
       kind,
       time,
       endTime: undefined,
@@ -211,30 +209,30 @@ class ThreadStory {
       thread: this.facts.thread,
       modules: this.facts.modules,
       stack: this.facts.stack,
-      room: this.facts.room,
+      extent: this.facts.extent,
       subject: undefined,
       visits: [],
       losses: [],
     };
   }
 
-  private begin(kind: Flight['kind'], time: number, exception: Exception): Flight {
-    const flight = this.newFlight(kind, time, exception);
-    this.flights.push(flight);
+  private begin(kind: PendingUnwind['kind'], time: number, exception: Exception): PendingUnwind {
+    const unwind = this.newUnwind(kind, time, exception);
+    this.underWay.push(unwind);
     // A terminate handler rethrows the fatal exception only to print it.
-    if (kind !== 'rethrow' || !this.terminating) this.begun.push(flight);
-    return flight;
+    if (kind !== 'rethrow' || !this.terminating) this.begun.push(unwind);
+    return unwind;
   }
 
-  /** For what has a stack, but unwinds nothing. */
-  private mark(kind: Flight['kind'], time: number, label: Flight['label']): Flight {
-    const flight = { ...this.newFlight(kind, time, {}), label };
-    this.begun.push(flight);
-    return flight;
+  /** Adds an event that has a stack but unwinds nothing, such as a panic or a fault. */
+  private mark(kind: PendingUnwind['kind'], time: number, label: PendingUnwind['label']): PendingUnwind {
+    const unwind = { ...this.newUnwind(kind, time, {}), label };
+    this.begun.push(unwind);
+    return unwind;
   }
 
   private throw(time: number, exception: Exception): void {
-    const leave = this.flights.at(-1);
+    const leave = this.underWay.at(-1);
     if (!leave || !isDestroying(leave) || exception.type?.payload.toString() !== mangledLeave) {
       this.begin('throw', time, exception);
       return;
@@ -242,16 +240,16 @@ class ThreadStory {
     leave.exception = { object: exception.object };
     const trap = this.cleanup.endTrap();
     // A leave out of a cleanup item takes the TRAP from the leave that was destroying the item.
-    this.flights = this.flights.filter((other) => !isDestroying(other) || innermostTrap(other.cleanupStack) !== trap);
+    this.underWay = this.underWay.filter((other) => !isDestroying(other) || innermostTrap(other.cleanupStack) !== trap);
   }
 
   private panic(time: number, label: { type: string; code: number }): void {
-    const leave = this.flights.findLast(({ kind }) => kind === 'leave');
+    const leave = this.underWay.findLast(({ kind }) => kind === 'leave');
     const name = `${label.type} ${label.code}`;
     if (leave) leave.ending = isDestroying(leave) && noTrapPanics.includes(name) ? 'no-trap' : 'panic';
     const followsLeave = leave !== undefined || name === runLeavePanic;
     Object.assign(this.mark('panic', time, label), { suspect: this.cleanup.takeSuspect(), followsLeave });
-    this.flights = [];
+    this.underWay = [];
     this.abortIsExplained = true;
   }
 
@@ -259,9 +257,9 @@ class ThreadStory {
     const fault = decodeFault(record);
     const label = labelOf(fault);
     const isHang = label.type === 'SIGXCPU';
-    const flight = isHang ? this.mark('snapshot', time, { cause: 'hang' }) : this.mark('fault', time, label);
+    const unwind = isHang ? this.mark('snapshot', time, { cause: 'hang' }) : this.mark('fault', time, label);
     this.faults.begin(
-      Object.assign(flight, {
+      Object.assign(unwind, {
         // Should the rest never come, the faulting instruction is a stack of one frame.
         stack: [{ ...record, payload: record.payload.subarray(eventSize, eventSize + word) }],
         handledObject: undefined,
@@ -272,8 +270,8 @@ class ThreadStory {
   }
 
   private exitThread(time: number, cause: string | undefined): void {
-    const flight = abandonsFrames(cause) ? this.mark('thread-exit', time, {}) : this.begin('thread-exit', time, {});
-    Object.assign(flight, { label: { cause }, handledObject: undefined });
+    const unwind = abandonsFrames(cause) ? this.mark('thread-exit', time, {}) : this.begin('thread-exit', time, {});
+    Object.assign(unwind, { label: { cause }, handledObject: undefined });
   }
 
   private rethrow(time: number): void {
@@ -282,41 +280,41 @@ class ThreadStory {
   }
 
   private enterHandler(time: number): Exception {
-    const flight = this.current;
+    const unwind = this.current;
     this.current = undefined;
-    if (!flight) {
-      if (!this.terminating && !this.hasSeam) this.begun.push({ what: 'unseen-throw', time });
+    if (!unwind) {
+      if (!this.terminating && !this.hasGap) this.begun.push({ what: 'unseen-throw', time });
       return {};
     }
-    this.flights = this.flights.filter((other) => other !== flight);
-    flight.ending = 'catch';
-    flight.endTime = time;
-    this.latestCatch = flight;
-    return flight.exception;
+    this.underWay = this.underWay.filter((other) => other !== unwind);
+    unwind.ending = 'catch';
+    unwind.endTime = time;
+    this.latestCatch = unwind;
+    return unwind.exception;
   }
 
-  private terminate(time: number, latestCatch: Flight | undefined): void {
+  private terminate(time: number, latestCatch: PendingUnwind | undefined): void {
     const caughtByRuntime = latestCatch && outcomeOf(this.decoder.routeOf(latestCatch), {}) !== 'caught';
-    if (caughtByRuntime || this.flights.length > 0) this.abortIsExplained = true;
-    for (const flight of this.flights) {
-      flight.ending = 'terminate';
-      flight.endTime = time;
+    if (caughtByRuntime || this.underWay.length > 0) this.abortIsExplained = true;
+    for (const unwind of this.underWay) {
+      unwind.ending = 'terminate';
+      unwind.endTime = time;
     }
-    this.flights = [];
+    this.underWay = [];
     this.terminating = true;
   }
 }
 
-function* happeningsOf(log: RawLog, records: Iterable<RawRecord>): Generator<Happening> {
-  const story = new ThreadStory(log);
+function* eventsOf(log: RawLog, records: Iterable<RawRecord>): Generator<RawEvent> {
+  const reader = new ThreadReader(log);
   for (const record of records) {
-    if (story.isSettledAt(record)) yield* story.take();
-    story.read(record);
+    if (reader.isSettledAt(record)) yield* reader.take();
+    reader.read(record);
   }
-  yield* story.take();
+  yield* reader.take();
 }
 
-/** For each stream of a log, its happenings in order of time. */
-export function threadsOf(log: RawLog): Iterable<Happening>[] {
-  return log.streams.map((chunks) => happeningsOf(log, recordsOf(log, chunks)));
+/** For each stream of a log, its events in order of time. */
+export function threadsOf(log: RawLog): Iterable<RawEvent>[] {
+  return log.streams.map((chunks) => eventsOf(log, recordsOf(log, chunks)));
 }

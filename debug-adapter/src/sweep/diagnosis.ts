@@ -5,8 +5,7 @@ import { siteOf } from '../trace/own-code';
 import { explainPanic } from '../replay/wording/explanations';
 import { headline, describeOutcome } from '../replay/wording/unwinds';
 import { unwindsOf, type Frame, type Trace, type Unwind } from '../trace/model';
-import type { Run } from './runner';
-import type { Death } from './workers';
+import type { Death, Run } from './run';
 
 export type FailureKind = 'leak' | 'panic' | 'fault' | 'hang' | 'uncaught';
 

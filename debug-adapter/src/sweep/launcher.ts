@@ -3,10 +3,11 @@ import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { UserError } from '../../../common/errors';
-import { signalName, type ProcessEnd } from '../raw-log/records';
+import { signalName } from '../host/signals';
+import type { ProcessEnd } from '../raw-log/records';
 import { endOf, signalGroup } from '../launch/start';
 import { cannotStart, type Command } from '../host/tools';
-import type { Plan, Run } from './runner';
+import type { Plan, Run } from './run';
 
 const isolations = ['none', 'user-namespace', 'privileged'] as const;
 
@@ -17,7 +18,7 @@ export interface Protection {
   isGuarded: boolean;
 }
 
-/** By their paths. */
+/** What one run did with files. Each set holds paths. */
 export interface FileUse {
   /** What a run changed, or tried to. */
   changes: Set<string>;

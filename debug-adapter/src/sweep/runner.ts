@@ -2,44 +2,13 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../common/errors';
-import { LoggedRun, type Launched } from '../convert/logged-run';
+import { LoggedRun } from '../convert/logged-run';
 import { preloading } from '../launch/preload';
 import { rawLogFiles } from '../raw-log/file';
 import type { Command } from '../host/tools';
 import { Launcher, type FileUse, type LauncherSetup } from './launcher';
 import { Overlays } from './overlays';
-import type { Death } from './workers';
-
-export interface Target {
-  /** The number of the allocation to fail, or 0 for none. Each process counts its own. */
-  allocation: number;
-  /** It fails only in the first process to come to it, or only in the second, and so on. With 0 it fails in all. */
-  turn: number;
-}
-
-export interface Plan extends Target {
-  /** A probe logs only what goes wrong. The other kind logs each allocation and push, with its stack. */
-  probe: boolean;
-  /** In milliseconds. */
-  timeLimit: number;
-  /** How many milliseconds the other processes may outlive the first. */
-  patience: number;
-}
-
-export interface Run extends Target {
-  /** Where its logs are. */
-  folder: string;
-  launched: Launched;
-  logged: LoggedRun;
-  hung: boolean;
-  /** The processes that outlived their parents and then died of a signal. */
-  orphans: Death[];
-  /** The pids of those that outlasted the patience. */
-  killed: number[];
-  /** The files that it tried to change, and could be given no copy of. */
-  refusedFiles: string[];
-  discard(): void;
-}
+import type { Plan, Run } from './run';
 
 /** How long a program that has run out of time gets to log where it is. */
 const lastWordsTime = 1000;

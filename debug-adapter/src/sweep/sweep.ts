@@ -12,15 +12,16 @@ import { buildProgram } from '../toolchain/native-cache';
 import { checkRecordable } from '../launch/preload';
 import { makeLogFolder } from '../convert/raw-import';
 import { buildRecorder } from '../toolchain/recorder-library';
-import { Symbols } from '../convert/run-symbols';
+import { RunSymbols } from '../convert/run-symbols';
 import type { Command } from '../host/tools';
 import { openTrace } from '../trace/file';
 import type { Frame } from '../trace/model';
 import { diagnose, type Diagnosis, type FailureKind } from './diagnosis';
-import { Runner, type Run, type Target } from './runner';
-import { Survey } from './survey';
+import type { Death, Run, Target } from './run';
+import { Runner } from './runner';
+import { ReferenceRun } from './reference-run';
 import { examine, type Examination } from './symptoms';
-import { unloggedDeaths, type Death } from './workers';
+import { unloggedDeaths } from './workers';
 
 export interface SweepRequest extends Command {
   /** How many runs at once. By default, one for each core. */
@@ -55,11 +56,11 @@ export interface SweepResult {
   failures: Failure[];
   /** The first uncaught `std::bad_alloc`, when those are not failures. */
   uncaught?: Failure;
-  /** How many runs died of one, and so unwound nothing. */
+  /** How many runs died of an uncaught `std::bad_alloc`, and so unwound nothing. */
   uncaughtRuns: number;
   /** How many never came to their allocation, or had a process cut short, and so left it untested. */
   unreachedRuns: number;
-  /** Those that are newer than the program. */
+  /** The source files that are newer than the program. */
   staleSources: string[];
   warnings: string[];
 }
@@ -80,8 +81,8 @@ function nameFiles(files: readonly string[]): string {
 }
 
 /** Processes that fail together may keep each other from that number, or from their ends. Then they take turns. */
-function nextTurn({ allocation, turn }: Target, found: Examination, survey: Survey): Target | undefined {
-  const processCount = survey.processCount(allocation);
+function nextTurn({ allocation, turn }: Target, found: Examination, reference: ReferenceRun): Target | undefined {
+  const processCount = reference.processCount(allocation);
   if (processCount <= 1 || turn === processCount || found.testedCount >= processCount) return undefined;
   const lastTaken = turn === 0 && found.failedCount === 1 ? 1 : turn;
   return { allocation, turn: lastTaken + 1 };
@@ -130,13 +131,13 @@ class Sweep {
     const detailed = await this.runInDetail(noFailure);
     if (signal !== undefined) return this.report([detailed]);
     this.usualSignals = new Set([plain, detailed].flatMap(unloggedDeaths).map((death) => death.signal));
-    const survey = new Survey([...plain.logged.logs, ...detailed.logged.logs]);
-    if (survey.allocationCount === 0) {
+    const reference = new ReferenceRun([...plain.logged.logs, ...detailed.logged.logs]);
+    if (reference.allocationCount === 0) {
       throw new UserError(`${program} allocates nothing through the e32 heap or the C++ runtime's operator new`);
     }
-    const witnesses = await this.findWitnesses(survey);
-    if (this.examine(detailed, survey).symptoms.length > 0) witnesses.unshift(detailed);
-    return this.report(witnesses, survey);
+    const witnesses = await this.findWitnesses(reference);
+    if (this.examine(detailed, reference).symptoms.length > 0) witnesses.unshift(detailed);
+    return this.report(witnesses, reference);
   }
 
   /** Sets the limits from the first run, and the milliseconds that it took. */
@@ -161,8 +162,8 @@ class Sweep {
     return this.runner.run({ allocation, turn, probe: false, timeLimit, patience: this.patience.full });
   }
 
-  private examine(run: Run, survey: Survey): Examination {
-    return examine(run, this.deathsIn(run), survey, this.request.failOnUncaught ?? false);
+  private examine(run: Run, reference: ReferenceRun): Examination {
+    return examine(run, this.deathsIn(run), reference, this.request.failOnUncaught ?? false);
   }
 
   private deathsIn(run: Run): Death[] {
@@ -170,31 +171,31 @@ class Sweep {
   }
 
   /** Most processes that linger have only been abandoned by a parent that failed, and are not worth a long wait. */
-  private async attempt(target: Target, survey: Survey): Promise<[Run, Examination]> {
+  private async attempt(target: Target, reference: ReferenceRun): Promise<[Run, Examination]> {
     const { brief, full } = this.patience;
     const run = await this.probe(target, brief);
-    const found = this.examine(run, survey);
+    const found = this.examine(run, reference);
     if (!found.unfinished || brief === full) return [run, found];
     run.discard();
     const patient = await this.probe(target, full);
-    return [patient, this.examine(patient, survey)];
+    return [patient, this.examine(patient, reference)];
   }
 
   /** For each distinct symptom, the first run that has it, in order. */
-  private async findWitnesses(survey: Survey): Promise<Run[]> {
-    const total = survey.allocationCount;
+  private async findWitnesses(reference: ReferenceRun): Promise<Run[]> {
+    const total = reference.allocationCount;
     const firsts = new Map<string, Run>();
     let done = 0;
     const tryInEachProcess = async (first: Target, missed?: Target[]): Promise<void> => {
       for (let target: Target | undefined = first; target;) {
-        const [run, found] = await this.attempt(target, survey);
+        const [run, found] = await this.attempt(target, reference);
         if (missed && !found.reached && !found.unfinished) {
           missed.push(target);
           run.discard();
           return;
         }
         this.take(run, found, firsts);
-        target = nextTurn(target, found, survey);
+        target = nextTurn(target, found, reference);
       }
       this.request.onProgress?.(++done, total);
     };
@@ -207,7 +208,7 @@ class Sweep {
     // Another run may have been in the way, by holding a port, say.
     for (const target of missed) await tryInEachProcess(target);
     const probes = [...new Set(firsts.values())].sort((a, b) => a.allocation - b.allocation || a.turn - b.turn);
-    return pLimit(missed.length > 0 ? 1 : this.jobs).map(probes, (probe) => this.addDetail(probe, survey));
+    return pLimit(missed.length > 0 ? 1 : this.jobs).map(probes, (probe) => this.addDetail(probe, reference));
   }
 
   /** Counts a run, and keeps it among `firsts` for each symptom that no earlier allocation has shown. */
@@ -222,16 +223,16 @@ class Sweep {
     if (news.length === 0) run.discard();
   }
 
-  private async addDetail(probe: Run, survey: Survey): Promise<Run> {
-    if (probe.hung || !this.examine(probe, survey).symptoms.some(({ needsDetail }) => needsDetail)) return probe;
+  private async addDetail(probe: Run, reference: ReferenceRun): Promise<Run> {
+    if (probe.hung || !this.examine(probe, reference).symptoms.some(({ needsDetail }) => needsDetail)) return probe;
     const detailed = await this.runInDetail(probe);
     // A failure that does not repeat is still a failure.
-    return this.examine(detailed, survey).symptoms.length > 0 ? detailed : probe;
+    return this.examine(detailed, reference).symptoms.length > 0 ? detailed : probe;
   }
 
-  private async report(witnesses: readonly Run[], survey?: Survey): Promise<SweepResult> {
-    const symbols = new Symbols(new FileSymbols());
-    survey?.requestOwnFrames(symbols);
+  private async report(witnesses: readonly Run[], reference?: ReferenceRun): Promise<SweepResult> {
+    const symbols = new RunSymbols(new FileSymbols());
+    reference?.requestOwnFrames(symbols);
     for (const { logged } of witnesses) logged.requestSymbols(symbols);
     const nameless = await symbols.resolve();
     const { runs, uncaughtRuns } = this;
@@ -268,7 +269,7 @@ class Sweep {
       yield `In ${counted(this.unfinishedRuns, 'run')}, a process outlived its parent and was killed untested: have ${program} end it or wait for it, or raise --timeout.`;
   }
 
-  private diagnose(run: Run, symbols: Symbols): Diagnosis[] {
+  private diagnose(run: Run, symbols: RunSymbols): Diagnosis[] {
     const file = path.join(this.scratch, 'draft.unwind');
     run.logged.writeTrace(file, symbols);
     const trace = openTrace(file);
@@ -282,7 +283,7 @@ class Sweep {
   private keep(
     { allocation, logged }: Run,
     diagnosis: Diagnosis,
-    symbols: Symbols,
+    symbols: RunSymbols,
     number: number,
   ): Omit<Failure, 'stale'> {
     const { kind, place, message, focus } = diagnosis;

@@ -4,10 +4,11 @@
  */
 import type { RawRoute } from '../raw-log/events';
 import { outcomeOf } from '../raw-log/outcome';
-import { Verdict, type RawLeak } from '../raw-log/records';
-import type { Run } from './runner';
-import { callPath, happeningsIn, type Survey } from './survey';
-import { cutShort, type Death } from './workers';
+import { Verdict } from '../raw-log/format';
+import type { RawLeak } from '../raw-log/records';
+import type { Death, Run } from './run';
+import { callPath, eventsIn, type ReferenceRun } from './reference-run';
+import { cutShort } from './workers';
 
 export interface Symptom {
   /** Equal for two runs that went wrong alike. */
@@ -26,7 +27,7 @@ export interface Examination {
   unfinished: boolean;
   /** In how many processes an allocation failed. */
   failedCount: number;
-  /** How many of those failed one that the survey knows, and then came to an end of their own. */
+  /** How many of those failed one that the reference run knows, and then came to an end of their own. */
   testedCount: number;
   /** A process died of a `std::bad_alloc` for which there was no handler, and so unwound nothing. */
   uncaught: boolean;
@@ -52,7 +53,12 @@ function symptomOf(route: RawRoute, everyUncaught: boolean): Symptom | undefined
   return { key: `${outcome} ${uncaughtKey(route, everyUncaught || outcome === 'terminated')}`, needsDetail: false };
 }
 
-export function examine(run: Run, deaths: readonly Death[], survey: Survey, everyUncaught: boolean): Examination {
+export function examine(
+  run: Run,
+  deaths: readonly Death[],
+  reference: ReferenceRun,
+  everyUncaught: boolean,
+): Examination {
   const { allocation, launched, logged, hung } = run;
   const found: Examination = {
     symptoms: [],
@@ -66,10 +72,10 @@ export function examine(run: Run, deaths: readonly Death[], survey: Survey, ever
   for (const log of logged.logs) {
     let leaks: RawLeak[] = [];
     let failure: bigint[] | undefined;
-    for (const happening of happeningsIn(log)) {
-      if (happening.what === 'leaks') leaks = [...leaks, ...happening.leaks];
-      if (happening.what !== 'unwind') continue;
-      const { route, failedAllocation } = happening;
+    for (const event of eventsIn(log)) {
+      if (event.what === 'leaks') leaks = [...leaks, ...event.leaks];
+      if (event.what !== 'unwind') continue;
+      const { route, failedAllocation } = event;
       if (failedAllocation !== undefined) failure = pathOf(route);
       found.uncaught ||= route.mangledType === mangledBadAlloc && outcomeOf(route, {}) === 'uncaught';
       const symptom = symptomOf(route, everyUncaught);
@@ -78,10 +84,10 @@ export function examine(run: Run, deaths: readonly Death[], survey: Survey, ever
     if (failure) {
       failures.set(log.pid, failure);
       found.failedCount++;
-      if (log.end && survey.knows(log, allocation, failure)) found.testedCount++;
+      if (log.end && reference.knows(log, allocation, failure)) found.testedCount++;
     }
     for (const leak of leaks)
-      found.symptoms.push({ key: survey.leakKey(log, leak.allocation, allocation, failure), needsDetail: true });
+      found.symptoms.push({ key: reference.leakKey(log, leak.allocation, allocation, failure), needsDetail: true });
   }
   found.unfinished = !hung && cutShort(run).some((pid) => failures.has(pid));
   found.reached = failures.size > 0 && !found.unfinished;

@@ -1,14 +1,9 @@
 /** Finds the processes of a run, other than the first, that died of a signal which the recorder could not log. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { signalName } from '../raw-log/records';
-import type { Run } from './runner';
-import { happeningsIn } from './survey';
-
-export interface Death {
-  pid: number;
-  signal: string;
-}
+import { signalName } from '../host/signals';
+import type { Death, Run } from './run';
+import { eventsIn } from './reference-run';
 
 const crashSignals = ['SIGSEGV', 'SIGBUS', 'SIGFPE', 'SIGILL', 'SIGABRT', 'SIGTRAP', 'SIGSYS'];
 
@@ -24,9 +19,9 @@ function wasIntended({ folder, killed }: Run, { pid, signal }: Death): boolean {
 
 function* reapedDeaths({ logged }: Run): Generator<Death> {
   for (const log of logged.logs) {
-    for (const happening of happeningsIn(log)) {
-      if (happening.what === 'child-ended' && happening.end.signal !== undefined)
-        yield { pid: happening.pid, signal: happening.end.signal };
+    for (const event of eventsIn(log)) {
+      if (event.what === 'child-ended' && event.end.signal !== undefined)
+        yield { pid: event.pid, signal: event.end.signal };
     }
   }
 }
@@ -34,7 +29,7 @@ function* reapedDeaths({ logged }: Run): Generator<Death> {
 /** An orphan's other signals may come from the system, because its parent has ended. */
 const isCrash = ({ signal }: Death): boolean => crashSignals.includes(signal);
 
-/** Leaves out those that another process of the run brought about, and those that their own logs explain. */
+/** Leaves out the deaths that another process of the run brought about, and those that their own logs explain. */
 export function unloggedDeaths(run: Run): Death[] {
   const { logs } = run.logged;
   if (run.hung) return [];
@@ -43,7 +38,7 @@ export function unloggedDeaths(run: Run): Death[] {
   return deaths.filter((death) => !isLogged(death) && !wasIntended(run, death));
 }
 
-/** The pids of those that were stopped from outside the program, so that what they would have done is unknown. */
+/** The pids of the processes that were stopped from outside the program, so that what they would have done is unknown. */
 export function cutShort(run: Run): number[] {
   const stopped = run.orphans.filter((death) => !isCrash(death) && !wasIntended(run, death));
   return [...run.killed, ...stopped.map(({ pid }) => pid)];

@@ -3,6 +3,23 @@ import { UserError } from '../../../common/errors';
 import { withBytes } from '../trace/file';
 import type { ByteSource } from '../trace/pages';
 
+/** What naming code needs of a program or a library, on any system. */
+export interface CodeFile {
+  readonly isX64: boolean;
+  /** What a symbolizer wants added to an address. */
+  readonly base: number;
+  /** In hexadecimal. */
+  readonly buildId: string;
+  /** Those of the addresses for which the nearest symbol is the right one. */
+  insideFunctions(addresses: readonly number[]): Set<number>;
+  /** The mangled name of each function, by its address. */
+  functionNames(): Map<number, string>;
+  /** What the loader puts in each pointer, by the pointer's address. */
+  importNames(): Map<number, string>;
+  /** The result is shorter than `length` if the section ends first. */
+  codeAt(address: number, length: number): Buffer;
+}
+
 export interface Section {
   address: number;
   offset: number;

@@ -1,7 +1,6 @@
 /** The little of an ELF file that recording needs to know. Only little-endian files are understood. */
 import type { ByteSource } from '../trace/pages';
-import { bytesAt, entries, ifReadable } from './binary-file';
-import type { CodeFile } from './code-file';
+import { bytesAt, entries, ifReadable, type CodeFile } from './binary-file';
 
 const SegmentType = { interpreter: 3, note: 4 };
 const SectionType = { program: 1, symbols: 2, relocations: 4, dynamicSymbols: 11 };

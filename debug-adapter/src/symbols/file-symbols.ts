@@ -7,11 +7,11 @@ import { inspectCode } from './code-file';
 import { inspectElf } from './elf';
 import { tracePads, type Instruction } from './landing-pads';
 import { demangleTypes, findSymbolizer, symbolize } from './symbolizer';
-import type { Binary, SymbolSource } from '../convert/run-symbols';
+import type { Binary, SymbolSource } from './binary';
 import { toolFailure } from '../host/tools';
 import { isPartOfWindows, isWindowsPath, locateWindowsFile } from './windows-paths';
 
-type Names = ReadonlyMap<number, readonly Frame[]>;
+type Names = ReadonlyMap<number, Frame[]>;
 
 const isDestructor = (name = ''): boolean => /(^|::)~\w+(<.*>)?(\[abi:\w+\])?(\(\))?$/.test(name);
 
@@ -93,23 +93,21 @@ export class FileSymbols implements SymbolSource {
   private async nameCode(
     tool: string,
     file: string,
-    { path: module, buildId, framesByOffset, padRuns }: Binary,
+    { path: module, buildId, names: wanted, padRuns }: Binary,
   ): Promise<void> {
     const passages = tracePads(file, [...padRuns.values()]);
     const instructions = [...passages.values()].flatMap(({ way, border }) => (border ? [...way, border] : way));
     const inPads = instructions.flatMap(({ address, target, callee }) =>
       target === undefined || callee !== undefined ? [address] : [address, target],
     );
-    const [names, callees] = await Promise.all([
-      symbolize(tool, this.debugFile(file, buildId), [...new Set([...framesByOffset.keys(), ...inPads])]),
-      demangleTypes([...new Set(instructions.flatMap(({ callee }) => callee ?? []))]),
-    ]);
-    for (const offset of framesByOffset.keys()) {
-      const frames = (names.get(offset) ?? []).map((name, index, all) => {
-        return { ...name, module, offset, inlined: index < all.length - 1 || undefined };
-      });
-      if (frames.length > 0) framesByOffset.set(offset, frames);
-    }
+    const callees = await demangleTypes([...new Set(instructions.flatMap(({ callee }) => callee ?? []))]);
+    let names: Names = new Map();
+    await wanted.resolve(async (offsets) => {
+      names = await symbolize(tool, this.debugFile(file, buildId), [...new Set([...offsets, ...inPads])]);
+      const inModule = (offset: number): Frame[] =>
+        (names.get(offset) ?? []).map((name) => ({ ...name, module, offset }));
+      return new Map(offsets.map((offset) => [offset, inModule(offset)]));
+    });
     for (const [run, { way, border }] of passages) {
       run.destructors = destructorsAlong(way, names, callees);
       run.border = border && (names.get(border.address) ?? []);

@@ -2,9 +2,10 @@
  * Infers which instructions a landing pad ran: the shortest way to its catch clause, or to the call that resumes the
  * unwind. An optimiser scatters a pad over shared tails and cold sections, so the way follows jumps.
  */
-import { inspectCode, type CodeFile } from './code-file';
+import type { CodeFile } from './binary-file';
+import { inspectCode } from './code-file';
 import { disassemble, pieceSize, type Decoded } from './disassembler';
-import type { PadRun } from '../convert/run-symbols';
+import type { PadRun } from './binary';
 import { findTool } from '../host/tools';
 
 export interface Instruction extends Decoded {

@@ -1,8 +1,7 @@
 /** The little of a Windows EXE or DLL that recording needs to know. Addresses count from the start of the image. */
 import type { ByteSource } from '../trace/pages';
-import { bytesAt, entries, ifReadable, type Section } from './binary-file';
-import type { CodeFile } from './code-file';
-import { zeroEnded } from '../raw-log/records';
+import { bytesAt, entries, ifReadable, type CodeFile, type Section } from './binary-file';
+import { zeroEnded } from '../host/bytes';
 
 /** Where the fields lie, counting from the signature. Those after `optionalSize` are a 64-bit file's. */
 const Header = {

@@ -1,10 +1,10 @@
 /** Names addresses from a file that a build leaves: an ELF file, the GNU linker's map, or a ROM's .symbol file. */
 import { UserError } from '../../../common/errors';
 import { countWhile } from '../../../common/search';
+import { AddressNames, type NameLookUp } from './address-names';
 import { inspectElf } from './elf';
 import { demangleTypes, findSymbolizer, symbolize } from './symbolizer';
 import { toolFailure } from '../host/tools';
-import type { Frame } from '../trace/model';
 import { linesOf } from '../host/text-file';
 
 export interface SymbolFile {
@@ -14,33 +14,25 @@ export interface SymbolFile {
   /** Where the linker put the start of the code. */
   codeStart: number;
   addressOf(functionName: string): number | undefined;
-  /** Innermost first, and none outside every function. The answer is good once `resolve` has followed the question. */
-  framesAt(address: number): Frame[];
-  /** Names all that was asked for at once, since a tool takes far longer to start than to ask. */
-  resolve(): Promise<void>;
+  names: AddressNames;
+  lookUp: NameLookUp;
 }
 
 /** Symbian's tools link every ELF file so. */
 const elfCodeStart = 0x8000;
 
 function elfFile(path: string): SymbolFile {
-  const asked = new Set<number>();
-  let answers = new Map<number, Frame[]>();
   return {
     path,
     isRom: false,
     codeStart: elfCodeStart,
     addressOf: (name) => inspectElf(path, (elf) => elf.addressOfFunction(name)),
-    framesAt(address) {
-      asked.add(address);
-      const frames = answers.get(address) ?? [];
-      return frames.map((frame, index) => ({ ...frame, inlined: index < frames.length - 1 || undefined }));
-    },
-    async resolve() {
-      if (asked.size === 0) return;
+    names: new AddressNames(),
+    async lookUp(addresses) {
+      if (addresses.length === 0) return new Map();
       const tool = findSymbolizer();
       if (!tool) throw new UserError(`cannot read ${path}: neither llvm-symbolizer nor addr2line is installed`);
-      answers = await symbolize(tool, path, [...asked]).catch((error: unknown) => {
+      return symbolize(tool, path, addresses).catch((error: unknown) => {
         throw new UserError(`cannot read ${path}: ${toolFailure(error)}`);
       });
     },
@@ -48,14 +40,14 @@ function elfFile(path: string): SymbolFile {
 }
 
 /** Where a function begins or, with no name, where one ends or an object file's code begins. */
-interface Landmark {
+interface ListedSymbol {
   address: number;
   name?: string;
   module?: string;
 }
 
 /** A section's address and size follow its name, on the next line if the name is long. Its symbols come after. */
-function* landmarksOfMap(file: string): Generator<Landmark> {
+function* symbolsOfMap(file: string): Generator<ListedSymbol> {
   let inCode = false;
   for (const line of linesOf(file)) {
     if (/^\S/.test(line)) inCode = /^(\.text|ER_RO)\b/.test(line);
@@ -68,7 +60,7 @@ function* landmarksOfMap(file: string): Generator<Landmark> {
 }
 
 /** Each module begins with "From PATH". Each function is "ADDRESS SIZE NAME", and then perhaps its object file. */
-function* landmarksOfRom(file: string): Generator<Landmark> {
+function* symbolsOfRom(file: string): Generator<ListedSymbol> {
   let module: string | undefined;
   for (const line of linesOf(file)) {
     module = /^From\s+(\S.*)/.exec(line)?.[1]?.trim() ?? module;
@@ -90,32 +82,33 @@ function* landmarksOfRom(file: string): Generator<Landmark> {
   }
 }
 
-function lastAtOrBefore(landmarks: readonly Landmark[], address: number): Landmark | undefined {
-  return landmarks[countWhile(landmarks.length, (at) => (landmarks[at]?.address ?? 0) <= address) - 1];
+function lastAtOrBefore(symbols: readonly ListedSymbol[], address: number): ListedSymbol | undefined {
+  return symbols[countWhile(symbols.length, (at) => (symbols[at]?.address ?? 0) <= address) - 1];
 }
 
 function listing(path: string): SymbolFile {
-  const ofMap = [...landmarksOfMap(path)];
-  const landmarks = ofMap.length > 0 ? ofMap : [...landmarksOfRom(path)];
-  if (landmarks.length === 0)
+  const ofMap = [...symbolsOfMap(path)];
+  const symbols = ofMap.length > 0 ? ofMap : [...symbolsOfRom(path)];
+  if (symbols.length === 0)
     throw new UserError(`${path} is neither an ELF file nor a map from the GNU linker, nor a ROM's symbol file`);
   // The section itself comes first. Parts of it that the linker dropped are listed at address 0.
-  const codeStart = landmarks[0]?.address ?? 0;
-  landmarks.sort((a, b) => a.address - b.address || Number('name' in a) - Number('name' in b));
-  const mangled = new Set<string>();
-  let plain = new Map<string, string>();
+  const codeStart = symbols[0]?.address ?? 0;
+  symbols.sort((a, b) => a.address - b.address || Number('name' in a) - Number('name' in b));
   return {
     path,
     isRom: ofMap.length === 0,
     codeStart,
-    addressOf: (wanted) => landmarks.find(({ name }) => name === wanted)?.address,
-    framesAt(address) {
-      const { name, module } = lastAtOrBefore(landmarks, address) ?? {};
-      if (name?.startsWith('_Z')) mangled.add(name);
-      return name === undefined ? [] : [{ function: plain.get(name) ?? name, module }];
-    },
-    async resolve() {
-      plain = await demangleTypes([...mangled]);
+    addressOf: (wanted) => symbols.find(({ name }) => name === wanted)?.address,
+    names: new AddressNames(),
+    async lookUp(addresses) {
+      const found = addresses.flatMap((address) => {
+        const { name, module } = lastAtOrBefore(symbols, address) ?? {};
+        return name === undefined ? [] : { address, name, module };
+      });
+      const plain = await demangleTypes(found.map(({ name }) => name).filter((name) => name.startsWith('_Z')));
+      return new Map(
+        found.map(({ address, name, module }) => [address, [{ function: plain.get(name) ?? name, module }]]),
+      );
     },
   };
 }

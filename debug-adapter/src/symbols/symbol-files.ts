@@ -53,7 +53,7 @@ export class SymbolFiles {
   }
 
   inRom(address: number): Frame | undefined {
-    const [frame] = this.files.flatMap((file) => (file.isRom ? file.framesAt(address) : []));
+    const [frame] = this.files.flatMap((file) => (file.isRom ? file.names.framesAt(address) : []));
     return frame && { ...frame, offset: address };
   }
 
@@ -61,11 +61,11 @@ export class SymbolFiles {
   named(frame: Frame): Frame[] {
     const { module, offset } = frame;
     if (frame.function !== undefined || module === undefined || offset === undefined) return [frame];
-    const frames = this.of(module)?.framesAt(offset) ?? [];
+    const frames = this.of(module)?.names.framesAt(offset) ?? [];
     return frames.length > 0 ? frames.map((names) => ({ ...frame, ...names, module })) : [frame];
   }
 
   async resolve(): Promise<void> {
-    for (const file of this.files) await file.resolve();
+    for (const file of this.files) await file.names.resolve(file.lookUp);
   }
 }

@@ -4,7 +4,7 @@ import type { Frame } from '../trace/model';
 import { inspectCode } from './code-file';
 import { findTool, runTool } from '../host/tools';
 
-type Name = Pick<Frame, 'function' | 'file' | 'line'>;
+type Name = Pick<Frame, 'function' | 'file' | 'line' | 'inlined'>;
 
 /** llvm-symbolizer is first because addr2line loses some of the inlined frames in clang's DWARF 5. */
 export function findSymbolizer(): string | undefined {
@@ -47,6 +47,7 @@ export async function symbolize(tool: string, file: string, offsets: readonly nu
   const doubtful = offsets.filter((offset) => answers.get(offset)?.every(({ line }) => line === undefined));
   const confirmed = doubtful.length > 0 ? inspectCode(file, (code) => code.insideFunctions(doubtful)) : undefined;
   for (const offset of doubtful) if (!confirmed?.has(offset)) answers.delete(offset);
+  for (const names of answers.values()) for (const name of names.slice(0, -1)) name.inlined = true;
   return answers;
 }
 

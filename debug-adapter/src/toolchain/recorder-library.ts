@@ -40,7 +40,7 @@ export async function buildRecorder(name: keyof typeof variants = 'recorder'): P
 /** A preloaded recorder and the program's libraries look for these. */
 const exportedSymbols = ['landingpad_linked_copy_runs', 'landingpad_stack_event_1', 'landingpad_observer_1'];
 
-/** The hooks' references to either runtime's std::rethrow_exception are weak. In both, this fetches it from the archive. */
+/** The hooks refer to std::rethrow_exception only weakly. Requiring this symbol pulls it out of either runtime's archive. */
 const currentException = '_ZSt17current_exceptionv';
 
 /** What to add to the link of a C++ program that cannot preload the recorder. */

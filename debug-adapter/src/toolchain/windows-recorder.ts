@@ -19,7 +19,7 @@ export async function windowsFlags(): Promise<string[]> {
     sourceFolders: ['windows', 'abi', 'log'],
     flags: ['-std=gnu11', '-O2', '-D_WIN32_WINNT=_WIN32_WINNT_WIN8', '-DWIN32_LEAN_AND_MEAN'],
     avoidSpaces: true,
-    // They stay apart, because `ld -r` refuses objects that use the loader's thread-local storage.
+    // The objects are not merged into one, because `ld -r` refuses objects that use the loader's thread-local storage.
     make: (draft, sources, compile) =>
       pLimit(availableParallelism()).map(unitsOf(sources), (unit) =>
         compile('-c', unit, '-o', path.join(draft, `${path.parse(unit).name}.o`)),

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { outline, readLog } from '../../support/logs';
-import { dExcStack, dExcWith, notesMap, romSymbols, samples } from './samples';
+import { dExcStack, dExcWith, fixtures, notesMap, romSymbols, samples } from './samples';
 
 const told = ({ kind, type, code, cause, outcome, thread }) =>
   [kind, type, code, cause, outcome, thread].filter((part) => part !== undefined).join(' | ');
@@ -18,6 +18,19 @@ async function assertRead(log: string, expected: string[][], beside = {}) {
   );
   return events;
 }
+
+describe('the fixtures of logs', () => {
+  for (const { name, log, expected } of fixtures) {
+    it(`reads ${name}`, async () => {
+      const { events } = await readLog(log);
+      const lines = events.flatMap((event) => [
+        told(event as never),
+        ...event.stack.map((frame) => `  ${outline(frame)}`),
+      ]);
+      assert.deepEqual(lines, expected.trimEnd().split(/\r?\n/));
+    });
+  }
+});
 
 describe('logs from Windows', () => {
   it("reads WinDbg's k, with one exception for both chances", async () => {
@@ -93,18 +106,6 @@ describe('logs from Windows', () => {
 });
 
 describe('logs from Linux', () => {
-  it("reads a core file's stack once", () =>
-    assertRead(samples.gdbCore, [
-      [
-        'fault | SIGSEGV | ended',
-        'raise',
-        '<signal handler called>',
-        'std::function<void ()>::operator()() const /home/王/my shop/call.h:7',
-        '0x401136',
-        '(anonymous namespace)::run(int)',
-      ],
-    ]));
-
   it('takes a stack with no cause for a snapshot, and says that frames are missing', async () => {
     const log = '#5  0x0000000000401190 in run (n=1) at a.c:3\n#6  0x00000000004011a0 in main () at a.c:9';
     await assertRead(log, [['snapshot | unknown', 'run a.c:3', 'main a.c:9']]);
@@ -151,7 +152,7 @@ describe('logs from Linux', () => {
   });
 
   it('reads frames that a mail program wrapped between words', async () => {
-    for (const log of [samples.gdbCore, samples.sanitizer, samples.dbgHelp, samples.winDbg]) {
+    for (const log of [samples['gdb-core'], samples.sanitizer, samples.dbgHelp, samples.winDbg]) {
       const wrapped = log.replace(/^(?=.{73}$|.{74})(.{1,72}) /gm, '$1\n');
       assert.deepEqual(await readLog(wrapped), await readLog(log));
     }

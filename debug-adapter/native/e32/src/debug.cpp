@@ -1,7 +1,7 @@
 // RDebug and RTest.
 #include <e32test.h>
 
-#include "format.h"
+#include "descriptors/format.h"
 #include "output.h"
 #include "panic.h"
 

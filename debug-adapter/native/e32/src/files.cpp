@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "kernel.h"
+#include "kernel/kernel.h"
 #include "output.h"
 
 using namespace e32;

@@ -1,8 +1,8 @@
 // A member of the archive by itself, so that the linker leaves it out of a program with a `main` of its own.
 #include <e32std.h>
 
-#include "faults.h"
-#include "kernel.h"
+#include "kernel/faults.h"
+#include "kernel/kernel.h"
 
 int main() {
     const e32::FaultCatcher faultCatcher;

@@ -1,6 +1,6 @@
 #include "panic.h"
 
-#include "kernel.h"
+#include "kernel/kernel.h"
 #include "output.h"
 #include "recorder.h"
 

@@ -65,7 +65,7 @@ function namerFrom(symbols: SymbolFiles): Namer {
     return (guess, thread) => {
       if (thread.anchor === undefined) return unnamed(guess, thread);
       const offset = returnSite(anchor - thread.anchor + guess.offset);
-      return exe.framesAt(offset).map((frame) => ({ ...frame, offset, guessed: true }));
+      return exe.names.framesAt(offset).map((frame) => ({ ...frame, offset, guessed: true }));
     };
   }
   const [first] = symbols.files;
@@ -92,7 +92,7 @@ function leaveOf(traced: TracedThread, code: number, namer: Namer): LoggedEvent 
   };
 }
 
-export const deviceTracer: LogFormat = {
+export const format: LogFormat = {
   description: "the on-device tracer's",
   needsSymbols: true,
   open({ symbols, emit, lacks }) {

@@ -2,7 +2,7 @@
 import type { Frame } from '../../trace/model';
 import { signalCause, type Cause } from '../reading/causes';
 import { hex, lineNumber, restOf, type LineRule, type LogFormat, type LoggedThread } from '../reading/format';
-import { Halt } from '../reading/halt';
+import { DebuggerStop } from '../reading/debugger-stop';
 
 const frameStart = /(?<!\w)#(\d{1,7})( {1,4})(?:(0x[\da-f]{1,16})(?: in(?: |$)|$))?/;
 /** A name has brackets and spaces of its own, but only arguments begin with "name=". */
@@ -77,7 +77,7 @@ function refined(cause: Cause, stack: readonly Frame[]): Cause {
 }
 
 /** What the program says of itself before it aborts. */
-function lastWords(halt: Halt, begin: (cause: Cause) => void): LineRule[] {
+function lastWords(stop: DebuggerStop, begin: (cause: Cause) => void): LineRule[] {
   const uncaught = (type?: string, message?: string): void =>
     begin({ kind: 'throw', type, message, outcome: 'uncaught' });
   return [
@@ -89,9 +89,9 @@ function lastWords(halt: Halt, begin: (cause: Cause) => void): LineRule[] {
     },
     {
       pattern: /what\(\): {0,2}/,
-      accepts: () => halt.cause?.kind === 'throw' && !halt.hasStack,
+      accepts: () => stop.cause?.kind === 'throw' && !stop.hasStack,
       take(match) {
-        if (halt.cause) halt.cause.message ??= restOf(match);
+        if (stop.cause) stop.cause.message ??= restOf(match);
       },
     },
     {
@@ -107,32 +107,32 @@ function lastWords(halt: Halt, begin: (cause: Cause) => void): LineRule[] {
         /terminate called without an active exception|pure virtual method called|Assertion [`'].{1,500}' failed|(?:free|malloc|realloc|munmap_chunk)\(\): [a-z].{1,80}|double free or corruption.{0,20}|\*\*\* (?:stack smashing|buffer overflow) detected/,
       take([message]) {
         // "pure virtual method called" is followed by a line that says less.
-        const saidMore = halt.cause?.message === 'pure virtual method called' && message.startsWith('terminate');
+        const saidMore = stop.cause?.message === 'pure virtual method called' && message.startsWith('terminate');
         if (!saidMore) begin({ ...signalCause('SIGABRT'), message });
       },
     },
   ];
 }
 
-export const gdb: LogFormat = {
+export const format: LogFormat = {
   description: "gdb's bt",
   open(context) {
     const advice =
       'A crash has no stack. Run the program in gdb, or open its core file there, and type "thread apply all bt".';
-    const halt = new Halt(context, advice, refined);
+    const stop = new DebuggerStop(context, advice, refined);
     /** The cause is the program's own last words, and the signal that they lead to is still to come. */
     let awaitsAbort = false;
     let isCore = false;
 
     const begin = (cause: Cause, thread?: string, name?: string): void => {
-      if (!(awaitsAbort && cause.type === 'SIGABRT' && !halt.hasStack)) {
-        halt.flush();
-        halt.cause = cause;
+      if (!(awaitsAbort && cause.type === 'SIGABRT' && !stop.hasStack)) {
+        stop.flush();
+        stop.cause = cause;
       }
       awaitsAbort = false;
       if (thread === undefined) return;
-      halt.stopped = Number(thread);
-      halt.describe(halt.stopped, { name });
+      stop.stopped = Number(thread);
+      stop.describe(stop.stopped, { name });
     };
     const looksLikeFrame = (match: RegExpExecArray): boolean => argumentsStart.test(restOf(match));
     const hasPaddedAddress = ([, , , address]: RegExpExecArray): boolean => /^0x0000[\da-f]{12}$/.test(address ?? '');
@@ -144,16 +144,16 @@ export const gdb: LogFormat = {
         accepts: (match) =>
           looksLikeFrame(match) ||
           hasPaddedAddress(match) ||
-          (match[1] === '0' ? match[2] === '  ' : Number(match[1]) === halt.nextNumber),
+          (match[1] === '0' ? match[2] === '  ' : Number(match[1]) === stop.nextNumber),
         continues: (match, next) => isWrapped(restOf(match), next),
         take(match) {
           const [, digits, , address] = match;
           const frame = frameFrom(restOf(match), address);
-          const callee = Number(digits) === halt.nextNumber ? halt.lastFrame : undefined;
+          const callee = Number(digits) === stop.nextNumber ? stop.lastFrame : undefined;
           // The caller of an inlined function has no address of its own. Nor has code that a signal interrupted.
           const isReal = (side: Frame): boolean => !side.function?.startsWith('<signal');
           if (callee && address === undefined && isReal(callee) && isReal(frame)) callee.inlined = true;
-          halt.add(Number(digits), frame);
+          stop.add(Number(digits), frame);
         },
       },
       {
@@ -162,7 +162,7 @@ export const gdb: LogFormat = {
         proves: true,
         take([line, thread, name, signal = '']) {
           // After "continue", gdb tells of the same signal again as the program ends.
-          const isEcho = line.includes('terminated') && halt.cause !== undefined && !awaitsAbort && !isCore;
+          const isEcho = line.includes('terminated') && stop.cause !== undefined && !awaitsAbort && !isCore;
           if (!isEcho) begin(signalCause(linuxSignals[signal] ?? signal), thread, name);
           isCore = false;
         },
@@ -175,30 +175,30 @@ export const gdb: LogFormat = {
       },
       {
         pattern: /(?:Temporary b|B)reakpoint \d{1,7}(?:\.\d{1,7})?, /,
-        take: () => halt.flush(),
+        take: () => stop.flush(),
       },
       { pattern: /Core was generated by /, take: () => (isCore = true) },
       {
         pattern: /\[Current thread is (\d{1,7}) \(/,
         take(match) {
-          halt.stopped = Number(match[1]);
-          halt.describe(halt.stopped, threadFrom(restOf(match)));
+          stop.stopped = Number(match[1]);
+          stop.describe(stop.stopped, threadFrom(restOf(match)));
         },
       },
       {
         pattern: /\[Switching to thread (\d{1,7})(?:\.\d{1,7})? \(/,
-        take: (match) => halt.select(Number(match[1]), threadFrom(restOf(match))),
+        take: (match) => stop.select(Number(match[1]), threadFrom(restOf(match))),
       },
       {
         pattern: /Thread (\d{1,7})(?:\.\d{1,7})? \((?=Thread |LWP |process )/,
-        take: (match) => halt.head(Number(match[1]), threadFrom(restOf(match))),
+        take: (match) => stop.head(Number(match[1]), threadFrom(restOf(match))),
       },
-      ...lastWords(halt, (cause) => {
+      ...lastWords(stop, (cause) => {
         awaitsAbort = false;
         begin(cause);
         awaitsAbort = true;
       }),
     ];
-    return { rules, flush: () => halt.flush() };
+    return { rules, flush: () => stop.flush() };
   },
 };

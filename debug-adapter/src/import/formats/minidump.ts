@@ -3,7 +3,7 @@ import { windowsCodeOf } from '../../../../common/faults';
 import type { Frame } from '../../trace/model';
 import { signalCause, windowsCause, type Cause } from '../reading/causes';
 import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../reading/format';
-import { Halt } from '../reading/halt';
+import { DebuggerStop } from '../reading/debugger-stop';
 
 const callSite = /^(?:[^!=]{1,200}![^\s!]|[^!=]{1,200} \+ 0x[\da-f]|0x[\da-f]{1,16}$)/;
 const lineInFile = / : (\d{1,9})(?: \+ 0x[\da-f]{1,16})?\]/;
@@ -34,10 +34,13 @@ function causeFrom(reason: string, address?: number): Cause {
   return cause.type === reason || name.startsWith('0x') ? cause : { ...cause, message: reason };
 }
 
-export const minidump: LogFormat = {
+export const format: LogFormat = {
   description: "minidump_stackwalk's text",
   open(context) {
-    const halt = new Halt(context, 'A crash has no stack. Save all that minidump_stackwalk prints on standard output.');
+    const stop = new DebuggerStop(
+      context,
+      'A crash has no stack. Save all that minidump_stackwalk prints on standard output.',
+    );
     let reason = '';
 
     const rules: LineRule[] = [
@@ -45,7 +48,7 @@ export const minidump: LogFormat = {
         pattern: /Found by: /,
         proves: (match) => /^(given as|call frame|previous frame|stack scanning)/.test(restOf(match)),
         take(match) {
-          const frame = halt.lastFrame;
+          const frame = stop.lastFrame;
           if (frame && restOf(match).includes('scanning')) frame.guessed = true;
           if (frame && restOf(match).startsWith('inlin')) frame.inlined = true;
         },
@@ -61,20 +64,20 @@ export const minidump: LogFormat = {
           !lineInFile.test(match.input) &&
           !/\+ 0x[\da-f]+$|^\d+ +0x[\da-f]+$/.test(match.input.slice(-40)) &&
           !next.includes(' = 0x'),
-        take: (match) => halt.add(Number(match[1]), frameFrom(restOf(match))),
+        take: (match) => stop.add(Number(match[1]), frameFrom(restOf(match))),
       },
       {
         pattern: /Crash reason: {1,4}(?=[A-Z]{3}|0x|Unhandled C)/,
         proves: true,
         take(match) {
-          halt.flush();
-          halt.cause = causeFrom((reason = restOf(match).slice(0, 200)));
+          stop.flush();
+          stop.cause = causeFrom((reason = restOf(match).slice(0, 200)));
         },
       },
       {
         pattern: /Crash address: {1,4}(0x[\da-f]{1,16})/,
-        accepts: () => halt.cause !== undefined && !halt.hasStack,
-        take: ([, address]) => (halt.cause = causeFrom(reason, hex(address))),
+        accepts: () => stop.cause !== undefined && !stop.hasStack,
+        take: ([, address]) => (stop.cause = causeFrom(reason, hex(address))),
       },
       {
         pattern:
@@ -82,17 +85,17 @@ export const minidump: LogFormat = {
         proves: ([, , , state]) => state !== undefined,
         accepts: ({ index, 2: name, 3: state }) => index === 0 || name === undefined || state !== undefined,
         take([, number, name, state, id]) {
-          halt.head(Number(number), {
+          stop.head(Number(number), {
             name: name?.trim() || undefined,
             systemId: id === undefined ? undefined : Number(id),
           });
           if (state === undefined) return;
-          halt.stopped = Number(number);
-          if (state === 'crashed') halt.cause ??= { kind: 'fault', outcome: 'ended' };
+          stop.stopped = Number(number);
+          if (state === 'crashed') stop.cause ??= { kind: 'fault', outcome: 'ended' };
         },
       },
-      { pattern: /Loaded modules:/, take: () => halt.flush() },
+      { pattern: /Loaded modules:/, take: () => stop.flush() },
     ];
-    return { rules, flush: () => halt.flush() };
+    return { rules, flush: () => stop.flush() };
   },
 };

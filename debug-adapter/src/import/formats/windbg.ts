@@ -3,7 +3,7 @@ import { causeAt } from '../../../../common/faults';
 import type { Frame } from '../../trace/model';
 import { windowsCause } from '../reading/causes';
 import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../reading/format';
-import { Halt } from '../reading/halt';
+import { DebuggerStop } from '../reading/debugger-stop';
 
 /** A pointer or an argument, with a backtick in the middle if it has 64 bits; or what an inlined call has instead. */
 const column = String.raw`(?:[\da-f]{8}(?:\x60?[\da-f]{8})?|-{8}(?:\x60?-{8})?|\(Inline(?: Function)?\))`;
@@ -42,20 +42,23 @@ function isWrapped(site: string, next: string): boolean {
   return site.includes(' [') || /^\[(?:[A-Za-z]:|\\\\|\/)/.test(next);
 }
 
-export const winDbg: LogFormat = {
+export const format: LogFormat = {
   description: "WinDbg's k",
   open(context) {
-    const halt = new Halt(context, 'An exception has no stack. In WinDbg, type ".ecxr" if it is a dump, and then "k".');
+    const stop = new DebuggerStop(
+      context,
+      'An exception has no stack. In WinDbg, type ".ecxr" if it is a dump, and then "k".',
+    );
     /** The frames that follow come from a scan, or from an unwind that had no tables to go by. */
     let isGuessing = false;
 
     const begin = (code: number, chance: string | undefined): void => {
       // One exception is told of at each of its two chances. A session also begins with a breakpoint.
-      const isSame = halt.cause?.code === code && chance === '!!! second';
-      const wasBreakpoint = halt.cause?.cause === 'breakpoint' && !halt.hasStack;
-      if (!isSame && !wasBreakpoint) halt.flush();
-      halt.cause = windowsCause(code);
-      if (chance === 'first chance') halt.cause.outcome = 'unknown';
+      const isSame = stop.cause?.code === code && chance === '!!! second';
+      const wasBreakpoint = stop.cause?.cause === 'breakpoint' && !stop.hasStack;
+      if (!isSame && !wasBreakpoint) stop.flush();
+      stop.cause = windowsCause(code);
+      if (chance === 'first chance') stop.cause.outcome = 'unknown';
     };
 
     const rules: LineRule[] = [
@@ -69,13 +72,13 @@ export const winDbg: LogFormat = {
           const frame = frameFrom(restOf(match));
           if (columns.startsWith('(Inline')) frame.inlined = true;
           if (isGuessing) frame.guessed = true;
-          halt.add(digits === undefined ? (halt.nextNumber ?? 0) : hex(digits), frame);
+          stop.add(digits === undefined ? (stop.nextNumber ?? 0) : hex(digits), frame);
         },
       },
       {
         pattern: /(?:Child-SP|ChildEBP) {1,20}RetAddr|RetAddr {1,20}: Args to Child|STACK_TEXT:/,
         take() {
-          halt.closeStack();
+          stop.closeStack();
           isGuessing = false;
         },
       },
@@ -86,7 +89,7 @@ export const winDbg: LogFormat = {
       {
         pattern: /(?:\d:\d{3}(?::x86)?|kd)> (\S{0,20})/,
         take([, command = '']) {
-          halt.closeStack();
+          stop.closeStack();
           isGuessing = /^d[dpq]s$/.test(command);
         },
       },
@@ -96,21 +99,21 @@ export const winDbg: LogFormat = {
         proves: true,
         take([, pid, thread, code, chance]) {
           begin(hex(code), chance);
-          if (pid !== undefined) halt.describe(undefined, { pid: hex(pid), systemId: hex(thread) });
+          if (pid !== undefined) stop.describe(undefined, { pid: hex(pid), systemId: hex(thread) });
         },
       },
       {
         pattern: /ExceptionCode: ([\da-f]{8})\b/,
         take([, code]) {
-          halt.closeStack();
-          if (halt.cause && halt.hasStack) halt.retold = windowsCause(hex(code));
-          else halt.cause = windowsCause(hex(code));
+          stop.closeStack();
+          if (stop.cause && stop.hasStack) stop.retold = windowsCause(hex(code));
+          else stop.cause = windowsCause(hex(code));
         },
       },
       {
         pattern: /Attempt to (?:read from|write to|execute non-executable) address ([\da-f`]{8,17})/,
         take([words, address]) {
-          const cause = halt.retold ?? halt.cause;
+          const cause = stop.retold ?? stop.cause;
           if (cause?.code === 0xc0000005) Object.assign(cause, { cause: causeAt(hex(address)), message: words });
         },
       },
@@ -118,16 +121,16 @@ export const winDbg: LogFormat = {
         pattern: /(?:([.#]) {0,4})?(?<!\d)(\d{1,5}) {1,2}Id: ([\da-f]{1,8})\.([\da-f]{1,8}) Suspend:/,
         take(match) {
           const [, mark, number, pid, thread] = match;
-          halt.head(Number(number), {
+          stop.head(Number(number), {
             pid: hex(pid),
             systemId: hex(thread),
             name: /"([^"]{1,64})"/.exec(restOf(match))?.[1],
           });
           // "#" marks the thread of the exception, and "." the current one, which at first is the same.
-          if (mark === '#' || (mark === '.' && halt.stopped === undefined)) halt.stopped = Number(number);
+          if (mark === '#' || (mark === '.' && stop.stopped === undefined)) stop.stopped = Number(number);
         },
       },
     ];
-    return { rules, flush: () => halt.flush() };
+    return { rules, flush: () => stop.flush() };
   },
 };

@@ -22,6 +22,6 @@ export function framesIn(address: number, segments: readonly CodeSegment[], symb
   const { module, start } = segment;
   const offset = address - start;
   const file = symbols.of(module);
-  const named = file?.framesAt(file.codeStart + offset) ?? [];
+  const named = file?.names.framesAt(file.codeStart + offset) ?? [];
   return (named.length > 0 ? named : [{}]).map((frame) => ({ ...frame, module, offset }));
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Frame } from '../../trace/model';
 import type { ReaderContext } from './format';
 
-/** A stack that has overflowed may be printed whole. Its start tells all. */
+/** A stack that has overflowed may be printed whole. Its innermost frames are enough to show the recursion. */
 const mostFrames = 10_000;
 const limit = `the limit of ${mostFrames.toLocaleString('en')} frames`;
 

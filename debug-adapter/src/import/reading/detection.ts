@@ -1,0 +1,73 @@
+/** A first reading of a log, which finds what formats it holds and whether a terminal has wrapped it. */
+import { matchLine, type LineRule, type LogFormat, type LogReader } from './format';
+import { withoutPrefix, withoutQuote } from './prefixes';
+
+export interface Detection {
+  formats: LogFormat[];
+  /** A line of this length was cut, perhaps inside a word. */
+  wrapWidth?: number;
+  /** The log is binary, or UTF-16 that was not decoded as such. */
+  hasNul: boolean;
+}
+
+const narrowestTerminal = 40;
+const usualTerminals = [80, 100, 120, 132];
+
+/** Wrapping shows in that the longest lines of a crash are equally long, and that stray text follows them. */
+class WidestLines {
+  width = 0;
+  /** Two cut lines are proof enough. Equal ones count once, since a crash may repeat. */
+  private readonly cut = new Set<string>();
+
+  get areCut(): boolean {
+    return this.width >= narrowestTerminal && this.cut.size >= (usualTerminals.includes(this.width) ? 1 : 2);
+  }
+
+  add(length: number, text: string, isFollowedByStray: boolean): void {
+    if (length > this.width) this.cut.clear();
+    this.width = Math.max(this.width, length);
+    if (length === this.width && isFollowedByStray && this.cut.size < 2) this.cut.add(text);
+  }
+}
+
+interface Candidate {
+  format: LogFormat;
+  rules: LineRule[];
+  isProved: boolean;
+  widest: WidestLines;
+}
+
+/** The candidate that knows the line. It is proved, if the line shows that much. */
+function examine(text: string, candidates: readonly Candidate[]): Candidate | undefined {
+  for (const candidate of candidates) {
+    const found = matchLine(text, candidate.rules);
+    if (!found) continue;
+    const { rule, match } = found;
+    candidate.isProved ||= typeof rule.proves !== 'function' || rule.proves(match);
+    return candidate;
+  }
+  return undefined;
+}
+
+export function detectFormats(lines: Iterable<string>, readers: ReadonlyMap<LogFormat, LogReader>): Detection {
+  const candidates = [...readers].map(([format, { rules }]): Candidate => {
+    return { format, rules: rules.filter(({ proves }) => proves), isProved: false, widest: new WidestLines() };
+  });
+  let hasNul = false;
+  let previous: { candidate: Candidate; length: number; text: string } | undefined;
+  for (const quoted of lines) {
+    const line = withoutQuote(quoted);
+    const text = withoutPrefix(line);
+    const candidate = examine(text, candidates);
+    // What follows a cut has neither a prefix nor an indent.
+    previous?.candidate.widest.add(previous.length, previous.text, !candidate && text === line && /^ ?\S/.test(line));
+    previous = candidate && { candidate, length: line.length, text };
+    hasNul ||= line.includes('\0');
+  }
+  previous?.candidate.widest.add(previous.length, previous.text, false);
+
+  const proved = candidates.filter(({ isProved }) => isProved);
+  const width = Math.max(...proved.map(({ widest }) => widest.width));
+  const isWrapped = proved.some(({ widest }) => widest.width === width && widest.areCut);
+  return { formats: proved.map(({ format }) => format), wrapWidth: isWrapped ? width : undefined, hasNul };
+}
