@@ -7,7 +7,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { checkFile } from '../../server/src/check/check';
-import { isSource } from '../../server/src/disk/sources';
+import { isSource } from '../../server/src/syntax/source-names';
 import { Project } from '../../server/src/program/project';
 import { settingsSchema } from '../../server/src/workspace/settings';
 import { loadSourceReader } from '../../server/src/syntax/read/read-source';

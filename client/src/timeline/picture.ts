@@ -37,7 +37,7 @@ export function drawPicture(root: HTMLElement, picture: Picture, step: number, g
     );
   };
   const frameRow = (frame: PicturedFrame, depth: number): HTMLElement => {
- const { name, label, file, own, search, cleanup, destructors } = frame;
+    const { name, label, file, own, search, cleanup, destructors } = frame;
     const lands = cleanup?.action === 'catch';
     const isGone = cleanup !== undefined && cleanup.step < step;
     const remarks = [

@@ -8,106 +8,112 @@ import { deserialize, serialize } from 'node:v8';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import envPaths from 'env-paths';
 import writeFileAtomic from 'write-file-atomic';
+import { OtherFiles } from '../disk/other-files';
+import { snapshotOf, type Snapshot } from '../incremental/snapshot';
+import { FOUND_ELSEWHERE } from '../program/project';
+import type { Found } from '../program/search';
+import { SourceText } from '../syntax/source-text';
 import type { Baseline } from '../workspace/baseline';
-import { OtherFiles, type Search } from '../disk/other-files';
-import { resume, type EarlierRun } from '../program/resume';
 import type { Opened } from './open';
-import type { FileVerdict, Verdict } from './results';
+import { BASELINE, withTexts, type PlainResults, type Results } from './results';
+import { resume } from './resume';
 
 /** Less source than this is checked in about the time that starting takes. */
 const MIN_CHARACTERS = 100_000;
 const MAX_ENTRIES = 32;
 
-export interface EarlierCheck extends EarlierRun {
-  /** A digest of the program, the settings and the list of files. */
+interface EarlierCheck {
+  /** A digest of the program and the settings. Nothing in the entry holds under others. */
   readonly setting: string;
+  readonly listing: Omit<Opened, 'workspace'>;
+  readonly texts: ReadonlyMap<string, string>;
   /** Why each of some files had no text. */
   readonly unreadable: ReadonlyMap<string, string>;
+  /** What was found in the files that are not sources. Whether a rename is safe depends on them. */
+  readonly searches: ReadonlyMap<string, Found>;
   readonly accepted: Baseline['entries'];
-  readonly verdict: Verdict;
+  readonly results: PlainResults;
+  /** It stays serialized, since it is large and is needed only if something has changed. */
+  readonly snapshot: Uint8Array;
 }
 
 export class CheckCache {
-  private readonly folder = path.resolve(envPaths('landingpad', { suffix: '' }).cache, 'checks');
-  private readonly file: string;
-  private readonly setting: string;
+  private constructor(
+    private readonly opened: Opened,
+    private readonly file: string,
+    private readonly setting: string,
+    private readonly earlier: EarlierCheck | undefined,
+  ) {}
 
-  constructor(private readonly opened: Opened) {
-    const { workspace, ...listing } = opened;
-    const { root, settings } = workspace.project;
-    this.file = path.join(this.folder, digestOf(JSON.stringify([root, listing.files])));
-    this.setting = digestOf(
-      JSON.stringify([digestOf(readFileSync(__filename)), root, settings, workspace.onlyRules, listing]),
-    );
-  }
-
-  /** Undefined if there was none in this setting, or its entry is damaged, which gzip's checksum shows. */
-  async recall(): Promise<EarlierCheck | undefined> {
-    const earlier = await readFile(this.file)
+  /** An entry that is damaged, which gzip's checksum shows, counts as none. */
+  static async open(opened: Opened): Promise<CheckCache> {
+    const { project, onlyRules } = opened.workspace;
+    const name = digestOf(JSON.stringify([project.root, opened.targets]));
+    const file = path.resolve(envPaths('landingpad', { suffix: '' }).cache, 'checks', name);
+    const setting = digestOf(JSON.stringify([digestOf(readFileSync(__filename)), project.settings, onlyRules]));
+    const earlier = await readFile(file)
       .then((bytes) => deserialize(gunzipSync(bytes)) as EarlierCheck | undefined)
       .catch(() => undefined);
-    return earlier?.setting === this.setting ? earlier : undefined;
+    return new CheckCache(opened, file, setting, earlier?.setting === setting ? earlier : undefined);
   }
 
-  /** Whether its verdict still holds. */
-  isCurrent(earlier: EarlierCheck): boolean {
-    const { workspace } = this.opened;
-    const elsewhere = new OtherFiles(workspace.project.root, (file) => earlier.texts.has(file));
-    return (
-      this.acceptsTheSame(earlier) &&
-      [...earlier.texts].every(([file, text]) => workspace.peek(file).text === text) &&
-      [...earlier.unreadable].every(([file, reason]) => workspace.peek(file).reason === reason) &&
-      earlier.verdict.files.every((verdict) => findsTheSame(elsewhere, verdict))
-    );
+  /** The earlier results, if nothing at all has changed. Finding that out parses no source. */
+  standingResults(): Results | undefined {
+    if (!this.earlier) return undefined;
+    const { workspace, ...listing } = this.opened;
+    const { texts, unreadable, searches, results } = this.earlier;
+    const otherFiles = new OtherFiles(workspace.project.root, (file) => texts.has(file));
+    const isUnchanged =
+      isDeepStrictEqual(listing, this.earlier.listing) &&
+      isDeepStrictEqual(workspace.baseline.entries, this.earlier.accepted) &&
+      [...texts].every(([file, text]) => workspace.peek(file).text === text) &&
+      [...unreadable].every(([file, reason]) => workspace.peek(file).reason === reason) &&
+      [...searches].every(([query, found]) => isDeepStrictEqual(otherFiles.find(query), found));
+    if (!isUnchanged) return undefined;
+    return withTexts(results, new Map([...texts].map(([file, text]) => [file, new SourceText(file, text)])));
   }
 
-  /** Gives the project, which has been read, what was known. Returns the verdicts that no change has borne on. */
-  resume(earlier: EarlierCheck): FileVerdict[] {
-    const { project, otherFiles } = this.opened.workspace;
-    const stillHolds = resume(project, earlier);
-    return this.acceptsTheSame(earlier)
-      ? earlier.verdict.files.filter(
-          (verdict) => stillHolds(verdict.path, verdict.footprint) && findsTheSame(otherFiles, verdict),
-        )
-      : [];
+  /** Gives the project, which has been read, all that the earlier check knew. False if there was none. */
+  resume(): boolean {
+    if (!this.earlier) return false;
+    const { project, baseline } = this.opened.workspace;
+    resume(project, this.earlier.texts, deserialize(this.earlier.snapshot) as Snapshot);
+    if (!isDeepStrictEqual(baseline.entries, this.earlier.accepted)) project.database.change(BASELINE);
+    return true;
   }
 
   /** A cache that cannot be written costs only time, so that is no error. */
-  async keep(verdict: Verdict): Promise<void> {
-    const { project, unreadable, baseline } = this.opened.workspace;
-    const sources = [...project.files.values()];
+  async keep(results: PlainResults): Promise<void> {
+    const { workspace, ...listing } = this.opened;
+    const { files, database } = workspace.project;
+    const sources = [...files.values()];
     if (sources.reduce((sum, { text }) => sum + text.length, 0) < MIN_CHARACTERS) return;
+    const searched = [...database.verifiedResults()].filter(({ kind }) => kind === FOUND_ELSEWHERE);
     await this.write({
       setting: this.setting,
+      listing,
       texts: new Map(sources.map(({ path: file, text }) => [file, text])),
-      unreadable,
-      accepted: baseline.entries,
-      knowledge: project.program.knowledge,
-      verdict,
+      unreadable: workspace.unreadable,
+      searches: new Map(searched.map(({ key }) => [key, workspace.project.findElsewhere(key)])),
+      accepted: workspace.baseline.entries,
+      results,
+      snapshot: serialize(snapshotOf(database)),
     }).catch(() => undefined);
   }
 
-  private acceptsTheSame({ accepted }: EarlierCheck): boolean {
-    return isDeepStrictEqual(accepted, this.opened.workspace.baseline.entries);
-  }
-
   private async write(check: EarlierCheck): Promise<void> {
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    const folder = path.dirname(this.file);
+    await mkdir(folder, { recursive: true, mode: 0o700 });
     const bytes = gzipSync(serialize(check), { level: constants.Z_BEST_SPEED });
     await writeFileAtomic(this.file, bytes, { fsync: false, mode: 0o600 });
     const entries = await Promise.all(
-      (await readdir(this.folder)).map(async (name) => {
-        const file = path.join(this.folder, name);
+      (await readdir(folder)).map(async (name) => {
+        const file = path.join(folder, name);
         return { file, time: (await stat(file)).mtimeMs };
       }),
     );
     for (const { file } of entries.sort((a, b) => b.time - a.time).slice(MAX_ENTRIES)) await rm(file);
   }
-}
-
-/** Whether a rename is safe depends on files that are not sources. */
-function findsTheSame(elsewhere: Search, { footprint }: FileVerdict): boolean {
-  return [...footprint.answers].every(([query, found]) => isDeepStrictEqual(elsewhere.find(query), found));
 }
 
 function digestOf(data: string | Buffer): string {

@@ -3,17 +3,19 @@ import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
-import { findRoot, isInside, isTooWide } from '../disk/sources';
-import { SETTINGS_FILE } from '../workspace/settings';
+import { isInside, relative } from '../../../common/folders';
+import { findRoot, isTooWide } from '../disk/sources';
+import { SETTINGS_FILE } from '../settings/schema';
 import { recover } from '../disk/transaction';
 import { Workspace } from '../workspace/workspace';
 import { RULES } from '../rules/all';
-import { relative, type Unreadable } from '../../../client/src/cli/reports/findings';
-import { tell } from '../../../client/src/cli/tell';
-import { withProgress } from '../../../client/src/cli/check/progress';
+import type { Unreadable } from './results';
+import type { Terminal } from './terminal';
 
 export interface Opened {
   readonly workspace: Workspace;
+  /** The files and folders that were asked for. */
+  readonly targets: readonly string[];
   /** The files to report on. Others may be read for what they declare. */
   readonly files: readonly string[];
   /** The files that may be read. */
@@ -27,11 +29,15 @@ export interface Opened {
 }
 
 /** Finds the project and lists its sources, but parses none. */
-export async function openPaths(paths: readonly string[], onlyRules?: readonly string[]): Promise<Opened> {
+export async function openPaths(
+  paths: readonly string[],
+  onlyRules: readonly string[] | undefined,
+  terminal: Terminal,
+): Promise<Opened> {
   const targets = await Promise.all(paths.map(inspect));
   const root = chooseRoot(targets.map(({ file, isFolder }) => (isFolder ? file : path.dirname(file))));
   const recovery = recover(root);
-  if (recovery) tell(recovery);
+  if (recovery) terminal.warn(recovery);
   const workspace = await Workspace.open(root);
   if (onlyRules) keepToRules(workspace, onlyRules);
 
@@ -49,13 +55,15 @@ export async function openPaths(paths: readonly string[], onlyRules?: readonly s
     ]),
   ].sort();
 
-  for (const file of named.filter(workspace.isExcluded)) tell(`${relative(file)} is excluded, and was not checked`);
+  for (const file of named.filter(workspace.isExcluded))
+    terminal.warn(`${relative(file)} is excluded, and was not checked`);
   const gitFailure = listings.find((listing) => listing.gitFailure)?.gitFailure;
-  if (gitFailure) tell(`tracked files that .gitignore matches are left out, since git failed: ${gitFailure}`);
+  if (gitFailure) terminal.warn(`tracked files that .gitignore matches are left out, since git failed: ${gitFailure}`);
   const closed = listings.flatMap(({ closedFolders }) => closedFolders);
   const isEmpty = files.length + closed.length === 0;
   return {
     workspace,
+    targets: targets.map(({ file }) => file),
     files,
     available: ofRoot ?? files,
     // Settings mark a project. A repository may hold many.
@@ -77,12 +85,16 @@ function keepToRules(workspace: Workspace, names: readonly string[]): void {
   workspace.onlyRules = names;
 }
 
-export async function readSources({ workspace, files, available, readsAll, isListedWhole }: Opened): Promise<void> {
-  await withProgress('Reading', readsAll ? [...new Set([...files, ...available])] : files, (file) =>
+export function readSources(
+  { workspace, files, available, readsAll, isListedWhole }: Opened,
+  terminal: Terminal,
+): void {
+  terminal.withProgress('Reading', readsAll ? [...new Set([...files, ...available])] : files, (file) =>
     workspace.load(file),
   );
   if (!readsAll) workspace.loadSurroundings(files, available);
-  workspace.project.isWhole = isListedWhole && available.every((file) => workspace.project.files.has(file));
+  const { project } = workspace;
+  project.changeSurroundings({ isWhole: isListedWhole && available.every((file) => project.files.has(file)) });
 }
 
 async function inspect(given: string): Promise<{ file: string; isFolder: boolean }> {

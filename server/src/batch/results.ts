@@ -1,41 +1,67 @@
 // What a check found, as plain data that can pass between threads and be kept in a file.
-import type { Finding, Location } from '../check/finding';
-import { Footprint } from '../semantics/look-ups';
+import type { Finding, Location, SkippedFunction } from '../check/finding';
+import { Input, Memo } from '../incremental/kinds';
+import type { Occurrence } from '../program/search';
+import { spanOf } from '../syntax/model';
 import type { SourceText } from '../syntax/source-text';
 import type { Workspace } from '../workspace/workspace';
-import { spanOf, type Span } from '../syntax/model';
-import type { Reported, Results, Unreadable } from '../../../client/src/cli/reports/findings';
 
-type ByPath<T> = Omit<T, 'file'> & { readonly file: string };
-
-export interface FileVerdict {
-  readonly path: string;
-  readonly footprint: Footprint;
-  readonly findings: readonly (ByPath<Omit<Reported, 'related'>> & {
-    readonly related: readonly ByPath<Reported['related'][number]>[];
-  })[];
-  readonly skipped: readonly ByPath<Results['skipped'][number]>[];
-  readonly functions: number;
+/** A finding whose fixes have been tried. */
+export interface Reported extends Omit<Finding, 'fixes'> {
+  readonly fixes: readonly {
+    readonly title: string;
+    readonly safe: boolean;
+    readonly reason?: string;
+    readonly leftAlone?: readonly Occurrence[];
+  }[];
 }
 
-export interface Verdict {
-  readonly files: readonly FileVerdict[];
+/** A file or a folder that was asked for, and of which nothing can be said. */
+export interface Unreadable {
+  readonly file: string;
+  readonly reason: string;
+}
+
+export interface Results {
+  readonly findings: readonly Reported[];
+  readonly skipped: readonly SkippedFunction[];
   readonly unreadable: readonly Unreadable[];
+  readonly files: number;
+  readonly functions: number;
   readonly isSymbian: boolean;
 }
 
-export function judge(workspace: Workspace, path: string): FileVerdict {
-  const file = workspace.project.files.get(path);
-  if (!file) throw new Error(`${path} has not been read.`);
-  const footprint = new Footprint();
-  return workspace.project.lookUps.notingIn(footprint, () => {
+type ByPath<T> = Omit<T, 'file'> & { readonly file: string };
+
+export interface PlainReport {
+  readonly findings: readonly (ByPath<Omit<Reported, 'related'>> & {
+    readonly related: readonly ByPath<Reported['related'][number]>[];
+  })[];
+  readonly skipped: readonly ByPath<SkippedFunction>[];
+  readonly functions: number;
+}
+
+export interface PlainResults extends Pick<Results, 'unreadable' | 'isSymbian'> {
+  readonly reports: readonly PlainReport[];
+}
+
+/** The findings that are accepted, and so left out of every report. */
+export const BASELINE = new Input('baseline');
+const REPORT = new Memo<PlainReport>('report', true);
+
+export function reportOn(workspace: Workspace, path: string): PlainReport {
+  const { database, files } = workspace.project;
+  return database.memo(REPORT, path).get(() => {
+    const file = files.get(path);
+    if (!file) throw new Error(`${path} has not been read.`);
+    database.read(BASELINE);
     const { findings, skipped, functions } = workspace.check(file);
-    return { path, footprint, findings: findings.map(withFixes), skipped: skipped.map(byPath), functions };
+    return { findings: findings.map(withFixes), skipped: skipped.map(byPath), functions };
   });
 }
 
 /** Trying the fixes now, while the function's analysis is at hand, lets that be freed. */
-function withFixes(finding: Finding): FileVerdict['findings'][number] {
+function withFixes(finding: Finding): PlainReport['findings'][number] {
   return {
     ...byPath(finding),
     related: finding.related.map(byPath),
@@ -45,26 +71,27 @@ function withFixes(finding: Finding): FileVerdict['findings'][number] {
   };
 }
 
-function byPath<T extends Location>(location: T): ByPath<T> & { readonly span: Span } {
+function byPath<T extends Location>(location: T): ByPath<T> {
   return { ...location, file: location.file.path, span: spanOf(location.span) };
 }
 
-export type Checked = Results & Omit<Verdict, 'files'>;
-
-/** `texts` are those that were judged. */
-export function withTexts({ files, unreadable, isSymbian }: Verdict, texts: ReadonlyMap<string, SourceText>): Checked {
+/** `texts` are those that were checked. */
+export function withTexts(
+  { reports, unreadable, isSymbian }: PlainResults,
+  texts: { get(path: string): SourceText | undefined },
+): Results {
   const withText = <T extends { readonly file: string }>(location: T): Omit<T, 'file'> & { file: SourceText } => {
     const file = texts.get(location.file);
     if (!file) throw new Error(`${location.file} has not been read.`);
     return { ...location, file };
   };
   return {
-    findings: files.flatMap(({ findings }) =>
+    findings: reports.flatMap(({ findings }) =>
       findings.map((finding) => ({ ...withText(finding), related: finding.related.map(withText) })),
     ),
-    skipped: files.flatMap(({ skipped }) => skipped.map(withText)),
-    files: files.length,
-    functions: files.reduce((sum, { functions }) => sum + functions, 0),
+    skipped: reports.flatMap(({ skipped }) => skipped.map(withText)),
+    files: reports.length,
+    functions: reports.reduce((sum, { functions }) => sum + functions, 0),
     unreadable,
     isSymbian,
   };

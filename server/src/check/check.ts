@@ -1,7 +1,11 @@
 import { TOO_LARGE } from '../flow/analyse';
 import { RULES } from '../rules/all';
 import type { Diagnostic, Fix } from '../diagnostics/diagnostic';
-import type { Rule, Severity } from '../diagnostics/rule';
+import type { Rule } from '../diagnostics/rule';
+import { Query } from '../incremental/kinds';
+import type { Analysed } from '../program/program';
+import type { Severity } from '../settings/schema';
+import type { FunctionId } from '../semantics/names';
 import { reportUnusedSuppression, unusedSuppression } from '../rules/standard/unused-suppression';
 import { qualifiedName, type BuildCondition } from '../syntax/model';
 import type { Definition } from '../semantics/definition';
@@ -11,13 +15,16 @@ import type { FileReport, Finding, SkippedFunction } from './finding';
 import { contextFor } from './rule-context';
 import { Suppressions } from './suppressions';
 
+const IS_CLEAN = new Query('is clean', isClean);
+
 /** The findings in one file. The editor and the command line both get theirs here. */
 export function checkFile(project: Project, file: SourceFile): FileReport {
-  const rules = RULES.filter((rule) => (project.isSymbian || rule.isStandard) && severityOf(project, rule));
+  const { database, program } = project;
+  const rules = rulesFor(project);
   const { model } = file;
   const suppressions = new Suppressions(file, RULES);
   const findings: Finding[] = [];
-  const report: Report = (rule, diagnostic, within) => {
+  const report = (rule: Rule, diagnostic: Diagnostic, within: string): void => {
     if (!suppressions.silence(rule, diagnostic)) findings.push(toFinding(project, file, rule, diagnostic, within));
   };
   const skipped: SkippedFunction[] = model.lostFunctions.map((start) => ({
@@ -32,13 +39,15 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
       for (const diagnostic of rule.checkClass?.(type) ?? []) report(rule, diagnostic, type.name);
 
   for (const definition of file.definitions) {
-    const gap = checkFunction(project, definition, rules, report);
-    if (gap) skipped.push(gap);
-    // Its callees have just been analysed. Those that prove clean now need not be when their own files are checked.
-    project.lookUps.notingIn(undefined, () => {
-      for (const callee of project.program.takeFresh())
-        if (callee !== definition) checkFunction(project, callee, rules);
-    });
+    if (!database.get(IS_CLEAN, definition.id)) {
+      const analysed = program.analysisOf(definition);
+      const within = qualifiedName(definition.value);
+      for (const [rule, diagnostic] of analysed ? runRules(project, file, analysed) : [])
+        report(rule, diagnostic, within);
+      skipped.push(...whySkipped(file, definition, analysed));
+    }
+    // Its callees are checked while their analyses are at hand. That only saves time, and this report does not use it.
+    database.untracked(() => program.takeFresh().forEach((id) => database.get(IS_CLEAN, id)));
   }
 
   // A comment in a function that was skipped may be needed again once it can be read.
@@ -53,34 +62,32 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
   };
 }
 
-/** Receives each diagnostic, with the name of the function or class that it lies in. */
-type Report = (rule: Rule, diagnostic: Diagnostic, within: string) => void;
+/** Whether a function is analysed whole and breaks no rule. Most are, and need no more work until they change. */
+function isClean(project: Project, id: FunctionId): boolean {
+  const { database, files, program, symbols } = project;
+  const definition = symbols.definition(id);
+  // What stands around a function decides where its findings are, but not whether it has any.
+  const file = definition && database.untracked(() => files.get(definition.file));
+  const analysed = definition && program.analysisIgnoringMoves(definition);
+  if (!file || !analysed || analysed.analysis.skipped || !runRules(project, file, analysed).next().done) return false;
+  program.release(id);
+  return true;
+}
 
-/** Runs the rules on one function. If it could not be analysed whole, the result says why. */
-function checkFunction(
-  project: Project,
-  definition: Definition,
-  rules: readonly Rule[],
-  report?: Report,
-): SkippedFunction | undefined {
-  const ruleSet = project.isSymbian ? 'symbian' : 'standard';
-  const file = project.files.get(definition.file);
-  if (!file || project.program.isClean(definition, ruleSet)) return undefined;
-  const within = qualifiedName(definition.value);
-  const analysed = project.program.analysisOf(definition);
+function* runRules(project: Project, file: SourceFile, analysed: Analysed): Generator<[Rule, Diagnostic]> {
+  const context = contextFor(project, file, analysed);
+  for (const rule of rulesFor(project)) for (const diagnostic of rule.check?.(context) ?? []) yield [rule, diagnostic];
+}
+
+function whySkipped(file: SourceFile, { value }: Definition, analysed: Analysed | undefined): SkippedFunction[] {
   const reason = analysed ? analysed.analysis.skipped : TOO_LARGE;
-  const context = analysed && contextFor(project, file, analysed);
-  let isClean = !reason;
-  for (const rule of rules)
-    for (const diagnostic of (context && rule.check?.(context)) ?? []) {
-      isClean = false;
-      report?.(rule, diagnostic, within);
-    }
-  if (analysed && isClean) project.program.markClean(definition, analysed.view, ruleSet);
-  if (!reason) return undefined;
+  const { parseError, nameSpan } = analysed?.analysis.model ?? value;
+  return reason ? [{ file, span: parseError ?? nameSpan, function: qualifiedName(value), reason }] : [];
+}
 
-  const { parseError, nameSpan } = analysed?.analysis.model ?? definition.value;
-  return { file, span: parseError ?? nameSpan, function: within, reason };
+function rulesFor(project: Project): Rule[] {
+  const { isSymbian } = project;
+  return RULES.filter((rule) => (isSymbian || rule.isStandard) && severityOf(project, rule));
 }
 
 function severityOf({ settings }: Project, rule: Rule): Severity | undefined {

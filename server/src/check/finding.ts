@@ -1,5 +1,5 @@
 import type { Fix } from '../diagnostics/diagnostic';
-import type { Severity } from '../diagnostics/rule';
+import type { Severity } from '../settings/schema';
 import type { BuildCondition, Span } from '../syntax/model';
 import type { SourceText } from '../syntax/source-text';
 

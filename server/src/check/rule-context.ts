@@ -31,16 +31,10 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
     analysis,
     names: view,
     layout: new Layout(file.text, model),
-    mentions: (word) => {
-      view.isVolatile = true;
-      return project.filesMentioning(word, project.includes.visibleFrom(file.path)).length > 0;
-    },
+    mentions: (word) => project.files.mentioning(word, project.includes.visibleFrom(file.path)).length > 0,
     leaveChain: (callee) => leaveChain(project, callee),
     throwChain: (callee, type) => throwChain(project, callee, type),
-    traitChain: (callee, trait) => {
-      view.isVolatile = true;
-      return traitChain(project, callee, trait);
-    },
+    traitChain: (callee, trait) => traitChain(project, callee, trait),
     starts: () => startsOf(project, view),
     deepestStack: () => deepestStack(project, { analysis, view }),
     analysisOf: (id) => analysisById(project, id)?.analysis,
@@ -81,7 +75,7 @@ function tryEdits(
   if (!outline || lostFunctions.length > 0) return undefined;
   const edited = reader.readFunction(outline, text, settings.defines);
   const { scope, role, templateParameters } = model;
-  const analysed = project.program.analyseDraft(file.path, { ...edited, scope, role, templateParameters });
+  const analysed = project.program.analyseTrial(file.path, { ...edited, scope, role, templateParameters });
   return analysed && trialOf({ ...contextFor(project, file, analysed), layout: new Layout(text, edited) }, target);
 }
 
@@ -107,7 +101,7 @@ function suitsCallers(project: Project, home: SourceFile, model: FunctionModel, 
     .filter((caller) => caller !== own)
     .every(
       (caller) =>
-        diagnosticsIn(caller.file, project.program.analyseDraft(caller.file, caller.readModel(), supposed)) <=
+        diagnosticsIn(caller.file, project.program.analyseTrial(caller.file, caller.readModel(), supposed)) <=
         diagnosticsIn(caller.file, project.program.analysisOf(caller)),
     );
 }

@@ -1,4 +1,4 @@
-import type { Occurrence } from '../references/rename-facts';
+import type { Occurrence } from '../program/search';
 import type { Edit } from '../syntax/edits';
 import type { BuildCondition, Span } from '../syntax/model';
 

@@ -1,9 +1,7 @@
+import type { Severity } from '../settings/schema';
 import type { ClassModel } from '../syntax/model';
 import type { RuleContext } from './context';
 import type { Diagnostic } from './diagnostic';
-
-export const SEVERITIES = ['error', 'warning', 'information', 'hint'] as const;
-export type Severity = (typeof SEVERITIES)[number];
 
 export interface Rule {
   readonly name: string;

@@ -6,7 +6,9 @@ import { promisify } from 'node:util';
 import { globby } from 'globby';
 import { describeError } from '../../../common/errors';
 import { groupBy } from '../../../common/groups';
-import { isInside, isSource, textIfAny } from './sources';
+import { isInside } from '../../../common/folders';
+import { isSource } from '../syntax/source-names';
+import { textIfAny } from './sources';
 
 const INCLUDE = /#[ \t]*include[ \t]*["<]([^">\r\n]+)/g;
 const HIDDEN = /(^|\/)(\.|node_modules\/)/;

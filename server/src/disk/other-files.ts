@@ -2,34 +2,18 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
-import { remember } from '../../../common/remember';
-import type { Occurrence } from '../references/rename-facts';
+import { isInside, pathFrom } from '../../../common/folders';
+import { asPiece, pieceIn, type Found, type Occurrence, type Search } from '../program/search';
 import { SourceText } from '../syntax/source-text';
 import { namesInText, pasteableWords, offsetsOfName } from '../syntax/spellings';
-import { findRoot, isInside, isSource, isTooWide } from './sources';
+import { isSource } from '../syntax/source-names';
+import { findRoot, isTooWide } from './sources';
 
 const MAX_FILES = 100_000;
 const MAX_TEXT_BYTES = 128 << 20;
 const HEAD_BYTES = 512;
 /** They hold old versions, which nothing is built from. */
 const HISTORY = new Set(['.git', '.hg', '.svn', '.bzr', '.jj']);
-const PIECE = '##';
-
-export interface Found {
-  readonly occurrences: readonly Occurrence[];
-  /** What kept the search from being whole, as a clause. */
-  readonly gap?: string;
-}
-
-export interface Search {
-  /** `query` is a name, or what `asPiece` gives. */
-  find(query: string): Found;
-}
-
-/** The query for the places where a word may be pasted to another. */
-export function asPiece(word: string): string {
-  return PIECE + word;
-}
 
 interface Indexed {
   readonly stamp: string;
@@ -44,7 +28,6 @@ export class OtherFiles implements Search {
   private index = new Map<string, Indexed>();
   private gap?: string;
   private isCurrent = false;
-  private readonly answers = new Map<string, Found>();
 
   constructor(
     private readonly root: string,
@@ -58,26 +41,22 @@ export class OtherFiles implements Search {
 
   find(query: string): Found {
     if (!this.isCurrent) this.survey();
-    return remember(this.answers, query, () => {
-      const hash = hashOf(query);
-      const occurrences: Occurrence[] = [];
-      let { gap } = this;
-      for (const [file, { hashes }] of this.index) {
-        try {
-          for (const occurrence of hashes.includes(hash) ? occurrencesIn(file, query) : [])
-            occurrences.push(occurrence);
-        } catch (error) {
-          gap ??= this.describeFailure(file, error);
-        }
+    const hash = hashOf(query);
+    const occurrences: Occurrence[] = [];
+    let { gap } = this;
+    for (const [file, { hashes }] of this.index) {
+      try {
+        for (const occurrence of hashes.includes(hash) ? occurrencesIn(file, query) : []) occurrences.push(occurrence);
+      } catch (error) {
+        gap ??= this.describeFailure(file, error);
       }
-      return { occurrences, gap };
-    });
+    }
+    return { occurrences, gap };
   }
 
   private survey(): void {
     const earlier = this.index;
     this.index = new Map();
-    this.answers.clear();
     this.gap = undefined;
     this.isCurrent = true;
     // An editor may have opened only a part of the repository.
@@ -131,13 +110,8 @@ export class OtherFiles implements Search {
   }
 
   private describeFailure(file: string, error: unknown): string {
-    return `${nameFrom(this.root, file)} could not be searched for the name: ${describeError(error)}`;
+    return `${pathFrom(this.root, file)} could not be searched for the name: ${describeError(error)}`;
   }
-}
-
-/** A file as a fix's reason names it. */
-export function nameFrom(root: string, file: string): string {
-  return path.relative(root, file).replaceAll(path.sep, '/');
 }
 
 function indexOf(file: string, { size, mtimeMs, ctimeMs }: Stats, room: number, earlier?: Indexed): Indexed {
@@ -169,9 +143,9 @@ function asciiOf(file: string): string {
 
 function occurrencesIn(file: string, query: string): Occurrence[] {
   const source = new SourceText(file, asciiOf(file));
-  const offsets = query.startsWith(PIECE)
-    ? [pasteableWords(source.text).get(query.slice(PIECE.length)) ?? []].flat()
-    : offsetsOfName(query, source.text);
+  const piece = pieceIn(query);
+  const offsets =
+    piece === undefined ? offsetsOfName(query, source.text) : [pasteableWords(source.text).get(piece) ?? []].flat();
   return offsets.map((offset) => ({ file, ...source.positionAt(offset) }));
 }
 

@@ -4,7 +4,7 @@ import { getBOMEncoding, legacyHookDecode, normalizeEncoding, TextDecoder } from
 import { UserError } from '../../../common/errors';
 import { countWhile } from '../../../common/search';
 import { applyEdits, composed, withResults, type Edit } from '../syntax/edits';
-import { SETTINGS_FILE } from '../workspace/settings';
+import { SETTINGS_FILE } from '../settings/schema';
 import { SourceText } from '../syntax/source-text';
 import { CHANGED_MEANWHILE } from './transaction';
 

@@ -1,20 +1,14 @@
-// What a source file is, where its project begins, and how it is read.
+// Where a project begins, which of its files are left out, and how a source is read.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import picomatch from 'picomatch';
 import { UserError } from '../../../common/errors';
-import { SETTINGS_FILE } from '../workspace/settings';
+import { isInside, pathFrom } from '../../../common/folders';
+import { SETTINGS_FILE } from '../settings/schema';
 
 export const MAX_FILE_BYTES = 8 << 20;
-
-const SOURCE_NAME = /\.(cpp|cc|cxx|c\+\+|cp|cia|cppm|ixx|h|hh|hpp|hxx|h\+\+|hrh|inl|ipp|tpp|tcc|txx)$/i;
-
-/** By its name alone. Compilers take `.C` for C++, and `.c` for C. */
-export function isSource(file: string): boolean {
-  return SOURCE_NAME.test(file) || file.endsWith('.C');
-}
 
 /** The nearest folder, from `folder` up, that has settings; or else the top of its repository. */
 export function findRoot(folder: string): string | undefined {
@@ -22,11 +16,6 @@ export function findRoot(folder: string): string | undefined {
     if ([SETTINGS_FILE, '.git'].some((name) => existsSync(path.join(current, name)))) return current;
     if (current === path.dirname(current)) return undefined;
   }
-}
-
-export function isInside(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
 /** Nobody wants their home folder searched. */
@@ -43,7 +32,7 @@ export function excluder(root: string, globs: readonly string[]): (file: string)
     nocase: true,
     dot: true,
   });
-  return (file) => matches(path.relative(root, file).replaceAll(path.sep, '/'));
+  return (file) => matches(pathFrom(root, file));
 }
 
 export function readSource(file: string, encoding: string): string {

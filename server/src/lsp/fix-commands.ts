@@ -49,7 +49,7 @@ export class FixCommands {
 
   private fixAt({ workspace, file }: OpenFile, { version, start, rule, title }: FixAddress): Fix | undefined {
     if (this.editor.versionOf(file.path) !== version) return undefined;
-    workspace.otherFiles.refresh();
+    workspace.refreshOtherFiles();
     return workspace
       .check(file)
       .findings.filter((finding) => finding.span.start === start && finding.rule === rule)

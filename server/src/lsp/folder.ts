@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as yieldToMessages } from 'node:timers/promises';
 import type { Listing } from '../disk/listing';
-import { findRoot, isInside, isSource } from '../disk/sources';
+import { isInside } from '../../../common/folders';
+import { isSource } from '../syntax/source-names';
+import { findRoot } from '../disk/sources';
 import type { SourceFile } from '../semantics/source-file';
-import { SETTINGS_FILE } from '../workspace/settings';
+import { SETTINGS_FILE } from '../settings/schema';
 import { Workspace } from '../workspace/workspace';
 import { preferencesSchema, type EditorEncoding, type Preferences } from './preferences';
 
@@ -43,7 +45,7 @@ export class Folder {
     const root = projectRootOf(folder);
     const fallbacks = Object.entries(section).filter(([key, value]) => ['dialect', 'encoding'].includes(key) && value);
     const workspace = await Workspace.open(root, Object.fromEntries(fallbacks));
-    workspace.project.isWhole = false;
+    workspace.project.changeSurroundings({ isWhole: false });
     // The headers of a stray file are read for its sake only.
     const preferences = preferencesSchema.parse(isIndexed ? section : { ...section, diagnostics: 'openFiles' });
     const listing = isIndexed ? await workspace.survey(root) : { files: [], closedFolders: [] };
@@ -59,7 +61,7 @@ export class Folder {
       await yieldToMessages();
       progress.report(done, this.listing.files.length);
     }
-    project.isWhole = this.isIndexed;
+    project.changeSurroundings({ isWhole: this.isIndexed });
     this.isIndexing = false;
   }
 

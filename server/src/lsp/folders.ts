@@ -2,7 +2,7 @@ import path from 'node:path';
 import { MessageType, type ClientCapabilities, type Connection } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { describeError } from '../../../common/errors';
-import { isInside } from '../disk/sources';
+import { isInside } from '../../../common/folders';
 import { recover } from '../disk/transaction';
 import { Folder, projectRootOf } from './folder';
 import { show } from './messages';

@@ -17,7 +17,7 @@ import {
 import { describeError } from '../../../common/errors';
 import { version } from '../../../package.json';
 import { JOURNAL_FILE } from '../disk/journal';
-import { SETTINGS_FILE } from '../workspace/settings';
+import { SETTINGS_FILE } from '../settings/schema';
 import { APPLY_FIX, FIX_ALL, fixAll, LIST_LEFT_ALONE, quickFixes, type FixAddress } from './code-actions';
 import { Editor, pathOf, type InitializationOptions } from './editor';
 import { FixCommands } from './fix-commands';
@@ -161,7 +161,7 @@ class Server {
   }: CodeActionParams): Promise<CodeAction[]> {
     const opened = await this.editor.read(uri);
     if (!opened) return [];
-    opened.workspace.otherFiles.refresh();
+    opened.workspace.refreshOtherFiles();
     const isAskedFor = (kind: string): boolean =>
       only?.some((asked) => kind === asked || kind.startsWith(`${asked}.`)) === true;
     return [

@@ -94,9 +94,8 @@ function chainFrom(
 
 /** The functions whose text holds the name, and so may call it. */
 export function functionsMentioning(project: Project, name: string): Definition[] {
-  return project
-    .filesMentioning(name)
-    .sort((a, b) => (a.path < b.path ? -1 : 1))
+  return project.files
+    .mentioning(name)
     .flatMap(({ definitions }) => definitions.filter((definition) => definition.mentions(name)));
 }
 
@@ -122,7 +121,6 @@ export function startsOf(project: Project, view: View): (Link & { readonly start
   };
   const name = caller.name === 'operator()' ? ownerOf(caller) : caller.name;
   return view.all('starter', name).flatMap(({ value: id }) => {
-    view.isVolatile = true;
     const starter = project.symbols.definition(id);
     if (!starter) return [];
     return project.program

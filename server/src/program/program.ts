@@ -1,259 +1,212 @@
-import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import { remember } from '../../../common/remember';
+import type { Summary } from '../domain/summary';
 import { analyse, calleesOf, tryBuildGraph, type Analysis } from '../flow/analyse';
 import { nodesOfKind, type Graph, type NodeOf } from '../flow/graph/graph';
+import type { Database } from '../incremental/database';
+import { Memo, Query } from '../incremental/kinds';
+import type { Definition } from '../semantics/definition';
 import type { FunctionId } from '../semantics/names';
-import type { Summary } from '../domain/summary';
+import { View, type Declarations } from '../semantics/view';
 import type { FunctionModel } from '../syntax/model';
 import { forEachComponent } from './components';
-import type { Definition } from '../semantics/definition';
-import type { Dependencies } from '../semantics/look-ups';
-import { View, type Declarations } from '../semantics/view';
+import { summarizeTogether, type Summaries } from './recursion';
 
-/** Functions that call each other are analysed again, with each other's summaries, at most this often. */
-const MAX_ROUNDS = 6;
-/** Graphs are many times larger than summaries, so only the latest are kept. */
+/** Graphs are many times larger than summaries, so only the latest analyses are kept. */
 const KEPT_NODES = 25_000;
-
-/** What has been worked out of a function. */
-interface Facts {
-  readonly callees: readonly FunctionId[];
-  readonly startsAnything: boolean;
-  summary?: Summary;
-  /** The rules that found nothing in it, named by the caller of `markClean`. */
-  cleanFor?: string;
-}
-
-/** The facts, and what they depended on. */
-interface Memo extends Facts {
-  readonly essence: Definition['essence'];
-  readonly dependencies: Dependencies;
-  /** The callees' summaries, as they were when this one was made. */
-  inputs?: readonly (Summary | undefined)[];
-  settledAt: number;
-  /** Its facts came from another program, and have not been worked out again here. */
-  isLearned: boolean;
-}
-
-/** What a program has worked out, as plain data that can pass between threads and be kept in a file. */
-export interface Knowledge {
-  readonly functions: ReadonlyMap<FunctionId, Facts>;
-  /** What the functions of each file have looked up. */
-  readonly topics: ReadonlyMap<string, ReadonlySet<string>>;
-}
 
 export interface Analysed {
   readonly analysis: Analysis;
   readonly view: View;
 }
 
-/** The graphs of the functions that are waiting for their callees. One that is too large has none. */
-type Built = Map<FunctionId, { readonly graph?: Graph; readonly view: View }>;
+/** A function that is too large has no graph. */
+interface Built {
+  readonly graph?: Graph;
+  readonly view: View;
+}
 
-/** The summaries of all functions, worked out callees first, on demand, and kept while nothing that they used changes. */
+/** What is kept of a function's graph. */
+interface Calls {
+  readonly callees: readonly FunctionId[];
+  readonly startsAnything: boolean;
+}
+
+interface Context extends Declarations {
+  readonly database: Database<Context>;
+  readonly program: Program;
+}
+
+const CALLS = new Memo<Calls>('calls', true);
+const ANALYSIS = new Memo<Analysed | undefined>('analysis');
+const SUMMARY = new Query('summary', ({ program }: Context, id) => program.summarize(id));
+
+/** For each function that has been reached since the last edit, the functions of the cycle of calls that it is in. */
+const CYCLES = new Memo<Map<FunctionId, readonly FunctionId[]>>('cycles');
+/** A cycle is known by the first of its functions, which is its head. */
+const CYCLE_HEAD = new Query('cycle head', ({ program }: Context, id) => program.findCycle(id)[0]);
+const CYCLE_MEMBERS = new Query('cycle members', ({ program }: Context, head) => program.findCycle(head));
+const CYCLE_SUMMARIES = new Memo<Summaries>('cycle summaries');
+
+/** The analyses and summaries of all functions. They are worked out on demand, callees first. */
 export class Program {
   /** How many times a function has been analysed. */
   analysisCount = 0;
-  private readonly memos = new Map<FunctionId, Memo>();
-  private readonly recent = new LRUCache<Definition, Analysed>({
+  private readonly database: Database<Context>;
+  /** The functions whose analyses are at hand, each in the version of its file that the positions refer to. */
+  private readonly recent = new LRUCache<FunctionId, Definition>({
     maxSize: KEPT_NODES,
-    sizeCalculation: ({ analysis }) => analysis.graph.nodes.length,
+    dispose: (_, id) => this.database.memo(ANALYSIS, id).evict(),
   });
+  /** The graphs that were built to find a function's callees, and now wait for their summaries. */
+  private readonly waiting = new WeakMap<Definition, Built>();
   private readonly fresh = new Set<FunctionId>();
 
-  constructor(private readonly declarations: Declarations) {}
-
-  forget(id: FunctionId): void {
-    this.memos.delete(id);
-    this.fresh.delete(id);
+  constructor(private readonly context: Context) {
+    this.database = context.database;
   }
 
-  get isBlank(): boolean {
-    return this.memos.size === 0;
+  /** Undefined if there is no such function, or it is too large. */
+  summaryOf(id: FunctionId): Summary | undefined {
+    return this.database.get(SUMMARY, id);
   }
 
-  get knowledge(): Knowledge {
-    const functions = new Map<FunctionId, Facts>();
-    for (const [id, { callees, startsAnything, summary, cleanFor }] of this.memos)
-      if (this.isSettled(id)) functions.set(id, { callees, startsAnything, summary, cleanFor });
-    return { functions, topics: this.declarations.lookUps.topics };
-  }
-
-  /** Takes in what another program has worked out from the very same texts and settings. */
-  learn({ functions, topics }: Knowledge): void {
-    const { symbols, lookUps } = this.declarations;
-    for (const [file, asked] of topics) for (const topic of asked) lookUps.dependenciesOf(file).topics.add(topic);
-    for (const [id, facts] of functions) {
-      const definition = symbols.definition(id);
-      if (!definition) continue;
-      const dependencies = lookUps.dependenciesOf(definition.file);
-      const own = this.isSettled(id) ? this.memos.get(id) : undefined;
-      if (own) own.cleanFor ??= facts.cleanFor;
-      else
-        this.memos.set(id, {
-          essence: definition.essence,
-          dependencies,
-          ...facts,
-          isLearned: true,
-          settledAt: symbols.revision,
-        });
-    }
-    for (const [id, memo] of this.memos) if (functions.has(id)) memo.inputs = this.inputsOf(memo);
-  }
-
-  /** Whether it was learned, and no edit since has borne on it. */
-  isAsLearned(id: FunctionId): boolean {
-    if (this.memos.get(id)?.isLearned) this.settle(id);
-    return this.memos.get(id)?.isLearned === true;
-  }
-
-  /** Its list of callees is the same object for as long as its graph would be the same. */
-  factsOf(id: FunctionId): Facts | undefined {
-    this.settle(id);
-    return this.memos.get(id);
+  calleesOf(id: FunctionId): readonly FunctionId[] {
+    return this.callsOf(id).callees;
   }
 
   /** Undefined if the function is too large. */
   analysisOf(definition: Definition): Analysed | undefined {
-    this.declarations.lookUps.footprint?.files.add(definition.file);
-    this.settle(definition.id);
-    const analysed = this.recent.get(definition) ?? this.analyseDraft(definition.file, definition.readModel());
-    if (analysed) this.recent.set(definition, analysed);
-    return analysed;
+    this.readPositions(definition);
+    return this.analysisIgnoringMoves(definition);
   }
 
-  /** Analyses a body that need not be in the project, such as one with a fix applied, or whose callees had one. */
-  analyseDraft(file: string, model: FunctionModel, supposed?: ReadonlyMap<FunctionId, Summary>): Analysed | undefined {
-    const view = new View(this.declarations, file, model);
-    const graph = tryBuildGraph(view);
-    if (!graph) return undefined;
-    for (const callee of calleesOf(graph)) {
-      this.declarations.lookUps.footprint?.functions.add(callee);
-      this.settle(callee);
-    }
-    return { view, analysis: this.analyse(graph, view, supposed) };
+  /** For work whose result holds no position, and so still stands when the function has only moved. */
+  analysisIgnoringMoves(definition: Definition): Analysed | undefined {
+    // The summary comes first, so that the analysis is not needed again for it after it has been freed.
+    this.summaryOf(definition.id);
+    return this.analysed(definition);
   }
 
-  /** The functions that have been analysed since this was last asked, and whose analyses are still at hand. */
-  takeFresh(): Definition[] {
-    const definitions = [...this.fresh].map((id) => this.declarations.symbols.definition(id));
-    this.fresh.clear();
-    return definitions.filter(
-      (definition): definition is Definition => definition !== undefined && this.recent.has(definition),
-    );
+  /** This needs no summary, so what the function calls is left alone. Undefined if it is too large. */
+  graphOf(definition: Definition): Graph | undefined {
+    this.readPositions(definition);
+    return this.takeGraph(definition).graph;
   }
 
-  /** Where it starts a thread or a coroutine. That takes no summary, so what it calls is left alone. */
+  /** Where the function starts a thread or a coroutine. */
   startsIn(definition: Definition): NodeOf<'start'>[] {
-    const { footprint } = this.declarations.lookUps;
-    const built: Built = new Map();
-    footprint?.functions.add(definition.id);
-    if (!this.currentMemo(definition.id, built)?.startsAnything) return [];
-    footprint?.files.add(definition.file);
-    const { graph } = this.build(definition, built);
+    const graph = this.callsOf(definition.id).startsAnything ? this.graphOf(definition) : undefined;
     return graph ? nodesOfKind(graph, 'start') : [];
   }
 
-  /** Whether these rules found nothing in it, and nothing that they depend on has changed since. */
-  isClean({ id }: Definition, rules: string): boolean {
-    this.settle(id);
-    return this.memos.get(id)?.cleanFor === rules;
+  /** Analyses a body that need not be in the project, such as one with a fix applied, or whose callees had one. */
+  analyseTrial(file: string, model: FunctionModel, supposed?: Summaries): Analysed | undefined {
+    return this.analyse(this.build(file, model), supposed);
   }
 
-  /** Frees its analysis too, which few will ask for again. */
-  markClean(definition: Definition, { isVolatile }: View, rules: string): void {
-    const memo = this.memos.get(definition.id);
-    if (!memo || isVolatile) return;
-    memo.cleanFor = rules;
-    this.recent.delete(definition);
+  /** The functions that have been summarized since this was last asked, and whose analyses are still at hand. */
+  takeFresh(): FunctionId[] {
+    const ids = [...this.fresh].filter((id) => this.recent.has(id));
+    this.fresh.clear();
+    return ids;
   }
 
-  private analyse(graph: Graph, view: View, supposed?: ReadonlyMap<FunctionId, Summary>): Analysis {
-    this.analysisCount++;
-    return analyse(graph, view, (id) => supposed?.get(id) ?? this.memos.get(id)?.summary);
+  /** Frees an analysis that is unlikely to be asked for again. */
+  release(id: FunctionId): void {
+    this.recent.delete(id);
   }
 
-  private isSettled(id: FunctionId): boolean {
-    return this.memos.get(id)?.settledAt === this.declarations.symbols.revision;
+  /** The work behind `summaryOf`. */
+  summarize(id: FunctionId): Summary | undefined {
+    const head = this.database.get(CYCLE_HEAD, id);
+    if (head !== undefined) return this.cycleSummaries(head).get(id);
+    const definition = this.context.symbols.definition(id);
+    this.fresh.add(id);
+    return definition && this.analysed(definition)?.analysis.summary;
   }
 
-  private inputsOf({ callees }: Memo): (Summary | undefined)[] {
-    return callees.map((callee) => this.memos.get(callee)?.summary);
-  }
-
-  private settle(root: FunctionId): void {
-    if (this.isSettled(root)) return;
-    const built: Built = new Map();
-    forEachComponent(
-      root,
-      (id) => this.currentMemo(id, built)?.callees.filter((callee) => !this.isSettled(callee)) ?? [],
-      (component) => {
-        this.summarize(component, built);
-        for (const id of component) built.delete(id);
-      },
-    );
-  }
-
-  /** The memo, made anew if the function or anything that its file looked up has changed. */
-  private currentMemo(id: FunctionId, built: Built): Memo | undefined {
-    const definition = this.declarations.symbols.definition(id);
-    if (!definition) return undefined;
-    const old = this.memos.get(id);
-    const dependencies = this.declarations.lookUps.dependenciesOf(definition.file);
-    if (old?.essence === definition.essence && old.dependencies === dependencies) return old;
-
-    const { graph } = this.build(definition, built);
-    const memo = {
-      essence: definition.essence,
-      dependencies,
-      callees: graph ? calleesOf(graph) : [],
-      startsAnything: graph !== undefined && nodesOfKind(graph, 'start').length > 0,
-      summary: old?.summary,
-      isLearned: false,
-      settledAt: -1,
+  /**
+   * The functions of the cycle that a function is in, or none. On the way it summarizes all that the cycle calls,
+   * from the bottom up, since asking from the top down would overflow the stack on a long chain of calls.
+   */
+  findCycle(root: FunctionId): readonly FunctionId[] {
+    const cycles = this.database.memo(CYCLES).get(() => {
+      this.database.readEverything();
+      return new Map();
+    });
+    const unvisitedCallees = (id: FunctionId): FunctionId[] =>
+      this.calleesOf(id).filter((callee) => !cycles.has(callee));
+    const visit = (component: FunctionId[]): void => {
+      const isCycle = component.length > 1 || component.some((id) => this.calleesOf(id).includes(id));
+      const members = isCycle ? component.sort() : [];
+      for (const id of component) cycles.set(id, members);
+      if (!component.includes(root)) for (const id of component) this.summaryOf(id);
     };
-    this.memos.set(id, memo);
-    return memo;
+    // The result already depends on everything.
+    if (!cycles.has(root)) this.database.untracked(() => forEachComponent(root, unvisitedCallees, visit));
+    return cycles.get(root) ?? [];
   }
 
-  private build(definition: Definition, built: Built): { graph?: Graph; view: View } {
-    return remember(built, definition.id, () => {
-      const view = new View(this.declarations, definition.file, definition.readModel());
-      return { view, graph: tryBuildGraph(view) };
+  private cycleSummaries(head: FunctionId): Summaries {
+    return this.database.memo(CYCLE_SUMMARIES, head).get(() => {
+      const definitions = this.database
+        .get(CYCLE_MEMBERS, head)
+        .flatMap((id) => this.context.symbols.definition(id) ?? []);
+      return summarizeTogether(
+        definitions.map((definition) => {
+          const built = this.takeGraph(definition);
+          return {
+            id: definition.id,
+            callees: this.calleesOf(definition.id),
+            summarize: (supposed) => this.analyse(built, supposed)?.analysis.summary,
+          };
+        }),
+      );
     });
   }
 
-  private summarize(component: readonly FunctionId[], built: Built): void {
-    const members = component.flatMap((id) => {
-      const [memo, definition] = [this.memos.get(id), this.declarations.symbols.definition(id)];
-      return memo && definition ? { id, memo, definition, previous: memo.summary } : [];
+  private callsOf(id: FunctionId): Calls {
+    return this.database.memo(CALLS, id).get(() => {
+      const definition = this.context.symbols.definition(id);
+      const built = definition && this.build(definition.file, definition.readModel());
+      if (built) this.waiting.set(definition, built);
+      if (!built?.graph) return { callees: [], startsAnything: false };
+      return { callees: calleesOf(built.graph), startsAnything: nodesOfKind(built.graph, 'start').length > 0 };
     });
-    const isStale = ({ memo }: { memo: Memo }): boolean =>
-      !memo.inputs || this.inputsOf(memo).some((summary, index) => summary !== memo.inputs?.[index]);
-    const isRecursive = members.length > 1 || members.some(({ id, memo }) => memo.callees.includes(id));
+  }
 
-    if (members.some(isStale)) {
-      // Each round starts from the one before, so the result does not depend on the order of the members.
-      for (const { memo } of members) memo.summary = memo.inputs = undefined;
-      for (let round = 0; round < MAX_ROUNDS && members.some(isStale); round++) {
-        const results = members.filter(isStale).map(({ id, memo, definition }) => {
-          const { graph, view } = this.build(definition, built);
-          const analysis = graph && this.analyse(graph, view);
-          memo.inputs = this.inputsOf(memo);
-          memo.cleanFor = undefined;
-          memo.isLearned = false;
-          if (analysis && !isRecursive) this.recent.set(definition, { analysis, view });
-          else this.recent.delete(definition);
-          this.fresh.add(id);
-          return { memo, summary: analysis?.summary };
-        });
-        for (const { memo, summary } of results) if (!isDeepStrictEqual(summary, memo.summary)) memo.summary = summary;
-      }
-      // An equal summary keeps its identity, and so spares its callers.
-      for (const { memo, previous } of members) if (isDeepStrictEqual(previous, memo.summary)) memo.summary = previous;
-      for (const { memo } of members) memo.inputs = this.inputsOf(memo);
-    }
-    for (const { memo } of members) memo.settledAt = this.declarations.symbols.revision;
+  private analysed(definition: Definition): Analysed | undefined {
+    const { id } = definition;
+    if (this.recent.get(id) !== definition) this.recent.delete(id);
+    const analysed = this.database.memo(ANALYSIS, id).get(() => this.analyse(this.takeGraph(definition)));
+    if (analysed) this.recent.set(id, definition, { size: Math.min(analysed.analysis.graph.nodes.length, KEPT_NODES) });
+    return analysed;
+  }
+
+  private takeGraph(definition: Definition): Built {
+    // Asking for the calls replaces a waiting graph that is stale, and depends on all that the graph was built from.
+    this.callsOf(definition.id);
+    const built = this.waiting.get(definition) ?? this.build(definition.file, definition.readModel());
+    this.waiting.delete(definition);
+    return built;
+  }
+
+  private build(file: string, model: FunctionModel): Built {
+    const view = new View(this.context, file, model);
+    return { view, graph: tryBuildGraph(view) };
+  }
+
+  private analyse({ graph, view }: Built, supposed?: Summaries): Analysed | undefined {
+    if (!graph) return undefined;
+    const summaryOf = (id: FunctionId): Summary | undefined =>
+      supposed?.has(id) ? supposed.get(id) : this.summaryOf(id);
+    // The analysis looks some summaries up only when a rule asks, but it must depend on them all.
+    for (const callee of calleesOf(graph)) summaryOf(callee);
+    this.analysisCount++;
+    return { view, analysis: analyse(graph, view, summaryOf) };
+  }
+
+  private readPositions({ file }: Definition): void {
+    this.context.files.get(file);
   }
 }

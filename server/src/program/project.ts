@@ -4,13 +4,14 @@ import type { FileModel, FunctionModel, FunctionOutline } from '../syntax/model'
 import type { SourceReader } from '../syntax/read/read-source';
 import { quoted } from '../syntax/spellings';
 import { Includes } from '../semantics/includes';
-import { LookUps } from '../semantics/look-ups';
+import { Database } from '../incremental/database';
+import { Input, Query } from '../incremental/kinds';
+import { Scopes } from '../semantics/scopes';
+import { Sources } from '../semantics/sources';
 import { Neighbours } from '../semantics/neighbours';
-import type { Found, Search } from '../disk/other-files';
-import { Pasting } from '../references/pasting';
+import type { Found, Search } from './search';
 import { Program } from './program';
-import { Scans } from '../references/scans';
-import type { Settings } from '../workspace/settings';
+import type { Settings } from '../settings/schema';
 import { SourceFile } from '../semantics/source-file';
 import { ALLOCATING_API, STANDARD_API } from '../platform/standard-api';
 import { SYMBIAN_API, SYMBIAN_CONVENTIONS } from '../platform/symbian-api';
@@ -20,23 +21,35 @@ import type { Declarations } from '../semantics/view';
 /** Function bodies are many times larger than their text, so only this many characters' worth are kept. */
 const KEPT_SOURCE = 400_000;
 
+/** What lies beyond the sources that have been read: the other files, and whether any of those is a source. */
+const SURROUNDINGS = new Input('surroundings');
+
+const IS_WHOLE = new Query('is whole', (project: Project) => project.readSurroundings().isWhole);
+export const FOUND_ELSEWHERE = new Query('found elsewhere', (project: Project, query) =>
+  project.readSurroundings().search.find(query),
+);
+const LOOKS_SYMBIAN = new Query('looks Symbian', ({ files }: Project) =>
+  [...files.values()].some(({ model }) => model.looksSymbian),
+);
+
+interface Surroundings {
+  /** False while the project lacks sources that may use the functions that it has. */
+  readonly isWhole: boolean;
+  readonly search: Search;
+}
+
 /** A set of sources and what is known of them. It does no I/O: texts are handed to it. */
 export class Project implements Declarations {
-  readonly symbols = new Symbols();
-  readonly lookUps = new LookUps(this.symbols);
-  readonly pasting: Pasting = new Pasting(this);
-  readonly scans = new Scans();
+  readonly database: Database<Project> = new Database(this);
+  readonly files = new Sources(this.database);
+  readonly symbols = new Symbols(this.database);
+  readonly scopes = new Scopes(this.database);
+  readonly program: Program = new Program(this);
   readonly neighbours: Neighbours;
   readonly includes: Includes;
   readonly api: Api;
   readonly conventions: Api;
-  /** False while it lacks sources that may use the functions that it has. */
-  isWhole = true;
-  /** The text files beside the sources. */
-  elsewhere: Search = { find: () => ({ occurrences: [] }) };
-  private readonly sources = new Map<string, SourceFile>();
-  private readonly symbianFiles = new Set<string>();
-  private currentProgram?: Program;
+  private surroundings: Surroundings = { isWhole: true, search: { find: () => ({ occurrences: [] }) } };
   private readonly models = new LRUCache<FunctionOutline, FunctionModel>({
     maxSize: KEPT_SOURCE,
     sizeCalculation: ({ start, end }) => Math.max(end - start, 1),
@@ -48,7 +61,7 @@ export class Project implements Declarations {
     readonly reader: SourceReader,
   ) {
     this.neighbours = new Neighbours(root);
-    this.includes = new Includes(this.neighbours, (file) => this.sources.get(file)?.model.includes ?? []);
+    this.includes = new Includes(this.database, this.neighbours);
     this.api = new Api([...Object.entries(settings.api), ...Object.entries(SYMBIAN_API)]);
     this.conventions = new Api(
       Object.entries({
@@ -59,46 +72,38 @@ export class Project implements Declarations {
     );
   }
 
-  usingsOf(file: string): readonly string[] {
-    return this.sources.get(file)?.model.usings ?? [];
-  }
-
-  get program(): Program {
-    return (this.currentProgram ??= new Program(this));
-  }
-
-  get files(): ReadonlyMap<string, SourceFile> {
-    return this.sources;
-  }
-
   get isSymbian(): boolean {
-    return this.settings.dialect === 'auto' ? this.symbianFiles.size > 0 : this.settings.dialect === 'symbian';
+    return this.settings.dialect === 'auto' ? this.database.get(LOOKS_SYMBIAN) : this.settings.dialect === 'symbian';
   }
 
-  /** The files that hold an identifier, of those that are given or else of all. */
-  filesMentioning(word: string, among?: Iterable<string>): SourceFile[] {
-    const files = among ? [...among].flatMap((path) => this.sources.get(path) ?? []) : this.sources.values();
-    const found: SourceFile[] = [];
-    for (const file of files) if (file.model.words.has(word)) found.push(file);
-    this.lookUps.footprint?.words.add(word);
-    for (const { path } of found) this.lookUps.footprint?.files.add(path);
-    return found;
+  get isWhole(): boolean {
+    return this.database.get(IS_WHOLE);
   }
 
-  /** The same of all files, with those that have it in a string. */
+  /** The files that hold a word, as an identifier or in a string. */
   filesNaming(word: string): SourceFile[] {
-    return [...new Set([...this.filesMentioning(word), ...this.filesMentioning(quoted(word))])];
+    return [...new Set([...this.files.mentioning(word), ...this.files.mentioning(quoted(word))])];
   }
 
+  /** Searches the text files that are not sources. */
   findElsewhere(query: string): Found {
-    const found = this.elsewhere.find(query);
-    this.lookUps.footprint?.answers.set(query, found);
-    return found;
+    return this.database.get(FOUND_ELSEWHERE, query);
+  }
+
+  readSurroundings(): Surroundings {
+    this.database.read(SURROUNDINGS);
+    return this.surroundings;
+  }
+
+  /** Whatever was asked of the surroundings is asked again, even if `changes` is empty. */
+  changeSurroundings(changes: Partial<Surroundings>): void {
+    this.surroundings = { ...this.surroundings, ...changes };
+    this.database.change(SURROUNDINGS);
   }
 
   /** `model` spares the reading, where that has been done elsewhere. */
   setText(path: string, text: string, model?: FileModel): SourceFile {
-    const old = this.sources.get(path);
+    const old = this.files.get(path);
     if (old?.text === text) return old;
     const file = new SourceFile(
       path,
@@ -107,23 +112,18 @@ export class Project implements Declarations {
       this.readFunction,
       old,
     );
-    if (!old || outlook(old) !== outlook(file)) {
-      this.includes.add(path);
-      this.currentProgram = undefined;
-    }
-    this.sources.set(path, file);
-    this.reindex(path, old, file);
+    if (!old) this.includes.add(path);
+    this.files.replace(path, file);
+    this.symbols.replace(old, file);
     return file;
   }
 
   remove(path: string): void {
-    const old = this.sources.get(path);
+    const old = this.files.get(path);
     if (!old) return;
     this.includes.remove(path);
-    this.currentProgram = undefined;
-    this.sources.delete(path);
-    this.lookUps.forget(path);
-    this.reindex(path, old, undefined);
+    this.files.replace(path, undefined);
+    this.symbols.replace(old, undefined);
   }
 
   private readonly readFunction = (outline: FunctionOutline, text: string): FunctionModel => {
@@ -131,16 +131,4 @@ export class Project implements Declarations {
     this.models.set(outline, model);
     return model;
   };
-
-  private reindex(path: string, old: SourceFile | undefined, file: SourceFile | undefined): void {
-    this.symbols.update(old, file);
-    if (file?.model.looksSymbian) this.symbianFiles.add(path);
-    else this.symbianFiles.delete(path);
-    for (const { id } of old?.definitions ?? []) if (!this.symbols.definition(id)) this.currentProgram?.forget(id);
-  }
-}
-
-/** What decides which declarations a file sees. */
-function outlook({ model }: SourceFile): string {
-  return JSON.stringify([model.includes, model.usings]);
 }

@@ -6,6 +6,7 @@ import { contains, ownerOf, type FunctionOutline, type Signature, type Span } fr
 import { isVirtualIn, parameterKey, signaturesIn } from '../semantics/callees';
 import type { Project } from '../program/project';
 import { mayHideType, Receivers, type Caller } from './receivers';
+import { scansOf } from './scans';
 import type { SourceFile } from '../semantics/source-file';
 import { View } from '../semantics/view';
 
@@ -75,10 +76,12 @@ export class Mentions {
 
   private findIn(file: SourceFile): Mention[] {
     const declarations = new Map(this.declarationsIn(file).map(({ span, meaning }) => [span.end, meaning]));
-    const occurrences = this.project.scans.occurrencesOf(this.name, file).map(({ start, isInString }) => ({
-      span: { start, end: start + this.name.length },
-      isInString,
-    }));
+    const occurrences = scansOf(this.project)
+      .occurrencesOf(this.name, file)
+      .map(({ start, isInString }) => ({
+        span: { start, end: start + this.name.length },
+        isInString,
+      }));
     const uses = occurrences.filter(({ span, isInString }) => !isInString && !declarations.has(span.end));
     const calls = this.callsIn(
       file,

@@ -1,64 +1,54 @@
 // Whether macros may put a name together with `##`, so that no search would find its use.
-import { isMacroName } from '../platform/naming';
-import { pasteableWords } from '../syntax/spellings';
-import { asPiece } from '../disk/other-files';
+import { Memo, Query } from '../incremental/kinds';
 import type { Project } from '../program/project';
-import type { SourceFile } from '../semantics/source-file';
+import { asPiece } from '../program/search';
+import { pasteableWords } from '../syntax/spellings';
+import { isMacroName } from '../platform/naming';
 
-/** The words that the macros of a project's sources are given, or paste. */
-export class Pasting {
-  private byFile = new WeakMap<SourceFile, readonly string[]>();
-  private known = { revision: -1, macros: '', words: new Set<string>() };
+/** The macros that take arguments, and whose names do not show that they are macros. */
+const UNUSUAL_MACROS = new Query('unusual macros', ({ files }: Project) => {
+  const macros = [...files.values()].flatMap(({ model }) => model.macros);
+  return new Set(macros.filter(({ name, parameters }) => parameters && !isMacroName(name)).map(({ name }) => name));
+});
 
-  constructor(private readonly project: Project) {}
+/** The words that a file gives to macros, or that its macros paste. Those that only its comments hold are left out. */
+const PIECES_IN_FILE = new Query('pieces in file', ({ database, files }: Project, path) => {
+  const file = files.get(path);
+  const words = file ? pasteableWords(file.text, database.get(UNUSUAL_MACROS)).keys() : [];
+  return [...words].filter((word) => file?.model.words.has(word));
+});
 
-  /** Such words that make the name when they are joined. */
-  piecesOf(name: string): string[] | undefined {
-    // Two pieces may meet anywhere. More are tried only where words meet, since any name can be spelt from letters.
-    const joints = new Set(Array.from(name.matchAll(/(?=[A-Z_])|(?<=_)|(?<=\D)(?=\d)/g), ({ index }) => index));
-    const failed = new Set<number>();
-    const piecesFrom = (start: number): string[] | undefined => {
-      if (failed.has(start)) return undefined;
-      if (start > 0 && this.isPiece(name.slice(start))) return [name.slice(start)];
-      for (let end = start + 1; end < name.length; end++) {
-        const piece = name.slice(start, end);
-        const mayPart = start === 0 || (joints.has(start) && joints.has(end));
-        const rest = mayPart && this.isPiece(piece) ? piecesFrom(end) : undefined;
-        if (rest) return [piece, ...rest];
-      }
-      failed.add(start);
-      return undefined;
-    };
-    return piecesFrom(0);
-  }
+const PIECES = new Memo<ReadonlySet<string>>('pieces');
 
-  isPiece(word: string): boolean {
-    const { project } = this;
-    project.lookUps.footprint?.words.add(word);
-    // Asking for the files leaves out what only comments hold, and notes what the answer rests on.
-    if (this.words.has(word) && project.filesMentioning(word).some((file) => this.byFile.get(file)?.includes(word)))
-      return true;
-    return project.findElsewhere(asPiece(word)).occurrences.length > 0;
-  }
+const IS_PIECE = new Query('is piece', (project: Project, word) => {
+  const { database, files } = project;
+  const pieces = database
+    .memo(PIECES)
+    .get(() => new Set([...files.keys()].flatMap((path) => database.get(PIECES_IN_FILE, path))));
+  return pieces.has(word) || project.findElsewhere(asPiece(word)).occurrences.length > 0;
+});
 
-  private get words(): ReadonlySet<string> {
-    const { revision } = this.project.symbols;
-    if (this.known.revision === revision) return this.known.words;
-    const files = [...this.project.files.values()];
-    const unusual = new Set(
-      files.flatMap(({ model }) =>
-        model.macros.filter(({ name, parameters }) => parameters && !isMacroName(name)).map(({ name }) => name),
-      ),
-    );
-    const macros = [...unusual].join();
-    if (macros !== this.known.macros) this.byFile = new WeakMap();
-    const words = new Set<string>();
-    for (const file of files) {
-      const own = this.byFile.get(file) ?? [...pasteableWords(file.text, unusual).keys()];
-      this.byFile.set(file, own);
-      for (const word of own) words.add(word);
+/** Whether a macro, in any file, is given the word or pastes it. */
+export function isPiece({ database }: Project, word: string): boolean {
+  return database.get(IS_PIECE, word);
+}
+
+/** Such words that make the name when they are joined. */
+export function piecesOf(project: Project, name: string): string[] | undefined {
+  // Two pieces may meet anywhere. More are tried only where words meet, since any name can be spelt from letters.
+  const joints = new Set(Array.from(name.matchAll(/(?=[A-Z_])|(?<=_)|(?<=\D)(?=\d)/g), ({ index }) => index));
+  const failed = new Set<number>();
+  const piecesFrom = (start: number): string[] | undefined => {
+    if (failed.has(start)) return undefined;
+    if (start > 0 && isPiece(project, name.slice(start))) return [name.slice(start)];
+    for (let end = start + 1; end < name.length; end++) {
+      const piece = name.slice(start, end);
+      const mayPart = start === 0 || (joints.has(start) && joints.has(end));
+      const rest = mayPart && isPiece(project, piece) ? piecesFrom(end) : undefined;
+      if (rest) return [piece, ...rest];
     }
-    this.known = { revision, macros, words };
-    return words;
-  }
+    failed.add(start);
+    return undefined;
+  };
+  return piecesFrom(0);
 }

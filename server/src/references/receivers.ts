@@ -3,7 +3,8 @@ import { groupsOf } from '../../../common/groups';
 import type { CallOperation, Place } from '../flow/graph/graph';
 import { ownerOf, plainType, type Span, type Type } from '../syntax/model';
 import { standsForType } from '../syntax/spellings';
-import { isSource } from '../disk/sources';
+import { Query } from '../incremental/kinds';
+import { isSource } from '../syntax/source-names';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
 import type { View } from '../semantics/view';
@@ -14,6 +15,23 @@ const MAX_HOPS = 3;
 /** A typedef, an alias, a `using` or the head of a class, in a function's body. */
 const LOCAL_TYPE = /\b(?:typedef\b[^;]*|using\b[^;=]*|(?:class|struct|union)\s+\w+(?=\s*[:{]))/g;
 
+/** The types with which an alias, a global or a field is declared, where it is declared again with another. */
+const TWINNED_TYPES = new Query('twinned types', ({ files }: Project) => {
+  const lists = [...files.values()].flatMap(({ model }) => [
+    model.aliases,
+    model.globals,
+    ...model.classes.map(({ fields }) => fields),
+  ]);
+  const twins = lists
+    .flatMap((list) => groupsOf(list, ({ owner, name }) => `${owner}::${name.name}`))
+    .filter(([first, ...others]) => others.some((other) => other.type.name !== first.type.name));
+  return new Set(twins.flat().map((twin) => twin.type.name));
+});
+const IS_TWINNED = new Query(
+  'is twinned',
+  ({ database }: Project, type) => type !== '' && database.get(TWINNED_TYPES).has(type),
+);
+
 /** A function that makes a call. */
 export interface Caller {
   readonly file: SourceFile;
@@ -23,8 +41,6 @@ export interface Caller {
 
 /** Questions about objects that may be of a family of classes. */
 export class Receivers {
-  private variesByBuild?: boolean;
-
   constructor(
     private readonly project: Project,
     private readonly family: ReadonlySet<string>,
@@ -70,7 +86,7 @@ export class Receivers {
         1;
     if (/^[ \t]*#[ \t]*el/m.test(text) && wordsIn(expression).some(isDeclaredTwice)) return true;
 
-    return (this.variesByBuild ??= [...this.family].some((owner) => isTwinned(this.project, owner)));
+    return [...this.family].some((owner) => this.project.database.get(IS_TWINNED, owner));
   }
 
   private holdsFamily(type: Type, view: View, depth = MAX_HOPS): boolean {
@@ -103,29 +119,6 @@ export function mayHideType({ file, view }: Caller, { callee, receiver }: CallOp
       standsForType(word, before) ? meanings(word) > 0 : !declaration.startsWith('typedef') && meanings(word) > 1,
     ),
   );
-}
-
-const twinnedTypes = new WeakMap<Project, { revision: number; types: ReadonlySet<string> }>();
-
-/** Whether an alias, a global or a field is declared with this type, and again with another. */
-function isTwinned(project: Project, type: string): boolean {
-  const { revision } = project.symbols;
-  let known = twinnedTypes.get(project);
-  if (known?.revision !== revision) {
-    const lists = [...project.files.values()].flatMap(({ model }) => [
-      model.aliases,
-      model.globals,
-      ...model.classes.map(({ fields }) => fields),
-    ]);
-    const twins = lists
-      .flatMap((list) => groupsOf(list, ({ owner, name }) => `${owner}::${name.name}`))
-      .filter(([first, ...others]) => others.some((other) => other.type.name !== first.type.name));
-    known = { revision, types: new Set(twins.flat().map((twin) => twin.type.name)) };
-    twinnedTypes.set(project, known);
-  }
-  project.lookUps.footprint?.words.add(type);
-  // Asking for the files notes what the answer rests on.
-  return known.types.has(type) && project.filesMentioning(type).length > 0;
 }
 
 function wordsIn(code: string): string[] {

@@ -1,5 +1,5 @@
 // Who else depends on a function's name, and on the one that it would get.
-import { nameFrom } from '../disk/other-files';
+import { pathFrom } from '../../../common/folders';
 import { FRAMEWORK_CALLBACKS } from '../platform/symbian-api';
 import { startsOf } from '../program/call-graph';
 import type { Project } from '../program/project';
@@ -8,7 +8,10 @@ import type { SourceFile } from '../semantics/source-file';
 import type { View } from '../semantics/view';
 import { ownerOf, type Span } from '../syntax/model';
 import { enclosingFunction, familyOf, Mentions, type Mention } from './mentions';
-import type { Occurrence, References, Role } from './rename-facts';
+import type { Occurrence } from '../program/search';
+import { isPiece, piecesOf } from './pasting';
+import type { References, Role } from './rename-facts';
+import { scansOf } from './scans';
 
 export function roleInProgram(project: Project, view: View): Role {
   const { name, isExported } = view.caller;
@@ -86,12 +89,12 @@ export function findReferences(project: Project, view: View): References {
     files.filter(({ path }) => !isInternal || sees(view.file, path) || sees(path, view.file));
   const mentions = new Mentions(project, view, inReach(project.filesNaming(name)));
   const renamed = (): Mention[] => mentions.all.filter(({ meaning }) => meaning === 'ours' || meaning === 'likely');
-  const place = ({ file, line }: Occurrence): string => `${nameFrom(project.root, file)}:${line + 1}`;
+  const place = ({ file, line }: Occurrence): string => `${pathFrom(project.root, file)}:${line + 1}`;
   const declared = mentions.files.flatMap((file) =>
     mentions
       .declarationsIn(file)
       .filter(({ meaning }) => meaning === 'ours')
-      .map(({ owner, span }) => ({ owner, marks: project.scans.marksAt(span.start, file) })),
+      .map(({ owner, span }) => ({ owner, marks: scansOf(project).marksAt(span.start, file) })),
   );
 
   return {
@@ -114,10 +117,10 @@ export function findReferences(project: Project, view: View): References {
       const { occurrences, gap } = project.findElsewhere(name);
       const [other] = occurrences;
       if (other) return `\`${name}\` is also named in ${place(other)}`;
-      const rival = findRival(project, view, newName, inReach(project.filesMentioning(newName)), renamed());
+      const rival = findRival(project, view, newName, inReach(project.files.mentioning(newName)), renamed());
       if (rival) return `\`${newName}\` may mean something else in ${place(rival)}`;
-      if (project.pasting.isPiece(name)) return `a macro is given \`${name}\`, and may paste or quote it`;
-      const pieces = project.pasting.piecesOf(name);
+      if (isPiece(project, name)) return `a macro is given \`${name}\`, and may paste or quote it`;
+      const pieces = piecesOf(project, name);
       if (!pieces) return gap;
       return `a macro may paste the name together from ${pieces.map((piece) => `\`${piece}\``).join(' and ')}`;
     },
@@ -129,8 +132,8 @@ function toOccurrence({ file, span }: { file: SourceFile; span: Span }): Occurre
 }
 
 /** Where a name stands with no object or scope before it, so that what it means depends on what is around it. */
-function bareUses({ scans }: Project, name: string, file: SourceFile): Span[] {
-  return scans
+function bareUses(project: Project, name: string, file: SourceFile): Span[] {
+  return scansOf(project)
     .occurrencesOf(name, file)
     .filter(({ start, isInString }) => !isInString && isBare(file, start))
     .map(({ start }) => ({ start, end: start + name.length }));
@@ -142,7 +145,7 @@ function isBare({ text }: SourceFile, start: number): boolean {
 
 /** Whether the function would hide what some code calls by the new name, or one of its own calls would go elsewhere. */
 function wouldClash(project: Project, view: View, newName: string, renamed: () => readonly Mention[]): boolean {
-  const files = project.filesMentioning(newName);
+  const files = project.files.mentioning(newName);
   if (files.length === 0) return false;
   if (!isMethod(view))
     return renamed().some(({ file, span, isDeclaration }) => {

@@ -1,3 +1,4 @@
+import type { Occurrence } from '../program/search';
 import type { Mark } from '../syntax/declaration-marks';
 import type { Span } from '../syntax/model';
 
@@ -31,11 +32,4 @@ export interface References {
   wouldClash(newName: string): boolean;
   /** Why a change at `places` may not be the whole of a rename. */
   doubt(newName: string): string | undefined;
-}
-
-/** A name in any text file, which need not be a source of the project. Lines and columns count from 0. */
-export interface Occurrence {
-  readonly file: string;
-  readonly line: number;
-  readonly character: number;
 }

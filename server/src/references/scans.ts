@@ -1,5 +1,7 @@
 // What renames ask of a file's tokens. The latest files' are kept, so that many renames in one file scan it once.
 import { LRUCache } from 'lru-cache';
+import { remember } from '../../../common/remember';
+import type { Project } from '../program/project';
 import { marksAt, type Mark } from '../syntax/declaration-marks';
 import { NameIndex } from '../syntax/spellings';
 import type { SourceFile } from '../semantics/source-file';
@@ -7,7 +9,7 @@ import type { SourceFile } from '../semantics/source-file';
 /** In characters. It has room for the largest file that is read. */
 const KEPT = { maxSize: 9 << 20, max: 16, sizeCalculation: (_: unknown, { text }: SourceFile) => text.length + 1 };
 
-export class Scans {
+class Scans {
   private readonly names = new LRUCache<SourceFile, NameIndex>({
     ...KEPT,
     memoMethod: ({ text }) => new NameIndex(text),
@@ -25,4 +27,10 @@ export class Scans {
   marksAt(nameStart: number, file: SourceFile): readonly Mark[] {
     return this.marks.memo(file).get(nameStart) ?? [];
   }
+}
+
+const scans = new WeakMap<Project, Scans>();
+
+export function scansOf(project: Project): Scans {
+  return remember(scans, project, () => new Scans());
 }

@@ -97,7 +97,7 @@ function findGlobal(view: View, query: CallQuery): Candidates | undefined {
     scope.length > 0 &&
     view.classNamed(ownerOf(view.caller))?.value.bases.length !== 0 &&
     !view.lineage(ownerOf(view.caller)).isComplete;
-  const usings = view.declarations.usingsOf(view.file);
+  const usings = view.declarations.includes.usingsOf(view.file);
   for (const owner of query.isQualified ? [''] : [...scope.slice(0, -1).reverse(), '', ...usings]) {
     const prototypes = view.included(view.all('prototype', query.name, owner));
     const all = view.all('definition', query.name, owner);

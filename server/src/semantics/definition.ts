@@ -8,9 +8,10 @@ export type FunctionReader = (outline: FunctionOutline, text: string) => Functio
 /** A function that has a body, in one version of its file. */
 export class Definition {
   readonly file: string;
-  /** The same object for as long as edits only move the function, so it holds no position. */
-  readonly essence: { habits?: Habits };
+  private knownHabits?: Habits;
+  private knownHead?: string;
 
+  /** `predecessor` is the same function before an edit of its file. */
   constructor(
     readonly id: FunctionId,
     private readonly source: SourceText,
@@ -19,7 +20,7 @@ export class Definition {
     predecessor?: Definition,
   ) {
     this.file = source.path;
-    this.essence = predecessor?.saysTheSameAs(this) ? predecessor.essence : {};
+    if (predecessor?.saysTheSameAs(this)) this.knownHabits = predecessor.knownHabits;
   }
 
   get text(): string {
@@ -27,7 +28,7 @@ export class Definition {
   }
 
   get habits(): Habits {
-    return (this.essence.habits ??= habitsOf(this.readModel()));
+    return (this.knownHabits ??= habitsOf(this.readModel()));
   }
 
   mentions(name: string): boolean {
@@ -38,8 +39,13 @@ export class Definition {
     return this.read(this.value, this.source.text);
   }
 
-  private saysTheSameAs(other: Definition): boolean {
-    return this.text === other.text && meaningOf(this.value) === meaningOf(other.value);
+  /** Whether the two differ at most in their positions. */
+  saysTheSameAs(other: Definition): boolean {
+    return this.text === other.text && this.head === other.head;
+  }
+
+  private get head(): string {
+    return (this.knownHead ??= meaningOf(this.value));
   }
 }
 

@@ -1,59 +1,59 @@
-import path from 'node:path';
+import type { Database } from '../incremental/database';
+import { Input, Memo, Query } from '../incremental/kinds';
+import { headerNameOf, Headers } from './headers';
 import type { Neighbours } from './neighbours';
+import type { Sources } from './sources';
 
-/** Finds headers by name alone, since the include paths are not known and the letter case is often wrong. */
+interface Context {
+  readonly files: Sources;
+  readonly includes: Includes;
+}
+
+/** By a header's name: which files have it. */
+const HEADER = new Input('header');
+const INCLUDED = new Query('included', ({ files, includes }: Context, file) =>
+  (files.get(file)?.model.includes ?? []).flatMap((name) => includes.resolve(name, file) ?? []),
+);
+const USINGS = new Query('usings', ({ files }: Context, file) => files.get(file)?.model.usings ?? []);
+const VISIBLE = new Memo<ReadonlySet<string>>('visible');
+
+/** What decides which declarations a file sees. */
 export class Includes {
-  private readonly pathsByName = new Map<string, string[]>();
-  private closures = new Map<string, ReadonlySet<string>>();
-  private direct = new Map<string, readonly string[]>();
+  private readonly headers: Headers;
 
   constructor(
-    private readonly neighbours: Neighbours,
-    private readonly includesOf: (file: string) => readonly string[],
-  ) {}
+    private readonly database: Database<Context>,
+    neighbours: Neighbours,
+  ) {
+    this.headers = new Headers(neighbours);
+  }
 
   add(file: string): void {
-    const name = path.basename(file).toLowerCase();
-    const paths = this.pathsByName.get(name) ?? [];
-    if (!paths.includes(file)) this.pathsByName.set(name, [...paths, file].sort());
-    this.forget();
+    this.headers.add(file);
+    this.database.change(HEADER, headerNameOf(file));
   }
 
   remove(file: string): void {
-    const name = path.basename(file).toLowerCase();
-    this.pathsByName.set(name, this.pathsByName.get(name)?.filter((other) => other !== file) ?? []);
-    this.forget();
-  }
-
-  /** Call when a file's `#include` lines change. */
-  forget(): void {
-    if (this.direct.size === 0) return;
-    this.closures = new Map();
-    this.direct = new Map();
+    this.headers.remove(file);
+    this.database.change(HEADER, headerNameOf(file));
   }
 
   resolve(included: string, from: string): string | undefined {
-    const wanted = included.toLowerCase().replace(/^(\.+\/)+/, '');
-    const candidates = this.pathsByName.get(path.posix.basename(wanted)) ?? [];
-    const exact = candidates.filter((candidate) =>
-      candidate.toLowerCase().replaceAll(path.sep, '/').endsWith(`/${wanted}`),
-    );
-    return this.neighbours.nearest(exact.length > 0 ? exact : candidates, from, (candidate) => candidate)[0];
+    this.database.read(HEADER, headerNameOf(included));
+    return this.headers.resolve(included, from);
   }
 
   /** The file and all that it includes, at any depth. */
   visibleFrom(file: string): ReadonlySet<string> {
-    const known = this.closures.get(file);
-    if (known) return known;
-    const visible = new Set([file]);
-    for (const next of visible) for (const included of this.includedBy(next)) visible.add(included);
-    this.closures.set(file, visible);
-    return visible;
+    return this.database.memo(VISIBLE, file).get(() => {
+      const visible = new Set([file]);
+      for (const next of visible) for (const included of this.database.get(INCLUDED, next)) visible.add(included);
+      return visible;
+    });
   }
 
-  private includedBy(file: string): readonly string[] {
-    const included = this.direct.get(file) ?? this.includesOf(file).flatMap((name) => this.resolve(name, file) ?? []);
-    this.direct.set(file, included);
-    return included;
+  /** The namespaces that the file opens with `using`. */
+  usingsOf(file: string): readonly string[] {
+    return this.database.get(USINGS, file);
   }
 }

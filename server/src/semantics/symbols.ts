@@ -1,4 +1,6 @@
 import { STARTING_WORDS } from '../platform/threads';
+import type { Database } from '../incremental/database';
+import { Input } from '../incremental/kinds';
 import type { FunctionId } from './names';
 import { isSentinel } from '../platform/naming';
 import { ownerOf, type ClassModel, type Enumeration, type Field, type Macro, type Signature } from '../syntax/model';
@@ -39,33 +41,38 @@ interface Row {
 
 const NONE: readonly Entry<unknown>[] = [];
 
-/** The declarations of all files by name. It remembers when each topic last changed its meaning. */
+/** What is declared under a name, apart from positions and bodies. A class's functions count as one with it. */
+const TOPIC = new Input('topic');
+/** By its id: whether a function exists, and its text. */
+const FUNCTION = new Input('function');
+
+/** The declarations of all files, by name. */
 export class Symbols {
-  /** Counts the changes to files. */
-  revision = 0;
   /** By owner, then by name. */
   private readonly tables: Partial<Record<Table, Map<string, Map<string, Entry<unknown>[]>>>> = {};
-  private readonly changedAt = new Map<string, number>();
   private readonly definitionsById = new Map<FunctionId, Definition>();
 
+  constructor(private readonly database: Database<unknown>) {}
+
   get<T extends Table>(table: T, name: string, owner = ''): readonly Tables[T][] {
+    this.database.read(TOPIC, topicOf(name, owner));
     return (this.tables[table]?.get(owner)?.get(name) ?? NONE) as Tables[T][];
   }
 
   definition(id: FunctionId): Definition | undefined {
+    this.database.read(FUNCTION, id);
     return this.definitionsById.get(id);
   }
 
-  topicsChangedSince(revision: number): string[] {
-    return [...this.changedAt.keys()].filter((topic) => (this.changedAt.get(topic) ?? 0) > revision);
-  }
-
   /** Replaces what a file declares. Either side is absent if the file comes or goes. */
-  update(old: SourceFile | undefined, file: SourceFile | undefined): void {
+  replace(old: SourceFile | undefined, file: SourceFile | undefined): void {
     const [before, after] = [old ? rowsOf(old) : [], file ? rowsOf(file) : []];
-    this.revision++;
-    // A file that comes or goes changes what every name may mean, which the caller sees to.
-    if (old && file) for (const topic of changedTopics(before, after)) this.changedAt.set(topic, this.revision);
+    const unchanged = new Set(
+      file?.definitions.filter((each) => this.definitionsById.get(each.id)?.saysTheSameAs(each)).map(({ id }) => id),
+    );
+    for (const { id } of [old, file].flatMap((version) => version?.definitions ?? []))
+      if (!unchanged.has(id)) this.database.change(FUNCTION, id);
+    for (const topic of changedTopics(before, after, unchanged)) this.database.change(TOPIC, topic);
 
     for (const { table, name, owner, entry } of before) {
       const byName = this.tables[table]?.get(owner);
@@ -87,8 +94,7 @@ export class Symbols {
   }
 }
 
-/** Changes are followed by topic: the functions of a class count as one with it. */
-export function topicOf(name: string, owner: string): string {
+function topicOf(name: string, owner: string): string {
   return owner || name;
 }
 
@@ -126,19 +132,20 @@ function rowsOf({ path: file, model, definitions }: SourceFile): Row[] {
   ];
 }
 
-function changedTopics(before: readonly Row[], after: readonly Row[]): string[] {
-  const essencesIn = (rows: readonly Row[]): Set<unknown> =>
-    new Set(rows.map(({ entry }) => entry instanceof Definition && entry.essence));
-  const digests = (rows: readonly Row[], unchanged: ReadonlySet<unknown>): Map<string, string> => {
+/** `unchanged` are the functions that have at most moved, whose bodies need not be read to compare them. */
+function changedTopics(before: readonly Row[], after: readonly Row[], unchanged: ReadonlySet<FunctionId>): string[] {
+  if (before.length === 0 || after.length === 0)
+    return [...before, ...after].map(({ name, owner }) => topicOf(name, owner));
+  const digests = (rows: readonly Row[]): Map<string, string> => {
     const byTopic = new Map<string, string>();
     for (const row of rows) {
       const topic = topicOf(row.name, row.owner);
-      const digest = row.entry instanceof Definition && unchanged.has(row.entry.essence) ? row.entry.id : digestOf(row);
+      const digest = row.entry instanceof Definition && unchanged.has(row.entry.id) ? row.entry.id : digestOf(row);
       byTopic.set(topic, (byTopic.get(topic) ?? '') + digest);
     }
     return byTopic;
   };
-  const [old, current] = [digests(before, essencesIn(after)), digests(after, essencesIn(before))];
+  const [old, current] = [digests(before), digests(after)];
   return [...new Set([...old.keys(), ...current.keys()])].filter((topic) => old.get(topic) !== current.get(topic));
 }
 

@@ -1,4 +1,3 @@
-import { remember } from '../../../common/remember';
 import type { Api } from '../domain/api-summaries';
 import type { Callee, CallQuery, Lineage, MemberCare, Names } from './names';
 import { isSentinel } from '../platform/naming';
@@ -17,23 +16,24 @@ import {
 import { keyOfCall, resolveCall, signaturesIn } from './callees';
 import type { Definition } from './definition';
 import type { Includes } from './includes';
-import type { Answers, Dependencies, LookUps } from './look-ups';
+import type { Scope, Scopes } from './scopes';
+import type { Sources } from './sources';
 import type { Neighbours } from './neighbours';
-import type { Settings } from '../workspace/settings';
+import type { Settings } from '../settings/schema';
 import { STANDARD_BASES, STANDARD_OWNERS } from '../platform/standard-api';
 import { SELF_OWNING_CLASSES } from '../platform/symbian-api';
-import { methodsKey, topicOf, type Entry, type Symbols, type Table } from './symbols';
+import { methodsKey, type Entry, type Symbols, type Table } from './symbols';
 
 /** All that the project declares. */
 export interface Declarations {
+  readonly files: Sources;
   readonly symbols: Symbols;
-  readonly lookUps: LookUps;
+  readonly scopes: Scopes;
   readonly includes: Includes;
   readonly neighbours: Neighbours;
   readonly api: Api;
   readonly conventions: Api;
   readonly settings: Settings;
-  usingsOf(file: string): readonly string[];
 }
 
 /** Of aliases of aliases. */
@@ -41,30 +41,19 @@ const MAX_DEPTH = 8;
 /** Of a class's members, and of theirs. */
 const MAX_MEMBER_TYPES = 200;
 
-/** The project as one function sees it. It notes each name that is looked up, found or not. */
+/** The project as one function sees it. */
 export class View implements Names {
-  readonly dependencies: Dependencies;
-  /** Something was asked whose answer can change although none of those names does. */
-  isVolatile = false;
-  private known?: Answers;
+  private readonly scope: Scope;
 
   constructor(
     readonly declarations: Declarations,
     readonly file: string,
     readonly caller: FunctionModel,
   ) {
-    this.dependencies = declarations.lookUps.dependenciesOf(file);
-  }
-
-  private get answers(): Answers {
-    const { file, caller, declarations } = this;
-    if (this.known?.revision !== declarations.symbols.revision)
-      this.known = declarations.lookUps.answersFor([file, caller.scope, caller.templateParameters].join('\n'));
-    return this.known;
+    this.scope = declarations.scopes.of(file, caller);
   }
 
   all<T extends Table>(table: T, name: string, owner = ''): ReturnType<typeof this.declarations.symbols.get<T>> {
-    this.dependencies.topics.add(topicOf(name, owner));
     return this.declarations.symbols.get(table, name, owner);
   }
 
@@ -81,7 +70,7 @@ export class View implements Names {
   /** One that the file includes, or else the nearest: the include that leads to it may not resolve. */
   classNamed(name: string, from = this.file): Entry<ClassModel> | undefined {
     const key = from === this.file ? name : `${name}\n${from}`;
-    return remember(this.answers.classes, key, () => this.best(this.all('class', name), from));
+    return this.scope.answer('class', key, () => this.best(this.all('class', name), from));
   }
 
   /** Those of a class's functions that belong to the class of that name which this file sees. */
@@ -108,11 +97,11 @@ export class View implements Names {
   }
 
   resolveCall(query: CallQuery): Callee {
-    return remember(this.answers.calls, keyOfCall(query, this.caller), () => resolveCall(this, query));
+    return this.scope.answer('call', keyOfCall(query, this.caller), () => resolveCall(this, query));
   }
 
   macros(name: string): readonly Macro[] {
-    return remember(this.answers.macros, name, () =>
+    return this.scope.answer('macros', name, () =>
       this.nearest(this.included(this.all('macro', name))).map(({ value }) => value),
     );
   }
@@ -139,7 +128,7 @@ export class View implements Names {
   }
 
   lineage(className: string): Lineage {
-    return remember(this.answers.lineages, className, () => this.findLineage(className));
+    return this.scope.answer('lineage', className, () => this.findLineage(className));
   }
 
   expandAlias(type: Type, depth = 0): Type {
@@ -183,7 +172,7 @@ export class View implements Names {
   }
 
   memberCare(className: string, field: string): MemberCare {
-    return remember(this.answers.cares, `${className}::${field}`, () => this.findCare(className, field));
+    return this.scope.answer('member care', `${className}::${field}`, () => this.findCare(className, field));
   }
 
   hasDestructor(className: string): boolean {
@@ -215,8 +204,8 @@ export class View implements Names {
   }
 
   isScopeGuard(className: string): boolean {
-    return remember(
-      this.answers.scopeGuards,
+    return this.scope.answer(
+      'scope guard',
       className,
       () => this.popsInDestructor(className) && !this.hasHabit(className, 'constructor', 'pushes'),
     );
@@ -227,7 +216,7 @@ export class View implements Names {
   }
 
   ownsItself(className: string): boolean {
-    return remember(this.answers.selfOwning, className, () =>
+    return this.scope.answer('owns itself', className, () =>
       this.lineage(className).names.some(
         (name) =>
           SELF_OWNING_CLASSES.test(name) ||

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../../../common/errors';
+import { pathFrom } from '../../../common/folders';
 import type { Finding } from '../check/finding';
 import { readJsonFile, validate } from './settings';
 import { replaceFiles } from '../disk/transaction';
@@ -74,7 +75,7 @@ export class Baseline {
   }
 
   private entryFor({ file, function: name, rule, subject }: Identity): Entry {
-    const relative = path.relative(path.dirname(this.file), file.path).replaceAll(path.sep, '/');
+    const relative = pathFrom(path.dirname(this.file), file.path);
     return { file: relative, function: name, rule, subject, count: 1 };
   }
 }

@@ -6,7 +6,9 @@ import { groupBy } from '../../../common/groups';
 import { UserError } from '../../../common/errors';
 import { segmentsOf } from '../../../common/paths';
 import { ownerOf, type FunctionOutline } from '../syntax/model';
-import { isInside, isSource, isTooWide, textIfAny } from '../disk/sources';
+import { isInside } from '../../../common/folders';
+import { isSource } from '../syntax/source-names';
+import { isTooWide, textIfAny } from '../disk/sources';
 import { listFiles } from '../disk/listing';
 import { Workspace } from './workspace';
 

@@ -6,11 +6,12 @@ import { Baseline } from './baseline';
 import { checkFile } from '../check/check';
 import { excluder, readSource } from '../disk/sources';
 import type { FileReport } from '../check/finding';
-import { Includes } from '../semantics/includes';
+import { Headers } from '../semantics/headers';
+import { SETTINGS_FILE } from '../settings/schema';
 import { listFiles, sourcesAmong, type Listing } from '../disk/listing';
 import { OtherFiles } from '../disk/other-files';
 import { Project } from '../program/project';
-import { loadSettings, SETTINGS_FILE } from './settings';
+import { loadSettings } from './settings';
 import type { SourceFile } from '../semantics/source-file';
 import { SourceText } from '../syntax/source-text';
 
@@ -21,22 +22,30 @@ export class Workspace {
   /** Texts that stand in for files, such as an editor's buffers. */
   readonly overlays = new Map<string, string>();
   readonly isExcluded: (file: string) => boolean;
-  readonly otherFiles: OtherFiles;
   /** The rules whose findings are wanted. Absent for all. */
   onlyRules?: readonly string[];
+  private readonly otherFiles: OtherFiles;
 
   constructor(
     readonly project: Project,
     public baseline: Baseline,
   ) {
     this.isExcluded = excluder(project.root, project.settings.exclude);
-    project.elsewhere = this.otherFiles = new OtherFiles(project.root, (file) => project.files.has(file));
+    // Which files are sources is looked at again only when the other files are, so a search need not depend on each.
+    this.otherFiles = new OtherFiles(project.root, (file) => project.database.untracked(() => project.files.has(file)));
+    project.changeSurroundings({ search: this.otherFiles });
   }
 
   static async open(root: string, fallbackSettings?: Record<string, unknown>): Promise<Workspace> {
     const settings = await loadSettings(root, fallbackSettings);
     const baseline = await Baseline.read(path.resolve(root, settings.baseline));
     return new Workspace(new Project(root, settings, await loadSourceReader()), baseline);
+  }
+
+  /** The next search of the files that are not sources looks at the disk again. */
+  refreshOtherFiles(): void {
+    this.otherFiles.refresh();
+    this.project.changeSurroundings({});
   }
 
   /** The sources in a folder. */
@@ -74,7 +83,7 @@ export class Workspace {
 
   /** Reads, out of `available`, the headers that the files include and the sources that go with those headers. */
   loadSurroundings(files: readonly string[], available: readonly string[]): void {
-    const finder = new Includes(this.project.neighbours, () => []);
+    const finder = new Headers(this.project.neighbours);
     for (const file of available) finder.add(file);
     const includedBy = (file: string): string[] =>
       this.project.files.get(file)?.model.includes.flatMap((name) => finder.resolve(name, file) ?? []) ?? [];

@@ -132,7 +132,7 @@ describe('a rename', () => {
       const workspace = await open({ ...STORE, 'run.lua': '' });
       assert.equal(renameIn(workspace).doubt, undefined);
       writeFileSync(path.join(workspace.project.root, 'run.lua'), call);
-      workspace.otherFiles.refresh();
+      workspace.refreshOtherFiles();
       assert.match(renameIn(workspace).doubt, /run\.lua:2$/);
     });
   });

@@ -21,8 +21,7 @@ function simplified(name: string): string {
 }
 
 async function explain(name: string): Promise<string> {
-  const { RULES } = await import('../../../../server/src/rules/all');
-  const { manualEntry } = await import('../../../../server/src/diagnostics/manual');
+  const { manualEntry, RULES } = await import('../../../../server/src');
   if (name === '') {
     const rules = RULES.map(
       (rule) => `${rule.name.padEnd(24)}${rule.summary}${rule.severity === 'off' ? ' (off)' : ''}\n`,

@@ -22,6 +22,6 @@ export function addLogOptions(command: Command): Command {
 }
 
 export async function importOptions({ sources, ...flags }: LogFlags): Promise<ImportOptions> {
-  const { Locator } = await import('../../../../server/src/workspace/locator');
+  const { Locator } = await import('../../../../server/src');
   return { ...flags, sources: new Locator(sources ?? '.'), warn: tell };
 }

@@ -10,7 +10,7 @@ export function addLspCommand(landingpad: Command): void {
     .addOption(new Option('--clientProcessId <pid>').hideHelp())
     .action(async () => {
       tuneEngineForAnalysis();
-      const { serve } = await import('../../../../server/src/lsp/server');
-      serve(process.stdin, process.stdout);
+      const { serve } = await import('../../../../server/src');
+      await serve(process.stdin, process.stdout);
     });
 }

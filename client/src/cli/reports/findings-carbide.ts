@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { printable } from '../../../../common/terminal';
-import type { Location } from '../../../../server/src/check/finding';
-import { rangeOf, relative, type Results } from './findings';
+import type { Location, Results } from '../../../../server/src';
+import { relative } from '../../../../common/folders';
+import { rangeOf } from './findings';
 import { mapPath, type PathMap } from './path-map';
 
 /** The form that Carbide and Visual Studio turn into links. */

@@ -1,4 +1,5 @@
-import { placeOf, shownPath, type Results } from './findings';
+import type { Results } from '../../../../server/src';
+import { placeOf, shownPath } from './findings';
 import type { PathMap } from './path-map';
 
 export function jsonReport({ findings, skipped, unreadable, files, functions }: Results, paths: PathMap): string {

@@ -1,10 +1,9 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../../package.json';
-import type { Location } from '../../../../server/src/check/finding';
-import { RULES } from '../../../../server/src/rules/all';
-import { manualEntry } from '../../../../server/src/diagnostics/manual';
-import { rangeOf, relative, type Reported, type Results } from './findings';
+import { manualEntry, RULES, type Location, type Reported, type Results } from '../../../../server/src';
+import { relative } from '../../../../common/folders';
+import { rangeOf } from './findings';
 import { mapPath, uriOfMapped, type PathMap } from './path-map';
 
 const LEVELS = { error: 'error', warning: 'warning', information: 'note', hint: 'note', off: 'warning' } as const;

@@ -1,8 +1,8 @@
 import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
-import type { Location } from '../../../../server/src/check/finding';
+import type { Location, Reported, Results } from '../../../../server/src';
 import { colours } from '../colours';
-import { rangeOf, shownPath, where, type Reported, type Results } from './findings';
+import { rangeOf, shownPath, where } from './findings';
 import type { PathMap } from './path-map';
 
 const PAINT = { error: colours.red, warning: colours.yellow, information: colours.blue, hint: colours.blue };

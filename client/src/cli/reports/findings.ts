@@ -1,31 +1,7 @@
 // What the formats of `check` share.
-import path from 'node:path';
-import type { Finding, Location, SkippedFunction } from '../../../../server/src/check/finding';
-import type { Occurrence } from '../../../../server/src/references/rename-facts';
+import { relative } from '../../../../common/folders';
+import type { Location } from '../../../../server/src';
 import { mapPath, type PathMap } from './path-map';
-
-export interface Reported extends Omit<Finding, 'fixes'> {
-  readonly fixes: readonly {
-    readonly title: string;
-    readonly safe: boolean;
-    readonly reason?: string;
-    readonly leftAlone?: readonly Occurrence[];
-  }[];
-}
-
-/** A file or a folder that was asked for, and of which nothing can be said. */
-export interface Unreadable {
-  readonly file: string;
-  readonly reason: string;
-}
-
-export interface Results {
-  readonly findings: readonly Reported[];
-  readonly skipped: readonly SkippedFunction[];
-  readonly unreadable: readonly Unreadable[];
-  readonly files: number;
-  readonly functions: number;
-}
 
 /** Lines and columns count from 1, and the end is exclusive. */
 interface Range {
@@ -33,10 +9,6 @@ interface Range {
   readonly column: number;
   readonly endLine: number;
   readonly endColumn: number;
-}
-
-export function relative(file: string): string {
-  return path.relative(process.cwd(), file).replaceAll(path.sep, '/') || '.';
 }
 
 export function shownPath(file: string, paths: PathMap): string {

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InvalidArgumentError } from 'commander';
-import { isInside } from '../../../../server/src/disk/sources';
+import { isInside } from '../../../../common/folders';
 
 interface Share {
   readonly here: string;

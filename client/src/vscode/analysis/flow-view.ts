@@ -19,7 +19,7 @@ import {
   type Range,
 } from 'vscode-languageclient/node';
 import { UserError } from '../../../../common/errors';
-import type { HierarchyItem } from '../../../../server/src/insight/hierarchy';
+import type { HierarchyItem } from '../../../../server/src';
 import { registerCommand } from '../base/commands';
 import type { LanguageServer } from './language-server';
 import { activeSource, reveal, shortPlace } from './locations';

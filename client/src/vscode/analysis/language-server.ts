@@ -2,8 +2,7 @@
 import { CancellationTokenSource, Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
 import { DidChangeConfigurationNotification, LanguageClient, State, type Middleware } from 'vscode-languageclient/node';
 import { withQuotes } from '../../../../common/plain-text';
-import type { InitializationOptions } from '../../../../server/src/lsp/editor';
-import type { Status } from '../../../../server/src/lsp/publisher';
+import type { InitializationOptions, Status } from '../../../../server/src';
 import { invocation } from '../base/command-line';
 
 export const sourceLanguages = ['cpp', 'c'];

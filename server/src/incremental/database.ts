@@ -1,0 +1,62 @@
+import { Cell, Runtime } from './cell';
+import { Input, type Kind, type Memo, type Query } from './kinds';
+
+const ANY_INPUT = new Input('any input');
+
+/**
+ * Keeps results, and knows which of them an edit has made stale. Work depends on whatever it reads, with no more said:
+ * each input reports its reads here, and so does each result that is asked for.
+ */
+export class Database<Context> {
+  private readonly runtime: Runtime;
+  private readonly tables = new Map<Kind, Map<string, Cell>>();
+
+  constructor(private readonly context: Context) {
+    this.runtime = new Runtime(context);
+  }
+
+  read(input: Input, key = ''): void {
+    this.runtime.reads?.add(this.cellOf(input, key));
+  }
+
+  /** Makes the work in hand stale at the next change, whatever that is. */
+  readEverything(): void {
+    this.read(ANY_INPUT);
+  }
+
+  change(input: Input, key = ''): void {
+    // An input that has no cell has never been read.
+    const cell = this.tables.get(input)?.get(key);
+    if (!cell) return;
+    this.runtime.revision++;
+    cell.markChanged();
+    this.cellOf(ANY_INPUT, '').markChanged();
+  }
+
+  get<Value>(query: Query<Context, Value>, key = ''): Value {
+    return this.memo(query, key).get(() => query.work(this.context, key));
+  }
+
+  memo<Value>(kind: Memo<Value>, key = ''): Cell<Value> {
+    return this.cellOf(kind, key) as Cell<Value>;
+  }
+
+  /** Does work whose reads are no dependencies of the work in hand. Each use must say why that is sound. */
+  untracked<T>(work: () => T): T {
+    return this.runtime.recordingIn(undefined, work);
+  }
+
+  cellOf(kind: Kind, key: string): Cell {
+    let table = this.tables.get(kind);
+    if (!table) this.tables.set(kind, (table = new Map<string, Cell>()));
+    let cell = table.get(key);
+    if (!cell) table.set(key, (cell = new Cell(this.runtime, kind, key)));
+    return cell;
+  }
+
+  /** The results that have been used since the last change, and so are known to hold. */
+  *verifiedResults(): Generator<Cell> {
+    for (const [kind, table] of this.tables)
+      if (!(kind instanceof Input)) for (const cell of table.values()) if (cell.isVerified) yield cell;
+  }
+}

@@ -1,0 +1,17 @@
+// All that the command and the extension use of this half.
+export { Batch, type PendingFixes } from './batch/batch';
+export type { Reported, Results, Unreadable } from './batch/results';
+export type { Terminal } from './batch/terminal';
+export type { Location } from './check/finding';
+export { manualEntry } from './diagnostics/manual';
+export { WriteError } from './disk/transaction';
+export type { HierarchyItem } from './insight/hierarchy';
+export type { InitializationOptions } from './lsp/editor';
+export type { Status } from './lsp/publisher';
+export { RULES } from './rules/all';
+export { Locator } from './workspace/locator';
+
+/** Only the editor needs the protocol's libraries, so they are loaded here and not above. */
+export async function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStream): Promise<void> {
+  (await import('./lsp/server')).serve(input, output);
+}

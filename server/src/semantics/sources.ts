@@ -1,0 +1,63 @@
+import type { Database } from '../incremental/database';
+import { Input } from '../incremental/kinds';
+import type { SourceFile } from './source-file';
+
+/** By its path: a file's text, and so every position in it. */
+const FILE = new Input('file');
+const EVERY_FILE = new Input('every file');
+/** By an identifier: which files hold it. */
+const WORD = new Input('word');
+
+/** The files of a project, by their paths. */
+export class Sources {
+  private readonly files = new Map<string, SourceFile>();
+
+  constructor(private readonly database: Database<unknown>) {}
+
+  get(path: string): SourceFile | undefined {
+    this.database.read(FILE, path);
+    return this.files.get(path);
+  }
+
+  has(path: string): boolean {
+    return this.get(path) !== undefined;
+  }
+
+  get size(): number {
+    return this.all.size;
+  }
+
+  keys(): Iterable<string> {
+    return this.all.keys();
+  }
+
+  values(): Iterable<SourceFile> {
+    return this.all.values();
+  }
+
+  /** The files that hold an identifier, of those that are given or else of all, in the order of their paths. */
+  mentioning(word: string, among?: Iterable<string>): SourceFile[] {
+    const candidates = among ? [...among].flatMap((path) => this.files.get(path) ?? []) : this.files.values();
+    const found: SourceFile[] = [];
+    for (const file of candidates) if (file.model.words.has(word)) found.push(file);
+    this.database.read(WORD, word);
+    for (const { path } of found) this.database.read(FILE, path);
+    return found.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** `file` is absent if the file has gone. */
+  replace(path: string, file: SourceFile | undefined): void {
+    const [before, after] = [this.files.get(path)?.model.words, file?.model.words];
+    if (file) this.files.set(path, file);
+    else this.files.delete(path);
+    this.database.change(FILE, path);
+    this.database.change(EVERY_FILE);
+    for (const word of before ?? []) if (!after?.has(word)) this.database.change(WORD, word);
+    for (const word of after ?? []) if (!before?.has(word)) this.database.change(WORD, word);
+  }
+
+  private get all(): ReadonlyMap<string, SourceFile> {
+    this.database.read(EVERY_FILE);
+    return this.files;
+  }
+}

@@ -1,0 +1,54 @@
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
+import * as z from 'zod';
+import { apiEntrySchema } from '../platform/api';
+
+export const SETTINGS_FILE = 'landingpad.json';
+
+export const severitySchema = z.enum(['error', 'warning', 'information', 'hint', 'off']);
+export type Severity = Exclude<z.infer<typeof severitySchema>, 'off'>;
+
+/** The rules lie far above this, so their names are checked where a file of settings is read. */
+export const baseSettingsSchema = z.strictObject({
+  $schema: z.string().optional(),
+  dialect: z
+    .enum(['auto', 'symbian', 'standard'])
+    .default('auto')
+    .describe('Whether the Symbian rules apply. `auto` looks for its idioms.'),
+  encoding: z
+    .string()
+    .refine(
+      (label) => ![null, 'replacement'].includes(normalizeEncoding(label)),
+      'not the name of an encoding, such as "windows-1252" or "gbk"',
+    )
+    .default('utf-8')
+    .describe('The encoding of files that have no byte order mark.'),
+  exclude: z
+    .array(z.string())
+    .default([])
+    .describe('Globs, relative to this file, of sources that are not read at all.'),
+  defines: z
+    .record(z.string(), z.boolean())
+    .default({})
+    .describe('Preprocessor names that are always (true) or never (false) defined.'),
+  rules: z.record(z.string(), severitySchema.optional()).default({}),
+  exceptions: z
+    .strictObject({
+      main: z.boolean().default(false).describe('Report an exception that escapes `main`.'),
+      outOfMemory: z
+        .boolean()
+        .default(false)
+        .describe('Count `std::bad_alloc` from `new` and from containers that grow.'),
+    })
+    .prefault({})
+    .describe('Which C++ exceptions count.'),
+  api: z
+    .record(z.string(), apiEntrySchema)
+    .default({})
+    .describe('What functions do, by `Class::Function`. `*` and `|` make patterns.'),
+  baseline: z
+    .string()
+    .default('landingpad-baseline.json')
+    .describe('The file of accepted findings, relative to this one.'),
+});
+
+export type Settings = z.infer<typeof baseSettingsSchema>;

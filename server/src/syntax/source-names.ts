@@ -1,0 +1,6 @@
+const SOURCE_NAME = /\.(cpp|cc|cxx|c\+\+|cp|cia|cppm|ixx|h|hh|hpp|hxx|h\+\+|hrh|inl|ipp|tpp|tcc|txx)$/i;
+
+/** Whether its name says that a file is C++. Compilers take `.C` for C++, and `.c` for C. */
+export function isSource(file: string): boolean {
+  return SOURCE_NAME.test(file) || file.endsWith('.C');
+}
