@@ -9,10 +9,13 @@ import { scratchFolder } from './scratch';
 export const example = installedPath('examples', 'unwind', 'orders.cpp');
 export const programSource = (name: string) => installedPath('test', 'debug-adapter', 'programs', name);
 
+/** Native builds are kept by their content, so all test files and runs can share them. */
+export const nativeCache = installedPath('build', 'test-cache');
+
 /** Keeps the recorder out of the user's cache, and makes its warnings errors. */
 export const recorderEnv = {
   ...process.env,
-  XDG_CACHE_HOME: scratchFolder(),
+  XDG_CACHE_HOME: nativeCache,
   CC: 'cc -Wall -Wextra -Wshadow -Werror',
   MINGW_CC: 'x86_64-w64-mingw32-gcc -Wall -Wextra -Wshadow -Werror',
   NO_COLOR: '1',

@@ -5,7 +5,8 @@ import type { Frame } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
 import { dispatch } from './reading/dispatch';
 import { EventWriter } from './event-writer';
-import type { LogFormat, LoggedEvent, ReaderContext } from './reading/format';
+import { FORMATS } from './formats/all';
+import type { LoggedEvent, ReaderContext } from './reading/format';
 import { SourcePlaces, type SourceFinder } from './sources';
 import { detectFormats, type Detection } from './reading/detection';
 import { SymbolFiles } from '../symbols/symbol-files';
@@ -19,33 +20,16 @@ export interface LogOptions {
   sources?: SourceFinder;
 }
 
-/**
- * Every format, one line each. Where two could take the same line of a log, the earlier does: a sanitizer's frames look
- * like gdb's, and minidump's like much else.
- */
-const formatModules: readonly Promise<{ format: LogFormat }>[] = [
-  import('./formats/device-tracer'),
-  import('./formats/gdb'),
-  import('./formats/sanitizer'),
-  import('./formats/dbghelp'),
-  import('./formats/windbg'),
-  import('./formats/eka2l1'),
-  import('./formats/kernel-trace'),
-  import('./formats/d-exc'),
-  import('./formats/minidump'),
-];
-
 /** Most logs are long but hold few events. Those are kept, which saves a reading. */
 const mostKeptFrames = 100_000;
 
 const ignore = (): void => undefined;
 
-async function recognise(file: string, encoding: string | undefined): Promise<Detection> {
-  const formats = (await Promise.all(formatModules)).map(({ format }) => format);
+function recognise(file: string, encoding: string | undefined): Detection {
   const idle: ReaderContext = { file, symbols: SymbolFiles.given([]), emit: ignore, lacks: ignore };
-  const found = detectFormats(linesOf(file, encoding), new Map(formats.map((format) => [format, format.open(idle)])));
+  const found = detectFormats(linesOf(file, encoding), new Map(FORMATS.map((format) => [format, format.open(idle)])));
   if (found.formats.length > 0) return found;
-  const understood = formats.map(({ description }) => description).join('; ');
+  const understood = FORMATS.map(({ description }) => description).join('; ');
   const hint = found.hasNul ? '. If it is UTF-16 with no byte order mark, give its encoding as utf-16le' : '';
   throw new UserError(
     `${file} is not a Landingpad trace, nor a log that can be read (those are: ${understood})${hint}`,
@@ -60,7 +44,7 @@ function withFrames(event: LoggedEvent, change: (frame: Frame) => Frame | Frame[
 /** Does whatever may be refused or must be waited for, and gives the function that then writes the trace. */
 export async function readLog(file: string, options: LogOptions): Promise<(writer: TraceWriter) => void> {
   const { symbols: given = [], encoding, sources } = options;
-  const found = await recognise(file, encoding);
+  const found = recognise(file, encoding);
   const looksBeside = given.length === 0 && found.formats.some(({ needsSymbols }) => needsSymbols);
   const symbols = looksBeside ? SymbolFiles.beside(file) : SymbolFiles.given(given);
 

@@ -4,19 +4,19 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { landingpad } from '../../support/cli';
+import { nativeCache } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
 
 const casesFolder = path.join(__dirname, 'cases');
 const sources = readdirSync(casesFolder).filter((name) => name.endsWith('.cpp'));
 const caseHeading = /^(?:BARE_)?(?:CASE\(|PANICS\("(?<panic>[^"]+)",\s+)"(?<name>[^"]+)"\)/gm;
-const sharedCache = scratchFolder();
 
 export const strict = ['-Wall', '-Wextra', '-Werror'];
 export const sanitizers = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all'];
 
 /** The words of `landingpad flags e32`, split as a shell would split them. */
 export function e32Flags(env: NodeJS.ProcessEnv = {}) {
-  const result = landingpad(['flags', 'e32'], { env: { ...process.env, XDG_CACHE_HOME: sharedCache, ...env } });
+  const result = landingpad(['flags', 'e32'], { env: { ...process.env, XDG_CACHE_HOME: nativeCache, ...env } });
   assert.equal(result.status, 0, result.stderr);
   return result.stdout.trim().split(/\s+/);
 }

@@ -89,7 +89,7 @@ function stackOf(report: Report, words: readonly number[], { symbols, lacks }: R
   return stack;
 }
 
-export const format: LogFormat = {
+export const dExcFormat: LogFormat = {
   description: "D_EXC's .txt",
   needsSymbols: true,
   open(context) {

@@ -20,7 +20,7 @@ function placeFrom(text: string): Frame {
 /** Prefixes from one logger differ only in their digits. */
 const shapeOf = (text: string): string => text.replace(/\d/g, '0');
 
-export const format: LogFormat = {
+export const dbgHelpFormat: LogFormat = {
   description: "a DbgHelp crash handler's report",
   open(context) {
     const { emit, lacks } = context;

@@ -92,7 +92,7 @@ function leaveOf(traced: TracedThread, code: number, namer: Namer): LoggedEvent 
   };
 }
 
-export const format: LogFormat = {
+export const deviceTracerFormat: LogFormat = {
   description: "the on-device tracer's",
   needsSymbols: true,
   open({ symbols, emit, lacks }) {

@@ -11,7 +11,7 @@ const largestModule = 4 << 20;
 const advice =
   'EKA2L1 logs no stack for a leave or a panic. Build the program with the on-device tracer, or attach gdb to the emulator.';
 
-export const format: LogFormat = {
+export const eka2l1Format: LogFormat = {
   description: "EKA2L1's log",
   needsSymbols: true,
   open({ emit, lacks, symbols }) {

@@ -114,7 +114,7 @@ function lastWords(stop: DebuggerStop, begin: (cause: Cause) => void): LineRule[
   ];
 }
 
-export const format: LogFormat = {
+export const gdbFormat: LogFormat = {
   description: "gdb's bt",
   open(context) {
     const advice =

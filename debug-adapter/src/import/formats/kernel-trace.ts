@@ -14,7 +14,7 @@ function panicIn(match: RegExpExecArray): { category: string; reason: number } |
   return category === undefined ? undefined : { category, reason: Number(reason) };
 }
 
-export const format: LogFormat = {
+export const kernelTraceFormat: LogFormat = {
   description: 'panic lines of epocwind.out and kernel traces',
   open({ emit, lacks }) {
     const rule: LineRule = {

@@ -34,7 +34,7 @@ function causeFrom(reason: string, address?: number): Cause {
   return cause.type === reason || name.startsWith('0x') ? cause : { ...cause, message: reason };
 }
 
-export const format: LogFormat = {
+export const minidumpFormat: LogFormat = {
   description: "minidump_stackwalk's text",
   open(context) {
     const stop = new DebuggerStop(

@@ -92,7 +92,7 @@ function causeFrom(sanitizer: string, text: string): Cause {
 const stackLabel =
   /(?:freed|(?:previously )?allocated) by thread T\d|Thread T\d{1,9} .{0,100}created by |Previous (?:atomic )?(?:read|write) of size |Location is heap block |Mutex M\d{1,20} |is located in stack of thread |Uninitialized value was /;
 
-export const format: LogFormat = {
+export const sanitizerFormat: LogFormat = {
   description: "a sanitizer's report",
   open(context) {
     const { emit, lacks } = context;

@@ -42,7 +42,7 @@ function isWrapped(site: string, next: string): boolean {
   return site.includes(' [') || /^\[(?:[A-Za-z]:|\\\\|\/)/.test(next);
 }
 
-export const format: LogFormat = {
+export const winDbgFormat: LogFormat = {
   description: "WinDbg's k",
   open(context) {
     const stop = new DebuggerStop(
