@@ -102,12 +102,13 @@ describe('the cache of check', () => {
   });
 
   it('goes on from a check that ran in several threads', () => {
-    const { cwd, check } = setUp();
-    const before = check('--jobs', '3');
+    // Each file has a thread of its own, so only a worker knows that `Close` depends on `Flush`.
+    const { cwd, check } = setUp({ 'window.cpp': 'void Close() { Flush(); }' });
+    const before = check('--jobs', '4');
     writeFileSync(path.join(cwd, 'flush.cpp'), 'void Flush() { Write(); }');
     const after = check();
-    assert.match(before.stdout, /`Exit` can leave/);
-    assert.doesNotMatch(after.stdout, /`Exit` can leave/);
+    assert.match(before.stdout, /`Close` can leave/);
+    assert.doesNotMatch(after.stdout, /`Close` can leave/);
     assert.deepEqual(after, check('--no-cache'));
   });
 

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { judge } from '../../../server/src/batch/results';
+import { reportOn } from '../../../server/src/batch/results';
+import { resume } from '../../../server/src/batch/resume';
+import { snapshotOf } from '../../../server/src/incremental/snapshot';
 import { Baseline } from '../../../server/src/workspace/baseline';
-import { resume } from '../../../server/src/program/resume';
 import { Workspace } from '../../../server/src/workspace/workspace';
 import { findingsIn, pathOf, projectOf } from '../../support/analysis';
 
@@ -93,54 +94,63 @@ describe('after any series of edits', () => {
 });
 
 describe('a check that goes on from an earlier one', () => {
-  const judgeIn = (project, file) => judge(new Workspace(project, Baseline.empty(pathOf('baseline.json'))), file);
-  const said = ({ findings, skipped }) => ({ findings, skipped });
+  const reportsOf = (project) => {
+    const workspace = new Workspace(project, Baseline.empty(pathOf('baseline.json')));
+    return new Map([...project.files.keys()].map((file) => [file, reportOn(workspace, file)]));
+  };
+  /** A copy, as the cache would give it back. */
+  const saved = (project) =>
+    structuredClone({
+      texts: new Map([...project.files.values()].map((file) => [file.path, file.text])),
+      snapshot: snapshotOf(project.database),
+    });
 
-  it('says what a fresh one does, fixes included, and judges fewer files', async () => {
-    let [kept, judged] = [0, 0];
+  it('says what a fresh one does, fixes included, and checks fewer files', async () => {
+    let [kept, checkedAgain] = [0, 0];
     const anyVersion = fc.record(
       Object.fromEntries(Object.entries(VERSIONS).map(([name, texts]) => [name, fc.constantFrom(...texts)])),
     );
-    const edits = fc.array(
-      anEdit.filter(({ text }) => text !== undefined),
-      { minLength: 2, maxLength: 6 },
-    );
+    const edits = fc.array(anEdit, { minLength: 2, maxLength: 6 });
     const property = fc.asyncProperty(anyVersion, edits, async (first, later) => {
       const sources = { ...first };
-      let earlier;
-      for (const edit of [undefined, ...later]) {
-        if (edit) sources[edit.name] = edit.isMoved ? `\n\n${edit.text}` : edit.text;
-        const project = await projectOf(sources, { dialect: 'auto' });
-        const fresh = await projectOf(sources, { dialect: 'auto' });
-        const stillHolds = earlier && resume(project, earlier);
-        const verdicts = [...project.files.keys()].map((file, index) => {
-          const old = earlier?.verdicts[index];
-          const verdict = old && stillHolds(file, old.footprint) ? old : judgeIn(project, file);
-          assert.deepEqual(said(verdict), said(judgeIn(fresh, file)), file);
-          if (verdict.findings.length > 0 && verdict === old) kept++;
-          else if (verdict.findings.length > 0 && old) judged++;
-          return verdict;
-        });
-        const texts = new Map([...project.files].map(([file, { text }]) => [file, text]));
-        earlier = structuredClone({ texts, knowledge: project.program.knowledge, verdicts });
+      let project = await projectOf(sources, { dialect: 'auto' });
+      reportsOf(project);
+      for (const { name, text, isMoved } of later) {
+        const { texts, snapshot } = saved(project);
+        if (text === undefined) delete sources[name];
+        else sources[name] = isMoved ? `\n\n${text}` : text;
+        project = await projectOf(sources, { dialect: 'auto' });
+        resume(project, texts, snapshot);
+        const reports = reportsOf(project);
+        assert.deepEqual(reports, reportsOf(await projectOf(sources, { dialect: 'auto' })));
+
+        const restored = new Set(snapshot.values.values());
+        for (const report of [...reports.values()].filter(({ findings }) => findings.length > 0))
+          if (restored.has(report)) kept++;
+          else checkedAgain++;
       }
     });
     await fc.assert(property, { seed: 1, numRuns: 100 });
-    assert.ok(kept > judged / 2 && judged > 100, `${kept} kept, ${judged} judged again`);
+    assert.ok(kept > checkedAgain / 2 && checkedAgain > 100, `${kept} kept, ${checkedAgain} checked again`);
   });
 
-  it('analyses only what an edit bears on', async () => {
-    const sources = {
-      'a.cpp': 'void Top() { Middle(); }',
-      'b.cpp': 'void Middle() { Bottom(); }\nvoid Other() {}',
-      'c.cpp': 'void Bottom() { Tick(); }',
-    };
-    const before = await projectOf(sources);
-    findingsIn(before);
-    const texts = new Map([...before.files].map(([file, { text }]) => [file, text]));
-    const after = await projectOf({ ...sources, 'c.cpp': 'void Bottom() { Tock(); }' });
-    resume(after, structuredClone({ texts, knowledge: before.program.knowledge }));
-    assert.deepEqual(findingsIn(after), []);
-    assert.equal(after.program.analysisCount, 1);
-  });
+  const chain = {
+    'a.cpp': 'void Top() { Middle(); }',
+    'b.cpp': 'void Middle() { Bottom(); }\nvoid Other() {}',
+    'c.cpp': 'void Bottom() { Tick(); }',
+  };
+  const changes = {
+    'an edit': { 'c.cpp': 'void Bottom() { Tock(); }' },
+    'a new file': { 'd.cpp': 'void Apart() {}' },
+  };
+  for (const [what, change] of Object.entries(changes))
+    it(`analyses only what ${what} bears on`, async () => {
+      const before = await projectOf(chain);
+      findingsIn(before);
+      const { texts, snapshot } = saved(before);
+      const after = await projectOf({ ...chain, ...change });
+      resume(after, texts, snapshot);
+      assert.deepEqual(findingsIn(after), []);
+      assert.equal(after.program.analysisCount, 1);
+    });
 });
