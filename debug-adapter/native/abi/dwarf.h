@@ -31,6 +31,12 @@ static inline int64_t lp_read_sleb(const uint8_t **at) {
   return (int64_t)(bits < 64 && value >> (bits - 1) ? value | UINT64_MAX << bits : value);
 }
 
+/* Of a DW_EH_PE encoding whose size is fixed. */
+static inline size_t lp_encoded_size(uint8_t encoding) {
+  enum { DATA2 = 2, DATA4 };
+  return (encoding & 7) == DATA2 ? 2 : (encoding & 7) == DATA4 ? 4 : 8;
+}
+
 /* Reads by the format that a DW_EH_PE encoding gives, and leaves out what the value is relative to. */
 static inline uint64_t lp_read_encoded(const uint8_t **at, uint8_t encoding) {
   enum { ULEB = 1, UDATA2, UDATA4, SLEB = 9, SDATA2, SDATA4 };

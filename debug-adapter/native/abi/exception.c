@@ -44,6 +44,10 @@ const struct type_info *lp_exception_type(const void *object) {
   return ((const struct exception_header *)object - 1)->type;
 }
 
+int lp_handler_selector(const struct _Unwind_Exception *exception) {
+  return ((const struct exception_header *)(exception + 1) - 1)->handler_switch_value;
+}
+
 /* g++ puts a star before the names of types that are local to a file. */
 const char *lp_mangled_name(const struct type_info *type) { return type->name + (type->name[0] == '*'); }
 

@@ -32,6 +32,9 @@ bool lp_is_libcxx_exception(const struct _Unwind_Exception *exception);
 /* The type of an object that has been thrown or put in a std::exception_ptr. */
 const struct type_info *lp_exception_type(const void *object);
 
+/* Of a C++ exception whose search has just found a handler: the selector that the landing pad will get. */
+int lp_handler_selector(const struct _Unwind_Exception *exception);
+
 const char *lp_mangled_name(const struct type_info *type);
 
 /* NULL if the type has no public std::exception base. */

@@ -62,9 +62,35 @@ void lp_log_visit(const struct _Unwind_Exception *exception, struct lp_visit vis
   lp_log_entry(LP_VISITS, &visit, sizeof visit);
 }
 
+void lp_log_clauses(struct lp_call_site site, int selector) {
+  if (selector <= 0 || !lp_is_listening()) return;
+  for (int64_t tried = 0; tried != selector && (tried = lp_next_clause(&site));) {
+    const struct type_info *type = lp_clause_type(&site, tried);
+    const char *name = type ? lp_mangled_name(type) : "";
+    size_t length = strnlen(name, LP_LONGEST_PAYLOAD);
+    lp_log_entry(LP_CLAUSES, name, length + (length < LP_LONGEST_PAYLOAD));
+    if (length == LP_LONGEST_PAYLOAD) lp_log_entry(LP_CLAUSES, "", 1);
+  }
+}
+
+/* The personality gives one answer for "no try here" and for "the types differ". The exception table tells which. */
+void lp_log_search(const struct _Unwind_Exception *exception, _Unwind_Reason_Code answer, uint64_t address,
+                   struct lp_call_site site) {
+  struct lp_visit visit = {LP_SEARCH_FOUND, 0, address, site.pad};
+  if (answer == _URC_HANDLER_FOUND) visit.selector = lp_handler_selector(exception);
+  else visit.verdict = lp_next_clause(&site) ? LP_SEARCH_MISMATCH : LP_SEARCH_DECLINED;
+  lp_log_visit(exception, visit);
+  lp_log_clauses(site, visit.selector);
+}
+
+enum lp_verdict lp_cleanup_verdict(_Unwind_Action actions, _Unwind_Reason_Code answer) {
+  if (answer != _URC_INSTALL_CONTEXT) return LP_CLEANUP_DECLINED;
+  return actions & _UA_HANDLER_FRAME ? LP_HANDLER_PAD : LP_CLEANUP_PAD;
+}
+
 void lp_log_catch(const struct _Unwind_Exception *exception, const void *caller) {
   bool is_cxx = lp_is_cxx_exception(exception);
-  if (is_cxx) lp_log_visit(exception, (struct lp_visit){LP_HANDLER_ENTERED, (uintptr_t)caller - 1, 0});
+  if (is_cxx) lp_log_visit(exception, (struct lp_visit){LP_HANDLER_ENTERED, 0, (uintptr_t)caller - 1, 0});
   struct lp_catch details = {LP_OWN(open_handlers)++, ++LP_OWN(catch_count)};
   *catch_number_at(details.depth) = details.number;
   if (lp_is_listening()) lp_log_detailed_event(LP_CATCH, is_cxx, &details, sizeof details);
@@ -79,11 +105,4 @@ lp_destructor lp_log_creation(void *object, lp_destructor destructor) {
   destructor = lp_pin_while_alive(object, destructor);
   lp_log_event(LP_CREATE, (uintptr_t)object);
   return destructor;
-}
-
-struct lp_visit lp_describe_visit(_Unwind_Action actions, _Unwind_Reason_Code answer, uint64_t address, uint64_t pad) {
-  if (answer == _URC_HANDLER_FOUND) return (struct lp_visit){LP_SEARCH_FOUND, address, 0};
-  if (actions & _UA_SEARCH_PHASE) return (struct lp_visit){pad ? LP_SEARCH_MISMATCH : LP_SEARCH_DECLINED, address, pad};
-  if (answer != _URC_INSTALL_CONTEXT) return (struct lp_visit){LP_CLEANUP_DECLINED, address, 0};
-  return (struct lp_visit){actions & _UA_HANDLER_FRAME ? LP_HANDLER_PAD : LP_CLEANUP_PAD, address, pad};
 }

@@ -3,6 +3,7 @@
 #define LANDINGPAD_UNWINDS_H
 
 #include "../log/format.h"
+#include "exception-table.h"
 #include "exception.h"
 #include "lifetimes.h"
 
@@ -22,14 +23,21 @@ void lp_log_visit(const struct _Unwind_Exception *exception, struct lp_visit vis
 void lp_log_catch(const struct _Unwind_Exception *exception, const void *caller);
 void lp_catch_ends(void);
 
+/* Logs the personality's answer about a call in the search phase. */
+void lp_log_search(const struct _Unwind_Exception *exception, _Unwind_Reason_Code answer, uint64_t address,
+                   struct lp_call_site site);
+
+/* Logs the catch clauses of a call, up to the one that a selector names. */
+void lp_log_clauses(struct lp_call_site site, int selector);
+
+/* The personality's answer in the cleanup phase, in the log's terms. */
+enum lp_verdict lp_cleanup_verdict(_Unwind_Action actions, _Unwind_Reason_Code answer);
+
 /* How many catch clauses the calling thread is inside. */
 uint32_t lp_open_handlers(void);
 
 /* For an exception that is made without a throw. Returns the destructor to make it with. */
 lp_destructor lp_log_creation(void *object, lp_destructor destructor);
-
-/* A personality's answer in the log's terms. `pad` is where it sends control or, in a search, its catch clauses. */
-struct lp_visit lp_describe_visit(_Unwind_Action actions, _Unwind_Reason_Code answer, uint64_t address, uint64_t pad);
 
 /* Each system defines these three. */
 

@@ -2,12 +2,12 @@
  * The functions that the recorder puts in front of the C++ runtime's. Each logs what it sees and calls the real one.
  * What it all means (which rethrow belongs to which throw, how an unwind ended) is worked out from the log afterwards.
  */
-#include "../abi/catch-clauses.h"
 #include "../abi/exception.h"
 #include "../abi/unwinds.h"
 #include "heap/leaks.h"
 #include "recorder.h"
 #include "runtime.h"
+#include "stacks/pad-frames.h"
 #include "stacks/stack.h"
 #include "threads.h"
 
@@ -68,10 +68,22 @@ HOOK(void *, __cxa_init_primary_exception, (void *object, void *type, lp_destruc
   return REAL_OPTIONAL(__cxa_init_primary_exception, "__cxa_init_primary_exception")(object, type, destructor);
 }
 
-static uint64_t pad_of(struct _Unwind_Context *frame, _Unwind_Action actions, uint64_t address) {
-  if (!(actions & _UA_SEARCH_PHASE)) return UNWINDER(_Unwind_GetIP)(frame);
+static struct lp_call_site call_site_in(struct _Unwind_Context *frame, uint64_t address) {
   const void *table = (const void *)UNWINDER(_Unwind_GetLanguageSpecificData)(frame);
-  return lp_pad_with_catch_clauses(table, UNWINDER(_Unwind_GetRegionStart)(frame), address);
+  return lp_call_site_at(table, UNWINDER(_Unwind_GetRegionStart)(frame), address);
+}
+
+static void log_cleanup(const struct _Unwind_Exception *exception, enum lp_verdict verdict, uint64_t address,
+                        struct _Unwind_Context *frame) {
+  struct lp_visit visit = {.verdict = verdict, .address = address};
+  if (verdict != LP_CLEANUP_DECLINED) {
+    visit.selector = (int32_t)UNWINDER(_Unwind_GetGR)(frame, __builtin_eh_return_data_regno(1));
+    visit.landing_pad = UNWINDER(_Unwind_GetIP)(frame);
+  }
+  lp_log_visit(exception, visit);
+  /* The end of a thread has no search, and enters a catch clause as if that were a cleanup. */
+  if (verdict == LP_CLEANUP_PAD && visit.selector > 0) lp_log_clauses(call_site_in(frame, address), visit.selector);
+  if (visit.landing_pad) lp_log_pad_frame(frame, address, visit.landing_pad);
 }
 
 /* The unwinder asks this about each frame that has handlers or cleanups, once in each phase. */
@@ -83,8 +95,9 @@ HOOK(_Unwind_Reason_Code, __gxx_personality_v0,
   in_personality = true;
   _Unwind_Reason_Code answer = REAL(__gxx_personality_v0)(version, actions, exception_class, exception, frame);
   in_personality = false;
-  if (ends_thread || lp_is_cxx_exception(exception))
-    lp_log_visit(exception, lp_describe_visit(actions, answer, address, pad_of(frame, actions, address)));
+  if (!ends_thread && !lp_is_cxx_exception(exception)) return answer;
+  if (actions & _UA_SEARCH_PHASE) lp_log_search(exception, answer, address, call_site_in(frame, address));
+  else log_cleanup(exception, lp_cleanup_verdict(actions, answer), address, frame);
   return answer;
 }
 

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #define LP_LOG_MAGIC "LPRAWLOG"
-enum { LP_LOG_VERSION = 2, LP_LOG_HEADER_SIZE = 8192 };
+enum { LP_LOG_VERSION = 3, LP_LOG_HEADER_SIZE = 8192 };
 
 enum lp_exit_kind { LP_NOT_ENDED = 0, LP_EXITED = 1, LP_EXITED_IN_FAULT_HANDLER = 2, LP_SIGNALLED = 3 };
 
@@ -64,6 +64,11 @@ enum lp_record_kind {
   LP_LEAKS = 10,  /* A list of struct lp_leak */
   LP_STACK_EXTENT = 11,   /* struct lp_stack_extent, about the stack before it */
   LP_NAME = 12,   /* struct lp_name, then a function, a zero byte and a file */
+
+  /* Facts about the visit before them. */
+  LP_CLAUSES = 13,       /* A list of mangled types, each ending in a zero byte. That of `catch (...)` is empty. */
+  LP_PAD_REGISTERS = 14, /* struct lp_pad_registers */
+  LP_PAD_MEMORY = 15,    /* struct lp_pad_memory, with as many words as were read */
 
   /* Events. Each is a struct lp_event, and some have details after it. */
   LP_THROW = 32,           /* subject: the object. Details: struct lp_throw. Uses LP_TYPE, LP_MESSAGE, LP_STACK. */
@@ -144,19 +149,33 @@ struct lp_module {
 
 enum lp_verdict {
   LP_SEARCH_DECLINED = 1,
-  LP_SEARCH_FOUND = 2,
+  LP_SEARCH_FOUND = 2, /* LP_CLAUSES follows, with those that were tried. The last is the one that matched. */
   LP_CLEANUP_DECLINED = 3,
   LP_CLEANUP_PAD = 4,
   LP_HANDLER_PAD = 5,
   LP_HANDLER_ENTERED = 6, /* address: inside the catch clause. */
-  LP_SEARCH_MISMATCH = 7, /* It has catch clauses, at `landing_pad`, but none for this type. */
+  LP_SEARCH_MISMATCH = 7, /* It has catch clauses, but none for this type. */
   LP_NOTHING_UNWOUND = 8  /* The runtime terminates at a noexcept border before the cleanup phase begins. */
 };
 
 struct lp_visit {
-  uint64_t verdict;
-  uint64_t address; /* As in LP_STACK. */
-  uint64_t landing_pad;
+  uint32_t verdict;
+  int32_t selector;     /* Positive for a catch clause, negative for a broken exception specification. */
+  uint64_t address;     /* As in LP_STACK. */
+  uint64_t landing_pad; /* Where control goes or, in a search, would go. */
+};
+
+/* The registers of x86-64 that survive a call, as a landing pad gets them. */
+struct lp_pad_registers {
+  uint64_t rsp, rbx, rbp, r12, r13, r14, r15;
+};
+
+enum { LP_PAD_MEMORY_WORDS = 32 };
+
+/* A piece of the stack frame that a landing pad runs in. */
+struct lp_pad_memory {
+  uint64_t address;
+  uint64_t words[LP_PAD_MEMORY_WORDS];
 };
 
 struct lp_bounds {

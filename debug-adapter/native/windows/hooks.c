@@ -1,14 +1,13 @@
 /* The functions that the recorder puts in front of the C++ runtime's. Each logs what it sees and calls the real one. */
 #include "hooks.h"
 
-#include "../abi/catch-clauses.h"
 #include "../abi/unwinds.h"
 #include "../log/thread-local.h"
 #include "messages.h"
 #include "runtime.h"
 
 /* The parameters of LP_GCC_THROW, once it has a handler. */
-enum { EXCEPTION_PARAMETER = 0, PAD_PARAMETER = 2 };
+enum { EXCEPTION_PARAMETER = 0, PAD_PARAMETER = 2, SELECTOR_PARAMETER = 3 };
 
 static LP_THREAD_LOCAL _Unwind_Personality_Fn frames_personality;
 static LP_THREAD_LOCAL bool in_personality, throw_is_logged;
@@ -54,10 +53,10 @@ static _Unwind_Reason_Code watch_personality(int version, _Unwind_Action actions
   LP_OWN(in_personality) = false;
   /* The handler's frame is asked for its pad as soon as it is found, long before control goes there. */
   if (!lp_is_cxx_exception(exception) || actions & _UA_HANDLER_FRAME) return answer;
-  uint64_t pad = actions & _UA_SEARCH_PHASE ? lp_pad_with_catch_clauses(_Unwind_GetLanguageSpecificData(frame),
-                                                                        _Unwind_GetRegionStart(frame), address)
-                                            : _Unwind_GetIP(frame);
-  lp_log_visit(exception, lp_describe_visit(actions, answer, address, pad));
+  struct lp_call_site site =
+      lp_call_site_at(_Unwind_GetLanguageSpecificData(frame), _Unwind_GetRegionStart(frame), address);
+  if (actions & _UA_SEARCH_PHASE) lp_log_search(exception, answer, address, site);
+  else lp_log_visit(exception, (struct lp_visit){lp_cleanup_verdict(actions, answer), 0, address, site.pad});
   return answer;
 }
 
@@ -68,7 +67,8 @@ HOOK(EXCEPTION_DISPOSITION, _GCC_specific_handler,
   if (!lp_is_listening()) return real__GCC_specific_handler(record, frame, registers, dispatch, personality);
   if (record->ExceptionCode == LP_GCC_THROW && record->ExceptionFlags & EXCEPTION_TARGET_UNWIND) {
     const struct _Unwind_Exception *exception = (const void *)record->ExceptionInformation[EXCEPTION_PARAMETER];
-    struct lp_visit landing = {LP_HANDLER_PAD, dispatch->ControlPc - 1, record->ExceptionInformation[PAD_PARAMETER]};
+    struct lp_visit landing = {LP_HANDLER_PAD, (int32_t)record->ExceptionInformation[SELECTOR_PARAMETER],
+                               dispatch->ControlPc - 1, record->ExceptionInformation[PAD_PARAMETER]};
     if (lp_is_cxx_exception(exception)) lp_log_visit(exception, landing);
   }
   LP_OWN(frames_personality) = personality;

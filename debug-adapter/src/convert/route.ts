@@ -9,6 +9,7 @@ import type { ProcessEnd, Visit } from '../raw-log/records';
 export interface Code {
   /** The source frames at an address, innermost first: more than one where calls were inlined, never none. */
   framesAt(address: bigint): Frame[];
+  typeName(mangled: string): string;
   /** What a landing pad destroys before it enters the catch clause or, without one, resumes the unwind. */
   destructorsOf(pad: bigint, clause?: bigint): Frame[];
   /** The source frames at which a landing pad calls std::terminate, if it cannot resume the unwind. */
@@ -53,7 +54,7 @@ function followPhase(stack: readonly MachineFrame[], visits: readonly Visit[]): 
       if (next < stack.length) reached = next + 1;
     }
     const frame = stack[reached - 1];
-    if (frame && landingPad !== 0n)
+    if (frame && landingPad !== 0n && verdict !== Verdict.searchDeclined)
       frame[verdict === Verdict.searchMismatch ? 'mismatch' : 'landingPad'] ??= landingPad;
     resuming = verdict === Verdict.cleanupPad;
   }
@@ -145,10 +146,12 @@ function stepsOf(raw: RawRoute, stack: MachineFrame[], outcome: Outcome, code: C
           pad: placeIn(target, code.framesAt(landingPad)).frame,
           destructors: atBorder ? undefined : unlessEmpty(code.destructorsOf(landingPad, entered.address)),
         };
+  const matched = atBorder ? undefined : visitsWith(raw, Verdict.searchFound)[0]?.clauses?.at(-1);
+  const clauseType = matched === '' ? '...' : matched && code.typeName(matched);
   return [
     ...searchPhase,
     ...cleanup,
-    { action: atBorder ? 'terminate' : 'catch', depth, ...landing, clause: clause?.frame },
+    { action: atBorder ? 'terminate' : 'catch', depth, ...landing, clause: clause?.frame, clauseType },
   ];
 }
 

@@ -71,6 +71,10 @@ export class RunSymbols {
   codeOf(modules: readonly Module[]): Code {
     return {
       framesAt: (address) => this.framesAt(address, modules),
+      typeName: (mangled) => {
+        this.mangledTypes.add(mangled);
+        return this.types.get(mangled) ?? mangled;
+      },
       destructorsOf: (pad, clause) => this.padRun(pad, clause, modules)?.destructors ?? [],
       borderAt: (pad) => this.padRun(pad, undefined, modules)?.border,
     };

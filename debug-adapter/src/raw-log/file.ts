@@ -21,7 +21,7 @@ import {
 
 const magic = 'LPRAWLOG';
 const extension = '.rawlog';
-const version = 2;
+const version = 3;
 const headerSize = 8192;
 /** Where the fields of `struct lp_log_header` lie. */
 const Header = {

@@ -12,6 +12,7 @@ export const firstHandle = 2 ** 40;
 
 export const word = 8;
 const visitSize = 3 * word;
+const padRegisters = ['rsp', 'rbx', 'rbp', 'r12', 'r13', 'r14', 'r15'];
 /** Where an event's details begin. */
 export const eventSize = 2 * word;
 
@@ -90,8 +91,19 @@ export interface Module {
 
 export interface Visit {
   verdict: number;
+  /** Positive for a catch clause, and negative for a broken exception specification. */
+  selector: number;
   address: bigint;
   landingPad: bigint;
+  /** The mangled types of the clauses that were tried, up to the one that matched. That of `catch (...)` is empty. */
+  clauses?: string[];
+  padFrame?: PadFrame;
+}
+
+/** The registers and the stack frame that a landing pad began with. */
+export interface PadFrame {
+  registers: ReadonlyMap<string, bigint>;
+  memory: { address: bigint; bytes: Buffer }[];
 }
 
 export interface RawStack {
@@ -234,10 +246,37 @@ export function decodeLeaks(records: readonly RawRecord[]): RawLeak[] {
   }));
 }
 
-export function decodeVisits(records: readonly RawRecord[]): Visit[] {
-  return decodeList(records, visitSize, (bytes, at) => ({
+function decodeVisit(bytes: Buffer, at: number): Visit {
+  return {
     verdict: bytes.readUInt32LE(at),
+    selector: bytes.readInt32LE(at + 4),
     address: bytes.readBigUInt64LE(at + word),
     landingPad: bytes.readBigUInt64LE(at + 2 * word),
-  }));
+  };
+}
+
+function addFact(visit: Visit, { kind, payload }: RawRecord): void {
+  if (kind === RecordKind.clauses) (visit.clauses ??= []).push(...payload.toString().split('\0').slice(0, -1));
+  else if (kind === RecordKind.padMemory)
+    visit.padFrame?.memory.push({ address: payload.readBigUInt64LE(0), bytes: Buffer.from(payload.subarray(word)) });
+  else {
+    const registers = new Map(padRegisters.map((name, index) => [name, payload.readBigUInt64LE(index * word)]));
+    visit.padFrame = { registers, memory: [] };
+  }
+}
+
+/** Whether a record is a list of visits, or a fact about the visit before it. */
+export function isAboutVisits({ kind }: RawRecord): boolean {
+  return kind === RecordKind.visits || (kind >= RecordKind.clauses && kind <= RecordKind.padMemory);
+}
+
+export function decodeVisits(records: readonly RawRecord[]): Visit[] {
+  const visits: Visit[] = [];
+  for (const record of records) {
+    const latest = visits.at(-1);
+    if (record.kind === RecordKind.visits)
+      for (const visit of decodeList([record], visitSize, decodeVisit)) visits.push(visit);
+    else if (latest) addFact(latest, record);
+  }
+  return visits;
 }

@@ -8,7 +8,17 @@ import type { RawEvent } from './events';
 import { abandonsFrames, outcomeOf } from './outcome';
 import { recordsOf, type RawLog } from './file';
 import { Pop, RecordKind, ThreadExit } from './format';
-import { decodeCatch, decodeFault, decodeThrow, eventSize, gapKind, readNumber, word, type RawRecord } from './records';
+import {
+  decodeCatch,
+  decodeFault,
+  decodeThrow,
+  eventSize,
+  gapKind,
+  isAboutVisits,
+  readNumber,
+  word,
+  type RawRecord,
+} from './records';
 import { sideEventOf } from './side-events';
 
 const threadExits: Partial<Record<number, string>> = {
@@ -79,7 +89,7 @@ class ThreadReader {
 
   read(record: RawRecord): void {
     const { kind } = record;
-    if (kind === RecordKind.visits) this.current?.visits.push(record);
+    if (isAboutVisits(record)) this.current?.visits.push(record);
     else if (kind === RecordKind.lost) this.current?.losses.push(record);
     else if (kind === RecordKind.subject) this.turnTo(readNumber(record.payload, 0));
     else if (kind < RecordKind.throw) this.facts.read(record);

@@ -53,6 +53,8 @@ export interface Step {
   pad?: Frame;
   /** The catch clause. */
   clause?: Frame;
+  /** Of a catch: the type that its clause takes, as the exception table has it, or `...`. */
+  clauseType?: string;
   inferred?: boolean;
   /** Of a search: the frame has catch clauses here, and none is for this type. */
   mismatch?: boolean;

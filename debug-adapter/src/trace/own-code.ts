@@ -21,16 +21,35 @@ export function isOwnCode(frame: Frame): boolean {
   return frame.file !== undefined && !isRuntime(frame);
 }
 
-/** The depth at which a person would say that it was thrown: not inside `vector::at`, but at the call of it. */
-export function siteDepth({ stack }: Pick<Route, 'stack'>): number {
-  // A scan finds only the user's program, though a linker map gives it no files.
-  const own = stack.findIndex((frame) => isOwnCode(frame) || (frame.guessed === true && !isRuntime(frame)));
+/** The runtime's own functions, where it is linked into a file of the user's. */
+const runtimeFunction = /^([^(<]* )?(std|__gnu_cxx|__cxxabiv1)::|^(__cxa_|__wrap_|_Unwind_|operator new)/;
+
+function callerDepth(stack: readonly Frame[], isSite: (frame: Frame) => boolean): number {
+  const site = stack.findIndex(isSite);
   const outsideRuntime = stack.findIndex((frame) => !isRuntime(frame));
-  return own >= 0 ? own : Math.max(outsideRuntime, 0);
+  return site >= 0 ? site : Math.max(outsideRuntime, 0);
 }
 
-export function siteOf(stack: Frame[]): Frame {
-  return stack[siteDepth({ stack })] ?? {};
+/** A scan finds only the user's program, though a linker map gives it no files. */
+const isOwnOrGuessed = (frame: Frame): boolean => isOwnCode(frame) || (frame.guessed === true && !isRuntime(frame));
+
+const isOwnOrNamed = (frame: Frame): boolean =>
+  isOwnCode(frame) || (frame.function !== undefined && !isRuntime(frame) && !runtimeFunction.test(frame.function));
+
+/**
+ * The depth at which a person would say that it was thrown: not inside `vector::at`, but at the call of it. For an
+ * exception that is a frame which it reached, even if only a symbol names that frame.
+ */
+export function siteDepth({ stack, kind, steps }: Pick<Route, 'stack'> & Partial<Route>): number {
+  const last = kind === 'throw' || kind === 'rethrow' ? steps?.at(-1) : undefined;
+  if (!last) return callerDepth(stack, isOwnOrGuessed);
+  return callerDepth(last.action === 'catch' ? stack.slice(0, last.depth + 1) : stack, isOwnOrNamed);
+}
+
+/** The frame at `siteDepth`, of an unwind or of a plain call stack. */
+export function siteOf(source: Route | Frame[]): Frame {
+  const route = Array.isArray(source) ? { stack: source } : source;
+  return route.stack[siteDepth(route)] ?? {};
 }
 
 /** Marks the frames whose function or file a pattern names, so that a throw is placed at their caller. */

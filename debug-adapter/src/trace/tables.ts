@@ -63,6 +63,7 @@ const schemas = {
           depth: row,
           pad: row.optional(),
           clause: row.optional(),
+          clauseType: z.string().optional(),
           inferred: z.boolean().optional(),
           mismatch: z.boolean().optional(),
           destructors: z.array(row).optional(),

@@ -51,7 +51,7 @@ function routeJson(route: Route): object {
     stack,
     folds: route.folds ?? [],
     related,
-    handler: handler && frameJson(handler),
+    handler: handler && { ...frameJson(handler), clause: route.steps.at(-1)?.clauseType },
     steps,
   };
 }

@@ -22,7 +22,7 @@ function* events(trace: Trace, ids: Uint32Array): Generator<object> {
   };
   const routeOf = byRoute(trace, (route) => {
     const handler = handlerOf(route);
-    const places = { site: describePlace(siteOf(route.stack)), handler: handler && describePlace(handler) };
+    const places = { site: describePlace(siteOf(route)), handler: handler && describePlace(handler) };
     return { name: headline({ route }), args: { outcome: route.outcome, ...places } };
   });
   for (const { pid = 1, command } of trace.processes)

@@ -27,7 +27,7 @@ const routeTests: Tests<Route> = {
   kind: (value, { kind }) => matches(value, kind),
   outcome: (value, { outcome }) => matches(value, outcome),
   caller: (value, { stack }) => stack.some((frame) => matchesFrame(value, frame)),
-  site: (value, { stack }) => matchesFrame(value, siteOf(stack)),
+  site: (value, route) => matchesFrame(value, siteOf(route)),
   handler: (value, route) => matchesFrame(value, handlerOf(route) ?? {}),
 };
 

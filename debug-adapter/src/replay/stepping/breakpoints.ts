@@ -42,7 +42,7 @@ function interpolate(template: string, { id, route, message, thread }: Unwind): 
       message,
       thread: thread.name ?? thread.id,
       process: thread.process.pid,
-      site: describePlace(siteOf(route.stack)),
+      site: describePlace(siteOf(route)),
       handler: handler && describePlace(handler),
       outcome: describeOutcome(route),
     }),

@@ -51,8 +51,8 @@ function placeKey({ file, line, function: name, module, offset }: Frame): unknow
 export function emptyGroup(route: Route): Group {
   const { kind, type, code, cause, outcome } = route;
   const landing = handlerOf(route);
-  const [title, site, handler] = [headline({ route }), toPlace(siteOf(route.stack)), landing && toPlace(landing)];
-  const places = [siteOf(route.stack), landing].map((frame) => frame && placeKey(frame));
+  const [title, site, handler] = [headline({ route }), toPlace(siteOf(route)), landing && toPlace(landing)];
+  const places = [siteOf(route), landing].map((frame) => frame && placeKey(frame));
   const key = JSON.stringify([kind, type, code, cause, outcome, places]);
   return { key, title, kind, outcome, ending: describeOutcome(route), site, handler, count: 0, sample: 0 };
 }

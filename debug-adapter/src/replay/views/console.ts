@@ -29,7 +29,7 @@ const help = [
 
 function describeUnwind(trace: Trace, id: number): string {
   const unwind = trace.unwind(id);
-  return `#${id} ${headline(unwind)}, from ${describePlace(siteOf(unwind.route.stack))}`;
+  return `#${id} ${headline(unwind)}, from ${describePlace(siteOf(unwind.route))}`;
 }
 
 export function describeFailures(trace: Trace): string[] {

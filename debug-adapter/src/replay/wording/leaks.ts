@@ -23,7 +23,7 @@ export function describeLoss({ bytes, ownedBytes, handle }: Leak): string {
 export function describeLeak(trace: Trace, leak: Leak): string {
   if (leak.unwind === undefined) return describeLoss(leak);
   const { route } = trace.unwind(leak.unwind);
-  return `${describeLoss(leak)} (${headline({ route })} at ${placeName(siteOf(route.stack))})`;
+  return `${describeLoss(leak)} (${headline({ route })} at ${placeName(siteOf(route))})`;
 }
 
 export function allLeaks(trace: Trace): Leak[] {
