@@ -57,6 +57,36 @@ static bool is_described_by(const struct type_info *type, const char *mangled_cl
   return kind && strcmp(kind->name, mangled_class) == 0;
 }
 
+static const struct type_info *single_base_of(const struct type_info *type) {
+  if (!is_described_by(type, "N10__cxxabiv120__si_class_type_infoE")) return NULL;
+  return ((const struct single_base_type *)type)->base;
+}
+
+static const struct many_bases_type *with_many_bases(const struct type_info *type) {
+  return is_described_by(type, "N10__cxxabiv121__vmi_class_type_infoE") ? (const struct many_bases_type *)type : NULL;
+}
+
+/* Each name ends in a zero byte. Returns where the next would begin. */
+static char *append_lineage(const struct type_info *type, char *next, const char *end) {
+  size_t size = strlen(lp_mangled_name(type)) + 1;
+  if (size > (size_t)(end - next)) return next;
+  next = (char *)memcpy(next, lp_mangled_name(type), size) + size;
+
+  const struct type_info *single_base = single_base_of(type);
+  if (single_base) return append_lineage(single_base, next, end);
+  const struct many_bases_type *derived = with_many_bases(type);
+  for (unsigned index = 0; derived && index < derived->base_count; index++) {
+    const struct base *base = &derived->bases[index];
+    if (base->offset_and_flags & BASE_IS_PUBLIC) next = append_lineage(base->type, next, end);
+  }
+  return next;
+}
+
+size_t lp_list_lineage(const struct type_info *type, char *names, size_t capacity) {
+  const char *end = append_lineage(type, names, names + capacity);
+  return end == names ? 0 : (size_t)(end - names) - 1;
+}
+
 static const char *base_object(const char *object, const struct base *base) {
   ptrdiff_t offset = base->offset_and_flags >> BASE_OFFSET_SHIFT;
   if (!(base->offset_and_flags & BASE_IS_VIRTUAL)) return object + offset;
@@ -66,11 +96,11 @@ static const char *base_object(const char *object, const struct base *base) {
 
 const struct std_exception *lp_as_std_exception(const struct type_info *type, const void *object) {
   if (strcmp(type->name, "St9exception") == 0) return object;
-  if (is_described_by(type, "N10__cxxabiv120__si_class_type_infoE"))
-    return lp_as_std_exception(((const struct single_base_type *)type)->base, object);
-  if (!is_described_by(type, "N10__cxxabiv121__vmi_class_type_infoE")) return NULL;
+  const struct type_info *single_base = single_base_of(type);
+  if (single_base) return lp_as_std_exception(single_base, object);
+  const struct many_bases_type *derived = with_many_bases(type);
+  if (!derived) return NULL;
 
-  const struct many_bases_type *derived = (const struct many_bases_type *)type;
   for (const struct base *base = derived->bases; base < derived->bases + derived->base_count; base++) {
     if (!(base->offset_and_flags & BASE_IS_PUBLIC)) continue;
     const struct std_exception *found = lp_as_std_exception(base->type, base_object(object, base));

@@ -3,6 +3,7 @@
 #define LANDINGPAD_EXCEPTION_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <unwind.h>
 
 #ifdef __ARM_EABI__
@@ -36,6 +37,12 @@ const struct type_info *lp_exception_type(const void *object);
 int lp_handler_selector(const struct _Unwind_Exception *exception);
 
 const char *lp_mangled_name(const struct type_info *type);
+
+/*
+ * Writes the mangled names of a type and of its public bases, with a zero byte between them. It leaves out the bases
+ * that do not fit. Returns the size, which is 0 if not even the type's own name fits.
+ */
+size_t lp_list_lineage(const struct type_info *type, char *names, size_t capacity);
 
 /* NULL if the type has no public std::exception base. */
 const struct std_exception *lp_as_std_exception(const struct type_info *type, const void *object);

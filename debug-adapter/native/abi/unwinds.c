@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { REMEMBERED_DEPTHS = 16 };
+enum { REMEMBERED_DEPTHS = 16, LONGEST_LINEAGE = 1024 };
 
 static LP_THREAD_LOCAL bool muted;
 static LP_THREAD_LOCAL uint64_t latest_subject;
@@ -40,11 +40,19 @@ static void log_message(const struct type_info *type, const void *object) {
   }
 }
 
+/* Its buffer must not stay on the stack during the walk, because a coroutine's stack may be small. */
+__attribute__((noinline)) static void log_type(const struct type_info *type) {
+  char lineage[LONGEST_LINEAGE];
+  size_t size = lp_list_lineage(type, lineage, sizeof lineage);
+  if (size) lp_log_fact(LP_TYPE, lineage, size);
+  else lp_log_fact(LP_TYPE, lp_mangled_name(type), strnlen(lp_mangled_name(type), LP_LONGEST_PAYLOAD));
+}
+
 void lp_log_throw(enum lp_record_kind kind, const struct type_info *type, const void *object, const void *caller) {
   if (!lp_is_listening()) return;
   int saved_errno = errno;
   lp_log_stack(caller);
-  if (object) lp_log_fact(LP_TYPE, lp_mangled_name(type), strnlen(lp_mangled_name(type), LP_LONGEST_PAYLOAD));
+  if (object) log_type(type);
   if (object) log_message(type, object);
   uint32_t handlers = lp_open_handlers();
   struct lp_throw details = {object ? lp_serial_of(object) : 0, handlers ? *catch_number_at(handlers - 1) : 0};
@@ -100,9 +108,11 @@ void lp_catch_ends(void) {
   if (LP_OWN(open_handlers)) LP_OWN(open_handlers)--;
 }
 
-lp_destructor lp_log_creation(void *object, lp_destructor destructor) {
+lp_destructor lp_log_creation(void *object, lp_destructor destructor, const void *caller) {
   if (!lp_is_listening()) return destructor;
   destructor = lp_pin_while_alive(object, destructor);
-  lp_log_event(LP_CREATE, (uintptr_t)object);
+  lp_log_stack(caller);
+  struct lp_throw details = {.serial = lp_serial_of(object)};
+  lp_log_detailed_event(LP_CREATE, (uintptr_t)object, &details, sizeof details);
   return destructor;
 }

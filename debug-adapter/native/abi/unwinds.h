@@ -37,7 +37,7 @@ enum lp_verdict lp_cleanup_verdict(_Unwind_Action actions, _Unwind_Reason_Code a
 uint32_t lp_open_handlers(void);
 
 /* For an exception that is made without a throw. Returns the destructor to make it with. */
-lp_destructor lp_log_creation(void *object, lp_destructor destructor);
+lp_destructor lp_log_creation(void *object, lp_destructor destructor, const void *caller);
 
 /* Each system defines these three. */
 

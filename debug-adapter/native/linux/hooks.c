@@ -63,7 +63,7 @@ HOOK(void, __cxa_rethrow_primary_exception, (void *object)) {
 
 /* std::make_exception_ptr throws nothing, and its object may get the address of an earlier exception. */
 HOOK(void *, __cxa_init_primary_exception, (void *object, void *type, lp_destructor destructor)) {
-  if (object != object_being_thrown) destructor = lp_log_creation(object, destructor);
+  if (object != object_being_thrown) destructor = lp_log_creation(object, destructor, CALLER);
   object_being_thrown = NULL;
   return REAL_OPTIONAL(__cxa_init_primary_exception, "__cxa_init_primary_exception")(object, type, destructor);
 }

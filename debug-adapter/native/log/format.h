@@ -55,7 +55,7 @@ enum lp_record_kind {
   LP_THREAD = 1,  /* struct lp_thread. It begins every stack. */
   LP_SUBJECT = 2, /* A uint64_t that tells which unwind the visits and the catch after it belong to */
   LP_MODULE = 3,  /* struct lp_module, then the path */
-  LP_TYPE = 4,    /* A mangled type name */
+  LP_TYPE = 4,    /* A mangled type name. That of an exception is followed by its bases', each after a zero byte. */
   LP_MESSAGE = 5, /* Text */
   LP_STACK = 6,   /* A list of uint64_t, innermost first: an address inside each frame's current instruction */
   LP_VISITS = 7,  /* A list of struct lp_visit, for the unwind that LP_SUBJECT named */
@@ -74,7 +74,7 @@ enum lp_record_kind {
   LP_THROW = 32,           /* subject: the object. Details: struct lp_throw. Uses LP_TYPE, LP_MESSAGE, LP_STACK. */
   LP_RETHROW_POINTER = 33, /* As LP_THROW, for std::rethrow_exception. */
   LP_RETHROW = 34,         /* `throw;`. Details: struct lp_throw. Uses LP_STACK. */
-  LP_CREATE = 35,          /* subject: an exception object that was made without a throw. */
+  LP_CREATE = 35,          /* An exception is made without a throw. As LP_THROW, but it uses only LP_STACK. */
   LP_CATCH = 36,           /* subject: 1 for a C++ exception. Details: struct lp_catch. */
   LP_TERMINATE = 38,       /* subject: 1 if the handler just entered does nothing else. */
 

@@ -42,7 +42,10 @@ HOOK_SYMBOL(void, rethrow_exception, LP_LIBSTDCXX_RETHROW_EXCEPTION, (void **poi
 
 /* Only std::make_exception_ptr comes here: --wrap leaves alone the call from __cxa_throw, in the same object file. */
 HOOK(void *, __cxa_init_primary_exception, (void *object, void *type, lp_destructor destructor)) {
-  return real___cxa_init_primary_exception(object, type, lp_log_creation(object, destructor));
+  DWORD saved_error = GetLastError();
+  destructor = lp_log_creation(object, destructor, CALLER);
+  SetLastError(saved_error);
+  return real___cxa_init_primary_exception(object, type, destructor);
 }
 
 static _Unwind_Reason_Code watch_personality(int version, _Unwind_Action actions, _Unwind_Exception_Class class,

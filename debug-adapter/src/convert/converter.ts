@@ -1,12 +1,14 @@
 /** Merges the events of a run's raw logs into one trace. */
 import { StringDecoder } from 'node:string_decoder';
 import { counted } from '../../../common/counted';
+import { remember } from '../../../common/remember';
 import type { Creation, Output, Process, Route, Thread } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
 import { EntryNamer } from './cleanup-entries';
 import { FirstThrows } from './first-throws';
 import type { RawEvent, RawChange, RawCoroutine, RawRoute, RawSpawn, RawUnwind } from '../raw-log/events';
 import { HeapTracker } from './heap-tracker';
+import { MadeExceptions } from './made-exceptions';
 import type { RawLog } from '../raw-log/file';
 import type { ProcessEnd, RawThread } from '../raw-log/records';
 import { buildRoute } from './route';
@@ -33,6 +35,7 @@ interface LoggedProcess extends LateFacts {
   /** The time on its clock at which the recording began. */
   epoch: number;
   firstThrows: FirstThrows;
+  madeExceptions: MadeExceptions;
   /** `threads` and `spawns` are keyed by each thread's number in the log. */
   threads: Map<number | undefined, LoggedThread>;
   spawns: Map<number | undefined, Creation>;
@@ -134,6 +137,7 @@ export class Converter {
       epoch,
       droppedUnwinds,
       firstThrows: new FirstThrows(),
+      madeExceptions: new MadeExceptions(),
       threads: new Map(),
       spawns: new Map(),
       stacks: new CoroutineStacks(),
@@ -153,7 +157,8 @@ export class Converter {
         logged.droppedUnwinds = (logged.droppedUnwinds ?? 0) + 1;
         break;
       case 'exception-created':
-        logged.firstThrows.forget(event.address);
+        logged.firstThrows.forget(event.object.address);
+        logged.madeExceptions.add(event.object, this.symbols.framesOf(event.stack));
         break;
       case 'unseen-throw':
         this.writer.addGap(
@@ -251,7 +256,7 @@ export class Converter {
     const thread = this.loggedThread(raw.thread, logged);
     const origin = raw.followsLeave ? thread.latestLeave : logged.firstThrows.originOf(raw);
     const { cause, coroutine, stackUse, address } = logged.stacks.place(raw, thread.creation?.time);
-    const route = this.routeOf(raw.route, logged.end);
+    const route = logged.madeExceptions.withMaker(this.routeOf(raw.route, logged.end), raw.object);
     const message = raw.message ?? logged.lateMessages?.get(raw.object?.serial);
     const id = this.writer.addUnwind({
       route: cause === undefined ? route : { ...route, cause },
@@ -273,10 +278,11 @@ export class Converter {
   }
 
   private routeOf(raw: RawRoute, end: ProcessEnd): Route {
-    const route =
-      this.routes.get(raw) ?? buildRoute(raw, this.symbols.typeOf(raw), this.symbols.codeOf(raw.modules), end);
-    this.routes.set(raw, route);
-    return route;
+    return remember(this.routes, raw, () => {
+      const bases = raw.mangledBases.flatMap((mangledType) => this.symbols.typeOf({ mangledType }) ?? []);
+      const route = buildRoute(raw, this.symbols.typeOf(raw), this.symbols.codeOf(raw.modules), end);
+      return bases.length > 0 ? { ...route, bases } : route;
+    });
   }
 
   private loggedThread(raw: RawThread | undefined, { threads, spawns }: LoggedProcess): LoggedThread {

@@ -108,6 +108,7 @@ export class RunSymbols {
     if (this.requested.has(route)) return;
     this.requested.add(route);
     if (route.mangledType !== undefined) this.mangledTypes.add(route.mangledType);
+    for (const base of route.mangledBases) this.mangledTypes.add(base);
     // Building it without names asks every question that building it with them will.
     buildRoute(route, undefined, this.codeOf(route.modules), {});
   }

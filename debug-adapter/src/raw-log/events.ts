@@ -18,6 +18,7 @@ import type {
 export interface RawRoute {
   kind: UnwindKind;
   mangledType: string | undefined;
+  mangledBases: string[];
   /** The type, code or cause, where the log gives it directly and not as a mangled name. */
   label?: Pick<Route, 'type' | 'code' | 'cause'>;
   /** The last thing that happened to it. A catch clause that only calls std::terminate counts as `terminate`. */
@@ -109,7 +110,7 @@ export type RawEvent =
   /** The size limit dropped the stack of an unwind, and kept its event. */
   | { what: 'dropped-unwind'; time: number }
   /** An exception object was made without a throw. */
-  | { what: 'exception-created'; time: number; address: number }
+  | { what: 'exception-created'; time: number; object: RawObject; stack: RawStack }
   /** An exception was caught whose throw went past the recorder. */
   | { what: 'unseen-throw'; time: number }
   /** A module with a C++ runtime of its own has thrown. */

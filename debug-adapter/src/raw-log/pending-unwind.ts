@@ -70,6 +70,7 @@ export class UnwindDecoder {
     for (const records of [stack, visits]) for (const { offset } of records) key += ` ${offset}`;
     let route = this.routes.get(key);
     if (route?.modules !== modules) {
+      const [mangledType, ...mangledBases] = exception.type?.payload.toString().split('\0') ?? [];
       route = {
         kind,
         ending,
@@ -77,7 +78,8 @@ export class UnwindDecoder {
         destroyed,
         modules,
         faultHandler,
-        mangledType: exception.type?.payload.toString(),
+        mangledType,
+        mangledBases: [...new Set(mangledBases)],
         ...decodeWalk(kind, stack, visits),
       };
       if (this.routes.size >= cachedRoutes) this.routes.clear();

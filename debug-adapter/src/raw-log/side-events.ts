@@ -3,16 +3,26 @@ import type { Output } from '../trace/model';
 import type { Facts } from './facts';
 import type { RawEvent } from './events';
 import { RecordKind } from './format';
-import { decodeBounds, decodeLeaks, decodeProcessEnd, eventSize, readNumber, word, type RawRecord } from './records';
+import {
+  decodeBounds,
+  decodeLeaks,
+  decodeProcessEnd,
+  decodeThrow,
+  eventSize,
+  readNumber,
+  word,
+  type RawRecord,
+} from './records';
 
 const streamOf = (descriptor: number): Output['stream'] => (descriptor === 2 ? 'stderr' : 'stdout');
 
-export function sideEventOf({ kind, payload }: RawRecord, facts: Facts): RawEvent | undefined {
+export function sideEventOf(record: RawRecord, facts: Facts): RawEvent | undefined {
+  const { kind, payload } = record;
   const [time, subject] = [readNumber(payload, 0), readNumber(payload, word)];
   const { thread } = facts;
   switch (kind) {
     case RecordKind.create:
-      return { what: 'exception-created', time, address: subject };
+      return { what: 'exception-created', time, object: decodeThrow(record).object, stack: facts.decodedStack() };
     case RecordKind.allocate:
       return { what: 'allocation', time, number: subject, stack: facts.decodedStack() };
     case RecordKind.free:

@@ -39,7 +39,7 @@ export interface Frame {
   helper?: boolean;
 }
 
-/** A second stack that belongs to a fault, such as the one that freed the memory. */
+/** A second stack that belongs to an unwind, such as the one that freed the memory or made the exception. */
 export interface RelatedStack {
   label: string;
   stack: Frame[];
@@ -74,6 +74,8 @@ export interface Fold {
 export interface Route {
   kind: UnwindKind;
   type?: string;
+  /** The public bases of an exception's type, direct or not. */
+  bases?: string[];
   code?: number;
   cause?: string;
   outcome: Outcome;
@@ -237,6 +239,8 @@ export interface UnwindIndex {
   coroutines: Uint32Array;
   /** Ids, or 0. */
   origins: Uint32Array;
+  /** The id of an earlier unwind that has the same message, or has none either. 0 if no such unwind is known. */
+  repeats: Uint32Array;
   /** NaN where unknown. */
   times: Float64Array;
 }

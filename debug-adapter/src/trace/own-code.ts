@@ -11,8 +11,18 @@ const symbianFunction = /^(User|CleanupStack|CCleanup|TCleanupTrapHandler|TLandi
 /** The functions through which well-known libraries throw, wherever their sources were copied to. */
 const throwHelper = /\b(boost::throw_exception|folly::(detail::)?throw_exception_?|std::__throw_\w+)[<(]/;
 
-function isRuntime({ module, file, function: name, helper }: Frame): boolean {
-  if (helper === true || throwHelper.test(name ?? '')) return true;
+/** Projects build gtest, Catch2 and doctest themselves, so these may have sources anywhere, or none. */
+const frameworkFunction = /^([^(<]* )?(testing::(internal|Test(Info|Suite|Case)?|UnitTest)|Catch|doctest)::[^ (<]*[(<]/;
+const frameworkSource =
+  /\/google(test|mock)\/(src|include)\/|\/catch2\/(\w+\/)*catch_\w+\.[ch]pp$|\/(catch(_amalgamated)?\.[ch]pp|doctest\.h)$/;
+
+export function isTestFramework({ function: name = '', file = '' }: Frame): boolean {
+  return frameworkFunction.test(name) || frameworkSource.test(file);
+}
+
+function isRuntime(frame: Frame): boolean {
+  const { module, file, function: name, helper } = frame;
+  if (helper === true || throwHelper.test(name ?? '') || isTestFramework(frame)) return true;
   if (file === undefined ? symbianFunction.test(name ?? '') : landingpadSource.test(file)) return true;
   return isSystemModule(module ?? '') || isSystemSource(file ?? '');
 }
@@ -23,6 +33,11 @@ export function isOwnCode(frame: Frame): boolean {
 
 /** The runtime's own functions, where it is linked into a file of the user's. */
 const runtimeFunction = /^([^(<]* )?(std|__gnu_cxx|__cxxabiv1)::|^(__cxa_|__wrap_|_Unwind_|operator new)/;
+
+/** Whether a frame is known to be a library's. One that merely lacks debug information may be the user's. */
+export function isLibraryCode(frame: Frame): boolean {
+  return isRuntime(frame) || (frame.file === undefined && runtimeFunction.test(frame.function ?? ''));
+}
 
 function callerDepth(stack: readonly Frame[], isSite: (frame: Frame) => boolean): number {
   const site = stack.findIndex(isSite);

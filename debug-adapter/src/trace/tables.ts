@@ -53,6 +53,7 @@ const schemas = {
     .object({
       kind: z.enum(unwindKinds),
       type: z.string().optional(),
+      bases: z.array(z.string()).optional(),
       code: z.int().optional(),
       cause: z.string().optional(),
       outcome: z.enum(outcomes),
@@ -91,7 +92,14 @@ const schemas = {
     stackUse: z.object({ low: count, high: count, used: count, overrun: count.optional() }).optional(),
     address: z.string().optional(),
   }),
-  index: z.object({ routes: column, threads: column, coroutines: column, origins: column, times: column }),
+  index: z.object({
+    routes: column,
+    threads: column,
+    coroutines: column,
+    origins: column,
+    repeats: column.optional(),
+    times: column,
+  }),
   changes: z.object({
     action: z.enum(changeActions),
     thread: row,

@@ -1,4 +1,5 @@
 /** The index repeats a few fields of every unwind as columns of numbers, which load far faster than rows. */
+import { LRUCache } from 'lru-cache';
 import type { UnwindIndex } from './model';
 import type { ByteSource, Page } from './pages';
 import { TableReader } from './table-reader';
@@ -7,12 +8,20 @@ import type { Row } from './tables';
 type Column = keyof UnwindIndex;
 type Sizes = Record<'unwinds' | 'routes' | 'threads' | 'coroutines', { readonly length: number }>;
 
-const columns: readonly Column[] = ['routes', 'threads', 'coroutines', 'origins', 'times'];
+const columns: readonly Column[] = ['routes', 'threads', 'coroutines', 'origins', 'repeats', 'times'];
+const rememberedMessages = 1024;
 
 function emptyIndex(length: number): UnwindIndex {
   const integers = (): Uint32Array => new Uint32Array(length);
   const times = new Float64Array(length);
-  return { routes: integers(), threads: integers(), coroutines: integers(), origins: integers(), times };
+  return {
+    routes: integers(),
+    threads: integers(),
+    coroutines: integers(),
+    origins: integers(),
+    repeats: integers(),
+    times,
+  };
 }
 
 function enter(index: UnwindIndex, place: number, row: Row<'unwinds'>): void {
@@ -23,14 +32,26 @@ function enter(index: UnwindIndex, place: number, row: Row<'unwinds'>): void {
   index.times[place] = row.time ?? NaN;
 }
 
-export function indexRow(unwinds: readonly Row<'unwinds'>[]): Row<'index'> {
-  const index = emptyIndex(unwinds.length);
-  for (const [place, row] of unwinds.entries()) enter(index, place, row);
-  return Object.fromEntries(columns.map((name) => [name, new Uint8Array(index[name].buffer)])) as Row<'index'>;
+export class IndexBuilder {
+  private unwindCount = 0;
+  private readonly firstWithMessage = new LRUCache<string | boolean, number>({ max: rememberedMessages });
+
+  /** Takes each page of unwinds in turn. */
+  rowFor(unwinds: readonly Row<'unwinds'>[]): Row<'index'> {
+    const index = emptyIndex(unwinds.length);
+    for (const [place, row] of unwinds.entries()) {
+      enter(index, place, row);
+      const [id, message] = [++this.unwindCount, row.message ?? false];
+      const first = this.firstWithMessage.get(message);
+      if (first === undefined) this.firstWithMessage.set(message, id);
+      else index.repeats[place] = first;
+    }
+    return Object.fromEntries(columns.map((name) => [name, new Uint8Array(index[name].buffer)])) as Row<'index'>;
+  }
 }
 
 function isSound(
-  { routes, threads, coroutines, origins }: UnwindIndex,
+  { routes, threads, coroutines, origins, repeats }: UnwindIndex,
   from: number,
   to: number,
   sizes: Sizes,
@@ -38,6 +59,7 @@ function isSound(
   for (let place = from; place < to; place++) {
     if ((routes[place] ?? 0) >= sizes.routes.length || (threads[place] ?? 0) >= sizes.threads.length) return false;
     if ((coroutines[place] ?? 0) > sizes.coroutines.length || (origins[place] ?? 0) > place) return false;
+    if ((repeats[place] ?? 0) > place) return false;
   }
   return true;
 }
@@ -50,10 +72,12 @@ export function readIndex(source: ByteSource, pages: readonly Page[], sizes: Siz
   new TableReader(source, pages, 'index', (row, _follow, _place, refuse) => {
     const end = filled + row.routes.length / Uint32Array.BYTES_PER_ELEMENT;
     for (const name of columns) {
+      const stored = row[name];
+      if (!stored) continue;
       const { buffer, BYTES_PER_ELEMENT: width } = index[name];
-      if (!Number.isInteger(end) || end > total || row[name].length !== (end - filled) * width)
+      if (!Number.isInteger(end) || end > total || stored.length !== (end - filled) * width)
         throw refuse('does not match the unwinds');
-      new Uint8Array(buffer).set(row[name], filled * width);
+      new Uint8Array(buffer).set(stored, filled * width);
     }
     if (!isSound(index, filled, end, sizes)) throw refuse('refers to a row that does not exist');
     return (filled = end);

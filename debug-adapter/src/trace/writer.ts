@@ -16,7 +16,7 @@ import type {
 } from './model';
 import { encodePage, encodeSignature, endTag } from './pages';
 import { tableTags, type Row, type Table } from './tables';
-import { indexRow } from './unwind-index';
+import { IndexBuilder } from './unwind-index';
 
 /** These bound the work of unpacking a page to reach one row. A row's weight is roughly its size in bytes. */
 const pageWeight = 128 << 10;
@@ -48,6 +48,7 @@ export class TraceWriter {
   private readonly tables = Object.fromEntries(
     Object.keys(tableTags).map((table) => [table, new PendingTable()]),
   ) as Record<Table, PendingTable>;
+  private readonly index = new IndexBuilder();
 
   constructor(private readonly write: (bytes: Buffer) => void) {
     write(encodeSignature());
@@ -212,7 +213,7 @@ export class TraceWriter {
 
   private flush(): void {
     const unwinds = this.tables.unwinds.rows as Row<'unwinds'>[];
-    if (unwinds.length > 0) this.tables.index.append(indexRow(unwinds), 0);
+    if (unwinds.length > 0) this.tables.index.append(this.index.rowFor(unwinds), 0);
     for (const [table, pending] of Object.entries(this.tables)) {
       if (pending.rows.length > 0) this.write(encodePage(tableTags[table as Table], pending.rows));
       pending.rows = [];

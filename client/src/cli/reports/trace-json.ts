@@ -45,6 +45,7 @@ function routeJson(route: Route): object {
   return {
     kind,
     type,
+    bases: route.bases ?? [],
     code,
     cause,
     outcome,
