@@ -33,6 +33,7 @@ export {
 export type { Failure, SweepRequest, SweepResult } from './sweep/sweep';
 export { despite, reservationsOf, type Coverage } from './sweep/verdict';
 export type { FlagsTarget } from './toolchain/flags';
+export { MissingLines } from './trace/missing-lines';
 export {
   outputOf,
   type Action,

@@ -1,5 +1,6 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { installedPath } from '../../common/installation';
+import './environment';
 
 export const cliPath = installedPath('dist', 'cli.js');
 

@@ -2,6 +2,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { counted } from '../../../common/counted';
 import { remember } from '../../../common/remember';
+import { MissingLines } from '../trace/missing-lines';
 import type { Creation, Output, Process, Route, Thread } from '../trace/model';
 import type { TraceWriter } from '../trace/writer';
 import { EntryNamer } from './cleanup-entries';
@@ -85,6 +86,7 @@ export class Converter {
   unwindCount = 0;
   changeCount = 0;
   outputBytes = 0;
+  readonly missingLines = new MissingLines();
   /** Binary writes that follow one another are counted as one. */
   private binary: (Pick<Output, 'process' | 'stream' | 'time'> & { size: number }) | undefined;
   private threadCount = 0;
@@ -281,6 +283,7 @@ export class Converter {
     return remember(this.routes, raw, () => {
       const bases = raw.mangledBases.flatMap((mangledType) => this.symbols.typeOf({ mangledType }) ?? []);
       const route = buildRoute(raw, this.symbols.typeOf(raw), this.symbols.codeOf(raw.modules), end);
+      this.missingLines.note(route);
       return bases.length > 0 ? { ...route, bases } : route;
     });
   }

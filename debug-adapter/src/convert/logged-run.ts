@@ -23,6 +23,8 @@ export interface Conversion {
   outputBytes: number;
   /** The trace's gaps, and why any frames are nameless. */
   warnings: string[];
+  /** How to get the lines that are missing. A reader of the trace can work this out too. */
+  advice?: string[];
 }
 
 const isFromWindows = ({ executable }: RawLog): boolean => isWindowsPath(executable);
@@ -91,7 +93,13 @@ export class LoggedRun {
       for (const source of describeSources(symbols)) writer.addSource(source);
       if (focus !== undefined) writer.setFocus(focus);
       const { unwindCount, changeCount, outputBytes } = converter;
-      return { unwindCount, changeCount, outputBytes, warnings: [...writer.gaps] };
+      return {
+        unwindCount,
+        changeCount,
+        outputBytes,
+        warnings: [...writer.gaps],
+        advice: converter.missingLines.advice,
+      };
     });
   }
 

@@ -57,7 +57,9 @@ export async function importRawLogs(
     run.requestSymbols(symbols);
     const nameless = await symbols.resolve();
     const conversion = run.writeTrace(output, symbols);
-    return { ...conversion, warnings: [...conversion.warnings, ...nameless] };
+    // A known reason is worth more than general advice.
+    const advice = nameless.length > 0 ? [] : conversion.advice;
+    return { ...conversion, warnings: [...conversion.warnings, ...nameless], advice };
   } catch (error) {
     const isShortRead = error instanceof RangeError && 'code' in error;
     throw isShortRead ? new UserError(`${paths.join(', ')} is damaged: a record is too short for its kind`) : error;

@@ -20,6 +20,7 @@ import { jump } from '../replay/stepping/jumps';
 import { leakPlaces } from '../replay/wording/leaks';
 import { run, runFromStart, stepInto, stepOut, stepOver, type Breakpoints } from '../replay/stepping/motion';
 import { describeProcesses } from '../replay/wording/processes';
+import { MissingLines } from '../trace/missing-lines';
 import { parseArguments } from './arguments';
 import { BreakpointSets } from './breakpoint-sets';
 import { openReplay, type LaunchHost, type Replay } from './launch';
@@ -127,7 +128,8 @@ export class ReplaySession extends DebugSession {
     stepBack: () => this.resume((trace, from) => stepOver(trace, from, -1)),
     stepIn: () => this.resume((trace, from) => stepInto(trace, from, 1)),
     stepOut: () => this.resume(stepOut),
-    continue: () => this.resume((trace, from) => run(trace, from, 1, this.activeBreakpoints), { allThreadsContinued: true }),
+    continue: () =>
+      this.resume((trace, from) => run(trace, from, 1, this.activeBreakpoints), { allThreadsContinued: true }),
     reverseContinue: () => this.resume((trace, from) => run(trace, from, -1, this.activeBreakpoints)),
     pause: () => {
       this.recording?.stop();
@@ -251,7 +253,8 @@ export class ReplaySession extends DebugSession {
     if (!replay || !this.configured || this.control) return;
     const { trace } = replay;
     const ended = trace.processes.filter(({ exitCode, signal }) => (exitCode ?? signal) !== undefined);
-    for (const line of [...describeProcesses(trace, ended), ...trace.gaps]) this.print('console', line);
+    const { advice } = new MissingLines(trace.routes());
+    for (const line of [...describeProcesses(trace, ended), ...trace.gaps, ...advice]) this.print('console', line);
     const leaks = leakPlaces(trace).filter(({ file }) => replay.sources.stalenessOf(file) === undefined);
     this.sendEvent(new Event('landingpad/leaks', { leaks }));
     if (trace.unwindCount + trace.changeCount === 0)

@@ -22,8 +22,8 @@ export function findTool(...names: string[]): string | undefined {
 }
 
 /** Returns its standard output, and rejects if it fails. */
-export async function runTool(tool: string, args: readonly string[], input = ''): Promise<string> {
-  const running = promisify(execFile)(tool, args, { maxBuffer: Infinity });
+export async function runTool(tool: string, args: readonly string[], input = '', env = process.env): Promise<string> {
+  const running = promisify(execFile)(tool, args, { maxBuffer: Infinity, env });
   // A tool that stops reading has failed, and its exit status says so.
   running.child.stdin?.on('error', () => undefined).end(input);
   return (await running).stdout;

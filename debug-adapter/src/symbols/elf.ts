@@ -6,6 +6,9 @@ const SegmentType = { interpreter: 3, note: 4 };
 const SectionType = { program: 1, symbols: 2, relocations: 4, dynamicSymbols: 11 };
 const functionSymbolTypes = [2, 10];
 const buildIdNote = 3;
+const compressedFlag = 0x800;
+/** The first field of a compressed section's header says how it is compressed. */
+const zstdCompression = 2;
 
 /** Where the fields lie, by the class that the fifth byte of the file gives. */
 const layout64 = {
@@ -37,7 +40,7 @@ const padded = (size: number): number => Math.ceil(size / 4) * 4;
 export class Elf implements CodeFile {
   readonly base = 0;
   private readonly segments: Region[];
-  private readonly sections: (Region & { nameOffset: number; link: number; address: number })[];
+  private readonly sections: (Region & { nameOffset: number; flags: number; link: number; address: number })[];
   readonly isX64: boolean;
   private readonly isArm: boolean;
   private readonly sectionNames: Region | undefined;
@@ -57,9 +60,9 @@ export class Elf implements CodeFile {
     };
     this.segments = table(segments).map((entry) => ({ type: entry.readUInt32LE(0), ...extent(entry, segments) }));
     this.sections = table(sections).map((entry) => {
-      const [nameOffset, type] = [entry.readUInt32LE(0), entry.readUInt32LE(4)];
+      const [nameOffset, type, flags] = [entry.readUInt32LE(0), entry.readUInt32LE(4), entry.readUInt32LE(8)];
       const address = readAddress(entry, sections.address);
-      return { nameOffset, type, address, link: entry.readUInt32LE(sections.link), ...extent(entry, sections) };
+      return { nameOffset, type, flags, address, link: entry.readUInt32LE(sections.link), ...extent(entry, sections) };
     });
     this.sectionNames = this.sections[header.readUInt16LE(sections.names)];
     this.isArm = header.readUInt16LE(18) === Machine.arm;
@@ -77,6 +80,20 @@ export class Elf implements CodeFile {
 
   get containsRecorder(): boolean {
     return this.sectionNamed('landingpad_hooks') !== undefined;
+  }
+
+  get hasDebugInformation(): boolean {
+    return (this.sectionNamed('.debug_info') ?? this.sectionNamed('.zdebug_info')) !== undefined;
+  }
+
+  get hasZstdSections(): boolean {
+    const compressed = this.sections.filter(({ flags }) => flags & compressedFlag);
+    return compressed.some(({ offset }) => this.source.read(offset, 1)[0] === zstdCompression);
+  }
+
+  /** The name of its separate debug file. */
+  get debugLink(): string | undefined {
+    return nameIn(this.contents(this.sectionNamed('.gnu_debuglink')), 0) || undefined;
   }
 
   /** In hexadecimal, and empty if there is none. */

@@ -1,9 +1,9 @@
 /** Names the code of programs, from their ELF or PE files. */
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../common/errors';
 import type { Frame } from '../trace/model';
 import { inspectCode } from './code-file';
+import type { DebugSearch } from './debug-files';
 import { inspectElf } from './elf';
 import { tracePads, type Instruction } from './landing-pads';
 import { demangleTypes, findSymbolizer, symbolize } from './symbolizer';
@@ -76,24 +76,21 @@ export class FileSymbols implements SymbolSource {
         `cannot use ${file}: ${reason} (give the right one with --sysroot, or do without its names with --allow-mismatch)`,
       );
     }
-    return this.nameCode(this.tool, file, binary).then(
-      () => undefined,
+    let warning: string | undefined;
+    const onProblem = (problem: string): void => {
+      warning = `Frames in ${file} may have no lines: ${problem}.`;
+    };
+    return this.nameCode(this.tool, file, binary, { sysroot: this.options.sysroot, onProblem }).then(
+      () => warning,
       (error: unknown) => nameless(toolFailure(error)),
     );
-  }
-
-  /** The symbolizers follow a debug link by themselves, but look for a build id only on this machine. */
-  private debugFile(file: string, buildId: string): string {
-    const byId = this.locate(`/usr/lib/debug/.build-id/${buildId.slice(0, 2)}/${buildId.slice(2)}.debug`);
-    return this.options.sysroot !== undefined && existsSync(byId) && inspectElf(byId, (elf) => elf.buildId) === buildId
-      ? byId
-      : file;
   }
 
   private async nameCode(
     tool: string,
     file: string,
-    { path: module, buildId, names: wanted, padRuns }: Binary,
+    { path: module, names: wanted, padRuns }: Binary,
+    search: DebugSearch,
   ): Promise<void> {
     const passages = tracePads(file, [...padRuns.values()]);
     const instructions = [...passages.values()].flatMap(({ way, border }) => (border ? [...way, border] : way));
@@ -103,7 +100,7 @@ export class FileSymbols implements SymbolSource {
     const callees = await demangleTypes([...new Set(instructions.flatMap(({ callee }) => callee ?? []))]);
     let names: Names = new Map();
     await wanted.resolve(async (offsets) => {
-      names = await symbolize(tool, this.debugFile(file, buildId), [...new Set([...offsets, ...inPads])]);
+      names = await symbolize(tool, file, [...new Set([...offsets, ...inPads])], search);
       const inModule = (offset: number): Frame[] =>
         (names.get(offset) ?? []).map((name) => ({ ...name, module, offset }));
       return new Map(offsets.map((offset) => [offset, inModule(offset)]));

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { Frame } from '../trace/model';
 import { inspectCode } from './code-file';
+import { withDebugFile, type DebugSearch } from './debug-files';
 import { findTool, runTool } from '../host/tools';
 
 type Name = Pick<Frame, 'function' | 'file' | 'line' | 'inlined'>;
@@ -34,14 +35,15 @@ function parseAnswers(output: string, base: number): Map<number, Name[]> {
   return answers;
 }
 
-/** The source frames at each address, innermost first. An address with no name to trust is left out. */
-export async function symbolize(tool: string, file: string, offsets: readonly number[]): Promise<Map<number, Name[]>> {
+async function ask(tool: string, file: string, offsets: readonly number[]): Promise<Map<number, Name[]>> {
   const isLlvm = path.basename(tool) === 'llvm-symbolizer';
   const args = isLlvm ? ['--output-style=GNU', '--addresses', `--obj=${file}`] : ['-a', '-f', '-i', '-C', '-e', file];
   const base = inspectCode(file, (code) => code.base) ?? 0;
   // When first asked, addr2line gives an inlined function that has no linkage name the name of its host.
   const questions = offsets.map((offset) => `0x${(base + offset).toString(16)}\n`.repeat(isLlvm ? 1 : 2));
-  const answers = parseAnswers(await runTool(tool, args, questions.join('')), base);
+  // The servers have been asked already, and some builds of llvm-symbolizer would ask them again.
+  const env = { ...process.env, DEBUGINFOD_URLS: undefined };
+  const answers = parseAnswers(await runTool(tool, args, questions.join(''), env), base);
 
   // Without debug information, both tools offer the nearest symbol, which in a stripped file is some other function.
   const doubtful = offsets.filter((offset) => answers.get(offset)?.every(({ line }) => line === undefined));
@@ -49,6 +51,16 @@ export async function symbolize(tool: string, file: string, offsets: readonly nu
   for (const offset of doubtful) if (!confirmed?.has(offset)) answers.delete(offset);
   for (const names of answers.values()) for (const name of names.slice(0, -1)) name.inlined = true;
   return answers;
+}
+
+/** The source frames at each address, innermost first. An address with no name to trust is left out. */
+export function symbolize(
+  tool: string,
+  binary: string,
+  offsets: readonly number[],
+  search: DebugSearch = {},
+): Promise<Map<number, Name[]>> {
+  return withDebugFile(binary, search, (file) => ask(tool, file, offsets));
 }
 
 /** Types stay mangled where there is no tool to do better. */

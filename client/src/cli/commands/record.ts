@@ -20,8 +20,8 @@ function parseSize(text: string): string {
   return text;
 }
 
-function report({ kept, unwindCount, outputBytes, warnings }: Recording, output: string): void {
-  for (const warning of warnings) tell(warning);
+function report({ kept, unwindCount, outputBytes, warnings, advice = [] }: Recording, output: string): void {
+  for (const line of [...warnings, ...advice]) tell(line);
   if (!kept) return;
   const held = `command lines, exception messages and ${outputBytes > 0 ? counted(outputBytes, 'byte') + ' of' : 'no'} output`;
   tell(`recorded ${counted(unwindCount, 'unwind')} in ${output}, which holds ${held} (see import --redact)`);

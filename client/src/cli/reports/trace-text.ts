@@ -17,6 +17,7 @@ import {
   isBareStack,
   isFatal,
   isOwnCode,
+  MissingLines,
   outcomeOf,
   outputOf,
   overviewOf,
@@ -155,6 +156,7 @@ function storyTeller(trace: Trace): (id: number) => Generator<string> {
 export function* report(trace: Trace, ids: Uint32Array, all: boolean): Generator<string> {
   for (const line of describeProcesses(trace)) yield `${printable(line)}\n`;
   for (const gap of trace.gaps) yield `${colours.yellow('Incomplete:')} ${printable(gap)}\n`;
+  for (const line of new MissingLines(trace.routes()).advice) yield `${colours.yellow(printable(line))}\n`;
   if (trace.unwindCount === 0) yield 'No unwinds were recorded.\n';
 
   const overview = overviewOf(trace, ids);
