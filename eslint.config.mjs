@@ -1,6 +1,32 @@
+import path from 'node:path';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import tseslint from 'typescript-eslint';
+import { layersRule } from './scripts/lint-layers.mjs';
+
+const under = (parent, folders) => folders.split(/\s+/).map((folder) => path.posix.join(parent, folder));
+
+/** Every source folder, from the bottom up. A folder imports only from those before it. */
+const layers = [
+  'common',
+  ...under(
+    'server/src',
+    `platform settings syntax syntax/mask syntax/parse syntax/lower syntax/read domain incremental semantics
+    flow/graph flow/construct flow/interpret flow/summaries flow program references diagnostics
+    fixes/editing fixes/audit fixes/cleanup-stack fixes rules/standard rules/symbian rules
+    check disk workspace batch insight lsp .`,
+  ),
+  ...under(
+    'debug-adapter/src',
+    `trace host symbols toolchain raw-log convert launch import/reading import/formats import
+    replay/wording replay/query replay/triage replay/stepping replay/views sweep dap .`,
+  ),
+  ...under(
+    'client/src',
+    `cli cli/reports cli/check cli/commands timeline vscode/base vscode/analysis vscode/replay vscode/sweep vscode`,
+  ),
+];
 
 /** The borders of docs/architecture.md: what may be imported only from inside certain folders. */
 const borders = [
@@ -8,11 +34,14 @@ const borders = [
   { regex: '^vscode-language(server|client)', inside: ['server/src/lsp', 'client/src/vscode'] },
   { regex: '^@vscode/debug', inside: ['debug-adapter/src/dap', 'client/src/vscode'] },
   { regex: '^vscode$', inside: ['client/src/vscode'] },
-  { regex: '/server/src/', inside: ['client'] },
-  { regex: '/debug-adapter/src/', inside: ['client'] },
-  { regex: '/client/src/', inside: [] },
+  // Each half is used through its index.ts, and only by the client.
+  { regex: '/(server|debug-adapter)/src$', inside: ['client'] },
+  { regex: '/(server|debug-adapter)/src/', inside: [] },
 ];
-const pureFolders = ['server/src/flow', 'server/src/fixes', 'server/src/rules', 'debug-adapter/src/replay'];
+const pureFolders = [
+  ...under('server/src', 'incremental semantics flow program references diagnostics fixes rules check insight'),
+  'debug-adapter/src/replay',
+];
 const inputOutput = { regex: '^node:(fs|child_process|net|http|worker_threads)', message: 'This folder does no I/O.' };
 
 function restrictImports(folder) {
@@ -36,7 +65,14 @@ export default defineConfig(
     files: sourceFolders.map((folder) => `${folder}/**/*.ts`),
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { 'import-x': importX, landingpad: { rules: { layers: layersRule } } },
+    settings: {
+      'import-x/extensions': ['.ts'],
+      'import-x/resolver-next': [createNodeResolver({ extensions: ['.ts'] })],
+    },
     rules: {
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      'landingpad/layers': ['error', layers],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': [
         'error',

@@ -9,7 +9,7 @@ const require = createRequire(import.meta.url);
 
 const { metafile } = await build({
   entryPoints: {
-    cli: 'client/src/cli/main.ts',
+    cli: 'client/src/cli/commands/main.ts',
     'check-job': 'server/src/batch/worker.ts',
     extension: 'client/src/vscode/extension.ts',
   },

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { groupBy } from '../../../common/groups';
-import type { Store } from './fix-all';
-import type { Project } from '../program/project';
 import { Content } from '../disk/rewrite';
-import type { SourceText } from '../syntax/source-text';
 import { requireWritable } from '../disk/transaction';
+import type { Project } from '../program/project';
+import type { SourceText } from '../syntax/source-text';
+import type { Store } from './fix-all';
 
 /** The sources as they are on disk. */
 export class DiskStore implements Store {

@@ -1,12 +1,12 @@
 import { groupsOf } from '../../../common/groups';
 import { remember } from '../../../common/remember';
 import { countWhile } from '../../../common/search';
-import { extentOf } from '../syntax/edits';
-import type { Fix } from '../diagnostics/diagnostic';
-import { contains, type Span } from '../syntax/model';
-import type { Definition } from '../semantics/definition';
 import type { Location } from '../check/finding';
+import type { Fix } from '../diagnostics/diagnostic';
 import type { Project } from '../program/project';
+import type { Definition } from '../semantics/definition';
+import { extentOf } from '../syntax/edits';
+import { contains, type Span } from '../syntax/model';
 
 /**
  * Fixes that can be made together. Each was tried on its function as it stands, so a function gets only one. A rename

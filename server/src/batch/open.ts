@@ -5,10 +5,10 @@ import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
 import { isInside, relative } from '../../../common/folders';
 import { findRoot, isTooWide } from '../disk/sources';
-import { SETTINGS_FILE } from '../settings/schema';
 import { recover } from '../disk/transaction';
-import { Workspace } from '../workspace/workspace';
 import { RULES } from '../rules/all';
+import { SETTINGS_FILE } from '../settings/schema';
+import { Workspace } from '../workspace/workspace';
 import type { Unreadable } from './results';
 import type { Terminal } from './terminal';
 

@@ -1,12 +1,8 @@
 // What the rules may ask of the project.
 import { remember } from '../../../common/remember';
 import { countWhile } from '../../../common/search';
-import type { Summary } from '../domain/summary';
-import { RULES } from '../rules/all';
-import { applyEdits, type Edit } from '../syntax/edits';
 import type { RuleContext, Trial } from '../diagnostics/context';
-import { Layout } from '../syntax/layout';
-import type { FunctionModel } from '../syntax/model';
+import type { Summary } from '../domain/summary';
 import {
   analysisById,
   deepestStack,
@@ -16,12 +12,16 @@ import {
   throwChain,
   traitChain,
 } from '../program/call-graph';
-import type { Definition } from '../semantics/definition';
 import { runsUnprepared } from '../program/entries';
 import type { Analysed } from '../program/program';
 import type { Project } from '../program/project';
 import { findReferences, isNameTaken, roleInProgram } from '../references/references';
+import { RULES } from '../rules/all';
+import type { Definition } from '../semantics/definition';
 import type { SourceFile } from '../semantics/source-file';
+import { applyEdits, type Edit } from '../syntax/edits';
+import { Layout } from '../syntax/layout';
+import type { FunctionModel } from '../syntax/model';
 
 export function contextFor(project: Project, file: SourceFile, { analysis, view }: Analysed): RuleContext {
   const { model } = analysis;

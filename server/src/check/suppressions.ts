@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../diagnostics/diagnostic';
 import type { Rule } from '../diagnostics/rule';
-import { contains, type Comment, type FunctionOutline, type Span } from '../syntax/model';
 import type { SourceFile } from '../semantics/source-file';
+import { contains, type Comment, type FunctionOutline, type Span } from '../syntax/model';
 
 export interface Suppression {
   readonly comment: Span;

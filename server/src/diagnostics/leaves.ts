@@ -1,7 +1,7 @@
 import { groupsOf } from '../../../common/groups';
 import { commonBuilds } from '../domain/summary';
 import type { Site } from '../flow/graph/graph';
-import { suffixOf } from '../platform/naming';
+import { suffixOf } from '../platform/suffixes';
 import type { RuleContext } from './context';
 import type { Diagnostic, Related } from './diagnostic';
 import { at, step } from './paths';

@@ -1,4 +1,5 @@
 // The phrases and paths that several rules share.
+import { isAllocation } from '../flow/graph/sites';
 import type { Pushed, Subject } from '../flow/interpret/observations';
 
 export function subjectName({ holder, origin }: Subject): string {
@@ -8,7 +9,7 @@ export function subjectName({ holder, origin }: Subject): string {
 /** "`item`", or "the result of `NewL`". */
 export function describeSubject({ holder, origin }: Subject): string {
   if (holder) return `\`${holder.place.name}\``;
-  return origin.site.label.startsWith('new')
+  return isAllocation(origin.site) && !origin.site.isInMacro
     ? `the new \`${origin.type?.name ?? 'object'}\``
     : `the result of \`${origin.site.label}\``;
 }

@@ -5,8 +5,8 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { globby } from 'globby';
 import { describeError } from '../../../common/errors';
-import { groupBy } from '../../../common/groups';
 import { isInside } from '../../../common/folders';
+import { groupBy } from '../../../common/groups';
 import { isSource } from '../syntax/source-names';
 import { textIfAny } from './sources';
 

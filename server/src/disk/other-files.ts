@@ -4,9 +4,9 @@ import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
 import { isInside, pathFrom } from '../../../common/folders';
 import { asPiece, pieceIn, type Found, type Occurrence, type Search } from '../program/search';
+import { isSource } from '../syntax/source-names';
 import { SourceText } from '../syntax/source-text';
 import { namesInText, pasteableWords, offsetsOfName } from '../syntax/spellings';
-import { isSource } from '../syntax/source-names';
 import { findRoot, isTooWide } from './sources';
 
 const MAX_FILES = 100_000;

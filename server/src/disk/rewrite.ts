@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { getBOMEncoding, legacyHookDecode, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { UserError } from '../../../common/errors';
 import { countWhile } from '../../../common/search';
-import { applyEdits, composed, withResults, type Edit } from '../syntax/edits';
 import { SETTINGS_FILE } from '../settings/schema';
+import { applyEdits, composed, withResults, type Edit } from '../syntax/edits';
 import { SourceText } from '../syntax/source-text';
 import { CHANGED_MEANWHILE } from './transaction';
 

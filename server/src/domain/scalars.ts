@@ -1,4 +1,5 @@
 // What is known of a number, a flag or an error code on one path.
+import { looksLike } from '../platform/guesses';
 
 export const NEGATIVE = 1;
 export const ZERO = 2;
@@ -19,7 +20,7 @@ export interface Scalar {
 export const ANYTHING: Scalar = { signs: ANY_SIGN };
 
 export function exactly(constant: Constant): Scalar {
-  if (typeof constant === 'string') return { signs: constant.startsWith('KErr') ? NEGATIVE : ANY_SIGN, is: constant };
+  if (typeof constant === 'string') return { signs: looksLike.errorCode(constant) ? NEGATIVE : ANY_SIGN, is: constant };
   return constant === 0 ? { signs: ZERO } : { signs: constant < 0 ? NEGATIVE : POSITIVE, is: constant };
 }
 

@@ -1,4 +1,5 @@
 // The sorts of type that the analysis tells apart.
+import { looksLike } from '../platform/guesses';
 import type { Type } from '../syntax/model';
 
 export function isPointer(type: Type | undefined): boolean {
@@ -7,7 +8,7 @@ export function isPointer(type: Type | undefined): boolean {
 
 /** An R-class, held by value or by reference. */
 export function isHandle(type: Type | undefined): boolean {
-  return type?.pointers === 0 && !type.isArray && /^R[A-Z]\w*[a-z]/.test(type.name);
+  return type?.pointers === 0 && !type.isArray && looksLike.rClass(type.name);
 }
 
 /** Streams over memory that is not theirs, and messages, hold nothing. */

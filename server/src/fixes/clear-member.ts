@@ -5,20 +5,20 @@ import { scan } from '../syntax/tokens';
 import { holds, variableName } from '../syntax/walk';
 import type { Proposal } from './editing/proposal';
 import { StatementEditor } from './editing/statement-editor';
-import { isCallTo } from './editing/tree';
+import { isWholeStatement } from './editing/tree';
 import { isReadAfter } from './member-reads';
 
 export function clearMember(context: RuleContext, member: Place, destroyedAt: Site): Proposal | undefined {
   if (!isAssignable(context, member)) return undefined;
   const { name } = member;
-  const { statement, label } = destroyedAt;
+  const { statement } = destroyedAt;
   const doubtOfRead = (): string | undefined =>
     isReadAfter(context, name, statement)
       ? `the old value of \`${name}\` may be read before it is set again`
       : undefined;
   return {
     title: `Set \`${name}\` to NULL`,
-    doubt: isCallTo(statement, label) ? doubtOfRead() : `the statement does more than destroy \`${name}\``,
+    doubt: isWholeStatement(destroyedAt) ? doubtOfRead() : `the statement does more than destroy \`${name}\``,
     edits: new StatementEditor(context).insertAfter(statement, `${name} = NULL;`).edits(),
   };
 }

@@ -14,7 +14,8 @@ export function lockGuardFix(
   unlocks: readonly Node[],
 ): Fix | undefined {
   const { analysis, layout } = context;
-  const receiver = operation.kind === 'call' && site.label === 'lock' ? operation.receiver : undefined;
+  const receiver =
+    operation.kind === 'call' && operation.callee.name === 'lock' && !site.isInMacro ? operation.receiver : undefined;
   const tree = treeOf(analysis.model);
   const name = ['guard', 'lockGuard'].find(
     (candidate) => !analysis.graph.locals.some((local) => local.name === candidate),

@@ -19,7 +19,8 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
   if (context.isSymbian || !declaration || !variable || another || creation?.kind !== 'new' || holder.site.isInMacro)
     return undefined;
   const handovers = analysis.handovers.get(origin.site) ?? [];
-  const isReturned = ({ site }: (typeof handovers)[number]): boolean => site.label === 'return';
+  const isReturned = ({ site }: (typeof handovers)[number]): boolean =>
+    site.operation?.kind === 'return' && !site.isInMacro;
   const declaredType = layout
     .slice({ start: declaration.start, end: variable.name.start })
     .replace(/\s*\*\s*(const\s*)?$/, '');

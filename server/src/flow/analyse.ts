@@ -1,19 +1,20 @@
 import { remember } from '../../../common/remember';
+import type { Summary } from '../domain/summary';
+import { looksLike } from '../platform/guesses';
+import { suffixOf } from '../platform/suffixes';
+import type { FunctionId, Names } from '../semantics/names';
 import { MAX_NESTING, ownerOf, type FunctionModel } from '../syntax/model';
 import { buildGraph } from './construct/build-graph';
 import { GraphTooLarge, MAX_NODES, MAX_TERMS } from './construct/builder';
 import { MAX_EXPANSIONS, MAX_MACRO_DEPTH } from './construct/macros';
-import { summaryOfCall, type SummaryLookup } from './summaries/call-summary';
 import { mayBeInfeasible, pilesUpOnPurpose, popsInTurn } from './feasibility';
 import type { CallOperation, Graph } from './graph/graph';
 import { explore, MAX_STEPS } from './interpret/explore';
-import type { Step } from './interpret/step';
-import type { FunctionId, Names } from '../semantics/names';
-import { isQtClass, suffixOf } from '../platform/naming';
 import type { Exit, Observations, Hazard } from './interpret/observations';
+import type { Step } from './interpret/step';
+import { summaryOfCall, type SummaryLookup } from './summaries/call-summary';
 import { computeReach, type Reach } from './summaries/reach';
 import { summarize } from './summaries/summarize';
-import type { Summary } from '../domain/summary';
 
 /** All that is known of one function. */
 export interface Analysis extends Observations {
@@ -107,7 +108,7 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
       reach,
       summaryOf,
       isNoexcept: names.isNoexcept,
-      isOfQtClass: reach.leaves.length > 0 && names.lineage(ownerOf(model)).names.some(isQtClass),
+      isOfQtClass: reach.leaves.length > 0 && names.lineage(ownerOf(model)).names.some(looksLike.qtClass),
       exploration: skipped || isCounted ? undefined : exploration,
     }),
     hazards: log.hazards.filter(isFeasible),

@@ -1,9 +1,11 @@
 // The exploration follows paths that cannot really be taken. These tell the imbalances that such paths show from
 // those that are worth believing.
+import { looksLike } from '../platform/guesses';
 import { contains, type Span } from '../syntax/model';
 import type { Decision, LoopInfo, Site } from './graph/graph';
-import type { PathLog } from './interpret/path-log';
+import { calleeNameAt } from './graph/sites';
 import type { Pushed, PathCondition } from './interpret/observations';
+import type { PathLog } from './interpret/path-log';
 
 /** Whether one loop pushes items that another loop, or a count that we do not follow, pops later. */
 export function pilesUpOnPurpose({ pilingPushes, popsOf }: PathLog): boolean {
@@ -42,7 +44,10 @@ export function mayBeInfeasible(
       const atPop = decidedAt(pop.guards.filter((guard) => !push.guards.includes(guard)));
       if (leftOver.length > 0 && atPop.length === 0) return false;
       // An LC function may push nothing when it returns null, and a field may be how the caller tells.
-      if (push.label.endsWith('LC') && atPop.some((turn) => turn.kind === 'branch' && turn.tests === 'field'))
+      if (
+        looksLike.pushingItsResult(calleeNameAt(push)) &&
+        atPop.some((turn) => turn.kind === 'branch' && turn.tests === 'field')
+      )
         return true;
       return atPush.length > 0 && [...atPush, ...atPop].some(isOpaque);
     }),

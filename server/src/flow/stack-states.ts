@@ -1,10 +1,10 @@
 // The cleanup stack at each point of a function. Only an editor asks for it, so the paths are followed again for it.
+import { numberOf } from '../domain/scalars';
 import type { Analysis } from './analyse';
 import type { Node } from './graph/graph';
 import { withName } from './interpret/cleanup-stack';
-import { isItem } from './interpret/state';
 import type { Pushed } from './interpret/observations';
-import { numberOf } from '../domain/scalars';
+import { isItem } from './interpret/state';
 
 /** The innermost level of the stack as one path reaches a node. */
 export interface StackState {

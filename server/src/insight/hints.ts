@@ -4,7 +4,7 @@ import { typeName } from '../diagnostics/throws';
 import { listed } from '../diagnostics/wording';
 import type { Node } from '../flow/graph/graph';
 import { stackStatesOf, type StackStates } from '../flow/stack-states';
-import { suffixOf } from '../platform/naming';
+import { suffixOf } from '../platform/suffixes';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
 import type { Span } from '../syntax/model';

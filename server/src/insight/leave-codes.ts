@@ -1,5 +1,6 @@
 import { describeErrorCode, errorCode } from '../../../common/error-codes';
 import type { Node } from '../flow/graph/graph';
+import { looksLike } from '../platform/guesses';
 import { analysisById, calleeAt, targetsOf } from '../program/call-graph';
 import type { Project } from '../program/project';
 import type { FunctionId } from '../semantics/names';
@@ -36,9 +37,7 @@ export function codeAt({ operation }: Node): string | undefined {
   if (operation.kind !== 'call') return describe('KErrNoMemory');
   const { callee, args } = operation;
   const allocates =
-    /^(LeaveNoMemory|LeaveIfNull|(Re)?Alloc\w*LC?)$/.test(callee.name) ||
-    (/^(HBufC|RBuf|R\w*Array)/.test(callee.lineage[0] ?? '') &&
-      /^(New|Create|Append|Insert|Reserve)/.test(callee.name));
+    looksLike.allocating(callee.name) || (looksLike.growingType(callee.lineage[0]) && looksLike.growing(callee.name));
   const code = allocates ? 'KErrNoMemory' : /^Leave(IfError)?$/.test(callee.name) ? args[0]?.constant?.is : undefined;
   return code === undefined ? undefined : describe(code);
 }

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as yieldToMessages } from 'node:timers/promises';
-import type { Listing } from '../disk/listing';
 import { isInside } from '../../../common/folders';
-import { isSource } from '../syntax/source-names';
+import type { Listing } from '../disk/listing';
 import { findRoot } from '../disk/sources';
 import type { SourceFile } from '../semantics/source-file';
 import { SETTINGS_FILE } from '../settings/schema';
+import { isSource } from '../syntax/source-names';
 import { Workspace } from '../workspace/workspace';
 import { preferencesSchema, type EditorEncoding, type Preferences } from './preferences';
 

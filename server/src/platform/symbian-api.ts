@@ -113,11 +113,3 @@ export const SYMBIAN_CONVENTIONS: ApiTable = {
   'CCoeControlArray|::AppendLC': { arguments: ['takes'] },
   Panic: { noReturn: true },
 };
-
-/** Classes whose objects end their own lives: modeless dialogs, notes, and one-shot callbacks. */
-export const SELF_OWNING_CLASSES =
-  /(Wait|Progress)Dialog|NoteDialog|^CAkn\w*Note$|^CAsync(OneShot|CallBack)$|^CObject$|^CSession2$/;
-
-/** Methods that frameworks call by name. A renamed one would compile and never be called. */
-export const FRAMEWORK_CALLBACKS =
-  /^(E32Main|E32Dll|main|Draw|DrawItem\w*|SizeChanged|PositionChanged|FocusChanged|MinimumSize|MakeVisible|SetDimmed|ComponentControl|CountComponentControls|HandleResourceChange|InputCapabilities|MopSupplyObject|GetHelpContext|DoCancel|RunError|DoDeactivate|Id|AppDllUid|CreateDocument|CreateAppUi|HandleStatusPaneSizeChange|ViewDeactivated|MdcaPoint|MdcaCount|ServiceError|Disconnect|ImplementationGroupProxy|NewApplication|Extension_|M[a-z]{2,4}[A-Z]\w+(Complete|Copied)|(paint|resize|show|hide|close|timer|key[A-Z]\w+|mouse[A-Z]\w+)Event|event|eventFilter)$/;

@@ -2,15 +2,15 @@
 import { isBuffer } from '../flow/construct/constants';
 import { firstThrow } from '../flow/graph/exceptions';
 import { isDeferred, placesAlive, type Node, type Place, type Site, type Start } from '../flow/graph/graph';
-import type { Trait } from '../platform/api';
-import type { Callee, FunctionId } from '../semantics/names';
-import { suffixOf } from '../platform/naming';
 import type { Reach } from '../flow/summaries/reach';
-import { ownerOf, qualifiedName } from '../syntax/model';
+import type { Trait } from '../platform/api';
+import { suffixOf } from '../platform/suffixes';
 import type { Definition } from '../semantics/definition';
+import type { Callee, FunctionId } from '../semantics/names';
+import type { View } from '../semantics/view';
+import { ownerOf, qualifiedName } from '../syntax/model';
 import type { Analysed } from './program';
 import type { Project } from './project';
-import type { View } from '../semantics/view';
 
 /** An explanation stops after this many calls. */
 const MAX_CHAIN = 16;

@@ -1,22 +1,22 @@
 import { LRUCache } from 'lru-cache';
 import { Api } from '../domain/api-summaries';
+import { Database } from '../incremental/database';
+import { Input, Query } from '../incremental/kinds';
+import { ALLOCATING_API, STANDARD_API } from '../platform/standard-api';
+import { SYMBIAN_API, SYMBIAN_CONVENTIONS } from '../platform/symbian-api';
+import { Includes } from '../semantics/includes';
+import type { Declarations } from '../semantics/name-lookup';
+import { Neighbours } from '../semantics/neighbours';
+import { Scopes } from '../semantics/scopes';
+import { SourceFile } from '../semantics/source-file';
+import { Sources } from '../semantics/sources';
+import { Symbols } from '../semantics/symbols';
+import type { Settings } from '../settings/schema';
 import type { FileModel, FunctionModel, FunctionOutline } from '../syntax/model';
 import type { SourceReader } from '../syntax/read/read-source';
 import { quoted } from '../syntax/spellings';
-import { Includes } from '../semantics/includes';
-import { Database } from '../incremental/database';
-import { Input, Query } from '../incremental/kinds';
-import { Scopes } from '../semantics/scopes';
-import { Sources } from '../semantics/sources';
-import { Neighbours } from '../semantics/neighbours';
-import type { Found, Search } from './search';
 import { Program } from './program';
-import type { Settings } from '../settings/schema';
-import { SourceFile } from '../semantics/source-file';
-import { ALLOCATING_API, STANDARD_API } from '../platform/standard-api';
-import { SYMBIAN_API, SYMBIAN_CONVENTIONS } from '../platform/symbian-api';
-import { Symbols } from '../semantics/symbols';
-import type { Declarations } from '../semantics/view';
+import type { Found, Search } from './search';
 
 /** Function bodies are many times larger than their text, so only this many characters' worth are kept. */
 const KEPT_SOURCE = 400_000;

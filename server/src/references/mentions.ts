@@ -2,13 +2,13 @@
 import { remember } from '../../../common/remember';
 import { tryBuildGraph } from '../flow/analyse';
 import { nodesOfKind, type CallOperation } from '../flow/graph/graph';
-import { contains, ownerOf, type FunctionOutline, type Signature, type Span } from '../syntax/model';
-import { isVirtualIn, parameterKey, signaturesIn } from '../semantics/callees';
 import type { Project } from '../program/project';
-import { mayHideType, Receivers, type Caller } from './receivers';
-import { scansOf } from './scans';
+import { isVirtualIn, parameterKey, signaturesIn } from '../semantics/callees';
 import type { SourceFile } from '../semantics/source-file';
 import { View } from '../semantics/view';
+import { contains, ownerOf, type FunctionOutline, type Signature, type Span } from '../syntax/model';
+import { mayHideType, Receivers, type Caller } from './receivers';
+import { scansOf } from './scans';
 
 /** A `likely` one is renamed and an `unknown` one is not. Either makes the rename one for review. */
 export type Meaning = 'ours' | 'likely' | 'unknown' | 'other';

@@ -1,14 +1,14 @@
 // Whether macros may put a name together with `##`, so that no search would find its use.
 import { Memo, Query } from '../incremental/kinds';
+import { looksLike } from '../platform/guesses';
 import type { Project } from '../program/project';
 import { asPiece } from '../program/search';
 import { pasteableWords } from '../syntax/spellings';
-import { isMacroName } from '../platform/naming';
 
 /** The macros that take arguments, and whose names do not show that they are macros. */
 const UNUSUAL_MACROS = new Query('unusual macros', ({ files }: Project) => {
   const macros = [...files.values()].flatMap(({ model }) => model.macros);
-  return new Set(macros.filter(({ name, parameters }) => parameters && !isMacroName(name)).map(({ name }) => name));
+  return new Set(macros.filter(({ name, parameters }) => parameters && !looksLike.macro(name)).map(({ name }) => name));
 });
 
 /** The words that a file gives to macros, or that its macros paste. Those that only its comments hold are left out. */

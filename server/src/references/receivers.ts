@@ -1,13 +1,14 @@
 // How far the type of a call's receiver can be trusted, where it was worked out without a compiler.
 import { groupsOf } from '../../../common/groups';
 import type { CallOperation, Place } from '../flow/graph/graph';
-import { ownerOf, plainType, type Span, type Type } from '../syntax/model';
-import { standsForType } from '../syntax/spellings';
 import { Query } from '../incremental/kinds';
-import { isSource } from '../syntax/source-names';
+import { looksLike } from '../platform/guesses';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
 import type { View } from '../semantics/view';
+import { ownerOf, plainType, type Span, type Type } from '../syntax/model';
+import { isSource } from '../syntax/source-names';
+import { standsForType } from '../syntax/spellings';
 
 /** From a container to an iterator, and on to a variable that holds an element. */
 const MAX_HOPS = 3;
@@ -51,7 +52,7 @@ export class Receivers {
     if (this.family.has(className)) return true;
     if (view.all('alias', className).length + view.all('macro', className).length > 0) return true;
     if (view.classNamed(className)) return false;
-    if (!/^[A-Z]{2}\w*[a-z]/.test(className) || standsForType(className, file.text)) return true;
+    if (!looksLike.symbianClass(className) || standsForType(className, file.text)) return true;
     // The platform's classes cannot derive from the project's, but one in a source that is not read can.
     const sourcesWith = (word: string): string[] =>
       this.project.findElsewhere(word).occurrences.flatMap((place) => (isSource(place.file) ? place.file : []));
@@ -64,7 +65,7 @@ export class Receivers {
     return wordsIn(expression).some((word) => {
       const types = typesOf(word, caller);
       if (this.family.has(word) || types.some((type) => this.holdsFamily(type, caller.view))) return true;
-      const isDeduced = types.some(({ name }) => /^auto$|iterator$/i.test(name));
+      const isDeduced = types.some(({ name }) => looksLike.deducedType(name));
       const declaration = isDeduced && hops > 0 && new RegExp(`[^;{}]*\\b${word}\\b[^;{}]*`).exec(textOf(caller));
       return !!declaration && this.comesFromFamily(declaration[0], caller, hops - 1);
     });

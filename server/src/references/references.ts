@@ -1,14 +1,14 @@
 // Who else depends on a function's name, and on the one that it would get.
 import { pathFrom } from '../../../common/folders';
-import { FRAMEWORK_CALLBACKS } from '../platform/symbian-api';
+import { looksLike } from '../platform/guesses';
 import { startsOf } from '../program/call-graph';
 import type { Project } from '../program/project';
+import type { Occurrence } from '../program/search';
 import { isVirtualIn, parameterKey, signaturesIn } from '../semantics/callees';
 import type { SourceFile } from '../semantics/source-file';
 import type { View } from '../semantics/view';
 import { ownerOf, type Span } from '../syntax/model';
 import { enclosingFunction, familyOf, Mentions, type Mention } from './mentions';
-import type { Occurrence } from '../program/search';
 import { isPiece, piecesOf } from './pasting';
 import type { References, Role } from './rename-facts';
 import { scansOf } from './scans';
@@ -27,9 +27,7 @@ export function roleInProgram(project: Project, view: View): Role {
   const unknownClass = undefinedClasses.find((className) => className !== 'CBase' || name === 'Extension_');
   return {
     isThreadEntry: name === 'E32Main' || startsOf(project, view).length > 0,
-    isCallback:
-      FRAMEWORK_CALLBACKS.test(name) &&
-      (unknownClass !== undefined || /^(E32|main$|ImplementationGroupProxy|NewApplication)/.test(name)),
+    isCallback: looksLike.frameworkCallback(name) && (unknownClass !== undefined || looksLike.entryPoint(name)),
     isVirtual: view.caller.isVirtual || isVirtualIn(view, names, name),
     isExported: isExported || signatures.some((signature) => signature.isExported),
     isOverloaded:

@@ -2,9 +2,9 @@
 import { LRUCache } from 'lru-cache';
 import { remember } from '../../../common/remember';
 import type { Project } from '../program/project';
+import type { SourceFile } from '../semantics/source-file';
 import { marksAt, type Mark } from '../syntax/declaration-marks';
 import { NameIndex } from '../syntax/spellings';
-import type { SourceFile } from '../semantics/source-file';
 
 /** In characters. It has room for the largest file that is read. */
 const KEPT = { maxSize: 9 << 20, max: 16, sizeCalculation: (_: unknown, { text }: SourceFile) => text.length + 1 };

@@ -1,11 +1,12 @@
 // Which function a call means, as far as that can be told without a compiler.
 import { isInteger, isPointer } from '../domain/types';
-import type { Callee, CallQuery } from './names';
-import { isDescriptor } from '../platform/naming';
+import { looksLike } from '../platform/guesses';
+import { isDescriptor } from '../platform/known-types';
 import { ownerOf, plainType, type Signature, type Type } from '../syntax/model';
 import type { Definition } from './definition';
+import type { NameLookup } from './name-lookup';
+import type { Callee, CallQuery } from './names';
 import type { Entry } from './symbols';
-import type { View } from './view';
 
 /** A virtual call with more overrides than this is taken as unknown. */
 const MAX_OVERRIDES = 8;
@@ -16,29 +17,29 @@ interface Candidates {
   readonly definitions: readonly Definition[];
 }
 
-export function resolveCall(view: View, query: CallQuery): Callee {
+export function resolveCall(lookup: NameLookup, query: CallQuery): Callee {
   const { name, hasReceiver, isQualified } = query;
-  const ownClass = ownerOf(view.caller);
-  const scope = query.owner && !hasReceiver ? view.expandAlias(plainType(query.owner)) : undefined;
+  const ownClass = ownerOf(lookup.caller);
+  const scope = query.owner && !hasReceiver ? lookup.expandAlias(plainType(query.owner)) : undefined;
   const startingClass = scope?.name ?? query.owner ?? (hasReceiver ? '' : ownClass);
   // A project's own `array` or `mutex` is not the standard one.
-  const isStandard = query.ownerQualifier === 'std' && view.classNamed(startingClass)?.value.owner !== 'std';
-  const isUnknownClass = startingClass === '' || view.caller.templateParameters.includes(startingClass);
-  const lineage = isUnknownClass ? [] : isStandard ? [startingClass] : view.lineage(startingClass).names;
+  const isStandard = query.ownerQualifier === 'std' && lookup.classNamed(startingClass)?.value.owner !== 'std';
+  const isUnknownClass = startingClass === '' || lookup.caller.templateParameters.includes(startingClass);
+  const lineage = isUnknownClass ? [] : isStandard ? [startingClass] : lookup.lineage(startingClass).names;
   const mayBeGlobal = !hasReceiver && !query.owner;
 
-  const method = isStandard ? undefined : findInScopes(view, lineage, query);
-  const found = method ?? (mayBeGlobal ? findGlobal(view, query) : undefined);
+  const method = isStandard ? undefined : findInScopes(lookup, lineage, query);
+  const found = method ?? (mayBeGlobal ? findGlobal(lookup, query) : undefined);
   const signatures = found ? [...found.prototypes, ...found.definitions.map(({ value }) => value)] : [];
-  const isVirtual = !isQualified && method !== undefined && isVirtualIn(view, lineage, name);
+  const isVirtual = !isQualified && method !== undefined && isVirtualIn(lookup, lineage, name);
   // While an object is being made or destroyed, its own calls go to no derived class.
-  const isWhole = hasReceiver || (view.caller.role !== 'constructor' && view.caller.role !== 'destructor');
-  const overrides = isVirtual && isWhole ? overridesOf(view, startingClass, query) : [];
+  const isWhole = hasReceiver || (lookup.caller.role !== 'constructor' && lookup.caller.role !== 'destructor');
+  const overrides = isVirtual && isWhole ? overridesOf(lookup, startingClass, query) : [];
   const isUnknown = overrides.length > MAX_OVERRIDES;
 
   const classes = found && !method ? [] : hasReceiver && lineage.length === 0 ? [''] : lineage;
   const isInOwnLineage =
-    ownClass !== '' && !hasReceiver && (!isQualified || view.lineage(ownClass).names.includes(startingClass));
+    ownClass !== '' && !hasReceiver && (!isQualified || lookup.lineage(ownClass).names.includes(startingClass));
   const returns = agreedType(signatures.map((signature) => signature.returns));
   return {
     name,
@@ -48,13 +49,13 @@ export function resolveCall(view: View, query: CallQuery): Callee {
     overrides: isUnknown ? [] : overrides.map(({ id }) => id),
     parameters:
       new Set(signatures.map(parameterKey)).size === 1
-        ? signatures[0]?.parameters.map((parameter) => ({ ...parameter, type: view.expandAlias(parameter.type) }))
+        ? signatures[0]?.parameters.map((parameter) => ({ ...parameter, type: lookup.expandAlias(parameter.type) }))
         : undefined,
-    returns: returns && !isTemplateParameter(returns) ? view.expandAlias(returns) : undefined,
-    stated: view.declarations.api.lookUp(name, classes, mayBeGlobal && !method),
+    returns: returns && !looksLike.templateParameter(returns.name) ? lookup.expandAlias(returns) : undefined,
+    stated: lookup.declarations.api.lookUp(name, classes, mayBeGlobal && !method),
     conventional: isOwnFilesystem(scope, method)
       ? undefined
-      : view.declarations.conventions.lookUp(name, classes, mayBeGlobal && !method),
+      : lookup.declarations.conventions.lookUp(name, classes, mayBeGlobal && !method),
   };
 }
 
@@ -75,42 +76,38 @@ function isOwnFilesystem(scope: Type | undefined, declared: Candidates | undefin
   return declared !== undefined || !/^(std|experimental|boost|ghc)$/.test(scope.qualifier ?? 'std');
 }
 
-function isTemplateParameter({ name }: Type): boolean {
-  return /^[A-Z]\d?$/.test(name);
-}
-
-function findInScopes(view: View, owners: readonly string[], query: CallQuery): Candidates | undefined {
+function findInScopes(lookup: NameLookup, owners: readonly string[], query: CallQuery): Candidates | undefined {
   for (const owner of owners) {
-    const prototypes = view.ofClass(owner, view.all('prototype', query.name, owner));
-    const definitions = view.ofClass(owner, view.all('definition', query.name, owner));
-    const candidates = choose(view, owner, prototypes, definitions, query);
+    const prototypes = lookup.ofClass(owner, lookup.all('prototype', query.name, owner));
+    const definitions = lookup.ofClass(owner, lookup.all('definition', query.name, owner));
+    const candidates = choose(lookup, owner, prototypes, definitions, query);
     if (candidates) return candidates;
   }
   return undefined;
 }
 
-function findGlobal(view: View, query: CallQuery): Candidates | undefined {
-  const { scope } = view.caller;
+function findGlobal(lookup: NameLookup, query: CallQuery): Candidates | undefined {
+  const { scope } = lookup.caller;
   // In a class whose bases are not all known, an undeclared name is more likely inherited than a stranger's function.
   const mayBeInherited =
     !query.isQualified &&
     scope.length > 0 &&
-    view.classNamed(ownerOf(view.caller))?.value.bases.length !== 0 &&
-    !view.lineage(ownerOf(view.caller)).isComplete;
-  const usings = view.declarations.includes.usingsOf(view.file);
+    lookup.classNamed(ownerOf(lookup.caller))?.value.bases.length !== 0 &&
+    !lookup.lineage(ownerOf(lookup.caller)).isComplete;
+  const usings = lookup.declarations.includes.usingsOf(lookup.file);
   for (const owner of query.isQualified ? [''] : [...scope.slice(0, -1).reverse(), '', ...usings]) {
-    const prototypes = view.included(view.all('prototype', query.name, owner));
-    const all = view.all('definition', query.name, owner);
-    const included = view.included(all);
+    const prototypes = lookup.included(lookup.all('prototype', query.name, owner));
+    const all = lookup.all('definition', query.name, owner);
+    const included = lookup.included(all);
     const elsewhere = mayBeInherited && prototypes.length === 0 ? [] : all.filter(({ value }) => !value.isInternal);
-    const candidates = choose(view, owner, prototypes, included.length > 0 ? included : elsewhere, query);
+    const candidates = choose(lookup, owner, prototypes, included.length > 0 ? included : elsewhere, query);
     if (candidates) return candidates;
   }
   return undefined;
 }
 
 function choose(
-  view: View,
+  lookup: NameLookup,
   owner: string,
   declared: readonly Entry<Signature>[],
   defined: readonly Definition[],
@@ -129,7 +126,7 @@ function choose(
     prototypes.length > 0 && declared.length > 1 && defined.length < declared.length
       ? declaredHere
       : bestFitting(matching, query, false);
-  const definitions = view.nearest(best);
+  const definitions = lookup.nearest(best);
   return prototypes.length + definitions.length > 0 ? { owner, prototypes, definitions } : undefined;
 }
 
@@ -167,39 +164,39 @@ function agreedType(types: readonly (Type | undefined)[]): Type | undefined {
   return types.every((type) => type?.name === first?.name && type?.pointers === first?.pointers) ? first : undefined;
 }
 
-export function signaturesIn(view: View, className: string, name: string): Signature[] {
-  return view
+export function signaturesIn(lookup: NameLookup, className: string, name: string): Signature[] {
+  return lookup
     .ofClass<Entry<Signature>>(className, [
-      ...view.all('prototype', name, className),
-      ...view.all('definition', name, className),
+      ...lookup.all('prototype', name, className),
+      ...lookup.all('definition', name, className),
     ])
     .map(({ value }) => value);
 }
 
-export function isVirtualIn(view: View, lineage: readonly string[], name: string): boolean {
-  return lineage.some((className) => signaturesIn(view, className, name).some(({ isVirtual }) => isVirtual));
+export function isVirtualIn(lookup: NameLookup, lineage: readonly string[], name: string): boolean {
+  return lineage.some((className) => signaturesIn(lookup, className, name).some(({ isVirtual }) => isVirtual));
 }
 
-function overridesOf(view: View, className: string, query: CallQuery): Definition[] {
-  const { neighbours } = view.declarations;
-  const descendants = new Map([[className, view.classNamed(className)?.file]]);
+function overridesOf(lookup: NameLookup, className: string, query: CallQuery): Definition[] {
+  const { neighbours } = lookup.declarations;
+  const descendants = new Map([[className, lookup.classNamed(className)?.file]]);
   const overrides: Definition[] = [];
   for (const [base, home] of descendants) {
-    for (const { file, value } of view.all('subclass', base)) {
+    for (const { file, value } of lookup.all('subclass', base)) {
       if (
         descendants.has(value.name) ||
-        !neighbours.canUse(file, view.file) ||
-        view.classNamed(base, file)?.file !== home
+        !neighbours.canUse(file, lookup.file) ||
+        lookup.classNamed(base, file)?.file !== home
       )
         continue;
       descendants.set(value.name, file);
-      const defined = view.all('definition', query.name, value.name);
+      const defined = lookup.all('definition', query.name, value.name);
       const own = defined.filter(
         (entry) =>
           entry.value.parameters.length >= (query.argumentTypes?.length ?? 0) &&
-          view.classNamed(value.name, entry.file)?.file === file,
+          lookup.classNamed(value.name, entry.file)?.file === file,
       );
-      overrides.push(...view.nearest(bestFitting(own, query, false), file));
+      overrides.push(...lookup.nearest(bestFitting(own, query, false), file));
       if (overrides.length > MAX_OVERRIDES) return overrides;
     }
   }

@@ -1,14 +1,14 @@
-import type { FunctionId } from './names';
 import type { FunctionModel, FunctionOutline } from '../syntax/model';
-import { habitsOf, type Habits } from './habits';
 import type { SourceText } from '../syntax/source-text';
+import { bodyFactsOf, type BodyFacts } from './body-facts';
+import type { FunctionId } from './names';
 
 export type FunctionReader = (outline: FunctionOutline, text: string) => FunctionModel;
 
 /** A function that has a body, in one version of its file. */
 export class Definition {
   readonly file: string;
-  private knownHabits?: Habits;
+  private knownFacts?: BodyFacts;
   private knownHead?: string;
 
   /** `predecessor` is the same function before an edit of its file. */
@@ -20,15 +20,15 @@ export class Definition {
     predecessor?: Definition,
   ) {
     this.file = source.path;
-    if (predecessor?.saysTheSameAs(this)) this.knownHabits = predecessor.knownHabits;
+    if (predecessor?.saysTheSameAs(this)) this.knownFacts = predecessor.knownFacts;
   }
 
   get text(): string {
     return this.source.text.slice(this.value.start, this.value.end);
   }
 
-  get habits(): Habits {
-    return (this.knownHabits ??= habitsOf(this.readModel()));
+  get facts(): BodyFacts {
+    return (this.knownFacts ??= bodyFactsOf(this.readModel()));
   }
 
   mentions(name: string): boolean {

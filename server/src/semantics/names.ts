@@ -1,6 +1,6 @@
 // What the flow analysis asks of the project.
-import type { ClassModel, Expression, Field, FunctionModel, Macro, Name, Parameter, Type } from '../syntax/model';
 import type { Summary } from '../domain/summary';
+import type { ClassModel, Expression, Field, FunctionModel, Macro, Name, Parameter, Type } from '../syntax/model';
 
 /** Names a definition, and stays the same while its body is edited. */
 export type FunctionId = string;

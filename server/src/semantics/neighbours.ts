@@ -1,6 +1,5 @@
 import path from 'node:path';
-
-const TEST_FOLDER = /^(tsrc|stubs?|mocks?|fakes?|(\w*_)?(unit|module|e?unit)?_?tests?(_\w*)?)$/i;
+import { looksLike } from '../platform/guesses';
 
 /** Chooses between things of one name. A workspace often holds several programs, and stubs of their libraries. */
 export class Neighbours {
@@ -36,7 +35,7 @@ export class Neighbours {
     const known = this.folders.get(file);
     if (known) return known;
     const parts = path.relative(this.root, path.dirname(file)).split(path.sep);
-    const folder = { parts, isTest: parts.some((part) => TEST_FOLDER.test(part)) };
+    const folder = { parts, isTest: parts.some((part) => looksLike.testFolder(part)) };
     this.folders.set(file, folder);
     return folder;
   }

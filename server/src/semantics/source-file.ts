@@ -1,6 +1,6 @@
 import { qualifiedName, type FileModel } from '../syntax/model';
-import { Definition, type FunctionReader } from './definition';
 import { SourceText } from '../syntax/source-text';
+import { Definition, type FunctionReader } from './definition';
 
 export class SourceFile extends SourceText {
   readonly definitions: readonly Definition[];

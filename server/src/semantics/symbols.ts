@@ -1,10 +1,10 @@
-import { STARTING_WORDS } from '../platform/threads';
 import type { Database } from '../incremental/database';
 import { Input } from '../incremental/kinds';
-import type { FunctionId } from './names';
-import { isSentinel } from '../platform/naming';
+import { looksLike } from '../platform/guesses';
+import { STARTING_WORDS } from '../platform/threads';
 import { ownerOf, type ClassModel, type Enumeration, type Field, type Macro, type Signature } from '../syntax/model';
 import { Definition, meaningOf } from './definition';
+import type { FunctionId } from './names';
 import type { SourceFile } from './source-file';
 
 export interface Entry<T> {
@@ -117,7 +117,7 @@ function rowsOf({ path: file, model, definitions }: SourceFile): Row[] {
       ...type.bases.map((base) => row('subclass', base.name, type)),
     ]),
     ...model.enumerations.flatMap((enumeration) =>
-      [enumeration.name, enumeration.values.find((value) => !isSentinel(value))].flatMap((name) =>
+      [enumeration.name, enumeration.values.find((value) => !looksLike.sentinel(value))].flatMap((name) =>
         name ? row('enumeration', name, enumeration) : [],
       ),
     ),
@@ -127,7 +127,7 @@ function rowsOf({ path: file, model, definitions }: SourceFile): Row[] {
     ...definitions.flatMap((entry): Row[] => [
       { table: 'definition', name: entry.value.name, owner: ownerOf(entry.value), entry },
       { table: 'method', name: methodsKey(ownerOf(entry.value)), owner: '', entry },
-      ...(startsThreads ? entry.habits.handedOut : []).map((name) => row('starter', name, entry.id)),
+      ...(startsThreads ? entry.facts.handedOut : []).map((name) => row('starter', name, entry.id)),
     ]),
   ];
 }
@@ -154,7 +154,7 @@ function digestOf({ table, name, entry }: Row): string {
   const meaning = !(entry instanceof Definition)
     ? entry.value
     : table === 'method'
-      ? [entry.value.role, { ...entry.habits, handedOut: null }]
+      ? [entry.value.role, { ...entry.facts, handedOut: null }]
       : { ...entry.value, body: null, initializers: null };
   return meaningOf([table, name, meaning]);
 }

@@ -1,9 +1,9 @@
 // What stands around the name in a function's declaration, and shows who else depends on it.
+import { looksLike } from '../platform/guesses';
 import { scan, type Token } from './tokens';
 
 export type Mark = 'override' | 'static' | 'c-linkage' | 'exported' | 'meta-object';
 
-const EXPORTING = /^(dll(ex|im)port|visibility|weak|alias)$|^[A-Z\d_]*(EXPORT|IMPORT|API$)[A-Z\d_]*$/;
 const ACCESS = /^(public|protected|private)$/;
 const META_SECTION = /^(slots|signals|Q_SLOTS|Q_SIGNALS)$/;
 
@@ -49,10 +49,11 @@ function tailAfter(tokens: readonly Token[], name: number): string[] {
 function marksOf(enclosures: readonly Enclosure[], head: readonly string[], tail: readonly string[]): Mark[] {
   const around = [...enclosures.flatMap((enclosure) => enclosure.head), ...head];
   const holds: Record<Mark, boolean> = {
-    override: tail.some((word) => /^(override|final)$|^[A-Z_]*(OVERRIDE|FINAL)$/.test(word)),
+    override: tail.some((word) => looksLike.override(word)),
     static: head.includes('static'),
-    'c-linkage': around.some((word) => word === '"C"' || word.endsWith('EXTERN_C')),
-    exported: around.some((word) => EXPORTING.test(word)) || tail.some((word) => /^_*(asm|attribute)_*$/.test(word)),
+    'c-linkage': around.some((word) => word === '"C"' || looksLike.cLinkageMacro(word)),
+    exported:
+      around.some((word) => looksLike.exportMark(word)) || tail.some((word) => /^_*(asm|attribute)_*$/.test(word)),
     'meta-object':
       enclosures.at(-1)?.isInMetaSection === true ||
       head.some((word) => /^Q_(INVOKABLE|SLOT|SIGNAL|SCRIPTABLE)$/.test(word)),

@@ -1,6 +1,6 @@
 import type { FunctionModel, Span } from './model';
 
-/** How far around a function its neighbours are looked at, when it shows no habit of its own. */
+/** How far around a function its neighbours are looked at, when it shows no fact of its own. */
 const NEIGHBOURHOOD = 10_000;
 const CLEANUP_CALL = /CleanupStack::\w+\s*\(.[^)]/g;
 
@@ -10,7 +10,7 @@ export class Layout {
 
   constructor(
     readonly text: string,
-    /** The function whose habits count most. */
+    /** The function whose facts count most. */
     private readonly near: FunctionModel,
   ) {}
 

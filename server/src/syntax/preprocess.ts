@@ -1,5 +1,5 @@
 import { UserError } from '../../../common/errors';
-import { isMacroName } from '../platform/naming';
+import { looksLike } from '../platform/guesses';
 import { negate, readCondition, type Defines } from './build-conditions';
 import type { BuildCondition } from './model';
 import { scan, type Token } from './tokens';
@@ -156,7 +156,7 @@ function holdsWholeStatements(items: readonly Item[]): boolean {
     else if ((text === '}' || text === ')') && --depth < 0) return false;
   }
   const lastLine = code.findLast(({ startsLine }) => startsLine);
-  const endsWithMacro = lastLine !== undefined && isMacroName(lastLine.text) && code.at(-1)?.text !== ',';
+  const endsWithMacro = lastLine !== undefined && looksLike.macro(lastLine.text) && code.at(-1)?.text !== ',';
   return depth === 0 && (endsStatement(code.at(-1)) || endsWithMacro);
 }
 

@@ -1,6 +1,6 @@
 // How a function's name shows in text that is not parsed: as it is, as a linker spells it, or in pieces.
 import { remember } from '../../../common/remember';
-import { isMacroName } from '../platform/naming';
+import { looksLike } from '../platform/guesses';
 import { scan, type Token } from './tokens';
 
 const IDENTIFIER = /\w+/g;
@@ -100,7 +100,7 @@ export function pasteableWords(text: string, macros?: ReadonlySet<string>): Map<
   for (const { 1: left = '', 2: right = '', index } of /\\\r?\n\w/.test(text) ? text.matchAll(SPLICED) : [])
     words.set(left, index).set(right, index);
   for (const { 0: opening, 1: callee = '', index } of text.matchAll(CALLEE)) {
-    if (!isMacroName(callee) && !ownMacros.has(callee) && !macros?.has(callee)) continue;
+    if (!looksLike.macro(callee) && !ownMacros.has(callee) && !macros?.has(callee)) continue;
     ARGUMENTS.lastIndex = index + opening.length;
     for (const argument of ARGUMENTS.exec(text)?.[0].split(',') ?? [])
       if (/^\w+$/.test(argument.trim())) words.set(argument.trim(), index);

@@ -5,8 +5,8 @@ import * as z from 'zod';
 import { UserError } from '../../../common/errors';
 import { pathFrom } from '../../../common/folders';
 import type { Finding } from '../check/finding';
-import { readJsonFile, validate } from './settings';
 import { replaceFiles } from '../disk/transaction';
+import { readJsonFile, validate } from './settings';
 
 const VERSION = 1;
 

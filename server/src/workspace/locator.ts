@@ -2,14 +2,14 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { parseFunctionName, type FunctionName } from '../../../common/demangled-names';
-import { groupBy } from '../../../common/groups';
 import { UserError } from '../../../common/errors';
-import { segmentsOf } from '../../../common/paths';
-import { ownerOf, type FunctionOutline } from '../syntax/model';
 import { isInside } from '../../../common/folders';
-import { isSource } from '../syntax/source-names';
-import { isTooWide, textIfAny } from '../disk/sources';
+import { groupBy } from '../../../common/groups';
+import { segmentsOf } from '../../../common/paths';
 import { listFiles } from '../disk/listing';
+import { isTooWide, textIfAny } from '../disk/sources';
+import { ownerOf, type FunctionOutline } from '../syntax/model';
+import { isSource } from '../syntax/source-names';
 import { Workspace } from './workspace';
 
 export interface Query {

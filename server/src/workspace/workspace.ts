@@ -1,19 +1,19 @@
 import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
-import { findAmbiguousBackslash } from '../syntax/ambiguous-backslash';
-import { loadSourceReader } from '../syntax/read/read-source';
-import { Baseline } from './baseline';
 import { checkFile } from '../check/check';
-import { excluder, readSource } from '../disk/sources';
 import type { FileReport } from '../check/finding';
-import { Headers } from '../semantics/headers';
-import { SETTINGS_FILE } from '../settings/schema';
 import { listFiles, sourcesAmong, type Listing } from '../disk/listing';
 import { OtherFiles } from '../disk/other-files';
+import { excluder, readSource } from '../disk/sources';
 import { Project } from '../program/project';
-import { loadSettings } from './settings';
+import { Headers } from '../semantics/headers';
 import type { SourceFile } from '../semantics/source-file';
+import { SETTINGS_FILE } from '../settings/schema';
+import { findAmbiguousBackslash } from '../syntax/ambiguous-backslash';
+import { loadSourceReader } from '../syntax/read/read-source';
 import { SourceText } from '../syntax/source-text';
+import { Baseline } from './baseline';
+import { loadSettings } from './settings';
 
 /** A project on disk: its settings, its baseline, and the reading of its files. */
 export class Workspace {

@@ -2,7 +2,7 @@
 import { isHandle, isInteger } from '../../domain/types';
 import { catcherOfLeave, nodesOfKind, type Node, type Site } from '../../flow/graph/graph';
 import { isOwn } from '../../flow/interpret/state';
-import { isDescriptor, isTextView } from '../../platform/naming';
+import { isDescriptor, isTextView } from '../../platform/known-types';
 import { holds } from '../../syntax/walk';
 import { doubt, type Objection } from '../editing/proposal';
 import type { AuditedObject } from './audited-object';

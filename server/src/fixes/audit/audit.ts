@@ -6,7 +6,7 @@
 import type { RuleContext } from '../../diagnostics/context';
 import { nodesOfKind, type Cleanup, type Node, type Site } from '../../flow/graph/graph';
 import type { Pushed } from '../../flow/interpret/observations';
-import { suffixOf } from '../../platform/naming';
+import { suffixOf } from '../../platform/suffixes';
 import { contains } from '../../syntax/model';
 import { doubt, harm, type Audit, type FixedFunction, type Objection } from '../editing/proposal';
 import { objectionsToAliases, objectionToResult } from './aliases';

@@ -2,7 +2,7 @@
 import type { RuleContext } from '../../diagnostics/context';
 import type { Use } from '../../domain/summary';
 import type { CallOperation, Node, NodeOf, Operand } from '../../flow/graph/graph';
-import { isCClass } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
 import type { Names } from '../../semantics/names';
 import type { ClassModel, Field } from '../../syntax/model';
 import { effectsOf, type Effects } from './effects';
@@ -141,7 +141,7 @@ export class AuditedObject {
 
 /** `CBase` itself, or a class from outside the project whose name says that it derives from that. */
 export function isCBase(names: Names, className: string): boolean {
-  return className === 'CBase' || (isCClass(className) && !names.classModel(className));
+  return className === 'CBase' || (looksLike.cClass(className) && !names.classModel(className));
 }
 
 /** The class in the `new` behind an object, however many factories lie between. Undefined unless there is just one. */

@@ -3,7 +3,8 @@ import { ifLeaves } from '../../diagnostics/leaves';
 import { ZERO } from '../../domain/scalars';
 import type { Node, Operand } from '../../flow/graph/graph';
 import { isOwn } from '../../flow/interpret/state';
-import { isDescriptor, isInterface } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { isDescriptor } from '../../platform/known-types';
 import { doubt, type Objection } from '../editing/proposal';
 import type { AuditedObject } from './audited-object';
 import { fieldClearedAt, fieldFreedAt } from './effects';
@@ -51,7 +52,7 @@ function inputsAt(audited: AuditedObject, node: Node): Input[] {
 function mayOwn({ isCleanupKnown, cleanup, fields, names }: AuditedObject, operand: Operand): boolean {
   const { type, form } = operand;
   if (type?.isConst || (form === 'pointee' && isDescriptor(type?.name ?? ''))) return false;
-  if (!isCleanupKnown) return !isInterface(type?.name ?? '');
+  if (!isCleanupKnown) return !looksLike.mClass(type?.name ?? '');
   const lineage = type && names.lineage(type.name).names;
   return fields.some(
     (field) =>

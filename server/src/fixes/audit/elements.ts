@@ -1,7 +1,7 @@
 // Does the cleanup of an array destroy its elements exactly if the array owns them?
 import { isPointer } from '../../domain/types';
 import { nodesOfKind, type Node, type NodeOf, type Operand } from '../../flow/graph/graph';
-import { isArrayOfPointers } from '../../platform/naming';
+import { isArrayOfPointers } from '../../platform/known-types';
 import { doubt, harm, type Objection } from '../editing/proposal';
 import type { AuditedObject } from './audited-object';
 import { effectsOf } from './effects';

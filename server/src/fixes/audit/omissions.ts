@@ -1,7 +1,7 @@
 // Does the cleanup do all that the function itself does, or would have to, to end the object?
 import { isHandle, isPointer } from '../../domain/types';
 import type { Node, NodeOf } from '../../flow/graph/graph';
-import { isDescriptor } from '../../platform/naming';
+import { isDescriptor } from '../../platform/known-types';
 import { plainType, type Field } from '../../syntax/model';
 import { doubt, harm, type Objection } from '../editing/proposal';
 import { isCBase, type AuditedObject } from './audited-object';

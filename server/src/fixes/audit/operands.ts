@@ -1,7 +1,7 @@
 import type { Use } from '../../domain/summary';
+import { isHandle } from '../../domain/types';
 import type { Analysis } from '../../flow/analyse';
 import type { CallOperation, Node, Operand, Operation, Place } from '../../flow/graph/graph';
-import { isHandle } from '../../domain/types';
 
 export function operandsOf(operation: Operation): readonly Operand[] {
   if (operation.kind === 'call') return operation.receiver ? [operation.receiver, ...operation.args] : operation.args;

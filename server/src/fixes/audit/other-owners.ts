@@ -3,7 +3,8 @@ import { ifLeaves } from '../../diagnostics/leaves';
 import type { Use } from '../../domain/summary';
 import type { CallOperation, Node, Operand } from '../../flow/graph/graph';
 import { isOwn } from '../../flow/interpret/state';
-import { isDescriptor, isInterface } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { isDescriptor } from '../../platform/known-types';
 import { doubt, harm, type Objection } from '../editing/proposal';
 import type { AuditedObject } from './audited-object';
 import { storesAt } from './effects';
@@ -84,7 +85,7 @@ function keptByCallee(
 
   // Of a body that is out of sight, only what the function does next can tell.
   if (!leave || isEndedFirst(audited, node)) return undefined;
-  const canBeCalledBack = isByPointer(operand) || audited.lineage.some(isInterface);
+  const canBeCalledBack = isByPointer(operand) || audited.lineage.some(looksLike.mClass);
   const undoing = [...audited.nodesAfter(leave)].find((later) => undoes(audited, later, node, call, canBeCalledBack));
   if (undoing)
     return doubt(

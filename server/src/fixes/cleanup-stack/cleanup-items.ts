@@ -2,8 +2,9 @@
 import type { RuleContext } from '../../diagnostics/context';
 import { capitalized } from '../../diagnostics/wording';
 import type { Place } from '../../flow/graph/graph';
+import { isAllocation } from '../../flow/graph/sites';
 import type { Origin, Handover } from '../../flow/interpret/observations';
-import { isPlainData } from '../../platform/naming';
+import { isHeapDescriptor, isPlainData } from '../../platform/known-types';
 import type { Names } from '../../semantics/names';
 import type { Type } from '../../syntax/model';
 import { DELETES, isCBase, type CleanupSteps } from '../audit/audited-object';
@@ -35,7 +36,7 @@ export interface HeldResource {
 /** `CleanupStack::PushL` runs a destructor only through `CBase`, and otherwise just frees the memory. */
 export function deletingPush(names: Names, type: Type, isArray: boolean): string {
   if (isArray) return 'CleanupArrayDeletePushL';
-  return startsWithCBase(names, type.name) || /^HBufC(8|16)?$/.test(type.name) || isPlainData(type.name)
+  return startsWithCBase(names, type.name) || isHeapDescriptor(type.name) || isPlainData(type.name)
     ? 'CleanupStack::PushL'
     : 'CleanupDeletePushL';
 }
@@ -65,7 +66,7 @@ export function deletingStyle(
   const isIncomplete =
     names.classModel(type.name) !== undefined &&
     !names.isClass(type.name) &&
-    !origin.site.label.startsWith('new') &&
+    !isAllocation(origin.site) &&
     !layout.slice(origin.site.span).startsWith(type.name) &&
     !analysis.graph.nodes.some(({ operation }) => operation.kind === 'call' && isFollowed(operation.receiver?.place));
   return {

@@ -6,7 +6,7 @@ import { insertion } from '../../syntax/edits';
 import { auditPush } from '../audit/audit';
 import type { Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
-import { isCallTo } from '../editing/tree';
+import { isWholeStatement } from '../editing/tree';
 import { hoistObject } from './hoist-object';
 import { pushStylesFor } from './push-styles';
 
@@ -18,7 +18,7 @@ export function* failedAppendProposals(
 ): Generator<Proposal> {
   const { layout, analysis } = context;
   const { statement, label } = call;
-  if (call.isInMacro || statement?.kind !== 'expression' || !isCallTo(statement, label)) return;
+  if (call.isInMacro || statement?.kind !== 'expression' || !isWholeStatement(call)) return;
   const mayLeave = isNamedAsLeaving(context) && hasLeavingForm(context, call);
   const leavingForm = insertion(call.span.end, 'L');
   if (mayLeave) yield { title: `Use \`${label}L\``, doubt: LEAVES_NOW, edits: [leavingForm] };
@@ -62,11 +62,13 @@ export function* failedAppendProposals(
 }
 
 /** The platform's arrays all have one. A class of the project's must declare it. */
-function hasLeavingForm({ analysis, names }: RuleContext, { span, label }: Hazard['at']): boolean {
-  const operation = analysis.graph.nodes.find(
-    ({ site, operation: { kind } }) => site.span === span && kind === 'call',
-  )?.operation;
+function hasLeavingForm({ names }: RuleContext, { operation }: Hazard['at']): boolean {
   if (operation?.kind !== 'call' || operation.callee.parameters === undefined) return true;
-  const query = { name: `${label}L`, owner: operation.callee.lineage[0], hasReceiver: true, isQualified: false };
+  const query = {
+    name: `${operation.callee.name}L`,
+    owner: operation.callee.lineage[0],
+    hasReceiver: true,
+    isQualified: false,
+  };
   return names.resolveCall(query).parameters !== undefined;
 }

@@ -1,5 +1,6 @@
 // In `note->ExecuteLD(TextL())` the call takes `note`, and its argument can leave before that. No pop fits between them.
 import type { CallOperation, Node } from '../../flow/graph/graph';
+import { looksLike } from '../../platform/guesses';
 import { contains, plainType, typeWith, type Call, type Type } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
 import type { Proposal } from '../editing/proposal';
@@ -57,10 +58,9 @@ function leavingArguments({ context, tree }: Plan, taker: Node): (Hoisted | unde
   });
 }
 
-/** The platform's notes are run with their text, and its other dialogs with a resource's number. */
 function parameterOfDialog({ callee, receiver }: CallOperation): Type | undefined {
   if (callee.name !== 'ExecuteLD') return undefined;
-  return receiver?.type?.name.endsWith('Note') ? TEXT : plainType('TInt');
+  return looksLike.note(receiver?.type?.name) ? TEXT : plainType('TInt');
 }
 
 function dependsOnLater({ context }: Plan, { expression }: Hoisted, offset: number): boolean {

@@ -1,7 +1,8 @@
 // Whether the rest of a statement reads something that the part which is hoisted out of it may change.
 import type { RuleContext } from '../../diagnostics/context';
 import { isLocal, type CallOperation, type Graph, type Node, type Place } from '../../flow/graph/graph';
-import { isPlainData } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { isPlainData } from '../../platform/known-types';
 import { contains, type Expression } from '../../syntax/model';
 import { holds, walk, type Part } from '../../syntax/walk';
 import { functionsReached } from '../editing/callees';
@@ -76,7 +77,7 @@ function isConstant({ names, analysis }: RuleContext, name: string): boolean {
   const isVariable = names.variableNamed(name) ?? analysis.graph.locals.find((place) => place.name === name);
   return isVariable
     ? names.constantValue(name) !== undefined
-    : /^([EK][A-Z]|NULL$)/.test(name) || names.macros(name).length > 0;
+    : name === 'NULL' || looksLike.constant(name) || names.macros(name).length > 0;
 }
 
 function placesWritten({ operation }: Node): Place[] {

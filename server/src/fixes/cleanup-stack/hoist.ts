@@ -1,6 +1,7 @@
 // Moving part of a statement into a variable of its own, just before that statement.
 import type { RuleContext } from '../../diagnostics/context';
 import type { Node, NodeOf } from '../../flow/graph/graph';
+import { looksLike } from '../../platform/guesses';
 import { replacement, type Edit } from '../../syntax/edits';
 import { contains, type Call, type New, type Statement, type Type } from '../../syntax/model';
 import { holds, type Part } from '../../syntax/walk';
@@ -62,7 +63,7 @@ export function hoist(context: RuleContext, node: Node, wanted?: Type): Hoisted 
 
 /** The argument of a TRAP counts too, since it must stay inside. */
 function isConditional(part: Part): boolean {
-  if (part.kind === 'call') return part.callee.kind === 'name' && /^[A-Z_]+$/.test(part.callee.name);
+  if (part.kind === 'call') return part.callee.kind === 'name' && looksLike.conditionalMacro(part.callee.name);
   return part.kind === 'binary'
     ? ['&&', '||', ','].includes(part.operator)
     : ['choice', 'lambda', 'statements'].includes(part.kind);

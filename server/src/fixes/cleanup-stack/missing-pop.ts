@@ -1,5 +1,6 @@
 import type { RuleContext } from '../../diagnostics/context';
 import { isInteger } from '../../domain/types';
+import { isPopAndDestroy } from '../../flow/graph/sites';
 import type { Exit, Pushed } from '../../flow/interpret/observations';
 import type { Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
@@ -46,7 +47,7 @@ function nameAt({ analysis }: RuleContext, tree: Tree, item: Pushed | undefined,
 
 function isDestroyedElsewhere({ analysis }: RuleContext, { site }: Pushed): boolean {
   const pops = [...(analysis.popsOf.get(site)?.keys() ?? [])];
-  return pops.length > 0 && pops.every(({ label }) => label === 'PopAndDestroy');
+  return pops.length > 0 && pops.every(isPopAndDestroy);
 }
 
 /** What is returned cannot depend on the items. */

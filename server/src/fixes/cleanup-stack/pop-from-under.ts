@@ -1,5 +1,6 @@
 // Where a call has left an item above the pushed variable, both are popped, and that one is pushed again.
 import { listed } from '../../diagnostics/wording';
+import { isPlainPush } from '../../flow/graph/sites';
 import { isItem } from '../../flow/interpret/state';
 import { contains, type Statement } from '../../syntax/model';
 import type { Proposal } from '../editing/proposal';
@@ -43,7 +44,7 @@ function itemsAbove({ context }: Plan, anchor: Anchor, statement: Statement): Ab
       const resource = state.resourceOfItem(item);
       const { name, type } = (resource && state.holdersOf(resource).find(({ kind }) => kind === 'local')) ?? {};
       if (!name || !type) return undefined;
-      if (item.site.label.endsWith('PushL') && item.site.statement)
+      if (isPlainPush(item.site) && !item.site.isInMacro && item.site.statement)
         return { name, push: layout.slice(item.site.statement) };
       const isObject = item.cleanup === 'delete' && type.pointers === 1 && !type.isConst;
       return isObject ? { name, push: `${layout.call(deletingPush(names, type, false), name)};` } : undefined;

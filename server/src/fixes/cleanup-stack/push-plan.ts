@@ -2,12 +2,13 @@
 import type { RuleContext } from '../../diagnostics/context';
 import type { Site } from '../../flow/graph/graph';
 import type { Handover, Subject } from '../../flow/interpret/observations';
+import { looksLike } from '../../platform/guesses';
 import { contains, type Statement } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
 import { auditPush, type AuditedPush } from '../audit/audit';
 import type { Audit, Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
-import { isCallTo, isJump, treeOf, type Tree } from '../editing/tree';
+import { isCallTo, isJump, isWholeStatement, treeOf, type Tree } from '../editing/tree';
 import type { PushStyle } from './cleanup-items';
 import { teardownBefore } from './teardown';
 
@@ -40,7 +41,7 @@ export function anchorsFor({ tree, exposures, subject: { origin, holder } }: Pla
 
   const afterAcquiring = tree.enclosingStatements(acquired).filter(isInScope);
   // An array can be pushed while it is still empty, which also covers the call that fills it.
-  const isArray = origin.kind === 'handle' && /Array$|Hash/.test(origin.type?.name ?? '');
+  const isArray = origin.kind === 'handle' && looksLike.container(origin.type?.name);
   const afterDeclaring = origin.kind === 'handle' && declaration ? [declaration] : [];
   const after = isArray ? [...afterDeclaring, ...afterAcquiring] : [...afterAcquiring, ...afterDeclaring];
   const before = tree
@@ -97,7 +98,7 @@ export function popAt(plan: Plan, editor: StatementEditor, { site, how }: Handov
     case 'destroyed':
     case 'closed': {
       const isFirstStep = (each: Statement): boolean => isCallTo(each, style.steps.methods[0] ?? '');
-      if (!site.isInMacro && style.replaces.includes(site.label) && isCallTo(statement, site.label))
+      if (!site.isInMacro && isWholeStatement(site) && style.replaces.some((ending) => isCallTo(statement, ending)))
         editor.replace(statement, popCode(plan, true));
       else
         editor.insertBefore(

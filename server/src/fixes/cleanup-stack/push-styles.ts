@@ -3,7 +3,8 @@ import type { RuleContext } from '../../diagnostics/context';
 import { isHandle } from '../../domain/types';
 import type { NodeOf } from '../../flow/graph/graph';
 import type { Handover } from '../../flow/interpret/observations';
-import { isArrayOfPointers, isInterface } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { isArrayOfPointers } from '../../platform/known-types';
 import type { Names } from '../../semantics/names';
 import { ownerOf, plainType } from '../../syntax/model';
 import { DELETES } from '../audit/audited-object';
@@ -50,7 +51,7 @@ function heapStyles(context: RuleContext, held: HeldResource): PushStyle[] {
   const endings = callsOf(held.handovers, 'closed', 'destroyed').filter((call) => endsObject(context, held, call));
   const [first] = endings;
   if (!first) return stylesOfHandedOn(context, held);
-  const isOnlyWay = endings.every(({ site }) => site.label === first.site.label);
+  const isOnlyWay = endings.every(({ operation }) => operation.callee.name === first.operation.callee.name);
   return styleOfEnding(context, held, first).map((style) => ({
     ...style,
     doubt: style.doubt ?? (isOnlyWay ? undefined : `\`${held.name}\` is ended in more than one way`),
@@ -81,7 +82,7 @@ function stylesOfDeleted(
     (statement) => methodCalled(statement, name) ?? [],
   );
   const isClosedElsewhere = callsOf(held.handovers, 'closed', 'destroyed').some(
-    (call) => !methods.includes(call.site.label) && endsObject(context, held, call),
+    (call) => !methods.includes(call.operation.callee.name) && endsObject(context, held, call),
   );
   const plain = {
     ...deletingStyle(context, held, isArray),
@@ -140,7 +141,7 @@ function stylesOfHandedOn(context: RuleContext, held: HeldResource): PushStyle[]
   const releasedOrInDoubt = (doubt: string): PushStyle[] =>
     method ? released : [{ ...plain, doubt: `\`${type.name}\` ${doubt}` }];
 
-  if (hidesDestructor(names, type.name) && !(isOwnFactory && isCClass))
+  if (hidesDestructor(names, type.name) && !(isOwnFactory && looksLike.cClass))
     return isOwnFactory ? [...released, customCleanup(context, held, DELETES, plain.ending)] : released;
   // Its own factory may delete a counted object, since nothing else can hold that yet.
   if (names.isCounted(type.name))
@@ -148,7 +149,11 @@ function stylesOfHandedOn(context: RuleContext, held: HeldResource): PushStyle[]
       ? [...released.map((style) => ({ ...style, hasFallback: true })), plain]
       : releasedOrInDoubt('counts its references');
   if (isMadeHere) return [plain];
-  if (!isCClass && !names.hasVirtualDestructor(type.name) && (isInterface(type.name) || method === 'Release'))
+  if (
+    !looksLike.cClass &&
+    !names.hasVirtualDestructor(type.name) &&
+    (looksLike.mClass(type.name) || method === 'Release')
+  )
     return releasedOrInDoubt('is not known to have a virtual destructor');
 
   // A dialog that is handed to its own `ExecuteLD` is deleted there.
@@ -171,8 +176,8 @@ function declares(names: Names, className: string, method: string): boolean {
 function handleStyles(context: RuleContext, held: HeldResource): PushStyle[] {
   const { name, type } = held;
   const calls = callsOf(held.handovers, 'closed');
-  const closers = new Set(calls.filter(({ operation }) => operation.args.length === 0).map(({ site }) => site.label));
-  const isArray = type.name.endsWith('Array');
+  const closers = new Set(calls.flatMap(({ operation }) => (operation.args.length === 0 ? operation.callee.name : [])));
+  const isArray = looksLike.array(type.name);
   const destroying = (): PushStyle => {
     const style = styleOfMethod(context, held, 'ResetAndDestroy');
     if (!context.mentions(RESET_AND_DESTROY_HELPER)) return style;

@@ -1,13 +1,14 @@
 // Protecting a variable with a push, and a pop on every way out.
 import type { RuleContext } from '../../diagnostics/context';
 import { nodesOfKind, type Site } from '../../flow/graph/graph';
+import { isPlainPush } from '../../flow/graph/sites';
 import type { Handover, Hazard, Subject } from '../../flow/interpret/observations';
 import { contains, ownerOf, type Span } from '../../syntax/model';
 import { holds } from '../../syntax/walk';
 import { nodesAfter } from '../audit/successors';
 import type { Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
-import { isCallTo, isJump, treeOf } from '../editing/tree';
+import { isCallTo, isJump, isWholeStatement, treeOf } from '../editing/tree';
 import { evaluateArgumentsFirst } from './hoist-arguments';
 import { popFromUnder } from './pop-from-under';
 import {
@@ -115,7 +116,7 @@ function movePush(plan: Plan, anchor: Anchor): Proposal | undefined {
   const [push, another] = plan.handovers.filter(({ how }) => how === 'pushed');
   const statement = push?.site.statement;
   if (!statement || another || push.site.isInMacro || anchor.side !== 'after') return undefined;
-  if (!isCallTo(statement, push.site.label) || !push.site.label.endsWith('PushL')) return undefined;
+  if (!isWholeStatement(push.site) || !isPlainPush(push.site)) return undefined;
   const editor = new StatementEditor(context)
     .remove(statement)
     .insertAfter(anchor.statement, context.layout.slice(statement));

@@ -3,7 +3,7 @@ import type { RuleContext } from '../../diagnostics/context';
 import type { Site } from '../../flow/graph/graph';
 import { isItem } from '../../flow/interpret/state';
 import type { Step } from '../../flow/interpret/step';
-import { isPlainData } from '../../platform/naming';
+import { isHeapDescriptor, isPlainData } from '../../platform/known-types';
 import type { Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
 import { pushAgain } from './push-plan';
@@ -30,7 +30,7 @@ function resizesTopItem({ state, node: { operation }, summaryOf }: Step, name: s
   const cell = operation.receiver ?? operation.args[0];
   const use = operation.receiver ? summaryOf(operation).receiver : summaryOf(operation).args[0];
   const { kind, type } = cell?.place ?? {};
-  const isPlainCell = type !== undefined && (type.name.startsWith('HBufC') || isPlainData(type.name));
+  const isPlainCell = type !== undefined && (isHeapDescriptor(type.name) || isPlainData(type.name));
   if (use?.onReturn !== 'reallocates' || kind !== 'local' || cell?.place?.name !== name || !isPlainCell) return false;
   const top = state.stack.at(-1);
   return top !== undefined && isItem(top) && top.cleanup !== 'custom' && top.resource === state.resourceOf(cell)?.id;

@@ -1,3 +1,4 @@
+import { type Site } from '../../flow/graph/graph';
 import type { Layout } from '../../syntax/layout';
 import { contains, type FunctionModel, type Span, type Statement } from '../../syntax/model';
 import { calleeName, walk, type Part } from '../../syntax/walk';
@@ -76,6 +77,14 @@ export function isCallTo(statement: Part | undefined, name: string): boolean {
   return expression?.kind === 'delete'
     ? name === 'delete'
     : expression?.kind === 'call' && calleeName(expression.callee) === name;
+}
+
+/** Whether the call, the `delete` or the macro at a site is all that its statement consists of. */
+export function isWholeStatement({ statement, span }: Site): boolean {
+  const expression = statement?.kind === 'expression' ? statement.expression : undefined;
+  const called = expression?.kind === 'call' ? expression.callee : undefined;
+  const head = expression?.kind === 'delete' ? expression : called?.kind === 'member' ? called.member : called;
+  return head?.start === span.start && head.end === span.end;
 }
 
 export function isJump({ kind }: Statement): boolean {

@@ -1,13 +1,11 @@
 // Types as a fix writes them.
 import type { RuleContext } from '../../diagnostics/context';
 import type { CallOperation, NodeOf } from '../../flow/graph/graph';
-import { isDescriptor, isPlainData } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { isDescriptor, isPlainData } from '../../platform/known-types';
 import { ownerOf, plainType, typeWith, type Call, type New, type Type } from '../../syntax/model';
 import { standsForType } from '../../syntax/spellings';
 import { bodiesOf } from './callees';
-
-/** The platform's functions that return a new buffer. Their headers are seldom in a project. */
-const MAKES_BUFFER = /^(Alloc(Read(Resource(AsDes(8|16))?)?)?|Load)(LC?)?$/;
 
 export interface WrittenType {
   readonly type: Type;
@@ -36,7 +34,7 @@ export function typeOfResult(
       ? typeOfCall(context, operation, expression, own)
       : written(own, isNamedEverywhere(context, own));
   }
-  if (operation.kind === 'call' && MAKES_BUFFER.test(operation.callee.name)) {
+  if (operation.kind === 'call' && looksLike.bufferFactory(operation.callee.name)) {
     const text =
       operation.callee.name === 'AllocL' || operation.callee.name === 'AllocLC'
         ? [operation.receiver?.type, wanted].find((type) => isDescriptor(type?.name ?? ''))
@@ -115,5 +113,7 @@ function isNamedEverywhere({ names, layout }: RuleContext, type: Type): boolean 
   const model = names.classModel(type.name);
   return model
     ? model.owner === ''
-    : isPlainData(type.name) || isDescriptor(type.name) || (type.pointers === 1 && type.name.startsWith('C'));
+    : isPlainData(type.name) ||
+        isDescriptor(type.name) ||
+        (type.pointers === 1 && looksLike.platformPointee(type.name));
 }

@@ -1,10 +1,11 @@
 import { isPointer } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
+import type { Names } from '../../semantics/names';
 import { ownerOf, plainType, type Call, type Expression, type Statement, type Type } from '../../syntax/model';
 import type { Graph, Operand } from '../graph/graph';
-import type { Names } from '../../semantics/names';
+import { markLastUses } from '../graph/liveness';
 import { Builder } from './builder';
 import { evaluate, evaluateForEffect } from './expressions';
-import { markLastUses } from '../graph/liveness';
 import { construct } from './invocations';
 import { valueIn } from './operands';
 import { buildReturn, buildStatement, withTemporaries } from './statements';
@@ -86,7 +87,7 @@ function buildInitializer(builder: Builder, { callee, args }: Call): void {
   const values = args.map((argument) => evaluate(builder, argument, args.length === 1 ? target.type : undefined));
   const isBase =
     target.kind !== 'member' &&
-    (names.lineage(ownerOf(names.caller)).names.includes(callee.name) || /^[A-Z]/.test(callee.name));
+    (names.lineage(ownerOf(names.caller)).names.includes(callee.name) || looksLike.baseClass(callee.name));
   if (isBase) construct(builder, plainType(callee.name), valueIn(places.self, callee), values);
   else initialize(builder, valueIn(target, callee), target.type, values);
 }

@@ -1,9 +1,9 @@
+import { NON_ZERO, ZERO } from '../../domain/scalars';
+import { looksLike } from '../../platform/guesses';
+import type { Names } from '../../semantics/names';
+import { macroBehind } from '../../syntax/macro-expansion';
 import type { BuildCondition, Expression, Handler, Lambda, Span, Statement, Type } from '../../syntax/model';
 import type { Barrier, LoopInfo, Node, Operand, Operation, Site } from '../graph/graph';
-import type { Names } from '../../semantics/names';
-import { isAssertion } from '../../platform/naming';
-import { NON_ZERO, ZERO } from '../../domain/scalars';
-import { macroBehind } from '../../syntax/macro-expansion';
 import { Places } from './places';
 
 export const MAX_NODES = 50_000;
@@ -100,19 +100,20 @@ export abstract class Builder {
 
   abstract buildStatement(statement: Statement): void;
 
-  site(at: Span, label = ''): Site {
+  site(at: Span, label = '', operation?: Operation): Site {
     const { builds, loop, guards, handler, expanding, isThrown } = this.context;
     const macro = macroBehind(at);
     return {
       span: { start: at.start, end: at.end },
       label: macro ?? label,
+      operation,
       statement: this.statement,
       builds,
       loop,
       guards,
       handler,
       isInMacro: macro !== undefined,
-      ignoresThrows: isThrown || (macro !== undefined && [macro, ...expanding].some(isAssertion)),
+      ignoresThrows: isThrown || (macro !== undefined && [macro, ...expanding].some(looksLike.assertion)),
     };
   }
 
@@ -220,7 +221,7 @@ export abstract class Builder {
     return {
       index: -1,
       operation,
-      site: this.site(at, label),
+      site: this.site(at, label, operation),
       barrier: this.context.barrier,
       alive: this.places.alive,
       next: NOWHERE,

@@ -1,6 +1,7 @@
+import { looksLike } from '../../platform/guesses';
+import { isDescriptor } from '../../platform/known-types';
 import { ownerOf, plainType, typeWith, type Call, type Expression, type Name, type Type } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
-import { isDescriptor, isMacroName } from '../../platform/naming';
 import type { Builder, Demand } from './builder';
 import { evaluateCleanupCall } from './cleanup-calls';
 import { callContainer, withoutAvoidedThrows, withReservedRoom } from './containers';
@@ -62,7 +63,7 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
     return { ...temporary, span: call };
   }
   noteStart(builder, name.name, name, call, args);
-  builder.hasOpaqueCalls ||= isMacroName(name.name) && !/^_L(IT)?(8|16)?$/.test(name.name);
+  builder.hasOpaqueCalls ||= looksLike.macro(name.name) && !/^_L(IT)?(8|16)?$/.test(name.name);
   const callee = builder.names.resolveCall({
     name: name.name,
     owner: name.qualifier,
@@ -71,7 +72,7 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
     argumentTypes: typesOf(call, args),
   });
   const receiver = callee.isOwnMethod ? valueIn(builder.places.self, name) : undefined;
-  const factoryType = name.qualifier && /^New/.test(name.name) ? plainType(name.qualifier, 1) : undefined;
+  const factoryType = name.qualifier && looksLike.staticFactory(name.name) ? plainType(name.qualifier, 1) : undefined;
   const type = callee.returns ?? demand.wanted ?? factoryType;
   return emitCall(
     builder,
@@ -88,7 +89,7 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
   const receiver = builder.evaluate(access.object);
   const args = evaluateArguments(builder, call);
   if (isArrow) dereference(builder, receiver);
-  if (/^Set\w*Handle/.test(member.name)) handOverHandle(builder, call.args[0]);
+  if (looksLike.adoptingHandle(member.name)) handOverHandle(builder, call.args[0]);
   const reached = classReached(receiver, isArrow);
   const resolved = builder.names.resolveCall({
     name: member.name,

@@ -1,5 +1,6 @@
 // The calls that work on the cleanup stack directly.
 import { isInteger, isPointer } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
 import { plainType, type Call, type Name } from '../../syntax/model';
 import type { CallOperation, Cleanup, Operand } from '../graph/graph';
 import type { Builder } from './builder';
@@ -59,12 +60,12 @@ function cleanupOf({ name, qualifier }: Name, argumentCount: number): Cleanup | 
   if (qualifier === 'CleanupStack') return name === 'PushL' ? 'by-overload' : undefined;
   // `CleanupClose<T>::PushL` is what `CleanupClosePushL` calls.
   const helper = name === 'PushL' ? `${qualifier ?? ''}PushL` : name;
-  if (argumentCount !== 1 || !/Cleanup\w*PushL$/.test(helper)) return undefined;
-  return HELPERS.get(helper) ?? (/Destroy/.test(helper) ? 'destroy-elements' : 'custom');
+  if (argumentCount !== 1 || !looksLike.pushHelper(helper)) return undefined;
+  return HELPERS.get(helper) ?? (looksLike.destroying(helper) ? 'destroy-elements' : 'custom');
 }
 
 function isCount({ type, constant, place, form }: Operand): boolean {
   if (constant) return true;
   if (form !== 'value' || isPointer(type)) return false;
-  return isInteger(type) || !place || place.kind === 'temporary' || /count|num/i.test(place.name);
+  return isInteger(type) || !place || place.kind === 'temporary' || looksLike.count(place.name);
 }

@@ -1,7 +1,8 @@
+import { ANY_SIGN, anythingBut, meet, NEGATIVE, NON_ZERO, POSITIVE, ZERO, type Scalar } from '../../domain/scalars';
 import { isPointer } from '../../domain/types';
+import { isBoolean } from '../../platform/known-types';
 import type { Expression } from '../../syntax/model';
 import type { Node, Operand, Place, Tested } from '../graph/graph';
-import { ANY_SIGN, anythingBut, meet, NEGATIVE, NON_ZERO, POSITIVE, ZERO, type Scalar } from '../../domain/scalars';
 import type { Builder } from './builder';
 import { spell } from './spelling';
 
@@ -90,7 +91,7 @@ function outcomesOf(operator: string, constant: Scalar, subject: Operand): Outco
     return [{ signs }, { signs: ANY_SIGN & ~signs }];
   }
   if (constant.is === undefined || (operator !== '==' && operator !== '!=')) return undefined;
-  const isTruthTest = constant.is === 1 && /^(TBool|bool)$/.test(subject.type?.name ?? '');
+  const isTruthTest = constant.is === 1 && isBoolean(subject.type?.name);
   const [equal, unequal] = isTruthTest ? TRUTH : [constant, anythingBut(constant.is)];
   return operator === '==' ? [equal, unequal] : [unequal, equal];
 }

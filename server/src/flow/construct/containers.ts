@@ -1,14 +1,13 @@
 // What a function's earlier calls on a container say of its later ones.
+import type { Use } from '../../domain/summary';
+import { looksLike } from '../../platform/guesses';
+import type { Callee } from '../../semantics/names';
 import type { Name, Type } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
-import type { Callee } from '../../semantics/names';
-import type { Use } from '../../domain/summary';
 import type { Builder } from './builder';
 import { elementType } from './operands';
 import { isThread, start } from './threads';
 
-/** After one of these, the function knows something of what a container holds. */
-const QUERY = /^(size|length|empty|count|contains|find|has_value|resize|(try_)?emplace(_back)?|insert\w*|push_back)$/;
 const FINDS_ROOM: Use = { onReturn: 'collects', onLeave: 'unknown' };
 
 /** Notes what a method of a container means, and gives the type of its result if it is an element. */
@@ -18,9 +17,9 @@ export function callContainer(
   { type, place }: Operand,
   args: readonly Operand[],
 ): Type | undefined {
-  if (place && QUERY.test(method.name)) place.isExamined = true;
-  if (place && /^(Set)?ReserveL?$/.test(method.name)) place.hasRoom = true;
-  if (!type || !/^(At|at|front|back|top|value|emplace_back)$/.test(method.name)) return undefined;
+  if (place && looksLike.examiningContainer(method.name)) place.isExamined = true;
+  if (place && looksLike.reserving(method.name)) place.hasRoom = true;
+  if (!type || !looksLike.givingElement(method.name)) return undefined;
   const element = elementType({ ...type, pointers: 0 });
   if (method.name === 'emplace_back' && isThread(element))
     start(builder, method, method.name, args[0], { what: 'thread' });
@@ -59,7 +58,7 @@ export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefin
 export function withReservedRoom(callee: Callee, { place }: Operand): Callee {
   // The project's own class may do anything under that name.
   const isPlatforms = callee.stated !== undefined || callee.definitions.length === 0;
-  return place?.hasRoom && isPlatforms && /^(Append|Insert\w*)L$/.test(callee.name)
+  return place?.hasRoom && isPlatforms && looksLike.adding(callee.name)
     ? { ...callee, stated: { ...callee.stated, args: [FINDS_ROOM, FINDS_ROOM] } }
     : callee;
 }

@@ -1,9 +1,10 @@
+import { exactly, numberOf } from '../../domain/scalars';
 import { isPointer } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
+import { isDescriptor } from '../../platform/known-types';
 import { plainType, typeWith, type Expression, type Name, type New, type Type } from '../../syntax/model';
 import { UNKNOWN_TYPE } from '../graph/exceptions';
 import { isLocal, type Operand, type Whole } from '../graph/graph';
-import { isCClass, isDescriptor, isMacroName, isQtClass } from '../../platform/naming';
-import { exactly, numberOf } from '../../domain/scalars';
 import type { Builder } from './builder';
 import { evaluateCall } from './calls';
 import { buildIf, isCondition } from './conditions';
@@ -113,11 +114,8 @@ function thrownType(builder: Builder, thrown: Expression): string {
   if (type && type.name !== 'auto') return type.name + '*'.repeat(type.pointers);
   if (thrown.kind === 'literal') return thrown.value === undefined ? 'char*' : 'int';
   const name = thrown.kind === 'call' && thrown.callee.kind === 'name' ? thrown.callee : undefined;
-  // A function that makes the exception has a verb for a name.
   const isClass =
-    name &&
-    (name.qualifier === 'std' || /(error|exception|fail(ure|ed))$|^(bad|invalid|out_of)_/i.test(name.name)) &&
-    !/^(make|create|build|get|to)/i.test(name.name);
+    name && (name.qualifier === 'std' || looksLike.exceptionClass(name.name)) && !looksLike.exceptionFactory(name.name);
   return isClass ? name.name : UNKNOWN_TYPE;
 }
 
@@ -129,7 +127,7 @@ function evaluateName(builder: Builder, name: Name, wanted?: Type): Operand {
   }
   const expanded = expandMacro(builder, name, undefined, { isUsed: true, wanted });
   if (expanded) return expanded;
-  if (/^[EK][A-Z]/.test(name.name) || isMacroName(name.name) || builder.names.isEnumerator(name))
+  if (looksLike.constant(name.name) || looksLike.macro(name.name) || builder.names.isEnumerator(name))
     return constantValue(name, exactly(name.name));
   const place = builder.places.outside(name.name);
   // What is not known to be a variable may be a function.
@@ -185,7 +183,7 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
       return unknownValue(expression);
     case 'each':
       if (place) place.isExamined = true;
-      return unknownValue(expression, type?.name.endsWith('map') ? undefined : elementType(type));
+      return unknownValue(expression, looksLike.standardMap(type?.name) ? undefined : elementType(type));
     case '++':
     case '--':
       adjust(builder, operand, expression.operator === '++' ? 1 : -1);
@@ -264,12 +262,12 @@ function evaluateNew(builder: Builder, expression: New): Operand {
   if (!type.isArray) construct(builder, type, valueIn(result, expression), args);
   // A Qt object belongs to the parent that it is given.
   const mayHaveParent = args.some((argument) => !argument.constant && (!argument.type || isPointer(argument.type)));
-  if (mayHaveParent && !leaves && !isCClass(type.name) && mayBeQtClass(builder, type.name))
+  if (mayHaveParent && !leaves && !looksLike.cClass(type.name) && mayBeQtClass(builder, type.name))
     escape(builder, valueIn(result, expression));
   return valueIn(result, expression);
 }
 
 function mayBeQtClass({ names }: Builder, className: string): boolean {
   const { names: lineage, isComplete } = names.lineage(className);
-  return lineage.some(isQtClass) || (!isComplete && !/^[RT][A-Z]/.test(className));
+  return lineage.some(looksLike.qtClass) || (!isComplete && !looksLike.rOrTClass(className));
 }

@@ -1,6 +1,6 @@
 // Emits calls whose operands have been evaluated, including the implicit ones to constructors and operators.
 import { isPointer } from '../../domain/types';
-import { isPlainData } from '../../platform/naming';
+import { isPlainData } from '../../platform/known-types';
 import type { Span, Type } from '../../syntax/model';
 import type { CallOperation, Operand } from '../graph/graph';
 import type { Builder } from './builder';

@@ -1,9 +1,9 @@
-import { isMacroName } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { expand } from '../../syntax/macro-expansion';
 import { plainType, spanOf, type Expression, type Macro, type Name } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
 import type { Builder, Demand } from './builder';
 import { buildIf } from './conditions';
-import { expand } from '../../syntax/macro-expansion';
 import { assign, unknownValue, valueIn } from './operands';
 import { buildCatchAll, buildThrow, buildTrap } from './traps';
 
@@ -151,8 +151,8 @@ function buildExpansion(
 
 /** With no definition to go by, a macro that may trap is taken to, so that nothing inside it is blamed. */
 function guessMacro(builder: Builder, name: Name, args: readonly Expression[] | undefined): Operand | undefined {
-  const mayTrap = /TRAP|LEAVE|CATCH|TRY|IGNORE/.test(name.name) && !/LEAVE_?IF|OR_LEAVE/.test(name.name);
-  if (!args || !isMacroName(name.name) || !(mayTrap || args.some(({ kind }) => kind === 'statements')))
+  const mayTrap = looksLike.trapMacro(name.name);
+  if (!args || !looksLike.macro(name.name) || !(mayTrap || args.some(({ kind }) => kind === 'statements')))
     return undefined;
   builder.hasOpaqueCalls = true;
   buildTrap(builder, name, args);

@@ -1,6 +1,7 @@
 // Makes operands, and emits the simplest operations on them.
 import type { Scalar } from '../../domain/scalars';
 import { isPointer } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
 import type { Callee } from '../../semantics/names';
 import { typeWith, type Expression, type Span, type Type } from '../../syntax/model';
 import type { Operand, Place } from '../graph/graph';
@@ -71,8 +72,8 @@ export function elementType(container: Type | undefined): Type | undefined {
   if (!container) return undefined;
   if (container.isArray) return typeWith(container, { isArray: false });
   if (container.pointers > 0) return pointee(container);
-  const element = container.templateArguments[/(map|Map|Hash)$/.test(container.name) ? 1 : 0];
-  return element && /Pointer|Ptr/.test(container.name)
+  const element = container.templateArguments[looksLike.map(container.name) ? 1 : 0];
+  return element && looksLike.containerOfPointers(container.name)
     ? typeWith(element, { pointers: element.pointers + 1 })
     : element;
 }

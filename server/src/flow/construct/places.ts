@@ -1,6 +1,7 @@
+import { looksLike } from '../../platform/guesses';
+import type { Names } from '../../semantics/names';
 import { ownerOf, plainType, type Name, type Span, type Type } from '../../syntax/model';
 import type { ScopeChain, Place } from '../graph/graph';
-import type { Names } from '../../semantics/names';
 
 interface Scope {
   readonly places: Place[];
@@ -81,7 +82,7 @@ export class Places {
     const known = this.others.get(name);
     if (known) return known;
     const fieldType = this.className ? this.names.fieldType(this.className, name) : undefined;
-    const isMember = fieldType !== undefined || (this.className !== '' && /^i[A-Z]/.test(name));
+    const isMember = fieldType !== undefined || (this.className !== '' && looksLike.member(name));
     const place = this.create(name, isMember ? 'member' : 'global', isMember ? fieldType : this.names.globalType(name));
     this.others.set(name, place);
     return place;

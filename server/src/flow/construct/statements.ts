@@ -1,9 +1,10 @@
+import { looksLike } from '../../platform/guesses';
 import { negate } from '../../syntax/build-conditions';
+import { macroBehind } from '../../syntax/macro-expansion';
 import type { Expression, Loop, Span, Statement } from '../../syntax/model';
 import type { Node } from '../graph/graph';
 import type { Builder, Target } from './builder';
 import { branchOn, buildIf } from './conditions';
-import { macroBehind } from '../../syntax/macro-expansion';
 import { escape, handOverHandle } from './operands';
 import { buildSwitch } from './switches';
 import { buildTry } from './traps';
@@ -94,7 +95,7 @@ function buildLoop(builder: Builder, loop: Loop): void {
   const [head, start, next, end] = [builder.label(loop), builder.label(loop), builder.label(loop), builder.label(loop)];
   const { depth } = builder.places;
   const bound = test?.kind === 'binary' ? test.right : undefined;
-  const isCounted = bound?.kind === 'literal' || (bound?.kind === 'name' && /^[EK][A-Z]/.test(bound.name));
+  const isCounted = bound?.kind === 'literal' || (bound?.kind === 'name' && looksLike.constant(bound.name));
   // `do { … } while (0)` is a block that can be broken out of.
   const info =
     test?.kind === 'literal' && test.value === 0 ? builder.context.loop : { outer: builder.context.loop, isCounted };

@@ -1,7 +1,7 @@
+import { ANYTHING, anythingBut, meet, type Scalar } from '../../domain/scalars';
+import { looksLike } from '../../platform/guesses';
 import type { Statement } from '../../syntax/model';
 import type { Decision, Node } from '../graph/graph';
-import { isSentinel } from '../../platform/naming';
-import { ANYTHING, anythingBut, meet, type Scalar } from '../../domain/scalars';
 import type { Builder } from './builder';
 import { placesHolding } from './conditions';
 
@@ -31,7 +31,7 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
     if (label.value) {
       builder.current = dispatch;
       if (label.value.kind === 'name') named.add(label.value.name);
-      if (label.value.kind === 'name' && isSentinel(label.value.name)) addFallbackCase();
+      if (label.value.kind === 'name' && looksLike.sentinel(label.value.name)) addFallbackCase();
       const { constant } = builder.evaluate(label.value);
       builder.assumeBuilds(builder.context.builds.slice(outerBuilds), label);
       if (constant) {

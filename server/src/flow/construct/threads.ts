@@ -3,8 +3,8 @@ import { STARTERS } from '../../platform/threads';
 import type { Call, Expression, Name, Span, Type } from '../../syntax/model';
 import { holds, variableName, withoutCasts } from '../../syntax/walk';
 import type { Operand, Start } from '../graph/graph';
-import { constantOf } from './constants';
 import type { Builder } from './builder';
+import { constantOf } from './constants';
 import { runElsewhere } from './lambdas';
 import { functionBehind } from './operands';
 
@@ -47,13 +47,13 @@ export function noteStackSize(builder: Builder, target: Expression, value: Expre
 export function start(
   builder: Builder,
   at: Span,
-  label: string,
+  starter: string,
   entry: Operand | undefined,
-  how: Omit<Start, 'kind'>,
+  how: Omit<Start, 'kind' | 'starter'>,
 ): void {
   if (!entry) return;
-  builder.emit({ kind: 'start', ...how, entry: functionBehind(builder, entry) }, at, label);
-  if (entry.callable?.kind === 'lambda') runElsewhere(builder, entry.callable, how.what, builder.site(at, label));
+  builder.emit({ kind: 'start', ...how, starter, entry: functionBehind(builder, entry) }, at, starter);
+  if (entry.callable?.kind === 'lambda') runElsewhere(builder, entry.callable, how.what, builder.site(at, starter));
 }
 
 /** `context` for `&context` and for `context.uc_stack.ss_size`. */

@@ -1,7 +1,7 @@
 // The constructs that stop an unwind: TRAP and `try`.
+import { NEGATIVE, ZERO } from '../../domain/scalars';
 import { plainType, spanOf, type Expression, type Handler, type Name, type Span } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
-import { NEGATIVE, ZERO } from '../../domain/scalars';
 import type { Builder } from './builder';
 import { assign, constantValue } from './operands';
 

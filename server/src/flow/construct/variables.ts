@@ -1,10 +1,11 @@
 import { isHandle } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
+import { isPlainData } from '../../platform/known-types';
 import { typeWith, type Type, type Variable } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
-import { isPlainData } from '../../platform/naming';
-import { sizeOrValueOf } from './constants';
 import type { Builder } from './builder';
 import { cleanupItem } from './cleanup-calls';
+import { sizeOrValueOf } from './constants';
 import { noteFilling } from './containers';
 import { construct } from './invocations';
 import { assign, bindReference, escape, isPointerVariable, valueIn } from './operands';
@@ -56,6 +57,6 @@ function isScalar(type: Type): boolean {
 }
 
 function isCopyOf(value: Operand, type: Type): boolean {
-  const isEnumerator = value.constant !== undefined && /^T/.test(type.name);
+  const isEnumerator = value.constant !== undefined && looksLike.tClass(type.name);
   return isScalar(type) || isEnumerator || (value.type?.name === type.name && value.type.pointers === 0);
 }

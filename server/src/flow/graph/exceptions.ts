@@ -1,14 +1,14 @@
 // Where each C++ exception that a function is known to throw goes.
+import type { Summary } from '../../domain/summary';
+import { looksLike } from '../../platform/guesses';
+import { isPlainData } from '../../platform/known-types';
+import type { Names } from '../../semantics/names';
 import type { Handler, Type } from '../../syntax/model';
 import type { Barrier, Catch, Node } from './graph';
-import type { Names } from '../../semantics/names';
-import { isAssertion, isPlainData } from '../../platform/naming';
-import type { Summary } from '../../domain/summary';
 
 /** Something is thrown, but its type cannot be told. */
 export const UNKNOWN_TYPE = '?';
 
-const REFUSAL_OF_TEXT = /(invalid|illegal)_?arg|format/i;
 const NONE: readonly string[] = [];
 
 /** Where an exception stops within its function. */
@@ -63,10 +63,15 @@ export function followThrows(
 
 /** A bad pattern that is written in the call would be refused on every run, so its author has got it right. */
 function possibleAt({ operation }: Node, summary: Summary | undefined): readonly string[] {
-  if (!summary || summary.throws.length === 0 || operation.kind !== 'call' || isAssertion(operation.callee.name))
+  if (
+    !summary ||
+    summary.throws.length === 0 ||
+    operation.kind !== 'call' ||
+    looksLike.assertion(operation.callee.name)
+  )
     return NONE;
   const hasPattern = operation.args.some(({ literal }) => literal === 'pattern');
-  return hasPattern ? summary.throws.filter((type) => !REFUSAL_OF_TEXT.test(type)) : summary.throws;
+  return hasPattern ? summary.throws.filter((type) => !looksLike.badTextException(type)) : summary.throws;
 }
 
 /** A handler is passed over only if it is known not to match. */

@@ -5,9 +5,9 @@
 //   enter-trap ──> call ──> exit-trap ──> error = 0 ──┐
 //                   ┆ landing                         ├──>
 //                   └┄┄┄┄┄> trapped ────> error < 0 ──┘
-import type { BuildCondition, Call, Handler, Lambda, Name, New, Span, Statement, Text, Type } from '../../syntax/model';
-import type { Callee } from '../../semantics/names';
 import type { Scalar } from '../../domain/scalars';
+import type { Callee } from '../../semantics/names';
+import type { BuildCondition, Call, Handler, Lambda, Name, New, Span, Statement, Text, Type } from '../../syntax/model';
 
 /** Somewhere that holds a value. Equal expressions share one place. */
 export interface Place {
@@ -91,8 +91,10 @@ export interface LoopInfo {
 /** Where an operation stands in the source. */
 export interface Site {
   readonly span: Span;
-  /** What the user wrote there: the name of a callee, of a variable, or of the macro that hides it. */
+  /** For messages only: the name of a callee, of a variable, or of the macro that hides it. */
   readonly label: string;
+  /** What happens there. Absent if the site is not that of a node. */
+  readonly operation?: Operation;
   /** The innermost statement around it that is not the text of a macro. */
   readonly statement?: Statement;
   readonly builds: readonly BuildCondition[];
@@ -141,6 +143,8 @@ export interface PopOperation {
 export interface Start {
   readonly kind: 'start';
   readonly what: 'thread' | 'coroutine';
+  /** The function or the class that starts it. */
+  readonly starter: string;
   /** The function that it runs, unless that is a lambda, whose code follows inside a border. */
   readonly entry?: Callee;
   readonly stackBytes?: number;

@@ -1,7 +1,7 @@
 // The nodes that control can get to, whatever the values.
-import { catcherOfLeave, isTracerPush, type Graph, type Node } from './graph';
 import { NEGATIVE, ZERO } from '../../domain/scalars';
 import type { Summary } from '../../domain/summary';
+import { catcherOfLeave, isTracerPush, type Graph, type Node } from './graph';
 
 /** Undefined for what is no call. */
 export type SummaryAt = (node: Node) => Summary | undefined;

@@ -1,5 +1,5 @@
-import type { Place } from '../graph/graph';
 import { ANYTHING, meet, ZERO, type Scalar } from '../../domain/scalars';
+import type { Place } from '../graph/graph';
 import type { State } from './state';
 
 /** Narrows what a place can hold. False if it cannot hold that on this path. */

@@ -1,7 +1,7 @@
 // An object that is stored somewhere may only be on borrow. The function shows that later, by ending the object itself, or
 // by taking it back and handing it on. The leaves in between are held back until then.
-import type { CallOperation, Operand, Place } from '../graph/graph';
 import { ZERO } from '../../domain/scalars';
+import type { CallOperation, Operand, Place } from '../graph/graph';
 import type { Resource } from './state';
 import type { Step } from './step';
 

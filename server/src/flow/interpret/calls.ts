@@ -1,19 +1,18 @@
-import { isHandle, isPointer, needsClosing } from '../../domain/types';
-import type { CallOperation, Operand, Place } from '../graph/graph';
-import { speaksOfCreating, suffixOf } from '../../platform/naming';
 import { ANYTHING, covers, NEGATIVE, NON_ZERO, ZERO, type Scalar } from '../../domain/scalars';
 import type { PushedItem, StackEffect, Summary } from '../../domain/summary';
+import { isHandle, isPointer, needsClosing } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
+import { suffixOf } from '../../platform/suffixes';
+import type { CallOperation, Operand, Place } from '../graph/graph';
 import { assume } from './assumptions';
+import { reclaimIfBorrowEnded, endBorrowByCall } from './borrows';
 import { forgetLevel, popItems, pushItem, pushOperand, withName } from './cleanup-stack';
 import { mayLeave } from './leaves';
-import { reclaimIfBorrowEnded, endBorrowByCall } from './borrows';
 import { checkAlive, clear, detach, dropIfUnreachable, markEscaped, open } from './ownership';
 import { isItem, isOwn, type Resource, type State } from './state';
 import type { Step } from './step';
 import { mayThrow } from './throws';
 import { applyUse, doubt, handedResources, type Handed } from './uses';
-
-const ENDING = /^(Commit|End|Finish|Resume|Unlock|Roll[Bb]ack)/;
 
 /** Carries out a call, and returns the states in which it can return. */
 export function call(step: Step, operation: CallOperation): State[] {
@@ -79,14 +78,13 @@ function takeCallersItems(step: Step, { receiver, callee }: CallOperation, summa
   const [only] = summary.stack.length === 1 ? summary.stack : [];
   const top = state.stack.at(-1);
   step.log.popsCallersItem ||= summary.mayPopCallers && !top;
-  // What `BeginLC` pushed, `CommitL` on the same object is likely to pop, although its name does not say so.
   const mayEndIt =
     top &&
     isItem(top) &&
     top.pushedBy &&
     top.pushedBy === receiver?.place &&
     callee.definitions.length === 0 &&
-    ENDING.test(callee.name);
+    looksLike.endOfTransaction(callee.name);
   if (mayEndIt && only?.pops === 0) return [];
   // A dialog that has pushed itself pops itself when it runs.
   const popsItself =
@@ -118,8 +116,7 @@ function leaveFromCall(step: Step, operation: CallOperation, summary: Summary, h
   }
 
   const { signs, is } = state.scalarOf(tested);
-  // A status with a name of its own, such as `KSqlAtRow`, is no error code.
-  const isStatus = failing === NEGATIVE && tested.place && typeof is === 'string' && !/Err|Fail/.test(is);
+  const isStatus = failing === NEGATIVE && tested.place && typeof is === 'string' && !looksLike.failure(is);
   const nothing = state.resourceOf(tested);
   if (signs & failing && !isStatus) mayLeave(step, { spared: new Map(nothing ? [[nothing.id, 'unknown']] : []) });
   const passing: Scalar = { signs: signs & ~failing };
@@ -217,7 +214,7 @@ function isPlaceholder({ state, node }: Step, { callee, result }: CallOperation,
   const held = state.resourceIn(place);
   if (!held) return wasNeverAssigned && place.kind !== 'parameter' && state.scalars.get(place)?.signs === ZERO;
   if (held.status === 'destroyed') return true;
-  const isFilledAgain = held.status === 'doubtful' && wasNeverAssigned && !result && speaksOfCreating(callee.name);
+  const isFilledAgain = held.status === 'doubtful' && wasNeverAssigned && !result && looksLike.factory(callee.name);
   const isGivenAway = held.status === 'given' && !held.borrow;
   return place.kind === 'local' && !state.itemOf(held) && (isGivenAway || isFilledAgain);
 }
@@ -286,7 +283,7 @@ function applyEffect(
   return pushes.every((pushed) => {
     const operand = operandFor(operation, pushed);
     // An object that pushes itself knows how it ends, and only a dialog's `PrepareLC` is known to choose `delete`.
-    const deletes = pushed === 'this' && operation.callee.name.endsWith('LC');
+    const deletes = pushed === 'this' && looksLike.pushingItsResult(operation.callee.name);
     if (operand)
       return pushOperand(
         step,
@@ -323,7 +320,7 @@ function createResult(
   const mayBeOwned =
     summary.result !== 'borrowed' &&
     type !== undefined &&
-    (summary.leaves !== 'never' || summary.result === 'shared' || speaksOfCreating(callee.name) || kind === 'handle');
+    (summary.leaves !== 'never' || summary.result === 'shared' || looksLike.factory(callee.name) || kind === 'handle');
   if (result && summary.isNeverNull) state.scalars.set(result, { signs: NON_ZERO });
   if (!isPushed && !isOwned && !mayBeOwned) return undefined;
 

@@ -1,10 +1,9 @@
+import { numberOf, ZERO } from '../../domain/scalars';
 import { isHandle } from '../../domain/types';
+import { isPlainData } from '../../platform/known-types';
 import { contains } from '../../syntax/model';
 import type { Cleanup, Operand, PopOperation, Site } from '../graph/graph';
 import type { PopCount } from './observations';
-import { isPlainData } from '../../platform/naming';
-import { numberOf, ZERO } from '../../domain/scalars';
-import { addTo } from './path-log';
 import {
   careFor,
   checkAlive,
@@ -17,6 +16,7 @@ import {
   give,
   markParameterEscaped,
 } from './ownership';
+import { addTo } from './path-log';
 import { isAddressOfPointer, isItem, isOwn, type Entry, type Item, type Resource } from './state';
 import type { Step } from './step';
 

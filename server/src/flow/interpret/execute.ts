@@ -1,5 +1,6 @@
-import { isTracerPush, placesAlive, type Operation } from '../graph/graph';
 import { anythingBut, exactly, numberOf } from '../../domain/scalars';
+import { isTracerPush, placesAlive, type Operation } from '../graph/graph';
+import { isPlainPop } from '../graph/sites';
 import { assume } from './assumptions';
 import { call } from './calls';
 import { checkTop, enterTrap, exitTrap, forgetLevel, pop, pushOperand } from './cleanup-stack';
@@ -98,7 +99,7 @@ export function execute(step: Step): State[] {
 function justPopped({ resources }: State): Map<number, 'unknown'> {
   return new Map(
     [...resources.values()]
-      .filter(({ status, since }) => status === 'ours' && since?.label === 'Pop')
+      .filter(({ status, since }) => status === 'ours' && since && isPlainPop(since))
       .map(({ id }) => [id, 'unknown']),
   );
 }

@@ -1,13 +1,14 @@
+import type { Summary } from '../../domain/summary';
 import { isHandle, isPointer } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
+import { isPlainData } from '../../platform/known-types';
+import type { Names } from '../../semantics/names';
 import type { Throw } from '../graph/exceptions';
 import type { CallOperation, Graph, Node, Place } from '../graph/graph';
-import type { Names } from '../../semantics/names';
-import { isPlainData } from '../../platform/naming';
-import type { Origin } from './observations';
-import type { Summary } from '../../domain/summary';
 import { execute } from './execute';
-import { PathLog } from './path-log';
 import { Junction } from './junction';
+import type { Origin } from './observations';
+import { PathLog } from './path-log';
 import { State } from './state';
 import type { Step } from './step';
 
@@ -80,7 +81,7 @@ function admitParameters(state: State, graph: Graph, { site }: Node): Map<Place,
       !(
         isPointer(type) ||
         isHandle(type) ||
-        (type.isReference && !type.name.startsWith('T') && !isPlainData(type.name))
+        (type.isReference && !looksLike.tClass(type.name) && !isPlainData(type.name))
       )
     )
       continue;

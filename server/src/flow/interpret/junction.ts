@@ -3,8 +3,8 @@
 // Paths that agree on the resources and the cleanup stack differ only in what they know of flags and error codes.
 // They are merged where nothing is lost by it, and kept apart up to a limit otherwise. So a push and a pop under the
 // same condition stay matched, while a run of unrelated branches does not multiply the paths.
-import type { Node, Place } from '../graph/graph';
 import { ANYTHING, covers, join, type Scalar } from '../../domain/scalars';
+import type { Node, Place } from '../graph/graph';
 import type { Resource, State } from './state';
 
 /** Paths that differ only in their scalars, beyond which they are merged into one. */

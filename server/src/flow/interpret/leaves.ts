@@ -1,9 +1,9 @@
 // What happens at a point that can leave.
-import { catcherOfLeave, type Barrier } from '../graph/graph';
 import type { Use } from '../../domain/summary';
+import { catcherOfLeave, type Barrier } from '../graph/graph';
 import { checkSingleOwner, runCleanup } from './cleanup-stack';
-import { addTo } from './path-log';
 import { careFor } from './ownership';
+import { addTo } from './path-log';
 import { isItem, isOwn, type Item, type Resource, type State } from './state';
 import type { Step } from './step';
 import { dropUnwound, staysOwned } from './unwinding';

@@ -1,10 +1,9 @@
 // Who answers for each resource, as variables are assigned and go out of scope.
-import { isHandle, isPointer, needsClosing } from '../../domain/types';
-import { ownerOf } from '../../syntax/model';
-import { isLocal, type Node, type Operand, type Place } from '../graph/graph';
-import type { MemberCare } from '../../semantics/names';
-import type { Handover } from './observations';
 import { ANYTHING, NON_ZERO, ZERO } from '../../domain/scalars';
+import { isHandle, isPointer, needsClosing } from '../../domain/types';
+import type { MemberCare } from '../../semantics/names';
+import { ownerOf } from '../../syntax/model';
+import { isLocal, type Node, type Operand, type Place, type Site } from '../graph/graph';
 import {
   slotOfPlace,
   noteStore,
@@ -14,6 +13,7 @@ import {
   reclaimIfRetained,
   endBorrow,
 } from './borrows';
+import type { Handover } from './observations';
 import { isAddressOfPointer, isItem, isOwn, type Resource } from './state';
 import type { Step } from './step';
 
@@ -73,9 +73,14 @@ export function escape(step: Step, operand: Operand): void {
   }
   const resource = state.resourceIn(operand.place);
   // Code that compares a pointer with its reallocation goes on to use it where the two are the same.
-  if (resource?.status === 'destroyed' && resource.since?.label === 'ReAllocL')
+  if (resource?.status === 'destroyed' && resource.since && isReallocation(step, resource.since))
     state.update(resource, { status: 'foreign' });
   else markEscaped(step, resource);
+}
+
+function isReallocation({ summaryOf }: Step, { operation }: Site): boolean {
+  const summary = operation?.kind === 'call' ? summaryOf(operation) : undefined;
+  return [summary?.receiver, summary?.args[0]].some((use) => use?.onReturn === 'reallocates');
 }
 
 export function give(

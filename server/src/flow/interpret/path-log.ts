@@ -1,3 +1,5 @@
+import type { Scalar } from '../../domain/scalars';
+import { commonBuilds, type PushedItem, type Use } from '../../domain/summary';
 import type { Node, Place, Site } from '../graph/graph';
 import type {
   Origin,
@@ -9,8 +11,6 @@ import type {
   PathCondition,
   Hazard,
 } from './observations';
-import type { Scalar } from '../../domain/scalars';
-import { commonBuilds, type PushedItem, type Use } from '../../domain/summary';
 import type { Resource, State } from './state';
 
 /** What one return shows a caller. */

@@ -1,12 +1,14 @@
-import { isHandle, isPointer } from '../../domain/types';
-import { isLocal, type Operand, type Place } from '../graph/graph';
-import type { Origin } from './observations';
 import { ZERO } from '../../domain/scalars';
 import type { PushedItem } from '../../domain/summary';
-import { deletes, withName } from './cleanup-stack';
-import { pathConditionAt, type Return } from './path-log';
+import { isHandle, isPointer } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
+import { isBoolean } from '../../platform/known-types';
+import { isLocal, type Operand, type Place } from '../graph/graph';
 import { slotOfPlace, reclaimIfBorrowEnded } from './borrows';
+import { deletes, withName } from './cleanup-stack';
+import type { Origin } from './observations';
 import { checkAlive, lose } from './ownership';
+import { pathConditionAt, type Return } from './path-log';
 import { isItem, isOwn, type Item, type Resource } from './state';
 import type { Step } from './step';
 
@@ -18,7 +20,7 @@ export function returnFromFunction(step: Step, value: Operand | undefined): void
   const isCopy = value?.form === 'pointee' && returnType?.isReference === false && !isHandle(returnType);
   const given = state.resourceOf(value);
   if (given && !isCopy) reclaimIfBorrowEnded(step, given);
-  const returned = isCopy || /^(TBool|bool)$/.test(returnType?.name ?? '') ? undefined : state.resourceOf(value);
+  const returned = isCopy || isBoolean(returnType?.name) ? undefined : state.resourceOf(value);
   if (returned) log.handOver(returned, 'given-first', step.node);
   if (returned?.origin.kind === 'parameter') log.escapedParameters.add(returned.origin);
 
@@ -101,7 +103,7 @@ function roleOf({ state, graph }: Step, item: Item, returned: Resource | undefin
   const place = resource.holder?.place;
   if (place !== graph.self) return graph.parameters.indexOf(place);
   // An item that merely holds `this`, to undo something later, does not guard the object.
-  return deletes(item.cleanup) || (item.cleanup === 'close' && /^R/.test(place.type?.name ?? '')) ? 'this' : 'other';
+  return deletes(item.cleanup) || (item.cleanup === 'close' && looksLike.rClass(place.type?.name)) ? 'this' : 'other';
 }
 
 function isStranded({ state }: Step, item: Item, returned: Resource | undefined): boolean {

@@ -1,7 +1,7 @@
+import { ANYTHING, NON_ZERO, type Scalar } from '../../domain/scalars';
 import { isPointer } from '../../domain/types';
 import type { Decision, Operand, Place, Site } from '../graph/graph';
 import type { Pushed, Subject } from './observations';
-import { ANYTHING, NON_ZERO, type Scalar } from '../../domain/scalars';
 
 /** An object or a handle that is being followed. */
 export interface Resource extends Subject {

@@ -1,7 +1,7 @@
+import type { Summary } from '../../domain/summary';
+import type { Names } from '../../semantics/names';
 import type { Throw } from '../graph/exceptions';
 import type { CallOperation, Graph, Node, Site } from '../graph/graph';
-import type { Names } from '../../semantics/names';
-import type { Summary } from '../../domain/summary';
 import type { PathLog } from './path-log';
 import type { State } from './state';
 

@@ -1,8 +1,9 @@
 // What a callee does with the objects that it is handed.
-import { isHandle, isPointer } from '../../domain/types';
-import type { CallOperation, Operand } from '../graph/graph';
-import { isDescriptor } from '../../platform/naming';
 import { BORROWS, SHARES, UNKNOWN_USE, type Summary, type Use } from '../../domain/summary';
+import { isHandle, isPointer } from '../../domain/types';
+import { isDescriptor } from '../../platform/known-types';
+import type { CallOperation, Operand } from '../graph/graph';
+import { slotOfArgument, noteStore, reclaim, retain } from './borrows';
 import {
   careFor,
   close,
@@ -14,7 +15,6 @@ import {
   open,
   share,
 } from './ownership';
-import { slotOfArgument, noteStore, reclaim, retain } from './borrows';
 import type { Resource, State } from './state';
 import type { Step } from './step';
 

@@ -1,12 +1,6 @@
 // What one call does. In rising order of authority: the name, the customs of the platform, the body, the API table.
 import { isDeepStrictEqual } from 'node:util';
-import { isHandle, isPointer } from '../../domain/types';
-import type { CallOperation } from '../graph/graph';
-import type { FunctionId } from '../../semantics/names';
-import { isInterface, isMacroName, speaksOfCleanupStack, speaksOfCreating, suffixOf } from '../../platform/naming';
-import { admits } from './safe-arguments';
 import { numberOf, type Constant } from '../../domain/scalars';
-import { effectOfSuffix } from './summarize';
 import {
   commonBuilds,
   NO_EFFECT,
@@ -17,6 +11,14 @@ import {
   type Summary,
   type Use,
 } from '../../domain/summary';
+import { isHandle, isPointer } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
+import { isHeapDescriptor } from '../../platform/known-types';
+import { suffixOf } from '../../platform/suffixes';
+import type { FunctionId } from '../../semantics/names';
+import type { CallOperation } from '../graph/graph';
+import { admits } from './safe-arguments';
+import { effectOfSuffix } from './summarize';
 
 /** Undefined while a function's own summary is still being worked out. */
 export type SummaryLookup = (id: FunctionId) => Summary | undefined;
@@ -85,10 +87,9 @@ function summaryOfName(call: CallOperation): Summary {
   const suffix = isConstructor ? undefined : suffixOf(callee.name);
   // `text.CopyLC(other)` copies in lower case.
   if (callee.name === 'CopyLC' && call.args.length === 1 && !call.result) return DEFAULT_SUMMARY;
-  // `KSuffixL()` gives the text of a literal.
-  if (suffix && /^K[A-Z][a-z]/.test(callee.name) && call.args.length === 0) return DEFAULT_SUMMARY;
+  if (suffix && looksLike.literal(callee.name) && call.args.length === 0) return DEFAULT_SUMMARY;
   if (!suffix)
-    return isMacroName(callee.name) && speaksOfCleanupStack(callee.name)
+    return looksLike.macro(callee.name) && looksLike.usingCleanupStack(callee.name)
       ? { ...DEFAULT_SUMMARY, stack: [] }
       : DEFAULT_SUMMARY;
   const effect = effectOfSuffix(callee.name);
@@ -101,8 +102,13 @@ function summaryOfName(call: CallOperation): Summary {
       : hasUnknownDepth(call, suffix.pushes)
         ? []
         : [pushedObject(call, effect)],
-    result: /^NewLC?$/.test(callee.name) && !call.receiver ? 'owned' : seemsToCreate(call) ? 'presumed' : 'unknown',
-    isNeverNull: /^(New|Alloc|ReAlloc|Load|Clone|Convert)/.test(callee.name) && !/Null/.test(callee.name),
+    result:
+      looksLike.twoPhaseConstructor(callee.name) && !call.receiver
+        ? 'owned'
+        : seemsToCreate(call)
+          ? 'presumed'
+          : 'unknown',
+    isNeverNull: looksLike.neverReturningNull(callee.name),
     receiver: suffix.letters.endsWith('D') ? endOfReceiver(call) : undefined,
     needsCleanupStack: pushes,
     needsTrap: pushes,
@@ -111,12 +117,12 @@ function summaryOfName(call: CallOperation): Summary {
 
 /** `stream.PushL()`. With an argument, it is the push of some other stack. */
 function pushesItself({ callee, receiver, args }: CallOperation): boolean {
-  return /^(Cleanup\w*)?PushL$/.test(callee.name) && receiver !== undefined && args.length === 0;
+  return looksLike.pushOfItself(callee.name) && receiver !== undefined && args.length === 0;
 }
 
 /** A helper for the cleanup stack, or an LC function that hands back several objects and so may push them all. */
 function hasUnknownDepth({ callee, args, result }: CallOperation, pushes: number): boolean {
-  if (pushes === 0) return speaksOfCleanupStack(callee.name) && callee.name.includes('Cleanup');
+  if (pushes === 0) return looksLike.usingCleanupStack(callee.name) && callee.name.includes('Cleanup');
   return !result && args.filter(({ type, form }) => isPointer(type) && form !== 'pointee').length > 1;
 }
 
@@ -125,7 +131,7 @@ function endOfReceiver({ receiver, callee, args }: CallOperation): Use | undefin
   const isGivenObject = args.some(({ type, place }) => (type ? isPointer(type) : place?.kind === 'temporary'));
   if (callee.isOwnMethod && !callee.parameters && isGivenObject) return undefined;
   // Behind an interface there is often a command that lives on until its work is done.
-  return isInterface(receiver?.type?.name ?? '') ? TAKES_LATER : { onReturn: 'destroys', onLeave: 'takes' };
+  return looksLike.mClass(receiver?.type?.name ?? '') ? TAKES_LATER : { onReturn: 'destroys', onLeave: 'takes' };
 }
 
 /** An LC function that returns no pointer has pushed something else. */
@@ -138,12 +144,11 @@ function pushedObject({ result, callee }: CallOperation, effect: StackEffect): S
 function seemsToCreate({ result, callee, receiver }: CallOperation): boolean {
   const type = result?.type;
   if (suffixOf(callee.name)?.pushes !== 0 || (type && (!isPointer(type) || type.isConst))) return false;
-  if (type && /^HBufC/.test(type.name)) return true;
-  // `parent->CreateChildL()` often keeps what it creates.
+  if (type && isHeapDescriptor(type.name)) return true;
   return (
-    speaksOfCreating(callee.name) &&
-    (/^(New|Clone|Alloc)L$/.test(callee.name) ||
-      (type !== undefined && (!receiver || /^(New|Clone)/.test(callee.name)) && !callee.isOwnMethod))
+    looksLike.factory(callee.name) &&
+    (looksLike.bareFactory(callee.name) ||
+      (type !== undefined && (!receiver || looksLike.factoryMethod(callee.name)) && !callee.isOwnMethod))
   );
 }
 

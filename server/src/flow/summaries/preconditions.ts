@@ -1,12 +1,12 @@
 // Much of what a library throws only guards it against wrong calls, and would be noise in every caller's findings.
+import { ZERO } from '../../domain/scalars';
 import { isPointer } from '../../domain/types';
+import { looksLike } from '../../platform/guesses';
 import type { Signature } from '../../syntax/model';
 import type { Throw } from '../graph/exceptions';
 import type { Graph, Node, Place } from '../graph/graph';
-import { isAssertion } from '../../platform/naming';
-import { isReassigned } from './safe-arguments';
 import { reachable, type SummaryAt } from '../graph/reachable';
-import { ZERO } from '../../domain/scalars';
+import { isReassigned } from './safe-arguments';
 
 export interface Preconditions {
   /** Those that take a null argument, a value outside its enumeration, a broken assertion or a singleton's first use. */
@@ -17,9 +17,6 @@ export interface Preconditions {
 
 const NONE: Preconditions = { preconditionThrows: new Set(), nonNullParameters: [] };
 
-/** Only its first call can fail, and that is made as the program starts. */
-const SINGLETON = /^(get_?)?(instance|singleton)$/i;
-
 export function findPreconditions(
   graph: Graph,
   { name, parameters }: Signature,
@@ -27,7 +24,8 @@ export function findPreconditions(
   throws: readonly Throw[],
 ): Preconditions {
   if (throws.length === 0) return NONE;
-  if (SINGLETON.test(name) && parameters.length === 0) return { ...NONE, preconditionThrows: new Set(throws) };
+  if (looksLike.singletonGetter(name) && parameters.length === 0)
+    return { ...NONE, preconditionThrows: new Set(throws) };
   const pointers = new Set(
     graph.parameters.filter((place) => place && isTestedPointer(place) && !isReassigned(graph, place)),
   );
@@ -53,7 +51,7 @@ export function findPreconditions(
   return {
     preconditionThrows: new Set([
       ...avoided,
-      ...throws.filter(({ isUnlikely, type }) => isUnlikely || isAssertion(type)),
+      ...throws.filter(({ isUnlikely, type }) => isUnlikely || looksLike.assertion(type)),
     ]),
     nonNullParameters: graph.parameters.flatMap((place, index) => (place && refused.has(place) ? index : [])),
   };
@@ -67,5 +65,5 @@ function passedOnUntested(node: Node, summaryAt: SummaryAt): (Place | undefined)
 }
 
 function isTestedPointer({ type, firstTest }: Place): boolean {
-  return firstTest !== Infinity && (isPointer(type) || /ptr$/i.test(type?.name ?? ''));
+  return firstTest !== Infinity && (isPointer(type) || looksLike.smartPointer(type?.name));
 }

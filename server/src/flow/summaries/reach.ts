@@ -1,13 +1,13 @@
 // What a function can reach, whatever the values: leaves, throws and pushes.
+import type { SafeArgument, Summary } from '../../domain/summary';
 import type { Trait } from '../../platform/api';
+import type { Callee, Names } from '../../semantics/names';
 import type { Span } from '../../syntax/model';
 import { followThrows, type Throw } from '../graph/exceptions';
 import { catcherOfLeave, type CallOperation, type Graph, type Node, type Site } from '../graph/graph';
-import type { Callee, Names } from '../../semantics/names';
+import { canLeave, reachable } from '../graph/reachable';
 import { findPreconditions, type Preconditions } from './preconditions';
 import { findSafeArguments } from './safe-arguments';
-import { canLeave, reachable } from '../graph/reachable';
-import type { SafeArgument, Summary } from '../../domain/summary';
 
 /** A place that can leave. */
 export interface LeaveSite {

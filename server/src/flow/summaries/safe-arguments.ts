@@ -1,8 +1,8 @@
 // The constants that a caller can pass to keep a function from failing.
-import type { Graph, Node, Place } from '../graph/graph';
-import { reachable, type SummaryAt } from '../graph/reachable';
 import { ANYTHING, exactly, meet, type Constant, type Scalar } from '../../domain/scalars';
 import type { SafeArgument } from '../../domain/summary';
+import type { Graph, Node, Place } from '../graph/graph';
+import { reachable, type SummaryAt } from '../graph/reachable';
 
 /** Of the constants that a parameter is compared with. Each takes a pass over the graph. */
 const MAX_CANDIDATES = 8;

@@ -1,13 +1,4 @@
 // From what a function's paths showed, to what its callers need to know.
-import { isHandle, isInteger, isPointer } from '../../domain/types';
-import type { Trait } from '../../platform/api';
-import type { BuildCondition, FunctionModel } from '../../syntax/model';
-import type { Throw } from '../graph/exceptions';
-import { countedBy, isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from '../graph/graph';
-import type { Exploration } from '../interpret/explore';
-import type { Return } from '../interpret/path-log';
-import { speaksOfCleanupStack, suffixOf } from '../../platform/naming';
-import type { Reach } from './reach';
 import { ANYTHING, join, meet, ZERO } from '../../domain/scalars';
 import {
   BORROWS,
@@ -19,6 +10,16 @@ import {
   type Summary,
   type Use,
 } from '../../domain/summary';
+import { isHandle, isInteger, isPointer } from '../../domain/types';
+import type { Trait } from '../../platform/api';
+import { looksLike } from '../../platform/guesses';
+import { suffixOf } from '../../platform/suffixes';
+import type { BuildCondition, FunctionModel } from '../../syntax/model';
+import type { Throw } from '../graph/exceptions';
+import { countedBy, isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from '../graph/graph';
+import type { Exploration } from '../interpret/explore';
+import type { Return } from '../interpret/path-log';
+import type { Reach } from './reach';
 
 export interface Evidence {
   readonly model: FunctionModel;
@@ -70,7 +71,7 @@ export function summarize(evidence: Evidence): Summary {
 
 /** Callers are not told of a throw that is there only if the build turns some option on. A compiler's own names are none. */
 function escapingTypes(throws: readonly Throw[]): string[] {
-  const isOption = ({ test, holds }: BuildCondition): boolean => holds && /^[A-Za-z]\w*$/.test(test);
+  const isOption = ({ test, holds }: BuildCondition): boolean => holds && looksLike.buildOption(test);
   const escaping = throws.filter(({ stop, node }) => !stop && !node.site.builds.some(isOption));
   return [...new Set(escaping.map(({ type }) => type))].sort();
 }
@@ -96,7 +97,7 @@ export function effectOfSuffix(name: string): StackEffect {
  */
 function stackEffects(model: FunctionModel, returns: readonly Return[], mayPopCallers: boolean): StackEffect[] {
   const promised = effectOfSuffix(model.name);
-  const isFree = speaksOfCleanupStack(model.name) || suffixOf(model.name)?.letters === 'LD';
+  const isFree = looksLike.usingCleanupStack(model.name) || suffixOf(model.name)?.letters === 'LD';
   if (mayPopCallers && !isFree && promised.pops === 0) return [];
   // An LC function that returns null may have pushed nothing. Its callers are followed with an object only.
   const telling = returns.filter(

@@ -11,12 +11,10 @@ import { lockGuardFix } from '../../fixes/lock-guard';
 import { uniquePtrFix } from '../../fixes/unique-ptr';
 import type { Node, Site } from '../../flow/graph/graph';
 import type { Hazard } from '../../flow/interpret/observations';
+import { looksLike } from '../../platform/guesses';
 import { contains, type Signature } from '../../syntax/model';
 
 const NAME = 'leak-on-throw';
-const LOCKING =
-  /^(lock(_shared)?|pthread_(mutex|spin)_lock|pthread_rwlock_(rd|wr)lock|mtx_lock|EnterCriticalSection|AcquireSRWLock\w+)$/;
-const UNLOCKING = /^(unlock(_shared)?|pthread_\w+_unlock|mtx_unlock|LeaveCriticalSection|ReleaseSRWLock\w+)$/;
 
 export const leakOnThrow: Rule = {
   name: NAME,
@@ -52,7 +50,7 @@ The fixes give the object to a \`std::unique_ptr\`, or the mutex to a \`std::loc
 };
 
 function isTestCase({ role, name }: Signature): boolean {
-  return role === 'macro' && /TEST|SCENARIO/.test(name);
+  return role === 'macro' && looksLike.testMacro(name);
 }
 
 function ifThrows({ label }: Site): string {
@@ -84,14 +82,12 @@ function reportLeak(context: RuleContext, group: [Hazard<'exposed'>, ...Hazard<'
   };
 }
 
-/** The mutex that a call locks or unlocks. A guard's own `lock` is undone by its destructor. */
-function mutexAt({ operation }: Node, verbs: RegExp): string | undefined {
-  if (operation.kind !== 'call' || !verbs.test(operation.callee.name)) return undefined;
+/** The mutex that a call locks or unlocks. */
+function mutexAt({ operation }: Node, isVerb: (name: string) => boolean): string | undefined {
+  if (operation.kind !== 'call' || !isVerb(operation.callee.name)) return undefined;
   const { receiver, args, callee } = operation;
   const place = (callee.isOwnMethod && args.length > 0 ? args[0] : (receiver ?? args[0]))?.place;
-  return place?.kind === 'temporary' || /_lock$|guard|scoped|locker|^auto$/i.test(place?.type?.name ?? '')
-    ? undefined
-    : place?.name;
+  return place?.kind === 'temporary' || looksLike.lockGuard(place?.type?.name) ? undefined : place?.name;
 }
 
 /** Only a lock that this same function goes on to release is a concern: any other is its caller's. */
@@ -99,12 +95,12 @@ function heldLocks(context: RuleContext): Diagnostic[] {
   const { graph, reach } = context.analysis;
   if (reach.likelyThrows.length === 0 || context.names.isNoexcept) return [];
   const diagnostics = graph.nodes.flatMap((lock) => {
-    const name = mutexAt(lock, LOCKING);
+    const name = mutexAt(lock, looksLike.locking);
     if (name === undefined) return [];
     const held = new Set(lock.next);
     const unlocks: Node[] = [];
     for (const node of held) {
-      if (mutexAt(node, UNLOCKING) === name) unlocks.push(node);
+      if (mutexAt(node, looksLike.unlocking) === name) unlocks.push(node);
       else for (const next of node.next) held.add(next);
     }
     const end = Math.max(...unlocks.map(({ index }) => index));
@@ -122,7 +118,7 @@ function heldLocks(context: RuleContext): Diagnostic[] {
           lock.index < node.index &&
           node.index < end &&
           !unlocks.includes(node) &&
-          mutexAt(node, LOCKING) === undefined,
+          mutexAt(node, looksLike.locking) === undefined,
       )
       .map(({ node }) => node.site);
     const [first] = sites;

@@ -21,7 +21,7 @@ HANDLE start(char* text) { return (HANDLE)_beginthreadex(NULL, 0, work, text, 0,
 
   check(context) {
     return nodesOfKind(context.analysis.graph, 'start').flatMap(({ operation, site }) => {
-      const entry = site.label === 'CreateThread' ? operation.entry : undefined;
+      const entry = operation.starter === 'CreateThread' ? operation.entry : undefined;
       const chain = entry ? context.traitChain(entry, 'uses-c-runtime') : [];
       const use = chain.at(-1);
       if (!entry || !use) return [];

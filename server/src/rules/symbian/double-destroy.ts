@@ -9,10 +9,12 @@ import { deletingPush } from '../../fixes/cleanup-stack/cleanup-items';
 import { pushAgainAfter } from '../../fixes/cleanup-stack/resize';
 import type { Proposal } from '../../fixes/editing/proposal';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
-import { isCallTo } from '../../fixes/editing/tree';
+import { isCallTo, isWholeStatement } from '../../fixes/editing/tree';
 import { firstThatWorks } from '../../fixes/editing/trial';
 import { nodesOfKind, type Site } from '../../flow/graph/graph';
+import { calleeNameAt, isPlainPop, isPlainPush, isPopAndDestroy } from '../../flow/graph/sites';
 import type { Pushed, Hazard } from '../../flow/interpret/observations';
+import { looksLike } from '../../platform/guesses';
 import { replacement } from '../../syntax/edits';
 
 type Twice = Hazard<'destroyed-twice'>;
@@ -82,7 +84,7 @@ function why({ cause, other, at: site }: Twice): string {
 
 function trigger({ at: site, byLeave }: Twice): string {
   if (byLeave) return `${site.label} can leave here`;
-  return site.label === 'return' ? 'it is left on the cleanup stack here' : `${site.label} destroys it here`;
+  return site.operation?.kind === 'return' ? 'it is left on the cleanup stack here' : `${site.label} destroys it here`;
 }
 
 function* proposals(context: RuleContext, { item, other, cause, at: trigger }: Twice): Generator<Proposal> {
@@ -90,7 +92,7 @@ function* proposals(context: RuleContext, { item, other, cause, at: trigger }: T
   const editor = (): StatementEditor => new StatementEditor(context);
   const pops = [...(analysis.popsOf.get(item.site)?.keys() ?? [])];
   const [pop] = pops.length === 1 ? pops : [];
-  const popStatement = pop && !pop.isInMacro && isCallTo(pop.statement, pop.label) ? pop.statement : undefined;
+  const popStatement = pop && !pop.isInMacro && isWholeStatement(pop) ? pop.statement : undefined;
   if (other.isInMacro || cause === 'pushed') return;
   const again = pushAgainAfter(context, other);
   if (again) yield again;
@@ -106,8 +108,8 @@ function* proposals(context: RuleContext, { item, other, cause, at: trigger }: T
       edits: editor().replace(other.statement, code).remove(popStatement).edits(),
     };
   }
-  if (popStatement && pop?.label === 'Pop' && cause !== 'deleted') {
-    if (other === item.site && isCallTo(other.statement, other.label) && other.label.endsWith('PushL')) {
+  if (popStatement && pop && isPlainPop(pop) && cause !== 'deleted') {
+    if (other === item.site && isWholeStatement(other) && isPlainPush(other)) {
       yield {
         title: 'Remove the push and its pop',
         doubt: OWNER_IN_DOUBT,
@@ -118,7 +120,7 @@ function* proposals(context: RuleContext, { item, other, cause, at: trigger }: T
     if (other === trigger)
       yield {
         title,
-        doubt: other.label.endsWith('LD') ? undefined : OWNER_IN_DOUBT,
+        doubt: looksLike.destroyingItsObject(calleeNameAt(other)) ? undefined : OWNER_IN_DOUBT,
         edits: editor().remove(popStatement).insertBefore(other.statement, code).edits(),
       };
     else
@@ -128,7 +130,7 @@ function* proposals(context: RuleContext, { item, other, cause, at: trigger }: T
         edits: editor().remove(popStatement).insertAfter(other.statement, code).edits(),
       };
   }
-  if (cause === 'given' && trigger.label === 'PopAndDestroy' && !trigger.isInMacro) {
+  if (cause === 'given' && isPopAndDestroy(trigger) && !trigger.isInMacro) {
     yield {
       title: 'Use `Pop`',
       doubt: OWNER_IN_DOUBT,

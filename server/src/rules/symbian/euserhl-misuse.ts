@@ -3,7 +3,8 @@ import type { Diagnostic, Related } from '../../diagnostics/diagnostic';
 import { isNamedAsLeaving } from '../../diagnostics/leaves';
 import { at } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
-import { suffixOf } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { suffixOf } from '../../platform/suffixes';
 import { ownerOf, type Span, type Type } from '../../syntax/model';
 
 const isCleanedup = (type: Type | undefined): boolean => type?.name.startsWith('LCleanedup') === true;
@@ -54,7 +55,7 @@ function diagnostic({ start, end }: Span, subject: string, message: string, rela
 
 function checkSignature(context: RuleContext): Diagnostic[] {
   const { model } = context.analysis;
-  if (model.role !== 'function' || isNamedAsLeaving(context) || /^L[A-Z]/.test(ownerOf(model))) return [];
+  if (model.role !== 'function' || isNamedAsLeaving(context) || looksLike.lClass(ownerOf(model))) return [];
   const passed = [model.returns, ...model.parameters.map(({ type }) => type)].find(isLeavingClass);
   const verb = passed === model.returns ? 'returns' : 'takes';
   return passed

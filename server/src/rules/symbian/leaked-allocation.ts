@@ -13,8 +13,9 @@ import { pushStylesFor } from '../../fixes/cleanup-stack/push-styles';
 import type { Proposal } from '../../fixes/editing/proposal';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
 import { fixerFor, type FixRequest } from '../../fixes/editing/trial-batches';
+import { isAllocation, isPlainPop } from '../../flow/graph/sites';
 import type { Handover, Hazard } from '../../flow/interpret/observations';
-import { isQtClass } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
 import { insertion } from '../../syntax/edits';
 
 const NAME = 'leaked-allocation';
@@ -75,9 +76,9 @@ function isSurelyLost(context: RuleContext, losses: Losses): boolean {
   // Qt's objects belong to their parents.
   const mayHaveOwner =
     // Nobody writes `new CJob(…);` by mistake.
-    (!holder && origin.site.label.startsWith('new')) ||
+    (!holder && isAllocation(origin.site)) ||
     context.names.ownsItself(typeName) ||
-    context.names.lineage(typeName).names.some(isQtClass);
+    context.names.lineage(typeName).names.some(looksLike.qtClass);
   return (
     origin.kind === 'handle' ||
     (origin.type !== undefined && !mayHaveOwner && losses.some(({ subject }) => !subject.isShared))
@@ -87,7 +88,7 @@ function isSurelyLost(context: RuleContext, losses: Losses): boolean {
 function reportLost(context: RuleContext, losses: Losses): Fault {
   const [first] = losses;
   const { subject, after } = first;
-  const isPopped = after?.label === 'Pop';
+  const isPopped = after !== undefined && isPlainPop(after);
   const verb = subject.origin.kind === 'handle' ? 'closed' : 'deleted';
   const isAlways = handoversOf(context, losses).every(({ how }) => how === 'lost' || (how === 'pushed' && isPopped));
   const target = { rule: NAME, subject: subjectName(subject) };

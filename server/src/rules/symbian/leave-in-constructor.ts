@@ -1,5 +1,6 @@
 import { reportLeaving } from '../../diagnostics/leaves';
 import type { Rule } from '../../diagnostics/rule';
+import { looksLike } from '../../platform/guesses';
 
 export const leaveInConstructor: Rule = {
   name: 'leave-in-constructor',
@@ -25,7 +26,7 @@ Move the work to a \`ConstructL\` that is called once the object is pushed. Clas
     const { leaves } = context.analysis.reach;
     if (
       role !== 'constructor' ||
-      /^L[A-Z]/.test(name) ||
+      looksLike.lClass(name) ||
       leaves.length === 0 ||
       (leaves.every(({ node }) => node.operation.kind === 'push') && context.names.popsInDestructor(name)) ||
       context.mentions('CONSTRUCTORS_MAY_LEAVE')

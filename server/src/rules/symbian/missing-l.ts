@@ -3,7 +3,8 @@ import type { Rule } from '../../diagnostics/rule';
 import { renameFix } from '../../fixes/rename';
 import { IGNORING, THROWING, trapFix } from '../../fixes/trap';
 import type { Analysis } from '../../flow/analyse';
-import { isMacroName, isQtClass, suffixOf } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { suffixOf } from '../../platform/suffixes';
 import { ownerOf } from '../../syntax/model';
 
 export const missingL: Rule = {
@@ -30,7 +31,7 @@ One fix adds the L in the definition, the declarations and the callers. It is sa
   check(context) {
     const { model, summary } = context.analysis;
     const { name, role } = model;
-    if ((role !== 'function' && role !== 'operator') || suffixOf(name) || (isMacroName(name) && name.endsWith('L')))
+    if ((role !== 'function' && role !== 'operator') || suffixOf(name) || (looksLike.macro(name) && name.endsWith('L')))
       return [];
     const [effect] = summary.stack;
     const newName = name + (summary.stack.length === 1 && effect?.pushes.length === 1 ? 'LC' : 'L');
@@ -40,7 +41,9 @@ One fix adds the L in the definition, the declarations and the callers. It is sa
       context,
       (through) => `\`${name}\` can leave, ${through}, ${problem}.`,
       () => [
-        context.names.lineage(ownerOf(model)).names.some(isQtClass) ? trapFix(context, target, THROWING) : undefined,
+        context.names.lineage(ownerOf(model)).names.some(looksLike.qtClass)
+          ? trapFix(context, target, THROWING)
+          : undefined,
         suffixOf(newName) && renameFix(context, newName, doubtOfAnalysis(context.analysis)),
         trapFix(context, target, IGNORING),
       ],

@@ -1,6 +1,6 @@
 import type { Rule } from '../../diagnostics/rule';
 import { renameFix } from '../../fixes/rename';
-import { suffixOf } from '../../platform/naming';
+import { suffixOf } from '../../platform/suffixes';
 
 export const needlessL: Rule = {
   name: 'needless-l',

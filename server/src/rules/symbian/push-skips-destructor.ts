@@ -8,7 +8,7 @@ import { hidesDestructor } from '../../fixes/cleanup-stack/push-styles';
 import { functionsReached } from '../../fixes/editing/callees';
 import { firstThatWorks } from '../../fixes/editing/trial';
 import { nodesOfKind, type CallOperation, type Node, type Operand, type Site } from '../../flow/graph/graph';
-import { isCClass, isInterface, isQtClass } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
 import { replacement } from '../../syntax/edits';
 
 /** What the object needs, and the push that gives it that. */
@@ -146,14 +146,16 @@ function needOf({ names }: RuleContext, { type, form, place }: Operand): Need | 
       : { what: 'is not on the heap', isCertain: false };
   }
   const { names: lineage, isComplete } = names.lineage(type.name);
-  if (type.pointers !== 1 || lineage.includes('CBase') || (!isComplete && lineage.some(isCClass))) return undefined;
+  if (type.pointers !== 1 || lineage.includes('CBase') || (!isComplete && lineage.some(looksLike.cClass)))
+    return undefined;
   if (isHandle({ ...type, pointers: 0 }) && !names.hasDestructor(type.name))
     return form === 'address' ? { what: 'needs `Close`', helper: 'CleanupClosePushL', isCertain: false } : undefined;
 
-  const hasDestructor = names.hasDestructor(type.name) || lineage.some(isQtClass);
+  const hasDestructor = names.hasDestructor(type.name) || lineage.some(looksLike.qtClass);
 
-  if (!hasDestructor && !isInterface(type.name)) return undefined;
+  if (!hasDestructor && !looksLike.mClass(type.name)) return undefined;
   const helper = hidesDestructor(names, type.name) ? undefined : 'CleanupDeletePushL';
-  const isCertain = !names.ownsItself(type.name) && (!isInterface(type.name) || names.hasVirtualDestructor(type.name));
+  const isCertain =
+    !names.ownsItself(type.name) && (!looksLike.mClass(type.name) || names.hasVirtualDestructor(type.name));
   return { what: 'needs its destructor', helper, isCertain };
 }

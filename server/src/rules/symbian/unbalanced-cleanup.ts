@@ -8,12 +8,13 @@ import { capitalized, describeItem, listed } from '../../diagnostics/wording';
 import { isPointer } from '../../domain/types';
 import { popBeforeExits } from '../../fixes/cleanup-stack/missing-pop';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
-import { isCallTo } from '../../fixes/editing/tree';
+import { isWholeStatement } from '../../fixes/editing/tree';
 import { firstThatWorks } from '../../fixes/editing/trial';
 import { renameFix } from '../../fixes/rename';
 import type { Exit, Pushed } from '../../flow/interpret/observations';
 import { effectOfSuffix } from '../../flow/summaries/summarize';
-import { speaksOfCleanupStack, suffixOf } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { suffixOf } from '../../platform/suffixes';
 import { ownerOf } from '../../syntax/model';
 
 const NAME = 'unbalanced-cleanup';
@@ -70,7 +71,7 @@ function checkExits(context: RuleContext): Diagnostic[] {
   const isConsistent = new Set(exits.map(depthOf)).size === 1;
   const isGuard = model.role === 'constructor' || model.role === 'destructor';
   if (
-    speaksOfCleanupStack(model.name) ||
+    looksLike.usingCleanupStack(model.name) ||
     model.role === 'macro' ||
     (isGuard && isConsistent && context.analysis.handovers.size === 0) ||
     (isGuard && context.names.popsInDestructor(ownerOf(model)))
@@ -175,7 +176,7 @@ function reportExcessPop(context: RuleContext, exits: [FollowedExit, ...Followed
   const pop = exit.excessPops[0] ?? exit.site;
   const target = { rule: NAME, subject: pop.label };
   const removal =
-    pop.statement && pop.label.startsWith('Pop') && isCallTo(pop.statement, pop.label)
+    pop.operation?.kind === 'pop' && !pop.isInMacro && isWholeStatement(pop)
       ? new StatementEditor(context).remove(pop.statement).edits()
       : undefined;
   return {

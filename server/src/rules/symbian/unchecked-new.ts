@@ -5,7 +5,8 @@ import { at } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { capitalized, describeSubject, subjectName } from '../../diagnostics/wording';
 import { nullTestFix } from '../../fixes/null-test';
-import { isCClass, isPlainData, isQtClass } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
+import { isPlainData } from '../../platform/known-types';
 
 export const uncheckedNew: Rule = {
   name: 'unchecked-new',
@@ -51,10 +52,10 @@ The fix adds \`(ELeave)\`, in a function whose name already says that it can lea
 
 function returnsNull(context: RuleContext, className: string): boolean {
   const { names: lineage, isComplete } = context.names.lineage(className);
-  if (lineage.some(isQtClass)) return false;
-  if (lineage.includes('CBase') || (!isComplete && lineage.some(isCClass))) return true;
+  if (lineage.some(looksLike.qtClass)) return false;
+  if (lineage.includes('CBase') || (!isComplete && lineage.some(looksLike.cClass))) return true;
   // A class that does not follow Symbian's names may come from a library whose `new` throws.
   const isSymbianStyle =
-    /^[TR][A-Z][a-z]/.test(className) || (context.mentions('ELeave') && (isComplete || isPlainData(className)));
+    looksLike.classWithNullingNew(className) || (context.mentions('ELeave') && (isComplete || isPlainData(className)));
   return isSymbianStyle && !['std', 'QString', 'QObject', 'Q_OBJECT'].some((word) => context.mentions(word));
 }

@@ -2,6 +2,8 @@ import { groupsOf } from '../../../../common/groups';
 import { hazards } from '../../diagnostics/hazards';
 import { at, branchesTaken } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
+import { calleeNameAt } from '../../flow/graph/sites';
+import { looksLike } from '../../platform/guesses';
 
 export const useAfterDestroy: Rule = {
   name: 'use-after-destroy',
@@ -29,13 +31,16 @@ Wait, progress and note dialogs outlive their \`ExecuteLD\`, and are let pass.`,
   check(context) {
     const uses = hazards(context, 'used-after-destroy').filter(
       ({ operand, destroyedAt }) =>
-        !(destroyedAt.label.endsWith('LD') && context.names.ownsItself(operand.type?.name ?? '')),
+        !(
+          looksLike.destroyingItsObject(calleeNameAt(destroyedAt)) && context.names.ownsItself(operand.type?.name ?? '')
+        ),
     );
     return groupsOf(uses, ({ destroyedAt, operand }) => `${destroyedAt.span.start} ${operand.place?.id ?? ''}`).map(
       ([hazard]) => {
         const { operand, destroyedAt, builds } = hazard;
         const name = operand.place?.name ?? '';
-        const use = hazard.at.label === 'delete' ? 'deleted again' : hazard.at.label === 'return' ? 'returned' : 'used';
+        const kind = hazard.at.operation?.kind;
+        const use = kind === 'delete' ? 'deleted again' : kind === 'return' ? 'returned' : 'used';
         return {
           span: hazard.at.isInMacro ? hazard.at.span : { start: operand.span.start, end: operand.span.end },
           subject: name,

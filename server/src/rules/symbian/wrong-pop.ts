@@ -6,7 +6,7 @@ import type { Rule } from '../../diagnostics/rule';
 import { describeItem } from '../../diagnostics/wording';
 import type { Proposal } from '../../fixes/editing/proposal';
 import { StatementEditor } from '../../fixes/editing/statement-editor';
-import { isCallTo, treeOf } from '../../fixes/editing/tree';
+import { isCallTo, isWholeStatement, treeOf } from '../../fixes/editing/tree';
 import { firstThatWorks } from '../../fixes/editing/trial';
 import type { Hazard } from '../../flow/interpret/observations';
 import { replacement } from '../../syntax/edits';
@@ -56,7 +56,7 @@ The fixes swap two pops, or first destroy the item that is in the way.`,
 function* proposals(context: RuleContext, { at, found, expected }: Hazard<'wrong-pop'>): Generator<Proposal> {
   const { layout, analysis } = context;
   const { statement } = at;
-  if (!statement || at.isInMacro || !isCallTo(statement, at.label)) return;
+  if (!statement || at.isInMacro || !isWholeStatement(at)) return;
   const tree = treeOf(analysis.model);
   const editor = (): StatementEditor => new StatementEditor(context);
 

@@ -1,4 +1,4 @@
-import { isMacroName } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
 import type { Masked } from '../mask/mask';
 import {
   plainType,
@@ -11,8 +11,8 @@ import {
   type FunctionOutline,
   type Signature,
 } from '../model';
-import type { Preprocessed } from '../preprocess';
 import type { SyntaxNode } from '../parse/syntax-node';
+import type { Preprocessed } from '../preprocess';
 import { expressions, lengthsOf, lowerBody } from './statements';
 import {
   applyDeclarator,
@@ -287,5 +287,5 @@ function roleOf(name: string, scope: readonly string[], hasReturnType: boolean):
   if (name.startsWith('~')) return 'destructor';
   if (/^operator\b/.test(name)) return 'operator';
   if (name === scope.at(-1) && !hasReturnType) return 'constructor';
-  return !hasReturnType && isMacroName(name) ? 'macro' : 'function';
+  return !hasReturnType && looksLike.macro(name) ? 'macro' : 'function';
 }

@@ -1,3 +1,4 @@
+import { looksLike } from '../../platform/guesses';
 import {
   plainType,
   spanOf,
@@ -121,7 +122,7 @@ export class ExpressionLowerer {
     const target = callee.type === 'template_function' ? callee.field('arguments')?.children[0] : undefined;
     const name = target && callee.field('name')?.text;
     if (target && args[0] && name?.endsWith('_cast')) {
-      const mayFail = /^(dyn|qobject)/.test(name);
+      const mayFail = looksLike.castThatMayFail(name);
       return { kind: 'cast', type: lowerTypeDescriptor(target), operand: args[0], mayFail, start, end };
     }
     return {

@@ -1,4 +1,5 @@
 // Rewrites for what stands outside function bodies.
+import { looksLike } from '../../platform/guesses';
 import { maskGapInDeclaration } from './grammar-gaps';
 import type { TokenList } from './token-list';
 import { skipType } from './type-names';
@@ -53,11 +54,10 @@ export function maskDecoration(list: TokenList, index: number): boolean {
   return true;
 }
 
-/** Portable code spells `noexcept` through a macro. */
 function maskNoexcept(list: TokenList, index: number): boolean {
-  const [, suffix] = /NO_?(?:EXCEPT|THROW)(.*)$/.exec(list.text(index)) ?? [];
-  if (suffix === undefined || !list.is(index - 1, ')', 'const')) return false;
-  const isConditional = suffix !== '' || list.callEnd(index) >= 0;
+  const text = list.text(index);
+  if (!list.is(index - 1, ')', 'const') || !looksLike.noexceptMacro(text)) return false;
+  const isConditional = looksLike.conditionalNoexceptMacro(text) || list.callEnd(index) >= 0;
   list.replace(index, Math.max(index, list.callEnd(index)), isConditional ? 'noexcept(false)' : 'noexcept');
   return true;
 }
@@ -90,7 +90,7 @@ function maskMacro(list: TokenList, index: number): void {
   } else if (close < 0 && (decoratesConstructor(list, index) || followsParameter(list, index))) {
     list.hide(index);
   } else if (close < 0 && decoratesFunction(list, index, isFirst)) {
-    list.replace(index, index, /EXPORT|API/.test(list.text(index)) && startsDeclaration ? 'extern' : '');
+    list.replace(index, index, looksLike.exportMacro(list.text(index)) && startsDeclaration ? 'extern' : '');
   }
 }
 

@@ -1,12 +1,11 @@
 // Rewrites that turn the use of a macro inside a function into an ordinary call or statement.
+import { looksLike } from '../../platform/guesses';
 import type { TokenList } from './token-list';
 import { skipType } from './type-names';
 
 const LOWER_CASE_MACROS = ['va_arg', 'offsetof'];
 const CASTS = /^(STATIC|CONST|REINTERPRET|DYNAMIC|MUTABLE)_CAST$/;
 const UNEVALUATED = /^(SIGNAL|SLOT|_FOFF|VA_ARG|va_arg|offsetof|Q_ARG|Q_RETURN_ARG|Q_[DQ])$/;
-const SCOPE_GUARD = /SCOPE_?(EXIT|FAIL|GUARD)|(^|_)DEFER$/i;
-const HEAD_IN_ANY_CASE = /^\w+Scope(Exit|Fail)$|for_?each/;
 const STATEMENT_KEYWORD = /^(if|for|while|do|switch|return|break|continue|goto|try)$/;
 const OPERATOR_WORD = /^(new|delete|not|sizeof|co_await|typename)$/;
 const BLOCK_KEYWORD = /^(else|do|_*try|__finally|forever|const|mutable|noexcept|override|final)$/;
@@ -15,7 +14,7 @@ const TYPE_KEYWORD = /^(const|unsigned|signed|int|char|long|short|bool|void|floa
 export function maskMacroCall(list: TokenList, index: number, startsStatement: boolean): void {
   const name = list.text(index);
   const close = list.callEnd(index);
-  if (startsStatement && close >= 0 && list.is(close + 1, '{') && HEAD_IN_ANY_CASE.test(name))
+  if (startsStatement && close >= 0 && list.is(close + 1, '{') && looksLike.blockMacroInLowerCase(name))
     return endStatement(list, index, close);
   if (!list.isMacro(index) && !LOWER_CASE_MACROS.includes(name)) return;
   const args = list.arguments(index);
@@ -86,11 +85,11 @@ function canBeExpression(list: TokenList, first: number, last: number): boolean 
 function endStatement(list: TokenList, index: number, last: number): void {
   const next = last + 1;
   const isCall = last > index;
-  if (list.is(next, '{') && SCOPE_GUARD.test(list.text(index))) {
+  if (list.is(next, '{') && looksLike.scopeGuardMacro(list.text(index))) {
     list.replace(index, last, '[&]');
     list.append(list.partner(next), ';');
   } else if (list.is(next, '{')) {
-    list.replace(index, index, `${/(^|_)IF(_|$)/.test(list.text(index)) ? 'if' : 'while'}(${list.text(index)}`);
+    list.replace(index, index, `${looksLike.ifMacro(list.text(index)) ? 'if' : 'while'}(${list.text(index)}`);
     list.append(last, ')');
   } else if (
     closesBlock(list, next) ||

@@ -1,3 +1,4 @@
+import { looksLike } from '../../platform/guesses';
 import type { Span } from '../model';
 import type { Token } from '../tokens';
 import { maskDeclaration, maskDecoration } from './declarations';
@@ -6,9 +7,6 @@ import { findBodies, standsApart } from './outline';
 import { maskStatement } from './statements';
 import { maskJoinedString } from './strings';
 import { TokenList } from './token-list';
-
-/** Words for the compiler, which change nothing that is followed here. */
-const DIRECTION = /^(alignas|__attribute__|__declspec|__pragma|_Pragma)$|(^|_)PRAGMA(_|$)/;
 
 /** Code that the C++ grammar can read, and the way back from it to the source. */
 export interface Fragment {
@@ -77,9 +75,9 @@ function maskAnywhere(list: TokenList, index: number): boolean {
   const text = list.text(index);
   if (text === '[' && list.is(index + 1, '[') && list.partner(index) === list.partner(index + 1) + 1) {
     list.hide(index, list.partner(index));
-  } else if (list.callEnd(index) >= 0 && DIRECTION.test(text)) {
+  } else if (list.callEnd(index) >= 0 && looksLike.compilerDirective(text)) {
     list.hide(index, list.callEnd(index));
-  } else if (list.is(index - 1, '*') && /_restrict_*$/i.test(text) && list.isWord(index + 1)) {
+  } else if (list.is(index - 1, '*') && looksLike.restrictMacro(text) && list.isWord(index + 1)) {
     list.hide(index);
   } else {
     return maskGapAnywhere(list, index) || maskJoinedString(list, index);

@@ -1,4 +1,5 @@
 // Rewrites for what stands inside function bodies.
+import { looksLike } from '../../platform/guesses';
 import { maskGapInBody } from './grammar-gaps';
 import { maskMacroCall } from './macro-calls';
 import type { TokenList } from './token-list';
@@ -28,7 +29,7 @@ export function maskStatement(list: TokenList, index: number): void {
   if (maskGapInBody(list, index) || !list.isWord(index)) return;
   const keyword = KEYWORDS.get(text);
   const isVariable = text === 'forever' && (!startsStatement(list, index) || list.is(index + 1, '=', '.'));
-  if (list.is(index + 1, '{') && /^(_*try|(\w*_)?TRY(_\w*)?)$/.test(text)) maskTry(list, index);
+  if (list.is(index + 1, '{') && looksLike.tryMacro(text)) maskTry(list, index);
   else if (keyword && !isVariable) list.replace(index, index, keyword);
   else if ((text === 'emit' || text === 'Q_EMIT') && list.isWord(index + 1)) list.hide(index);
   else if (text === 'foreach' || text === 'Q_FOREACH' || text === 'BOOST_FOREACH') maskForeach(list, index);
@@ -72,7 +73,7 @@ function decoratesVariable(list: TokenList, index: number): boolean {
 /** `BAD_CAST name` or `(AS_TEXT name.data())`, but not `(DWORD count)`. */
 function standsForCast(list: TokenList, index: number): boolean {
   if (!list.isWord(index + 1) || !list.is(index - 1, '(', ',', '=', 'return') || !list.isMacro(index)) return false;
-  return list.text(index).endsWith('CAST') || list.is(index + 2, '.', '->');
+  return looksLike.castMacro(list.text(index)) || list.is(index + 2, '.', '->');
 }
 
 /** In `if LIB_CONSTEXPR (…)` the macro is a keyword, and in `if FAILED(…)` it brings the parentheses. */
@@ -90,7 +91,7 @@ function maskTry(list: TokenList, index: number): void {
   list.replace(index, index, 'try');
   if (close < 0 || list.is(close + 1, 'catch', 'QT_CATCH')) return;
   const headEnd = Math.max(close + 1, list.callEnd(close + 1));
-  const hasHandler = /CATCH|EXCEPT/i.test(list.text(close + 1)) && list.is(headEnd + 1, '{');
+  const hasHandler = looksLike.catchMacro(list.text(close + 1)) && list.is(headEnd + 1, '{');
   if (hasHandler) list.hide(close + 1, headEnd);
   list.append(close, hasHandler ? ' catch(...)' : ' catch(...){}');
 }

@@ -1,4 +1,4 @@
-import { isMacroName } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
 import type { Token } from '../tokens';
 
 /** Tokens by index, with their brackets paired. An index out of range reads as no text and takes no edit. */
@@ -45,7 +45,7 @@ export class TokenList {
   }
 
   isMacro(index: number): boolean {
-    return this.isWord(index) && isMacroName(this.text(index));
+    return this.isWord(index) && looksLike.macro(this.text(index));
   }
 
   isHidden(index: number): boolean {

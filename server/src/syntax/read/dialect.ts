@@ -1,3 +1,4 @@
+import { looksLike } from '../../platform/guesses';
 import type { Token } from '../tokens';
 
 const OWN_WORDS = new Set([
@@ -20,7 +21,7 @@ export function looksSymbian(tokens: readonly Token[], includes: readonly string
     (token, index) => token.text === 'TInt' && /^(typename|class)$/.test(text(index - 1)),
   );
   return (
-    includes.some((name) => /(^|\/)[ef]32\w+\.h$/i.test(name)) ||
+    includes.some((name) => looksLike.symbianHeader(name)) ||
     tokens.some(({ kind, text: word }, index) => {
       if (kind !== 'word') return false;
       if (word === 'TInt') return !declaresTInt;

@@ -1,4 +1,4 @@
-import { isMacroName } from '../../platform/naming';
+import { looksLike } from '../../platform/guesses';
 import { integerValue } from '../lower/constants';
 import { lowerDeclarations } from '../lower/declarations';
 import { mask } from '../mask/mask';
@@ -13,7 +13,7 @@ export function lowerMacro(parse: Parse, { name, parameters, tokens, builds }: M
   const doesSomething = tokens.some(({ text }) => /^(\(|;|=|return|delete|new|goto|break|continue)$/.test(text));
   const [first, second] = tokens;
   if (!parameters && first?.kind === 'number' && !second) return { name, builds, value: integerValue(first.text) };
-  if (!parameters && !doesSomething && first?.kind !== 'number' && !isMacroName(first?.text ?? ''))
+  if (!parameters && !doesSomething && first?.kind !== 'number' && !looksLike.macro(first?.text ?? ''))
     return { name, builds };
 
   const text = tokens

@@ -1,5 +1,4 @@
 import type { Defines } from '../build-conditions';
-import { looksSymbian } from './dialect';
 import { lowerDeclarations } from '../lower/declarations';
 import { lowerBody } from '../lower/statements';
 import { mask, maskBody } from '../mask/mask';
@@ -8,6 +7,7 @@ import { loadParser, type Parse } from '../parse/parser';
 import { closesItsConditionals, preprocess } from '../preprocess';
 import { namesInString, quoted } from '../spellings';
 import { scan, type Token } from '../tokens';
+import { looksSymbian } from './dialect';
 import { lowerMacro } from './macros';
 
 /** Source text in, plain data out. */

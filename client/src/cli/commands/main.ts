@@ -1,19 +1,19 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { UserError } from '../../../common/errors';
-import { version } from '../../../package.json';
-import { hasRoomForThreads, needsSmallerReservations, rerunWithSmallerReservations } from './address-space';
-import { addCheckCommand } from './commands/check';
-import { addDapCommand } from './commands/dap';
-import { addExplainCommand } from './commands/explain';
-import { addFlagsCommand } from './commands/flags';
-import { addLspCommand } from './commands/lsp';
-import { addImportCommand } from './commands/import';
-import { addRecordCommand } from './commands/record';
-import { addShowCommand } from './commands/show';
-import { addSweepCommand } from './commands/sweep';
-import { ExitCode } from './exit-codes';
-import { tell } from './tell';
+import { UserError } from '../../../../common/errors';
+import { version } from '../../../../package.json';
+import { hasRoomForThreads, needsSmallerReservations, rerunWithSmallerReservations } from '../address-space';
+import { addCheckCommand } from './check';
+import { addDapCommand } from './dap';
+import { addExplainCommand } from './explain';
+import { addFlagsCommand } from './flags';
+import { addLspCommand } from './lsp';
+import { addImportCommand } from './import';
+import { addRecordCommand } from './record';
+import { addShowCommand } from './show';
+import { addSweepCommand } from './sweep';
+import { ExitCode } from '../exit-codes';
+import { tell } from '../tell';
 
 const program = new Command('landingpad')
   .description('Exception-flow debugging for C++: where control goes when something fails, and what is lost.')

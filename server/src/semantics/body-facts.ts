@@ -1,8 +1,9 @@
 // What a function's text shows about its class and its callees, without following any path.
+import { looksLike } from '../platform/guesses';
 import type { Expression, FunctionModel } from '../syntax/model';
 import { calleeName, variableName, walkFunction, withoutCasts } from '../syntax/walk';
 
-export interface Habits {
+export interface BodyFacts {
   readonly isDestructorWithWork: boolean;
   /** Whether it has a call that pushes on the cleanup stack, and one that pops. */
   readonly pushes: boolean;
@@ -21,7 +22,7 @@ export interface Habits {
   readonly handedOut: readonly string[];
 }
 
-export function habitsOf(model: FunctionModel): Habits {
+export function bodyFactsOf(model: FunctionModel): BodyFacts {
   const [destroyed, closed, shared, passedOn, handedOut] = [
     new Set<string>(),
     new Set<string>(),
@@ -56,16 +57,15 @@ export function habitsOf(model: FunctionModel): Habits {
       const receiver = part.callee.kind === 'member' ? part.callee.object : undefined;
       if (part.args.length === 0 && (parent?.kind === 'call' || parent?.kind === 'declaration')) handedOut.add(name);
       if (model.role === 'destructor' && receiver) lastCalls.push(`${rootName(receiver) ?? ''} ${name}`);
-      if (/Destroy|DeleteAll/.test(name)) [receiver, ...part.args].forEach((operand) => note(destroyed, operand));
-      else if (/^(Close|Release|Free|free|fclose)$/.test(name))
-        [receiver, ...part.args].forEach((operand) => note(closed, operand));
+      if (looksLike.destroying(name)) [receiver, ...part.args].forEach((operand) => note(destroyed, operand));
+      else if (looksLike.closing(name)) [receiver, ...part.args].forEach((operand) => note(closed, operand));
       else if (model.role === 'destructor')
         part.args.filter(isPartOfVariable).forEach((argument) => note(passedOn, argument));
     }
   });
   return {
     isDestructorWithWork: model.role === 'destructor' && model.body.body.length > 0,
-    pushes: callees.some((name) => /(PushL|LC)$/.test(name)),
+    pushes: callees.some((name) => looksLike.push(name) || looksLike.pushingItsResult(name)),
     pops: callees.some((name) => /^Pop(AndDestroy)?$/.test(name)),
     countsDown,
     destroyed: [...destroyed],
@@ -77,9 +77,8 @@ export function habitsOf(model: FunctionModel): Habits {
   };
 }
 
-/** What any other method returns is not the variable's to lose. */
 function isPartOfVariable(expression: Expression): boolean {
-  return expression.kind !== 'call' || /^(At|at|get)$/.test(calleeName(expression.callee) ?? '');
+  return expression.kind !== 'call' || looksLike.givingOwnedPart(calleeName(expression.callee));
 }
 
 /** `iItems` for `iItems`, `iItems[i]`, `(*iItems)[i]` and `iItems->At(i)`. */

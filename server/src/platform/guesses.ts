@@ -1,0 +1,210 @@
+// Every guess that is made from a name alone, with its reason. Each can be wrong, so a declaration or a body that is in
+// the project comes first. What is known for certain of a platform's names is in the other files of this folder.
+
+const named =
+  (pattern: RegExp, exception?: RegExp) =>
+  (name: string | undefined): boolean =>
+    name !== undefined && pattern.test(name) && !exception?.test(name);
+
+const lastWordOf = (name: string): string => name.split(/_|(?<=[a-z]|^[Ek])(?=[A-Z][a-z])/).at(-1) ?? '';
+
+export const looksLike = {
+  // Types. Symbian's coding standard gives each kind of class a first letter.
+
+  /** A C-class derives from `CBase` and lives on the heap. */
+  cClass: named(/^C[A-Z]\w*[a-z]/),
+  /** A class that is held by pointer and not declared in the project is one of the platform's, and so is global. */
+  platformPointee: named(/^C/),
+  /** An R-class is a handle, which must be closed. */
+  rClass: named(/^R[A-Z]\w*[a-z]/),
+  /** A T-class or an enumeration is plain data, which owns nothing. */
+  tClass: named(/^T/),
+  /** Such a class follows Symbian's conventions, so it is no Qt class. */
+  rOrTClass: named(/^[RT][A-Z]/),
+  /** Symbian's `new` returns null on failure, and only Symbian code has classes that are named so. */
+  classWithNullingNew: named(/^[RT][A-Z][a-z]/),
+  /** An M-class is an interface, through which nothing is owned. */
+  mClass: named(/^M[A-Z]\w*[a-z]/),
+  /** An L-class manages its own cleanup, and its constructor may leave. */
+  lClass: named(/^L[A-Z]/),
+  /** A letter of kind before the name shows a class. Any other unknown name may be an alias of one. */
+  symbianClass: named(/^[A-Z]{2}\w*[a-z]/),
+  /** Qt's and Orbit's objects belong to their parents. */
+  qtClass: named(/^(Q|Hb)[A-Z]\w*[a-z]/),
+  /** An initializer that names no known member is taken for a base's if it starts with a capital. */
+  baseClass: named(/^[A-Z]/),
+  /** A type with a one-letter name stands for any type. */
+  templateParameter: named(/^[A-Z]\d?$/),
+  /** Such a variable's class is to be found in its initializer. */
+  deducedType: named(/^auto$|iterator$/i),
+  /** An array has a `Reset` that frees as much as its `Close`. */
+  array: named(/Array$/),
+  /** A container is fit to be closed from its declaration on. */
+  container: named(/Array$|Hash/),
+  /** A buffer or an array has nothing to fail on but memory. */
+  growingType: named(/^(HBufC|RBuf|R\w*Array)/),
+  /** A map's elements have the type of its second template argument. */
+  map: named(/(map|Map|Hash)$/),
+  /** A loop over a standard map gets pairs, not elements. */
+  standardMap: named(/map$/),
+  /** `RPointerArray<T>` and its kin hold pointers to their template argument. */
+  containerOfPointers: named(/Pointer|Ptr/),
+  /** A test of a smart pointer is a test for null. */
+  smartPointer: named(/ptr$/i),
+  /** A guard's destructor undoes its `lock`. */
+  lockGuard: named(/_lock$|guard|scoped|locker|^auto$/i),
+  /** The platform's notes are run with their text, and its other dialogs with a resource's number. */
+  note: named(/Note$/),
+  /** Modeless dialogs, notes and one-shot callbacks end their own lives. */
+  selfOwningClass: named(
+    /(Wait|Progress)Dialog|NoteDialog|^CAkn\w*Note$|^CAsync(OneShot|CallBack)$|^CObject$|^CSession2$/,
+  ),
+  /** In `throw X(…)`, an unknown `X` with such a name is the type that is thrown. */
+  exceptionClass: named(/(error|exception|fail(ure|ed))$|^(bad|invalid|out_of)_/i),
+  /** A function that makes the exception has a verb for a name. */
+  exceptionFactory: named(/^(make|create|build|get|to)/i),
+  /** Such an exception rejects a text, and so is not thrown for a pattern that is written in the call. */
+  badTextException: named(/(invalid|illegal)_?arg|format/i),
+
+  // Variables and constants.
+
+  /** Members start with `i`, which tells them from globals where the class's header is missing. */
+  member: named(/^i[A-Z]/),
+  /** Enumerators start with `E`, and constants with `K`. */
+  constant: named(/^[EK][A-Z]/),
+  /** `KSuffixL()` gives the text of a literal, and does not leave. */
+  literal: named(/^K[A-Z][a-z]/),
+  /** Every error code but `KErrNone` is negative. */
+  errorCode: named(/^KErr/),
+  /** Any other constant, such as `KSqlAtRow`, is a status and no error. */
+  failure: named(/Err|Fail/),
+  /** If a pop's only argument has no known type, its name tells a count from an item. */
+  count: named(/count|num/i),
+  /** Such a value stands for none of the others of its enumeration, or counts them, so a `switch` need not cover it. */
+  sentinel: (name: string): boolean => /^(unknown|invalid|undefined|count|last|max)$/i.test(lastWordOf(name)),
+  /** A project's build options do not start with an underscore, as a compiler's own macros do. */
+  buildOption: named(/^[A-Za-z]\w*$/),
+
+  // Functions, where their bodies are not in the project. What a suffix such as `LC` says is in `suffixes.ts`.
+
+  /** The L of `ParseURL` is no suffix. */
+  endingInAcronym: named(
+    /(?:URL|HAL|ALL|XML|HTML|SQL|DLL|NULL|SSL|TTL|ACL|DSL|EOL|EGL|GL|SMIL|WML|CRL|SDL|STL|RTL|CTRL|CALC|VLC|TLC|(?<!Execute|Run)LCD|FIELD|BUILD|HOLD|CHILD|OLD|HELP)$/,
+  ),
+  /** An `LC` function leaves one item on the cleanup stack. */
+  pushingItsResult: named(/LC$/),
+  /** An `LD` function destroys its object, whether it leaves or returns. */
+  destroyingItsObject: named(/LD$/),
+  /** Such a function does nothing but push. */
+  push: named(/PushL$/),
+  /** Projects name their own pushes after the platform's `CleanupClosePushL`. */
+  pushHelper: named(/Cleanup\w*PushL$/),
+  /** Such a method, as in `stream.PushL()`, pushes its own object. */
+  pushOfItself: named(/^(Cleanup\w*)?PushL$/),
+  /** Such a function may change the depth of the cleanup stack. */
+  usingCleanupStack: named(/(Push|Pop)(?![a-z])|PUSH|POP(?!UP)|CleanupStack/, /Pop[Uu]p/),
+  /** What `BeginLC` pushed, `CommitL` on the same object is likely to pop. */
+  endOfTransaction: named(/^(Commit|End|Finish|Resume|Unlock|Roll[Bb]ack)/),
+  /** Its caller owns the result. */
+  twoPhaseConstructor: named(/^NewLC?$/),
+  /** `CThing::New…` returns a pointer to a `CThing`. */
+  staticFactory: named(/^New/),
+  /** Its caller may get a new object. */
+  factory: named(/^(New|Create|Clone|Alloc|Duplicate)(?![a-z])/),
+  /** Its caller gets a new object, even if the type of the result is unknown. */
+  bareFactory: named(/^(New|Clone|Alloc)L$/),
+  /** Such a method gives its result away, while `parent->CreateChildL()` often keeps it. */
+  factoryMethod: named(/^(New|Clone)/),
+  /** A leaving function with such a name leaves where it has nothing to return. */
+  neverReturningNull: named(/^(New|Alloc|ReAlloc|Load|Clone|Convert)/, /Null/),
+  /** The platform's functions of these names return a new `HBufC`. */
+  bufferFactory: named(/^(Alloc(Read(Resource(AsDes(8|16))?)?)?|Load)(LC?)?$/),
+  /** It leaves with `KErrNoMemory`. */
+  allocating: named(/^(LeaveNoMemory|LeaveIfNull|(Re)?Alloc\w*LC?)$/),
+  /** On a buffer or an array, it leaves with `KErrNoMemory`. */
+  growing: named(/^(New|Create|Append|Insert|Reserve)/),
+  /** Room is reserved in an array so that adding to it cannot fail. */
+  reserving: named(/^(Set)?ReserveL?$/),
+  /** It fails only for lack of room. */
+  adding: named(/^(Append|Insert\w*)L$/),
+  /** After such a call, the function knows something of what a container holds. */
+  examiningContainer: named(
+    /^(size|length|empty|count|contains|find|has_value|resize|(try_)?emplace(_back)?|insert\w*|push_back)$/,
+  ),
+  /** Its result has the type of the container's elements. */
+  givingElement: named(/^(At|at|front|back|top|value|emplace_back)$/),
+  /** Its result belongs to its object. What any other method returns is not the object's to lose. */
+  givingOwnedPart: named(/^(At|at|get)$/),
+  /** It takes over the handle that it is given. */
+  adoptingHandle: named(/^Set\w*Handle/),
+  /** It deletes its object or its argument, or their elements. */
+  destroying: named(/Destroy|DeleteAll/),
+  /** It frees what its object or its argument holds. */
+  closing: named(/^(Close|Release|Free|free|fclose)$/),
+  /** It locks a mutex, whatever the class of that is. */
+  locking: named(
+    /^(lock(_shared)?|pthread_(mutex|spin)_lock|pthread_rwlock_(rd|wr)lock|mtx_lock|EnterCriticalSection|AcquireSRWLock\w+)$/,
+  ),
+  /** It unlocks one. */
+  unlocking: named(/^(unlock(_shared)?|pthread_\w+_unlock|mtx_unlock|LeaveCriticalSection|ReleaseSRWLock\w+)$/),
+  /** It throws only if the program is wrong already, and then ending the program is no fault. */
+  assertion: named(/assert|bugcheck|check_ptr|unreachable|internal_?error/i),
+  /** Only its first call can fail, and that is made as the program starts. */
+  singletonGetter: named(/^(get_?)?(instance|singleton)$/i),
+  /** A framework calls it by name. If it were renamed, it would compile and never be called. */
+  frameworkCallback: named(
+    /^(E32Main|E32Dll|main|Draw|DrawItem\w*|SizeChanged|PositionChanged|FocusChanged|MinimumSize|MakeVisible|SetDimmed|ComponentControl|CountComponentControls|HandleResourceChange|InputCapabilities|MopSupplyObject|GetHelpContext|DoCancel|RunError|DoDeactivate|Id|AppDllUid|CreateDocument|CreateAppUi|HandleStatusPaneSizeChange|ViewDeactivated|MdcaPoint|MdcaCount|ServiceError|Disconnect|ImplementationGroupProxy|NewApplication|Extension_|M[a-z]{2,4}[A-Z]\w+(Complete|Copied)|(paint|resize|show|hide|close|timer|key[A-Z]\w+|mouse[A-Z]\w+)Event|event|eventFilter)$/,
+  ),
+  /** The system calls it although it is no class's method. */
+  entryPoint: named(/^(E32|main$|ImplementationGroupProxy|NewApplication)/),
+  /** Like `dynamic_cast`, it may give null. */
+  castThatMayFail: named(/^(dyn|qobject)/),
+
+  // Macros, where their definitions are not in the project or not yet known.
+
+  /** Macros are written in capitals. */
+  macro: named(/^_*[A-Z][A-Z\d_]+$|^_[A-Z]\d*$|_(API|EXPORT)$/),
+  /** It may evaluate its arguments under a condition or a trap, so nothing is moved out of them. */
+  conditionalMacro: named(/^[A-Z_]+$/),
+  /** It may trap, so nothing inside it is blamed. */
+  trapMacro: named(/TRAP|LEAVE|CATCH|TRY|IGNORE/, /LEAVE_?IF|OR_LEAVE/),
+  /** Before a block, it stands for `try`. */
+  tryMacro: named(/^(_*try|(\w*_)?TRY(_\w*)?)$/),
+  /** After such a block, it stands for `catch`. */
+  catchMacro: named(/CATCH|EXCEPT/i),
+  /** Before a block, it stands for `if`. Any other macro there is taken for a loop. */
+  ifMacro: named(/(^|_)IF(_|$)/),
+  /** The block after it runs when the scope ends. */
+  scopeGuardMacro: named(/SCOPE_?(EXIT|FAIL|GUARD)|(^|_)DEFER$/i),
+  /** Before a block it is a macro, although it is not in capitals. */
+  blockMacroInLowerCase: named(/^\w+Scope(Exit|Fail)$|for_?each/),
+  /** Before a name, it stands for a cast. */
+  castMacro: named(/CAST$/),
+  /** It defines a test case, in which an exception ends the test and a leak does no harm. */
+  testMacro: named(/TEST|SCENARIO/),
+  /** Portable code spells `noexcept` through a macro. */
+  noexceptMacro: named(/NO_?(EXCEPT|THROW)/),
+  /** A longer name, such as `LIB_NOEXCEPT_IF`, shows that the promise has a condition. */
+  conditionalNoexceptMacro: named(/NO_?(EXCEPT|THROW)./),
+  /** Portable code spells `override` through a macro too. */
+  override: named(/^(override|final)$|^[A-Z_]*(OVERRIDE|FINAL)$/),
+  /** It stands for `extern "C"`. */
+  cLinkageMacro: named(/EXTERN_C$/),
+  /** Before a function, it gives that external linkage. */
+  exportMacro: named(/EXPORT|API/),
+  /** Other binaries may use a function that is declared with it, so renaming that is not safe. */
+  exportMark: named(/^(dll(ex|im)port|visibility|weak|alias)$|^[A-Z\d_]*(EXPORT|IMPORT|API$)[A-Z\d_]*$/),
+  /** It speaks to the compiler, and changes nothing that is followed here. */
+  compilerDirective: named(/^(alignas|__attribute__|__declspec|__pragma|_Pragma)$|(^|_)PRAGMA(_|$)/),
+  /** After a `*`, it stands for `restrict`. */
+  restrictMacro: named(/_restrict_*$/i),
+
+  // Files and folders.
+
+  /** Its stubs have the names of the product's functions, but the product does not call them. */
+  testFolder: named(/^(tsrc|stubs?|mocks?|fakes?|(\w*_)?(unit|module|e?unit)?_?tests?(_\w*)?)$/i),
+  /** Its typedefs, such as `TInt` and `HBufC`, say more than the types that they stand for. */
+  userLibraryHeader: named(/(^|[\\/])e32\w+\.h$/i),
+  /** A file that includes it is Symbian code. */
+  symbianHeader: named(/(^|\/)[ef]32\w+\.h$/i),
+};
