@@ -141,7 +141,7 @@ function stylesOfHandedOn(context: RuleContext, held: HeldResource): PushStyle[]
   const releasedOrInDoubt = (doubt: string): PushStyle[] =>
     method ? released : [{ ...plain, doubt: `\`${type.name}\` ${doubt}` }];
 
-  if (hidesDestructor(names, type.name) && !(isOwnFactory && looksLike.cClass))
+  if (hidesDestructor(names, type.name) && !(isOwnFactory && isCClass))
     return isOwnFactory ? [...released, customCleanup(context, held, DELETES, plain.ending)] : released;
   // Its own factory may delete a counted object, since nothing else can hold that yet.
   if (names.isCounted(type.name))
@@ -149,11 +149,7 @@ function stylesOfHandedOn(context: RuleContext, held: HeldResource): PushStyle[]
       ? [...released.map((style) => ({ ...style, hasFallback: true })), plain]
       : releasedOrInDoubt('counts its references');
   if (isMadeHere) return [plain];
-  if (
-    !looksLike.cClass &&
-    !names.hasVirtualDestructor(type.name) &&
-    (looksLike.mClass(type.name) || method === 'Release')
-  )
+  if (!isCClass && !names.hasVirtualDestructor(type.name) && (looksLike.mClass(type.name) || method === 'Release'))
     return releasedOrInDoubt('is not known to have a virtual destructor');
 
   // A dialog that is handed to its own `ExecuteLD` is deleted there.
