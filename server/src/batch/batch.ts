@@ -26,7 +26,7 @@ export interface PendingFixes {
   save(): Promise<void>;
 }
 
-/** Checking or fixing some files and folders once, with no editor. */
+/** One run of checking or fixing some files and folders, with no editor. */
 export class Batch {
   private isRead = false;
 
@@ -43,7 +43,9 @@ export class Batch {
     return new Batch(opened, baseline, terminal);
   }
 
-  /** What was asked for and could not be read, once the sources have been. */
+  /**
+   * The files and folders that were asked for but could not be read. It is complete once the sources have been read.
+   */
   get unreadable(): Unreadable[] {
     const { workspace, files, unlisted } = this.opened;
     const asked = new Set(files);
@@ -75,7 +77,7 @@ export class Batch {
     return withTexts(results, workspace.project.files);
   }
 
-  /** Makes these the accepted findings of the files and rules that were checked. Gives the path of the baseline. */
+  /** Writes these findings to the baseline, for the files and rules that were checked, and returns its path. */
   async accept({ findings, unreadable }: Results): Promise<string> {
     const { onlyRules, project } = this.opened.workspace;
     const checked = new Set(this.opened.files);
@@ -91,7 +93,8 @@ export class Batch {
     const { workspace, files } = this.opened;
     const { root } = workspace.project;
     const fixer = new Fixer(workspace, new DiskStore(workspace.project, willSave));
-    // A fix can make another possible, or safe, in any file. So passes go on until one changes nothing, safe ones first.
+    // A fix can make another one possible, or safe, in any file. So passes go on until one changes nothing. Safe fixes
+    // come first.
     for (const isUnsafe of takesUnsafe ? [false, true] : [false])
       while (this.terminal.withProgress('Fixing', files, (file) => fixer.fixFile(file, isUnsafe)).includes(true));
     const { applied, changes, declined } = fixer;

@@ -23,11 +23,11 @@ const MIN_CHARACTERS = 100_000;
 const MAX_ENTRIES = 32;
 
 interface EarlierCheck {
-  /** A digest of the program and the settings. Nothing in the entry holds under others. */
+  /** A digest of Landingpad's own code and of the settings. The entry is useless if either has changed. */
   readonly setting: string;
   readonly listing: Omit<Opened, 'workspace'>;
   readonly texts: ReadonlyMap<string, string>;
-  /** Why each of some files had no text. */
+  /** The reason for each file that could not be read. */
   readonly unreadable: ReadonlyMap<string, string>;
   /** What was found in the files that are not sources. Whether a rename is safe depends on them. */
   readonly searches: ReadonlyMap<string, Found>;
@@ -57,7 +57,7 @@ export class CheckCache {
     return new CheckCache(opened, file, setting, earlier?.setting === setting ? earlier : undefined);
   }
 
-  /** The earlier results, if nothing at all has changed. Finding that out parses no source. */
+  /** Returns the earlier results if nothing at all has changed. It finds that out without parsing any source. */
   standingResults(): Results | undefined {
     if (!this.earlier) return undefined;
     const { workspace, ...listing } = this.opened;
@@ -73,7 +73,7 @@ export class CheckCache {
     return withTexts(results, new Map([...texts].map(([file, text]) => [file, new SourceText(file, text)])));
   }
 
-  /** Gives the project, which has been read, all that the earlier check knew. False if there was none. */
+  /** Loads the earlier check's results into the project, which must have been read. Returns false if there are none. */
   resume(): boolean {
     if (!this.earlier) return false;
     const { project, baseline } = this.opened.workspace;

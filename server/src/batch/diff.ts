@@ -9,9 +9,9 @@ import { patchFor } from './patch';
 export interface Diff {
   /** Where the patch applies, if that is not the working folder. */
   readonly base?: string;
-  /** For a person to read. */
+  /** The patch as decoded text, for a person to read. */
   text(): string;
-  /** For a program to apply, in each file's own encoding. */
+  /** The patch in each file's own encoding, for a program to apply. */
   bytes(): Buffer;
 }
 

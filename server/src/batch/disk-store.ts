@@ -30,7 +30,9 @@ export class DiskStore implements Store {
   }
 }
 
-/** Some network file systems give every file the number 0. */
+/**
+ * Links to one file share its inode. Some network file systems give every file the inode 0, so there the path is used.
+ */
 function identityOf(file: string): string {
   const status = statSync(file, { bigint: true, throwIfNoEntry: false });
   return status?.ino ? `${status.dev}:${status.ino}` : file;

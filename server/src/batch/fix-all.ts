@@ -9,7 +9,7 @@ import type { SourceText } from '../syntax/source-text';
 import type { Workspace } from '../workspace/workspace';
 import { FixRound } from './fix-round';
 
-/** A finding that comes back this often is left. Places and rules are finite, so fixing always ends. */
+/** A finding that comes back after this many fixes is left unfixed, so that fixing always ends. */
 const MAX_FIXES_AT_ONE_PLACE = 4;
 
 export function editsByFile(fixes: readonly Pick<Fix, 'edits'>[]): Map<string, Edit[]> {
@@ -24,19 +24,19 @@ export function editsByFile(fixes: readonly Pick<Fix, 'edits'>[]): Map<string, E
 export interface Store {
   /** Throws, with the reason, if the file is not to be changed. */
   contentOf(file: SourceText): Content;
-  /** All the sources that are this very file, through links. */
+  /** Every path by which the project knows this file, since links can give it several. */
   namesOf(path: string): readonly string[];
 }
 
 export interface AppliedFix extends Pick<Fix, 'title' | 'doubt' | 'leftAlone'> {
-  /** The file of its finding. */
+  /** The file that holds the finding. The fix may edit others too. */
   readonly file: string;
   /** How many findings it mended. */
   readonly count: number;
 }
 
 interface Choice {
-  /** The finding's rule and place, in terms that no fix changes. */
+  /** Identifies the finding by its rule and its position in the original text, which no fix changes. */
   readonly key: string;
   readonly fix: AppliedFix;
   readonly edits: Fix['edits'];
@@ -46,7 +46,7 @@ interface Choice {
 /** Applies fixes to the project in memory, and keeps the bytes that each changed file should now have. */
 export class Fixer {
   readonly applied: AppliedFix[] = [];
-  /** Why each of some files is left without some or all of its fixes. */
+  /** The reason for each file that did not get all its fixes. */
   readonly declined = new Map<string, string>();
   private readonly revisions = new Map<string, Revision>();
   /** The files that are not to be changed any further. */
@@ -62,10 +62,10 @@ export class Fixer {
     return new Map([...this.revisions].filter(([, { before, after }]) => after.binary !== before.binary));
   }
 
-  /** False if there was nothing to fix. Otherwise another call may find more. */
+  /** Returns whether it applied any fix. If it did, another call may find more. */
   fixFile(path: string, takesUnsafe: boolean): boolean {
     const countBefore = this.applied.length;
-    // Trying these again in every round would cost more than all the rest.
+    // Findings with no fix are remembered, since trying them in every round would cost more than all the rest.
     const unfixable = new Set<string>();
     for (;;) {
       const choices = this.chooseRound(path, takesUnsafe, unfixable);
@@ -88,7 +88,7 @@ export class Fixer {
     });
   }
 
-  /** The first safe fix, or else the first for review. If that cannot be written, a lesser one does not stand in. */
+  /** Chooses the first safe fix, or else the first for review. If that one cannot be written, no other is tried. */
   private choiceFor(finding: Finding, key: string, takesUnsafe: boolean): Choice | undefined {
     const { path: file } = finding.file;
     const fixes = finding.fixes();
@@ -114,7 +114,10 @@ export class Fixer {
     ).map(([edit]) => edit);
   }
 
-  /** Undefined unless every file can take its edits. All are tried, so that all that cannot are named. */
+  /**
+   * Returns undefined unless every file can take its edits. It tries them all, so that each one that cannot is
+   * reported.
+   */
   private plan(edits: Fix['edits']): Map<string, Rewrite> | undefined {
     const files = editsByFile([{ edits }]);
     const rewrites = new Map<string, Rewrite>();
@@ -136,7 +139,7 @@ export class Fixer {
     }
   }
 
-  /** All of them, or none. */
+  /** Applies all the fixes or, if some file cannot take its edits, none. */
   private apply(choices: readonly Choice[]): void {
     const edited = new Map<string, Revision>();
     const rewrites = choices.flatMap((choice) => [...choice.rewrites]);

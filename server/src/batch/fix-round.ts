@@ -9,11 +9,12 @@ import { extentOf } from '../syntax/edits';
 import { contains, type Span } from '../syntax/model';
 
 /**
- * Fixes that can be made together. Each was tried on its function as it stands, so a function gets only one. A rename
- * may still reach into it, though not between that fix's edits, which may move or copy what lies there.
+ * A set of fixes that can be applied together. A function gets only one, since each was tried on the function as it
+ * stands. A rename may still edit that function, but not between the other fix's edits, which may move or copy the text
+ * that lies there.
  */
 export class FixRound {
-  /** For each file, in order. No two touch. */
+  /** The spans that this round edits in each file, in order. No two of them touch. */
   private readonly claimed = new Map<string, Span[]>();
   private readonly fixed = new Set<Definition>();
 
@@ -24,7 +25,7 @@ export class FixRound {
     return !home || !this.fixed.has(home);
   }
 
-  /** False if the edits must wait for another round. */
+  /** Adds the edits to this round. Returns false if they overlap others, and must wait for the next. */
   claim(finding: Location, edits: Fix['edits']): boolean {
     const claims = groupsOf(edits, (edit) => this.functionAround(edit.file, edit) ?? edit).map((own) => ({
       spans: remember(this.claimed, own[0].file, () => []),

@@ -1,4 +1,4 @@
-// From the paths on the command line to a project that has been read.
+// Turns the paths on the command line into a project, and reads its sources.
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
@@ -20,11 +20,11 @@ export interface Opened {
   readonly files: readonly string[];
   /** The files that may be read. */
   readonly available: readonly string[];
-  /** Whether all those are read, or only what `files` include. */
+  /** Whether all of `available` is read, or only what `files` include. */
   readonly readsAll: boolean;
-  /** Whether they are all that the project has. */
+  /** Whether `available` lists every source of the project. */
   readonly isListedWhole: boolean;
-  /** The folders that were asked for, but whose sources are not among `files`. */
+  /** The folders that were asked for but could not be listed, or that hold no sources. */
   readonly unlisted: readonly Unreadable[];
 }
 
@@ -66,14 +66,14 @@ export async function openPaths(
     targets: targets.map(({ file }) => file),
     files,
     available: ofRoot ?? files,
-    // Settings mark a project. A repository may hold many.
+    // A settings file marks one project, which is read whole. A repository without one may hold many projects.
     readsAll: coversRoot || existsSync(path.join(root, SETTINGS_FILE)),
     isListedWhole: coversRoot || !isTooWide(root),
     unlisted: isEmpty ? folders.map((file) => ({ file, reason: 'there are no C++ sources in it' })) : closed,
   };
 }
 
-/** A rule that is off runs when it is named. */
+/** Limits the check to the named rules, and switches on any of them that is off. */
 function keepToRules(workspace: Workspace, names: readonly string[]): void {
   const severities = workspace.project.settings.rules;
   for (const name of names) {

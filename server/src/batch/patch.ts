@@ -5,14 +5,14 @@ import { applyEdits, type Edit } from '../syntax/edits';
 
 const CONTEXT_LINES = 3;
 
-/** The lines from `start` up to `end` give way to `added`. */
+/** The lines from `start` up to `end` are replaced by `added`. */
 interface LineChange {
   readonly start: number;
   readonly end: number;
   readonly added: readonly string[];
 }
 
-/** The edits are in order. */
+/** `edits` must be sorted by position. */
 export function patchFor(name: string, original: string, edits: readonly Edit[]): string {
   const lines = linesOf(original);
   const hunks: StructuredPatchHunk[] = [];
@@ -60,7 +60,7 @@ function lineChanges(original: string, lines: readonly string[], edits: readonly
   });
 }
 
-/** To a patch, only a line feed ends a line. */
+/** In a patch, only a line feed ends a line. A lone carriage return does not. */
 function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }

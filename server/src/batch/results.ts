@@ -16,7 +16,7 @@ export interface Reported extends Omit<Finding, 'fixes'> {
   }[];
 }
 
-/** A file or a folder that was asked for, and of which nothing can be said. */
+/** A file or a folder that was asked for but could not be checked. */
 export interface Unreadable {
   readonly file: string;
   readonly reason: string;
@@ -45,7 +45,7 @@ export interface PlainResults extends Pick<Results, 'unreadable' | 'isSymbian'> 
   readonly reports: readonly PlainReport[];
 }
 
-/** The findings that are accepted, and so left out of every report. */
+/** Every report depends on the baseline, since it leaves out the findings that the baseline accepts. */
 export const BASELINE = new Input('baseline');
 const REPORT = new Memo<PlainReport>('report', true);
 
@@ -60,7 +60,9 @@ export function reportOn(workspace: Workspace, path: string): PlainReport {
   });
 }
 
-/** Trying the fixes now, while the function's analysis is at hand, lets that be freed. */
+/**
+ * The fixes are tried now, while the function's analysis is still in memory, so that the analysis can then be freed.
+ */
 function withFixes(finding: Finding): PlainReport['findings'][number] {
   return {
     ...byPath(finding),
@@ -75,7 +77,7 @@ function byPath<T extends Location>(location: T): ByPath<T> {
   return { ...location, file: location.file.path, span: spanOf(location.span) };
 }
 
-/** `texts` are those that were checked. */
+/** Replaces each path in the results with its file. `texts` must be the texts that were checked. */
 export function withTexts(
   { reports, unreadable, isSymbian }: PlainResults,
   texts: { get(path: string): SourceText | undefined },

@@ -10,17 +10,19 @@ import type { Workspace } from '../workspace/workspace';
 import { reportOn, type PlainReport } from './results';
 import type { Terminal } from './terminal';
 
-/** A thread must first compile the analysis and take in the project, which less source does not repay. */
+/** A thread must first compile the analysis and copy the project, which does not pay for less source than this. */
 const CHARACTERS_PER_THREAD = 3_000_000;
-/** Each thread holds a copy of the project. */
+/** The default number of threads is capped, since each holds a copy of the project in memory. */
 const MAX_USUAL_THREADS = 4;
 
 /** The files that all threads draw from. */
 export interface Queue {
   readonly files: readonly string[];
-  /** Whether some thread has taken each. */
+  /** For each file, 1 once some thread has taken it. */
   readonly claims: Int32Array;
-  /** Neighbouring files call the same functions, so each thread starts at a place of its own. */
+  /**
+   * The index of this thread's first file. Threads start far apart, since neighbouring files call the same functions.
+   */
   readonly first: number;
 }
 
@@ -34,7 +36,7 @@ export interface Job extends Queue {
   readonly sources: readonly Pick<SourceFile, 'path' | 'text' | 'model'>[];
 }
 
-/** A thread keeps two cores busy, since V8 compiles and collects beside it. */
+/** The default number of threads. Each keeps two cores busy, since V8 compiles and collects garbage beside it. */
 export function usualThreads({ project }: Workspace, files: readonly string[]): number {
   const characters = files.reduce((sum, file) => sum + (project.files.get(file)?.text.length ?? 0), 0);
   const limits = [MAX_USUAL_THREADS, availableParallelism() / 2, characters / CHARACTERS_PER_THREAD];
@@ -55,7 +57,7 @@ export async function reportOnAll(
   const { onlyRules } = workspace;
   const firsts = Array.from({ length: threads }, (_, thread) => Math.floor((thread * files.length) / threads));
   const workers = [...new Set(firsts)].slice(1).map((first) => {
-    // A worker's first file is its own, so that none is started in vain.
+    // A worker's first file is reserved for it, so that no worker is started and then finds nothing to do.
     claims[first] = 1;
     return runWorker({ files, claims, first, root, settings, baseline, isWhole, onlyRules, sources });
   });
@@ -66,7 +68,7 @@ export async function reportOnAll(
   return files.map((file) => reportOn(workspace, file));
 }
 
-/** The files that a worker gets, as it comes to need them. */
+/** Yields the files for one worker, and claims each only when the worker asks for it. */
 export function* drawFrom({ files, claims, first }: Queue): Generator<string> {
   const entries = [...files.entries()];
   for (const [index, file] of [...entries.slice(first), ...entries.slice(0, first)])

@@ -46,11 +46,12 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
         report(rule, diagnostic, within);
       skipped.push(...whySkipped(file, definition, analysed));
     }
-    // Its callees are checked while their analyses are at hand. That only saves time, and this report does not use it.
+    // The callees that were just analysed are checked now, while their analyses are in memory. That only saves time
+    // later, so this report does not depend on it.
     database.untracked(() => program.takeFresh().forEach((id) => database.get(IS_CLEAN, id)));
   }
 
-  // A comment in a function that was skipped may be needed again once it can be read.
+  // Unused suppressions are reported only if no function was skipped, since a skipped one may still need its comment.
   if (skipped.length === 0 && rules.includes(unusedSuppression))
     for (const { comment, rules: names } of suppressions.unused(rules))
       findings.push(toFinding(project, file, unusedSuppression, reportUnusedSuppression(comment, names), ''));
@@ -66,7 +67,7 @@ export function checkFile(project: Project, file: SourceFile): FileReport {
 function isClean(project: Project, id: FunctionId): boolean {
   const { database, files, program, symbols } = project;
   const definition = symbols.definition(id);
-  // What stands around a function decides where its findings are, but not whether it has any.
+  // The rest of the file decides where a function's findings are, but not whether it has any, so it is no dependency.
   const file = definition && database.untracked(() => files.get(definition.file));
   const analysed = definition && program.analysisIgnoringMoves(definition);
   if (!file || !analysed || analysed.analysis.skipped || !runRules(project, file, analysed).next().done) return false;

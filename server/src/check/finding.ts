@@ -18,9 +18,9 @@ export interface Finding extends Location {
   readonly subject: string;
   /** The path that leads to the fault, in order. */
   readonly related: readonly (Location & { readonly message: string })[];
-  /** Empty if it holds in every build. */
+  /** The `#if` conditions under which it occurs. Empty if it occurs in every build. */
   readonly builds: readonly BuildCondition[];
-  /** Worked out on request, since each is tried before it is offered. */
+  /** Fixes are worked out only on request, since each must be tried before it is offered. */
   fixes(): readonly Fix[];
 }
 

@@ -5,11 +5,11 @@ import { contains, type Comment, type FunctionOutline, type Span } from '../synt
 
 export interface Suppression {
   readonly comment: Span;
-  /** Empty for every rule. */
+  /** The rules that it silences. If it names none, it silences them all. */
   readonly rules: readonly string[];
   /** The text in which it silences findings. */
   readonly reach: Span;
-  /** Written for CodeScanner, and so never reported as unused. */
+  /** It was written for CodeScanner, and so is never reported as unused. */
   readonly isLegacy: boolean;
 }
 
@@ -79,7 +79,7 @@ function legacySuppression(file: SourceFile, comment: Comment, rules: readonly R
     : undefined;
 }
 
-/** The comment's line or, if it stands alone, the next one too. */
+/** The span of the comment's line and, if the comment stands alone there, of the next line too. */
 function lineAt(file: SourceFile, comment: Span): Span {
   const { line, character } = file.positionAt(comment.start);
   const isAlone = file.lineText(line).slice(0, character).trim() === '';

@@ -16,7 +16,7 @@ export interface RuleContext {
   readonly layout: Layout;
   /** Whether an identifier occurs in the file or in what it includes. */
   mentions(word: string): boolean;
-  /** The calls that lead from a callee whose name does not say that it leaves, to something whose name does. */
+  /** Explains why a callee with no L in its name can leave: the calls from it down to one that plainly can. */
   leaveChain(callee: Callee): Link[];
   /** The calls that lead from a callee to where the exception is first thrown. */
   throwChain(callee: Callee, type: string): Link[];
@@ -32,9 +32,12 @@ export interface RuleContext {
   role(): Role;
   isNameTaken(name: string): boolean;
   references(): References;
-  /** Runs `rule` and the default rules. Undefined if the function could not be analysed whole after the edits. */
+  /**
+   * Analyses the function with the edits made, and runs `rule` and the default rules on it. Returns undefined if it
+   * could not be analysed whole.
+   */
   tryEdits(edits: readonly Edit[], rule: string): Trial | undefined;
-  /** Whether no caller would gain a finding if the function's summary changed so. */
+  /** Whether the function's summary could take these changes without any caller gaining a finding. */
   suitsCallers(changes: Partial<Summary>): boolean;
 }
 

@@ -2,7 +2,7 @@ import type { Occurrence } from '../program/search';
 import type { Edit } from '../syntax/edits';
 import type { BuildCondition, Span } from '../syntax/model';
 
-/** A finding, as far as its rule knows it. */
+/** What a rule reports. The checker adds the rule's name, the severity and the file to make it a `Finding`. */
 export interface Diagnostic {
   readonly span: Span;
   readonly message: string;
@@ -10,7 +10,7 @@ export interface Diagnostic {
   readonly subject: string;
   readonly related: readonly Related[];
   readonly builds?: readonly BuildCondition[];
-  /** It is also suppressed if every one of these is. */
+  /** The places that cause it. A suppression comment at every one of them also silences it. */
   readonly causes?: readonly Span[];
   readonly fixes?: () => (Fix | undefined)[];
 }
@@ -28,8 +28,11 @@ export interface Fix {
   /** Why it needs review, as a clause. A fix with no doubt is safe: it is shown to do no harm, and may be applied unseen. */
   readonly doubt?: string;
   readonly edits: readonly (Edit & { readonly file: string })[];
-  /** This and other safe fixes of its function, shown to be safe as one. Fixing everything takes this in its place. */
+  /**
+   * This fix combined with other safe fixes of its function, and tried as one. Fixing a whole file applies this
+   * instead.
+   */
   readonly together?: { readonly edits: Fix['edits']; readonly count: number };
-  /** Of a rename: the occurrences of the old name that may mean the function, but that it does not change. */
+  /** For a rename, the occurrences of the old name that may mean the function but are not changed. */
   readonly leftAlone?: readonly Occurrence[];
 }

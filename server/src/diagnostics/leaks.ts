@@ -38,7 +38,7 @@ export function reportLeakOnLeave(context: RuleContext, leak: Leak, fate: string
   };
 }
 
-/** Where a leave, or else a C++ exception, would lose something. A call that can do both counts as leaving. */
+/** The places where a leave, or a C++ exception, would lose a resource. A call that can do both counts as leaving. */
 export function exposures(context: RuleContext, by: 'leave' | 'throw'): Hazard<'exposed'>[] {
   const { throwOnlySites } = context.analysis.reach;
   const resized = resizedWhilePushed(context);
@@ -50,12 +50,18 @@ export function exposures(context: RuleContext, by: 'leave' | 'throw'): Hazard<'
   );
 }
 
-/** The calls that move a cell from under its item. `double-destroy` reports those, and the new cell's fate follows from that. */
+/**
+ * The calls that reallocate a cell while it is pushed. `double-destroy` reports those, so a leak of the new cell would
+ * be the same mistake reported twice.
+ */
 export function resizedWhilePushed(context: RuleContext): Set<Site> {
   return new Set(hazards(context, 'destroyed-twice').flatMap(({ cause, other }) => (cause === 'deleted' ? other : [])));
 }
 
-/** Something was shown the object, or it can end its own life, and the function never takes care of it again. */
+/**
+ * Whether the object may have another owner: other code has seen it or it can delete itself, and the function never
+ * frees it or hands it on.
+ */
 function mayBeAdopted({ analysis, names }: RuleContext, { origin, isShared }: Subject): boolean {
   const handovers = analysis.handovers.get(origin.site) ?? [];
   return (

@@ -6,7 +6,7 @@ import type { RuleContext } from './context';
 import type { Diagnostic, Related } from './diagnostic';
 import { at, step } from './paths';
 
-/** A finding on the name of a function that should not leave, if it can. */
+/** Reports a function that must not leave, if it can. The finding stands on the function's name. */
 export function reportLeaving(
   context: RuleContext,
   describe: (through: string) => string,
@@ -45,17 +45,17 @@ function isUserLeave(label: string): boolean {
   return label === 'Leave' || label === 'LeaveNoMemory';
 }
 
-/** The end of a sentence that begins "… if". */
+/** Completes a sentence that begins "… if", as in "… if `SetNameL` leaves". */
 export function ifLeaves({ label }: Site): string {
   return isUserLeave(label) ? `\`User::${label}\` is reached` : `\`${label}\` leaves`;
 }
 
-/** Whether callers are told that it can leave. */
+/** Whether the function's name tells its callers that it can leave. */
 export function isNamedAsLeaving({ analysis }: RuleContext): boolean {
   return analysis.model.role === 'function' && suffixOf(analysis.model.name) !== undefined;
 }
 
-/** A sentence for a call that no push can make right, or else nothing. */
+/** An extra sentence for the message, if no push can make the call right. Otherwise it is empty. */
 export function noteOnPartialTransfer({ analysis }: RuleContext, site: Site): string {
   const operation = analysis.reach.leavesBySpan.get(site.span)?.node.operation;
   const isPartial =

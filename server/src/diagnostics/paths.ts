@@ -4,7 +4,7 @@ import type { Link } from '../program/call-graph';
 import type { RuleContext } from './context';
 import type { Related } from './diagnostic';
 
-/** A path shows at most this many of the turns that it takes, the last ones. */
+/** A path shows at most this many of the branches that it takes, the last ones. */
 const MAX_BRANCHES = 5;
 const MAX_QUOTE = 50;
 
@@ -21,7 +21,7 @@ export function pushedHere(item: Pushed): Related {
   return at(item.site, item.name ? `${item.name} is pushed here` : `${item.site.label} pushes an item here`);
 }
 
-/** The turns that a path took between two places. */
+/** The branches that a path took, starting at `from` if that is given. */
 export function branchesTaken({ layout }: RuleContext, { decisions }: PathCondition, from?: Site): Related[] {
   const describe = (decision: Decision): Related[] => {
     if (decision.kind === 'build' || decision.span.start < (from?.span.start ?? 0)) return [];

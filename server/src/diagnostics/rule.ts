@@ -8,7 +8,7 @@ export interface Rule {
   readonly severity: Severity | 'off';
   /** It applies to all C++, not only to Symbian's. */
   readonly isStandard?: boolean;
-  /** One line. */
+  /** What it finds, in one line. */
   readonly summary: string;
   /** The manual's entry, in Markdown: why it matters, what is let pass, and how it is fixed. */
   readonly reason: string;

@@ -12,7 +12,7 @@ import type { Diagnostic, Related } from './diagnostic';
 import { at, step } from './paths';
 import { capitalized } from './wording';
 
-/** As the user would write it. A project may have an `out_of_range` of its own. */
+/** The type as the user would write it. A project's own `out_of_range` gets no `std::`. */
 export function typeName(type: string, names: Names): string {
   if (type === UNKNOWN_TYPE) return 'an exception';
   return STANDARD_BASES.has(type) && !names.isClass(type) ? `std::${type}` : type;
@@ -26,7 +26,7 @@ function throwsHere({ label }: Site, name: string): string {
   return label === 'throw' ? `${name} is thrown here` : `${label} can throw ${name}`;
 }
 
-/** From a place that throws, down to where the exception is first thrown. */
+/** The steps from a place that throws down to where the exception is first thrown. */
 export function throwPath(context: RuleContext, thrown: Throw): Related[] {
   const { node, type } = firstThrow(thrown);
   const name = typeName(type, context.names);
@@ -38,7 +38,7 @@ export function throwPath(context: RuleContext, thrown: Throw): Related[] {
   ];
 }
 
-/** From a call that has a trait, down to the function of the platform that gives it that. */
+/** The steps from a call that has a trait, such as ending the thread, down to the platform function that causes it. */
 export function traitPath(
   context: RuleContext,
   { operation, site }: Node,
@@ -54,7 +54,10 @@ export function traitPath(
   };
 }
 
-/** One finding for all the exceptions that reach a border. `describe` is given their types. */
+/**
+ * Makes one finding for all the exceptions that reach a place which they must not pass. `describe` is given their
+ * types.
+ */
 export function reportEscape(
   context: RuleContext,
   span: Span,
@@ -79,7 +82,7 @@ export function reportEscape(
   ];
 }
 
-/** The exceptions that reach the edges of lambdas, by lambda. */
+/** The exceptions that escape from lambdas with one of these kinds of border, grouped by lambda. */
 export function throwsAtBorders(
   { analysis }: RuleContext,
   borders: readonly string[],

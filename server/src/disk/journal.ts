@@ -18,7 +18,9 @@ import { UserError } from '../../../common/errors';
 
 export const JOURNAL_FILE = '.landingpad-journal';
 
-/** Process numbers are used again, and no transaction lasts this long. */
+/**
+ * Process ids are reused, so a journal that is older than this counts as abandoned even if its writer's id is alive.
+ */
 const MAX_WRITING_MS = 60_000;
 
 export interface Replacement {
@@ -35,7 +37,7 @@ const journalSchema = z.object({
   replacements: z.array(z.object({ file: z.string(), before: bytes.nullable(), after: bytes })),
 });
 
-/** There is one for a project, so it is also the lock that keeps two writers apart. */
+/** A project has only one journal, so it also serves as the lock that keeps two writers apart. */
 export class Journal {
   readonly file: string;
 
@@ -66,14 +68,18 @@ export class Journal {
     rmSync(this.file, { force: true });
   }
 
-  /** What a writer that has died was in the middle of. Undefined if there is no journal, or its writer is at work. */
+  /**
+   * The replacements that a killed writer was making. Undefined if there is no journal, or if its writer is still
+   * running.
+   */
   abandoned(): Replacement[] | undefined {
     const status = statSync(this.file, { bigint: true, throwIfNoEntry: false });
     if (!status) return undefined;
     const journal = parse(readFileSync(this.file));
-    // No file is touched until the journal is whole.
+    // A journal that is incomplete needs no undoing, since no file is touched until it is whole.
     if (!journal) return [];
-    // One that came with a download could name any file, and any text to put there.
+    // A journal that came with a download could name any file and any text to put there, so only the original is
+    // trusted.
     if (journal.inode !== String(status.ino)) throw new UserError('it was copied from elsewhere; delete it');
     if (Date.now() - Number(status.mtimeMs) < MAX_WRITING_MS && isAnotherProcess(journal.writer)) return undefined;
     return journal.replacements.map(({ file, before, after }) => ({

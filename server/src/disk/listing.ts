@@ -15,13 +15,13 @@ const HIDDEN = /(^|\/)(\.|node_modules\/)/;
 
 export interface Listing {
   readonly files: readonly string[];
-  /** Those that may not be looked into. */
+  /** The folders that the user has no permission to read. */
   readonly closedFolders: readonly { readonly file: string; readonly reason: string }[];
-  /** Why git could not say which files it tracks, where that may matter. */
+  /** Why git could not list the tracked files. It is set only if some of them may have been left out as a result. */
   readonly gitFailure?: string;
 }
 
-/** Files of every kind. It leaves out hidden folders, links to folders, and what git ignores and does not track. */
+/** Lists files of every kind, leaving out hidden folders, links to folders, and what git ignores and does not track. */
 export async function listFiles(folder: string, isExcluded: (file: string) => boolean): Promise<Listing> {
   const [found, tracked] = await Promise.all([
     globby('**', {
@@ -61,7 +61,8 @@ async function trackedIn(folder: string): Promise<{ names: string[]; failure?: s
     if (top === path.dirname(top)) return { names: [] };
     top = path.dirname(top);
   }
-  // The folder may not be trusted. Its settings could name a monitor to run, and Windows would take a git.exe from it.
+  // The folder may be untrusted. Its git settings could name a file monitor to run, and Windows would run a git.exe
+  // that it found in the working folder.
   const args = ['-C', folder, '-c', 'core.fsmonitor=', 'ls-files', '-z', '--cached', '--recurse-submodules'];
   const options = { cwd: path.dirname(process.execPath), maxBuffer: Infinity, windowsHide: true };
   try {
@@ -87,11 +88,11 @@ export function sourcesAmong(
 
   const meantBy = (included: string, from: string): string[] => {
     const ending = path.normalize(`/${included}`);
-    // Without an extension it is more likely the library's `<version>` than the project's `VERSION`.
+    // A name with no extension must match in case, so that the library's `<version>` is not taken for a `VERSION` file.
     const fold = (name: string): string => (path.extname(included) === '' ? name : name.toLowerCase());
     const namesakes = byName.get(path.basename(ending).toLowerCase()) ?? [];
     const listed = namesakes.filter((file) => fold(file).endsWith(fold(ending)));
-    // One that is ignored, hidden or behind a link counts only where its path leads straight to it.
+    // A file that is ignored, hidden or behind a link counts only if the included path leads straight to it.
     return listed.length > 0 ? listed : [path.dirname(from), folder].map((base) => path.join(base, included));
   };
 

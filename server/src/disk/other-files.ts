@@ -12,18 +12,20 @@ import { findRoot, isTooWide } from './sources';
 const MAX_FILES = 100_000;
 const MAX_TEXT_BYTES = 128 << 20;
 const HEAD_BYTES = 512;
-/** They hold old versions, which nothing is built from. */
+/** The folders of version control hold only old versions, which nothing is built from. */
 const HISTORY = new Set(['.git', '.hg', '.svn', '.bzr', '.jj']);
 
 interface Indexed {
   readonly stamp: string;
-  /** Zero if it is not text. */
+  /** The file's size, or zero if it is not text. */
   readonly bytes: number;
   /** Hashes of the queries that it may answer, which take far less memory than its words. */
   readonly hashes: Int32Array;
 }
 
-/** Nothing is read until the first question, and each file is then read once, unless it holds an answer. */
+/**
+ * Nothing is read until the first search. Each file is then indexed once, and read again only if it may hold a match.
+ */
 export class OtherFiles implements Search {
   private index = new Map<string, Indexed>();
   private gap?: string;
@@ -34,7 +36,7 @@ export class OtherFiles implements Search {
     private readonly isRead: (file: string) => boolean,
   ) {}
 
-  /** The next question looks at the disk again, and reads what has changed. */
+  /** Makes the next search look at the disk again, and read what has changed. */
   refresh(): void {
     this.isCurrent = false;
   }
@@ -102,7 +104,7 @@ export class OtherFiles implements Search {
     try {
       return work();
     } catch (error) {
-      // What has gone, or is a link to nothing, uses no name.
+      // A file that has been deleted, or a broken link, cannot hold the name, so it leaves no gap in the search.
       if (!['ENOENT', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? ''))
         this.gap ??= this.describeFailure(file, error);
       return undefined;
@@ -124,7 +126,7 @@ function indexOf(file: string, { size, mtimeMs, ctimeMs }: Stats, room: number, 
   return { stamp, bytes: size, hashes: Int32Array.from(queries, hashOf) };
 }
 
-/** Text has no character of zero, even in UTF-16, and the header of nearly every other format does. */
+/** Text has no two zero bytes in a row, even in UTF-16, while the header of nearly every binary format does. */
 function isBinary(file: string): boolean {
   const head = new Uint16Array(HEAD_BYTES / 2).fill(0xffff);
   const descriptor = openSync(file, 'r');
@@ -136,7 +138,10 @@ function isBinary(file: string): boolean {
   return head.includes(0);
 }
 
-/** An ASCII name has the same bytes in every encoding, but for the zeros of UTF-16. So none need be known. */
+/**
+ * An ASCII name has the same bytes in every encoding, apart from the zeros of UTF-16, so the encoding need not be
+ * known.
+ */
 function asciiOf(file: string): string {
   return readFileSync(file, 'latin1').replaceAll('\0', '');
 }

@@ -10,7 +10,9 @@ import { CHANGED_MEANWHILE } from './transaction';
 
 const WRONG_ENCODING = `the fix would change other bytes; set "encoding" in ${SETTINGS_FILE} to the one that the file was saved in`;
 
-/** In each line, from the first character that cannot simply be encoded again to the last. */
+/**
+ * These match, in each line, the stretch of characters that cannot be encoded again, and whose bytes must be copied.
+ */
 const UNDECODED = /(\ufffd(?:.*\ufffd)?)/;
 const BEYOND_ASCII = /([^\p{ASCII}](?:.*[^\p{ASCII}])?)/u;
 
@@ -23,7 +25,7 @@ export interface Rewrite {
 /** A file's content, as bytes and as the text that they decode to. */
 export class Content {
   readonly text: string;
-  /** A character for each byte. */
+  /** The bytes as a string, with one character for each byte. */
   readonly binary: string;
   private readonly encoding: string;
   private readonly markLength: number;
@@ -41,14 +43,17 @@ export class Content {
     this.lines = { ofText: new SourceText('', this.text), ofBytes: new SourceText('', this.binary) };
   }
 
-  /** Refuses a file that no longer holds the text. */
+  /** Reads the file's bytes, and throws if they no longer decode to the given text. */
   static of({ path, text }: SourceText, encoding: string): Content {
     const content = new Content(readFileSync(path), encoding);
     if (content.text !== text) throw new UserError(CHANGED_MEANWHILE);
     return content;
   }
 
-  /** The edits are those of one fix, so text that one of them inserts may be what another removes. */
+  /**
+   * Translates edits of the text into edits of the bytes. They must belong to one fix, since text that one edit removes
+   * and another inserts keeps its original bytes.
+   */
   plan(edits: readonly Edit[]): Rewrite {
     const needsCopying = this.encoding.startsWith('utf-') ? UNDECODED : BEYOND_ASCII;
     const ofBytes = edits.map(({ start, end, text }) => ({
@@ -73,7 +78,10 @@ export class Content {
     return (this.encoding === 'utf-16be' ? bytes.swap16() : bytes).toString('latin1');
   }
 
-  /** Different bytes may decode alike, so every place that the piece could have come from must agree. */
+  /**
+   * Finds the original bytes of text that a fix moves. Different bytes may decode alike, so every place that the text
+   * could have come from must agree.
+   */
   private bytesOfMoved(piece: string, edits: readonly Edit[]): string {
     const spellings = new Set<string>();
     for (const { start, end } of edits) {
@@ -111,7 +119,7 @@ export class Revision {
     readonly rewrite: Rewrite = { ofText: [], ofBytes: [] },
   ) {}
 
-  /** Each has been planned on `after`. */
+  /** Adds further rewrites, each of which was planned against `after`. */
   followedBy(rewrites: readonly Rewrite[]): Revision {
     const ofText = rewrites.flatMap((rewrite) => rewrite.ofText);
     const ofBytes = rewrites.flatMap((rewrite) => rewrite.ofBytes);
@@ -122,7 +130,10 @@ export class Revision {
     });
   }
 
-  /** Where a place in the present text was at first. One in an edit's text falls within what that replaced. */
+  /**
+   * Maps an offset in the present text back to the original. An offset in inserted text maps into the text that it
+   * replaced.
+   */
   originOf(offset: number): number {
     const placed = (this.placed ??= withResults(this.rewrite.ofText));
     const last = placed[countWhile(placed.length, (index) => (placed[index]?.result.start ?? 0) <= offset) - 1];

@@ -18,7 +18,7 @@ export function findRoot(folder: string): string | undefined {
   }
 }
 
-/** Nobody wants their home folder searched. */
+/** Whether the folder is the home folder or lies above it. Nobody wants all of that searched. */
 export function isTooWide(folder: string): boolean {
   return isInside(folder, homedir());
 }
@@ -45,7 +45,7 @@ export function readSource(file: string, encoding: string): string {
   return text;
 }
 
-/** For a search, which has no need to say why a file could not be read. */
+/** Reads a source for a search, which need not say why a file could not be read. */
 export function textIfAny(file: string, encoding: string): string | undefined {
   try {
     return readSource(file, encoding);

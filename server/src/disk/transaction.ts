@@ -1,4 +1,4 @@
-// Writing several files, all or none. Each is written in place, which alone keeps its links, owner and attributes.
+// Writes several files, all or none. Each is written in place, since only that keeps its links, owner and attributes.
 import {
   accessSync,
   closeSync,
@@ -45,7 +45,7 @@ function describeFailure(name: string, reason: string, isUndone: boolean): strin
   return `cannot write ${name}: ${reason}. ${outcome}`;
 }
 
-/** Root may write anything, but version control marks a file read-only so that nobody does. */
+/** A read-only file is refused even to root, since version control marks it so to keep anyone from writing it. */
 export function requireWritable(file: string): void {
   if ((statSync(file).mode & constants.S_IWUSR) === 0) throw new UserError('it is read-only');
   accessSync(file, constants.W_OK);
@@ -56,7 +56,10 @@ export function requireReplaceable(replacements: readonly Replacement[]): void {
   for (const replacement of replacements) at(replacement.file, () => requireUnchanged(replacement));
 }
 
-/** Makes all the replacements, or throws a `WriteError`. Several names of one file may each have the same one. */
+/**
+ * Makes all the replacements, or throws a `WriteError`. A file with several names may have the same replacement under
+ * each.
+ */
 export async function replaceFiles(root: string, replacements: readonly Replacement[]): Promise<void> {
   const needed = replacements.filter(({ before, after }) => !before?.equals(after));
   if (needed.length === 0) return;
@@ -122,7 +125,7 @@ function stateOf({ file, before, after }: Replacement): 'old' | 'new' | 'torn' |
   return isTorn ? 'torn' : 'edited';
 }
 
-/** False if some file could not be put back. One that somebody else has saved meanwhile is left to them. */
+/** Returns false if some file could not be put back. A file that somebody else has saved meanwhile is left as it is. */
 function restoreAll(replacements: readonly Replacement[]): boolean {
   return replacements.map(restore).every(Boolean);
 }
@@ -137,7 +140,7 @@ function restore(replacement: Replacement): boolean {
     } else rmSync(realpathSync(file));
     return true;
   } catch {
-    // What stopped the writing may stop this at the same byte, by when all that was written has been put back.
+    // Whatever stopped the writing may stop the restoring at the same byte. By then all that was overwritten is back.
     return holds(file, before);
   }
 }
@@ -204,7 +207,7 @@ async function uninterrupted(work: () => void): Promise<void> {
   try {
     work();
   } finally {
-    // Node delivers signals when it polls, which it is sure to do between two turns.
+    // Node delivers signals when it polls, which it is sure to do between two turns of its event loop.
     await nextTurn();
     await nextTurn();
     for (const signal of INTERRUPTIONS) process.off(signal, hold);

@@ -32,7 +32,7 @@ export class Api {
   private readonly patterns: Pattern[];
   private readonly byName = new Map<string, Pattern[]>();
 
-  /** An earlier entry wins. */
+  /** If several entries of the table match a call, the first one applies. */
   constructor(table: readonly (readonly [string, ApiEntry])[]) {
     this.patterns = table.map(([key, entry]) => {
       const [name = '', owner] = key.split('::').reverse();

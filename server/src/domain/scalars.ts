@@ -1,4 +1,4 @@
-// What is known of a number, a flag or an error code on one path.
+// What is known about a number, a flag or an error code on one path.
 import { looksLike } from '../platform/guesses';
 
 export const NEGATIVE = 1;
@@ -11,7 +11,7 @@ export const ANY_SIGN = NON_ZERO | ZERO;
 export type Constant = number | string;
 
 export interface Scalar {
-  /** The signs that it may have. */
+  /** The signs that it may have, as a mask of `NEGATIVE`, `ZERO` and `POSITIVE`. */
   readonly signs: number;
   readonly is?: Constant;
   readonly isNot?: readonly Constant[];

@@ -7,13 +7,13 @@ import { ANYTHING, type Constant, type Scalar } from './scalars';
 export interface Use {
   readonly onReturn:
     | 'borrows'
-    /** Borrows it, but may note where it is. */
+    /** Borrows it, but may keep a pointer to it. */
     | 'shares'
     | 'takes'
     /** Keeps it in a container, which may or may not own it. */
     | 'collects'
     | 'destroys'
-    /** Counts up, as it would to add a reference. */
+    /** Increments a counter in it, as it would to add a reference. */
     | 'retains'
     /** Gives up one reference to it, and destroys it if that was the last. */
     | 'releases'
@@ -24,7 +24,10 @@ export interface Use {
     /** Returns zero only if the handle holds nothing. */
     | 'measures'
     | 'unknown';
-  /** With `either`, it can leave both before it takes the object and after, so that no caller can be right. */
+  /**
+   * What has become of the object if the function leaves. With `either`, the function can leave both before and after
+   * it takes the object, so no caller can be right.
+   */
   readonly onLeave: 'borrows' | 'takes' | 'either' | 'opens' | 'unknown';
   /** If `onReturn` can fail to happen: the signs of the result when it does happen, and when it does not. */
   readonly outcomes?: { readonly success: number; readonly failure: number };
@@ -34,13 +37,13 @@ export const BORROWS: Use = { onReturn: 'borrows', onLeave: 'borrows' };
 export const SHARES: Use = { onReturn: 'shares', onLeave: 'borrows' };
 export const UNKNOWN_USE: Use = { onReturn: 'unknown', onLeave: 'unknown' };
 
-/** A number is the index of an argument. */
+/** What a function leaves on the cleanup stack. A number is the index of an argument. */
 export type PushedItem = 'result' | 'this' | 'other' | number;
 
 export interface StackEffect {
   readonly pops: number;
   readonly pushes: readonly PushedItem[];
-  /** What it returns when this happens. */
+  /** What the function returns on the paths that have this effect. */
   readonly when: Scalar;
 }
 
@@ -48,41 +51,43 @@ export const NO_EFFECT: StackEffect = { pops: 0, pushes: [], when: ANYTHING };
 
 export interface SafeArgument {
   readonly index: number;
-  /** Or else any named constant but those in `except`. */
+  /** The constant that is safe. If it is absent, every named constant is safe but those in `except`. */
   readonly value?: Constant;
   readonly except?: readonly Constant[];
 }
 
 export interface Summary {
   readonly leaves: 'never' | 'maybe' | 'always' | 'on-error' | 'on-null';
-  /** What holds in every build in which it can leave. */
+  /** The `#if` conditions that hold in every build in which it can leave. */
   readonly leavesIn: readonly BuildCondition[];
-  /** Its leaves begin in a Qt class. That is where they must be trapped, since no name above it will ever have an L. */
+  /**
+   * Its leaves begin in a method of a Qt class. They must be trapped there, since Qt code never puts an L in its names.
+   */
   readonly leavesFromQt: boolean;
   readonly returns: boolean;
   /** The types of the C++ exceptions that are known to escape. */
   readonly throws: readonly string[];
-  /** Those of them that only a wrong call or a broken program can bring about. */
+  /** Those of `throws` that come only from a failed precondition check or assertion. */
   readonly preconditionThrows: readonly string[];
-  /** The indices of the pointers that it refuses if they are null. */
+  /** The indices of the pointer parameters for which it throws if they are null. */
   readonly nonNullParameters: readonly number[];
   readonly traits: readonly Trait[];
   /** The ways in which it can change the cleanup stack; none if that is unknown. */
   readonly stack: readonly StackEffect[];
   /** On some path it pops an item that is not its own, whatever its name says. */
   readonly mayPopCallers: boolean;
-  /** It neither leaves nor throws if it is given any of these. */
+  /** It neither leaves nor throws if it is given any one of these arguments. */
   readonly safeArguments: readonly SafeArgument[];
   /** Who owns what it returns. `presumed` is `owned` on the strength of a name alone. */
   readonly result: 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
   /** The indices of the arguments in which it always returns a new object, for the caller to own. */
   readonly fillsArguments: readonly number[];
-  /** What it hands out, in either way, came from `new[]`. */
+  /** The object that it returns, or puts in an argument, came from `new[]`. */
   readonly makesArray: boolean;
   readonly isNeverNull: boolean;
-  /** Some path returns a null pointer in so many words. */
+  /** Some path returns a pointer that is known to be null. */
   readonly canReturnNull: boolean;
-  /** Absent where nothing is known, and the conventions apply. */
+  /** What it does with its own object. Absent if that is unknown, and then the platform's conventions apply. */
   readonly receiver?: Use;
   readonly args: readonly (Use | undefined)[];
   readonly needsCleanupStack: boolean;
@@ -92,7 +97,7 @@ export interface Summary {
   readonly clearsMembers: readonly string[];
 }
 
-/** A function of which nothing is known. */
+/** The summary of a function about which nothing is known. */
 export const DEFAULT_SUMMARY: Summary = {
   leaves: 'never',
   leavesIn: [],
@@ -122,7 +127,7 @@ export function sameBuild(a: BuildCondition, b: BuildCondition): boolean {
   return a.test === b.test && a.holds === b.holds;
 }
 
-/** What all the lists agree on. */
+/** The conditions that are in every one of the lists. */
 export function commonBuilds(lists: readonly (readonly BuildCondition[])[]): BuildCondition[] {
   const [first = [], ...rest] = lists;
   return first.filter(

@@ -6,12 +6,12 @@ export function isPointer(type: Type | undefined): boolean {
   return type !== undefined && type.pointers > 0 && !type.isArray;
 }
 
-/** An R-class, held by value or by reference. */
+/** Whether it is an R-class, held by value or by reference. */
 export function isHandle(type: Type | undefined): boolean {
   return type?.pointers === 0 && !type.isArray && looksLike.rClass(type.name);
 }
 
-/** Streams over memory that is not theirs, and messages, hold nothing. */
+/** Messages, and streams over memory that is not theirs, are R-classes that hold nothing to close. */
 export function needsClosing(type: Type): boolean {
   return isHandle(type) && !type.isReference && !/^R((Des|Mem|Buf)(Read|Write)Stream|Message\w*)$/.test(type.name);
 }

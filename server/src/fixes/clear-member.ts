@@ -23,7 +23,9 @@ export function clearMember(context: RuleContext, member: Place, destroyedAt: Si
   };
 }
 
-/** A const method that assigns the member itself, with no cast, shows it to be mutable. */
+/**
+ * A const method may assign only a mutable member. If it already assigns this one with no cast, the member is mutable.
+ */
 function isAssignable({ analysis: { model }, layout }: RuleContext, { name }: Place): boolean {
   let depth = 0;
   const isConst = scan(layout.slice({ start: model.nameSpan.end, end: model.body.start })).tokens.some(({ text }) => {

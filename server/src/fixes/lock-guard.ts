@@ -6,7 +6,10 @@ import { StatementEditor } from './editing/statement-editor';
 import { isCallTo, treeOf } from './editing/tree';
 import { firstThatWorks } from './editing/trial';
 
-/** For a standard mutex that stays locked until its block ends or returns. */
+/**
+ * Replaces `lock` and `unlock` with a `std::lock_guard`, if a standard mutex stays locked until its block ends or
+ * returns.
+ */
 export function lockGuardFix(
   context: RuleContext,
   target: Target,

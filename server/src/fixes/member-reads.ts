@@ -82,7 +82,10 @@ function landingsOf(node: Node): Node[] {
   return landings;
 }
 
-/** Assigning to the member does not count. Nor does deleting it again, which null makes harmless. */
+/**
+ * Whether the statement reads the member. Assigning it does not count, nor does deleting it again, which null makes
+ * harmless.
+ */
 function reads(statement: Statement, isMember: (part: Part) => boolean): boolean {
   let isRead = false;
   for (const code of ownPartsOf(statement))
@@ -94,7 +97,7 @@ function reads(statement: Statement, isMember: (part: Part) => boolean): boolean
   return isRead;
 }
 
-/** A statement without those that it governs. */
+/** The parts of a statement, without the statements that are nested in it. */
 function ownPartsOf(statement: Statement): (Part | undefined)[] {
   switch (statement.kind) {
     case 'if':

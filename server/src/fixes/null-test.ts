@@ -11,7 +11,7 @@ import { StatementEditor } from './editing/statement-editor';
 import { treeOf } from './editing/tree';
 import { firstThatWorks } from './editing/trial';
 
-/** A function that may leave does so. Any other returns. */
+/** On null, the fix leaves if the function's name allows that, and returns otherwise. */
 export function nullTestFix(context: RuleContext, target: Target, at: Span): Fix | undefined {
   const { layout, analysis } = context;
   const tree = treeOf(analysis.model);

@@ -7,7 +7,10 @@ import { replacement } from '../syntax/edits';
 import { ownerOf } from '../syntax/model';
 import { calleeName, holds } from '../syntax/walk';
 
-/** Renames the function in its definition, its declarations and its callers. `doubt` is the rule's own. */
+/**
+ * Renames the function in its definition, its declarations and its callers. `doubt` is the rule's own reason for
+ * review.
+ */
 export function renameFix(context: RuleContext, newName: string, doubt: string | undefined): Fix | undefined {
   const { model } = context.analysis;
   const role = context.role();
@@ -27,7 +30,9 @@ export function renameFix(context: RuleContext, newName: string, doubt: string |
   };
 }
 
-/** Under another name, such a method may still compile, and would never be called. */
+/**
+ * Whether the method overrides one outside the project. If it were renamed, it might still compile but never be called.
+ */
 function isPlatformsOverride(
   { analysis: { model }, names }: RuleContext,
   { unknownClass, isDeclaredByBase }: Role,
@@ -38,7 +43,8 @@ function isPlatformsOverride(
   if (unknownClass === undefined || unknownClass === ownerOf(model) || isDeclaredByBase || marks.has('static'))
     return false;
 
-  // Old code marks no override. But only a framework calls it, or it hands the call on to its base.
+  // Old code has no `override` keyword. The signs of one are that it calls its base's version, or that nothing here
+  // calls it.
   const bases = names.lineage(ownerOf(model)).names.slice(1);
   const callsBase = holds(
     model.body,

@@ -13,7 +13,7 @@ import { firstThatWorks } from './editing/trial';
 export interface Trap {
   readonly macro: string;
   readonly doubt: string;
-  /** What follows the trap does not run after a leave, just as it did not before. */
+  /** The trap passes the error on, so the code after it is still skipped after a leave. */
   readonly passesErrorOn: boolean;
 }
 

@@ -10,7 +10,7 @@ import { StatementEditor } from './editing/statement-editor';
 import { isCallTo, treeOf } from './editing/tree';
 import { firstThatWorks } from './editing/trial';
 
-/** For `T* p = new T(…)` that is deleted or returned, and never assigned again. */
+/** Puts `T* p = new T(…)` in a `std::unique_ptr`, if `p` is deleted or returned, and never assigned again. */
 export function uniquePtrFix(context: RuleContext, target: Target, { holder, origin }: Subject): Fix | undefined {
   const { analysis, layout } = context;
   const declaration = holder?.site.statement;
@@ -53,7 +53,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
     else if (!worksOnSmartPointer(parent, use, origin.isArray === true)) editor.edit(insertion(use.end, '.get()'));
   }
   for (const deletion of deletions) {
-    // Its destructor then runs no later than it did.
+    // A `delete` at the end of the scope is dropped. An earlier one becomes `reset`, so that the object dies no later.
     const next = tree.siblingsOf(deletion)?.find(({ start }) => start > deletion.start);
     const isLast = next
       ? next.kind === 'return' && !(next.value && holds(next.value, ({ kind }) => kind === 'call'))
@@ -75,7 +75,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
   return withInclude(context, firstThatWorks(context, target, [proposal]), 'unique_ptr', 'memory');
 }
 
-/** It is assigned, stepped or has its address taken. */
+/** Whether the use needs a raw pointer variable: it assigns it, increments or decrements it, or takes its address. */
 function needsVariable(parent: Part, use: Name): boolean {
   return (
     (parent.kind === 'assign' && parent.target === use) ||

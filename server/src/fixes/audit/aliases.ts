@@ -28,7 +28,7 @@ function escaped(audited: AuditedObject, node: Node): Objection | undefined {
   return escapes ? doubt(`${audited.name} goes where it cannot be followed, and may be ended from there`) : undefined;
 }
 
-/** A local object, such as a `TCallBack`, takes it along into a call that can leave. */
+/** Objects if a local object, such as a `TCallBack`, carries a pointer to it into a call that may end it. */
 function carried(audited: AuditedObject, node: Node): Objection | undefined {
   const { usage, item, lineage } = audited;
   const { operation } = node;
@@ -51,7 +51,10 @@ function carried(audited: AuditedObject, node: Node): Objection | undefined {
   return call && doubt(`\`${call.site.label}\` can reach ${audited.name} through \`${place.name}\`, and may end it`);
 }
 
-/** The item holds the address of one variable, and does not see what becomes of a copy. */
+/**
+ * Objects if a handle is copied. The cleanup item holds the address of one variable, and cannot see what becomes of the
+ * copy.
+ */
 function copied({ usage, name }: AuditedObject, node: Node): Objection | undefined {
   if (node.operation.kind !== 'assign') return undefined;
   const { target, value } = node.operation;
@@ -64,7 +67,7 @@ function copied({ usage, name }: AuditedObject, node: Node): Objection | undefin
   return isCopy ? doubt(`\`${target.name}\` is a copy of ${name}, and the two may come to differ`) : undefined;
 }
 
-/** A `TPtrC` that outlives the function is pointed at its text. */
+/** Objects if a `TPtrC` that outlives the function is set to point at the object's text. */
 function viewed(audited: AuditedObject): Objection | undefined {
   const { nodes, analysis } = audited.usage;
   const statements = new Set(nodes.map(({ site }) => site.statement));
@@ -76,7 +79,9 @@ function viewed(audited: AuditedObject): Objection | undefined {
   return view && doubt(`\`${view.place?.name ?? 'TPtrC'}\` would still point into ${audited.name}`);
 }
 
-/** A leave runs the cleanup before any `catch`, which then goes on as if the object were there. */
+/**
+ * Objects if a `catch` stops the leave. The cleanup has run by then, but the code goes on as if the object were there.
+ */
 function caught(audited: AuditedObject): Objection | undefined {
   const { push, pops } = audited.item;
   const isCaught = [...audited.nodesAfter(push)].some((node) => {
@@ -88,7 +93,7 @@ function caught(audited: AuditedObject): Objection | undefined {
   return isCaught ? doubt(`a leave would end ${audited.name} before the \`catch\` that stops it`) : undefined;
 }
 
-/** The object is ended just before an exit, whose value must not come from it. */
+/** The fix ends the object just before an exit, so this objects if the returned value may point into it. */
 export function objectionToResult({ usage, pointsTo, name }: AuditedObject, exit: Site): Objection | undefined {
   const { statement } = exit;
   const value = statement?.kind === 'return' ? statement.value : undefined;

@@ -1,4 +1,4 @@
-// The second judge of a fix that makes the cleanup stack end an object.
+// The audit of a fix that makes the cleanup stack end an object.
 //
 // The analysis that finds a leak is quiet about what it does not know, so its silence after a fix shows little. The
 // audit asks the opposite question of the fixed function: is it shown that running the cleanup is valid at every leave
@@ -29,7 +29,7 @@ export interface AuditedPush {
   /** The variable that is pushed. */
   readonly name: string;
   readonly steps: CleanupSteps;
-  /** What the fix writes, if not both ends of the item's life. With `kind`, it changes only what the item does. */
+  /** Set if the fix does not write both the push and its pops. With `kind`, it changes only what the item does. */
   readonly writes?: 'push' | 'pops' | 'kind';
 }
 
@@ -39,8 +39,8 @@ export function auditPush(context: RuleContext, push: AuditedPush): Audit {
 }
 
 /**
- * Audits ending an object at some exits, as other paths do. That is like a cleanup that runs where the paths part, or
- * at the exits themselves, so both are put to the same questions.
+ * Audits a fix that ends an object at some exits, as other paths already do. That is like a cleanup which runs where
+ * the paths part, or at the exits themselves, so those places are audited as a leave would be.
  */
 export function auditEnding(
   context: RuleContext,
@@ -68,7 +68,7 @@ export function auditEnding(
   };
 }
 
-/** The same for an object that its author has pushed. */
+/** Like `auditEnding`, for an object that the function already pushes. */
 export function auditEndingOfItem(
   context: RuleContext,
   { site, name = site.label, cleanup }: Pushed,

@@ -26,10 +26,10 @@ export class AuditedObject {
   readonly usage: Usage;
   /** The class that it is made as, where that can be seen, and then its bases. */
   readonly lineage: readonly string[];
-  /** The bodies that its cleanup runs first, and all that they do. */
+  /** The methods and destructors that its cleanup calls directly. `cleanup` sums up what they and their callees do. */
   readonly cleanupBodies: readonly Usage[];
   readonly cleanup: Effects;
-  /** Nothing that the cleanup runs is out of sight, but for the platform's base classes. */
+  /** The project holds all the code that the cleanup runs, apart from that of the platform's base classes. */
   readonly isCleanupKnown: boolean;
   private afterCovered?: ReadonlySet<Node>;
 
@@ -39,7 +39,7 @@ export class AuditedObject {
     analysis: Usage['analysis'],
     readonly item: TrackedItem,
     readonly object: TrackedObject,
-    /** As a message quotes it. */
+    /** The variable's name in backticks, ready for a message. */
     readonly name: string,
     readonly steps: CleanupSteps,
   ) {
@@ -122,7 +122,7 @@ export class AuditedObject {
     );
   }
 
-  /** Whether a leave can come once something has had the chance to put something into it. */
+  /** Whether a covered leave can happen after some call may have put something into the object. */
   get mayBeFilled(): boolean {
     const handovers = this.usage.analysis.handovers.get(this.object.origin.site) ?? [];
     const fills = (node: Node): boolean =>
@@ -139,7 +139,7 @@ export class AuditedObject {
   }
 }
 
-/** `CBase` itself, or a class from outside the project whose name says that it derives from that. */
+/** Whether it is `CBase`, or a class from outside the project whose name says that it derives from `CBase`. */
 export function isCBase(names: Names, className: string): boolean {
   return className === 'CBase' || (looksLike.cClass(className) && !names.classModel(className));
 }

@@ -14,7 +14,7 @@ export interface Pairing {
 }
 
 export function pairsUp({ graph, summaryOf }: Analysis, { pushes, pops, mayStayPushed }: Pairing): boolean {
-  // With each node goes the push whose item is on the stack there, if any is.
+  // Each node is paired with the push whose item is on the stack when control gets there, if there is one.
   const seen = new Map<Node, Set<Node | undefined>>();
   const pending: [Node, Node | undefined][] = [];
   const reach = (node: Node, pushed: Node | undefined): void => {

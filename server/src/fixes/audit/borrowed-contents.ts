@@ -1,4 +1,4 @@
-// Would the cleanup destroy something that the object has only been lent?
+// Would the cleanup destroy something that the object has only borrowed?
 import { ifLeaves } from '../../diagnostics/leaves';
 import { ZERO } from '../../domain/scalars';
 import type { Node, Operand } from '../../flow/graph/graph';
@@ -77,7 +77,7 @@ function onlyLent(audited: AuditedObject, { node, operand, isAdopted }: Input): 
   const [first] = leaves;
   if (!first) return undefined;
 
-  // A plain pop is where its author thinks that the object takes over.
+  // A plain pop marks where the author thinks that the audited object takes ownership, so a leave before it is suspect.
   for (const item of objects.flatMap(({ items }) => [...items])) {
     const leave = leaves.find((each) => item.covered.has(each) && each !== item.push);
     const isHandedOver = [...item.pops].some(({ operation }) => operation.kind === 'pop' && !operation.destroys);
@@ -96,7 +96,10 @@ function takesFirst(audited: AuditedObject, { operation }: Node, operand: Operan
   return use !== undefined && use.onLeave !== 'borrows';
 }
 
-/** The function empties a field after a leave could have come, and so keeps the destructor from what was in it. */
+/**
+ * Objects if the function later takes something out of the object to keep it from the destructor, since a leave skips
+ * that.
+ */
 function takenBack(audited: AuditedObject, node: Node): Objection | undefined {
   const action = node.operation.kind === 'assign' ? clearsField(audited, node) : emptiesByCall(audited, node);
   return action && audited.followsCoveredLeave(node)
@@ -123,7 +126,7 @@ function emptiesByCall(audited: AuditedObject, node: Node): string | undefined {
   return empties ? `calls \`${node.site.label}\`, which may take something out of it` : undefined;
 }
 
-/** `SetPart(part)`, and later `SetPart(NULL)`. */
+/** Whether a later call undoes an earlier one, as `SetPart(NULL)` undoes `SetPart(part)`. */
 function replacedByNull(audited: AuditedObject, earlier: Node, later: Node): boolean {
   const [first, second] = [earlier.operation, later.operation];
   if (first.kind !== 'call' || second.kind !== 'call' || first.callee.name !== second.callee.name) return false;

@@ -1,4 +1,4 @@
-// Follows one fact about an object from its making, through every function that it is handed to, to each leave.
+// Follows one fact about an object from its creation, through every function that it is handed to, to each leave.
 import { remember } from '../../../../common/remember';
 import type { Node } from '../../flow/graph/graph';
 import type { AuditedObject } from './audited-object';
@@ -7,12 +7,12 @@ import { successorsOf } from './successors';
 import type { Usage } from './usage';
 
 export interface Fact<State> {
-  /** Just after `new` or a declaration, before any constructor. */
+  /** The state just after `new` or a declaration, before any constructor has run. */
   readonly fresh: State;
-  /** Of an object whose making is out of sight. */
+  /** The state of an object that was created by code outside the project. */
   readonly given: State;
   after(usage: Usage, node: Node, state: State): State;
-  /** Whether the cleanup may run. */
+  /** Whether it is safe to run the cleanup in this state. */
   isValid(state: State): boolean;
 }
 
@@ -21,7 +21,7 @@ interface Result<State> {
   readonly returned: Set<State>;
 }
 
-/** A leave that the item covers, at which the fact may make the object unfit for its cleanup. */
+/** Finds the first covered leave at which the object may be in a state that is not valid for its cleanup. */
 export function leaveInBadState<State>(audited: AuditedObject, fact: Fact<State>): Node | undefined {
   const { usages } = audited;
   const results = new Map<Usage, Map<State | undefined, Result<State>>>();
@@ -29,7 +29,10 @@ export function leaveInBadState<State>(audited: AuditedObject, fact: Fact<State>
   const throughBodies = (bodies: readonly Usage[], state: State | undefined): State[] =>
     bodies.flatMap((body) => [...follow(body, state).returned]);
 
-  /** The graph has no call for the constructors of bases, or of an array's elements. */
+  /**
+   * The states of a new object. The constructors of bases and of array elements are run here, since the graph omits
+   * them.
+   */
   const made = (usage: Usage): State[] => {
     const { operation } = usage.start;
     if (operation.kind === 'call') {
@@ -47,7 +50,7 @@ export function leaveInBadState<State>(audited: AuditedObject, fact: Fact<State>
     );
   };
 
-  /** With no state, the object is made in this function. */
+  /** `entry` is the object's state as the function begins, or undefined if the function creates the object. */
   const follow = (usage: Usage, entry: State | undefined): Result<State> => {
     const known = remember(results, usage, () => new Map<State | undefined, Result<State>>());
     const earlier = known.get(entry);

@@ -19,9 +19,9 @@ export interface Effects {
   /** The names of the methods that they call on it, and of the functions that they hand it to. */
   readonly methods: ReadonlySet<string>;
   readonly recipients: ReadonlySet<string>;
-  /** They delete the object itself, or push it, which a leave turns into the same, or hand it to code that is unknown. */
+  /** They may end the object: they delete it, push it so that a leave would delete it, or hand it to unknown code. */
   readonly mayEnd: boolean;
-  /** They put it where it outlasts them. */
+  /** They store a pointer to the object somewhere that outlives the call. */
   readonly stores: boolean;
 }
 
@@ -103,7 +103,7 @@ export function storesAt(usage: Usage, node: Node): boolean {
   );
 }
 
-/** Whether a method follows the pointer in a field, with no test of that field or of a flag on the way. */
+/** Whether a method dereferences the pointer in a field, without first testing that field or a flag. */
 export function needsObjectIn(usages: Usages, method: Usage, field: string, seen = new Set<Usage>()): boolean {
   if (seen.has(method)) return false;
   seen.add(method);

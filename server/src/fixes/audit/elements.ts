@@ -51,13 +51,13 @@ function deletesElement(audited: AuditedObject): boolean {
   );
 }
 
-/** `array[i]`, or what `At` has given. */
+/** Whether the operand is an element of the array: `array[i]`, or the result of `At`. */
 function isElement({ usage }: AuditedObject, node: Node, { place }: Operand): boolean {
   const { whole, source } = place ?? {};
   return whole ? whole.field === undefined && usage.isIt(whole.object.place, node) : source?.name === 'At';
 }
 
-/** Whether it adds an object that the function has made, and does not end by itself. */
+/** Whether the call adds an object that the function has created and never ends itself. */
 function addsNewObject(audited: AuditedObject, node: NodeOf<'call'>): boolean {
   const added = node.operation.args.flatMap(({ place, form }) =>
     form === 'value' ? audited.pointsTo.heldBy(place, node) : [],

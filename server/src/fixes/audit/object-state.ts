@@ -11,7 +11,7 @@ import { needsObjectIn, storesAt } from './effects';
 import { operandsOf, useOf } from './operands';
 import type { Usage } from './usage';
 
-/** More references than this are not told apart. */
+/** A reference count above this is treated as unknown. */
 const MAX_REFERENCES = 4;
 
 export function* objectionsToState(audited: AuditedObject): Generator<Objection | undefined> {
@@ -75,7 +75,10 @@ function destroyedAt({ analysis }: Usage, { operation }: Node): Place | undefine
   return operandsOf(operation).find((operand) => useOf(analysis, operation, operand)?.onReturn === 'destroys')?.place;
 }
 
-/** The function sets a field that the cleanup reads, and puts it back before the end. */
+/**
+ * Objects if the function changes a field that the cleanup reads and later restores it, since a leave skips the
+ * restoring.
+ */
 function unrestoredField(audited: AuditedObject, field: string): Objection | undefined {
   const { usage } = audited;
   const writes = usage.nodes.filter(
@@ -92,7 +95,7 @@ function unrestoredField(audited: AuditedObject, field: string): Objection | und
     : undefined;
 }
 
-/** The cleanup gives up one reference, so that is how many the function must hold. Whatever stores the object takes one. */
+/** The cleanup releases one reference, so the function must hold exactly one. Storing the object uses one up. */
 function wrongCount(audited: AuditedObject, counter: string): Objection | undefined {
   const after = (usage: Usage, node: Node, held: number): number => {
     const { operation } = node;
@@ -118,7 +121,10 @@ function wrongCount(audited: AuditedObject, counter: string): Objection | undefi
   );
 }
 
-/** A method that leaves with a field on the cleanup stack has that destroyed before the destructor runs. */
+/**
+ * If a method leaves while a field is pushed, the cleanup stack destroys the field, and then the destructor does so
+ * again.
+ */
 function pushedField(audited: AuditedObject): Objection | undefined {
   for (const leave of audited.usage.nodes.filter((node) => audited.item.covered.has(node))) {
     const methods = audited.usages.closure(audited.usages.inCallees(audited.usage, leave));

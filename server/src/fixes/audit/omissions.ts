@@ -20,7 +20,9 @@ export function* objectionsToOmissions(audited: AuditedObject): Generator<Object
   for (const node of audited.methodCalls) yield skippedStep(audited, node);
 }
 
-/** Where the function deletes it so too, the cleanup at least does no worse. */
+/**
+ * Objects to deleting through a base with no virtual destructor, unless the function already ends the object itself.
+ */
 function deletedAsOtherType(audited: AuditedObject): Objection | undefined {
   const { names, item, lineage, steps, name } = audited;
   const { operation } = item.push;
@@ -33,7 +35,7 @@ function deletedAsOtherType(audited: AuditedObject): Objection | undefined {
     : harm(`${name} would be deleted as a \`${pushedAs}\`, whose destructor is not virtual`);
 }
 
-/** An R-class has no destructor. */
+/** An R-class has no destructor, so `delete` alone does not close it. */
 function unclosedHandle(audited: AuditedObject): Objection | undefined {
   const [className = ''] = audited.lineage;
   const isOnlyDeleted =
@@ -49,7 +51,10 @@ function fieldFreedByHand(audited: AuditedObject): Objection | undefined {
   return field ? { reason, isCertain: isCleanupKnown } : undefined;
 }
 
-/** The object is handed on, and its class has no destructor. Whoever ends it must free its fields by hand. */
+/**
+ * If the object is handed on and its class has no destructor, its owner must free its fields, which the cleanup does
+ * not.
+ */
 function fieldNeverFreed(audited: AuditedObject): Objection | undefined {
   const { usage, names, name } = audited;
   const [className = ''] = audited.lineage;
@@ -84,7 +89,7 @@ function isLeftBehind(audited: AuditedObject, field: string): boolean {
   return leaveInBadState(audited, { fresh: false, given: true, after, isValid: (isFilled) => !isFilled }) !== undefined;
 }
 
-/** A call before the end, which may be part of it. */
+/** Objects to a method call that may be part of ending the object, since a leave skips it. */
 function skippedStep(audited: AuditedObject, node: NodeOf<'call'>): Objection | undefined {
   const { callee, result } = node.operation;
   const isDoneByCleanup = audited.steps.methods.includes(callee.name) || audited.cleanup.methods.has(callee.name);
@@ -96,7 +101,9 @@ function skippedStep(audited: AuditedObject, node: NodeOf<'call'>): Objection | 
     : undefined;
 }
 
-/** Whether a method cancels a request, or tells something of its object, where the cleanup does not. */
+/**
+ * Whether a method cancels a request or passes its object to another function, and the cleanup does not do the same.
+ */
 function cancelsOrUnregisters(audited: AuditedObject, node: Node): boolean {
   const { recipients, methods } = audited.effectsOfCall(node);
   const { cleanup } = audited;
@@ -106,7 +113,10 @@ function cancelsOrUnregisters(audited: AuditedObject, node: Node): boolean {
   );
 }
 
-/** Of a method that is out of sight, only its place can tell: no leave follows it, and it is given no data. */
+/**
+ * A method with no body in the project is taken for teardown if no covered leave follows it and it is given only
+ * constants.
+ */
 function mayBeTeardown(audited: AuditedObject, node: NodeOf<'call'>): boolean {
   const { kind, type } = audited.object.origin;
   if (kind !== 'heap' || isDescriptor(type?.name ?? '')) return false;

@@ -34,7 +34,7 @@ export function* objectionsToOtherOwners(audited: AuditedObject): Generator<Obje
   }
 }
 
-/** The callee and the item must not both answer for it during the call. */
+/** During the call, the callee and the cleanup item must not both own the object. */
 function takenBeforeLeaving(
   audited: AuditedObject,
   node: Node,
@@ -44,7 +44,7 @@ function takenBeforeLeaving(
   const callee = `\`${node.site.label}\``;
   if (use?.onLeave === 'takes' || use?.onLeave === 'either')
     return harm(`${callee} takes ${audited.name} before it leaves`);
-  // A method that hands out `this` may have it ended, whatever it does with it itself.
+  // A method that hands out `this` may get the object destroyed by others, even if it only borrows the object itself.
   if ((use?.onLeave === 'borrows' && use.onReturn !== 'shares') || use?.onLeave === 'opens') return undefined;
   const mayTake = audited.effectsOfCall(node).mayEnd || (isPointerArgument && !isStillOursAfter(audited, node));
   return mayTake ? doubt(`${callee} may take ${audited.name} before it leaves`) : undefined;
@@ -83,7 +83,7 @@ function keptByCallee(
     return audited.cleanup.counters.size > 0 ? undefined : keptBy(audited, node, mayLeaveHolding ? node : leave);
   }
 
-  // Of a body that is out of sight, only what the function does next can tell.
+  // If the callee's body is not in the project, only what the function does next can show that it kept the object.
   if (!leave || isEndedFirst(audited, node)) return undefined;
   const canBeCalledBack = isByPointer(operand) || audited.lineage.some(looksLike.mClass);
   const undoing = [...audited.nodesAfter(leave)].find((later) => undoes(audited, later, node, call, canBeCalledBack));
@@ -96,7 +96,7 @@ function keptByCallee(
     : undefined;
 }
 
-/** Whether a later node looks like the end of what a call began: it ends the callee's object, or makes that forget ours. */
+/** Whether a later node looks like it undoes a registration: it ends the callee's object, or makes that forget ours. */
 function undoes(
   audited: AuditedObject,
   later: Node,
@@ -117,7 +117,7 @@ function undoes(
   return canBeCalledBack ? isHandedAgain || (isCommand && receiver !== undefined) : isHandedAgain && isCommand;
 }
 
-/** A node stores the object, and `leave` can follow. */
+/** The objection to a node that stores the object, if `leave` can follow it. */
 function keptBy(audited: AuditedObject, node: Node, leave: Node | undefined): Objection | undefined {
   if (!leave || isEndedFirst(audited, node)) return undefined;
   const name = node.operation.kind === 'assign' ? node.operation.target.name : keeperAt(node)?.place?.name;
@@ -130,7 +130,9 @@ function keeperAt({ operation }: Node): Operand | undefined {
   return operation.kind === 'call' ? operation.receiver : undefined;
 }
 
-/** Whether what keeps the object at a node is the function's own, and is never used once the object's cleanup has run. */
+/**
+ * Whether the object is stored in something that the function owns, and that is not used after the object's cleanup.
+ */
 function isEndedFirst({ pointsTo, item, usage, names }: AuditedObject, node: Node): boolean {
   const { operation } = node;
   const keeper = keeperAt(node);

@@ -24,11 +24,11 @@ export interface TrackedItem {
   /** The leaves that would run its cleanup. */
   readonly covered: Set<Node>;
   readonly pops: Set<Node>;
-  /** It may be given a null pointer. */
+  /** The pointer that is pushed may be null. */
   mayBeNull?: boolean;
-  /** One of those leaves, at which its object has another owner or is gone. */
+  /** A covered leave at which the object has another owner or is already destroyed. */
   disownedAt?: Node;
-  /** At one of them, its object is stored somewhere that does not own it. */
+  /** At some covered leave, the object is stored somewhere that only borrows it. */
   isLent?: boolean;
 }
 
@@ -63,7 +63,7 @@ export class PointsTo {
     return [...(this.byNode.get(node) ?? [])].filter(({ mentions }) => place && mentions.get(node)?.has(place));
   }
 
-  /** Undefined if nothing uses it. */
+  /** The object that is created at a site. Undefined if no operation uses it. */
   objectBornAt(site: Site): TrackedObject | undefined {
     return this.byOrigin.get(site);
   }
@@ -125,7 +125,7 @@ export class PointsTo {
     return remember(this.items, push.site, () => ({ push, objects: new Set(), covered: new Set(), pops: new Set() }));
   }
 
-  /** A handle is born anew each time that it is opened, so it is known by its variable. */
+  /** A handle gets a new origin each time that it is opened, so it is identified by its variable instead. */
   private objectFor({ origin, holder }: Resource): TrackedObject {
     const variable = origin.kind === 'handle' || origin.kind === 'parameter' ? holder?.place : undefined;
     const object = remember(this.objects, variable ?? origin.site, () => ({
@@ -139,7 +139,7 @@ export class PointsTo {
   }
 }
 
-/** Whether it is a call such as `User::LeaveIfError`, on a path on which its argument is in order. */
+/** Whether it is a call such as `User::LeaveIfError`, on a path where its argument is known not to make it leave. */
 function passesTest({ state, node: { operation }, summaryOf }: Step): boolean {
   const [tested] = operation.kind === 'call' ? operation.args : [];
   if (operation.kind !== 'call' || !tested) return false;

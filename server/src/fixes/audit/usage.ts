@@ -1,4 +1,4 @@
-// One object as one function uses it, and the way from there into the functions that it is handed to.
+// How one function uses one object, and how the functions that it hands the object to use it.
 import { remember } from '../../../../common/remember';
 import type { RuleContext } from '../../diagnostics/context';
 import type { Analysis } from '../../flow/analyse';
@@ -10,14 +10,14 @@ export interface Usage {
   readonly analysis: Analysis;
   /** Where the object is made, or else the function's entry. */
   readonly start: Node;
-  /** In source order. Those that name the object or a field of it are among them. */
+  /** The nodes to look at, in source order. They include every node that names the object or one of its fields. */
   readonly nodes: readonly Node[];
   isIt(place: Place | undefined, node: Node): boolean;
-  /** The name of the object's field that a place is, if it is one. */
+  /** If the place is a field of the object, returns the name of that field. */
   fieldAt(place: Place | undefined, node: Node): string | undefined;
 }
 
-/** Remembers the usages that it has made, so that each can be told again by its identity. */
+/** Makes each usage only once, so that usages can be compared by identity. */
 export class Usages {
   private readonly known = new Map<Place | TrackedObject, Usage>();
   private readonly bodies = new Map<string, Analysis | undefined>();
@@ -41,7 +41,7 @@ export class Usages {
     });
   }
 
-  /** The bodies of a method that takes no arguments, as they use their own object. */
+  /** How each body of a method that takes no arguments uses `this`. */
   ofMethod(className: string, name: string): Usage[] {
     const query = { name, owner: className, hasReceiver: true, isQualified: true, argumentTypes: [] };
     return this.bodiesOf(this.context.names.resolveCall(query).definitions).map((body) =>
@@ -49,14 +49,14 @@ export class Usages {
     );
   }
 
-  /** The bodies that a call may run, as they use the object that it hands them. */
+  /** How each body that a call may run uses the object that the call hands it. */
   inCallees(caller: Usage, node: Node): Usage[] {
     const { operation } = node;
     if (operation.kind !== 'call') return [];
     const { receiver, args, callee } = operation;
     const isReceiver = caller.isIt(receiver?.place, node);
     const index = args.findIndex(({ place }) => caller.isIt(place, node));
-    // What a local object keeps goes when the function does.
+    // A method of a local object is not followed, since whatever that object keeps is gone when the function returns.
     if (!isReceiver && (index < 0 || isAutomatic(receiver))) return [];
     return this.bodiesOf([...callee.definitions, ...callee.overrides]).flatMap((body) => {
       const variable = isReceiver ? body.graph.self : body.graph.parameters[index];
@@ -64,7 +64,7 @@ export class Usages {
     });
   }
 
-  /** If a call has made the object: the bodies of that call, as they use what they hand out. */
+  /** If a call created the object, how each body of that call uses the object that it returns. */
   inFactories({ start: { operation } }: Usage): Usage[] {
     if (operation.kind !== 'call') return [];
     return this.bodiesOf([...operation.callee.definitions, ...operation.callee.overrides]).flatMap((body) => {

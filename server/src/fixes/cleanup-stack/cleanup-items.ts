@@ -16,12 +16,12 @@ export interface PushStyle {
   /** How a pop names it. */
   readonly item: string;
   readonly steps: CleanupSteps;
-  /** The statements that do the same on the spot. */
+  /** The statements that end the object directly, as its cleanup would. */
   readonly ending: readonly string[];
   /** The ways of ending its life that `PopAndDestroy` can replace. */
   readonly replaces: readonly string[];
   readonly doubt?: string;
-  /** A later style does more, so this one is worth offering only if it is shown to be enough. */
+  /** A later style in the list does more, so this one is offered only if the audit finds no objection to it. */
   readonly hasFallback?: boolean;
 }
 
@@ -41,7 +41,10 @@ export function deletingPush(names: Names, type: Type, isArray: boolean): string
     : 'CleanupDeletePushL';
 }
 
-/** The stack holds the address of the `CBase`, and a pop compares that with the address of the whole object. */
+/**
+ * Whether `CBase` lies at the very start of the class. The stack holds the address of the `CBase`, and a pop compares
+ * that with the address of the whole object.
+ */
 export function startsWithCBase(names: Names, className: string): boolean {
   const chain = new Set([className]);
   for (const name of chain) {

@@ -1,4 +1,4 @@
-// Looking after an object that an `Append` or an `Insert` can refuse.
+// Fixes the leak of an object when an `Append` or an `Insert` fails and its error is ignored.
 import type { RuleContext } from '../../diagnostics/context';
 import { isNamedAsLeaving } from '../../diagnostics/leaves';
 import type { Hazard } from '../../flow/interpret/observations';
@@ -61,7 +61,7 @@ export function* failedAppendProposals(
   };
 }
 
-/** The platform's arrays all have one. A class of the project's must declare it. */
+/** Whether the method has an L form. The platform's arrays all do, but a class of the project must declare it. */
 function hasLeavingForm({ names }: RuleContext, { operation }: Hazard['at']): boolean {
   if (operation?.kind !== 'call' || operation.callee.parameters === undefined) return true;
   const query = {

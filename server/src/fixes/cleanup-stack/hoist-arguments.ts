@@ -1,4 +1,5 @@
-// In `note->ExecuteLD(TextL())` the call takes `note`, and its argument can leave before that. No pop fits between them.
+// In `note->ExecuteLD(TextL())` the call takes `note`, but its argument can leave first. No pop fits between the two,
+// so the argument is moved into a variable.
 import type { CallOperation, Node } from '../../flow/graph/graph';
 import { looksLike } from '../../platform/guesses';
 import { contains, plainType, typeWith, type Call, type Type } from '../../syntax/model';
@@ -28,7 +29,7 @@ export function* evaluateArgumentsFirst(plan: Plan, anchor: Anchor): Generator<P
   for (const { statement, declaration, use } of hoisted) inPlace.declareBefore(statement, declaration).edit(use);
   if (addPops(inPlace)) yield propose(plan, inPlace, { title: `${title}, with \`${name}\` pushed`, doubt });
 
-  // An argument that pushes an item of its own must come before the object does.
+  // An argument that pushes an item of its own must be evaluated before the object is created.
   const creation = subject.holder?.site.statement;
   if (!creation || hoisted.some((each) => dependsOnLater(plan, each, creation.start))) return;
   for (const editor of [new StatementEditor(context), withPush(plan, anchor)]) {

@@ -1,4 +1,4 @@
-// Gives an object that has no variable one, so that it can be pushed.
+// Puts an unnamed object in a variable, so that it can be pushed.
 import type { RuleContext } from '../../diagnostics/context';
 import type { Subject } from '../../flow/interpret/observations';
 import { auditPush } from '../audit/audit';
@@ -40,7 +40,7 @@ export function hoistObject(context: RuleContext, { origin }: Subject): Hoisted 
   const { graph, handovers } = context.analysis;
   const creator = graph.nodes.find(({ site }) => site === origin.site);
   const taker = handovers.get(origin.site)?.[0]?.node.operation;
-  // What an array holds says how wide a new buffer is.
+  // The element type of the array that takes a new buffer tells whether that is an `HBufC` or an `HBufC8`.
   const element = taker?.kind === 'call' ? taker.receiver?.type?.templateArguments[0] : undefined;
   const hoisted = creator && hoist(context, creator, element && { ...element, pointers: 1 });
   return hoisted?.type.pointers === 1 ? hoisted : undefined;

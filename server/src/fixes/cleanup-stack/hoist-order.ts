@@ -66,7 +66,7 @@ function readsAround(hoisted: Expression, head: Part): { variables: string[]; is
   return { variables, isIndirect };
 }
 
-/** What is called, assigned to, or stands before a dot has no value taken from it. */
+/** Whether the part is named without its value being read: it is called, is assigned to, or stands before a dot. */
 function isOnlyLocated(part: Part, parent: Part | undefined): boolean {
   if (parent?.kind === 'call') return parent.callee === part;
   if (parent?.kind === 'assign') return parent.target === part && parent.operator === '=';
@@ -98,7 +98,7 @@ function isUnseen({ callee }: CallOperation): boolean {
   return callee.definitions.length + callee.overrides.length === 0;
 }
 
-/** Whether the function's own object gets to code with no body, which may change any member. */
+/** Whether `this` is passed to a function with no body in the project, which may change any member. */
 function reachesUnseenCode(context: RuleContext, nodes: readonly Node[]): boolean {
   const handsOver = ({ self }: Graph, among: readonly Node[]): boolean =>
     among.some(

@@ -21,7 +21,7 @@ export interface Hoisted {
   readonly doubt?: string;
 }
 
-/** Undefined if its type cannot be told, or if the statement does not evaluate it exactly once. */
+/** Returns undefined if the expression's type is unknown, or if the statement does not evaluate it exactly once. */
 export function hoist(context: RuleContext, node: Node, wanted?: Type): Hoisted | undefined {
   const { operation, site } = node;
   const { statement } = site;
@@ -61,7 +61,7 @@ export function hoist(context: RuleContext, node: Node, wanted?: Type): Hoisted 
   };
 }
 
-/** The argument of a TRAP counts too, since it must stay inside. */
+/** Whether the part may skip or delay its operands. A TRAP counts too, since its argument must stay inside it. */
 function isConditional(part: Part): boolean {
   if (part.kind === 'call') return part.callee.kind === 'name' && looksLike.conditionalMacro(part.callee.name);
   return part.kind === 'binary'

@@ -50,7 +50,7 @@ function isDestroyedElsewhere({ analysis }: RuleContext, { site }: Pushed): bool
   return pops.length > 0 && pops.every(isPopAndDestroy);
 }
 
-/** What is returned cannot depend on the items. */
+/** Whether the returned value is so simple that it cannot depend on the items that are destroyed. */
 function returnsPlainly({ analysis }: RuleContext, { site: { statement } }: Exit): boolean {
   if (statement?.kind !== 'return') return false;
   const { value } = statement;

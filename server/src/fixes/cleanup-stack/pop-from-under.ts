@@ -8,7 +8,7 @@ import { isJump } from '../editing/tree';
 import { deletingPush } from './cleanup-items';
 import { exposedRun, offsetOf, propose, withPush, type Anchor, type Plan } from './push-plan';
 
-/** More would be harder to read than the leak is to mend by hand. */
+/** With more items above the variable, the fix would be harder to read than the leak is to mend by hand. */
 const MAX_ITEMS_ABOVE = 3;
 
 interface Above {
@@ -32,7 +32,7 @@ export function popFromUnder(plan: Plan, anchor: Anchor): Proposal | undefined {
   });
 }
 
-/** The items that have been pushed since the anchor as a statement begins. Undefined unless all can be pushed again. */
+/** The items above the variable when a statement begins. Undefined unless every one of them can be pushed again. */
 function itemsAbove({ context }: Plan, anchor: Anchor, statement: Statement): Above[] | undefined {
   const { analysis, names, layout } = context;
   const start = analysis.graph.nodes.find(({ site }) => contains(statement, site.span));

@@ -1,4 +1,4 @@
-// What every way of pushing one variable has to go by, and the pushes and pops that they all write.
+// The facts that every way of pushing one variable starts from, and the pushes and pops that they all write.
 import type { RuleContext } from '../../diagnostics/context';
 import type { Site } from '../../flow/graph/graph';
 import type { Handover, Subject } from '../../flow/interpret/observations';
@@ -88,7 +88,7 @@ export function propose(
   };
 }
 
-/** False if no pop can stand there. */
+/** Adds the pop that goes with a handover. Returns false if no pop can be placed there. */
 export function popAt(plan: Plan, editor: StatementEditor, { site, how }: Handover): boolean {
   const { context, style, name } = plan;
   const { statement } = site;
@@ -123,12 +123,15 @@ export function popAt(plan: Plan, editor: StatementEditor, { site, how }: Handov
   }
 }
 
-/** The item of a cell that has moved holds its old address, so the pop cannot name it. The push then cannot fail. */
+/**
+ * Replaces the item of a reallocated cell. The item holds the old address, so the pop cannot name it. The push reuses
+ * its slot, and so cannot fail.
+ */
 export function pushAgain({ layout }: RuleContext, push: readonly string[]): string[] {
   return [`${layout.call('CleanupStack::Pop')};`, ...push];
 }
 
-/** Puts `code` on the way out on which a variable is lost. False if it is still needed there. */
+/** Inserts `code` at the exit where a variable is lost. Returns false if the variable may still be needed there. */
 export function destroyWhereLost(
   { analysis }: RuleContext,
   editor: StatementEditor,

@@ -25,7 +25,7 @@ const ALWAYS_CLOSEABLE =
   /^R(Fs|File|Dir|Buf|Buf8|Buf16|Array|PointerArray|Socket|SocketServ|Timer|Thread|Process|Library|Property|ResourceFile)$/;
 const RESET_AND_DESTROY_HELPER = 'CleanupResetAndDestroyPushL';
 
-/** The best first. There are none if no push is known to compile and to end it. */
+/** The pushes that suit the resource, best first. There are none if no push is known both to compile and to end it. */
 export function pushStylesFor(context: RuleContext, held: HeldResource): PushStyle[] {
   const { type, origin } = held;
   if (type.isConst) return [];
@@ -97,7 +97,7 @@ function stylesOfDeleted(
   return methods.length > 0 ? [{ ...plain, hasFallback: true }, custom] : [plain, ...emptyingStyles(context, held)];
 }
 
-/** For a container or an R-object on the heap, whose contents a `delete` leaves behind. */
+/** The styles for a container or an R-object on the heap, whose contents a plain `delete` would leak. */
 function emptyingStyles(context: RuleContext, held: HeldResource): PushStyle[] {
   const { names } = context;
   const { name, type } = held;
@@ -120,7 +120,7 @@ function styleOfEnding(context: RuleContext, held: HeldResource, { operation, si
   return [customCleanup(context, held, DELETES, [`${context.layout.call(context.layout.slice(site.span), name)};`])];
 }
 
-/** The function shows no way to end it, so its class must. */
+/** The styles for an object that the function only hands on. Its class must then tell how it is ended. */
 function stylesOfHandedOn(context: RuleContext, held: HeldResource): PushStyle[] {
   const { names, analysis } = context;
   const { name, type, origin } = held;

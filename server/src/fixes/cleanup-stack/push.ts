@@ -27,7 +27,7 @@ import { unreachedHandovers } from './unreached-handovers';
 
 const ENDINGS: readonly Handover['how'][] = ['deleted', 'destroyed', 'closed'];
 
-/** From the way that an author would write it, to ways that are merely right. The hazards are of one variable. */
+/** Yields the ways to push one variable, from the one that a person would write to those that are merely correct. */
 export function* pushProposals(
   context: RuleContext,
   hazards: readonly Hazard<'exposed'>[],
@@ -60,7 +60,7 @@ function plansFor(context: RuleContext, hazards: readonly Hazard<'exposed'>[]): 
     return [];
 
   const origins = new Set(hazards.map((each) => each.subject.origin.site));
-  // A cell that is resized is born again, in the same variable.
+  // A reallocated cell has a new origin but stays in the same variable, so its handovers count too.
   for (const origin of origins)
     for (const { how, site } of context.analysis.handovers.get(origin) ?? []) if (how === 'resized') origins.add(site);
   const followed = [...origins].flatMap((site) => context.analysis.handovers.get(site) ?? []);
@@ -99,7 +99,10 @@ function doubtOfOwnership(
     : undefined;
 }
 
-/** Without the loans, and the first steps of an ending: whatever the function follows by ending the object or handing it on. */
+/**
+ * Leaves out each handover after which the function still ends the object or hands it on. Such a one is only a borrow,
+ * or the first step of an ending.
+ */
 function finalHandovers({ context, handovers, subject }: Plan): Handover[] {
   const endings = handovers.filter(({ how }) => ENDINGS.includes(how) || how.startsWith('given'));
   if (endings.length === 0 || handovers.length === 1) return [...handovers];
@@ -110,7 +113,7 @@ function finalHandovers({ context, handovers, subject }: Plan): Handover[] {
   });
 }
 
-/** It is pushed already, but too late. */
+/** Moves up a push that comes too late. */
 function movePush(plan: Plan, anchor: Anchor): Proposal | undefined {
   const { context, name } = plan;
   const [push, another] = plan.handovers.filter(({ how }) => how === 'pushed');
@@ -128,14 +131,14 @@ function movePush(plan: Plan, anchor: Anchor): Proposal | undefined {
   });
 }
 
-/** It is pushed already, but popped too soon. */
+/** Moves down a pop that comes too soon. */
 function movePop(plan: Plan): Proposal | undefined {
   const { context, name, subject, handovers } = plan;
   const pushes = [subject.origin.site, ...handovers.filter(({ how }) => how === 'pushed').map(({ site }) => site)];
   const [[pop, count] = [], another] = pushes.flatMap((push) => [...(context.analysis.popsOf.get(push) ?? [])]);
   if (!pop || another || count !== 'one' || pop.isInMacro || !isCallTo(pop.statement, 'Pop')) return undefined;
   const editor = new StatementEditor(context).remove(pop.statement);
-  // The author's item may do something other than what this fix would push, so only a plain pop can stand for an ending.
+  // The existing item may do something other than this style would, so an ending must not become a `PopAndDestroy`.
   const keeping = { ...plan, style: { ...plan.style, replaces: [] } };
   const later = handovers.filter(({ site, how }) => site.span.start > pop.span.start && how !== 'escaped');
   if (
@@ -172,7 +175,10 @@ function pushUntilHandover(plan: Plan, anchor: Anchor): Proposal | undefined {
     : undefined;
 }
 
-/** For when other items get in the way, or its end is not known: it is popped as soon as the danger is past. */
+/**
+ * Pops it straight after the last call that can leave. This serves when other items get in the way, or its end is
+ * unknown.
+ */
 function pushUntilLastLeave(plan: Plan, anchor: Anchor): Proposal | undefined {
   const run = exposedRun(plan, anchor);
   const [first, last] = [run.at(0), run.at(-1)];
@@ -187,7 +193,9 @@ function pushUntilLastLeave(plan: Plan, anchor: Anchor): Proposal | undefined {
   return propose(plan, editor, { doubt: doubtOfLosses(plan, inside) });
 }
 
-/** Where it was lost it is now destroyed, and that shows when nothing fails. */
+/**
+ * The fix also destroys the object where it used to leak, which changes what the program does even when nothing fails.
+ */
 function doubtOfLosses({ context, name, handovers, subject }: Plan, popped: readonly Handover[]): string | undefined {
   if (!popped.some(({ how }) => how === 'lost')) return undefined;
   const mayBeKept =
@@ -211,7 +219,10 @@ function pushAroundEachLeave(plan: Plan): Proposal | undefined {
   return propose(plan, editor);
 }
 
-/** Where the leaving calls push items of their own, as before a dialog's `ExecuteLD`, no pop can be placed. */
+/**
+ * Creates the object after the calls that can leave. If those push items of their own, as before a dialog's
+ * `ExecuteLD`, no pop could be placed.
+ */
 function createLater({ context, tree, name, subject: { holder } }: Plan): Proposal | undefined {
   const creation = holder?.site.statement;
   if (creation?.kind !== 'declaration' || creation.variables.length > 1) return undefined;

@@ -8,7 +8,9 @@ import type { Proposal } from '../editing/proposal';
 import { StatementEditor } from '../editing/statement-editor';
 import { pushAgain } from './push-plan';
 
-/** Undefined unless the call resizes a variable that is on top of the stack on every path, and that takes the result. */
+/**
+ * Returns undefined unless the call resizes the variable on top of the stack, on every path, and assigns it the result.
+ */
 export function pushAgainAfter(context: RuleContext, resize: Site): Proposal | undefined {
   const { statement } = resize;
   const assignment = statement?.kind === 'expression' ? statement.expression : undefined;

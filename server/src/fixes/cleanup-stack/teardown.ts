@@ -13,7 +13,7 @@ export function teardownBefore({ analysis }: RuleContext, ending: Statement | un
   return before.slice(before.findLastIndex((statement) => !isPartOfIt(statement)) + 1);
 }
 
-/** `Close`, if the statement is `name->Close();` and no more. */
+/** The method's name, if the statement is only a call with no arguments, such as `name->Close();`. */
 export function methodCalled(statement: Statement, name: string): string | undefined {
   const call =
     statement.kind === 'expression' && statement.expression.kind === 'call' ? statement.expression : undefined;

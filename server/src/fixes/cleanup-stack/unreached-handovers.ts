@@ -1,4 +1,4 @@
-// A path that seems impossible is not followed, but where it ends an object or hands that on, it needs a pop all the same.
+// The analysis skips a path that seems impossible. If that path ends the object or hands it on, it still needs a pop.
 import type { Analysis } from '../../flow/analyse';
 import { isLocal, type Node, type Place } from '../../flow/graph/graph';
 import type { Handover, Subject } from '../../flow/interpret/observations';

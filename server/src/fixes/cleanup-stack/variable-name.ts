@@ -4,13 +4,13 @@ import type { Type } from '../../syntax/model';
 import { isOpaqueMacro, throughMacros } from '../editing/spelled-names';
 import { treeOf } from '../editing/tree';
 
-/** Those that a class may well be named after. */
+/** The keywords that could come from a class's name, as `operator` does from `COperator`. */
 const KEYWORDS =
   'auto bool break case catch char class const default delete double enum export float friend int long module namespace new operator register return short signed static struct switch template this throw try union unsigned virtual void'.split(
     ' ',
   );
 
-/** The names that fixes of one function have chosen, so that those can be applied together. */
+/** The names already chosen in each function. Each fix takes a different one, so that they can be applied together. */
 const chosenNames = new WeakMap<RuleContext, Map<Node, string>>();
 
 export function variableNameFor(context: RuleContext, node: Node, type: Type): string {

@@ -11,7 +11,7 @@ export interface Proposal {
   readonly audit?: Audit;
 }
 
-/** The function as a proposal leaves it. */
+/** The function with a proposal's edits made. */
 export interface FixedFunction {
   readonly analysis: Analysis;
   /** Whether a span of it lies in text that the proposal wrote. */

@@ -1,4 +1,4 @@
-// The names that code uses, those that its macros bring in included.
+// The names that code uses, including those that its macros expand to.
 import type { Names } from '../../semantics/names';
 import { variableName, walk, type Part } from '../../syntax/walk';
 

@@ -25,7 +25,7 @@ export class StatementEditor {
     this.tree = treeOf(analysis.model);
   }
 
-  /** Each method takes the lines of some code. What has been inserted at a place is not inserted there again. */
+  /** Inserting the same lines at the same place twice adds them only once. */
   insertBefore(statement: Statement | undefined, ...lines: readonly string[]): this {
     addOnce(this.changeOf(statement).before, lines);
     return this;
@@ -62,7 +62,7 @@ export class StatementEditor {
     return this;
   }
 
-  /** Undefined if some change has nowhere to stand. */
+  /** Returns undefined if some change could not be placed. */
   edits(): Edit[] | undefined {
     return this.isPossible
       ? [...[...this.changes].flatMap(([statement, change]) => this.render(statement, change)), ...this.others]
@@ -72,7 +72,7 @@ export class StatementEditor {
   private changeOf(statement: Statement | undefined): Change {
     const change = (statement && this.changes.get(statement)) ?? { before: [], after: [] };
     const parent = statement && this.tree.parentOf(statement);
-    // The edge of an `#if` lies outside its statements, and a `for` has no room in its head.
+    // Nothing can be inserted around an `#if` block, whose directives lie outside its span, or in the head of a `for`.
     if (!statement || !parent || statement.kind === 'guarded' || (parent.kind === 'loop' && parent.setup === statement))
       this.isPossible = false;
     else this.changes.set(statement, change);

@@ -11,10 +11,10 @@ export function treeOf(model: FunctionModel): Tree {
   return tree;
 }
 
-/** The statements of a function, with the way up from each. */
+/** A function's syntax tree, with a link from each part to its parent. */
 export class Tree {
   private readonly parents = new Map<Part, Part>();
-  /** By where the name of each of their variables starts. */
+  /** The declarations, keyed by the offset of each variable's name. */
   private readonly declarations = new Map<number, Statement>();
   private knownWords?: ReadonlySet<string>;
 

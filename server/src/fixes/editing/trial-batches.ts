@@ -9,7 +9,9 @@ import { candidatesFor, combinedEdits, firstThatWorks, inFile, tryTogether, type
 
 /** Up to this many faults of one rule in one function are tried one by one. */
 const MAX_TRIED_ALONE = 24;
-/** The trials that a function with more gets. A fault that they do not reach has its fix once others are mended. */
+/**
+ * The limit of trials for a function with more faults. One that they do not reach gets its fix once others are mended.
+ */
 const MAX_TRIALS = 48;
 
 export interface FixRequest {
@@ -17,7 +19,10 @@ export interface FixRequest {
   proposals(): Iterable<Proposal | undefined>;
 }
 
-/** Gives the fix for each of a function's attempts, which are in source order. Nothing is tried until one is asked for. */
+/**
+ * Returns a function that gives the fix for each request. `requests` are in source order, and none is tried until a fix
+ * is asked for.
+ */
 export function fixerFor(
   context: RuleContext,
   requests: readonly FixRequest[],

@@ -12,11 +12,14 @@ const MAX_TRIES_FOR_SAFETY = 4;
 export interface Candidate {
   readonly target: Target;
   readonly proposal: Proposal;
-  /** Those of the proposal. */
+  /** The proposal's edits, which are known here to exist. */
   readonly edits: readonly Edit[];
 }
 
-/** The first proposal that mends the fault and brings no other, unless it needs review and one soon after it does not. */
+/**
+ * Returns the first proposal that mends the fault and brings no other. If that one needs review, a safe one among the
+ * next few is preferred.
+ */
 export function firstThatWorks(
   context: RuleContext,
   target: Target,
@@ -81,8 +84,9 @@ export function inFile({ path }: RuleContext, edits: readonly Edit[]): Fix['edit
 }
 
 /**
- * In the order of the text. What is pushed later is popped sooner, so at one place the later candidate's text comes first.
- * Braces that several add around one statement are added once, outside all the rest.
+ * Merges the candidates' edits in the order of the text. What is pushed later is popped sooner, so at one offset the
+ * later candidate's text comes first. Braces that several add around one statement are added once, outside all the
+ * rest.
  */
 export function combinedEdits(candidates: readonly Candidate[]): Edit[] {
   const all = candidates.toReversed().flatMap(({ edits }) => edits);

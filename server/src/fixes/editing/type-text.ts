@@ -10,7 +10,7 @@ import { bodiesOf } from './callees';
 export interface WrittenType {
   readonly type: Type;
   readonly text: string;
-  /** Why the compiler may not take it. */
+  /** Why it may not compile. */
   readonly doubt?: string;
 }
 
@@ -21,7 +21,10 @@ export function spellType({ isConst, qualifier, name, templateArguments, pointer
   return `${isConst ? 'const ' : ''}${qualifier ? `${qualifier}::` : ''}${name}${brackets}${'*'.repeat(pointers)}${isReference ? '&' : ''}`;
 }
 
-/** The type for a variable that is to hold what a call or a `new` gives. `wanted` is what its user takes. */
+/**
+ * The type for a variable that is to hold the result of a call or a `new`. `wanted` is the type that the surrounding
+ * code expects.
+ */
 export function typeOfResult(
   context: RuleContext,
   { operation }: NodeOf<'call' | 'allocate'>,
@@ -49,7 +52,10 @@ function written(type: Type, isShown: boolean, text = spellType(type)): WrittenT
   return { type, text, doubt: isShown ? undefined : `\`${text}\` is a guess at the type` };
 }
 
-/** A callee names its result as its own scope sees it. Undefined if the caller's name for that cannot be told. */
+/**
+ * A callee spells its result type for its own scope, so this spells it for the caller's. Undefined if that cannot be
+ * done.
+ */
 function typeOfCall(context: RuleContext, call: CallOperation, { callee }: Call, type: Type): WrittenType | undefined {
   const { names, layout } = context;
   const model = names.classModel(type.name);
@@ -75,7 +81,7 @@ function typeOfCall(context: RuleContext, call: CallOperation, { callee }: Call,
   }
   if (isDependent(type)) return undefined;
 
-  // Inside a template, its name alone stands for it with its arguments.
+  // Inside a template, the bare name of the class implies its template arguments, which the caller must spell out.
   const object = call.receiver?.type;
   const instance = [
     ...(object ? [object] : []),
@@ -96,7 +102,7 @@ function typeOfCall(context: RuleContext, call: CallOperation, { callee }: Call,
     const scope = bodies.find((body) => body.scope.includes(model.owner))?.scope ?? [model.owner];
     return written(typeWith(type, { qualifier: scope.slice(0, scope.indexOf(model.owner) + 1).join('::') }), false);
   }
-  // A namespace may have a class of its own by that name, which it need only declare.
+  // The callee's namespace may declare its own class of that name, without the project defining it.
   const [owner = ''] = call.callee.lineage;
   const namespace = names.classModel(owner)?.owner ?? owner;
   const mayBeLocal =
@@ -107,7 +113,7 @@ function typeOfCall(context: RuleContext, call: CallOperation, { callee }: Call,
   return written(type, !mayBeLocal && isNamedEverywhere(context, type));
 }
 
-/** A type that is declared inside a class needs that class's name, which its own methods leave out. */
+/** Whether the type's bare name works in any scope. That of a nested type works only inside its class. */
 function isNamedEverywhere({ names, layout }: RuleContext, type: Type): boolean {
   if (type.templateArguments.length > 0 || standsForType(type.name, layout.slice(names.caller))) return false;
   const model = names.classModel(type.name);
