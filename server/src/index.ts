@@ -1,4 +1,4 @@
-// All that the command and the extension use of this half.
+// The server's entry module. The command and the extension use the server only through this.
 export { Batch, type PendingFixes } from './batch/batch';
 export type { Reported, Results, Unreadable } from './batch/results';
 export type { Terminal } from './batch/terminal';

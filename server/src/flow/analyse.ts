@@ -7,7 +7,7 @@ import { MAX_NESTING, ownerOf, type FunctionModel } from '../syntax/model';
 import { buildGraph } from './construct/build-graph';
 import { GraphTooLarge, MAX_NODES, MAX_TERMS } from './construct/builder';
 import { MAX_EXPANSIONS, MAX_MACRO_DEPTH } from './construct/macros';
-import { mayBeInfeasible, pilesUpOnPurpose, popsInTurn } from './feasibility';
+import { mayBeInfeasible, pilesUpOnPurpose, popsOnExclusiveBranches } from './feasibility';
 import type { CallOperation, Graph } from './graph/graph';
 import { explore, MAX_STEPS } from './interpret/explore';
 import type { Exit, Observations, Hazard } from './interpret/observations';
@@ -16,7 +16,7 @@ import { summaryOfCall, type SummaryLookup } from './summaries/call-summary';
 import { computeReach, type Reach } from './summaries/reach';
 import { summarize } from './summaries/summarize';
 
-/** All that is known of one function. */
+/** All that is known about one function. */
 export interface Analysis extends Observations {
   readonly model: FunctionModel;
   readonly graph: Graph;
@@ -24,10 +24,10 @@ export interface Analysis extends Observations {
   readonly summary: Summary;
   /** Why it was not analysed whole, if it was not. */
   readonly skipped?: string;
-  /** The cleanup stack was followed on every path, and nothing that went wrong with it was put down to a guess. */
+  /** The cleanup stack was followed on every path, and no imbalance was dismissed as lying on an infeasible one. */
   readonly isStackCertain: boolean;
   readonly summaryOf: (call: CallOperation) => Summary;
-  /** Follows the paths again, and shows each step before it is taken. */
+  /** Follows the paths again, and calls `watch` before each step. */
   retrace(watch: (step: Step) => void): void;
 }
 
@@ -43,7 +43,7 @@ export function tryBuildGraph(names: Names): Graph | undefined {
 
 export const TOO_LARGE = `it has more than ${MAX_NODES} operations or ${MAX_TERMS} terms`;
 
-/** The hazards that a wrong idea of the stack's depth would show. */
+/** The hazards that can be false alarms if the analysis has the depth of the cleanup stack wrong. */
 const KINDS_THAT_COUNT_ITEMS: readonly Hazard['kind'][] = [
   'wrong-pop',
   'popped-past-trap',
@@ -82,8 +82,8 @@ export function analyse(graph: Graph, names: Names, lookUp: SummaryLookup): Anal
   const skipped = whySkipped(model, graph, isComplete);
 
   const promised = suffixOf(model.name)?.pushes ?? 0;
-  // The paths that push three times and pop twice are not the ones that run.
-  const isCounted = pilesUpOnPurpose(log) || popsInTurn(log, promised);
+  // If the function matches its pushes and pops by counting, the unbalanced paths that we followed do not really run.
+  const isCounted = pilesUpOnPurpose(log) || popsOnExclusiveBranches(log, promised);
   const isUnbalanced = ({ items, excessPops }: Exit): boolean =>
     items !== undefined &&
     (items.length - excessPops.length !== promised || excessPops.length > Math.max(-promised, 0));

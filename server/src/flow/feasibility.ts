@@ -1,5 +1,5 @@
-// The exploration follows paths that cannot really be taken. These tell the imbalances that such paths show from
-// those that are worth believing.
+// The interpreter also follows paths that cannot really be taken. These checks tell an imbalance of the cleanup stack
+// on such a path from one that is worth reporting.
 import { looksLike } from '../platform/guesses';
 import { contains, type Span } from '../syntax/model';
 import type { Decision, LoopInfo, Site } from './graph/graph';
@@ -46,7 +46,7 @@ export function mayBeInfeasible(
       // An LC function may push nothing when it returns null, and a field may be how the caller tells.
       if (
         looksLike.pushingItsResult(calleeNameAt(push)) &&
-        atPop.some((turn) => turn.kind === 'branch' && turn.tests === 'field')
+        atPop.some((decision) => decision.kind === 'branch' && decision.tests === 'field')
       )
         return true;
       return atPush.length > 0 && [...atPush, ...atPop].some(isOpaque);
@@ -54,8 +54,11 @@ export function mayBeInfeasible(
   );
 }
 
-/** An item that some paths pop twice and others never, under conditions that we cannot relate, is popped by exactly one. */
-export function popsInTurn({ returns }: PathLog, promised: number): boolean {
+/**
+ * Whether some paths pop an item twice and others never, under conditions that we cannot relate. The conditions then
+ * most likely exclude each other, so that exactly one pop runs.
+ */
+export function popsOnExclusiveBranches({ returns }: PathLog, promised: number): boolean {
   const doubtful = returns.flatMap(({ exit }) => (exit.items && exit.decisions.some(isOpaque) ? exit : []));
   const end = Math.max(...returns.map(({ exit }) => exit.site.span.start));
   const depths = doubtful

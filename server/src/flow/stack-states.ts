@@ -8,17 +8,17 @@ import { isItem } from './interpret/state';
 
 /** The innermost level of the stack as one path reaches a node. */
 export interface StackState {
-  /** Top first. */
+  /** The items that are known, top first. */
   readonly items: readonly Pushed[];
-  /** There may be others below them. */
+  /** There may be unknown items below the known ones. */
   readonly isPartial: boolean;
-  /** At a pop: how many it takes, if that is known. */
+  /** At a pop, how many items it takes, if that is known. */
   readonly count?: number;
 }
 
 export type StackStates = ReadonlyMap<Node, readonly StackState[]>;
 
-/** Each distinct one, for each node that some path reaches. */
+/** The distinct states of the stack at each node that some path reaches. */
 export function stackStatesOf(analysis: Analysis): StackStates {
   const byNode = new Map<Node, Map<string, StackState>>();
   analysis.retrace((step) => {

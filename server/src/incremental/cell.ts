@@ -6,7 +6,7 @@ import { Input, Query, type Kind } from './kinds';
 export class Runtime {
   /** Counts the changes to inputs. */
   revision = 0;
-  /** What the work in hand has read so far. Absent while nobody needs to know. */
+  /** The cells that the running query has read so far. Absent while reads are not being recorded. */
   reads?: Set<Cell>;
 
   /** `context` is what queries are given. */
@@ -31,10 +31,13 @@ const NO_DEPENDENCIES: readonly Cell[] = [];
 
 export class Cell<Value = unknown> {
   value: Value | typeof NO_VALUE = NO_VALUE;
-  /** In the order in which they were read, since a later read may make sense only while the earlier ones hold. */
+  /**
+   * The cells that it read, in order. They are checked in that order, since a later read may make sense only while the
+   * earlier ones hold.
+   */
   dependencies: readonly Cell[] | Set<Cell> = NO_DEPENDENCIES;
   private changedAt = 0;
-  /** The last revision in which it is known to have held. */
+  /** The last revision in which its value is known to have been up to date. */
   private verifiedAt: number;
 
   constructor(
@@ -45,7 +48,7 @@ export class Cell<Value = unknown> {
     this.verifiedAt = kind instanceof Input ? 0 : STALE;
   }
 
-  /** Whether it is known to hold, with no need to look at its dependencies. */
+  /** Whether it is known to be up to date, with no need to look at its dependencies. */
   get isVerified(): boolean {
     return this.verifiedAt === this.runtime.revision;
   }
@@ -61,7 +64,10 @@ export class Cell<Value = unknown> {
     return true;
   }
 
-  /** The result, which `work` gives if none is at hand. Asking for it makes it a dependency of the work that asks. */
+  /**
+   * Returns the result, and runs `work` if there is none or it is stale. The cell becomes a dependency of the running
+   * query.
+   */
   get(work: () => Value): Value {
     this.runtime.reads?.add(this);
     return this.holds() && this.value !== NO_VALUE ? this.value : this.run(work);
@@ -78,7 +84,7 @@ export class Cell<Value = unknown> {
     }
   }
 
-  /** Frees the result. The dependencies stay, so whatever read it can still be shown to hold. */
+  /** Frees the result. The dependencies stay, so whatever read it can still be shown to be up to date. */
   evict(): void {
     this.value = NO_VALUE;
     if (this.dependencies instanceof Set) this.dependencies = [...this.dependencies];
@@ -109,7 +115,7 @@ export class Cell<Value = unknown> {
   }
 
   private run(work: () => Value): Value {
-    // A result that was only evicted comes out the same, and what read it relies on its earlier dependencies.
+    // A result that was only evicted comes out the same, so it keeps its old dependencies, which its readers rely on.
     const wasEvicted = this.isVerified;
     const reads = new Set(wasEvicted ? this.dependencies : undefined);
     const value = this.runtime.recordingIn(reads, work);

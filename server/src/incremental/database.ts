@@ -4,8 +4,8 @@ import { Input, type Kind, type Memo, type Query } from './kinds';
 const ANY_INPUT = new Input('any input');
 
 /**
- * Keeps results, and knows which of them an edit has made stale. Work depends on whatever it reads, with no more said:
- * each input reports its reads here, and so does each result that is asked for.
+ * Keeps results, and knows which of them an edit has made stale. Nobody declares dependencies: reading an input, or
+ * asking for another result, records one.
  */
 export class Database<Context> {
   private readonly runtime: Runtime;
@@ -19,7 +19,7 @@ export class Database<Context> {
     this.runtime.reads?.add(this.cellOf(input, key));
   }
 
-  /** Makes the work in hand stale at the next change, whatever that is. */
+  /** Makes the running query stale at the next change, whatever that is. */
   readEverything(): void {
     this.read(ANY_INPUT);
   }
@@ -41,7 +41,9 @@ export class Database<Context> {
     return this.cellOf(kind, key) as Cell<Value>;
   }
 
-  /** Does work whose reads are no dependencies of the work in hand. Each use must say why that is sound. */
+  /**
+   * Runs `work` without recording its reads as dependencies of the running query. Each use must say why that is sound.
+   */
   untracked<T>(work: () => T): T {
     return this.runtime.recordingIn(undefined, work);
   }
@@ -54,7 +56,7 @@ export class Database<Context> {
     return cell;
   }
 
-  /** The results that have been used since the last change, and so are known to hold. */
+  /** The results that have been used since the last change, and so are known to be up to date. */
   *verifiedResults(): Generator<Cell> {
     for (const [kind, table] of this.tables)
       if (!(kind instanceof Input)) for (const cell of table.values()) if (cell.isVerified) yield cell;

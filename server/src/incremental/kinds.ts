@@ -24,7 +24,7 @@ export class Memo<Value> extends Kind {
   /** Only the type checker uses this. */
   declare readonly value?: Value;
 
-  /** `isSaved` puts the value in snapshots, so it must be plain data. Without it they hold only the dependencies. */
+  /** With `isSaved` the value goes into snapshots, so it must be plain data. Without it, only its dependencies do. */
   constructor(
     name: string,
     readonly isSaved = false,

@@ -6,9 +6,9 @@ import { kindNamed, Memo } from './kinds';
 /** Cells and strings are numbered, since each is named many times. */
 export interface Snapshot {
   readonly strings: readonly string[];
-  /** For each cell in turn: its kind's name, its key, how many dependencies it has, and those. */
+  /** For each cell in turn: its kind's name, its key, the count of its dependencies, and then the number of each. */
   readonly cells: Uint32Array;
-  /** By the number of the cell. */
+  /** The saved values, keyed by the number of their cell. */
   readonly values: ReadonlyMap<number, unknown>;
 }
 

@@ -4,7 +4,7 @@ import type { SourceFile } from '../semantics/source-file';
 import { touches } from './locate';
 import { passage, type Hover } from './passages';
 
-/** An error's name, a number that stands for one, or a panic as a log or `User::Panic` spells it; in a comment too. */
+/** Matches an error's name, a number that stands for an error, or a panic as a log or `User::Panic` spells it. */
 const CONSTANT =
   /\bKErr\w+|(?<=(?:Leave|LeaveIfError|\berr\w* *[=!]=) *\(? *)-\d+|\b(E32USER-CBase|KERN-EXEC|USER)\b["):, ]+(\d+)/gi;
 

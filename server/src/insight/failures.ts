@@ -18,7 +18,7 @@ export interface AnalysedFunction extends Analysed {
 }
 
 export interface Landing extends Link {
-  /** `unseen`: it leaves a function that nothing in the project calls. */
+  /** With `unseen`, the failure escapes from a function that nothing in the project calls. */
   readonly kind: 'trap' | 'catch' | 'noexcept' | 'thread' | 'main' | 'unseen';
   readonly isDoubtful?: boolean;
 }

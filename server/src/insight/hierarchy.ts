@@ -28,7 +28,7 @@ export interface HierarchyItem {
   readonly file: string;
   readonly span: Span;
   readonly nameSpan: Span;
-  /** Absent for an item at which the way ends. */
+  /** Absent for an item that cannot be expanded, such as a handler or an origin. */
   readonly id?: FunctionId;
 }
 
@@ -38,7 +38,7 @@ export interface Edge {
   readonly spans: readonly Span[];
 }
 
-/** What is called at an offset or, if nothing with a body is, the function around it. */
+/** The functions that are called at an offset. If none of them has a body, it is the function around the offset. */
 export function itemsAt(project: Project, file: SourceFile, offset: number): HierarchyItem[] {
   const found = locate(project, file, offset);
   const called = found?.nodes.flatMap((node) => calledAt(project, node)) ?? [];
@@ -62,7 +62,7 @@ export function incomingCalls(project: Project, id: FunctionId): Edge[] {
   }));
   const calls = callersOf(project, analysed.definition).flatMap(({ definition, analysed, nodes }) =>
     nodes.flatMap((node) =>
-      // Of one that is not known to fail, show where it would end if it did.
+      // For a function that is not known to fail, show where a failure would end if it had one.
       (own.length > 0 ? own : ([project.isSymbian ? LEAVE : UNKNOWN_TYPE] as const)).map((failure) => {
         const landing = landingWithin(analysed, node, failure);
         return {

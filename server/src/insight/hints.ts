@@ -1,4 +1,4 @@
-// What the code does not say, to be shown inside it.
+// Inlay hints, which show inside the code what it does not say itself.
 import { groupsOf } from '../../../common/groups';
 import { typeName } from '../diagnostics/throws';
 import { listed } from '../diagnostics/wording';
@@ -91,7 +91,10 @@ function throwHints({ analysis: { reach }, view }: AnalysedFunction): Hint[] {
   });
 }
 
-/** After each statement that changes it. Inside a TRAP it counts from the TRAP's mark. */
+/**
+ * Shows the depth of the cleanup stack after each statement that changes it. Inside a TRAP, it counts from the TRAP's
+ * mark.
+ */
 function depthHints({ analysis: { graph } }: AnalysedFunction, stackStates: StackStates): Hint[] {
   const depthAt = (node: Node | undefined): string => {
     const depths = ((node && stackStates.get(node)) ?? []).map(({ items, isPartial }) =>

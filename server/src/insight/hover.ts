@@ -1,4 +1,4 @@
-// What happens if this fails?
+// Hovers, which say what happens if a call or a function fails.
 import { groupsOf } from '../../../common/groups';
 import { describeType } from '../diagnostics/throws';
 import { subjectName } from '../diagnostics/wording';
@@ -25,7 +25,7 @@ import { describeCodes, describeLanding, itemName, labelOf } from './wording';
 
 const MAX_TYPES = 3;
 
-/** Undefined where nothing can fail, so that other hovers have the stage. */
+/** Returns undefined where nothing can fail, so that it adds nothing to the hovers of other extensions. */
 export function hoverAt(project: Project, file: SourceFile, offset: number): Hover | undefined {
   const constant = project.isSymbian ? explainConstant(file, offset) : undefined;
   const found = constant ? undefined : locate(project, file, offset);
@@ -80,7 +80,7 @@ function explainNodes(project: Project, analysed: AnalysedFunction, all: readonl
         : throwChain(project, callee, failure);
     const here = landingWithin(analysed, node, failure);
     const landings = here ? [here] : landingsAbove(project, analysed, failure);
-    // At a border, the program ends with nothing unwound.
+    // At a noexcept border or at the entry of a thread, the program ends with nothing unwound.
     const unwinds = landings.some(({ kind }) => kind === 'trap' || kind === 'catch' || kind === 'unseen');
     return passage(headline(project, analysed, node.site.label, nodes, failure), [
       {

@@ -12,7 +12,7 @@ export interface Codes {
   readonly hasOthers: boolean;
 }
 
-/** The codes with which some nodes can leave, as far as the code below them names those. */
+/** The error codes with which these nodes can leave, as far as their callees name them. */
 export function codesFrom(project: Project, first: readonly Node[]): Codes {
   const codes = new Set<string | undefined>();
   const seen = new Set<FunctionId>();

@@ -16,11 +16,14 @@ const MAX_TYPES = 4;
 export interface Lens {
   readonly span: Span;
   readonly title: string;
-  /** The places in the same function from which it comes. */
+  /** The places in the same function from which a leave or an exception can arrive. */
   readonly sources: readonly Link[];
 }
 
-/** A handler that nothing known reaches gets none: most code that throws is not in the project. */
+/**
+ * A handler that no known throw reaches gets no lens. It may still be needed, since most code that throws is not in the
+ * project.
+ */
 export function lensesIn(project: Project, file: SourceFile): Lens[] {
   if (![...file.model.words].some((word) => /TRAP|catch/i.test(word))) return [];
   return functionsIn(project, file, { start: 0, end: file.text.length })

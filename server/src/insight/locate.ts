@@ -14,7 +14,7 @@ export function analysedFunction(project: Project, definition: Definition | unde
   return analysed && { ...analysed, definition };
 }
 
-/** The functions that have some part in a span. */
+/** The functions that overlap a span. */
 export function functionsIn(project: Project, file: SourceFile, { start, end }: Span): AnalysedFunction[] {
   return file.definitions
     .filter(({ value }) => value.start <= end && start <= value.end)
@@ -35,7 +35,7 @@ export function locate(
   return analysed && { analysed, nodes: candidates.filter((node) => widthOf(hoverSpanOf(node)) === narrowest) };
 }
 
-/** Of a `throw` or a `new`, only the keyword. */
+/** The span that a hover covers. For a `throw` or a `new`, that is only the keyword. */
 export function hoverSpanOf({ operation, site: { span, isInMacro } }: Node): Span {
   const keyword = isInMacro
     ? undefined

@@ -12,9 +12,9 @@ import type { Editor, OpenFile } from './editor';
 import { describeLeftAlone, previewOf } from './review';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.landingpad`;
-/** Makes a fix that a workspace edit alone cannot. Its argument is a `FixAddress`. */
+/** The command for a fix that a workspace edit alone cannot make. Its argument is a `FixAddress`. */
 export const APPLY_FIX = 'landingpad.applyFix';
-/** Follows the edit of a rename. Its argument is a `LeftAlone`. */
+/** The command that runs after a rename, to list the places that keep the old name. Its argument is a `LeftAlone`. */
 export const LIST_LEFT_ALONE = 'landingpad.listLeftAlone';
 
 /** How to find a fix again. */
@@ -68,7 +68,7 @@ function effectOf(editor: Editor, opened: OpenFile, finding: Finding, fix: Fix):
 /** The safe fixes that stay within the file, applied until none is left. */
 export function fixAll(editor: Editor, opened: OpenFile): CodeAction[] {
   const { workspace, project, file } = opened;
-  // This is asked for as the buffer is being saved, so the disk is no way round.
+  // The editor asks for this while it saves the buffer, so writing the file to disk instead is not an option.
   if (!suitsEditor(editor, opened, [{ file, edits: [] }])) return [];
   const fixer = new Fixer(workspace, {
     namesOf: (name) => [name],

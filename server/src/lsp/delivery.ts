@@ -1,4 +1,5 @@
-// Which of a fix's files the editor may change. It decodes a file and saves all of it again, which not all survive.
+// Decides which of a fix's files the editor may change. An editor decodes a file and saves all of it again, which can
+// damage its other bytes.
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { describeError, UserError } from '../../../common/errors';
@@ -26,12 +27,12 @@ export interface Delivery {
 export interface DeliveryOptions {
   readonly mayUseEditor: boolean;
   readonly isOpen: (path: string) => boolean;
-  /** The project's. */
+  /** The project's `encoding` setting. */
   readonly encoding: string;
   readonly editorEncoding: EditorEncoding;
 }
 
-/** Throws a `WriteError` if some file can be changed neither way. */
+/** Throws a `WriteError` if some file can be changed neither in the editor nor on disk. */
 export function planDelivery(changes: readonly TextChange[], options: DeliveryOptions): Delivery {
   const inEditor: TextChange[] = [];
   const onDisk: Replacement[] = [];
@@ -39,7 +40,7 @@ export function planDelivery(changes: readonly TextChange[], options: DeliveryOp
     const { path } = change.file;
     try {
       const isOpen = options.isOpen(path);
-      // The editor asks about a read-only file when it is saved, by when the fix's other files may have been.
+      // The editor notices a read-only file only on saving it, when the fix's other files may already have been saved.
       if (!isOpen || (changes.length > 1 && existsSync(path))) requireWritable(path);
       const content = (isOpen ? openContentToWrite : closedContentToWrite)(change.file, options);
       if (content) onDisk.push(replacementOf(change, content));
@@ -51,12 +52,15 @@ export function planDelivery(changes: readonly TextChange[], options: DeliveryOp
   return { inEditor, onDisk };
 }
 
-/** An editor gives all lines of a buffer the same end. */
+/** Compares two texts apart from their line ends, since an editor gives all lines of a buffer the same one. */
 export function haveSameLines(a: string, b: string): boolean {
   return a.replace(LINE_END, '\n') === b.replace(LINE_END, '\n');
 }
 
-/** The content of a closed file, unless the editor is sure to read it as we did and to save it as it was. */
+/**
+ * Returns a closed file's content if the server must write it, or undefined if the editor is sure to read and save it
+ * unharmed.
+ */
 function closedContentToWrite(
   file: SourceText,
   { encoding, editorEncoding, mayUseEditor }: DeliveryOptions,
@@ -69,7 +73,10 @@ function closedContentToWrite(
   return mayUseEditor && isReadAlike && !bytes.includes(0) && hasEvenLineEnds(text) ? undefined : content;
 }
 
-/** The content of an open file, if saving its buffer would change more than the user has. */
+/**
+ * Returns an open file's content if the server must write it, because saving the buffer would change more than the user
+ * has.
+ */
 function openContentToWrite(
   { path, text }: SourceText,
   { encoding, mayUseEditor }: DeliveryOptions,
@@ -97,7 +104,7 @@ function hasEvenLineEnds(text: string): boolean {
   return ends.size <= 1 && !ends.has('\r');
 }
 
-/** The content has the lines that the edits were made for, though perhaps with other ends. */
+/** `content` has the same lines as the text that the edits were made for, but its line ends may differ. */
 function replacementOf({ file, edits }: TextChange, content: Content): Replacement {
   const stored = new SourceText(file.path, content.text);
   const moved = normalized(edits).map(({ start, end, text }) => {

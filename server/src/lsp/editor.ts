@@ -38,7 +38,7 @@ export class Editor {
     private readonly documents: TextDocuments<TextDocument>,
     private readonly folders: Folders,
     private readonly capabilities: ClientCapabilities,
-    /** Its preview does not show what an annotation says, so a message must. */
+    /** The editor's preview does not show the text of an annotation, so a message must show it. */
     readonly hidesAnnotations: boolean,
   ) {}
 
@@ -74,7 +74,7 @@ export class Editor {
     return { workspace, project: workspace.project, file, preferences, editorEncoding };
   }
 
-  /** With as much of versions and of the preview as the client can take. */
+  /** Includes the documents' versions and the request for a preview, as far as the client supports them. */
   toWorkspaceEdit(changes: readonly TextChange[], preview?: ChangeAnnotation): WorkspaceEdit {
     const { documentChanges, changeAnnotationSupport } = this.capabilities.workspace?.workspaceEdit ?? {};
     const documents = changes.map(({ file, edits }) => ({

@@ -57,7 +57,10 @@ export class FixCommands {
       .find((fix) => fix.title === title);
   }
 
-  /** The editor goes first, since the user may look at a preview for long, and then refuse. False if they do. */
+  /**
+   * Returns false if the user declines. The editor's part comes first, since the user may study a preview for long and
+   * then decline it.
+   */
   private async deliver(opened: OpenFile, delivery: Delivery, preview?: ChangeAnnotation): Promise<boolean> {
     const { inEditor, onDisk } = delivery;
     requireReplaceable(onDisk);
@@ -90,12 +93,12 @@ export class FixCommands {
     return applied;
   }
 
-  /** In place of a preview that would be empty. */
+  /** Asks in a message, for a fix that is made only on disk and so would have an empty preview. */
   private async confirm(preview?: ChangeAnnotation): Promise<boolean> {
     return !preview || (await offer(this.connection, asQuestion(preview), APPLY, 'Cancel')) === APPLY;
   }
 
-  /** The editor's own Undo knows nothing of the disk. */
+  /** Offers to undo the whole fix, since the editor's own Undo does not reach the files that were written on disk. */
   private async offerUndo(opened: OpenFile, delivery: Delivery): Promise<void> {
     const names = listed(delivery.onDisk.map(({ file }) => nameIn(opened)(file)));
     const message = `Changed ${names} on disk, since saving in the editor might have changed other bytes.`;

@@ -46,13 +46,13 @@ export class Folder {
     const fallbacks = Object.entries(section).filter(([key, value]) => ['dialect', 'encoding'].includes(key) && value);
     const workspace = await Workspace.open(root, Object.fromEntries(fallbacks));
     workspace.project.changeSurroundings({ isWhole: false });
-    // The headers of a stray file are read for its sake only.
+    // The headers of a stray file are read only to check that file, so they get no diagnostics of their own.
     const preferences = preferencesSchema.parse(isIndexed ? section : { ...section, diagnostics: 'openFiles' });
     const listing = isIndexed ? await workspace.survey(root) : { files: [], closedFolders: [] };
     return new Folder(folder, workspace, preferences, editorEncoding, isIndexed, listing);
   }
 
-  /** Reads every source. Each read gives way to the editor's messages. */
+  /** Reads every source, and pauses after each so that the editor's messages are answered. */
   async index(progress: Progress): Promise<void> {
     const { project } = this.workspace;
     for (const [done, file] of this.listing.files.entries()) {
@@ -69,7 +69,7 @@ export class Folder {
     this.isClosed = true;
   }
 
-  /** It needs only its own headers, and so never waits for the index. */
+  /** Reads one file for checking. That needs only its own headers, and so never waits for the index. */
   read(file: string, buffers: ReadonlyMap<string, string>): SourceFile | undefined {
     const { workspace } = this;
     if (workspace.isExcluded(file)) return undefined;
@@ -87,7 +87,7 @@ export class Folder {
     }
   }
 
-  /** The file on disk counts again. */
+  /** Forgets the buffer of a file that was closed, and goes back to the text on disk. */
   releaseBuffer(file: string): void {
     if (!this.workspace.overlays.delete(file)) return;
     if (this.isIndexed && !this.listing.files.includes(file)) this.forget(file);
@@ -104,8 +104,9 @@ export class Folder {
   }
 
   /**
-   * A folder that comes or goes is announced without its files, so the list is made again. So it is when an unknown
-   * source changes, which may have been made before the editor began to watch, and when a source includes other files.
+   * Follows changes on disk. The sources are listed again if anything is added or removed, since a folder is announced
+   * without its files. They are also listed again if a source's includes change, or if an unknown source does, since
+   * that may have been created before the editor began to watch.
    */
   async follow(changed: readonly string[], hasListChanged: boolean): Promise<void> {
     const { workspace } = this;

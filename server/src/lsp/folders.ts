@@ -19,13 +19,16 @@ export class Folders {
     private readonly onIndexed: () => void,
   ) {}
 
-  /** Undefined if its settings are wrong, which the user is told once. */
+  /** The folder that holds a file. Undefined if its settings are wrong, which the user is told once. */
   of(file: string): Promise<Folder | undefined> {
     const root = this.rootOf(file);
     return this.at(root ?? path.dirname(file), root !== undefined);
   }
 
-  /** Root folders may lie inside one another, or share the settings of a folder above them. */
+  /**
+   * Whether this folder is the one to report on a file. Root folders may lie inside one another, or share a project
+   * above them.
+   */
   isOwner({ editorRoot }: Folder, file: string): boolean {
     return this.rootOf(file) === editorRoot;
   }
@@ -61,7 +64,7 @@ export class Folders {
       if (recovery) show(this.connection, MessageType.Warning, recovery);
       const [own, files] = await Promise.all([this.settings(root, 'landingpad'), this.settings(root, 'files')]);
       const folder = await Folder.open(root, own, editorEncodingOf(files), isIndexed);
-      // After the file that asked for the folder has had its turn.
+      // Indexing is put off, so that the file for which the folder was opened is served first.
       setImmediate(() => void this.index(folder));
       return folder;
     } catch (error) {

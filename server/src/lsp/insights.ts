@@ -18,10 +18,13 @@ import { toRange } from './convert';
 import type { Editor } from './editor';
 import { hoverMarkdown } from './markdown';
 
-/** As `textDocument/prepareCallHierarchy`, but also when that is left to another server. */
+/**
+ * A request like `textDocument/prepareCallHierarchy`, but answered even when the call hierarchy is left to another
+ * server.
+ */
 const PREPARE_FLOW = 'landingpad/prepareExceptionFlow';
 
-/** What an item of the hierarchy carries for the client, and for its way back to us. */
+/** The data in an item of the hierarchy. The client reads `role`, and sends `id` back to expand the item. */
 type ItemData = Pick<HierarchyItem, 'role' | 'id'>;
 
 export function serveInsights(connection: Connection, editor: Editor): void {

@@ -15,10 +15,12 @@ export const preferencesSchema = z.object({
 
 export type Preferences = z.infer<typeof preferencesSchema>;
 
-/** How the editor decodes a file that has no byte order mark. Of `other`, it is known only that ASCII is ASCII. */
+/**
+ * How the editor decodes a file that has no byte order mark. With `other`, only ASCII is known to be read correctly.
+ */
 export type EditorEncoding = 'utf-8' | 'utf-16' | 'other';
 
-/** From VS Code's section `files`, which other editors lack. */
+/** Reads the encoding from VS Code's `files` settings, which other editors lack. */
 export function editorEncodingOf({ encoding, autoGuessEncoding }: Record<string, unknown>): EditorEncoding {
   if (encoding === 'utf16le' || encoding === 'utf16be') return 'utf-16';
   return (encoding === 'utf8' || encoding === 'utf8bom') && !autoGuessEncoding ? 'utf-8' : 'other';

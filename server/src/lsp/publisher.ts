@@ -82,7 +82,9 @@ export class Publisher {
     if (isCurrent()) await this.report('ready');
   }
 
-  /** An open file always gets an answer, for its version. Any other gets one only if something has changed. */
+  /**
+   * An open file always gets diagnostics, for its current version. A closed one gets them only if they have changed.
+   */
   private async publish(path: string, folder?: Folder): Promise<void> {
     const workspace = folder?.workspace;
     const file = workspace?.project.files.get(path);

@@ -7,13 +7,15 @@ import type { Fix } from '../diagnostics/diagnostic';
 const MAX_NAMED = 8;
 
 export interface LeftAlone {
-  /** For a message, which has room for only a few. */
+  /** A summary for a message, which has room for only a few places. */
   readonly summary: string;
   /** Each as `file:line:column`, for the log. */
   readonly places: readonly string[];
 }
 
-/** Undefined for a fix that needs no preview: one that is safe, or is in sight once it is made. */
+/**
+ * Returns undefined unless the fix is a rename for review. Any other fix is safe, or is in plain sight once it is made.
+ */
 export function previewOf(
   fix: Fix,
   onDisk: readonly string[],

@@ -55,7 +55,7 @@ class Server {
   private readonly publisher: Publisher;
   /** Changes on disk are followed in turn, so that an older list of files never replaces a newer one. */
   private following = Promise.resolve();
-  /** Those that come meanwhile, as from a build, are followed together. */
+  /** The changes that arrive in the meantime, as from a build, are followed together. */
   private readonly pendingEvents: (readonly FileEvent[])[] = [];
 
   constructor(
@@ -81,7 +81,7 @@ class Server {
       this.publisher.schedule();
     });
     connection.onCodeAction((request) => this.codeActions(request));
-    // Not every client watches the disk.
+    // The server follows its own writes, since not every client watches the disk.
     const fixes = new FixCommands(connection, this.editor, (files) =>
       this.follow(files.map((file) => ({ uri: this.editor.uriOf(file), type: FileChangeType.Changed }))),
     );
@@ -99,7 +99,7 @@ class Server {
   private subscribe(): void {
     const { workspace } = this.params.capabilities;
     if (workspace?.didChangeWatchedFiles?.dynamicRegistration) {
-      // Everything, since a folder that is moved or deleted is announced by its own name only.
+      // All names are watched, since a folder that is moved or deleted is announced only by its own name.
       this.logFailure(
         this.connection.client.register(DidChangeWatchedFilesNotification.type, {
           watchers: [{ globPattern: '**/*' }],
@@ -147,7 +147,9 @@ class Server {
     this.publisher.schedule();
   }
 
-  /** The editor asks again by itself only about the file that was edited. */
+  /**
+   * Asks the editor to refresh all hints and lenses. On its own, it refreshes only those of the file that was edited.
+   */
   private refreshInsights(): void {
     const { inlayHint, codeLens } = this.params.capabilities.workspace ?? {};
     if (inlayHint?.refreshSupport) this.logFailure(this.connection.languages.inlayHint.refresh());

@@ -27,7 +27,9 @@ export const looksLike = {
   mClass: named(/^M[A-Z]\w*[a-z]/),
   /** An L-class manages its own cleanup, and its constructor may leave. */
   lClass: named(/^L[A-Z]/),
-  /** A letter of kind before the name shows a class. Any other unknown name may be an alias of one. */
+  /**
+   * A prefix such as `C` or `R` before a capitalized word shows a class. Any other unknown name may be an alias of one.
+   */
   symbianClass: named(/^[A-Z]{2}\w*[a-z]/),
   /** Qt's and Orbit's objects belong to their parents. */
   qtClass: named(/^(Q|Hb)[A-Z]\w*[a-z]/),
@@ -39,9 +41,9 @@ export const looksLike = {
   deducedType: named(/^auto$|iterator$/i),
   /** An array has a `Reset` that frees as much as its `Close`. */
   array: named(/Array$/),
-  /** A container is fit to be closed from its declaration on. */
+  /** A container may be closed at any time after its declaration, even if it is still empty. */
   container: named(/Array$|Hash/),
-  /** A buffer or an array has nothing to fail on but memory. */
+  /** A buffer or an array can fail only for lack of memory. */
   growingType: named(/^(HBufC|RBuf|R\w*Array)/),
   /** A map's elements have the type of its second template argument. */
   map: named(/(map|Map|Hash)$/),
@@ -147,7 +149,7 @@ export const looksLike = {
   ),
   /** It unlocks one. */
   unlocking: named(/^(unlock(_shared)?|pthread_\w+_unlock|mtx_unlock|LeaveCriticalSection|ReleaseSRWLock\w+)$/),
-  /** It throws only if the program is wrong already, and then ending the program is no fault. */
+  /** An assertion throws only if the program is already broken, and ending the program is then no fault. */
   assertion: named(/assert|bugcheck|check_ptr|unreachable|internal_?error/i),
   /** Only its first call can fail, and that is made as the program starts. */
   singletonGetter: named(/^(get_?)?(instance|singleton)$/i),
@@ -194,7 +196,7 @@ export const looksLike = {
   exportMacro: named(/EXPORT|API/),
   /** Other binaries may use a function that is declared with it, so renaming that is not safe. */
   exportMark: named(/^(dll(ex|im)port|visibility|weak|alias)$|^[A-Z\d_]*(EXPORT|IMPORT|API$)[A-Z\d_]*$/),
-  /** It speaks to the compiler, and changes nothing that is followed here. */
+  /** It is a directive to the compiler, and changes nothing that the analysis follows. */
   compilerDirective: named(/^(alignas|__attribute__|__declspec|__pragma|_Pragma)$|(^|_)PRAGMA(_|$)/),
   /** After a `*`, it stands for `restrict`. */
   restrictMacro: named(/_restrict_*$/i),

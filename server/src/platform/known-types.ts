@@ -14,7 +14,7 @@ export function isDescriptor(name: string): boolean {
   return /^(HBufC|RBuf|TDesC?|TPtrC?|TBufC?|LString|LData)(8|16)?$|^T(FileName|FullName|Name|Path)$/.test(name);
 }
 
-/** Types with nothing to destroy. */
+/** Whether it is a built-in type or the like, which has nothing to destroy. */
 export function isPlainData(name: string): boolean {
   return /^(TU?[Ii]nt\d*|TText\d*|TReal\d*|TBool|TChar|TAny|TUid|void|bool|float|double|(unsigned )?(char|short|int|long))$/.test(
     name,

@@ -1,4 +1,4 @@
-// What the standard libraries and the operating systems do. A body in the project says better.
+// What the standard libraries and the operating systems do. A body in the project outranks these entries.
 import type { ApiTable } from './api';
 
 const STRINGS = 'string|wstring|u8string|u16string|u32string|basic_string';
@@ -39,7 +39,7 @@ export const STANDARD_API: ApiTable = {
   ...Object.fromEntries(Object.entries(FREE_FUNCTIONS).map(([names, entry]) => [`std::${names}`, entry])),
 };
 
-/** These count only if the user asks. */
+/** These count only if the setting `exceptions.outOfMemory` is on. */
 export const ALLOCATING_API: ApiTable = {
   [`${GROWING}::push_back|push_front|emplace*|insert|append|assign|resize|reserve`]: { throws: 'bad_alloc' },
 };

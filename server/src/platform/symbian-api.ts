@@ -87,7 +87,7 @@ export const SYMBIAN_API: ApiTable = {
   },
 };
 
-/** What functions of these names usually do, in any class. A body in the project says better. */
+/** What functions of these names usually do, in any class. A body in the project outranks these entries. */
 export const SYMBIAN_CONVENTIONS: ApiTable = {
   '*::AppendL|InsertL|InsertInOrderL|InsertInOrderAllowRepeatsL': { arguments: ['collects', 'collects'] },
   '*::Append|Insert|InsertInOrder|InsertInOrderAllowRepeats': { arguments: ['collects'], returnsError: true },
@@ -109,7 +109,7 @@ export const SYMBIAN_CONVENTIONS: ApiTable = {
   'R*::Open|Connect|Create|Replace|OpenGlobal|CreateLocal|CreateGlobal': { this: 'opens', returnsError: true },
   'R*::Count|Handle|SubSessionHandle': { this: 'measures' },
   'R*::Reset*|Clean*|Clear*|Free*|Close*|Transfer*|SetHandle*': { this: 'unknown' },
-  // The class of `Components()` is seldom in sight.
+  // The empty class name matches an unknown class, since the type of `Components()` is seldom declared in the project.
   'CCoeControlArray|::AppendLC': { arguments: ['takes'] },
   Panic: { noReturn: true },
 };

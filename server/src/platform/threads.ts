@@ -1,6 +1,8 @@
 // The functions that start a thread or a coroutine.
 
-/** The index of the argument that is the entry, and of the one that gives the stack's size or describes the stack. */
+/**
+ * The numbers are indices of arguments: the entry function, the stack's size, or the object that describes the stack.
+ */
 export interface Starter {
   readonly what: 'thread' | 'coroutine';
   readonly entry: number;

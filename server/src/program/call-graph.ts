@@ -45,7 +45,7 @@ export function leaveChain(project: Project, callee: Callee): Link[] {
   return isPlain(callee) ? [] : chainFrom(project, callee, ({ leaves }) => leaves.map(({ node }) => node), isPlain);
 }
 
-/** The same, but on to the first leave itself, whatever the names on the way say. */
+/** Like `leaveChain`, but goes on to the leave itself, even through callees that have an L in their names. */
 export function fullLeaveChain(project: Project, callee: Callee): Link[] {
   const isKnown = ({ stated }: Callee): boolean => stated?.leaves !== undefined;
   return isKnown(callee) ? [] : chainFrom(project, callee, ({ leaves }) => leaves.map(({ node }) => node), isKnown);
@@ -112,7 +112,7 @@ export function callersOf(
   });
 }
 
-/** The places at which the function that a view looks out from is started as a thread or a coroutine. */
+/** The places at which the function `view.caller` is started as a thread or a coroutine. */
 export function startsOf(project: Project, view: View): (Link & { readonly start: Start })[] {
   const { caller, file } = view;
   const isOurs = (id: FunctionId): boolean => {
@@ -145,7 +145,7 @@ export interface StackUse {
 const MAX_CALL_DEPTH = 200;
 const NO_USE: StackUse = { bytes: 0, frames: [] };
 
-/** The most that a function is known to need. A recursive call counts for nothing, since its depth is unknown. */
+/** The most stack that a function is known to need. A recursive call counts for nothing, since its depth is unknown. */
 export function deepestStack(
   project: Project,
   analysed: Analysed,

@@ -1,4 +1,4 @@
-// The code that a program runs with no cleanup stack, or outside every TRAP. It works until something in it pushes.
+// Finds the code that a program runs with no cleanup stack, or outside every TRAP. A fix must not add a push there.
 import { catcherOfLeave } from '../flow/graph/graph';
 import { Query } from '../incremental/kinds';
 import type { FunctionId } from '../semantics/names';
@@ -14,7 +14,10 @@ const UNPREPARED = new Query(
 const RUNS_UNPREPARED = new Query('runs unprepared', ({ database }: Project, id) => database.get(UNPREPARED).has(id));
 const UNTRAPPED_CALLEES = new Query('untrapped callees', untrappedCalleesOf);
 
-/** Whether a program reaches the function in that way. An entry that names both is trusted to use them rightly. */
+/**
+ * Whether a program reaches the function in that state. An `E32Main` that names both `CTrapCleanup` and `TRAP` is
+ * trusted to use them correctly.
+ */
 export function runsUnprepared({ database }: Project, id: FunctionId): boolean {
   return database.get(RUNS_UNPREPARED, id);
 }
@@ -26,7 +29,8 @@ function reachedWithout({ database, program, symbols }: Project, need: 'CTrapCle
   for (const id of reached) {
     const summary = program.summaryOf(id);
     if (!summary) continue;
-    // A program whose pushes already seem to lack it gets it in some way that is out of sight.
+    // If existing pushes already seem to lack the stack or the TRAP, the program must get it in some way that we cannot
+    // see.
     if (need === 'TRAP' ? summary.needsTrap : summary.installsCleanupStack || summary.needsCleanupStack) {
       prepared.push(id);
       continue;

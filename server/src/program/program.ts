@@ -43,7 +43,7 @@ const SUMMARY = new Query('summary', ({ program }: Context, id) => program.summa
 
 /** For each function that has been reached since the last edit, the functions of the cycle of calls that it is in. */
 const CYCLES = new Memo<Map<FunctionId, readonly FunctionId[]>>('cycles');
-/** A cycle is known by the first of its functions, which is its head. */
+/** A cycle is identified by its head, which is the first of its functions when they are sorted by id. */
 const CYCLE_HEAD = new Query('cycle head', ({ program }: Context, id) => program.findCycle(id)[0]);
 const CYCLE_MEMBERS = new Query('cycle members', ({ program }: Context, head) => program.findCycle(head));
 const CYCLE_SUMMARIES = new Memo<Summaries>('cycle summaries');
@@ -53,7 +53,9 @@ export class Program {
   /** How many times a function has been analysed. */
   analysisCount = 0;
   private readonly database: Database<Context>;
-  /** The functions whose analyses are at hand, each in the version of its file that the positions refer to. */
+  /**
+   * The functions whose analyses are in memory. Each maps to the version of the function that its positions refer to.
+   */
   private readonly recent = new LRUCache<FunctionId, Definition>({
     maxSize: KEPT_NODES,
     dispose: (_, id) => this.database.memo(ANALYSIS, id).evict(),
@@ -81,14 +83,16 @@ export class Program {
     return this.analysisIgnoringMoves(definition);
   }
 
-  /** For work whose result holds no position, and so still stands when the function has only moved. */
+  /**
+   * Like `analysisOf`, but for a query whose result holds no positions, and so stays valid if the function only moves.
+   */
   analysisIgnoringMoves(definition: Definition): Analysed | undefined {
     // The summary comes first, so that the analysis is not needed again for it after it has been freed.
     this.summaryOf(definition.id);
     return this.analysed(definition);
   }
 
-  /** This needs no summary, so what the function calls is left alone. Undefined if it is too large. */
+  /** Builds the function's graph without analysing its callees. Undefined if the function is too large. */
   graphOf(definition: Definition): Graph | undefined {
     this.readPositions(definition);
     return this.takeGraph(definition).graph;
@@ -105,7 +109,7 @@ export class Program {
     return this.analyse(this.build(file, model), supposed);
   }
 
-  /** The functions that have been summarized since this was last asked, and whose analyses are still at hand. */
+  /** The functions that have been summarized since this was last called, and whose analyses are still in memory. */
   takeFresh(): FunctionId[] {
     const ids = [...this.fresh].filter((id) => this.recent.has(id));
     this.fresh.clear();
@@ -143,7 +147,7 @@ export class Program {
       for (const id of component) cycles.set(id, members);
       if (!component.includes(root)) for (const id of component) this.summaryOf(id);
     };
-    // The result already depends on everything.
+    // `CYCLES` already depends on every input, so these reads need not be recorded.
     if (!cycles.has(root)) this.database.untracked(() => forEachComponent(root, unvisitedCallees, visit));
     return cycles.get(root) ?? [];
   }
@@ -185,7 +189,8 @@ export class Program {
   }
 
   private takeGraph(definition: Definition): Built {
-    // Asking for the calls replaces a waiting graph that is stale, and depends on all that the graph was built from.
+    // Asking for the calls rebuilds a waiting graph that is stale, and records a dependency on all that the graph was
+    // built from.
     this.callsOf(definition.id);
     const built = this.waiting.get(definition) ?? this.build(definition.file, definition.readModel());
     this.waiting.delete(definition);

@@ -18,7 +18,7 @@ import { quoted } from '../syntax/spellings';
 import { Program } from './program';
 import type { Found, Search } from './search';
 
-/** Function bodies are many times larger than their text, so only this many characters' worth are kept. */
+/** A parsed body is many times larger than its text, so bodies are kept for only this many characters of source. */
 const KEPT_SOURCE = 400_000;
 
 /** What lies beyond the sources that have been read: the other files, and whether any of those is a source. */
@@ -95,13 +95,13 @@ export class Project implements Declarations {
     return this.surroundings;
   }
 
-  /** Whatever was asked of the surroundings is asked again, even if `changes` is empty. */
+  /** Makes every query that read the surroundings stale, even if `changes` is empty. */
   changeSurroundings(changes: Partial<Surroundings>): void {
     this.surroundings = { ...this.surroundings, ...changes };
     this.database.change(SURROUNDINGS);
   }
 
-  /** `model` spares the reading, where that has been done elsewhere. */
+  /** Pass `model` to avoid parsing a text that has already been parsed elsewhere. */
   setText(path: string, text: string, model?: FileModel): SourceFile {
     const old = this.files.get(path);
     if (old?.text === text) return old;

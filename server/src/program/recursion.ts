@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Summary } from '../domain/summary';
 import type { FunctionId } from '../semantics/names';
 
-/** Summaries need not settle, so those of the last round are taken as they are. */
+/** The summaries of recursive functions may never converge, so those of the last round are taken as they are. */
 const MAX_ROUNDS = 6;
 
 export type Summaries = ReadonlyMap<FunctionId, Summary | undefined>;

@@ -11,7 +11,7 @@ export interface Occurrence {
 
 export interface Found {
   readonly occurrences: readonly Occurrence[];
-  /** What kept the search from being whole, as a clause. */
+  /** Why some files could not be searched, as a clause for a message. */
   readonly gap?: string;
 }
 

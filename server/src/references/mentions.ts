@@ -10,7 +10,10 @@ import { contains, ownerOf, type FunctionOutline, type Signature, type Span } fr
 import { mayHideType, Receivers, type Caller } from './receivers';
 import { scansOf } from './scans';
 
-/** A `likely` one is renamed and an `unknown` one is not. Either makes the rename one for review. */
+/**
+ * Whether an occurrence means the function. A `likely` one is renamed and an `unknown` one is not, and either makes the
+ * rename one for review.
+ */
 export type Meaning = 'ours' | 'likely' | 'unknown' | 'other';
 
 export interface Mention {
@@ -20,7 +23,7 @@ export interface Mention {
   readonly isDeclaration: boolean;
 }
 
-/** In characters. */
+/** How many characters before a name are searched for its qualifier. */
 const MAX_NAME = 200;
 
 /** The classes whose function of this name must be renamed with it: for a virtual one, those above and below. */
@@ -49,7 +52,7 @@ export class Mentions {
   private readonly receivers: Receivers;
   private isUnique?: boolean;
 
-  /** `files` are those that hold the name and can see the function that `home` looks out from. */
+  /** `files` are those that hold the name and can see the function, which is `home.caller`. */
   constructor(
     private readonly project: Project,
     private readonly home: View,
@@ -65,7 +68,7 @@ export class Mentions {
     return this.files.flatMap((file) => remember(this.byFile, file, () => this.findIn(file)));
   }
 
-  /** These need no analysis of any body. */
+  /** The declarations and definitions of the name in a file. Finding them needs no analysis of any body. */
   declarationsIn(file: SourceFile): { owner: string; span: Span; meaning: Meaning }[] {
     return this.signaturesOf(file).map((signature) => ({
       owner: ownerOf(signature),
@@ -115,12 +118,13 @@ export class Mentions {
       'bodyStarts' in signature &&
       owner === this.owner &&
       (file.path !== home.file || signature.nameSpan.start !== home.caller.nameSpan.start);
-    // A twin for another build shares the declaration. A free function in another file may be another program's.
+    // A second definition may be for another build, and then shares the declaration. But a free function in another
+    // file may belong to another program.
     if (isRival) return file.path === home.file || home.classNamed(owner) ? 'likely' : 'unknown';
     return 'ours';
   }
 
-  /** By the offset of the name's end. */
+  /** The meaning of each call in a file, keyed by the offset at which its name ends. */
   private callsIn(file: SourceFile, uses: readonly Span[]): Map<number, Meaning> {
     const meanings = new Map<number, Meaning>();
     for (const user of file.definitions.filter(({ value }) => uses.some((use) => contains(value, use)))) {
@@ -137,7 +141,7 @@ export class Mentions {
     return meanings;
   }
 
-  /** What the call resolves to, less whatever that rests on a guess. */
+  /** What the call resolves to, made less certain if that rests on a guess about its receiver. */
   private meaningOfCall(caller: Caller, call: CallOperation): Meaning {
     const { receivers } = this;
     const { callee, receiver, args } = call;
@@ -178,7 +182,7 @@ export class Mentions {
     const isTwin = ({ value }: { value: Signature }): boolean =>
       !value.isInternal && this.isOfFamily(ownerOf(value), file) && this.isSameOverload(value);
     if (targets.some(isTwin)) return view.classNamed(this.owner) ? 'likely' : 'unknown';
-    // The types of its arguments may lead a call to a function of another namespace.
+    // Argument-dependent lookup may lead a call to a function of another namespace.
     const isFree = (owner: string): boolean => !view.classNamed(owner);
     const mayBeLookedUp = (owner: string): boolean =>
       !receiver && callee.lineage[0] !== owner && owner !== this.owner && isFree(owner) && isFree(this.owner);
@@ -206,16 +210,19 @@ export class Mentions {
     ));
   }
 
-  /** A mention that is no call, such as a function pointer, is likely ours in code that belongs with the function. */
+  /**
+   * A mention that is not a call, such as a function pointer, likely means our function if it is in the same class or
+   * can see its file.
+   */
   private guess(file: SourceFile, span: Span): Meaning {
     const follows = (text: string): boolean => file.text.endsWith(text, span.start);
     const qualifier = /\w+(?=::$)/.exec(file.text.slice(Math.max(0, span.start - MAX_NAME), span.start))?.[0] ?? '';
     if (qualifier !== '' && this.family.has(qualifier)) return 'likely';
-    const isStrangers =
+    const isOfAnotherClass =
       this.home.classNamed(qualifier, file.path) &&
       signaturesIn(this.home, qualifier, this.name).length > 0 &&
       !enclosingFunction(file, span)?.templateParameters.includes(qualifier);
-    if (isStrangers) return 'other';
+    if (isOfAnotherClass) return 'other';
     if (['.', '>', '::'].some(follows)) return 'unknown';
     const enclosing = enclosingFunction(file, span);
     const belongs =

@@ -10,13 +10,15 @@ import { ownerOf, plainType, type Span, type Type } from '../syntax/model';
 import { isSource } from '../syntax/source-names';
 import { standsForType } from '../syntax/spellings';
 
-/** From a container to an iterator, and on to a variable that holds an element. */
+/** Enough steps to get from a container to an iterator, and on to a variable that holds an element. */
 const MAX_HOPS = 3;
 
 /** A typedef, an alias, a `using` or the head of a class, in a function's body. */
 const LOCAL_TYPE = /\b(?:typedef\b[^;]*|using\b[^;=]*|(?:class|struct|union)\s+\w+(?=\s*[:{]))/g;
 
-/** The types with which an alias, a global or a field is declared, where it is declared again with another. */
+/**
+ * The types of the aliases, globals and fields that are declared twice with different types, as for different builds.
+ */
 const TWINNED_TYPES = new Query('twinned types', ({ files }: Project) => {
   const lists = [...files.values()].flatMap(({ model }) => [
     model.aliases,
@@ -40,7 +42,7 @@ export interface Caller {
   readonly locals: readonly Place[];
 }
 
-/** Questions about objects that may be of a family of classes. */
+/** Answers whether the object of a call may belong to the family of classes whose method is being renamed. */
 export class Receivers {
   constructor(
     private readonly project: Project,
@@ -71,14 +73,17 @@ export class Receivers {
     });
   }
 
-  /** Of a template with several arguments, it is only a guess which one is that of its elements. */
+  /** If a template has several arguments, it is only a guess which of them is the type of its elements. */
   isGuessed(expression: string, caller: Caller): boolean {
     return wordsIn(expression).some((word) =>
       typesOf(word, caller).some(({ templateArguments }) => templateArguments.length > 1),
     );
   }
 
-  /** Whether a name is of the family in one build and not in another, since only the first is followed. */
+  /**
+   * Whether the object's type may be in the family in one build and not in another. The analysis follows only the first
+   * declaration.
+   */
   mayVaryByBuild(expression: string, caller: Caller): boolean {
     const text = textOf(caller);
     const isDeclaredTwice = (word: string): boolean =>

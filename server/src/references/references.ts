@@ -23,7 +23,7 @@ export function roleInProgram(project: Project, view: View): Role {
   const isMember = isMethod(view);
   const { names, isComplete } = isMember ? view.lineage(owner) : { names: [], isComplete: true };
   const undefinedClasses = names.filter((className) => !view.classNamed(className));
-  // All that `CBase` has to override is `Extension_`.
+  // An undefined `CBase` is no risk, since its only virtual method with a name is `Extension_`.
   const unknownClass = undefinedClasses.find((className) => className !== 'CBase' || name === 'Extension_');
   return {
     isThreadEntry: name === 'E32Main' || startsOf(project, view).length > 0,
@@ -31,7 +31,7 @@ export function roleInProgram(project: Project, view: View): Role {
     isVirtual: view.caller.isVirtual || isVirtualIn(view, names, name),
     isExported: isExported || signatures.some((signature) => signature.isExported),
     isOverloaded:
-      // Overloads that differ only in `const` have one key.
+      // Overloads that differ only in `const` have the same `parameterKey`, so the prototypes are counted too.
       (isMember && view.ofClass(owner, view.all('prototype', name, owner)).length > 1) ||
       new Set(
         [...signatures, ...signaturesIn(view, owner, name).filter(({ isInternal }) => !isInternal)].map(parameterKey),
@@ -70,14 +70,14 @@ export function isNameTaken(view: View, name: string): boolean {
 
 /** The scopes in which a function of the same name would hide this one, or be hidden by it. */
 function relativesOf(view: View): Set<string> {
-  return new Set([...heirsOf(view)].flatMap((owner) => view.lineage(owner).names));
+  return new Set([...inheritorsOf(view)].flatMap((owner) => view.lineage(owner).names));
 }
 
 /** The classes that have the function, as their own or by inheritance. */
-function heirsOf(view: View): Set<string> {
-  const heirs = familyOf(view);
-  for (const owner of heirs) for (const { value } of view.all('subclass', owner)) heirs.add(value.name);
-  return heirs;
+function inheritorsOf(view: View): Set<string> {
+  const inheritors = familyOf(view);
+  for (const owner of inheritors) for (const { value } of view.all('subclass', owner)) inheritors.add(value.name);
+  return inheritors;
 }
 
 export function findReferences(project: Project, view: View): References {
@@ -156,12 +156,13 @@ function wouldClash(project: Project, view: View, newName: string, renamed: () =
       );
     });
 
-  const heirs = heirsOf(view);
-  const isInHeir = ({ scope }: { scope: readonly string[] }): boolean => scope.some((owner) => heirs.has(owner));
+  const inheritors = inheritorsOf(view);
+  const isInInheritor = ({ scope }: { scope: readonly string[] }): boolean =>
+    scope.some((owner) => inheritors.has(owner));
   return files
-    .filter(({ model }) => model.functions.some(isInHeir))
+    .filter(({ model }) => model.functions.some(isInInheritor))
     .some((file) =>
-      bareUses(project, newName, file).some((use) => isInHeir(enclosingFunction(file, use) ?? { scope: [] })),
+      bareUses(project, newName, file).some((use) => isInInheritor(enclosingFunction(file, use) ?? { scope: [] })),
     );
 }
 

@@ -11,7 +11,9 @@ export interface Role {
   readonly isOverloaded: boolean;
   /** Its class or a base shares its name with another class, so that their members are hard to tell apart. */
   readonly hasNamesakeClass: boolean;
-  /** Its class or a base, if the project does not define that and it may have such a method. */
+  /**
+   * The name of its class or of a base that the project does not define, and that may therefore declare such a method.
+   */
   readonly unknownClass?: string;
   /** A base that the project defines has a function of its name. */
   readonly isDeclaredByBase: boolean;
@@ -21,11 +23,11 @@ export interface Role {
 export interface References {
   /** Where the name means the function, or is likely to. */
   places(): readonly { readonly file: string; readonly span: Span }[];
-  /** Where it may mean the function too. */
+  /** The other places where the name may mean the function, which a rename does not change. */
   leftAlone(): readonly Occurrence[];
-  /** Of all its declarations, and those of its overrides. */
+  /** The marks on all its declarations, and on those of its overrides. */
   marks(): ReadonlySet<Mark>;
-  /** Whether one of those says that it is an override, although no base in the project declares it. */
+  /** Whether a declaration is marked `override`, although no base in the project declares the function. */
   overridesUndeclared(): boolean;
   /** Whether any source is likely to call it or take its address. */
   isUsed(): boolean;

@@ -1,4 +1,5 @@
-// What renames ask of a file's tokens. The latest files' are kept, so that many renames in one file scan it once.
+// What renames need from a file's tokens. The latest files' scans are kept, so that many renames in one file scan it
+// once.
 import { LRUCache } from 'lru-cache';
 import { remember } from '../../../common/remember';
 import type { Project } from '../program/project';
@@ -6,7 +7,7 @@ import type { SourceFile } from '../semantics/source-file';
 import { marksAt, type Mark } from '../syntax/declaration-marks';
 import { NameIndex } from '../syntax/spellings';
 
-/** In characters. It has room for the largest file that is read. */
+/** The size is in characters, and has room for the largest file that can be read. */
 const KEPT = { maxSize: 9 << 20, max: 16, sizeCalculation: (_: unknown, { text }: SourceFile) => text.length + 1 };
 
 class Scans {

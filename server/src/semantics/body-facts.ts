@@ -18,7 +18,10 @@ export interface BodyFacts {
   readonly passedOn: readonly string[];
   /** The methods that a destructor calls on variables, as `variable method`. */
   readonly lastCalls: readonly string[];
-  /** Names that it may pass to something, any of which may be a function, or the class of one, that it starts as a thread. */
+  /**
+   * The names that it uses as values or types. Any of them may be a function, or a functor's class, that it starts as a
+   * thread.
+   */
   readonly handedOut: readonly string[];
 }
 

@@ -59,7 +59,7 @@ export function resolveCall(lookup: NameLookup, query: CallQuery): Callee {
   };
 }
 
-/** Calls with one key have one meaning, in one scope of one file. */
+/** Within one scope of one file, calls with the same key resolve to the same callee. */
 export function keyOfCall(
   { name, owner, ownerQualifier = '', hasReceiver, isQualified, argumentTypes }: CallQuery,
   { role }: Signature,
@@ -70,7 +70,7 @@ export function keyOfCall(
   return key;
 }
 
-/** Projects wrap the standard one under its own name, to be rid of its exceptions. */
+/** Projects wrap `std::filesystem` in a namespace of the same name, to be rid of its exceptions. */
 function isOwnFilesystem(scope: Type | undefined, declared: Candidates | undefined): boolean {
   if (scope?.name !== 'filesystem' && scope?.name !== 'fs') return false;
   return declared !== undefined || !/^(std|experimental|boost|ghc)$/.test(scope.qualifier ?? 'std');
@@ -88,7 +88,8 @@ function findInScopes(lookup: NameLookup, owners: readonly string[], query: Call
 
 function findGlobal(lookup: NameLookup, query: CallQuery): Candidates | undefined {
   const { scope } = lookup.caller;
-  // In a class whose bases are not all known, an undeclared name is more likely inherited than a stranger's function.
+  // If a class has unknown bases, an undeclared name is more likely inherited than a free function in some unrelated
+  // file.
   const mayBeInherited =
     !query.isQualified &&
     scope.length > 0 &&

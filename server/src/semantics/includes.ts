@@ -9,7 +9,7 @@ interface Context {
   readonly includes: Includes;
 }
 
-/** By a header's name: which files have it. */
+/** The set of files that have a given header name. It is keyed by that name. */
 const HEADER = new Input('header');
 const INCLUDED = new Query('included', ({ files, includes }: Context, file) =>
   (files.get(file)?.model.includes ?? []).flatMap((name) => includes.resolve(name, file) ?? []),

@@ -50,7 +50,10 @@ export class NameLookup {
     return this.declarations.neighbours.nearest(entries, from, ({ file }) => file);
   }
 
-  /** One that the file includes, or else the nearest: the include that leads to it may not resolve. */
+  /**
+   * Prefers a class that the file includes. Otherwise it takes the nearest, since the include that leads to it may not
+   * resolve.
+   */
   classNamed(name: string, from = this.file): Entry<ClassModel> | undefined {
     const key = from === this.file ? name : `${name}\n${from}`;
     return this.scope.answer('class', key, () => this.best(this.all('class', name), from));
@@ -60,7 +63,7 @@ export class NameLookup {
     return this.included(this.all('class', name)).length > 0;
   }
 
-  /** Those of a class's functions that belong to the class of that name which this file sees. */
+  /** Several classes may share a name. This keeps only the functions of the one that this file sees. */
   ofClass<T extends Entry<unknown>>(className: string, entries: readonly T[]): T[] {
     if (entries.length === 0) return [];
     const home = this.classNamed(className)?.file;
@@ -121,7 +124,10 @@ export class NameLookup {
     return inScope ?? (only && this.mayReach(qualifier, only.value.owner) ? only : undefined);
   }
 
-  /** A namespace may be opened under any name, but a class's names are only its own and its heirs'. */
+  /**
+   * Whether `qualifier::` can lead to an alias in `owner`. A namespace may go by any name, but a class's aliases are
+   * reached only through it or a class derived from it.
+   */
   private mayReach(qualifier: string | undefined, owner: string): boolean {
     if (!qualifier || !this.isClass(owner)) return true;
     const [alias] = this.included(this.all('alias', qualifier));

@@ -7,11 +7,14 @@ export type FunctionId = string;
 
 export interface CallQuery {
   readonly name: string;
-  /** The class or namespace in which to look, if the call names one or has a receiver. Empty is the global one. */
+  /**
+   * The class or namespace in which to look, if the call names one or has a receiver. An empty name is the global
+   * namespace.
+   */
   readonly owner?: string;
   /** The namespace that the owner is written with. */
   readonly ownerQualifier?: string;
-  /** Has a receiver, whose type is unknown if there is no `owner`. */
+  /** The call has a receiver. If there is no `owner`, the receiver's type is unknown. */
   readonly hasReceiver: boolean;
   readonly isQualified: boolean;
   /** Absent where the function is only named, as in `&Run`, or is given a parameter pack. */
@@ -22,7 +25,7 @@ export interface Callee {
   readonly name: string;
   /** The class that it is called on, then its bases, as far as they are known. */
   readonly lineage: readonly string[];
-  /** Called on the caller's own object. */
+  /** It is called on the caller's own object. */
   readonly isOwnMethod: boolean;
   /** The overloads that fit equally well. */
   readonly definitions: readonly FunctionId[];
@@ -30,9 +33,9 @@ export interface Callee {
   readonly overrides: readonly FunctionId[];
   readonly parameters?: readonly Parameter[];
   readonly returns?: Type;
-  /** From the table of platform and project APIs. It outranks a body. */
+  /** What the table of platform and project APIs says about it. That outranks its body. */
   readonly stated?: Partial<Summary>;
-  /** From the table's patterns that fit any class. A body outranks it. */
+  /** What functions of its name do by convention, or in the standard library. Its body outranks that. */
   readonly conventional?: Partial<Summary>;
 }
 
@@ -60,7 +63,7 @@ export interface Names {
   readonly caller: FunctionModel;
   /** Whether the caller promises to throw nothing, as a destructor does unless it says otherwise. */
   readonly isNoexcept: boolean;
-  /** Whether `new` throws, and its doing so counts. */
+  /** Whether the `std::bad_alloc` that `new` can throw counts, which is a setting. */
   readonly countsBadAlloc: boolean;
   resolveCall(query: CallQuery): Callee;
   macros(name: string): readonly Macro[];
@@ -80,7 +83,7 @@ export interface Names {
   memberCare(className: string, field: string): MemberCare;
   hasDestructor(className: string): boolean;
   hasVirtualDestructor(className: string): boolean;
-  /** Whether something is lost if a variable of this type is abandoned. */
+  /** Whether a variable of this type has a destructor that does something, so that skipping it loses something. */
   needsDestroying(type: Type): boolean;
   /** Its destructor pops an item from the cleanup stack that its constructor did not push. */
   isScopeGuard(className: string): boolean;

@@ -19,7 +19,7 @@ export class Scope {
     private readonly begin: () => Answers,
   ) {}
 
-  /** Whoever asks depends on all that the scope's answers were worked out from. */
+  /** The caller comes to depend on everything that any of this scope's answers was worked out from. */
   answer<T>(question: string, subject: string, work: () => T): T {
     const answers = this.cell.get(this.begin);
     let known = answers.get(question);

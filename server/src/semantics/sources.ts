@@ -2,10 +2,10 @@ import type { Database } from '../incremental/database';
 import { Input } from '../incremental/kinds';
 import type { SourceFile } from './source-file';
 
-/** By its path: a file's text, and so every position in it. */
+/** A file's text, and so every position in it. It is keyed by the path. */
 const FILE = new Input('file');
 const EVERY_FILE = new Input('every file');
-/** By an identifier: which files hold it. */
+/** The set of files that hold an identifier. It is keyed by the identifier. */
 const WORD = new Input('word');
 
 /** The files of a project, by their paths. */
@@ -35,7 +35,7 @@ export class Sources {
     return this.all.values();
   }
 
-  /** The files that hold an identifier, of those that are given or else of all, in the order of their paths. */
+  /** The files that hold an identifier, sorted by path. `among` limits the search to those files. */
   mentioning(word: string, among?: Iterable<string>): SourceFile[] {
     const candidates = among ? [...among].flatMap((path) => this.files.get(path) ?? []) : this.files.values();
     const found: SourceFile[] = [];
@@ -45,7 +45,7 @@ export class Sources {
     return found.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  /** `file` is absent if the file has gone. */
+  /** `file` is undefined if the file has been removed. */
   replace(path: string, file: SourceFile | undefined): void {
     const [before, after] = [this.files.get(path)?.model.words, file?.model.words];
     if (file) this.files.set(path, file);

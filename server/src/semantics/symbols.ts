@@ -15,18 +15,20 @@ export interface Entry<T> {
 interface Tables {
   readonly macro: Entry<Macro>;
   readonly class: Entry<ClassModel>;
-  /** By the name of a base. */
+  /** Keyed by the name of each base. */
   readonly subclass: Entry<ClassModel>;
-  /** By its name, and by its first value that is no sentinel: a `switch` that covers it must name that one. */
+  /**
+   * Keyed by its name, and also by its first value that is not a sentinel, which any `switch` that covers it must name.
+   */
   readonly enumeration: Entry<Enumeration>;
   readonly alias: Entry<Field>;
   readonly global: Entry<Field>;
-  /** These two by their owner too. */
+  /** Prototypes and definitions are keyed by their owner as well as by their name. */
   readonly prototype: Entry<Signature>;
   readonly definition: Definition;
-  /** By `Owner::*`. */
+  /** All the methods of a class, keyed by `Owner::*`. */
   readonly method: Definition;
-  /** The functions that may start a thread or a coroutine, by each name that they hand out. */
+  /** The functions that may start a thread or a coroutine, keyed by each name that could be its entry. */
   readonly starter: Entry<FunctionId>;
 }
 
@@ -41,9 +43,12 @@ interface Row {
 
 const NONE: readonly Entry<unknown>[] = [];
 
-/** What is declared under a name, apart from positions and bodies. A class's functions count as one with it. */
+/**
+ * All that is declared under one name, apart from positions and bodies. A class's functions share the topic of the
+ * class.
+ */
 const TOPIC = new Input('topic');
-/** By its id: whether a function exists, and its text. */
+/** Whether a function exists, and its text. It is keyed by the function's id. */
 const FUNCTION = new Input('function');
 
 /** The declarations of all files, by name. */
@@ -64,7 +69,7 @@ export class Symbols {
     return this.definitionsById.get(id);
   }
 
-  /** Replaces what a file declares. Either side is absent if the file comes or goes. */
+  /** Replaces what a file declares. `old` is undefined if the file is added, and `file` if it is removed. */
   replace(old: SourceFile | undefined, file: SourceFile | undefined): void {
     const [before, after] = [old ? rowsOf(old) : [], file ? rowsOf(file) : []];
     const unchanged = new Set(
@@ -84,9 +89,9 @@ export class Symbols {
       const byOwner = (this.tables[table] ??= new Map<string, Map<string, Entry<unknown>[]>>());
       const byName = byOwner.get(owner) ?? new Map<string, Entry<unknown>[]>();
       const entries = byName.get(name) ?? [];
-      // In the order of their paths, so that results do not depend on the order of loading.
+      // Entries are sorted by path, so that results do not depend on the order in which files are loaded.
       entries.splice(entries.findLastIndex((other) => other.file <= entry.file) + 1, 0, entry);
-      // Most names have one entry, and an array that has grown keeps room for sixteen more.
+      // Most names have one entry. It gets a fresh array, since V8 keeps room for sixteen more in one that has grown.
       byOwner.set(owner, byName.set(name, entries.length === 1 ? [entry] : entries));
     }
     for (const { id } of old?.definitions ?? []) this.definitionsById.delete(id);
@@ -149,7 +154,7 @@ function changedTopics(before: readonly Row[], after: readonly Row[], unchanged:
   return [...new Set([...old.keys(), ...current.keys()])].filter((topic) => old.get(topic) !== current.get(topic));
 }
 
-/** What others can learn from a row. Neither a position nor a function's body is part of it. */
+/** What other functions can learn from a row. Neither a position nor a function's body is part of it. */
 function digestOf({ table, name, entry }: Row): string {
   const meaning = !(entry instanceof Definition)
     ? entry.value

@@ -25,7 +25,7 @@ export class View extends NameLookup implements Names {
   get isNoexcept(): boolean {
     const { role, isNoexcept } = this.caller;
     if (role !== 'destructor' || isNoexcept !== undefined) return isNoexcept === true;
-    // One that may throw passes that on to the classes that derive from it.
+    // A destructor is not `noexcept` if that of any base may throw.
     return this.lineage(ownerOf(this.caller)).names.every((name) =>
       signaturesIn(this, name, `~${name}`).every((signature) => signature.isNoexcept !== false),
     );

@@ -7,7 +7,7 @@ export const SETTINGS_FILE = 'landingpad.json';
 export const severitySchema = z.enum(['error', 'warning', 'information', 'hint', 'off']);
 export type Severity = Exclude<z.infer<typeof severitySchema>, 'off'>;
 
-/** The rules lie far above this, so their names are checked where a file of settings is read. */
+/** This layer cannot import the rules, so their names are checked in `workspace/settings.ts`. */
 export const baseSettingsSchema = z.strictObject({
   $schema: z.string().optional(),
   dialect: z

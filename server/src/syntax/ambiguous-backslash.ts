@@ -1,7 +1,10 @@
 // In Shift-JIS, GBK and Big5, the second byte of a character may be that of a backslash.
 import { scan } from './tokens';
 
-/** The first byte of such a character may also have been taken for the last of another. */
+/**
+ * Any backslash after a character beyond ASCII is suspect, since a wrong decoding may have merged the byte before it
+ * into another character.
+ */
 const SUSPECT = /(?<=\P{ASCII})\\/gu;
 
 /**

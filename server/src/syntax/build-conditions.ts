@@ -4,7 +4,7 @@ import type { Token } from './tokens';
 /** Names that the user has declared defined (`true`) or not. Any other name may be either. */
 export type Defines = Readonly<Record<string, boolean>>;
 
-/** A longer test may be true or false. */
+/** An `#if` test with more tokens than this is not evaluated, and so may be true or false. */
 const MAX_CONDITION_TOKENS = 500;
 
 /** Reads the test of an `#if`, `#elif`, `#ifdef` or `#ifndef`: true or false where that is known. */

@@ -12,7 +12,7 @@ export function replacement({ start, end }: Span, text: string): Edit {
   return { start, end, text };
 }
 
-/** In order, with those that touch made one, so that no reader can take them in another order. */
+/** Sorts edits and merges those that touch, so that no editor can apply them in another order. */
 export function normalized(edits: readonly Edit[]): Edit[] {
   const merged: Edit[] = [];
   for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
@@ -48,7 +48,7 @@ export function withResults(edits: readonly Edit[]): { readonly edit: Edit; read
   });
 }
 
-/** The edits that lead back to `text` from what these make of it. */
+/** The edits that undo these, and so restore `text`. */
 export function inverted(text: string, edits: readonly Edit[]): Edit[] {
   return withResults(normalized(edits)).map(({ edit, result }) =>
     replacement(result, text.slice(edit.start, edit.end)),
@@ -57,7 +57,8 @@ export function inverted(text: string, edits: readonly Edit[]): Edit[] {
 
 /** One set of edits that does what `first` and then `second` do. `result` is the text after both. */
 export function composed(first: readonly Edit[], second: readonly Edit[], result: string): Edit[] {
-  // Both are placed in the text between them, where each knows how much longer it is on its far side.
+  // Both sets are placed in the intermediate text. `before` and `after` say how much longer each span is in the
+  // original text and in the final one.
   const changes = [
     ...withResults(normalized(first)).map(({ edit, result: span }) => ({
       ...span,
@@ -86,7 +87,7 @@ export function composed(first: readonly Edit[], second: readonly Edit[], result
   return edits;
 }
 
-/** From the start of the first to the end of the last. */
+/** The smallest span that covers all the edits. */
 export function extentOf(edits: readonly Span[]): Span {
   return {
     start: edits.reduce((least, { start }) => Math.min(least, start), Infinity),

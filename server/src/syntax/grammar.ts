@@ -4,7 +4,7 @@ import { Language, Parser } from 'web-tree-sitter';
 import { UserError } from '../../../common/errors';
 import { installedPath } from '../../../common/installation';
 
-/** Emscripten turns the options that it is given into its module, and so adds these to them. */
+/** Emscripten uses the options object that it is given as its module, and so adds these members to it. */
 interface Memory {
   HEAP_DATA_VIEW: DataView;
   getValue: (address: number, type: string) => number;
@@ -23,7 +23,10 @@ export async function loadGrammar(): Promise<Language> {
   return Language.load(await readFile(installedPath('dist', 'tree-sitter-cpp.wasm')));
 }
 
-/** Each move of a cursor passes it through these, which spend most of their time on reading the name of its type. */
+/**
+ * Each move of a cursor goes through `getValue` and `setValue`, which spend most of their time on parsing the name of
+ * the type.
+ */
 function shortenIntegerAccess(memory: Memory): void {
   const { getValue, setValue } = memory;
   memory.getValue = (address, type) =>

@@ -1,6 +1,6 @@
 import type { FunctionModel, Span } from './model';
 
-/** How far around a function its neighbours are looked at, when it shows no fact of its own. */
+/** How many characters around a function are searched for its style, if it gives no example of its own. */
 const NEIGHBOURHOOD = 10_000;
 const CLEANUP_CALL = /CleanupStack::\w+\s*\(.[^)]/g;
 
@@ -10,7 +10,7 @@ export class Layout {
 
   constructor(
     readonly text: string,
-    /** The function whose facts count most. */
+    /** The function that is being edited, whose own style counts most. */
     private readonly near: FunctionModel,
   ) {}
 
@@ -25,13 +25,13 @@ export class Layout {
     return (pattern.exec(this.text) ?? pattern.exec(this.text))?.[0] ?? '\n';
   }
 
-  /** `name(a, b)` or `name( a, b )`. */
+  /** Writes a call as `name(a, b)` or `name( a, b )`, whichever the code around it does. */
   call(name: string, ...args: string[]): string {
     this.isPadded ??= this.padsParentheses();
     return this.isPadded && args.length > 0 ? `${name}( ${args.join(', ')} )` : `${name}(${args.join(', ')})`;
   }
 
-  /** Statements in braces, a line each, indented as they would be under a head that is not. */
+  /** The lines of a block that holds these statements, indented relative to the line that introduces it. */
   block(statements: readonly string[]): string[] {
     const step = /^\t/m.test(this.slice(this.near)) ? '\t' : '    ';
     const braceIndent = this.indentsBraces ? step : '';

@@ -7,7 +7,10 @@ export function macroBehind(part: Span): string | undefined {
   return expandedFrom.get(part);
 }
 
-/** The macro's statements with the arguments put in. The rest of them is placed on the macro's name. */
+/**
+ * The macro's statements with the arguments put in. The parts that come from the macro's own text get the span of its
+ * name.
+ */
 export function expand(macro: Macro, args: readonly Expression[], at: Span): readonly Statement[] {
   const parameters = macro.parameters ?? [];
   const label = macroBehind(at) ?? macro.name;

@@ -13,7 +13,7 @@ export interface BuildCondition {
 }
 
 export interface Type {
-  /** Without its qualifiers and template arguments: `RArray` for `::RArray<TInt>`. */
+  /** The name without its qualifiers and template arguments: `RArray` for `::RArray<TInt>`. */
   readonly name: string;
   /** The class or namespace just before the name. */
   readonly qualifier?: string;
@@ -43,13 +43,13 @@ export interface New extends Span {
   readonly type: Type;
   readonly placement: readonly Expression[];
   readonly args: readonly Expression[];
-  /** Just after the keyword. */
+  /** The offset just after the keyword `new`. */
   readonly keywordEnd: number;
 }
 
 export interface Lambda extends Span {
   readonly kind: 'lambda';
-  /** Its brackets. */
+  /** The span of its capture list, `[…]`. */
   readonly captureSpan: Span;
   readonly capturesByReference: boolean;
   /** Every name in it, since it may capture any. */
@@ -59,7 +59,7 @@ export interface Lambda extends Span {
   readonly body: Block;
 }
 
-/** A pattern has a `%` or a `{}` to be filled in, and a number is a few digits. */
+/** The sort of a string literal. A `pattern` has a `%` or a `{}` to be filled in, and a `number` is a few digits. */
 export type Text = 'pattern' | 'number';
 
 export type Expression =
@@ -89,16 +89,16 @@ export type Expression =
         | { readonly kind: 'throw'; readonly operand?: Expression }
         /** The argument of a macro such as TRAP. */
         | { readonly kind: 'statements'; readonly body: Block }
-        /** Something that keeps its parts, such as a braced list. */
+        /** An expression that may keep the values of its parts, such as a braced list. */
         | { readonly kind: 'aggregate'; readonly parts: readonly Expression[] }
       ));
 
 export interface Variable {
   readonly name: Name;
   readonly type: Type;
-  /** `= value` gives one; `(a, b)` gives two. */
+  /** The initializer's arguments: one for `= value`, and two for `(a, b)`. */
   readonly args: readonly Expression[];
-  /** Of an array: the length in each dimension. */
+  /** For an array, the length in each dimension. */
   readonly lengths: readonly Expression[];
   readonly isStatic: boolean;
 }
@@ -115,7 +115,7 @@ export interface Loop extends Span {
   readonly step?: Expression;
   readonly body: Statement;
   readonly testsFirst: boolean;
-  /** Of a range `for`: the variable that has another value in each round. */
+  /** For a range `for`, the variable that takes each element. */
   readonly element?: Name;
 }
 
@@ -166,9 +166,9 @@ export interface Signature {
   readonly isVariadic: boolean;
   readonly isVirtual: boolean;
   readonly isExported: boolean;
-  /** Absent if it says nothing. A condition that is not plainly true counts as false. */
+  /** Absent if it has no exception specification. A condition that is not plainly true counts as false. */
   readonly isNoexcept?: boolean;
-  /** Seen by its own file only. */
+  /** It has internal linkage, so only its own file can call it. */
   readonly isInternal: boolean;
 }
 
@@ -184,12 +184,12 @@ export interface ParseError extends Span {
 export interface FunctionOutline extends Signature, Span {
   readonly initializers: readonly Call[];
   readonly templateParameters: readonly string[];
-  /** Sides of an `#if` that cuts through a statement, of which only one could be read. */
+  /** The conditions that were assumed where an `#if` cuts through a statement, so that only one side could be read. */
   readonly assumedBuilds: readonly BuildCondition[];
   /** The opening brace of its body, and of each handler of a function try block. */
   readonly bodyStarts: readonly number[];
   readonly body?: Block;
-  /** The first part that could not be read, of what has been tried. */
+  /** The first syntax error. One in a body that is parsed later is not known until then. */
   readonly parseError?: ParseError;
 }
 
@@ -202,9 +202,9 @@ export interface Field {
   readonly type: Type;
   /** The class or namespace that declares it; empty for none. */
   readonly owner: string;
-  /** Of an array. */
+  /** For an array, the length in each dimension. */
   readonly lengths: readonly Expression[];
-  /** Of a constant. */
+  /** For a constant, its initializer. */
   readonly value?: Expression;
   /** It has a value before any constructor's body runs, since it is static or has an initializer. */
   readonly isInitialized?: boolean;
@@ -223,7 +223,7 @@ export interface ClassModel {
 }
 
 export interface Enumeration {
-  /** Empty for none. */
+  /** Empty for an unnamed enumeration. */
   readonly name: string;
   readonly values: readonly string[];
 }
@@ -232,7 +232,7 @@ export interface Macro {
   readonly name: string;
   /** Absent when the macro takes no parentheses. */
   readonly parameters?: readonly string[];
-  /** Absent when the text is not statements. Its spans point nowhere. */
+  /** The macro's text as statements, or absent if it cannot be read as such. Their spans do not refer to the file. */
   readonly body?: readonly Statement[];
   /** Its text, if that is a plain number. */
   readonly value?: number;
@@ -257,7 +257,7 @@ export interface FileModel {
   readonly functions: readonly FunctionOutline[];
   /** Where function bodies begin whose heads could not be read. */
   readonly lostFunctions: readonly number[];
-  /** The comments that speak to a checker. */
+  /** The comments that are meant for a checker, such as suppressions. */
   readonly pragmas: readonly Comment[];
   /** It has idioms that only Symbian code has. */
   readonly looksSymbian: boolean;
@@ -279,7 +279,7 @@ export function plainType(name: string, pointers = 0): Type {
   };
 }
 
-/** As a spread, but every copy has one layout, which is several times faster to read. */
+/** This does what a spread would, but gives every copy the same V8 shape, which is several times faster to read. */
 export function typeWith(type: Type, changes: Partial<Type>): Type {
   return {
     name: changes.name ?? type.name,

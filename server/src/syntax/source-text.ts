@@ -9,7 +9,7 @@ export class SourceText {
   private starts?: number[];
 
   constructor(
-    /** Absolute. */
+    /** The file's absolute path. */
     readonly path: string,
     readonly text: string,
   ) {}
@@ -33,7 +33,7 @@ export class SourceText {
     return this.lineStarts[line] ?? this.text.length;
   }
 
-  /** Without its line end. */
+  /** The text of a line, without its line end. */
   lineText(line: number): string {
     return this.text.slice(this.lineStart(line), this.lineStart(line + 1)).replace(/[\r\n]+$/, '');
   }

@@ -10,7 +10,7 @@ const SPLICED = /\b(\w+)\\\r?\n(\w+)/g;
 const CALLEE = /\b(\w+)[ \t]*\(/g;
 const ARGUMENTS = /(?:[^()]|\([^()]{0,200}\)){0,500}/y;
 
-/** An identifier, and the names of the functions that it may be the symbol of. */
+/** Returns the identifier itself, and the names of the functions whose mangled symbol it may be. */
 function namesIn(identifier: string): string[] {
   if (!/^\d|_/.test(identifier)) return [identifier];
   // C has `_Save`, GCC 2 has `Save__6CStorei`, and Qt's `SLOT` makes `1Save`.
@@ -18,14 +18,14 @@ function namesIn(identifier: string): string[] {
   // The Itanium ABI has `_ZN6CStore4SaveEi`.
   const length = /\d+/g;
   for (let match; identifier.includes('_Z') && (match = length.exec(identifier));) {
-    // The number of a template's value or of a constructor may run into that of a name.
+    // In a mangled name, the digits of a template's value or of a constructor may run into the length of the next name.
     for (const digits of new Set([match[0], match[0].slice(-1), match[0].slice(-2)]))
       names.push(identifier.slice(length.lastIndex, length.lastIndex + Number(digits)));
   }
   return names;
 }
 
-/** How a name that a file has in a string stands among the file's words. */
+/** The form in which a file's `words` hold a name that occurs in a string. */
 export function quoted(name: string): string {
   return `"${name}`;
 }
@@ -43,7 +43,7 @@ export function offsetsOfName(name: string, text: string): number[] {
     let [start, end] = [at, at + name.length];
     while (isInWord(start - 1)) start--;
     while (isInWord(end)) end++;
-    // After `\n` in a string, the name only seems to begin a letter early.
+    // In `"\nSave"`, the `n` belongs to the escape and not to the name.
     const from = text.charAt(start - 1) === '\\' && start + 1 === at ? at : start;
     if (namesIn(text.slice(from, end)).includes(name)) places.push(at);
     at = text.indexOf(name, end);
@@ -51,7 +51,7 @@ export function offsetsOfName(name: string, text: string): number[] {
   return places;
 }
 
-/** The names in a string of C++. */
+/** The names in a C++ string literal. */
 export function namesInString(literal: string): Set<string> {
   return namesInText(literal.replace(/\\./g, ' '));
 }
@@ -86,8 +86,8 @@ export class NameIndex {
 }
 
 /**
- * The words that `##` may join, each with a place: its operands, and the arguments and values of macros. `macros` are
- * those whose names do not show it.
+ * The words that `##` may join, each with an offset: its operands, and the arguments and values of macros. `macros`
+ * lists the macros whose names do not look like one.
  */
 export function pasteableWords(text: string, macros?: ReadonlySet<string>): Map<string, number> {
   const words = new Map<string, number>();

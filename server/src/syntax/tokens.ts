@@ -25,7 +25,7 @@ const DIRECTIVE = new RegExp(String.raw`#(?:\\[ \t]*(?:\r\n?|\n)|${BLOCK_COMMENT
 const PLAIN_WORD = /[A-Za-z_]\w*(?=[ -!#%&(-/:-@[-^\t\r\n{-~])/y;
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/uy;
 const NUMBER = /\.?\d(?:[eEpP][+-]|'\w|[\w.])*/y;
-/** Generated data can be millions of numbers, of which none matters, so a stretch of them is one token. */
+/** Generated data can hold millions of numbers that do not matter here, so a stretch of them is one token. */
 const NUMBER_TABLE = /\d[\da-fxul]*,[\da-fxul,\s]{200,4000}(?=,)/iy;
 const PUNCTUATION = /->\*?|\.\.\.|::|\+\+|--|&&|\|\||##|<=>|(?:<<|>>|[-+*/%&|^!=<>])=?|[^]/y;
 const BLANK = /[\s\\\0\x1a]/y; // eslint-disable-line no-control-regex -- DOS editors end a file with Ctrl-Z

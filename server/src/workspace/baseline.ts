@@ -40,7 +40,8 @@ export class Baseline {
   }
 
   static async read(file: string): Promise<Baseline> {
-    // First, so that a change between the two readings stops an update. The second reports any error.
+    // The bytes are read before the JSON, so that a change between the two reads stops an update. The second read
+    // reports any error.
     const stored = await readFile(file).catch(() => undefined);
     const json = await readJsonFile(file, z.looseObject({ version: z.number() }));
     if (json && json.version > VERSION) throw new UserError(`${file} was written by a newer version of Landingpad`);
@@ -57,7 +58,7 @@ export class Baseline {
     });
   }
 
-  /** Accepts exactly these findings in the files that were checked, and keeps what it says of all others. */
+  /** Accepts exactly these findings in the files that were checked, and keeps the entries of all other files. */
   async update(
     isChecked: (file: string, rule: string) => boolean,
     findings: readonly Identity[],

@@ -19,7 +19,7 @@ export interface Query {
 
 export interface Place {
   readonly file: string;
-  /** From 1. */
+  /** Lines count from 1. */
   readonly line?: number;
 }
 
@@ -51,7 +51,7 @@ function only<T>(items: readonly T[]): T | undefined {
   return items.length === 1 ? items[0] : undefined;
 }
 
-/** Where two answers are equally good it gives none, since a wrong source misleads more than a missing one. */
+/** Gives no answer where two are equally good, since a wrong source misleads more than a missing one. */
 export class Locator {
   private readonly root: string;
 

@@ -17,7 +17,7 @@ import { loadSettings } from './settings';
 
 /** A project on disk: its settings, its baseline, and the reading of its files. */
 export class Workspace {
-  /** Why each of some files could not be read. */
+  /** The reason for each file that could not be read. */
   readonly unreadable = new Map<string, string>();
   /** Texts that stand in for files, such as an editor's buffers. */
   readonly overlays = new Map<string, string>();
@@ -31,7 +31,8 @@ export class Workspace {
     public baseline: Baseline,
   ) {
     this.isExcluded = excluder(project.root, project.settings.exclude);
-    // Which files are sources is looked at again only when the other files are, so a search need not depend on each.
+    // A search need not depend on each source, since the set of sources is looked at again only when the other files
+    // are.
     this.otherFiles = new OtherFiles(project.root, (file) => project.database.untracked(() => project.files.has(file)));
     project.changeSurroundings({ search: this.otherFiles });
   }
@@ -53,13 +54,13 @@ export class Workspace {
     return (await this.survey(folder)).files;
   }
 
-  /** The same, with what kept the list from being whole. */
+  /** Like `list`, but also says what could not be listed. */
   async survey(folder: string): Promise<Listing> {
     const listing = await listFiles(folder, this.isExcluded);
     return { ...listing, files: sourcesAmong(listing.files, folder, this.isExcluded, this.project.settings.encoding) };
   }
 
-  /** A file's text, or why it cannot be judged. The project is left as it is. */
+  /** Returns a file's text, or why it cannot be checked, without changing the project. */
   peek(file: string): { text?: string; reason?: string } {
     try {
       return { text: this.textOf(file) };

@@ -20,7 +20,7 @@ interface Input {
 export function* objectionsToBorrowedContents(audited: AuditedObject): Generator<Objection | undefined> {
   const { usage } = audited;
   for (const input of [...new Set([usage.start, ...usage.nodes])].flatMap((node) => inputsAt(audited, node)))
-    yield onlyLent(audited, input);
+    yield onlyBorrowed(audited, input);
   for (const node of usage.nodes) yield takenBack(audited, node);
 }
 
@@ -61,7 +61,7 @@ function mayOwn({ isCleanupKnown, cleanup, fields, names }: AuditedObject, opera
   );
 }
 
-function onlyLent(audited: AuditedObject, { node, operand, isAdopted }: Input): Objection | undefined {
+function onlyBorrowed(audited: AuditedObject, { node, operand, isAdopted }: Input): Objection | undefined {
   const objects = audited.pointsTo.heldBy(operand.place, node);
   const { place } = operand;
   const quoted = place?.name ? `\`${place.name}\`` : 'what it is given';

@@ -21,7 +21,7 @@ export function* objectionsToOtherOwners(audited: AuditedObject): Generator<Obje
   for (const node of usage.nodes) {
     const { operation } = node;
     // Each holder of a counted object has a reference of its own, which is checked with the count.
-    if (item.isLent && storesAt(usage, node) && audited.cleanup.counters.size === 0)
+    if (item.isBorrowed && storesAt(usage, node) && audited.cleanup.counters.size === 0)
       yield keptBy(audited, node, audited.coveredAfter(node));
     if (operation.kind !== 'call') continue;
     for (const operand of operandsOf(operation).filter(({ place }) => usage.isIt(place, node))) {

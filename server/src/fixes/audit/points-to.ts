@@ -29,7 +29,7 @@ export interface TrackedItem {
   /** A covered leave at which the object has another owner or is already destroyed. */
   disownedAt?: Node;
   /** At some covered leave, the object is stored somewhere that only borrows it. */
-  isLent?: boolean;
+  isBorrowed?: boolean;
 }
 
 export class PointsTo {
@@ -114,7 +114,7 @@ export class PointsTo {
     item.objects.add(object);
     object.items.add(item);
     if (!['ours', 'doubtful', 'closed'].includes(resource.status) && !resource.borrow) item.disownedAt ??= leave;
-    item.isLent ||= resource.borrow === 'active';
+    item.isBorrowed ||= resource.borrow === 'active';
   }
 
   private trackedItem({ site }: Item, fallback: Node): TrackedItem {

@@ -14,8 +14,8 @@ export function* hoistProposals(context: RuleContext, subject: Subject): Generat
   if (!hoisted || (hoisted.statement.kind !== 'expression' && hoisted.statement.kind !== 'declaration')) return;
   const { statement, name, type, declaration, use } = hoisted;
   const isKept = handovers.length > 0 && handovers.every(({ how }) => how === 'given-last');
-  const isLent = handovers.some(({ how }) => how !== 'lost');
-  const doubtOfEnd = isLent
+  const isHandedOn = handovers.some(({ how }) => how !== 'lost');
+  const doubtOfEnd = isHandedOn
     ? `it takes the call to own \`${name}\` once it returns`
     : `it also destroys \`${name}\`, which something may still use`;
   const doubtOfOwner = subject.origin.isPresumed
@@ -26,7 +26,10 @@ export function* hoistProposals(context: RuleContext, subject: Subject): Generat
     const editor = new StatementEditor(context)
       .declareBefore(statement, declaration, ...style.code)
       .edit(use)
-      .insertAfter(statement, `${layout.call(isLent ? 'CleanupStack::Pop' : 'CleanupStack::PopAndDestroy', name)};`);
+      .insertAfter(
+        statement,
+        `${layout.call(isHandedOn ? 'CleanupStack::Pop' : 'CleanupStack::PopAndDestroy', name)};`,
+      );
     yield {
       title: `Keep it in a variable \`${name}\`, and push that`,
       doubt: hoisted.doubt ?? style.doubt ?? doubtOfOwner ?? (isKept ? undefined : doubtOfEnd),

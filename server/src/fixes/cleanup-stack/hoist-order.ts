@@ -85,13 +85,13 @@ function placesWritten({ operation }: Node): Place[] {
   if (operation.kind === 'escape') return operation.operand.place ? [operation.operand.place] : [];
   if (operation.kind !== 'call') return [];
   const { callee, receiver, args } = operation;
-  const lent = args.filter(({ form }, index) => {
+  const writable = args.filter(({ form }, index) => {
     const type = callee.parameters?.[index]?.type;
     return (
       form === 'address' || (form === 'value' && (!type || (type.isReference && (!type.isConst || type.pointers > 0))))
     );
   });
-  return [...lent, ...(receiver?.type?.pointers === 0 ? [receiver] : [])].flatMap(({ place }) => place ?? []);
+  return [...writable, ...(receiver?.type?.pointers === 0 ? [receiver] : [])].flatMap(({ place }) => place ?? []);
 }
 
 function isUnseen({ callee }: CallOperation): boolean {

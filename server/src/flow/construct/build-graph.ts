@@ -26,7 +26,7 @@ class GraphBuilder extends Builder {
   }
 }
 
-/** Builds the graph of the function that `names` looks out from. Throws `GraphTooLarge` past its limits. */
+/** Builds the graph of the function `names.caller`. Throws `GraphTooLarge` if that is past the limits. */
 export function buildGraph(names: Names): Graph {
   const { parameters, assumedBuilds, initializers, body, nameSpan, role } = names.caller;
   const builder = new GraphBuilder(names);
@@ -62,10 +62,11 @@ export function buildGraph(names: Names): Graph {
 
   const { nodes, places, barriers, invalidCases, hasOpaqueCalls, hasUnexpandedMacro } = builder;
   markLastUses(nodes);
-  // What a constructor has put in a member is lost if it throws, however much later.
+  // Pointer members stay live to the end, since what a constructor has put in one leaks if it throws, however much
+  // later.
   if (role === 'constructor')
     for (const member of places.members) if (isPointer(member.type)) member.lastUse = nodes.length;
-  // The caller reads what it is handed through a reference.
+  // A pointer that is passed by reference stays live too, since the caller reads it.
   for (const place of parameterPlaces)
     if (place?.type?.isReference && isPointer(place.type)) place.lastUse = nodes.length;
   return {

@@ -33,11 +33,11 @@ export interface Context {
   /** Where a `return` leads, inside a lambda. */
   readonly returnTo?: Target;
   readonly handler?: Handler;
-  /** Adds the way from the enclosing `switch` to a `case`. */
+  /** Adds the edge from the enclosing `switch` to a `case`. */
   readonly addCase?: (statement: Statement & { kind: 'case' }) => void;
   /** The macros that are being expanded. */
   readonly expanding: readonly string[];
-  /** It is the operand of a `throw`. */
+  /** The code is part of the operand of a `throw`. */
   readonly isThrown: boolean;
   /** The lambdas whose calls are being built. */
   readonly inlining: readonly Lambda[];
@@ -78,13 +78,13 @@ export abstract class Builder {
   readonly stackSizes = new Map<string, number | undefined>();
   readonly gotoLabels = new Map<string, Node>();
   context = TOP_LEVEL;
-  /** The innermost one that is not the text of a macro. */
+  /** The innermost statement that is being built and that does not come from a macro's text. */
   statement?: Statement;
   hasOpaqueCalls = false;
-  /** How many macros the one that the user wrote has expanded to, so far. */
+  /** How many macros have been expanded so far for the current use of a macro in the source. */
   expansions = 0;
   hasUnexpandedMacro = false;
-  /** The node that control falls out of; none after a jump. */
+  /** The node that the next one will follow. There is none after a jump. */
   current?: Node;
   private terms = 0;
 
@@ -130,7 +130,7 @@ export abstract class Builder {
     return this.createNode(PASS, at);
   }
 
-  /** A label that unwinds arrive at, from any number of places and along no edge. */
+  /** A label that an unwind can land on. No edge leads to it, so it is marked as a junction from the start. */
   landing(at: Span, operation = PASS): Node {
     const node = this.createNode(operation, at);
     node.arrivals = MANY;
@@ -147,7 +147,7 @@ export abstract class Builder {
   jump(label: Node): void {
     const { current } = this;
     if (!current) return;
-    // A push would reserve room for sixteen more.
+    // `Array.push` would reserve room for sixteen more successors, and most nodes have one.
     current.next = current.next.length === 0 ? [label] : [...current.next, label];
     label.arrivals++;
     this.current = undefined;
@@ -173,7 +173,7 @@ export abstract class Builder {
     return result;
   }
 
-  /** What every barrier has, for one that begins here. */
+  /** The fields that all kinds of barrier share, for one that begins here. */
   barrierAt(at: Span, label: string): Pick<Barrier, 'outer' | 'site' | 'depth'> {
     return { outer: this.context.barrier, site: this.site(at, label), depth: this.places.depth };
   }
@@ -187,7 +187,7 @@ export abstract class Builder {
     this.within({ guards: [...this.context.guards, test] }, build);
   }
 
-  /** Builds code whose variables end with it. */
+  /** Builds code in a scope of its own. */
   scoped(at: Span, build: () => void, isTrap = false): void {
     this.places.openScope(isTrap);
     build();

@@ -33,7 +33,7 @@ function evaluateArguments(builder: Builder, call: Call): Operand[] {
   return call.args.map((argument) => builder.evaluate(argument));
 }
 
-/** Undefined if a parameter pack hides how many there are. */
+/** The types of the arguments. Undefined if a parameter pack hides how many there are. */
 function typesOf(call: Call, args: readonly Operand[]): (Type | undefined)[] | undefined {
   const last = call.args.at(-1);
   return last?.kind === 'unary' && last.operator === '...' ? undefined : args.map(({ type }) => type);
@@ -104,7 +104,8 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
       ? { ...resolved, isOwnMethod: true }
       : withReservedRoom(withoutAvoidedThrows(resolved, receiver, args), receiver);
   const element = callContainer(builder, member, receiver, args);
-  // The type of a member is unknown when its header is, but no other `Create` takes a function and so much else.
+  // The receiver's type is unknown if its header is missing, but only `RThread::Create` takes a function and so many
+  // other arguments.
   const className = receiver.type?.name ?? (args.length >= 5 ? 'RThread' : '');
   if (member.name === 'Create') noteStart(builder, `${className}::Create`, member, call, args);
   return emitCall(

@@ -14,7 +14,7 @@ const HELPERS = new Map<string, Cleanup>([
   ['CleanupResetAndDestroyPushL', 'destroy-elements'],
 ]);
 
-/** Undefined for any other call. */
+/** Builds a push, a pop, a check or a `TCleanupItem`. Returns undefined for any other call. */
 export function evaluateCleanupCall(builder: Builder, call: Call, callee: Name): Operand | undefined {
   const { name, qualifier } = callee;
   const evaluateArguments = (): Operand[] => call.args.map((argument) => builder.evaluate(argument));
@@ -46,7 +46,10 @@ export function evaluateCleanupCall(builder: Builder, call: Call, callee: Name):
   return unknownValue(call);
 }
 
-/** A `TCleanupItem` stands for the pointer that it holds, and is callable as its operation. */
+/**
+ * The operand for a `TCleanupItem` has the value of the pointer that it holds, and its `callable` is the cleanup
+ * operation.
+ */
 export function cleanupItem(args: readonly Operand[], call: Operand['span']): Operand {
   return { ...(args[1] ?? unknownValue(call)), type: plainType('TCleanupItem'), callable: args[0]?.callable };
 }

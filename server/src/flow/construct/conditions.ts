@@ -30,11 +30,13 @@ export function isCondition(expression: Expression): boolean {
 export interface Branch {
   readonly yes: Node;
   readonly no: Node;
-  /** A loop asks again and again in the hope of another answer, so only its own variables are taken as steady. */
+  /**
+   * A loop repeats its test because the answer may change, so only what it shows about local variables is remembered.
+   */
   readonly isLoopTest?: boolean;
 }
 
-/** Sends control to one of two labels, noting on each way what the test has shown. */
+/** Sends control to one of two labels, and notes on each branch what the test has shown. */
 export function branchOn(builder: Builder, test: Expression, branch: Branch): void {
   builder.countTerm();
   if (test.kind === 'unary' && test.operator === '!') {
@@ -51,7 +53,7 @@ export function branchOn(builder: Builder, test: Expression, branch: Branch): vo
     branchOnComparison(builder, test, branch);
   } else {
     const operand = builder.evaluate(test);
-    // `if (is_empty(value))`
+    // A variable that is passed to a predicate, as in `if (is_empty(value))`, counts as tested.
     for (const argument of test.kind === 'call' ? test.args : []) {
       const local = argument.kind === 'name' ? builder.places.local(argument.name) : undefined;
       if (local) local.isExamined = true;
@@ -96,7 +98,7 @@ function outcomesOf(operator: string, constant: Scalar, subject: Operand): Outco
   return operator === '==' ? [equal, unequal] : [unequal, equal];
 }
 
-/** The places about which a test of this value tells. */
+/** The places that a test of this value gives information about. */
 export function placesHolding(builder: Builder, expression: Expression, operand: Operand, branch?: Branch): Place[] {
   const own = operand.form === 'value' ? operand.place : undefined;
   if (branch?.isLoopTest) return own && ['local', 'parameter', 'temporary'].includes(own.kind) ? [own] : [];

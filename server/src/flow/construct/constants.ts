@@ -4,7 +4,7 @@ import type { Builder } from './builder';
 
 const MAX_DEPTH = 16;
 
-/** The least that each can be, on any platform. */
+/** The smallest size in bytes that each type has on any platform. */
 const SIZES: readonly (readonly [RegExp, number])[] = [
   [/char$|^(bool|byte|BYTE|CHAR|u?int8_t|TU?[Ii]nt8|TText8)$/, 1],
   [/short|^(wchar_t|char16_t|WCHAR|WORD|u?int16_t|TU?[Ii]nt16|TText(16)?)$/, 2],
@@ -50,7 +50,7 @@ export function isBuffer({ name, pointers, isReference }: Type): boolean {
   return pointers === 0 && !isReference && /^(array|TFixedArray|TBufC?(8|16)?|TFileName|TPath)$/.test(name);
 }
 
-/** The classes that hold an array of their own. */
+/** The size of a class that holds its array inline, such as `TBuf<80>` or `std::array`. */
 function sizeOfBuffer(builder: Builder, type: Type): number | undefined {
   if (!isBuffer(type)) return undefined;
   const [first, second] = type.templateArguments;

@@ -1,4 +1,4 @@
-// What a function's earlier calls on a container say of its later ones.
+// What a function's earlier calls on a container show about its later ones.
 import type { Use } from '../../domain/summary';
 import { looksLike } from '../../platform/guesses';
 import type { Callee } from '../../semantics/names';
@@ -26,7 +26,10 @@ export function callContainer(
   return element;
 }
 
-/** An `optional` that is given a plain value has one. Another `optional`, or the result of a call, may be empty. */
+/**
+ * An `optional` that is assigned a plain value is not empty. One that is assigned another `optional`, or an unknown
+ * result, may be.
+ */
 export function noteFilling({ place, type }: Operand, value: Operand): void {
   const isPlainValue = value.type
     ? !/^(optional|auto|nullopt_t)$/.test(value.type.name)
@@ -34,7 +37,10 @@ export function noteFilling({ place, type }: Operand, value: Operand): void {
   if (place && type?.name === 'optional' && isPlainValue) place.isExamined = true;
 }
 
-/** A function that throws by contract does not once its condition has been tested, or if it is given another way to fail. */
+/**
+ * Drops the throws of a standard function whose precondition has been tested, or that is given another way to report
+ * failure.
+ */
 export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefined, args: readonly Operand[]): Callee {
   if (!callee.conventional?.throws) return callee;
   const subject = (receiver ?? args[0])?.place;
@@ -54,7 +60,7 @@ export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefin
     : callee;
 }
 
-/** Room is reserved before an object is made so that adding it cannot fail. */
+/** Adding to an array in which room has been reserved is taken not to fail, so the added object is not at risk. */
 export function withReservedRoom(callee: Callee, { place }: Operand): Callee {
   // The project's own class may do anything under that name.
   const isPlatforms = callee.stated !== undefined || callee.definitions.length === 0;

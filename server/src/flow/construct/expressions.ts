@@ -99,7 +99,7 @@ function evaluateCast(builder: Builder, expression: Kind<'cast'>): Operand {
   if (!expression.mayFail || !isPointer(type) || expression.operand.kind !== 'name') return operand;
   const result = valueIn(builder.places.temporary(type), expression);
   const fail = (): void => {
-    // The author may know that it cannot, and look after the object through the result alone.
+    // The author may know that the cast cannot fail, and free the object through its result alone.
     escape(builder, operand);
     assign(builder, result, constantValue(expression, exactly(0)));
   };

@@ -40,7 +40,7 @@ export function construct(builder: Builder, type: Type, object: Operand, args: r
   if (args.length > 0 || callee.definitions.length > 0 || callee.stated) {
     builder.emit({ kind: 'call', callee, receiver: object, args, isConstructor: true }, object.span, type.name);
   }
-  // A guard keeps the reference that it is made with.
+  // A constructor that takes a pointer by reference may keep that reference, as a guard does.
   args.forEach((argument, index) => {
     if (isPointerVariable(argument) && callee.parameters?.[index]?.type.isReference) bindReference(builder, argument);
   });

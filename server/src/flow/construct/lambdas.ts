@@ -4,13 +4,13 @@ import type { Border, Operand, Site } from '../graph/graph';
 import type { Builder } from './builder';
 import { bindReference, escape, unknownValue, valueIn } from './operands';
 
-/** Defining one is not calling it, but its code is checked all the same. */
+/** Defining a lambda does not call it, but its code is still built once so that it gets checked. */
 export function defineLambda(builder: Builder, lambda: Lambda): Operand {
   for (const { name } of lambda.mentions) {
     const captured = builder.places.local(name);
     if (captured) (lambda.capturesByReference ? bindReference : escape)(builder, valueIn(captured, lambda));
   }
-  // One that lies inside another is met again at each call of that.
+  // A lambda inside another is met again at each call of the outer one, and needs building only once.
   if (!builder.lambdasMet.has(lambda)) {
     builder.lambdasMet.add(lambda);
     runElsewhere(builder, lambda, 'callback');
@@ -18,7 +18,10 @@ export function defineLambda(builder: Builder, lambda: Lambda): Operand {
   return { ...unknownValue(lambda), callable: lambda };
 }
 
-/** Builds it on a path that leads nowhere, and on which nothing is known of the function around it. */
+/**
+ * Builds a lambda as if unknown code called it: on a dead-end path, where nothing is known about the function around
+ * it.
+ */
 export function runElsewhere(builder: Builder, lambda: Lambda, border: Border['border'], start?: Site): void {
   const { current, places } = builder;
   const { alive } = places;

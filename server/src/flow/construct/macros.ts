@@ -8,7 +8,7 @@ import { assign, unknownValue, valueIn } from './operands';
 import { buildCatchAll, buildThrow, buildTrap } from './traps';
 
 export const MAX_MACRO_DEPTH = 12;
-/** For each use that the user wrote. */
+/** The most macros that one use of a macro in the source may expand to. */
 export const MAX_EXPANSIONS = 1000;
 
 type PlatformMacro = (builder: Builder, name: Name, args: readonly Expression[]) => void;
@@ -35,7 +35,8 @@ const PLATFORM_MACROS = new Map<string, PlatformMacro>([
   [
     'QT_TRYCATCH_LEAVING',
     (builder, name, body) => {
-      // It leaves only in place of finishing, so what the statements make is not at risk.
+      // It leaves only if its statements do not finish, so the leave is emitted first, and what they create is not at
+      // risk.
       const callee = builder.names.resolveCall({
         name: name.name,
         hasReceiver: false,
@@ -82,7 +83,7 @@ function buildAssertion(builder: Builder, [test, failure]: readonly Expression[]
   buildIf(builder, test, () => undefined, fail);
 }
 
-/** What it asserts is taken to hold in every build. */
+/** The asserted condition is taken to hold in every build, although only a debug build tests it. */
 function buildDebugAssertion(builder: Builder, _: Name, args: readonly Expression[]): void {
   const isDebug = builder.names.isDefined('_DEBUG');
   if (isDebug !== false)
@@ -149,7 +150,10 @@ function buildExpansion(
   return unknownValue(name);
 }
 
-/** With no definition to go by, a macro that may trap is taken to, so that nothing inside it is blamed. */
+/**
+ * A macro with no definition in the project is taken to trap if it looks as if it may, so that nothing inside it is
+ * reported.
+ */
 function guessMacro(builder: Builder, name: Name, args: readonly Expression[] | undefined): Operand | undefined {
   const mayTrap = looksLike.trapMacro(name.name);
   if (!args || !looksLike.macro(name.name) || !(mayTrap || args.some(({ kind }) => kind === 'statements')))

@@ -56,7 +56,7 @@ export function dereference(builder: Builder, operand: Operand): void {
   }
 }
 
-/** Where the number from `thread.Handle()` is kept, another object may come to close it. */
+/** If the number from `thread.Handle()` is stored or returned, another object may take over closing the handle. */
 export function handOverHandle(builder: Builder, kept: Expression | undefined): void {
   const access = kept?.kind === 'call' && kept.callee.kind === 'member' ? kept.callee : undefined;
   if (access?.member.name === 'Handle' && access.object.kind === 'name')

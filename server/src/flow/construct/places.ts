@@ -9,7 +9,7 @@ interface Scope {
   readonly aliveBefore?: ScopeChain;
 }
 
-/** Gives each variable, member and expression of a function its one place. */
+/** Gives each variable, member and expression of a function a single `Place`, however often it is named. */
 export class Places {
   readonly self: Place;
   readonly locals: Place[] = [];
@@ -58,7 +58,7 @@ export class Places {
     return place;
   }
 
-  /** Its constructor has returned, so an unwind would destroy it. */
+  /** Notes that a variable's constructor has returned, so that an unwind would destroy it. */
   markConstructed(place: Place): void {
     this.alive = { place, outer: this.alive };
   }
@@ -77,7 +77,7 @@ export class Places {
     return undefined;
   }
 
-  /** A name that is not local. With no header in sight, `iName` is taken for a member. */
+  /** The place of a member or a global. If the class's header is missing, a name like `iName` is taken for a member. */
   outside(name: string): Place {
     const known = this.others.get(name);
     if (known) return known;

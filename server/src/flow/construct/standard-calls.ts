@@ -12,7 +12,7 @@ import { buildThrow } from './traps';
 const ALGORITHM =
   /^(for_each(_n)?|transform|accumulate|generate(_n)?|(stable_|partial_)?sort|(find|count|copy|remove|erase|replace)_if(_not)?|(all|any|none)_of|(min|max)_element|(lower|upper)_bound|visit|invoke|apply|call_once)$/;
 
-/** Undefined for any other call. */
+/** Builds a call of one of these functions. Returns undefined for any other call. */
 export function callStandardFunction(
   builder: Builder,
   call: Call,

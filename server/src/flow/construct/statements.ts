@@ -36,7 +36,7 @@ function buildByKind(builder: Builder, statement: Statement): void {
       return builder.scoped(statement, () => statement.body.forEach((inner) => buildStatement(builder, inner)));
     case 'expression':
       builder.evaluateForEffect(statement.expression);
-      // What holds after the statement can be seen here, before other paths join.
+      // This node shows the state just after the statement, before other paths join.
       return builder.emit({ kind: 'pass' }, statement);
     case 'declaration':
       return statement.variables.forEach((variable) => declare(builder, variable));

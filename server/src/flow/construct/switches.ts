@@ -16,9 +16,9 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
   const fallbackCases: Node[] = [];
 
   const addFallbackCase = (): void => {
-    const turn = builder.label(statement.value);
-    builder.append(turn);
-    fallbackCases.push(turn);
+    const branch = builder.label(statement.value);
+    builder.append(branch);
+    fallbackCases.push(branch);
   };
 
   const assume = (value: Scalar, decision?: Decision): void => {
@@ -58,5 +58,5 @@ export function buildSwitch(builder: Builder, statement: Statement & { kind: 'sw
   assume(unmatched, { kind: 'no-case', span: builder.site(statement.value).span });
   builder.jump(defaultEntry);
   builder.append(end);
-  if (builder.names.coversEnumeration(named)) for (const turn of fallbackCases) builder.invalidCases.add(turn);
+  if (builder.names.coversEnumeration(named)) for (const branch of fallbackCases) builder.invalidCases.add(branch);
 }

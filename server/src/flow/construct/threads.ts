@@ -38,7 +38,7 @@ export function noteStart(
   });
 }
 
-/** `context.uc_stack.ss_size = …` */
+/** Notes the size of a coroutine's stack, from an assignment such as `context.uc_stack.ss_size = …`. */
 export function noteStackSize(builder: Builder, target: Expression, value: Expression): void {
   if (target.kind === 'member' && target.member.name === 'ss_size')
     builder.stackSizes.set(rootOf(target), constantOf(builder, value));

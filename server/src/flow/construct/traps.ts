@@ -28,7 +28,7 @@ export function buildTrap(
   builder.append(end);
 }
 
-/** A `try` block, as its statement has it or as a function's body implies. */
+/** A `try` statement or a function try block. */
 export interface TryBlock extends Span {
   readonly handlers: readonly Handler[];
   build(): void;
@@ -36,7 +36,10 @@ export interface TryBlock extends Span {
   readonly rethrows?: boolean;
 }
 
-/** A known throw lands in its handler with all that is known. Any other may come from anywhere, so nothing is. */
+/**
+ * A known throw enters its handler with the state that it had. An unknown one could come from anywhere in the block, so
+ * the handler is also entered with nothing known.
+ */
 export function buildTry(builder: Builder, block: TryBlock): void {
   const catches = block.handlers.map((handler) => ({
     handler,
@@ -64,7 +67,7 @@ export function buildThrow(builder: Builder, at: Span, type?: string, label = 't
   builder.current = undefined;
 }
 
-/** Qt's bridges catch every standard exception. */
+/** Builds a macro such as `QT_TRYCATCH_LEAVING`, which catches every standard exception. */
 export function buildCatchAll(builder: Builder, name: Name, body: readonly Expression[]): void {
   const span = spanOf(name);
   const handler = {

@@ -15,7 +15,7 @@ const NONE: readonly string[] = [];
 export interface Stop {
   readonly barrier: Barrier;
   readonly catch?: Catch;
-  /** The handler is not known to match, only not known to be passed over. */
+  /** The handler may or may not match, since the bases of the thrown type are not all known. */
   readonly isDoubtful?: boolean;
 }
 
@@ -23,11 +23,14 @@ export interface Throw {
   readonly node: Node;
   /** A class's bare name, with a star for a pointer. */
   readonly type: string;
-  /** Absent if it leaves the function. */
+  /** Absent if the exception escapes from the function. */
   readonly stop?: Stop;
-  /** Of a rethrow: the throw that its handler caught. */
+  /** For a rethrow, the throw that its handler caught. */
   readonly original?: Throw;
-  /** Its callee throws it only to refuse a wrong call, and nothing shows that this one is wrong. */
+  /**
+   * The callee throws it only when a precondition check fails, and nothing shows that this call breaks the
+   * precondition.
+   */
   readonly isUnlikely: boolean;
 }
 
@@ -61,7 +64,10 @@ export function followThrows(
   return throws;
 }
 
-/** A bad pattern that is written in the call would be refused on every run, so its author has got it right. */
+/**
+ * The types that a call can throw. A malformed literal pattern would throw on every run, so its author has surely got
+ * it right.
+ */
 function possibleAt({ operation }: Node, summary: Summary | undefined): readonly string[] {
   if (
     !summary ||
@@ -79,8 +85,8 @@ export function stopOf(innermost: Barrier | undefined, type: string, names: Name
   for (let barrier = innermost; barrier; barrier = barrier.outer) {
     if (barrier.kind !== 'try') return { barrier };
     for (const candidate of barrier.catches) {
-      const verdict = catches(candidate.type, type, names);
-      if (verdict !== false) return { barrier, catch: candidate, isDoubtful: verdict === undefined };
+      const matches = catches(candidate.type, type, names);
+      if (matches !== false) return { barrier, catch: candidate, isDoubtful: matches === undefined };
     }
   }
   return undefined;

@@ -39,7 +39,7 @@ export interface Place {
   reads: number;
   /** Says how many items to pop, so its arithmetic is followed. */
   isPopCount: boolean;
-  /** It has been tested, filled or looked into, so a later `at` or `value` with it is taken to be in range. */
+  /** It has been tested, filled or inspected, so a later `at` or `value` that uses it is taken to be in range. */
   isExamined: boolean;
   /** It is an array in which room has been reserved. */
   hasRoom: boolean;
@@ -47,11 +47,11 @@ export interface Place {
   isScopeGuard: boolean;
   /** The function whose result it was last given. */
   source?: Callee;
-  /** What a call of it runs. */
+  /** The lambda or the function that it holds, which a call through it runs. */
   callable?: Callable;
-  /** Of a constant, its value; of an array, its size in bytes. */
+  /** The value of a constant, or the size of an array in bytes. */
   sizeOrValue?: number;
-  /** Of a derived place: what it is a field or an element of. */
+  /** For a derived place, the object that it is a field or an element of. */
   whole?: Whole;
 }
 
@@ -77,14 +77,14 @@ export interface Operand {
   /** `x`, `&x` or `*x`. */
   readonly form: 'value' | 'address' | 'pointee';
   readonly constant?: Scalar;
-  /** Of a string that is written out: what sort of text it is. */
+  /** For a string literal, the sort of text that it holds. */
   readonly literal?: Text;
   readonly callable?: Callable;
 }
 
 export interface LoopInfo {
   readonly outer?: LoopInfo;
-  /** It runs up to a constant. */
+  /** The loop's test compares with a constant, so it runs a fixed number of times. */
   readonly isCounted: boolean;
 }
 
@@ -104,7 +104,7 @@ export interface Site {
   /** The innermost `catch` around it. */
   readonly handler?: Handler;
   readonly isInMacro: boolean;
-  /** What it throws does not count: it is the text of an assertion, or it only words another exception. */
+  /** What it throws does not count, because it lies in an assertion macro or in the operand of another `throw`. */
   readonly ignoresThrows: boolean;
 }
 
@@ -172,7 +172,7 @@ export type Operation =
   /** With no type, it throws again what its handler has caught. */
   | { readonly kind: 'throw'; readonly type?: string }
   | Start
-  /** Code that cannot be followed: whatever was known no longer is. */
+  /** Stands for code that cannot be followed. All that was known before it is forgotten. */
   | { readonly kind: 'forget' };
 
 /**
@@ -181,7 +181,7 @@ export type Operation =
  */
 export type Tested = 'parameter' | 'local' | 'field' | 'computation';
 
-/** A turn that a path took. */
+/** A branch that a path took. */
 export type Decision =
   | { readonly kind: 'branch'; readonly span: Span; readonly holds: boolean; readonly tests: Tested }
   | { readonly kind: 'case' | 'no-case'; readonly span: Span }
@@ -200,21 +200,21 @@ export interface Catch {
 export type Barrier = { readonly outer?: Barrier; readonly site: Site; readonly depth: number } & (
   | { readonly kind: 'trap'; readonly landing: Node }
   | { readonly kind: 'try'; readonly catches: readonly Catch[] }
-  /** The edge of a lambda. What escapes a `callback` goes to a caller that we cannot see. */
+  /** The boundary of a lambda. What escapes from a `callback` goes to a caller that we cannot see. */
   | { readonly kind: 'border'; readonly border: 'noexcept' | 'callback' | Start['what']; readonly start?: Site }
 );
 
 export type Border = Barrier & { kind: 'border' };
 
 export interface Node {
-  /** In source order, so that only a loop leads back to a lower one. */
+  /** Nodes are numbered in source order, so only a loop leads back to a lower index. */
   index: number;
   readonly operation: Operation;
   readonly site: Site;
   readonly barrier?: Barrier;
   readonly alive?: ScopeChain;
   next: readonly Node[];
-  /** How many ways lead here. */
+  /** How many edges lead here. */
   arrivals: number;
 }
 
@@ -224,9 +224,9 @@ export interface Graph {
   readonly parameters: readonly (Place | undefined)[];
   readonly locals: readonly Place[];
   readonly barriers: readonly Barrier[];
-  /** The ways out of a `switch` that no proper value of its enumeration takes. */
+  /** The branches of a `switch` that no valid value of its enumeration takes. */
   readonly invalidCases: ReadonlySet<Node>;
-  /** Uses a macro, or calls through a pointer, whose meaning is unknown. */
+  /** The function uses an unknown macro, or calls through a pointer. */
   readonly hasOpaqueCalls: boolean;
   /** Some macro lies past the limits of expansion. */
   readonly hasUnexpandedMacro: boolean;
@@ -264,7 +264,10 @@ export function placesAlive({ alive }: Node): Place[] {
   return places;
 }
 
-/** A macro that pushes a scope guard traces every function, L or not. Its author has accepted that a push can fail. */
+/**
+ * Whether a tracing macro pushes its scope guard here. Such a macro is used in every function, L or not, so its author
+ * has accepted that the push can leave.
+ */
 export function isTracerPush({ operation, site }: Node): boolean {
   return operation.kind === 'push' && site.isInMacro && operation.operand.place?.isScopeGuard === true;
 }

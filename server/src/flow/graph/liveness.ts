@@ -2,7 +2,7 @@ import type { Node, Operation, Place } from './graph';
 
 /** Notes how long each place matters, so that paths that differ only in the past can be merged. */
 export function markLastUses(nodes: readonly Node[]): void {
-  // From a node inside a loop, control can come back to the loop's first node.
+  // A place that is used inside a loop stays live to the loop's end, since control can come back to the use.
   const loopEnds = new Int32Array(nodes.length);
   for (const { index, next } of nodes) {
     for (const target of next) if (target.index >= 0 && target.index < index) loopEnds.fill(index, target.index, index);

@@ -3,10 +3,10 @@ import { NEGATIVE, ZERO } from '../../domain/scalars';
 import type { Summary } from '../../domain/summary';
 import { catcherOfLeave, isTracerPush, type Graph, type Node } from './graph';
 
-/** Undefined for what is no call. */
+/** Gives the summary of a node's callee, or undefined if the node is not a call. */
 export type SummaryAt = (node: Node) => Summary | undefined;
 
-/** In source order. */
+/** The nodes that can be reached from the entry without going past one for which `stopsAt` is true, in source order. */
 export function reachable(graph: Graph, summaryAt: SummaryAt, stopsAt: (node: Node) => boolean): Node[] {
   const isSeen = new Uint8Array(graph.nodes.length);
   const pending = graph.nodes.slice(0, 1);

@@ -2,7 +2,7 @@
 import { looksLike } from '../../platform/guesses';
 import type { Site } from './graph';
 
-/** Empty if the site is no call, or is one of those that work on the cleanup stack directly. */
+/** Empty if the site is not a call. A direct push or pop does not count as one. */
 export function calleeNameAt({ operation }: Site): string {
   return operation?.kind === 'call' ? operation.callee.name : '';
 }

@@ -4,7 +4,7 @@ import type { State } from './state';
 
 /** Narrows what a place can hold. False if it cannot hold that on this path. */
 export function assume(state: State, place: Place, value: Scalar): boolean {
-  // A test that is made only once agrees with nothing, not even with itself on the next round of a loop.
+  // A condition that is tested in only one place is not remembered, since it may differ on the next round of a loop.
   if (place.kind === 'condition' && place.tests < 2) return true;
   const resource = state.resourceIn(place);
   if (!resource) {
@@ -18,7 +18,7 @@ export function assume(state: State, place: Place, value: Scalar): boolean {
   }
   if (resource.nullness === 'non-null') return false;
 
-  // There never was an object.
+  // The pointer is null on this path, so there never was an object to follow.
   for (const holder of state.holdersOf(resource)) {
     state.references.delete(holder);
     state.scalars.set(holder, value);

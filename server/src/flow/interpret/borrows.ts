@@ -1,5 +1,5 @@
-// An object that is stored somewhere may only be on borrow. The function shows that later, by ending the object itself, or
-// by taking it back and handing it on. The leaves in between are held back until then.
+// Something that stores an object may only be borrowing it. The function shows that later, by ending the object itself,
+// or by taking it back and handing it on. The leaves in between are reported only then.
 import { ZERO } from '../../domain/scalars';
 import type { CallOperation, Operand, Place } from '../graph/graph';
 import type { Resource } from './state';
@@ -24,12 +24,12 @@ export function slotOfPlace({ id }: Place): string {
   return String(id);
 }
 
-/** A setter stands for the field that it sets. */
+/** Identifies where a call stores an argument. A setter stands for the field that it sets. */
 export function slotOfArgument({ callee, receiver, args }: CallOperation, argument: Operand): string {
   return `${receiver?.place?.id ?? ''} ${callee.name} ${args.indexOf(argument)}`;
 }
 
-/** The storedIn has been given null in place of what it held. */
+/** Ends the borrow of whatever was stored in a slot, which has now been set to null. */
 export function endBorrow({ state }: Step, storedIn: string): void {
   for (const resource of state.resources.values()) {
     if (resource.storedIn === storedIn && resource.status !== 'destroyed')
@@ -42,12 +42,12 @@ export function endBorrowByCall(step: Step, call: CallOperation): void {
     if (argument.constant?.signs === ZERO) endBorrow(step, slotOfArgument(call, argument));
 }
 
-/** The function ends it through a variable of its own. */
+/** The function ends a stored object through a local variable, which shows that it was only borrowed. */
 export function reclaim(step: Step, resource: Resource, { place }: Operand): void {
   if (resource.borrow && place?.kind === 'local') confirmBorrow(step, resource);
 }
 
-/** The function hands on what it has taken back. */
+/** The function hands on an object that it has taken back, which shows that it was only borrowed. */
 export function reclaimIfBorrowEnded(step: Step, resource: Resource): void {
   if (resource.borrow === 'ended') confirmBorrow(step, resource);
 }
@@ -57,12 +57,18 @@ export function reclaimIfOwned(step: Step, resource: Resource): void {
   if (resource.borrow && resource.status === 'given') confirmBorrow(step, resource);
 }
 
-/** The function hands its caller a counted object, with the reference that it has kept beside the owner's. */
+/**
+ * The function hands its caller a counted object to which it added a reference, so it has held that reference all
+ * along.
+ */
 export function reclaimIfRetained(step: Step, resource: Resource): void {
   if (step.log.retained.has(resource.origin)) reclaimIfOwned(step, resource);
 }
 
-/** Until now, the owner of a counted object may have had its only reference. */
+/**
+ * Notes that the function adds a reference. Until now the owner may have held the only one, so earlier leaves lost
+ * nothing.
+ */
 export function retain({ state, log }: Step, resource: Resource): void {
   log.retained.add(resource.origin);
   if (resource.borrow && resource.status === 'given') state.update(resource, { unconfirmed: [] });

@@ -89,7 +89,7 @@ function takeCallersItems(step: Step, { receiver, callee }: CallOperation, summa
   // A dialog that has pushed itself pops itself when it runs.
   const popsItself =
     top && isItem(top) && top.isSelfPushed && top.place === receiver?.place && suffixOf(callee.name)?.letters === 'LD';
-  // One that a factory has made may have been prepared there.
+  // A dialog from a factory may have been pushed there, so its pop is ignored if this function has pushed nothing.
   const wasPrepared = !top && suffixOf(callee.name)?.letters === 'LD' && callee.definitions.length > 0;
   const pops = wasPrepared ? 0 : Math.max(only?.pops ?? 0, popsItself ? 1 : 0);
   if (pops === 0) return wasPrepared ? summary.stack.map((effect) => ({ ...effect, pops: 0 })) : summary.stack;
@@ -103,7 +103,7 @@ function takeCallersItems(step: Step, { receiver, callee }: CallOperation, summa
   return summary.stack.map((effect) => ({ ...effect, pops: 0 }));
 }
 
-/** False if the call cannot return on this path. */
+/** Follows the leave from a call, if it can leave. Returns false if the call cannot return on this path. */
 function leaveFromCall(step: Step, operation: CallOperation, summary: Summary, handed: readonly Handed[]): boolean {
   const { state } = step;
   const { args, result } = operation;
@@ -137,7 +137,7 @@ function mayLeaveHolding(step: Step, operation: CallOperation, { stack }: Summar
   for (const { operand, use } of handed) {
     const resource = state.resourceOf(operand);
     if (!resource) continue;
-    // What the callee pushes, it pushes first.
+    // A callee that pushes its argument is taken to do so before anything in it can leave.
     const isPushed = stack.some(({ pushes }) => pushes.some((pushed) => operandFor(operation, pushed) === operand));
     if (isPushed) spared.set(resource.id, 'takes');
     if (isPushed || use.onLeave === 'borrows') continue;
@@ -207,7 +207,10 @@ function overwriteByReference(
   }
 }
 
-/** With no declaration in sight, a variable that is unset, or whose value is of no more use, is taken to be passed for filling. */
+/**
+ * Whether a variable seems to be an output argument of a callee with no declaration: it is unset, or its value is of no
+ * more use.
+ */
 function isPlaceholder({ state, node }: Step, { callee, result }: CallOperation, place: Place): boolean {
   const wasNeverAssigned = place.firstAssignment > node.index;
   if (!isPointer(place.type)) return wasNeverAssigned && place.firstTest > node.index && state.scalars.has(place);
@@ -219,7 +222,10 @@ function isPlaceholder({ state, node }: Step, { callee, result }: CallOperation,
   return place.kind === 'local' && !state.itemOf(held) && (isGivenAway || isFilledAgain);
 }
 
-/** Applies the uses. Where one of them can fail and it matters, the failure is a path of its own, and its state is returned. */
+/**
+ * Applies what the callee does with each object. If that can fail, as `Open` or `Append` can, it returns the state of
+ * the path on which it did.
+ */
 function branchOnFailure(step: Step, operation: CallOperation, handed: readonly Handed[]): State | undefined {
   const { state, site } = step;
   const { result } = operation;

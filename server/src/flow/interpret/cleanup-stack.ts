@@ -24,7 +24,7 @@ import type { Step } from './step';
 const MAX_PILE = 2;
 const MAX_EXCESS_POPS = 4;
 
-/** False if the path need not be followed further. */
+/** Returns false if a loop has piled up so many of these items that the path need not be followed further. */
 export function pushItem({ state, log, site }: Step, item: Omit<Item, 'kind' | 'site'>): boolean {
   const pile = state.stack.filter((entry) => isItem(entry) && entry.site === site).length;
   if (pile >= MAX_PILE) log.pilingPushes.add(site);
@@ -72,7 +72,7 @@ function isPlainArray({ origin: { type } }: Resource): boolean {
   return type !== undefined && (type.pointers > 1 || isPlainData(type.name));
 }
 
-/** An item that holds a pointer's address answers for whatever the pointer holds, now or later. */
+/** An item that holds a pointer's address is taken to free whatever the pointer holds, now or later. */
 function guardVariable(step: Step, operand: Operand): void {
   escape(step, operand);
   const resource = step.state.resourceIn(operand.place);
@@ -83,7 +83,7 @@ export function deletes(cleanup: Cleanup): boolean {
   return cleanup === 'by-overload' || cleanup === 'delete' || cleanup === 'array-delete';
 }
 
-/** From here on, the innermost level may hold anything. */
+/** Forgets the items above the innermost TRAP's mark. From here on, there may be any number of them. */
 export function forgetLevel(step: Step): void {
   forgetEntries(step, step.state.levelStart);
 }
@@ -127,7 +127,10 @@ export function pop(step: Step, operation: PopOperation): void {
   if (expected && !last) forgetNamed(step, expected);
 }
 
-/** It names what the caller has pushed; or it runs only if a member says so, which may be how the author keeps count. */
+/**
+ * Whether a pop of more than the function pushed looks deliberate. It names a parameter, which the caller has pushed,
+ * or it depends on a member, which may be how the author keeps count.
+ */
 function mayPopOnPurpose({ state, site }: Step, expected: Operand | undefined): boolean {
   if (expected?.place?.kind === 'parameter' && state.levelStart === 0) return true;
   const decision = state.decisions.at(-1);
@@ -146,7 +149,7 @@ function nameOf({ state }: Step, item: Item): string | undefined {
   return holder.type?.pointers === 0 ? `&${holder.name}` : holder.name;
 }
 
-/** Reports a pop or a check that names another object than the item's. False if it does. */
+/** Reports a pop or a check that names an object other than the item's, and then returns false. */
 export function checkTop(step: Step, item: Item, expected: Operand, operation?: PopOperation): boolean {
   const { state, log, site } = step;
   const [named, held] = [state.resourceOf(expected), state.resourceOfItem(item)];
@@ -252,7 +255,7 @@ export function checkSingleOwner(step: Step, item: Item, byLeave: boolean): void
     return;
   }
   const report = (cause: 'deleted' | 'member' | 'given'): void => {
-    // Of a push and an assignment to a member, the later one is the mistake.
+    // If an object is both pushed and assigned to a member, whichever comes later is the mistake.
     const isPushedLast = cause === 'member' && (resource.since?.span.start ?? 0) < item.site.span.start;
     const other = isPushedLast ? item.site : (resource.since ?? site);
     log.report(state, { kind: 'destroyed-twice', at: site, item: withName(step, item), other, cause, byLeave });
@@ -281,7 +284,8 @@ export function exitTrap(step: Step): void {
     log.report(state, { kind: 'left-in-trap', at: mark.site, items: level.map((item) => withName(step, item)) });
   }
   forgetLevel(step);
-  // After that mistake the author's pops are one too many, which is no second mistake.
+  // If items were left in the TRAP, later pops may be meant for them. Forgetting the stack avoids a second finding for
+  // that.
   state.stack = state.stack.slice(0, -2);
   if (level.some(isItem)) forgetLevel(step);
 }

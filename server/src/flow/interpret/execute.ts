@@ -95,7 +95,10 @@ export function execute(step: Step): State[] {
   return [state];
 }
 
-/** The slots that these had are still there, so pushing them again in another order cannot fail. */
+/**
+ * The resources that were just popped. Their slots are still allocated, so pushing them again in another order cannot
+ * fail.
+ */
 function justPopped({ resources }: State): Map<number, 'unknown'> {
   return new Map(
     [...resources.values()]
@@ -118,6 +121,6 @@ function adjust(step: Step, { target, by }: Kind<'adjust'>): void {
   clear(step, target);
   if (by === undefined || !scalar) return;
   if (count !== undefined && Math.abs(count + by) <= MAX_COUNT) state.scalars.set(target, exactly(count + by));
-  // An index that was found is still no error code after a step forward.
+  // An index that is known not to be `KErrNotFound` still is not after it has been increased.
   else if (by > 0 && scalar.isNot?.includes('KErrNotFound')) state.scalars.set(target, anythingBut('KErrNotFound'));
 }

@@ -12,7 +12,7 @@ import { PathLog } from './path-log';
 import { State } from './state';
 import type { Step } from './step';
 
-/** Operations carried out for one function, over all its paths. */
+/** The most operations that are carried out for one function, over all its paths. */
 export const MAX_STEPS = 200_000;
 
 export interface Exploration {
@@ -23,7 +23,7 @@ export interface Exploration {
   readonly isComplete: boolean;
 }
 
-/** Follows every path through a function. `watch` is shown each step before it is taken. */
+/** Follows every path through a function, and calls `watch` before each step. */
 export function explore(
   graph: Graph,
   names: Names,

@@ -7,14 +7,14 @@ import { ANYTHING, covers, join, type Scalar } from '../../domain/scalars';
 import type { Node, Place } from '../graph/graph';
 import type { Resource, State } from './state';
 
-/** Paths that differ only in their scalars, beyond which they are merged into one. */
+/** Up to this many paths that differ only in their scalars are kept apart. More are merged into one. */
 const MAX_VARIANTS = 12;
 
 type Scalars = ReadonlyMap<Place, Scalar>;
 
 interface Variant {
   readonly scalars: Scalars;
-  /** Its state, until that is sent on. */
+  /** The path's state, until the junction releases it. */
   waiting?: State;
 }
 
@@ -43,7 +43,7 @@ export class Junction {
     }
     const others = variants.filter((variant) => !merged.includes(variant));
     this.variants.set(key, others);
-    // The wider state may now join another.
+    // The merged state is wider, so it may now merge with yet another.
     if (merged.length > 0) return this.arrive(state);
 
     const variant = { scalars: new Map(state.scalars), waiting: state };
@@ -79,7 +79,7 @@ function stillMatters(state: State, resource: Resource, place: Place): boolean {
   return place.kind === 'member' && resource.status === 'destroyed';
 }
 
-/** Paths with one shape differ only in their scalars. */
+/** A key for all of a state but its scalars. Paths with the same key may be merged. */
 function shapeOf(state: State): string {
   const numbering: number[] = [];
   const describe = (id: number | undefined): string => {
@@ -140,7 +140,10 @@ function coversAll(wide: Scalars, narrow: Scalars): boolean {
   return true;
 }
 
-/** Whether the join allows nothing that neither does: one covers the other, or they differ in one place only. */
+/**
+ * Whether two sets of scalars merge without loss, which they do if one covers the other or they differ in one place
+ * only.
+ */
 function joinsExactly(old: Scalars, added: Scalars): boolean {
   if (coversAll(added, old)) return true;
   const differing = [...new Set([...old.keys(), ...added.keys()])].filter((place) => {

@@ -11,9 +11,9 @@ import { dropUnwound, staysOwned } from './unwinding';
 type Trap = Barrier & { kind: 'trap' };
 
 export interface LeaveEffects {
-  /** The resources that the callee looks after if it leaves. */
+  /** The resources that the callee takes, or may take, if it leaves. */
   readonly spared: ReadonlyMap<number, Exclude<Use['onLeave'], 'borrows' | 'opens'>>;
-  /** Brings about what else the callee has done by the time that it leaves. */
+  /** Applies whatever else the callee has done by the time that it leaves. */
   readonly apply?: (step: Step) => void;
 }
 
@@ -50,7 +50,7 @@ export function mayLeave(step: Step, { spared, apply }: LeaveEffects = { spared:
   }
 }
 
-/** A quick pass that spares most items a search of the whole state. */
+/** The items whose objects may have a second owner. This quick filter spares most items a search of the whole state. */
 function mayHaveOtherOwners(state: State): Item[] {
   const held = new Set<number | undefined>();
   for (const [place, id] of state.references) if (place.kind === 'member') held.add(id);

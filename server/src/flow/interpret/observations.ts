@@ -9,7 +9,7 @@ export interface Origin {
   readonly site: Site;
   readonly type?: Type;
   readonly isArray?: boolean;
-  /** That it is owned rests on a name, not on a `new` or a body. */
+  /** Only a name says that the function owns it. No `new` or callee's body shows that. */
   readonly isPresumed?: boolean;
 }
 
@@ -22,7 +22,7 @@ export interface Holder {
 export interface Subject {
   readonly origin: Origin;
   readonly holder?: Holder;
-  /** Something else may know where it is. */
+  /** Something else may hold a pointer to it. */
   readonly isShared?: boolean;
 }
 
@@ -46,7 +46,7 @@ export type HazardDetail =
 
       readonly after?: Site;
     }
-  /** A container can refuse the subject at `at`, and the error is ignored. */
+  /** Adding the subject to a container can fail at `at`, and the error is ignored. */
   | { readonly kind: 'failed-insert'; readonly at: Site; readonly subject: Subject }
   | { readonly kind: 'popped-past-trap'; readonly at: Site; readonly trap: Site }
   | { readonly kind: 'left-in-trap'; readonly at: Site; readonly items: readonly Pushed[] }
@@ -73,7 +73,7 @@ export type HazardDetail =
 /** How control gets somewhere. */
 export interface PathCondition {
   readonly decisions: readonly Decision[];
-  /** What holds in every build in which it does. */
+  /** The `#if` conditions that hold in every build in which it gets there. */
   readonly builds: readonly BuildCondition[];
 }
 
@@ -122,7 +122,7 @@ export type PopCount = 'one' | 'constant' | 'variable';
 export interface Observations {
   readonly hazards: readonly Hazard[];
   readonly exits: readonly Exit[];
-  /** By the site of the resource's origin. */
+  /** The handovers of each resource, keyed by the site of its origin. */
   readonly handovers: ReadonlyMap<Site, readonly Handover[]>;
   /** The last item that each pop takes, on each path. Undefined stands for one that is not known. */
   readonly popped: ReadonlyMap<Site, ReadonlySet<string | undefined>>;

@@ -1,4 +1,4 @@
-// Who answers for each resource, as variables are assigned and go out of scope.
+// Tracks who owns each resource, as variables are assigned and go out of scope.
 import { ANYTHING, NON_ZERO, ZERO } from '../../domain/scalars';
 import { isHandle, isPointer, needsClosing } from '../../domain/types';
 import type { MemberCare } from '../../semantics/names';
@@ -17,7 +17,7 @@ import type { Handover } from './observations';
 import { isAddressOfPointer, isItem, isOwn, type Resource } from './state';
 import type { Step } from './step';
 
-/** The resource that an operand designates. One that was not being followed is from now on. */
+/** The resource that an operand refers to. If it was not being followed yet, it is from now on. */
 export function follow({ state, site }: Step, operand: Operand): Resource | undefined {
   const { place } = operand;
   const known = state.resourceOf(operand);
@@ -28,21 +28,24 @@ export function follow({ state, site }: Step, operand: Operand): Resource | unde
   return state.create(place, { origin: { kind: 'foreign', site, type: place.type }, status: 'foreign', nullness });
 }
 
-/** For a member, or a field of another object. */
+/** What the class that holds a member or a field does with it in the end. */
 export function careFor({ names }: Step, { kind, name, whole }: Place): MemberCare {
   if (kind === 'member') return names.memberCare(ownerOf(names.caller), name);
   const className = whole?.object.type?.name;
   return className && whole.field !== undefined ? names.memberCare(className, whole.field) : 'unknown';
 }
 
-/** The path has shown that the resource was ours all along. */
+/**
+ * The path has shown that the function owned the resource all along, so the leaves that were held back are now
+ * reported.
+ */
 export function confirmOwnership({ state, log }: Step, resource: Resource): void {
   if (resource.status !== 'doubtful' || !isOwn(resource)) return;
   for (const at of resource.unconfirmed) log.report(state, { kind: 'exposed', at, subject: resource });
   state.update(resource, { status: 'ours', unconfirmed: [] });
 }
 
-/** Something that we cannot see into has had the chance to take it. */
+/** Notes that code which we cannot see has had the chance to take the resource. */
 export function markEscaped(step: Step, resource: Resource | undefined): void {
   const { state, log } = step;
   if (!resource) return;
@@ -59,7 +62,7 @@ export function markParameterEscaped({ state, log }: Step, resource: Resource): 
   state.update(resource, { isShared: true });
 }
 
-/** Something may have noted where it is. */
+/** Notes that something else may have kept a pointer to the resource. */
 export function share({ state, log }: Step, resource: Resource): void {
   if (resource.origin.kind === 'parameter') log.sharedParameters.add(resource.origin);
   else state.update(resource, { isShared: true });
@@ -206,7 +209,7 @@ export function assign(step: Step, target: Place, value: Operand): void {
   } else if (scalar !== ANYTHING) {
     state.scalars.set(target, scalar);
   }
-  // What a member gives up may be anyone's.
+  // Once a member is overwritten, it is unknown who owns the object that it held.
   if (previous?.status === 'given' && target.kind === 'member') state.update(previous, { status: 'foreign' });
   if (!isLocal(target) && scalar.signs === ZERO) endBorrow(step, slotOfPlace(target));
   if (previous) dropIfUnreachable(step, previous);
@@ -288,7 +291,7 @@ export function lose(step: Step, subject: Resource): void {
   }
 }
 
-/** Gives up on everything that was known of the resources. */
+/** Forgets all that was known about the resources. */
 export function forgetResources(step: Step): void {
   const { state } = step;
   for (const resource of state.resources.values()) {

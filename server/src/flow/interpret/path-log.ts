@@ -20,7 +20,7 @@ export interface Return {
   readonly result: 'null' | 'owned' | 'presumed' | 'borrowed' | 'shared' | 'unknown';
   /** The indices of the parameters through which it hands out a new object. */
   readonly filled: readonly number[];
-  /** What it hands out came from `new[]`. */
+  /** The object that it returns, or hands out through a parameter, came from `new[]`. */
   readonly isArray: boolean;
   readonly pushes?: readonly PushedItem[];
   readonly parameters: ReadonlyMap<Origin, Resource['status']>;
@@ -41,7 +41,10 @@ export class PathLog {
   readonly parametersOnLeave = new Map<Origin, Set<Use['onLeave']>>();
   readonly escapedParameters = new Set<Origin>();
   readonly sharedParameters = new Set<Origin>();
-  /** Pointer variables whose address someone keeps, so that what they hold may be freed behind our back. */
+  /**
+   * The pointer variables whose address something has kept, so that what they hold may be freed by code that we cannot
+   * see.
+   */
   readonly watchedPlaces = new Set<Place>();
   /** The objects to which the function adds a reference, and those that it gives up by other means than `delete`. */
   readonly retained = new Set<Origin>();

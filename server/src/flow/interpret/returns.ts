@@ -69,7 +69,9 @@ function holdsNewObject({ state }: Step, parameter: Place): boolean {
   );
 }
 
-/** The caller will pop what is left on the stack, and perhaps destroy it. */
+/**
+ * Reports an item that is left for the caller although its object is destroyed, since the caller may destroy it again.
+ */
 function checkStillAlive(step: Step, item: Item): void {
   const { state, log, site } = step;
   const resource = state.resourceOfItem(item);

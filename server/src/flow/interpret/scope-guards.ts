@@ -11,7 +11,7 @@ export function endGuards(step: Step, places: readonly Place[]): void {
     const own = state.level.filter(isItem).findLast(({ place }) => place === guard);
     const resource = state.resourceIn(guard);
     if (resource) state.update(resource, { status: 'foreign', unconfirmed: [] });
-    // Whatever lies above its item is the mistake, and is left to be reported.
+    // Only the guard's own item is removed. Anything above it is a mistake, and stays on the stack to be reported.
     if (own) state.stack = state.stack.filter((entry) => entry !== own);
     else forgetLevel(step);
   }

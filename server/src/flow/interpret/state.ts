@@ -12,23 +12,28 @@ export interface Resource extends Subject {
     /** Perhaps ours: what the path does with it later may tell. */
     | 'doubtful'
     | 'foreign'
-    /** Has an owner that will destroy it. */
+    /** It has another owner, which will destroy it. */
     | 'given'
-    /** In a container that probably will. */
+    /** It is in a container, which will probably destroy it. */
     | 'collected'
     /** A handle that holds nothing. */
     | 'closed'
     | 'destroyed';
-  /** What gave it that status. */
+  /** The operation that gave it its status. */
   readonly since?: Site;
-  /** The leaves that will prove to have been hazards if the doubt about its owner is resolved. */
+  /**
+   * The leaves that it has passed while its owner was in doubt. They are reported if a later step settles that doubt.
+   */
   readonly unconfirmed: readonly Site[];
-  /** Whether it may be `out` on borrow, or has been taken `back` from one. */
+  /**
+   * It is `active` while something that stores it may only be borrowing it, and `ended` once the function has taken it
+   * back.
+   */
   readonly borrow?: 'active' | 'ended';
-  /** What it was last stored in. */
+  /** The slot that it was last stored in, from `slotOfPlace` or `slotOfArgument`. */
   readonly storedIn?: string;
   readonly nullness: 'non-null' | 'unknown' | 'unchecked';
-  /** Where a container may have refused it unnoticed. */
+  /** The call that failed to add it to a container on this path, and whose error was ignored. */
   readonly failedInsertAt?: Site;
 }
 
@@ -43,7 +48,7 @@ export type Entry =
       readonly releases?: boolean;
     } & Pushed)
   | { readonly kind: 'trap'; readonly site: Site }
-  /** Any number of items. */
+  /** Stands for any number of unknown items. */
   | { readonly kind: 'unknown' };
 
 export type Item = Entry & { kind: 'item' };
@@ -129,7 +134,10 @@ export class State {
   }
 }
 
-/** As a spread, but every copy has one layout, which is several times faster to make and to read. */
+/**
+ * This does what a spread would, but gives every copy the same V8 shape, which is several times faster to make and to
+ * read.
+ */
 function resourceWith(id: number, fields: Omit<Resource, 'id' | 'unconfirmed'> & Partial<Resource>): Resource {
   const {
     origin,
@@ -154,7 +162,7 @@ export function isItem(entry: Entry): entry is Item {
   return entry.kind === 'item';
 }
 
-/** Whether this function answers for it, rather than its caller or a stranger. */
+/** Whether this function created or opened it, rather than its caller or unknown code. */
 export function isOwn({ origin }: Pick<Resource, 'origin'>): boolean {
   return origin.kind === 'heap' || origin.kind === 'handle';
 }

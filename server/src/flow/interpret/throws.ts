@@ -6,9 +6,12 @@ import { isOwn, type Resource } from './state';
 import type { Step } from './step';
 import { dropUnwound, survives } from './unwinding';
 
-/** Checks what the throw would lose, and follows it into a handler of this function. `spared` the callee may look after. */
+/**
+ * Checks what the throw would lose, and follows it into a handler of this function. `spared` holds the resources that
+ * the callee may take.
+ */
 export function mayThrow(step: Step, spared: ReadonlySet<number | undefined>): void {
-  // A rethrow of something unknown still leaves its handler.
+  // A rethrow of an unknown exception has no known stop, but it still escapes if nothing in the function encloses it.
   const stops = step.throws?.map(({ stop }) => stop) ?? (step.node.barrier ? [] : [undefined]);
   for (const stop of new Map(stops.map((each) => [each?.catch ?? each?.barrier, each])).values()) {
     if (!endsProgram(step, stop)) unwind(step, stop, spared);
@@ -40,7 +43,9 @@ function unwind(step: Step, stop: Stop | undefined, spared: ReadonlySet<number |
   step.resume(landed, stop.catch.landing);
 }
 
-/** The destructor that would free it never runs if the constructor throws. */
+/**
+ * Whether the resource is held by a raw member in a constructor. If that throws, the destructor never runs to free it.
+ */
 function isOrphanedMember({ state, names }: Step, resource: Resource): boolean {
   const { caller } = names;
   if (caller.role !== 'constructor' || resource.status !== 'given' || resource.origin.kind !== 'heap') return false;

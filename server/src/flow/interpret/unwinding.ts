@@ -6,12 +6,17 @@ function outlives(place: Place, barrier: Barrier | undefined): boolean {
   return barrier !== undefined && (!isLocal(place) || (place.kind !== 'temporary' && place.depth <= barrier.depth));
 }
 
-/** Whether something still answers for it after an unwind to the barrier or, with none, out of the function. */
+/**
+ * Whether something still holds the resource after an unwind to the barrier or, with no barrier, out of the function.
+ */
 export function survives(state: State, resource: Resource, barrier: Barrier | undefined): boolean {
   return state.itemOf(resource) !== undefined || state.holdersOf(resource).some((place) => outlives(place, barrier));
 }
 
-/** A borrower will not end it, so of an object on borrow only the function's own variable counts. */
+/**
+ * A borrower will not free an object, so a borrowed one stays owned only if the function's own variable outlives the
+ * unwind.
+ */
 export function staysOwned(state: State, resource: Resource, barrier: Barrier): boolean {
   const { borrow, holder } = resource;
   return borrow && holder ? outlives(holder.place, barrier) : survives(state, resource, barrier);

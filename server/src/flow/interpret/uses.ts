@@ -23,7 +23,7 @@ export interface Handed {
   readonly use: Use;
 }
 
-/** Those of the receiver and the arguments that are being followed, and the use that each is put to. */
+/** The call's receiver and those arguments that are being followed, each with what the callee does to it. */
 export function handedResources(state: State, call: CallOperation, summary: Summary): Handed[] {
   const { receiver, args } = call;
   const handed: Handed[] = [];
@@ -32,7 +32,7 @@ export function handedResources(state: State, call: CallOperation, summary: Summ
   args.forEach((operand, index) => {
     const resource = state.resourceOf(operand);
     if (!resource) return;
-    // What is handed a descriptor's text cannot take the descriptor.
+    // A callee that is handed `*buffer` gets the descriptor's text, and cannot take the descriptor itself.
     const isText = operand.form === 'pointee' && isDescriptor(resource.origin.type?.name ?? '');
     const stated = isText && summary.args[index]?.onReturn === 'takes' ? BORROWS : summary.args[index];
     // A container copies what it is handed by reference.
@@ -60,11 +60,11 @@ function conventionalUse(
 
   const parameter = callee.parameters?.[index]?.type;
   const isReadOnly = parameter !== undefined && (parameter.isConst || !isHandle(parameter));
-  // A guard may close it, and an empty one may be filled.
+  // A constructor may be that of a guard which closes the handle, and any callee may open one that is closed.
   return !isReadOnly && (isConstructor || resource.status === 'closed') ? UNKNOWN_USE : SHARES;
 }
 
-/** What has happened once the callee returns with success. */
+/** Applies what the callee has done to an object by the time that it returns successfully. */
 export function applyUse(step: Step, call: CallOperation, { operand, use }: Handed): void {
   const { state, log } = step;
   const resource = state.resourceOf(operand);

@@ -1,4 +1,5 @@
-// What one call does. In rising order of authority: the name, the customs of the platform, the body, the API table.
+// What one call does. In rising order of authority, that comes from the callee's name, the platform's conventions, the
+// callee's body and the API table.
 import { isDeepStrictEqual } from 'node:util';
 import { numberOf, type Constant } from '../../domain/scalars';
 import {
@@ -39,7 +40,8 @@ export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summa
   const bodies = [...overloads, ...overrides];
   if (bodies.length === 0) return overlaid(named, callee.stated);
 
-  // Which overload is meant is unknown, so all must leave. Where only some overrides do, the fault is theirs.
+  // It is unknown which overload is meant, so the call leaves only if they all do. If only some overrides leave, the
+  // fault is in those, and not in the caller.
   const leaving = [...ifAllLeave(overloads), ...ifAllLeave(overrides)];
   const summary = withBody(call, named, bodies.reduce(agree), leaving);
   if (bodies.length === 1) return overlaid(summary, callee.stated);
@@ -77,7 +79,7 @@ function givenArguments(body: Summary, { args, callee }: CallOperation, lookUp: 
   };
   if (body.safeArguments.some((safe) => admits(safe, constantAt(safe.index))))
     return { ...body, leaves: 'never', throws: [] };
-  // A project's own container is given the same credit as a standard one.
+  // As with a standard container, the project's own `at` is taken not to throw for an index that has been tested.
   if (callee.name === 'at' && args[0]?.place?.isExamined) return { ...body, preconditionThrows: body.throws };
   return body.nonNullParameters.some(mayBeNull) ? { ...body, preconditionThrows: [] } : body;
 }
@@ -115,12 +117,15 @@ function summaryOfName(call: CallOperation): Summary {
   };
 }
 
-/** `stream.PushL()`. With an argument, it is the push of some other stack. */
+/** Whether it is a call like `stream.PushL()`. With an argument, it would be a push onto some other stack. */
 function pushesItself({ callee, receiver, args }: CallOperation): boolean {
   return looksLike.pushOfItself(callee.name) && receiver !== undefined && args.length === 0;
 }
 
-/** A helper for the cleanup stack, or an LC function that hands back several objects and so may push them all. */
+/**
+ * Whether the name cannot tell how many items are pushed. That is so for a helper of the cleanup stack, and for an LC
+ * function that hands back several objects.
+ */
 function hasUnknownDepth({ callee, args, result }: CallOperation, pushes: number): boolean {
   if (pushes === 0) return looksLike.usingCleanupStack(callee.name) && callee.name.includes('Cleanup');
   return !result && args.filter(({ type, form }) => isPointer(type) && form !== 'pointee').length > 1;
@@ -170,7 +175,7 @@ function withBody(
     // The destructor of a guard pops what its constructor pushed.
     stack: isConstructor ? [NO_EFFECT] : body.stack,
     result: body.result === 'unknown' ? named.result : body.result,
-    // An override that we have not seen may keep what these only look at.
+    // An override outside the project may keep a pointer to what the known ones only borrow.
     args:
       callee.overrides.length > 0 ? body.args.map((use) => (use?.onReturn === 'borrows' ? SHARES : use)) : body.args,
     receiver: isHandle(receiver?.place?.type) ? named.receiver : receiverUse(suffix?.letters, named, body),

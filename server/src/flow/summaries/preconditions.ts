@@ -1,4 +1,4 @@
-// Much of what a library throws only guards it against wrong calls, and would be noise in every caller's findings.
+// Many of a library's throws are precondition checks, and would be noise in every caller's findings.
 import { ZERO } from '../../domain/scalars';
 import { isPointer } from '../../domain/types';
 import { looksLike } from '../../platform/guesses';
@@ -9,9 +9,12 @@ import { reachable, type SummaryAt } from '../graph/reachable';
 import { isReassigned } from './safe-arguments';
 
 export interface Preconditions {
-  /** Those that take a null argument, a value outside its enumeration, a broken assertion or a singleton's first use. */
+  /**
+   * The throws that need a null argument, a value outside its enumeration, a failed assertion or a singleton's first
+   * use.
+   */
   readonly preconditionThrows: ReadonlySet<Throw>;
-  /** The indices of the parameters whose being null leads to one of them. */
+  /** The indices of the parameters that lead to one of those throws if they are null. */
   readonly nonNullParameters: readonly number[];
 }
 
@@ -40,28 +43,28 @@ export function findPreconditions(
     return new Set(reachable(graph, summaryAt, breaksPrecondition));
   };
 
-  // Most functions have no wrong turn, and are spared another pass over their graph.
+  // Most functions have no branch that could be a precondition check, and are spared another pass over their graph.
   const reached = pointers.size + graph.invalidCases.size > 0 ? reachedIfNull() : undefined;
   const avoided = reached ? throws.filter(({ node }) => !reached.has(node)) : [];
-  const refused = new Set(throws.flatMap(({ node }) => passedOnUntested(node, summaryAt)));
+  const nonNull = new Set(throws.flatMap(({ node }) => passedOnUntested(node, summaryAt)));
   for (const pointer of avoided.length > 0 ? pointers : []) {
     const ifNull = reachedIfNull(pointer);
-    if (avoided.some(({ node }) => ifNull.has(node))) refused.add(pointer);
+    if (avoided.some(({ node }) => ifNull.has(node))) nonNull.add(pointer);
   }
   return {
     preconditionThrows: new Set([
       ...avoided,
       ...throws.filter(({ isUnlikely, type }) => isUnlikely || looksLike.assertion(type)),
     ]),
-    nonNullParameters: graph.parameters.flatMap((place, index) => (place && refused.has(place) ? index : [])),
+    nonNullParameters: graph.parameters.flatMap((place, index) => (place && nonNull.has(place) ? index : [])),
   };
 }
 
-/** What a call passes where its callee refuses null. */
+/** The untested variables that a call passes for parameters which must not be null. */
 function passedOnUntested(node: Node, summaryAt: SummaryAt): (Place | undefined)[] {
   const args = node.operation.kind === 'call' ? node.operation.args : [];
-  const refused = summaryAt(node)?.nonNullParameters.flatMap((index) => args[index] ?? []) ?? [];
-  return refused.filter(({ form, place }) => form === 'value' && !place?.isExamined).map(({ place }) => place);
+  const nonNull = summaryAt(node)?.nonNullParameters.flatMap((index) => args[index] ?? []) ?? [];
+  return nonNull.filter(({ form, place }) => form === 'value' && !place?.isExamined).map(({ place }) => place);
 }
 
 function isTestedPointer({ type, firstTest }: Place): boolean {

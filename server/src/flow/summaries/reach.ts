@@ -12,13 +12,13 @@ import { findSafeArguments } from './safe-arguments';
 /** A place that can leave. */
 export interface LeaveSite {
   readonly node: Node;
-  /** The node's, with the builds in which its callee leaves. */
+  /** The node's site, with the `#if` conditions under which its callee leaves added. */
   readonly site: Site;
   /** Absent for a push and for `new (ELeave)`. */
   readonly callee?: Callee;
-  /** It is `User::Leave` or one of its kin, rather than something that may fail. */
+  /** The call always leaves, as `User::Leave` does. */
   readonly isExplicit: boolean;
-  /** Its callee is at fault for leaving, and this function is not. */
+  /** The leave comes from a method of a Qt class, which is where it is reported. This function is not at fault. */
   readonly isFromQt: boolean;
 }
 
@@ -28,11 +28,11 @@ export interface Reach extends Preconditions {
   readonly leavesBySpan: ReadonlyMap<Span, LeaveSite>;
   readonly stoppedLeaves: readonly LeaveSite[];
   readonly throws: readonly Throw[];
-  /** Those that are worth a warning. */
+  /** The throws that are worth a warning, which leaves out the precondition checks of callees. */
   readonly likelyThrows: readonly Throw[];
   /** The places that can throw but cannot leave. */
   readonly throwOnlySites: ReadonlySet<Site>;
-  /** The calls that have some trait, with those that they have. */
+  /** The calls that have a trait, such as ending the thread, each with its traits. */
   readonly traits: readonly { readonly node: Node; readonly traits: readonly Trait[] }[];
   /** The pushes that can run before a `CTrapCleanup` is made, and those outside every TRAP. */
   readonly pushesWithoutStack: readonly Site[];

@@ -4,7 +4,7 @@ import type { SafeArgument } from '../../domain/summary';
 import type { Graph, Node, Place } from '../graph/graph';
 import { reachable, type SummaryAt } from '../graph/reachable';
 
-/** Of the constants that a parameter is compared with. Each takes a pass over the graph. */
+/** At most this many constants are tried for one parameter, since each takes a pass over the graph. */
 const MAX_CANDIDATES = 8;
 /** Stands for any named constant that a parameter is not compared with. */
 const ANOTHER = '';

@@ -1,4 +1,4 @@
-// From what a function's paths showed, to what its callers need to know.
+// Reduces what a function's paths showed to what its callers need to know.
 import { ANYTHING, join, meet, ZERO } from '../../domain/scalars';
 import {
   BORROWS,
@@ -69,7 +69,10 @@ export function summarize(evidence: Evidence): Summary {
   };
 }
 
-/** Callers are not told of a throw that is there only if the build turns some option on. A compiler's own names are none. */
+/**
+ * Callers are not told of a throw that exists only if a build option is turned on. A compiler's own macro, such as
+ * `_WIN32`, does not count as an option.
+ */
 function escapingTypes(throws: readonly Throw[]): string[] {
   const isOption = ({ test, holds }: BuildCondition): boolean => holds && looksLike.buildOption(test);
   const escaping = throws.filter(({ stop, node }) => !stop && !node.site.builds.some(isOption));
@@ -83,7 +86,7 @@ function traitsOf({ graph, reach }: Evidence): Trait[] {
   return [...traits].sort();
 }
 
-/** What the name promises. */
+/** The effect on the cleanup stack that a function's suffix promises. */
 export function effectOfSuffix(name: string): StackEffect {
   const { letters, pushes } = suffixOf(name) ?? { letters: '', pushes: 0 };
   if (pushes <= 0) return { ...NO_EFFECT, pops: -pushes || 0 };
@@ -92,8 +95,8 @@ export function effectOfSuffix(name: string): StackEffect {
 }
 
 /**
- * Callers are written against the name. Where the body breaks its promise, that is reported here, and the callers are
- * spared: they may or may not make up for it.
+ * Callers are written against the function's name. If the body breaks that promise, the function itself is reported and
+ * its effect is taken as unknown, since its callers may or may not make up for it.
  */
 function stackEffects(model: FunctionModel, returns: readonly Return[], mayPopCallers: boolean): StackEffect[] {
   const promised = effectOfSuffix(model.name);
@@ -119,7 +122,7 @@ function stackEffects(model: FunctionModel, returns: readonly Return[], mayPopCa
   const isVague = isFree || (promised.pushes.length > 0 && !isPointer(model.returns));
   if (!first) return isVague && telling.length > 0 ? [] : [promised];
   if (!second) return kept || isFree ? [{ ...first, when: ANYTHING }] : [];
-  // The result tells whether it pushed, and callers are written to look.
+  // If its result tells whether it pushed, both effects are kept, since callers are written to test that.
   if (!third && promised.pushes.length > 0 && !meet(first.when, second.when) && isInteger(model.returns))
     return [first, second];
   return kept && promised.pushes.length + promised.pops === 0 && !isFree ? [{ ...kept, when: ANYTHING }] : [];
@@ -195,7 +198,7 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
   if (taken.length === 0) {
     if (isPointer(place.type) && log.released.has(origin) && !log.retained.has(origin))
       return { onReturn: 'releases', onLeave };
-    // Whatever it does with the object, it has not yet done so wherever it can leave.
+    // The object may go anywhere, but only after the last point at which the function can leave.
     if (hasEscaped && onLeave === 'borrows' && log.parametersOnLeave.has(origin))
       return { onReturn: 'unknown', onLeave };
     if (hasEscaped || (onLeave !== 'borrows' && isPointer(place.type))) return UNKNOWN_USE;
@@ -210,13 +213,16 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
   return hasEscaped || (outcomes.success & outcomes.failure) !== 0 ? UNKNOWN_USE : { ...use, outcomes };
 }
 
-/** A function that leaves only to refuse a wrong call would take the object from any caller that is right. */
+/**
+ * An explicit leave before a function takes its argument is likely a precondition check, so its callers are not blamed
+ * for it.
+ */
 function withoutPreconditionLeaves(use: Use | undefined, { leaves }: Reach): Use | undefined {
-  const onlyRefuses = leaves.length > 0 && leaves.every(({ isExplicit }) => isExplicit);
+  const onlyChecksPreconditions = leaves.length > 0 && leaves.every(({ isExplicit }) => isExplicit);
   const isSpared =
     use?.onLeave === 'either'
       ? leaves.some(({ isExplicit }) => isExplicit)
-      : onlyRefuses && (use?.onReturn === 'takes' || use?.onReturn === 'unknown');
+      : onlyChecksPreconditions && (use?.onReturn === 'takes' || use?.onReturn === 'unknown');
   return use && isSpared ? { ...use, onLeave: 'unknown' } : use;
 }
 

@@ -55,7 +55,10 @@ It is reported in each function that has such an object alive, whether it makes 
   },
 };
 
-/** In the order of their construction. What was alive at the `setjmp` is alive again after the jump. */
+/**
+ * The objects whose destructors are skipped, in order of construction. Those that were alive at the `setjmp` survive
+ * the jump.
+ */
 function abandonedAt({ analysis, names }: RuleContext, node: Node, trait: Trait): Place[] {
   const kept = trait === 'long-jumps' ? analysis.graph.nodes.filter(isSetjmp).flatMap(placesAlive) : [];
   return placesAlive(node)

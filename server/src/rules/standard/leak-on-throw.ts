@@ -90,7 +90,7 @@ function mutexAt({ operation }: Node, isVerb: (name: string) => boolean): string
   return place?.kind === 'temporary' || looksLike.lockGuard(place?.type?.name) ? undefined : place?.name;
 }
 
-/** Only a lock that this same function goes on to release is a concern: any other is its caller's. */
+/** Reports only a lock that this function goes on to release. Releasing any other is its caller's job. */
 function heldLocks(context: RuleContext): Diagnostic[] {
   const { graph, reach } = context.analysis;
   if (reach.likelyThrows.length === 0 || context.names.isNoexcept) return [];
@@ -104,7 +104,7 @@ function heldLocks(context: RuleContext): Diagnostic[] {
       else for (const next of node.next) held.add(next);
     }
     const end = Math.max(...unlocks.map(({ index }) => index));
-    // What follows from a test of its result may be that it failed.
+    // Code under a test of the call's result may run only if locking failed, so its throws are left out.
     const test =
       lock.operation.kind === 'call' && lock.operation.result
         ? [...held].find(({ operation }) => operation.kind === 'assume')

@@ -49,10 +49,10 @@ The fixes end it where it is lost, or turn the \`Pop\` into \`PopAndDestroy\`. A
     const lost = groupsOf(hazards(context, 'lost'), ({ subject }) => subject.origin.site.span.start).filter(
       (group) => !resized.has(group[0].subject.origin.site) && isSurelyLost(context, group),
     );
-    const refused = groupsOf(hazards(context, 'failed-insert'), (hazard) => hazard.at.span.start);
+    const failedInserts = groupsOf(hazards(context, 'failed-insert'), (hazard) => hazard.at.span.start);
     const faults = [
       ...lost.map((group) => reportLost(context, group)),
-      ...refused.map(([hazard]) => reportRefused(context, hazard)),
+      ...failedInserts.map(([hazard]) => reportFailedInsert(context, hazard)),
     ];
     const fixFor = fixerFor(context, faults);
     return faults.map((fault) => ({ ...fault.diagnostic, fixes: () => [fixFor(fault)] }));
@@ -73,11 +73,11 @@ function isSurelyLost(context: RuleContext, losses: Losses): boolean {
   const { origin, holder } = losses[0].subject;
   if (handoversOf(context, losses).some(({ how }) => how === 'deleted' || how === 'closed')) return true;
   const typeName = origin.type?.name ?? '';
-  // Qt's objects belong to their parents.
   const mayHaveOwner =
-    // Nobody writes `new CJob(…);` by mistake.
+    // Nobody writes a bare `new CJob(…);` by mistake, so such an object must look after itself.
     (!holder && isAllocation(origin.site)) ||
     context.names.ownsItself(typeName) ||
+    // Qt's objects belong to their parents.
     context.names.lineage(typeName).names.some(looksLike.qtClass);
   return (
     origin.kind === 'handle' ||
@@ -145,7 +145,7 @@ function destroyAtLoss(context: RuleContext, losses: Losses): Proposal | undefin
   };
 }
 
-function reportRefused(context: RuleContext, hazard: Hazard<'failed-insert'>): Fault {
+function reportFailedInsert(context: RuleContext, hazard: Hazard<'failed-insert'>): Fault {
   const { subject, at: call } = hazard;
   const target = { rule: NAME, subject: subjectName(subject) };
   const diagnostic = {

@@ -91,12 +91,12 @@ function destructedAt({ operation }: Node): Operand | undefined {
   return operation.kind === 'call' && operation.callee.name.startsWith('~') ? operation.receiver : undefined;
 }
 
-/** Freeing the memory is then all that is left to do. */
+/** If the function calls the destructor by name, freeing the memory is all that is left for the push to do. */
 function isDestructedByHand({ analysis }: RuleContext, { place }: Operand): boolean {
   return place !== undefined && analysis.graph.nodes.some((node) => destructedAt(node)?.place === place);
 }
 
-/** Such a call through another pointer, or in a callee, may be on the same object. */
+/** A destructor that is called by name through another pointer, or in a callee, may be that of the same object. */
 function doubtOfDestructor(context: RuleContext, { type }: Operand): string | undefined {
   const { nodes } = context.analysis.graph;
   const passesPointer = ({ receiver, args }: CallOperation): boolean =>
@@ -119,7 +119,7 @@ function arrayNeed({ analysis }: RuleContext, site: Site): Need | undefined {
     : undefined;
 }
 
-/** One that nothing opens or fills before its pop needs only freeing, and so does one that another item closes. */
+/** An R-object on the heap needs `Close`, unless nothing uses it before its pop, or another item closes it. */
 function heapHandleNeed(
   { analysis, names }: RuleContext,
   { type, form, place }: Operand,

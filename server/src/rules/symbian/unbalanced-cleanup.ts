@@ -86,7 +86,8 @@ function checkExits(context: RuleContext): Diagnostic[] {
       !(suffix?.letters === 'LD' && depthOf(exit) < 0) &&
       !isCallersChoice(exit, promised),
   );
-  // One that always takes its caller's item and pushes another does so on purpose.
+  // A function that always pops its caller's item and pushes another does so on purpose. One that does it only on some
+  // paths is reported.
   const exchanging = exits.some(({ excessPops }) => excessPops.length === 0)
     ? exits.filter((exit) => promised >= 0 && depthOf(exit) === promised)
     : [];
@@ -111,13 +112,16 @@ function checkExits(context: RuleContext): Diagnostic[] {
   ];
 }
 
-/** An LC function with several results, or one that has prepared its own dialog. */
+/**
+ * Whether the extra items are deliberate, as in an LC function with several results, or a method that prepares its own
+ * dialog.
+ */
 function leavesMoreOnPurpose({ items, strandsLocal }: FollowedExit, promised: number): boolean {
   if (promised > 0) return items.length > promised && !strandsLocal;
   return items.length > 0 && items.every(({ isSelfPushed, name }) => isSelfPushed && name === 'this');
 }
 
-/** An LC or LP function that does nothing when an argument tells it so. */
+/** Whether it is an LC or LP function that leaves the stack alone because an argument tells it to. */
 function isCallersChoice(exit: FollowedExit, promised: number): boolean {
   const { decisions } = exit;
   const isByArgument =
@@ -125,7 +129,7 @@ function isCallersChoice(exit: FollowedExit, promised: number): boolean {
   return promised !== 0 && depthOf(exit) === 0 && isByArgument && !exit.site.statement;
 }
 
-/** The result, or a pointer that is left null, tells the caller that nothing was pushed. */
+/** Whether the result, or an output pointer that is left null, can tell the caller that nothing was pushed. */
 function isAnnounced({ analysis }: RuleContext, exit: FollowedExit): boolean {
   const hasOutputs = analysis.model.parameters.some(({ type }) => isPointer(type) && type.isReference);
   return exit.items.length === 0 && (exit.returnsNull || hasOutputs || analysis.summary.stack.length > 1);

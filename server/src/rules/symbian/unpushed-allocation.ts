@@ -8,7 +8,7 @@ export const unpushedAllocation: Rule = {
   summary: 'An owned heap object is held only by a local while something can leave.',
   reason: `A leave unwinds the stack without deleting what its pointers point to.
 
-An object counts as owned if it comes from \`new\`, from a function whose body or name says that it creates one, or if the path goes on to delete or push it. It stops being a concern once it is pushed, stored in a member, returned, deleted, or passed to something that may take it. If the function later takes it back, or ends it after all, it was only on loan, and the leaves in between are reported.
+An object counts as owned if it comes from \`new\`, from a function whose body or name says that it creates one, or if the path goes on to delete or push it. It stops being a concern once it is pushed, stored in a member, returned, deleted, or passed to something that may take it. If the function later takes it back, or ends it after all, it was only borrowed, and the leaves in between are reported.
 
 The fix adds the push that ends the object as the function does, and a \`Pop\` or \`PopAndDestroy\` on every way out. It is [safe](../fixes.md) only where ending the object is shown to be valid at every leave. None is offered if no placement keeps the stack in order, or if a callee can leave both before and after it takes the object: that callee is the one to mend.`,
   example: {

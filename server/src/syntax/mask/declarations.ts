@@ -19,14 +19,14 @@ const SPECIFIERS = new Set([
 const QUALIFIER = /^(const|volatile|struct|class|enum|typename)$/;
 const TYPE_WORD = /^(const|int|char|short|long|double)$/;
 
-/** In tokens. */
+/** How many tokens back the start of a `template<…>` head is looked for. */
 const MAX_TEMPLATE_HEAD = 100;
 
 export function maskDeclaration(list: TokenList, index: number): void {
   if (maskGapInDeclaration(list, index)) return;
   if (list.is(index, 'slots', 'Q_SLOTS') && list.is(index + 1, ':')) list.hide(index);
   else if (list.is(index, 'signals', 'Q_SIGNALS') && list.is(index + 1, ':')) list.replace(index, index, 'protected');
-  // The parentheses keep off a macro of the same name, such as `min` on Windows.
+  // A name is put in parentheses, as in `(min)(a, b)`, to stop a macro of that name from expanding.
   else if (
     list.is(index, '(') &&
     list.isWord(index + 1) &&

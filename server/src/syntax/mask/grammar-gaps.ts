@@ -1,4 +1,4 @@
-// Rewrites for C++ that the grammar does not know. Each is true if the token needs no other.
+// Rewrites for C++ that the grammar does not know. Each returns true if the token needs no further rewrite.
 import type { TokenList } from './token-list';
 import { skipType } from './type-names';
 
@@ -11,7 +11,8 @@ export function maskGapAnywhere(list: TokenList, index: number): boolean {
       maskNewPointerArray(list, index);
       return true;
     case 'throw':
-      // The grammar knows it only as a statement. The lowering goes by how the token is spelled.
+      // The grammar knows `throw` only as a statement. Lowering sees the original token, and turns this `delete` back
+      // into a throw.
       if (list.is(index - 1, '?', ':', '(', ',') && list.isWord(index + 1)) list.replace(index, index, 'delete');
       return true;
     case 'this':
@@ -86,7 +87,7 @@ function maskPointerToMember(list: TokenList, index: number): boolean {
   return true;
 }
 
-/** `[item{value}]`, and `[&] -> Item` with no parameters. */
+/** Rewrites the lambdas that the grammar misreads: `[item{value}]`, and `[&] -> Item` with no parameters. */
 function maskCaptures(list: TokenList, open: number): void {
   const close = list.partner(open);
   if (!list.is(open - 1, '(', ',', '=', '{', 'return') || close < 0) return;
@@ -98,7 +99,7 @@ function maskCaptures(list: TokenList, open: number): void {
   if (list.is(close + 1, '->', 'mutable', 'noexcept')) list.append(close, '()');
 }
 
-/** `(~mask)` is taken for a cast, and a destructor is known only by its bare name. */
+/** The grammar takes `(~mask)` for a cast, and knows a destructor's call only by the bare class name. */
 function maskTilde(list: TokenList, index: number): void {
   if (list.is(index - 1, '(') && list.is(index + 2, ')')) list.replace(index, index, '+');
   else if (list.is(index - 1, '::') && list.is(index - 3, '.', '->')) list.hide(index - 2, index - 1);

@@ -11,7 +11,7 @@ import { TokenList } from './token-list';
 /** Code that the C++ grammar can read, and the way back from it to the source. */
 export interface Fragment {
   readonly text: string;
-  /** The token that produced the character at an offset of `text`. */
+  /** The source token that produced the character at an offset of `text`. */
   tokenAt(offset: number): Token | undefined;
 }
 
@@ -19,9 +19,9 @@ export interface Fragment {
 export interface Masked {
   /** The file with its function bodies emptied. */
   readonly outline: Fragment;
-  /** By the source offset of the opening brace. */
+  /** The bodies that are parsed now, keyed by the source offset of their opening brace. */
   readonly bodies: ReadonlyMap<number, Fragment>;
-  /** The same offset, of the bodies that are left for later. */
+  /** The offsets of the opening braces of the bodies that are parsed later, on demand. */
   readonly deferred: ReadonlySet<number>;
 }
 

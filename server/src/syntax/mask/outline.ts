@@ -56,7 +56,7 @@ function whatBraceOpens(list: TokenList, headStart: number, brace: number): 'bod
   const initializesMember =
     (list.isWord(brace - 1) && list.is(brace - 2, ',', ':')) ||
     (list.is(brace - 1, '>', '>>') && startsInitializers(list, head));
-  // `MACRO(x) int count{0}`
+  // The brace may start a variable's initializer, as in `MACRO(x) int count{0}`.
   const initializesVariable =
     list.isWord(brace - 1) &&
     !list.isMacro(brace - 1) &&
@@ -73,7 +73,9 @@ function endsArray(list: TokenList, index: number): boolean {
   return list.is(index, ']') && list.isWord(list.partner(index) - 1) && !list.is(list.partner(index) + 1, '[');
 }
 
-/** Whether it can be read later, on its own: it is whole, and declares nothing that other functions could use. */
+/**
+ * Whether a body can be parsed later, on its own: it is complete, and declares nothing that other functions could use.
+ */
 export function standsApart(list: TokenList, { open, close }: Body): boolean {
   const isOfTryBlock = list.text(close + 1) === 'catch' || list.text(list.partner(open - 1) - 1) === 'catch';
   if (list.partner(open) !== close || isOfTryBlock) return false;

@@ -23,7 +23,7 @@ const SPECIFIER = /^(const|constexpr|static|volatile|register|thread_local|struc
 
 export function maskStatement(list: TokenList, index: number): void {
   const text = list.text(index);
-  // Only a macro can take an operator, however its name is spelled.
+  // A bare operator can only be the argument of a macro, even if the callee's name does not look like one.
   if (list.is(index + 1, ',') && list.is(index - 1, ',') && COMPARISON.test(text))
     return list.replace(index, index, '0');
   if (maskGapInBody(list, index) || !list.isWord(index)) return;
@@ -123,7 +123,7 @@ function maskParenthesisedInitializer(list: TokenList, index: number): boolean {
   )
     return false;
   if (list.isMacro(name + 1) && !list.startsLine(name + 1) && list.callEnd(name + 1) >= 0) {
-    // `int count INITIALLY(0);`
+    // A macro stands for the initializer, as in `int count INITIALLY(0);`.
     list.append(name, ' =');
     return true;
   }

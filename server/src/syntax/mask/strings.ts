@@ -9,10 +9,11 @@ export function maskJoinedString(list: TokenList, index: number): boolean {
   if (firstEnd < 0 || list.is(index - 1, 'extern')) return false;
   let last = firstEnd;
   while (pieceEnd(list, last + 1) >= 0) last = pieceEnd(list, last + 1);
-  // A keyword argument, `"size"_a = 1`, is assigned to, which the grammar allows no string.
+  // A keyword argument such as `"size"_a = 1` assigns to a string, which the grammar does not allow.
   if (list.isString(index) && list.is(last + 1, '=')) list.replace(index, last, 'keyword_');
   else if (list.isString(index)) list.replace(list.isMacro(index - 1) ? index - 1 : index, last, '""');
-  // Outside an expression, these are statements that lack their semicolons.
+  // Macro calls in a row are joined only inside an expression. Elsewhere they are statements that lack their
+  // semicolons.
   else if (last > firstEnd && list.is(index - 1, '(', ',', '=', '+', '+=', '<<', '?', 'return'))
     list.replace(index, last, '""');
   else return false;

@@ -28,7 +28,7 @@ async function createParser(): Promise<Parse> {
     const cursor = tree.walk();
     const mayLackTokens = tree.rootNode.hasError;
 
-    // Each question to the cursor crosses into WebAssembly, so punctuation is asked as few as possible.
+    // Each call on the cursor crosses into WebAssembly, so punctuation is skipped with as few calls as possible.
     const copyChildren = (parent: SyntaxNode, depth: number): void => {
       if (!cursor.gotoFirstChild()) return;
       do {

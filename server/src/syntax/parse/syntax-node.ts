@@ -33,7 +33,7 @@ export class SyntaxNode implements Span {
     return this.fragment.tokenAt(this.from)?.builds ?? [];
   }
 
-  /** As the parser saw it. */
+  /** The node's text after masking, as the parser saw it. */
   get text(): string {
     return this.fragment.text.slice(this.from, this.to);
   }
