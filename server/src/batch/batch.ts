@@ -87,14 +87,16 @@ export class Batch {
     return this.storedBaseline.file;
   }
 
-  /** With `willSave`, a file that could not be written is left out, and so is every fix that needs it. */
+  /**
+   * Makes the fixes in memory. With `willSave`, it skips every fix that would change a file which cannot be written.
+   */
   fix({ takesUnsafe, willSave }: { takesUnsafe: boolean; willSave: boolean }): PendingFixes {
     this.read();
     const { workspace, files } = this.opened;
     const { root } = workspace.project;
     const fixer = new Fixer(workspace, new DiskStore(workspace.project, willSave));
-    // A fix can make another one possible, or safe, in any file. So passes go on until one changes nothing. Safe fixes
-    // come first.
+    // A fix can make another one possible, or safe, in any file.
+    // So passes go on until one changes nothing. Safe fixes come first.
     for (const isUnsafe of takesUnsafe ? [false, true] : [false])
       while (this.terminal.withProgress('Fixing', files, (file) => fixer.fixFile(file, isUnsafe)).includes(true));
     const { applied, changes, declined } = fixer;

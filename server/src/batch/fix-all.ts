@@ -115,8 +115,8 @@ export class Fixer {
   }
 
   /**
-   * Returns undefined unless every file can take its edits. It tries them all, so that each one that cannot is
-   * reported.
+   * Returns undefined unless every file can take its edits.
+   * It tries them all, so that each one that cannot is reported.
    */
   private plan(edits: Fix['edits']): Map<string, Rewrite> | undefined {
     const files = editsByFile([{ edits }]);

@@ -19,7 +19,7 @@ export interface Diagnostic {
 export interface Related {
   readonly span: Span;
   readonly message: string;
-  /** Absent for the function's own file. */
+  /** Absent if the step is in the same file as the finding. */
   readonly file?: string;
 }
 
@@ -29,8 +29,8 @@ export interface Fix {
   readonly doubt?: string;
   readonly edits: readonly (Edit & { readonly file: string })[];
   /**
-   * This fix combined with other safe fixes of its function, and tried as one. Fixing a whole file applies this
-   * instead.
+   * This fix combined with other safe fixes of its function, and tried as one.
+   * Fixing a whole file applies this instead.
    */
   readonly together?: { readonly edits: Fix['edits']; readonly count: number };
   /** For a rename, the occurrences of the old name that may mean the function but are not changed. */

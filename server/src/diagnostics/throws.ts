@@ -55,8 +55,8 @@ export function traitPath(
 }
 
 /**
- * Makes one finding for all the exceptions that reach a place which they must not pass. `describe` is given their
- * types.
+ * Makes one finding for all the exceptions that reach a place which they must not pass.
+ * `describe` is given their types.
  */
 export function reportEscape(
   context: RuleContext,

@@ -69,8 +69,8 @@ export class Journal {
   }
 
   /**
-   * The replacements that a killed writer was making. Undefined if there is no journal, or if its writer is still
-   * running.
+   * The replacements that a killed writer was making.
+   * Undefined if there is no journal, or if its writer is still running.
    */
   abandoned(): Replacement[] | undefined {
     const status = statSync(this.file, { bigint: true, throwIfNoEntry: false });
@@ -78,8 +78,8 @@ export class Journal {
     const journal = parse(readFileSync(this.file));
     // A journal that is incomplete needs no undoing, since no file is touched until it is whole.
     if (!journal) return [];
-    // A journal that came with a download could name any file and any text to put there, so only the original is
-    // trusted.
+    // A journal that came with a download could name any file and any text to put there,
+    // so only the original is trusted.
     if (journal.inode !== String(status.ino)) throw new UserError('it was copied from elsewhere; delete it');
     if (Date.now() - Number(status.mtimeMs) < MAX_WRITING_MS && isAnotherProcess(journal.writer)) return undefined;
     return journal.replacements.map(({ file, before, after }) => ({

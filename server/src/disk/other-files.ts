@@ -126,7 +126,7 @@ function indexOf(file: string, { size, mtimeMs, ctimeMs }: Stats, room: number, 
   return { stamp, bytes: size, hashes: Int32Array.from(queries, hashOf) };
 }
 
-/** Text has no two zero bytes in a row, even in UTF-16, while the header of nearly every binary format does. */
+/** Text has no 16-bit unit that is zero, even in UTF-16, while the header of nearly every binary format does. */
 function isBinary(file: string): boolean {
   const head = new Uint16Array(HEAD_BYTES / 2).fill(0xffff);
   const descriptor = openSync(file, 'r');
@@ -139,8 +139,8 @@ function isBinary(file: string): boolean {
 }
 
 /**
- * An ASCII name has the same bytes in every encoding, apart from the zeros of UTF-16, so the encoding need not be
- * known.
+ * An ASCII name has the same bytes in every encoding, apart from the zeros of UTF-16,
+ * so the encoding need not be known.
  */
 function asciiOf(file: string): string {
   return readFileSync(file, 'latin1').replaceAll('\0', '');

@@ -131,8 +131,8 @@ export class Revision {
   }
 
   /**
-   * Maps an offset in the present text back to the original. An offset in inserted text maps into the text that it
-   * replaced.
+   * Maps an offset in the present text back to the original.
+   * An offset in inserted text maps into the text that it replaced.
    */
   originOf(offset: number): number {
     const placed = (this.placed ??= withResults(this.rewrite.ofText));

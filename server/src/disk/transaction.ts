@@ -57,8 +57,8 @@ export function requireReplaceable(replacements: readonly Replacement[]): void {
 }
 
 /**
- * Makes all the replacements, or throws a `WriteError`. A file with several names may have the same replacement under
- * each.
+ * Makes all the replacements, or throws a `WriteError`.
+ * A file with several names may have the same replacement under each.
  */
 export async function replaceFiles(root: string, replacements: readonly Replacement[]): Promise<void> {
   const needed = replacements.filter(({ before, after }) => !before?.equals(after));

@@ -7,8 +7,8 @@ import { isCallTo, treeOf } from './editing/tree';
 import { firstThatWorks } from './editing/trial';
 
 /**
- * Replaces `lock` and `unlock` with a `std::lock_guard`, if a standard mutex stays locked until its block ends or
- * returns.
+ * Replaces `lock` and `unlock` with a `std::lock_guard`, if a standard mutex stays locked until
+ * its block ends or returns.
  */
 export function lockGuardFix(
   context: RuleContext,

@@ -83,8 +83,8 @@ function landingsOf(node: Node): Node[] {
 }
 
 /**
- * Whether the statement reads the member. Assigning it does not count, nor does deleting it again, which null makes
- * harmless.
+ * Whether the statement reads the member.
+ * Assigning it does not count, nor does deleting it again, which null makes harmless.
  */
 function reads(statement: Statement, isMember: (part: Part) => boolean): boolean {
   let isRead = false;

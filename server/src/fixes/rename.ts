@@ -8,8 +8,8 @@ import { ownerOf } from '../syntax/model';
 import { calleeName, holds } from '../syntax/walk';
 
 /**
- * Renames the function in its definition, its declarations and its callers. `doubt` is the rule's own reason for
- * review.
+ * Renames the function in its definition, its declarations and its callers.
+ * `doubt` is the rule's own reason for review.
  */
 export function renameFix(context: RuleContext, newName: string, doubt: string | undefined): Fix | undefined {
   const { model } = context.analysis;
@@ -43,8 +43,8 @@ function isPlatformsOverride(
   if (unknownClass === undefined || unknownClass === ownerOf(model) || isDeclaredByBase || marks.has('static'))
     return false;
 
-  // Old code has no `override` keyword. The signs of one are that it calls its base's version, or that nothing here
-  // calls it.
+  // Old code has no `override` keyword.
+  // The signs of one are that it calls its base's version, or that nothing here calls it.
   const bases = names.lineage(ownerOf(model)).names.slice(1);
   const callsBase = holds(
     model.body,

@@ -65,8 +65,8 @@ export class Cell<Value = unknown> {
   }
 
   /**
-   * Returns the result, and runs `work` if there is none or it is stale. The cell becomes a dependency of the running
-   * query.
+   * Returns the result, and runs `work` if there is none or it is stale.
+   * The cell becomes a dependency of the running query.
    */
   get(work: () => Value): Value {
     this.runtime.reads?.add(this);

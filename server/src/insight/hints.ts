@@ -92,8 +92,8 @@ function throwHints({ analysis: { reach }, view }: AnalysedFunction): Hint[] {
 }
 
 /**
- * Shows the depth of the cleanup stack after each statement that changes it. Inside a TRAP, it counts from the TRAP's
- * mark.
+ * Shows the depth of the cleanup stack after each statement that changes it.
+ * Inside a TRAP, it counts from the TRAP's mark.
  */
 function depthHints({ analysis: { graph } }: AnalysedFunction, stackStates: StackStates): Hint[] {
   const depthAt = (node: Node | undefined): string => {

@@ -21,8 +21,8 @@ export interface Lens {
 }
 
 /**
- * A handler that no known throw reaches gets no lens. It may still be needed, since most code that throws is not in the
- * project.
+ * A handler that no known throw reaches gets no lens.
+ * It may still be needed, since most code that throws is not in the project.
  */
 export function lensesIn(project: Project, file: SourceFile): Lens[] {
   if (![...file.model.words].some((word) => /TRAP|catch/i.test(word))) return [];

@@ -1,4 +1,4 @@
-// From findings and fixes to the protocol's types.
+// Converts findings and fixes to the protocol's types.
 import { DiagnosticSeverity, type Diagnostic, type Range, type TextEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { Finding, Location } from '../check/finding';

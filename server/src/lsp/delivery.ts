@@ -58,8 +58,8 @@ export function haveSameLines(a: string, b: string): boolean {
 }
 
 /**
- * Returns a closed file's content if the server must write it, or undefined if the editor is sure to read and save it
- * unharmed.
+ * Returns a closed file's content if the server must write it,
+ * or undefined if the editor is sure to read and save it unharmed.
  */
 function closedContentToWrite(
   file: SourceText,
@@ -74,8 +74,8 @@ function closedContentToWrite(
 }
 
 /**
- * Returns an open file's content if the server must write it, because saving the buffer would change more than the user
- * has.
+ * Returns an open file's content if the server must write it, because saving the buffer would
+ * change more than the user has.
  */
 function openContentToWrite(
   { path, text }: SourceText,

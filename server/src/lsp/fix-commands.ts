@@ -58,8 +58,8 @@ export class FixCommands {
   }
 
   /**
-   * Returns false if the user declines. The editor's part comes first, since the user may study a preview for long and
-   * then decline it.
+   * Returns false if the user declines.
+   * The editor's part comes first, since the user may study a preview for long and then decline it.
    */
   private async deliver(opened: OpenFile, delivery: Delivery, preview?: ChangeAnnotation): Promise<boolean> {
     const { inEditor, onDisk } = delivery;

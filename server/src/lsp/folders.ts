@@ -26,8 +26,8 @@ export class Folders {
   }
 
   /**
-   * Whether this folder is the one to report on a file. Root folders may lie inside one another, or share a project
-   * above them.
+   * Whether this folder is the one to report on a file.
+   * Root folders may lie inside one another, or share a project above them.
    */
   isOwner({ editorRoot }: Folder, file: string): boolean {
     return this.rootOf(file) === editorRoot;

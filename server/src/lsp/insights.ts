@@ -19,8 +19,8 @@ import type { Editor } from './editor';
 import { hoverMarkdown } from './markdown';
 
 /**
- * A request like `textDocument/prepareCallHierarchy`, but answered even when the call hierarchy is left to another
- * server.
+ * A request like `textDocument/prepareCallHierarchy`,
+ * but answered even when the call hierarchy is left to another server.
  */
 const PREPARE_FLOW = 'landingpad/prepareExceptionFlow';
 

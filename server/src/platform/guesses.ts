@@ -37,7 +37,7 @@ export const looksLike = {
   baseClass: named(/^[A-Z]/),
   /** A type with a one-letter name stands for any type. */
   templateParameter: named(/^[A-Z]\d?$/),
-  /** Such a variable's class is to be found in its initializer. */
+  /** The real class of a variable that is `auto` or an iterator must be looked for in its initializer. */
   deducedType: named(/^auto$|iterator$/i),
   /** An array has a `Reset` that frees as much as its `Close`. */
   array: named(/Array$/),

@@ -29,8 +29,8 @@ function reachedWithout({ database, program, symbols }: Project, need: 'CTrapCle
   for (const id of reached) {
     const summary = program.summaryOf(id);
     if (!summary) continue;
-    // If existing pushes already seem to lack the stack or the TRAP, the program must get it in some way that we cannot
-    // see.
+    // If existing pushes already seem to lack the stack or the TRAP, the program must get it in
+    // some way that we cannot see.
     if (need === 'TRAP' ? summary.needsTrap : summary.installsCleanupStack || summary.needsCleanupStack) {
       prepared.push(id);
       continue;

@@ -189,8 +189,8 @@ export class Program {
   }
 
   private takeGraph(definition: Definition): Built {
-    // Asking for the calls rebuilds a waiting graph that is stale, and records a dependency on all that the graph was
-    // built from.
+    // Asking for the calls rebuilds a waiting graph that is stale,
+    // and records a dependency on all that the graph was built from.
     this.callsOf(definition.id);
     const built = this.waiting.get(definition) ?? this.build(definition.file, definition.readModel());
     this.waiting.delete(definition);

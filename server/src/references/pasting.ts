@@ -37,8 +37,8 @@ export function isPiece({ database }: Project, word: string): boolean {
  * Splits the name into words that macros are given or paste. Undefined if it cannot be put together from such words.
  */
 export function piecesOf(project: Project, name: string): string[] | undefined {
-  // The first cut may fall anywhere. Later cuts are tried only between words, since any name could be spelt from single
-  // letters.
+  // The first cut may fall anywhere.
+  // Later cuts are tried only between words, since any name could be spelt from single letters.
   const joints = new Set(Array.from(name.matchAll(/(?=[A-Z_])|(?<=_)|(?<=\D)(?=\d)/g), ({ index }) => index));
   const failed = new Set<number>();
   const piecesFrom = (start: number): string[] | undefined => {

@@ -81,8 +81,8 @@ export class Receivers {
   }
 
   /**
-   * Whether the object's type may be in the family in one build and not in another. The analysis follows only the first
-   * declaration.
+   * Whether the object's type may be in the family in one build and not in another.
+   * The analysis follows only the first declaration.
    */
   mayVaryByBuild(expression: string, caller: Caller): boolean {
     const text = textOf(caller);

@@ -1,5 +1,5 @@
-// What renames need from a file's tokens. The latest files' scans are kept, so that many renames in one file scan it
-// once.
+// What renames need from a file's tokens.
+// The latest files' scans are kept, so that many renames in one file scan it once.
 import { LRUCache } from 'lru-cache';
 import { remember } from '../../../common/remember';
 import type { Project } from '../program/project';

@@ -19,8 +19,8 @@ export interface BodyFacts {
   /** The methods that a destructor calls on variables, as `variable method`. */
   readonly lastCalls: readonly string[];
   /**
-   * The names that it uses as values or types. Any of them may be a function, or a functor's class, that it starts as a
-   * thread.
+   * The names that it uses as values or types.
+   * Any of them may be a function, or a functor's class, that it starts as a thread.
    */
   readonly handedOut: readonly string[];
 }

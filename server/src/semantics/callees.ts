@@ -88,8 +88,8 @@ function findInScopes(lookup: NameLookup, owners: readonly string[], query: Call
 
 function findGlobal(lookup: NameLookup, query: CallQuery): Candidates | undefined {
   const { scope } = lookup.caller;
-  // If a class has unknown bases, an undeclared name is more likely inherited than a free function in some unrelated
-  // file.
+  // If a class has unknown bases, an undeclared name is more likely inherited than a free
+  // function in some unrelated file.
   const mayBeInherited =
     !query.isQualified &&
     scope.length > 0 &&

@@ -51,8 +51,8 @@ export class NameLookup {
   }
 
   /**
-   * Prefers a class that the file includes. Otherwise it takes the nearest, since the include that leads to it may not
-   * resolve.
+   * Prefers a class that the file includes.
+   * Otherwise it takes the nearest, since the include that leads to it may not resolve.
    */
   classNamed(name: string, from = this.file): Entry<ClassModel> | undefined {
     const key = from === this.file ? name : `${name}\n${from}`;

@@ -8,8 +8,8 @@ export type FunctionId = string;
 export interface CallQuery {
   readonly name: string;
   /**
-   * The class or namespace in which to look, if the call names one or has a receiver. An empty name is the global
-   * namespace.
+   * The class or namespace in which to look, if the call names one or has a receiver.
+   * An empty name is the global namespace.
    */
   readonly owner?: string;
   /** The namespace that the owner is written with. */

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { looksLike } from '../platform/guesses';
 
 /**
- * Chooses between declarations or files of the same name. A workspace often holds several programs, and stubs of their
- * libraries.
+ * Chooses between declarations or files of the same name.
+ * A workspace often holds several programs, and stubs of their libraries.
  */
 export class Neighbours {
   private readonly folders = new Map<string, { parts: string[]; isTest: boolean }>();

@@ -8,7 +8,7 @@ import type { FunctionModel } from '../syntax/model';
 /** A scope's functions are mostly analysed one after another, so only the latest scopes keep their answers. */
 const KEPT_SCOPES = 64;
 
-/** By the kind of question, and then by what it is about. */
+/** The answers, keyed by the kind of question and then by its subject. */
 type Answers = Map<string, Map<string, unknown>>;
 
 const ANSWERS = new Memo<Answers>('answers');

@@ -44,8 +44,8 @@ interface Row {
 const NONE: readonly Entry<unknown>[] = [];
 
 /**
- * All that is declared under one name, apart from positions and bodies. A class's functions share the topic of the
- * class.
+ * All that is declared under one name, apart from positions and bodies.
+ * A class's functions share the topic of the class.
  */
 const TOPIC = new Input('topic');
 /** Whether a function exists, and its text. It is keyed by the function's id. */
@@ -53,7 +53,7 @@ const FUNCTION = new Input('function');
 
 /** The declarations of all files, by name. */
 export class Symbols {
-  /** By owner, then by name. */
+  /** Each table is keyed by owner, and then by name. */
   private readonly tables: Partial<Record<Table, Map<string, Map<string, Entry<unknown>[]>>>> = {};
   private readonly definitionsById = new Map<FunctionId, Definition>();
 

@@ -24,8 +24,8 @@ export async function loadGrammar(): Promise<Language> {
 }
 
 /**
- * Each move of a cursor goes through `getValue` and `setValue`, which spend most of their time on parsing the name of
- * the type.
+ * Each move of a cursor goes through `getValue` and `setValue`,
+ * which spend most of their time on parsing the name of the type.
  */
 function shortenIntegerAccess(memory: Memory): void {
   const { getValue, setValue } = memory;

@@ -8,8 +8,8 @@ export function macroBehind(part: Span): string | undefined {
 }
 
 /**
- * The macro's statements with the arguments put in. The parts that come from the macro's own text get the span of its
- * name.
+ * The macro's statements with the arguments put in.
+ * The parts that come from the macro's own text get the span of its name.
  */
 export function expand(macro: Macro, args: readonly Expression[], at: Span): readonly Statement[] {
   const parameters = macro.parameters ?? [];

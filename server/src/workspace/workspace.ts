@@ -31,8 +31,8 @@ export class Workspace {
     public baseline: Baseline,
   ) {
     this.isExcluded = excluder(project.root, project.settings.exclude);
-    // A search need not depend on each source, since the set of sources is looked at again only when the other files
-    // are.
+    // A search need not depend on each source,
+    // since the set of sources is looked at again only when the other files are.
     this.otherFiles = new OtherFiles(project.root, (file) => project.database.untracked(() => project.files.has(file)));
     project.changeSurroundings({ search: this.otherFiles });
   }

@@ -52,8 +52,8 @@ function carried(audited: AuditedObject, node: Node): Objection | undefined {
 }
 
 /**
- * Objects if a handle is copied. The cleanup item holds the address of one variable, and cannot see what becomes of the
- * copy.
+ * Objects if a handle is copied.
+ * The cleanup item holds the address of one variable, and cannot see what becomes of the copy.
  */
 function copied({ usage, name }: AuditedObject, node: Node): Objection | undefined {
   if (node.operation.kind !== 'assign') return undefined;

@@ -97,8 +97,8 @@ function takesFirst(audited: AuditedObject, { operation }: Node, operand: Operan
 }
 
 /**
- * Objects if the function later takes something out of the object to keep it from the destructor, since a leave skips
- * that.
+ * Objects if the function later takes something out of the object to keep it from the destructor,
+ * since a leave skips that.
  */
 function takenBack(audited: AuditedObject, node: Node): Objection | undefined {
   const action = node.operation.kind === 'assign' ? clearsField(audited, node) : emptiesByCall(audited, node);

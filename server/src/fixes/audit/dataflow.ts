@@ -30,8 +30,8 @@ export function leaveInBadState<State>(audited: AuditedObject, fact: Fact<State>
     bodies.flatMap((body) => [...follow(body, state).returned]);
 
   /**
-   * The states of a new object. The constructors of bases and of array elements are run here, since the graph omits
-   * them.
+   * The states of a new object.
+   * The constructors of bases and of array elements are run here, since the graph omits them.
    */
   const made = (usage: Usage): State[] => {
     const { operation } = usage.start;

@@ -76,8 +76,8 @@ function destroyedAt({ analysis }: Usage, { operation }: Node): Place | undefine
 }
 
 /**
- * Objects if the function changes a field that the cleanup reads and later restores it, since a leave skips the
- * restoring.
+ * Objects if the function changes a field that the cleanup reads and later restores it,
+ * since a leave skips the restoring.
  */
 function unrestoredField(audited: AuditedObject, field: string): Objection | undefined {
   const { usage } = audited;
@@ -122,8 +122,8 @@ function wrongCount(audited: AuditedObject, counter: string): Objection | undefi
 }
 
 /**
- * If a method leaves while a field is pushed, the cleanup stack destroys the field, and then the destructor does so
- * again.
+ * If a method leaves while a field is pushed, the cleanup stack destroys the field,
+ * and then the destructor does so again.
  */
 function pushedField(audited: AuditedObject): Objection | undefined {
   for (const leave of audited.usage.nodes.filter((node) => audited.item.covered.has(node))) {

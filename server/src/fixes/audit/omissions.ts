@@ -52,8 +52,8 @@ function fieldFreedByHand(audited: AuditedObject): Objection | undefined {
 }
 
 /**
- * If the object is handed on and its class has no destructor, its owner must free its fields, which the cleanup does
- * not.
+ * If the object is handed on and its class has no destructor, its owner must free its fields,
+ * which the cleanup does not.
  */
 function fieldNeverFreed(audited: AuditedObject): Objection | undefined {
   const { usage, names, name } = audited;
@@ -114,8 +114,8 @@ function cancelsOrUnregisters(audited: AuditedObject, node: Node): boolean {
 }
 
 /**
- * A method with no body in the project is taken for teardown if no covered leave follows it and it is given only
- * constants.
+ * A method with no body in the project is taken for teardown if no covered leave follows it and
+ * it is given only constants.
  */
 function mayBeTeardown(audited: AuditedObject, node: NodeOf<'call'>): boolean {
   const { kind, type } = audited.object.origin;

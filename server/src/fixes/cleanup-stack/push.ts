@@ -176,8 +176,8 @@ function pushUntilHandover(plan: Plan, anchor: Anchor): Proposal | undefined {
 }
 
 /**
- * Pops it straight after the last call that can leave. This serves when other items get in the way, or its end is
- * unknown.
+ * Pops it straight after the last call that can leave.
+ * This serves when other items get in the way, or its end is unknown.
  */
 function pushUntilLastLeave(plan: Plan, anchor: Anchor): Proposal | undefined {
   const run = exposedRun(plan, anchor);

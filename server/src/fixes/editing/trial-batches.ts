@@ -20,8 +20,8 @@ export interface FixRequest {
 }
 
 /**
- * Returns a function that gives the fix for each request. `requests` are in source order, and none is tried until a fix
- * is asked for.
+ * Returns a function that gives the fix for each request.
+ * `requests` are in source order, and none is tried until a fix is asked for.
  */
 export function fixerFor(
   context: RuleContext,

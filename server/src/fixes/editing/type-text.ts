@@ -22,8 +22,8 @@ export function spellType({ isConst, qualifier, name, templateArguments, pointer
 }
 
 /**
- * The type for a variable that is to hold the result of a call or a `new`. `wanted` is the type that the surrounding
- * code expects.
+ * The type for a variable that is to hold the result of a call or a `new`.
+ * `wanted` is the type that the surrounding code expects.
  */
 export function typeOfResult(
   context: RuleContext,
@@ -53,8 +53,8 @@ function written(type: Type, isShown: boolean, text = spellType(type)): WrittenT
 }
 
 /**
- * A callee spells its result type for its own scope, so this spells it for the caller's. Undefined if that cannot be
- * done.
+ * A callee spells its result type for its own scope, so this spells it for the caller's.
+ * Undefined if that cannot be done.
  */
 function typeOfCall(context: RuleContext, call: CallOperation, { callee }: Call, type: Type): WrittenType | undefined {
   const { names, layout } = context;

@@ -62,8 +62,8 @@ export function buildGraph(names: Names): Graph {
 
   const { nodes, places, barriers, invalidCases, hasOpaqueCalls, hasUnexpandedMacro } = builder;
   markLastUses(nodes);
-  // Pointer members stay live to the end, since what a constructor has put in one leaks if it throws, however much
-  // later.
+  // Pointer members stay live to the end,
+  // since what a constructor has put in one leaks if it throws, however much later.
   if (role === 'constructor')
     for (const member of places.members) if (isPointer(member.type)) member.lastUse = nodes.length;
   // A pointer that is passed by reference stays live too, since the caller reads it.

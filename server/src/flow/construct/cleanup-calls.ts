@@ -47,8 +47,8 @@ export function evaluateCleanupCall(builder: Builder, call: Call, callee: Name):
 }
 
 /**
- * The operand for a `TCleanupItem` has the value of the pointer that it holds, and its `callable` is the cleanup
- * operation.
+ * The operand for a `TCleanupItem` has the value of the pointer that it holds,
+ * and its `callable` is the cleanup operation.
  */
 export function cleanupItem(args: readonly Operand[], call: Operand['span']): Operand {
   return { ...(args[1] ?? unknownValue(call)), type: plainType('TCleanupItem'), callable: args[0]?.callable };

@@ -27,8 +27,8 @@ export function callContainer(
 }
 
 /**
- * An `optional` that is assigned a plain value is not empty. One that is assigned another `optional`, or an unknown
- * result, may be.
+ * An `optional` that is assigned a plain value is not empty.
+ * One that is assigned another `optional`, or an unknown result, may be.
  */
 export function noteFilling({ place, type }: Operand, value: Operand): void {
   const isPlainValue = value.type
@@ -38,8 +38,8 @@ export function noteFilling({ place, type }: Operand, value: Operand): void {
 }
 
 /**
- * Drops the throws of a standard function whose precondition has been tested, or that is given another way to report
- * failure.
+ * Drops the throws of a standard function whose precondition has been tested,
+ * or that is given another way to report failure.
  */
 export function withoutAvoidedThrows(callee: Callee, receiver: Operand | undefined, args: readonly Operand[]): Callee {
   if (!callee.conventional?.throws) return callee;

@@ -19,8 +19,8 @@ export function defineLambda(builder: Builder, lambda: Lambda): Operand {
 }
 
 /**
- * Builds a lambda as if unknown code called it: on a dead-end path, where nothing is known about the function around
- * it.
+ * Builds a lambda as if unknown code called it: on a dead-end path, where nothing is known about
+ * the function around it.
  */
 export function runElsewhere(builder: Builder, lambda: Lambda, border: Border['border'], start?: Site): void {
   const { current, places } = builder;

@@ -35,8 +35,8 @@ const PLATFORM_MACROS = new Map<string, PlatformMacro>([
   [
     'QT_TRYCATCH_LEAVING',
     (builder, name, body) => {
-      // It leaves only if its statements do not finish, so the leave is emitted first, and what they create is not at
-      // risk.
+      // It leaves only if its statements do not finish, so the leave is emitted first,
+      // and what they create is not at risk.
       const callee = builder.names.resolveCall({
         name: name.name,
         hasReceiver: false,
@@ -151,8 +151,8 @@ function buildExpansion(
 }
 
 /**
- * A macro with no definition in the project is taken to trap if it looks as if it may, so that nothing inside it is
- * reported.
+ * A macro with no definition in the project is taken to trap if it looks as if it may,
+ * so that nothing inside it is reported.
  */
 function guessMacro(builder: Builder, name: Name, args: readonly Expression[] | undefined): Operand | undefined {
   const mayTrap = looksLike.trapMacro(name.name);

@@ -8,7 +8,7 @@ import { callLambda } from './lambdas';
 import { escape, functionBehind, unknownValue } from './operands';
 import { buildThrow } from './traps';
 
-/** These have called their function by the time that they return. */
+/** The standard algorithms that call the function which they are given before they return. */
 const ALGORITHM =
   /^(for_each(_n)?|transform|accumulate|generate(_n)?|(stable_|partial_)?sort|(find|count|copy|remove|erase|replace)_if(_not)?|(all|any|none)_of|(min|max)_element|(lower|upper)_bound|visit|invoke|apply|call_once)$/;
 

@@ -28,8 +28,8 @@ export interface Throw {
   /** For a rethrow, the throw that its handler caught. */
   readonly original?: Throw;
   /**
-   * The callee throws it only when a precondition check fails, and nothing shows that this call breaks the
-   * precondition.
+   * The callee throws it only when a precondition check fails,
+   * and nothing shows that this call breaks the precondition.
    */
   readonly isUnlikely: boolean;
 }
@@ -65,8 +65,8 @@ export function followThrows(
 }
 
 /**
- * The types that a call can throw. A malformed literal pattern would throw on every run, so its author has surely got
- * it right.
+ * The types that a call can throw.
+ * A malformed literal pattern would throw on every run, so its author has surely got it right.
  */
 function possibleAt({ operation }: Node, summary: Summary | undefined): readonly string[] {
   if (

@@ -191,7 +191,7 @@ export type Decision =
 /** Where a handler's code begins, for the exceptions that are known to reach it. */
 export interface Catch {
   readonly handler: Handler;
-  /** With its aliases expanded. Absent for `catch (...)`. */
+  /** The type that it catches, with aliases expanded. Absent for `catch (...)`. */
   readonly type?: Type;
   readonly landing: Node;
 }

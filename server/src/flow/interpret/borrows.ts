@@ -58,16 +58,16 @@ export function reclaimIfOwned(step: Step, resource: Resource): void {
 }
 
 /**
- * The function hands its caller a counted object to which it added a reference, so it has held that reference all
- * along.
+ * The function hands its caller a counted object to which it added a reference,
+ * so it has held that reference all along.
  */
 export function reclaimIfRetained(step: Step, resource: Resource): void {
   if (step.log.retained.has(resource.origin)) reclaimIfOwned(step, resource);
 }
 
 /**
- * Notes that the function adds a reference. Until now the owner may have held the only one, so earlier leaves lost
- * nothing.
+ * Notes that the function adds a reference.
+ * Until now the owner may have held the only one, so earlier leaves lost nothing.
  */
 export function retain({ state, log }: Step, resource: Resource): void {
   log.retained.add(resource.origin);

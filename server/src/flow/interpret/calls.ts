@@ -208,8 +208,8 @@ function overwriteByReference(
 }
 
 /**
- * Whether a variable seems to be an output argument of a callee with no declaration: it is unset, or its value is of no
- * more use.
+ * Whether a variable seems to be an output argument of a callee with no declaration: it is unset,
+ * or its value is of no more use.
  */
 function isPlaceholder({ state, node }: Step, { callee, result }: CallOperation, place: Place): boolean {
   const wasNeverAssigned = place.firstAssignment > node.index;

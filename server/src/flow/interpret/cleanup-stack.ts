@@ -284,8 +284,8 @@ export function exitTrap(step: Step): void {
     log.report(state, { kind: 'left-in-trap', at: mark.site, items: level.map((item) => withName(step, item)) });
   }
   forgetLevel(step);
-  // If items were left in the TRAP, later pops may be meant for them. Forgetting the stack avoids a second finding for
-  // that.
+  // If items were left in the TRAP, later pops may be meant for them.
+  // Forgetting the stack avoids a second finding for that.
   state.stack = state.stack.slice(0, -2);
   if (level.some(isItem)) forgetLevel(step);
 }

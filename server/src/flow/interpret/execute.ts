@@ -96,8 +96,8 @@ export function execute(step: Step): State[] {
 }
 
 /**
- * The resources that were just popped. Their slots are still allocated, so pushing them again in another order cannot
- * fail.
+ * The resources that were just popped.
+ * Their slots are still allocated, so pushing them again in another order cannot fail.
  */
 function justPopped({ resources }: State): Map<number, 'unknown'> {
   return new Map(

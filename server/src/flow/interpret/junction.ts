@@ -141,8 +141,8 @@ function coversAll(wide: Scalars, narrow: Scalars): boolean {
 }
 
 /**
- * Whether two sets of scalars merge without loss, which they do if one covers the other or they differ in one place
- * only.
+ * Whether two sets of scalars merge without loss,
+ * which they do if one covers the other or they differ in one place only.
  */
 function joinsExactly(old: Scalars, added: Scalars): boolean {
   if (coversAll(added, old)) return true;

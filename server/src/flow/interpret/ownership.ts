@@ -36,8 +36,8 @@ export function careFor({ names }: Step, { kind, name, whole }: Place): MemberCa
 }
 
 /**
- * The path has shown that the function owned the resource all along, so the leaves that were held back are now
- * reported.
+ * The path has shown that the function owned the resource all along,
+ * so the leaves that were held back are now reported.
  */
 export function confirmOwnership({ state, log }: Step, resource: Resource): void {
   if (resource.status !== 'doubtful' || !isOwn(resource)) return;

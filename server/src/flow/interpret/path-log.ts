@@ -42,8 +42,8 @@ export class PathLog {
   readonly escapedParameters = new Set<Origin>();
   readonly sharedParameters = new Set<Origin>();
   /**
-   * The pointer variables whose address something has kept, so that what they hold may be freed by code that we cannot
-   * see.
+   * The pointer variables whose address something has kept,
+   * so that what they hold may be freed by code that we cannot see.
    */
   readonly watchedPlaces = new Set<Place>();
   /** The objects to which the function adds a reference, and those that it gives up by other means than `delete`. */

@@ -26,8 +26,8 @@ export interface Resource extends Subject {
    */
   readonly unconfirmed: readonly Site[];
   /**
-   * It is `active` while something that stores it may only be borrowing it, and `ended` once the function has taken it
-   * back.
+   * It is `active` while something that stores it may only be borrowing it,
+   * and `ended` once the function has taken it back.
    */
   readonly borrow?: 'active' | 'ended';
   /** The slot that it was last stored in, from `slotOfPlace` or `slotOfArgument`. */
@@ -135,8 +135,8 @@ export class State {
 }
 
 /**
- * This does what a spread would, but gives every copy the same V8 shape, which is several times faster to make and to
- * read.
+ * This does what a spread would, but gives every copy the same V8 shape,
+ * which is several times faster to make and to read.
  */
 function resourceWith(id: number, fields: Omit<Resource, 'id' | 'unconfirmed'> & Partial<Resource>): Resource {
   const {

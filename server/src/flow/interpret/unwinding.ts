@@ -14,8 +14,8 @@ export function survives(state: State, resource: Resource, barrier: Barrier | un
 }
 
 /**
- * A borrower will not free an object, so a borrowed one stays owned only if the function's own variable outlives the
- * unwind.
+ * A borrower will not free an object,
+ * so a borrowed one stays owned only if the function's own variable outlives the unwind.
  */
 export function staysOwned(state: State, resource: Resource, barrier: Barrier): boolean {
   const { borrow, holder } = resource;

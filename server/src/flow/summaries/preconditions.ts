@@ -10,8 +10,8 @@ import { isReassigned } from './safe-arguments';
 
 export interface Preconditions {
   /**
-   * The throws that need a null argument, a value outside its enumeration, a failed assertion or a singleton's first
-   * use.
+   * The throws that need a null argument, a value outside its enumeration, a failed assertion or
+   * a singleton's first use.
    */
   readonly preconditionThrows: ReadonlySet<Throw>;
   /** The indices of the parameters that lead to one of those throws if they are null. */

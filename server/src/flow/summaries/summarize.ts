@@ -214,8 +214,8 @@ function parameterUse(exploration: Exploration, place: Place, model: FunctionMod
 }
 
 /**
- * An explicit leave before a function takes its argument is likely a precondition check, so its callers are not blamed
- * for it.
+ * An explicit leave before a function takes its argument is likely a precondition check,
+ * so its callers are not blamed for it.
  */
 function withoutPreconditionLeaves(use: Use | undefined, { leaves }: Reach): Use | undefined {
   const onlyChecksPreconditions = leaves.length > 0 && leaves.every(({ isExplicit }) => isExplicit);

@@ -56,8 +56,8 @@ It is reported in each function that has such an object alive, whether it makes 
 };
 
 /**
- * The objects whose destructors are skipped, in order of construction. Those that were alive at the `setjmp` survive
- * the jump.
+ * The objects whose destructors are skipped, in order of construction.
+ * Those that were alive at the `setjmp` survive the jump.
  */
 function abandonedAt({ analysis, names }: RuleContext, node: Node, trait: Trait): Place[] {
   const kept = trait === 'long-jumps' ? analysis.graph.nodes.filter(isSetjmp).flatMap(placesAlive) : [];

@@ -23,8 +23,8 @@ Comments that were written for CodeScanner, or for a rule that is switched off, 
 };
 
 /**
- * The checker calls this itself, since a comment is known to be unused only once every other rule has run on the whole
- * file.
+ * The checker calls this itself,
+ * since a comment is known to be unused only once every other rule has run on the whole file.
  */
 export function reportUnusedSuppression(comment: Span, rules: readonly string[]): Diagnostic {
   const what = rules.length > 0 ? `no ${rules.map((rule) => `\`${rule}\``).join(' or ')} finding` : 'nothing';

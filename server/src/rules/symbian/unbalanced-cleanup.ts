@@ -113,8 +113,8 @@ function checkExits(context: RuleContext): Diagnostic[] {
 }
 
 /**
- * Whether the extra items are deliberate, as in an LC function with several results, or a method that prepares its own
- * dialog.
+ * Whether the extra items are deliberate, as in an LC function with several results,
+ * or a method that prepares its own dialog.
  */
 function leavesMoreOnPurpose({ items, strandsLocal }: FollowedExit, promised: number): boolean {
   if (promised > 0) return items.length > promised && !strandsLocal;

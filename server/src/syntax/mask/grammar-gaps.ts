@@ -11,8 +11,8 @@ export function maskGapAnywhere(list: TokenList, index: number): boolean {
       maskNewPointerArray(list, index);
       return true;
     case 'throw':
-      // The grammar knows `throw` only as a statement. Lowering sees the original token, and turns this `delete` back
-      // into a throw.
+      // The grammar knows `throw` only as a statement.
+      // Lowering sees the original token, and turns this `delete` back into a throw.
       if (list.is(index - 1, '?', ':', '(', ',') && list.isWord(index + 1)) list.replace(index, index, 'delete');
       return true;
     case 'this':

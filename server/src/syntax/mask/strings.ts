@@ -12,8 +12,8 @@ export function maskJoinedString(list: TokenList, index: number): boolean {
   // A keyword argument such as `"size"_a = 1` assigns to a string, which the grammar does not allow.
   if (list.isString(index) && list.is(last + 1, '=')) list.replace(index, last, 'keyword_');
   else if (list.isString(index)) list.replace(list.isMacro(index - 1) ? index - 1 : index, last, '""');
-  // Macro calls in a row are joined only inside an expression. Elsewhere they are statements that lack their
-  // semicolons.
+  // Macro calls in a row are joined only inside an expression.
+  // Elsewhere they are statements that lack their semicolons.
   else if (last > firstEnd && list.is(index - 1, '(', ',', '=', '+', '+=', '<<', '?', 'return'))
     list.replace(index, last, '""');
   else return false;
