@@ -7,6 +7,7 @@ debian_packages=(
   clang libclang-rt-dev llvm libc++-dev libc++abi-dev cmake
   clang-19 libclang-rt-19-dev
   libjemalloc2 libtcmalloc-minimal4 nlohmann-json3-dev libboost-dev
+  libgtest-dev catch2 doctest-dev
   gdb g++-mingw-w64-x86-64-win32 wine64
   chromium fonts-dejavu-core
 )

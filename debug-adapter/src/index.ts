@@ -5,14 +5,18 @@ export type { Recording, RecordRequest } from './launch/record';
 export type { RunningProgram } from './launch/start';
 export { signalNumber } from './host/signals';
 export type { ProcessEnd } from './raw-log/records';
-export { byRoute, parseQuery, select } from './replay/query/query';
+export { testsOf } from './replay/query/test-cases';
+export { select } from './replay/query/query';
+export { parseQuery } from './replay/query/syntax';
 export { Lanes } from './replay/stepping/lanes';
 export type { Position } from './replay/stepping/state';
-export { blameWords, failuresOf, isFatal, type Blame } from './replay/triage/failures';
+export { describeBlame, failuresOf, type Blame } from './replay/triage/failures';
+export { isFatal } from './replay/triage/fatal';
 export { filterNamed } from './replay/triage/filters';
 export { overviewOf, type Group, type Overview, type Place } from './replay/triage/overview';
 export type { Chart, ChartRequest, Mark, Point, Span, Tone } from './replay/views/chart';
 export type { Picture, PicturedFrame, Visit } from './replay/views/picture';
+export { backtraceOf, type BacktraceLine } from './replay/wording/backtrace';
 export { describeDestruction, destroyedBy, entriesOf } from './replay/wording/cleanup-stack';
 export { explain } from './replay/wording/explanations';
 export { describeLoss, placeOf } from './replay/wording/leaks';
@@ -20,19 +24,22 @@ export { describeProcesses } from './replay/wording/processes';
 export { coroutineName, describeStackUse } from './replay/wording/stacks';
 export {
   describeDestructor,
-  describeFold,
+  describeEnding,
   describePlace,
+  describeTest,
   frameName,
   frameOf,
   handlerOf,
   headline,
-  describeOutcome as outcomeOf,
   phaseOf,
-  describeStep as verdictOf,
+  describeStep,
 } from './replay/wording/unwinds';
 export type { Failure, SweepRequest, SweepResult } from './sweep/sweep';
 export { despite, reservationsOf, type Coverage } from './sweep/verdict';
 export type { FlagsTarget } from './toolchain/flags';
+export { basesOf } from './trace/bases';
+export { byRoute } from './trace/by-route';
+export { rootOf } from './trace/chains';
 export { MissingLines } from './trace/missing-lines';
 export {
   outputOf,
@@ -43,10 +50,11 @@ export {
   type Leak,
   type Output,
   type Route,
+  type Step,
   type Trace,
   type Unwind,
 } from './trace/model';
-export { isBareStack, isOwnCode, markHelpers, siteDepth, siteOf } from './trace/own-code';
+export { isLibraryCode, isOwnCode, markHelpers, siteDepth, siteOf } from './trace/own-code';
 
 // Each command loads only the part that it needs, which keeps its start quick.
 export const loadAdapter = (): Promise<typeof import('./dap/session')> => import('./dap/session');

@@ -5,7 +5,8 @@ import * as perfetto from '../../client/src/cli/reports/trace-perfetto';
 import * as text from '../../client/src/cli/reports/trace-text';
 import { compare, edge, stepInto } from '../../debug-adapter/src/replay/stepping/motion';
 import { pictureOf } from '../../debug-adapter/src/replay/views/picture';
-import { parseQuery, select } from '../../debug-adapter/src/replay/query/query';
+import { select } from '../../debug-adapter/src/replay/query/query';
+import { parseQuery } from '../../debug-adapter/src/replay/query/syntax';
 import { scopesAt } from '../../debug-adapter/src/replay/views/scopes';
 import { stateAt, type Position } from '../../debug-adapter/src/replay/stepping/state';
 import type { Trace } from '../../debug-adapter/src/trace/model';
@@ -32,7 +33,9 @@ export function pagesOf(bytes: Buffer) {
 /** Prints it in every format, draws each unwind, and steps from its start to its end. Gives the JSON. */
 export function useWhole(trace: Trace) {
   const ids = select(trace, parseQuery());
-  const [shown] = [json, perfetto, text].map(({ report }) => [...report(trace, ids, true)].join(''));
+  const [shown] = [json, perfetto, text].map(({ report }) =>
+    [...report(trace, ids, { all: true, phases: true })].join(''),
+  );
   for (const id of ids) pictureOf(trace, id);
   trace.sources();
   if (trace.unwindCount + trace.changeCount > 0) {

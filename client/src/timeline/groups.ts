@@ -4,10 +4,10 @@ import { html, number } from './dom';
 
 const mostRows = 500;
 
-export function badge(blame: Blame | undefined): HTMLElement | undefined {
+export function badge(blame: Blame | undefined, title?: string): HTMLElement | undefined {
   if (blame === undefined) return undefined;
-  const title = blame === 'fatal' ? 'It ended its process.' : 'It was among the last before its process failed.';
-  return html('span', { class: `badge ${blame}`, title }, blame === 'fatal' ? 'fatal' : 'suspect (inferred)');
+  const attributes = { class: `badge ${blame}`, ...(title !== undefined && { title }) };
+  return html('span', attributes, blame === 'fatal' ? 'fatal' : 'suspect (inferred)');
 }
 
 function placeCell({ name, label, file }: Place): HTMLElement {
@@ -20,16 +20,17 @@ function placeCell({ name, label, file }: Place): HTMLElement {
 }
 
 function rowOf(group: Group, goTo: (id: number) => void): HTMLElement {
-  const { title, message, count, blame, outcome, site, handler, ending, sample } = group;
-  const detail = message === undefined ? '' : ` ${message}`;
+  const { title, message, otherMessages, count, blame, test, verdict, outcome, site, handler, ending, sample } = group;
+  const remarks = [test, otherMessages.length > 0 && 'messages differ'].filter(Boolean);
+  const detail = `${remarks.length > 0 ? ` (${remarks.join('; ')})` : ''}${message === undefined ? '' : ` ${message}`}`;
   const row = html(
     'tr',
     { tabindex: -1 },
     html('td', { class: 'count' }, number(count)),
     html(
       'td',
-      { title: title + detail },
-      badge(blame) ?? html('span', { class: `dot ${outcome === 'caught' ? 'caught' : 'open'}` }),
+      { title: [title + detail, ...otherMessages].join('\n') },
+      badge(blame, verdict) ?? html('span', { class: `dot ${outcome === 'caught' ? 'caught' : 'open'}` }),
       title,
       html('span', { class: 'dim' }, detail),
     ),

@@ -18,7 +18,7 @@ const symbols: Record<Action, string> = {
 
 /** `step` is how far the debugger has got. */
 export function drawPicture(root: HTMLElement, picture: Picture, step: number, goTo: GoTo): void {
-  const { id, headline, ending, blame, origin, items, frames, leaks } = picture;
+  const { id, headline, ending, blame, remarks: notes, origin, root: first, items, frames, leaks } = picture;
 
   const stop = (visit: Visit | undefined, subject: string): HTMLElement => {
     if (!visit) return html('span');
@@ -75,7 +75,10 @@ export function drawPicture(root: HTMLElement, picture: Picture, step: number, g
       ending,
       origin !== undefined && '; first thrown as ',
       origin !== undefined && button({ class: 'link' }, () => goTo(origin), `#${origin}`),
+      first !== origin && '; its root is ',
+      first !== origin && first !== undefined && button({ class: 'link' }, () => goTo(first), `#${first}`),
     ),
+    ...notes.map((note) => html('p', {}, note)),
     ...leaks.map((leak) => html('p', { class: 'leaked' }, leak)),
     html(
       'ol',

@@ -14,7 +14,7 @@ import {
 } from '../replay/stepping/breakpoints';
 import { exceptionFilters, filterNamed } from '../replay/triage/filters';
 import { matchesName } from '../trace/patterns';
-import { parseQuery } from '../replay/query/query';
+import { parseQuery } from '../replay/query/syntax';
 import type { Replay } from './launch';
 import type { ClientConventions } from './stopped-view';
 
@@ -107,7 +107,9 @@ export class BreakpointSets {
     const plans = breakpoints.map((breakpoint): Plan => (id) => {
       const conditions = conditionsOf(breakpoint);
       return ({ trace }) => {
-        const locations = locationsInFrames(trace, (frame) => matchesName(breakpoint.name.trim(), frame.function ?? ''));
+        const locations = locationsInFrames(trace, (frame) =>
+          matchesName(breakpoint.name.trim(), frame.function ?? ''),
+        );
         if (!locations) throw new UserError('no recorded unwind passes through this function');
         return breakpointHits(trace, locations, conditions, { reason: 'function breakpoint', breakpoints: [id] });
       };

@@ -59,7 +59,7 @@ const capabilities: DebugProtocol.Capabilities = {
     description,
     default: enabledByDefault,
     supportsCondition: true,
-    conditionDescription: 'type:std::* -type:Retry code:-4 message:"disk full" thread:worker -caller:parse',
+    conditionDescription: 'type:std::exception and not (caller:parse or clause:...) message:"disk full" code:-4',
   })),
 };
 

@@ -4,13 +4,10 @@ import { URI } from 'vscode-uri';
 import { UserError } from '../../../common/errors';
 import { baseName } from '../../../common/paths';
 import { describeIdentity, identityOf } from '../replay/wording/cleanup-stack';
-import { blameWords, failuresOf, isFatal } from '../replay/triage/failures';
 import type { Lane } from '../replay/stepping/lanes';
-import { explain } from '../replay/wording/explanations';
 import { frameScope, scopesAt, type Property } from '../replay/views/scopes';
 import { stateAt, type Position, type State, type VirtualFrame } from '../replay/stepping/state';
-import { frameName, describeOutcome, describeType } from '../replay/wording/unwinds';
-import type { Frame, Trace, Unwind } from '../trace/model';
+import { exceptionInfoOf } from './exception-info';
 import type { Replay } from './launch';
 
 export type ClientConventions = Pick<
@@ -28,33 +25,11 @@ const presentations = {
 } as const;
 /** A server may have had a coroutine for each request. */
 const mostThreads = 200;
-/** How far back a chain of causes is looked for. */
-const longestChain = 10_000;
-const mostCauses = 16;
 
 function known<T>(things: ReadonlyMap<number, T>, id: number): T {
   const thing = things.get(id);
   if (!thing) throw new UserError(`reference ${id} does not belong to this stop`);
   return thing;
-}
-
-function describeFrame(frame: Frame): string {
-  return frame.file === undefined ? frameName(frame) : `${frameName(frame)} (${frame.file}:${frame.line ?? '?'})`;
-}
-
-function exceptionDetails({ route, message }: Unwind): DebugProtocol.ExceptionDetails {
-  const stackTrace = route.stack.map((frame) => `at ${describeFrame(frame)}`).join('\n');
-  return { message, typeName: describeType(route), fullTypeName: route.type, stackTrace };
-}
-
-/** The earlier unwinds with the same origin, latest first, and then that origin. */
-function causesOf(trace: Trace, { id, origin }: Unwind): Unwind[] {
-  if (origin === undefined) return [];
-  const { origins } = trace.index();
-  const causes: number[] = [];
-  for (let earlier = id - 1; earlier > Math.max(origin, id - longestChain) && causes.length < mostCauses; earlier--)
-    if (origins[earlier - 1] === origin) causes.push(earlier);
-  return [...causes, origin].map((cause) => trace.unwind(cause));
 }
 
 /**
@@ -123,22 +98,7 @@ export class StoppedView {
   exceptionInfo(): DebugProtocol.ExceptionInfoResponse['body'] {
     const { unwind } = this.state;
     if (!unwind) throw new UserError('nothing is unwinding at this stop');
-    const remarks = explain(unwind).map(({ text }) => text);
-    const { trace } = this.replay;
-    const innerException = causesOf(trace, unwind).reduceRight<DebugProtocol.ExceptionDetails[]>(
-      (inner, cause) => [{ ...exceptionDetails(cause), innerException: inner }],
-      [],
-    );
-    const suspicion = failuresOf(trace).get(unwind.id) === 'suspect' && blameWords.suspect;
-    return {
-      exceptionId: describeType(unwind.route),
-      description:
-        remarks.length > 0
-          ? [unwind.message, ...remarks].filter(Boolean).join('\n')
-          : [unwind.message, describeOutcome(unwind.route), suspicion].filter(Boolean).join(' — '),
-      breakMode: isFatal(unwind) ? 'unhandled' : 'always',
-      details: { ...exceptionDetails(unwind), innerException },
-    };
+    return exceptionInfoOf(this.replay.trace, unwind);
   }
 
   private refer(properties: Property[]): number {

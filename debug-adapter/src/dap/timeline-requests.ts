@@ -4,7 +4,8 @@ import { ChartBuilder, type Chart } from '../replay/views/chart';
 import type { Lanes } from '../replay/stepping/lanes';
 import { overviewOf, type Overview } from '../replay/triage/overview';
 import { pictureOf, type Picture } from '../replay/views/picture';
-import { parseQuery, select } from '../replay/query/query';
+import { select } from '../replay/query/query';
+import { parseQuery } from '../replay/query/syntax';
 import type { Trace } from '../trace/model';
 import { parseArguments } from './arguments';
 

@@ -5,20 +5,39 @@ import { assertRefused, compile, example, programSource, record, recorderEnv } f
 import { scratchFolder } from '../../support/scratch';
 import { serviceTrace } from '../../support/service';
 
-function showText(command: string[]) {
-  const { stdout } = landingpad(['show', record(command).trace], { cwd: path.dirname(example), env: recorderEnv });
+function showText(command: string[], ...flags: string[]) {
+  const { stdout } = landingpad(['show', record(command).trace, ...flags], {
+    cwd: path.dirname(example),
+    env: recorderEnv,
+  });
   return stdout.replace(/process \d+/g, 'process N');
 }
 
 describe('landingpad show', () => {
-  it('tells the story of the example', () => {
-    const story = showText([compile(example)]).split('\n\n')[3];
+  const secondStory = (...flags: string[]) => showText([compile(example)], ...flags).split('\n\n')[3];
+
+  it('gives a plain backtrace, with library frames folded', () => {
+    assert.equal(
+      secondStory(),
+      `#2 throw std::invalid_argument: stoi (thread orders, process N)
+  in      … 3 library frames (std::stoi)
+  from    parseQuantity(std::string const&) at orders.cpp:36
+          reserve(std::map<…>&, std::string const&) at orders.cpp:42
+            runs std::string::~basic_string() (inferred)
+            runs std::string::~basic_string() (inferred)
+          importOrders(std::map<…>&, std::vector<…> const&) at orders.cpp:51: it has a catch, but not for this type
+            runs Transaction::~Transaction() (inferred)
+  to      main at orders.cpp:62
+            runs std::vector<…>::~vector() (inferred)
+  caught in main by catch (std::exception) at orders.cpp:63`,
+    );
+  });
+
+  it('tells the two phases on request', () => {
     // Compilers differ in the line that they give a landing pad.
     assert.equal(
-      story.replace(/:\d+(?=: its landing pad)/g, ''),
-      `#2 throw std::invalid_argument: stoi (thread orders, process N)
-  from    parseQuantity(std::string const&) at orders.cpp:36
-  search  parseQuantity(std::string const&) at orders.cpp:36: no handler here
+      secondStory('--phases').replace(/^[^]*?(?= {2}search)|:\d+(?=: its landing pad)/g, ''),
+      `  search  parseQuantity(std::string const&) at orders.cpp:36: no handler here
           reserve(std::map<…>&, std::string const&) at orders.cpp:42: no handler here
           importOrders(std::map<…>&, std::vector<…> const&) at orders.cpp:51: it has a catch, but not for this type
           main at orders.cpp:62: a handler matches
@@ -30,8 +49,30 @@ describe('landingpad show', () => {
             runs Transaction::~Transaction() (inferred)
           main at orders.cpp:63: the handler takes over
             runs std::vector<…>::~vector() (inferred)
-  caught in main`,
+  caught in main by catch (std::exception) at orders.cpp:63`,
     );
+  });
+
+  const showTriage = (...args: string[]) => showText([compile(programSource('triage.cpp')), ...args]);
+
+  it('names the callers above a handler, and says what catch (...) swallowed', () => {
+    const [, , first, second] = showTriage('two-callers').split('\n\n');
+    assert.match(
+      first,
+      /to +loadQuietly.*\n {2}callers atStartUp[^]*\n +main .*\n {2}swallowed by catch \(\.\.\.\) in loadQuietly/,
+    );
+    assert.match(second, /callers onRequest/);
+  });
+
+  it('folds a recursion, and tells the phases of the failure unasked', () => {
+    const text = showTriage('deep', '500');
+    assert.match(text, /descend.*\n +… 499 more frames, which repeat the one above\n/);
+    assert.match(text, /search {2}… 50\d frames with no handler\n +main .*: a handler matches\n/);
+  });
+
+  it('says that the messages of a group differ, even if only one does', () => {
+    assert.match(showTriage('one-odd', '9000'), /9,000 .* #1 +messages differ\n[^]*other messages.*\n +odd one out\n$/);
+    assert.doesNotMatch(showTriage('two-callers'), /differ/);
   });
 
   const showService = (...args: string[]) => landingpad(['show', serviceTrace(), ...args], { env: recorderEnv });
@@ -47,10 +88,10 @@ describe('landingpad show', () => {
     assert.equal(text.match(/^#\d+ throw/gm).length, 2);
   });
 
-  it('marks as inferred the last unwinds of a process that failed', () => {
+  it('marks a suspect as inferred, and says why it is one', () => {
     const [, summary, first] = showService().stdout.split('\n\n');
     assert.equal(summary.match(/suspect \(inferred\)/g).length, 2);
-    assert.match(first, /^#42 rethrow[^]*before its process failed \(inferred\)$/);
+    assert.match(first, /^#42 rethrow.*\n {2}suspect \(inferred\), because\n +it landed in main's last handler\n/);
   });
 
   it("takes the debugger's filters and conditions", () => {

@@ -36,16 +36,42 @@ describe('finding one failure among many', () => {
     assert.match(await debug.go('restart'), /disk full \| refuse/);
   });
 
-  it('leads with the last unwinds before a failed exit, and places a throw at the caller of a helper', async () => {
+  it('leads with the suspects of a failed exit, and places a throw at the caller of a helper', async () => {
     const first = await debug.begin({ trace: serviceTrace(), throwHelpers: ['refuse'] }, ['failure']);
     assert.match(first, /disk full \| append < store/);
-    assert.match(debug.output, /#42 rethrow .*from main .*\(inferred\)\n#\d+ throw .*from append.*\(inferred\)/);
+    assert.match(
+      debug.output,
+      /#42 rethrow .*from main .*\(inferred\): it landed.*\n#\d+ throw .*from append.*behind #42/,
+    );
     const { groups } = await ask('groups');
     assert.deepEqual(
       groups.map(({ count, blame }) => `${count} ${blame}`),
       ['1 suspect', '1 suspect', '20 undefined', '20 undefined'],
     );
     assert.deepEqual([groups[1].site.file, groups[1].site.line], [service, serviceLine('refuse("disk full")')]);
+  });
+
+  it("keeps the exception's box short, and the whole stack in the Exception scope", async () => {
+    await debug.begin({ trace: serviceTrace() }, []);
+    await Promise.all([
+      debug.nextEvent('stopped'),
+      type(`go to ${(await ask('groups', { filter: 'out_of_range' })).groups[0].sample}`),
+    ]);
+    const { stackTrace } = (await debug.exceptionInfoRequest({ threadId: debug.threadId })).body.details;
+    assert.deepEqual(
+      stackTrace.split('\n').map((line) => line.replace(/(?<=\w)\(.*|\d+ /g, '')),
+      [
+        '… library frames (std::map::at)',
+        'at fetch',
+        'at append',
+        'at store',
+        'at serve',
+        'at work',
+        '… library frames (std::__invoke_impl)',
+      ],
+    );
+    const [top] = await debug.frames();
+    assert.ok(parseInt((await debug.scope('Exception', top.id)).backtrace) > 20);
   });
 
   it('stops where destructors are skipped', async () => {

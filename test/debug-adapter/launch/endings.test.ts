@@ -184,7 +184,7 @@ describe('output', () => {
     assert.match(told(endings, 'prints'), /│ flushed é\n\n#1 [^]*│ error\n\n#2 [^]*│ direct\n/);
     assert.match(
       told(endings, 'destructors'),
-      /a catch, but not for this type[^]*runs Called::~Called\(\) \(inferred\)/,
+      /runs Called::~Called\(\) \(inferred\)[^]*a catch, but not for this type/,
     );
   });
 });

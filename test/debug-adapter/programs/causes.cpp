@@ -3,7 +3,9 @@
 
 #include <exception>
 #include <future>
+#include <sys/wait.h>
 #include <thread>
+#include <unistd.h>
 
 struct Shape {
   Shape() { describe(); }
@@ -49,6 +51,12 @@ FRAME void awaitCancelled() {
   promise.get_future().get();
 }
 
+FRAME void rethrowInChild() {
+  std::exception_ptr error = std::make_exception_ptr(std::runtime_error("from the parent"));
+  if (fork() == 0) ignoring([&] { std::rethrow_exception(error); });
+  else wait(nullptr);
+}
+
 FRAME void wrap(int layers) try {
   if (layers == 0) throw std::out_of_range("no such row"); // the root
   wrap(layers - 1);
@@ -65,5 +73,6 @@ int main(int argc, char **argv) {
                       {"pure-virtual", [] { Square square; }},
                       {"terminate", [] { std::terminate(); }},
                       {"made", [] { ignoring(awaitCancelled); }},
+                      {"inherited", rethrowInChild},
                       {"nested", [] { wrap(2); }}});
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
 import { filterNamed, loadImport, markHelpers, parseQuery, select } from '../../../../debug-adapter/src';
+import type { Detail } from '../reports/trace-text';
 import { addLogOptions, importOptions, type LogFlags } from './log-options';
 import { collect } from './options';
 
@@ -12,12 +13,11 @@ const reports = {
   perfetto: () => import('../reports/trace-perfetto'),
 };
 
-interface Flags extends LogFlags {
+interface Flags extends LogFlags, Detail {
   format: keyof typeof reports;
   where?: string[];
   only?: string[];
   throwHelper?: string[];
-  all?: boolean;
 }
 
 /** A report may be far larger than memory, so it is produced only as fast as it is read. */
@@ -32,17 +32,20 @@ async function print(pieces: Iterable<string>): Promise<void> {
   process.stdout.write(batch);
 }
 
-async function show(file: string, { format, where, only, throwHelper, all = false, ...flags }: Flags): Promise<void> {
+async function show(
+  file: string,
+  { format, where = [], only, throwHelper, all, phases, ...flags }: Flags,
+): Promise<void> {
   const { openTraceOrLog } = await loadImport();
   const { report } = await reports[format]();
-  const query = parseQuery(where?.join(' '));
+  const query = parseQuery(...where);
   const filters = only?.flatMap((names) => names.split(',')).map(filterNamed);
   const opened = await openTraceOrLog(file, await importOptions(flags));
   try {
     const trace = opened.withFrames(markHelpers(throwHelper ?? []));
     const tests = filters?.map((filter) => filter.within(trace));
     const ids = select(trace, query).filter((id) => tests?.some((accepts) => accepts(id)) ?? true);
-    await print(report(trace, ids, all));
+    await print(report(trace, ids, { all, phases }));
   } finally {
     opened.close();
   }
@@ -53,7 +56,7 @@ export function addShowCommand(landingpad: Command): void {
     .description('print the unwinds of a trace or a log')
     .argument('<file>')
     .addOption(new Option('--format <format>', 'how to print them').choices(Object.keys(reports)).default('text'))
-    .option('--where <condition>', "keep those that match, such as 'type:std::* -caller:parse thread:worker'", collect)
+    .option('--where <condition>', "keep those that match, such as 'type:std::exception and not store.cpp:12'", collect)
     .option(
       '--only <filters>',
       "keep those that the debugger's filters stop at, such as uncaught,leak,failure",
@@ -61,5 +64,6 @@ export function addShowCommand(landingpad: Command): void {
     )
     .option('--throw-helper <pattern>', 'a function or file whose throws belong to its caller (repeatable)', collect)
     .option('--all', 'tell every unwind of a long trace, not one of each group')
+    .option('--phases', 'tell the search and the cleanup of each unwind, not only of the failure')
     .action(show);
 }

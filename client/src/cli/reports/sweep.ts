@@ -3,7 +3,7 @@ import { printable } from '../../../../common/terminal';
 import { despite, type Failure, type SweepResult } from '../../../../debug-adapter/src';
 import { colours } from '../colours';
 import { toJson } from './trace-json';
-import { describeFrame } from './trace-text';
+import { describeFrame } from './trace-rows';
 
 function failureJson({ allocation, kind, place, message, trace, stale }: Failure): object {
   return { allocation, kind, file: place.file, line: place.line, function: place.function, message, trace, stale };

@@ -1,4 +1,5 @@
 import {
+  basesOf,
   destroyedBy,
   entriesOf,
   explain,
@@ -8,7 +9,9 @@ import {
   outputOf,
   phaseOf,
   placeOf,
+  rootOf,
   siteOf,
+  testsOf,
   type CleanupEntry,
   type Creation,
   type Frame,
@@ -45,7 +48,7 @@ function routeJson(route: Route): object {
   return {
     kind,
     type,
-    bases: route.bases ?? [],
+    bases: basesOf(route),
     code,
     cause,
     outcome,
@@ -93,7 +96,7 @@ function leakJson(leak: Leak): object {
   };
 }
 
-function occurrenceJson(unwind: Unwind, leaks: readonly Leak[] = []): object {
+function occurrenceJson(trace: Trace, unwind: Unwind, leaks: readonly Leak[] = []): object {
   const { id, thread, coroutine, stackUse, address, message, origin, time, duration } = unwind;
   return {
     id,
@@ -107,6 +110,8 @@ function occurrenceJson(unwind: Unwind, leaks: readonly Leak[] = []): object {
     duration,
     message,
     origin,
+    root: rootOf(trace, id),
+    test: testsOf(trace).caseOf(id)?.name,
     explanation: explain(unwind).map(({ text }) => text),
     cleanupStack: entriesOf(unwind.cleanupStack).map(entryJson),
     cleanups: [...destroyedBy(unwind).map(entryJson), ...destructorsJson(unwind.route)],
@@ -131,7 +136,12 @@ export function* report(trace: Trace, ids: Uint32Array): Generator<string> {
     .map(({ id, name, creation }) => ({ id, name, created: creationJson(creation) }));
   const leaks = trace.leaks();
   const otherLeaks = (leaks.get(undefined) ?? []).map(leakJson);
-  const failures = [...failuresOf(trace)].map(([unwind, blame]) => ({ unwind, inferred: blame === 'suspect' }));
+  const failures = [...failuresOf(trace)].map(([unwind, { blame, reasons, test }]) => ({
+    unwind,
+    inferred: blame === 'suspect',
+    reasons,
+    test,
+  }));
   const { gaps, focus } = trace;
   yield `{${members({ complete: gaps.length === 0, gaps, processes, threads, coroutines, focus, failures, otherLeaks })},"unwinds":[`;
   const routes = new WeakMap<Route, string>();
@@ -139,7 +149,7 @@ export function* report(trace: Trace, ids: Uint32Array): Generator<string> {
     const unwind = trace.unwind(id);
     const route = routes.get(unwind.route) ?? members(routeJson(unwind.route));
     routes.set(unwind.route, route);
-    yield `${id === ids[0] ? '' : ','}\n{${members(occurrenceJson(unwind, leaks.get(unwind.id)))},${route}}`;
+    yield `${id === ids[0] ? '' : ','}\n{${members(occurrenceJson(trace, unwind, leaks.get(unwind.id)))},${route}}`;
   }
   yield '\n],"output":[';
   let separator = '';

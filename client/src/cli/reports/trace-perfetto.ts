@@ -45,7 +45,7 @@ function* events(trace: Trace, ids: Uint32Array): Generator<object> {
     const { name, args } = routeOf(id);
     const { message, origin, route } = unwind;
     const ts = microseconds(start);
-    const details = { id, message, origin, blame: failuresOf(trace).get(id), ...args };
+    const details = { id, message, origin, blame: failuresOf(trace).get(id)?.blame, ...args };
     yield { ph: 'X', name, cat: route.kind, ...track, ts, dur: microseconds(end - start), args: details };
     isShown[id] = 1;
     if (origin === undefined || !isShown[origin]) continue;

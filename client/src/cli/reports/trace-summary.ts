@@ -1,6 +1,6 @@
 import { counted } from '../../../../common/counted';
 import { printable } from '../../../../common/terminal';
-import type { Group, Overview } from '../../../../debug-adapter/src';
+import { describeBlame, type Group, type Overview } from '../../../../debug-adapter/src';
 import { colours } from '../colours';
 
 export const mostGroups = 30;
@@ -28,10 +28,10 @@ export function* summary({ total, selected, groups }: Overview, all: boolean): G
 
   yield `  ${colours.dim(aligned(headings).trimEnd())}\n`;
   for (const group of shown) {
-    const row = aligned(cellsOf(group));
-    if (group.blame === 'fatal') yield `  ${colours.red(`${row}  fatal`)}\n`;
-    else if (group.blame === 'suspect') yield `  ${colours.yellow(`${row}  suspect (inferred)`)}\n`;
-    else yield `  ${row.trimEnd()}\n`;
+    const { blame, test, otherMessages } = group;
+    const remarks = [blame && describeBlame({ blame, test }), otherMessages.length > 0 && 'messages differ'];
+    const row = `${aligned(cellsOf(group))}  ${printable(remarks.filter(Boolean).join('; '))}`.trimEnd();
+    yield `  ${blame === 'fatal' ? colours.red(row) : blame === 'suspect' ? colours.yellow(row) : row}\n`;
   }
   if (shown.length < groups.length) yield `  … and ${counted(groups.length - shown.length, 'rarer group')}\n`;
 }

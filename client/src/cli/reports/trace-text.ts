@@ -1,32 +1,25 @@
-import path from 'node:path';
 import { printable } from '../../../../common/terminal';
 import {
-  blameWords,
   coroutineName,
-  describeDestruction,
-  describeDestructor,
-  describeFold,
+  describeBlame,
+  describeEnding,
   describeLoss,
   describeProcesses,
   describeStackUse,
-  destroyedBy,
+  describeTest,
   explain,
-  frameName,
-  frameOf,
+  failuresOf,
+  handlerOf,
   headline,
-  isBareStack,
   isFatal,
-  isOwnCode,
   MissingLines,
-  outcomeOf,
   outputOf,
   overviewOf,
-  phaseOf,
   placeOf,
-  siteDepth,
+  rootOf,
   siteOf,
-  verdictOf,
-  type Frame,
+  testsOf,
+  type Group,
   type Leak,
   type Output,
   type Route,
@@ -34,60 +27,22 @@ import {
   type Unwind,
 } from '../../../../debug-adapter/src';
 import { colours } from '../colours';
+import { atPlace, plainRow, row } from './trace-rows';
+import { wayOf } from './trace-stacks';
 import { mostGroups, summary } from './trace-summary';
+
+export interface Detail {
+  /** Tells every unwind, and not one of each group. */
+  all?: boolean;
+  /** Tells the search and the cleanup of every unwind, and not only of the failure. */
+  phases?: boolean;
+}
 
 /** The JSON has all of the output. */
 const outputShown = { lines: 5, length: 4096 };
 /** Past so many unwinds, one stands for each group. */
 const mostTold = 50;
-const mostBlamed = 3;
-
-export function describeFrame(frame: Frame): string {
-  if (frame.file === undefined) return printable(frameName(frame));
-  const here = process.cwd() + path.sep;
-  const file = frame.file.startsWith(here) ? frame.file.slice(here.length) : frame.file;
-  return printable(`${frameName(frame)} at ${file}${frame.line === undefined ? '' : `:${frame.line}`}`);
-}
-
-function plainRow(label: string, text: string): string {
-  return `  ${colours.cyan(label.padEnd(8))}${text}\n`;
-}
-
-function row(label: string, frame: Frame, remark?: string): string {
-  const text = describeFrame(frame) + (remark === undefined ? '' : `: ${printable(remark)}`);
-  return plainRow(label, isOwnCode(frame) ? text : colours.dim(text));
-}
-
-function* story(unwind: Unwind): Generator<string> {
-  const { route } = unwind;
-  // A fault inside a library is worth seeing, unlike the library's way to a throw or an abort.
-  const site = isBareStack(route) || (route.kind === 'fault' && route.cause !== 'abort') ? 0 : siteDepth(route);
-  // The frames that the steps will name need no telling twice.
-  const firstTold = route.steps.find(({ action }) => action !== 'destroy')?.depth;
-  const shown = route.stack.slice(site, firstTold === undefined ? undefined : Math.max(firstTold, site + 1));
-  for (const [index, frame] of shown.entries()) {
-    yield row(index === 0 ? 'from' : '', frame);
-    for (const fold of route.folds ?? []) if (fold.depth === site + index + 1) yield plainRow('', describeFold(fold));
-  }
-  for (const { label, stack } of route.related ?? []) {
-    yield `  ${colours.cyan(printable(label))}\n`;
-    for (const frame of stack) yield row('', frame);
-  }
-  for (const [index, item] of destroyedBy(unwind).entries()) {
-    yield row(index === 0 ? 'items' : '', siteOf(item.stack), describeDestruction(item));
-  }
-
-  let phase: string | undefined;
-  for (const step of route.steps.filter(({ action }) => action !== 'destroy')) {
-    // The library code that threw on the user's behalf is noise, unless the exception ended there.
-    if (step.depth < site && (step.action === 'search' || step.action === 'pass' || step.action === 'clean-up'))
-      continue;
-    yield row(phaseOf(step) === phase ? '' : phaseOf(step), frameOf(route, step), verdictOf(step, route));
-    for (const destructor of step.destructors ?? [])
-      yield plainRow('', colours.italic(`  ${printable(describeDestructor(destructor))}`));
-    phase = phaseOf(step);
-  }
-}
+const mostLeading = 3;
 
 /** A thread's or a coroutine's creation is told at its first unwind. */
 function* whereabouts({ thread, coroutine, stackUse, route }: Unwind, introduced: Set<string>): Generator<string> {
@@ -120,9 +75,11 @@ function* leakRows(leaks: readonly Leak[] = []): Generator<string> {
   for (const leak of leaks) yield row('leak', placeOf(leak), describeLoss(leak));
 }
 
-function heading(unwind: Unwind): string {
+function heading(trace: Trace, unwind: Unwind): string {
   const { id, thread, coroutine, origin } = unwind;
+  const test = testsOf(trace).caseOf(id);
   const remarks = [
+    test && describeTest(test.name),
     thread.name !== undefined && `thread ${thread.name}`,
     coroutine && coroutineName(coroutine),
     thread.process.pid !== undefined && `process ${thread.process.pid}`,
@@ -132,28 +89,53 @@ function heading(unwind: Unwind): string {
   return `\n${title}${remarks.length > 0 ? colours.dim(printable(` (${remarks.join(', ')})`)) : ''}\n`;
 }
 
+function* suspicion(trace: Trace, id: number): Generator<string> {
+  const verdict = failuresOf(trace).get(id);
+  if (verdict?.blame !== 'suspect') return;
+  yield `  ${colours.yellow(printable(`${describeBlame(verdict)}, because`))}\n`;
+  for (const reason of verdict.reasons) yield `    ${colours.yellow(printable(reason))}\n`;
+}
+
+/** The heading has the origin, which is enough for a plain rethrow that did no harm. */
+function* rootRows(trace: Trace, { id, origin }: Unwind): Generator<string> {
+  const root = rootOf(trace, id);
+  if (root === undefined || (root === origin && !failuresOf(trace).has(id))) return;
+  const first = trace.unwind(root);
+  yield row('root', siteOf(first.route), `#${root} ${headline(first)}`);
+}
+
 /** Tells each route once. An unwind that repeats it refers back. */
-function storyTeller(trace: Trace): (id: number) => Generator<string> {
+function storyTeller(trace: Trace): (id: number, withPhases: boolean) => Generator<string> {
   const told = new WeakMap<Route, Unwind>();
   const introduced = new Set<string>();
-  return function* (id) {
+  return function* (id, withPhases) {
     const unwind = trace.unwind(id);
     const { route } = unwind;
     const earlier = told.get(route);
     const first = earlier && earlier.cleanupStack === unwind.cleanupStack ? earlier.id : undefined;
-    yield heading(unwind);
-    if (first === undefined) yield* story(unwind);
+    yield heading(trace, unwind);
+    yield* suspicion(trace, id);
+    if (first === undefined) yield* wayOf(unwind, withPhases);
     if (first === undefined) told.set(route, unwind);
+    yield* rootRows(trace, unwind);
     yield* whereabouts(unwind, introduced);
     for (const { text } of explain(unwind)) yield `  ${printable(text)}\n`;
-    const outcome = (isFatal(unwind) ? colours.red : colours.green)(printable(outcomeOf(route)));
-    yield `  ${outcome}${first === undefined ? '' : `, by the same route as #${first}`}\n`;
+    const landing = route.steps.length > 0 ? atPlace(handlerOf(route) ?? {}) : '';
+    const ending = (isFatal(unwind) ? colours.red : colours.green)(printable(describeEnding(trace, unwind)) + landing);
+    yield `  ${ending}${first === undefined ? '' : `, by the same route as #${first}`}\n`;
     yield* leakRows(trace.leaks().get(id));
   };
 }
 
+/** For an unwind that stands for its whole group. */
+function* variety(group: Group | undefined): Generator<string> {
+  if (!group || group.otherMessages.length === 0) return;
+  yield `  ${colours.cyan('other messages in this group include')}\n`;
+  for (const message of group.otherMessages) yield plainRow('', printable(message));
+}
+
 /** The summary, then what ended the program, then the rest in order of time. */
-export function* report(trace: Trace, ids: Uint32Array, all: boolean): Generator<string> {
+export function* report(trace: Trace, ids: Uint32Array, { all = false, phases = false }: Detail): Generator<string> {
   for (const line of describeProcesses(trace)) yield `${printable(line)}\n`;
   for (const gap of trace.gaps) yield `${colours.yellow('Incomplete:')} ${printable(gap)}\n`;
   for (const line of new MissingLines(trace.routes()).advice) yield `${colours.yellow(printable(line))}\n`;
@@ -162,21 +144,29 @@ export function* report(trace: Trace, ids: Uint32Array, all: boolean): Generator
   const overview = overviewOf(trace, ids);
   const hasSummary = trace.unwindCount > 1 || ids.length < trace.unwindCount;
   if (hasSummary) yield* summary(overview, all);
-  const tell = storyTeller(trace);
-  const blamed = overview.groups.filter(({ blame }) => hasSummary && blame).slice(0, mostBlamed);
-  for (const { sample, blame } of blamed) {
-    yield* tell(sample);
-    if (blame === 'suspect') yield `  ${colours.yellow(blameWords.suspect)}\n`;
-  }
 
   const isAbridged = !all && ids.length > mostTold;
-  const samples = Uint32Array.from(overview.groups.slice(0, mostGroups), ({ sample }) => sample).sort();
-  if (isAbridged || blamed.length > 0)
+  const samples = new Map(
+    (isAbridged ? overview.groups.slice(0, mostGroups) : []).map((group) => [group.sample, group]),
+  );
+  const tellStory = storyTeller(trace);
+  function* tell(id: number): Generator<string> {
+    yield* tellStory(id, phases || failuresOf(trace).has(id));
+    yield* variety(samples.get(id));
+  }
+  const blamed = overview.groups.filter(({ blame }) => hasSummary && blame);
+  const leading = blamed.slice(0, mostLeading).map(({ sample }) => sample);
+  for (const id of leading) yield* tell(id);
+
+  if (isAbridged || leading.length > 0)
     yield `\n${colours.bold(isAbridged ? 'One of each group, in order (--all tells every one):' : 'In order:')}\n`;
   const outputBefore = outputTeller(trace);
-  for (const id of isAbridged ? samples : ids) {
+  // Several tests may fail in one group.
+  const suspects = [...failuresOf(trace)].filter(([, { blame }]) => blame === 'suspect').slice(0, mostGroups);
+  const chosen = new Set([...samples.keys(), ...suspects.map(([id]) => id)]);
+  for (const id of isAbridged ? ids.filter((id) => chosen.has(id)) : ids) {
     yield* outputBefore(id);
-    if (blamed.some(({ sample }) => sample === id)) yield `\n${colours.bold(`#${id}`)} is told above.\n`;
+    if (leading.includes(id)) yield `\n${colours.bold(`#${id}`)} is told above.\n`;
     else yield* tell(id);
   }
   yield* outputBefore(Infinity);

@@ -8,7 +8,13 @@ import { registerCommand } from '../base/commands';
 import { debugType } from './launch';
 
 const viewId = 'landingpad.timeline';
-const jumps = { goToThrow: 'throw', goToHandler: 'handler', goToOrigin: 'origin', goToFatal: 'fatal' };
+const jumps = {
+  goToThrow: 'throw',
+  goToHandler: 'handler',
+  goToOrigin: 'origin',
+  goToRoot: 'root',
+  goToFatal: 'fatal',
+};
 
 class Timeline {
   private page: Webview | undefined;

@@ -1,13 +1,20 @@
-/** The one language of conditions, which filters, breakpoints, the console, the timeline and `show` share. */
-import { UserError } from '../../../../common/errors';
+/** Finds the unwinds that a condition matches. It judges each route, thread and message once. */
 import { errorName } from '../../../../common/error-codes';
 import { baseName } from '../../../../common/paths';
-import { outcomes, unwindKinds, type Route, type Thread, type Trace, type Unwind } from '../../trace/model';
+import { remember } from '../../../../common/remember';
+import type { Route, Thread, Trace } from '../../trace/model';
 import { siteOf } from '../../trace/own-code';
 import { matches, matchesFrame, matchesName } from '../../trace/patterns';
-import { handlerOf, describeType } from '../wording/unwinds';
+import { basesOf } from '../../trace/bases';
+import { byRoute } from '../../trace/by-route';
+import { testsOf, type TestCase } from './test-cases';
+import { frameName, handlerLabel, handlerOf, headline, placeName } from '../wording/unwinds';
+import type { Query, Term } from './syntax';
 
-type Tests<Subject> = Record<string, (value: string, subject: Subject) => boolean>;
+type Matcher = (id: number) => boolean;
+
+const contains = (value: string, text: string | undefined): boolean =>
+  text !== undefined && matches(`*${value}*`, text);
 
 const matchesAny = (value: string, ...names: (string | number | undefined)[]): boolean =>
   names.some((name) => name !== undefined && matches(value, String(name)));
@@ -19,104 +26,125 @@ const codeName = ({ kind, code, type }: Route): string | undefined =>
 const matchesCode = (value: string, route: Route): boolean =>
   route.code !== undefined && (Number(value) === route.code || matchesAny(value, codeName(route)));
 
-const routeTests: Tests<Route> = {
-  // A word with no key.
-  '': (value, route) => matches(`*${value}*`, describeType(route)),
-  type: (value, route) => (route.type === undefined ? matchesCode(value, route) : matchesName(value, route.type)),
+/** A pattern leaves the bases alone, or `std::*` would match nearly every type. */
+function matchesType(value: string, route: Route): boolean {
+  if (route.type === undefined) return matchesCode(value, route);
+  return [route.type, ...(value.includes('*') ? [] : basesOf(route))].some((name) => matchesName(value, name));
+}
+
+function matchesClause(value: string, { steps }: Route): boolean {
+  const clause = steps.at(-1)?.clauseType;
+  return clause !== undefined && matchesName(value.replace(/^(?:catch ?)?\((.*)\)$/, '$1'), clause);
+}
+
+/** A word matches any part of what the table of groups shows. A place must match whole, or line 1 would find line 12. */
+function matchesRow(value: string, route: Route): boolean {
+  const places = [siteOf(route), handlerOf(route)].filter((frame) => frame !== undefined);
+  if (/[^:]:\d+$/.test(value))
+    return places.some((frame) => matchesFrame(value, frame) || matches(value, placeName(frame)));
+  const cells = [
+    headline({ route }),
+    handlerLabel(route) ?? route.outcome,
+    ...places.flatMap((frame) => [placeName(frame), frameName(frame)]),
+  ];
+  return cells.some((cell) => contains(value, cell)) || places.some((frame) => matchesFrame(value, frame));
+}
+
+const routeTests = {
+  type: matchesType,
   code: matchesCode,
   kind: (value, { kind }) => matches(value, kind),
   outcome: (value, { outcome }) => matches(value, outcome),
   caller: (value, { stack }) => stack.some((frame) => matchesFrame(value, frame)),
   site: (value, route) => matchesFrame(value, siteOf(route)),
   handler: (value, route) => matchesFrame(value, handlerOf(route) ?? {}),
-};
+  clause: matchesClause,
+} satisfies Record<string, (value: string, route: Route) => boolean>;
 
-const threadTests: Tests<Thread> = {
+const threadTests = {
   thread: (value, { name, systemId, id }) => matchesAny(value, name, systemId, id),
   process: (value, { process: { pid, command } }) => matchesAny(value, pid, command[0], baseName(command[0] ?? '')),
-};
+} satisfies Record<string, (value: string, thread: Thread) => boolean>;
 
-const unwindTests: Tests<Unwind> = {
-  message: (value, { message }) => message !== undefined && matches(`*${value}*`, message),
-  coroutine: (value, { coroutine }) =>
-    coroutine !== undefined && (matchesAny(value, coroutine.id) || matchesName(value, coroutine.name ?? '')),
-};
-
-export const queryKeys = [routeTests, threadTests, unwindTests].flatMap(Object.keys).filter(Boolean);
-const choices: Record<string, readonly string[] | undefined> = { kind: unwindKinds, outcome: outcomes };
-
-interface Term {
-  key: string;
-  value: string;
-  excludes: boolean;
-}
-
-/** In three parts, so that a search can judge each route and thread once, and unpack an unwind only if it must. */
-export interface Query {
-  route: (route: Route) => boolean;
-  thread: (thread: Thread) => boolean;
-  unwind: ((unwind: Unwind) => boolean) | undefined;
-}
-
-/** A minus before a digit belongs to a leave code, and two colons to a C++ name. */
-const termPattern = /(!|-(?!\d))?(?:([a-z]+)(?::(?!:)|==?)\s*)?(?:"([^"]*)"|([^\s,]*))/gi;
-
-function termsOf(text: string): Term[] {
-  if (text.split('"').length % 2 === 0) throw new UserError(`a quotation mark is not closed in ${text}`);
-  const terms: Term[] = [];
-  for (const match of text.matchAll(termPattern)) {
-    const [whole, sign, named, quoted, plain] = match;
-    if (whole === '') continue;
-    const value = quoted ?? plain ?? '';
-    // In `type:A,B` the second value has the key of the first.
-    const previous = text[match.index - 1] === ',' && named === undefined ? terms.at(-1) : undefined;
-    const key = named?.toLowerCase() ?? previous?.key ?? '';
-    if (key !== '' && !queryKeys.includes(key))
-      throw new UserError(`"${key}" is not a key of a condition: use ${queryKeys.join(', ')}`);
-    if (value === '') throw new UserError(`"${whole}" needs a value`);
-    if (quoted === undefined && /^([=<>|&]+|=)$/.test(value))
-      throw new UserError(`a condition has no "${value}": write it as in type:std::* -message:timeout`);
-    if (choices[key]?.some((choice) => matches(value, choice)) === false)
-      throw new UserError(`"${value}" is no ${key}: use ${choices[key].join(', ')}`);
-    terms.push({ key, value, excludes: sign !== undefined || (key !== '' && previous?.excludes === true) });
-  }
-  return terms;
-}
-
-/** Each key must match by one of its values, and no exclusion may. Gives nothing if no term is about this subject. */
-function combine<Subject>(terms: readonly Term[], tests: Tests<Subject>): ((subject: Subject) => boolean) | undefined {
-  const checks = Object.entries(tests).flatMap(([key, test]) =>
-    [false, true].flatMap((excludes) => {
-      const values = terms.filter((term) => term.key === key && term.excludes === excludes).map(({ value }) => value);
-      return values.length > 0 ? (subject: Subject) => values.some((value) => test(value, subject)) !== excludes : [];
-    }),
-  );
-  return checks.length > 0 ? (subject) => checks.every((check) => check(subject)) : undefined;
-}
-
-export function parseQuery(text = ''): Query {
-  const terms = termsOf(text);
-  const always = (): boolean => true;
-  return {
-    route: combine(terms, routeTests) ?? always,
-    thread: combine(terms, threadTests) ?? always,
-    unwind: combine(terms, unwindTests),
+/** Only an unwind whose message is new has to be unpacked. */
+function byMessage(trace: Trace, value: string): Matcher {
+  const { repeats } = trace.index();
+  const [unknown, yes, no] = [0, 1, 2];
+  const verdicts = new Uint8Array(trace.unwindCount + 1);
+  return (id) => {
+    const first = repeats[id - 1] || id;
+    if (verdicts[first] === unknown) verdicts[first] = contains(value, trace.unwind(id).message) ? yes : no;
+    return verdicts[first] === yes;
   };
 }
 
-/** Calls `judge` once for each route, and gives a function that looks its answer up by the id of an unwind. */
-export function byRoute<T>(trace: Trace, judge: (route: Route) => T): (id: number) => T {
-  const verdicts = trace.routes().map(judge);
-  const { routes } = trace.index();
-  return (id) => verdicts[routes[id - 1] ?? 0] as T;
+function byTest(trace: Trace, value: string): Matcher {
+  const tests = testsOf(trace);
+  const verdicts = new Map<TestCase | undefined, boolean>();
+  return (id) => remember(verdicts, tests.caseOf(id), (test) => contains(value, test?.name));
 }
 
-export function matcher(trace: Trace, query: Query): (id: number) => boolean {
-  const routeMatches = byRoute(trace, query.route);
-  const threadMatches = trace.threads().map(query.thread);
-  const { threads } = trace.index();
-  return (id) =>
-    routeMatches(id) && threadMatches[threads[id - 1] ?? 0] === true && (query.unwind?.(trace.unwind(id)) ?? true);
+function valueMatcher(trace: Trace, key: Term['key'], value: string): Matcher {
+  switch (key) {
+    case undefined: {
+      const [inRow, inMessage] = [byRoute(trace, (route) => matchesRow(value, route)), byMessage(trace, value)];
+      const inTest = byTest(trace, value);
+      return (id) => inRow(id) || inTest(id) || inMessage(id);
+    }
+    case 'message':
+      return byMessage(trace, value);
+    case 'test':
+      return byTest(trace, value);
+    case 'coroutine': {
+      const { coroutines } = trace.index();
+      const verdicts = trace.coroutines().map(({ id, name = '' }) => matchesAny(value, id) || matchesName(value, name));
+      return (id) => verdicts[(coroutines[id - 1] ?? 0) - 1] === true;
+    }
+    case 'thread':
+    case 'process': {
+      const { threads } = trace.index();
+      const verdicts = trace.threads().map((thread) => threadTests[key](value, thread));
+      return (id) => verdicts[threads[id - 1] ?? 0] === true;
+    }
+    default:
+      return byRoute(trace, (route) => routeTests[key](value, route));
+  }
+}
+
+function readsMessages(query: Query): boolean {
+  if (query.op === 'term') return query.key === undefined || query.key === 'message';
+  return query.op === 'not' ? readsMessages(query.operand) : query.operands.some(readsMessages);
+}
+
+export function matcher(trace: Trace, query: Query): Matcher {
+  if (query.op === 'not') {
+    const isMatch = matcher(trace, query.operand);
+    return (id) => !isMatch(id);
+  }
+  // What is cheap to judge goes first.
+  const parts =
+    query.op === 'term'
+      ? query.values.map((value) => valueMatcher(trace, query.key, value))
+      : query.operands
+          .toSorted((a, b) => Number(readsMessages(a)) - Number(readsMessages(b)))
+          .map((operand) => matcher(trace, operand));
+  return query.op === 'and' ? (id) => parts.every((part) => part(id)) : (id) => parts.some((part) => part(id));
+}
+
+/** Judges something that has only a thread. Gives nothing if the answer would depend on more than that. */
+export function matchesThread(query: Query, thread: Thread): boolean | undefined {
+  if (query.op === 'term') {
+    const { key, values } = query;
+    return key === 'thread' || key === 'process' ? values.some((value) => threadTests[key](value, thread)) : undefined;
+  }
+  if (query.op === 'not') {
+    const answer = matchesThread(query.operand, thread);
+    return answer === undefined ? undefined : !answer;
+  }
+  const answers = query.operands.map((operand) => matchesThread(operand, thread));
+  const decisive = query.op === 'or';
+  if (answers.includes(decisive)) return decisive;
+  return answers.includes(undefined) ? undefined : !decisive;
 }
 
 /** The ids of the unwinds that match, in order. */

@@ -7,7 +7,9 @@ import { destroyedBy, identityOf } from '../wording/cleanup-stack';
 import type { ExceptionFilter } from '../triage/filters';
 import { compare, type Hit } from './motion';
 import { siteDepth, siteOf } from '../../trace/own-code';
-import { byRoute, matcher, type Query } from '../query/query';
+import { byRoute } from '../../trace/by-route';
+import { matcher, matchesThread } from '../query/query';
+import type { Query } from '../query/syntax';
 import type { Position } from './state';
 import { describePlace, handlerOf, describeOutcome, phaseOf, describeType } from '../wording/unwinds';
 
@@ -109,7 +111,7 @@ export function breakpointHits(
   const isMatch = matcher(trace, query);
   // A push or a pop has a thread, but nothing else that a condition could ask about.
   const meetsCondition = ({ unwind, change }: Position): boolean =>
-    change === undefined ? isMatch(unwind) : query.thread(trace.change(change).thread);
+    change === undefined ? isMatch(unwind) : matchesThread(query, trace.change(change).thread) !== false;
   const positionsAt = (unwind: number): Position[] => locations(unwind).filter(meetsCondition);
 
   const hitsBefore = [0];

@@ -2,12 +2,13 @@
 import { counted } from '../../../../common/counted';
 import { UserError } from '../../../../common/errors';
 import type { Trace } from '../../trace/model';
+import { rootOf } from '../../trace/chains';
 import { failuresOf } from '../triage/failures';
 import { edge, endOf, type Stop } from './motion';
 import type { Position } from './state';
 import { describeOutcome } from '../wording/unwinds';
 
-export const jumpTargets = ['throw', 'handler', 'origin', 'fatal', 'start', 'end'] as const;
+export const jumpTargets = ['throw', 'handler', 'origin', 'root', 'fatal', 'start', 'end'] as const;
 
 function unwindOf({ unwind, change }: Position): number {
   if (change !== undefined) throw new UserError('nothing is unwinding at this stop');
@@ -26,6 +27,8 @@ export function jump(trace: Trace, from: Position, target: string | number, step
       return throwOf(unwindOf(from));
     case 'origin':
       return throwOf(trace.unwind(unwindOf(from)).origin ?? from.unwind);
+    case 'root':
+      return throwOf(rootOf(trace, unwindOf(from)) ?? from.unwind);
     case 'handler': {
       const { route } = trace.unwind(unwindOf(from));
       if (route.steps.at(-1)?.action !== 'catch')
@@ -34,7 +37,7 @@ export function jump(trace: Trace, from: Position, target: string | number, step
     }
     case 'fatal': {
       const [id] = failuresOf(trace).keys();
-      if (id === undefined) throw new UserError('no unwind was fatal, and none came before a failed exit');
+      if (id === undefined) throw new UserError('no unwind was fatal, and none is suspected of a failure');
       return throwOf(id);
     }
   }

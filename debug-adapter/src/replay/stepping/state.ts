@@ -1,6 +1,7 @@
 /** What a debugger shows at a position. It depends on nothing but the trace and the position. */
 import type { Change, CleanupEntry, Frame, Route, Step, Thread, Trace, Unwind } from '../../trace/model';
 import { describeChange, describeDestruction, destroyedBy, entriesOf, itemName } from '../wording/cleanup-stack';
+import { rootOf } from '../../trace/chains';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../trace/own-code';
 import {
   describeDestructor,
@@ -128,10 +129,20 @@ function unwoundFrames(route: Route, frames: readonly VirtualFrame[], step: Step
   return gone.length > 0 ? [heading, ...gone.map((frame) => ({ ...frame, role: 'unwound' as const }))] : [];
 }
 
-function firstThrow(trace: Trace, { origin }: Unwind): VirtualFrame[] {
-  if (origin === undefined) return [];
-  const { route } = trace.unwind(origin);
-  return [label(`first thrown as #${origin}`), ...withFolds(virtualFrames(route.stack), route, siteDepth(route))];
+/** The stacks that the exception came from: those of its first throw and of its root, and the one that made it. */
+function provenance(trace: Trace, unwind: Unwind): VirtualFrame[] {
+  const { id, origin } = unwind;
+  const root = rootOf(trace, id);
+  const throwOf = (heading: string, earlier: number): VirtualFrame[] => {
+    const { route } = trace.unwind(earlier);
+    return [label(`${heading} #${earlier}`), ...withFolds(virtualFrames(route.stack), route, siteDepth(route))];
+  };
+  const { related = [] } = (root === undefined ? unwind : trace.unwind(root)).route;
+  return [
+    ...(origin === undefined ? [] : throwOf('first thrown as', origin)),
+    ...(root === undefined || root === origin ? [] : throwOf('its root is', root)),
+    ...related.flatMap((other) => [label(other.label), ...virtualFrames(other.stack).slice(siteDepth(other))]),
+  ];
 }
 
 export function stateAt(trace: Trace, position: Position): State {
@@ -146,7 +157,7 @@ export function stateAt(trace: Trace, position: Position): State {
   const cleanupStack = cleanupStackAfter(unwind, done);
   const state = (description: string, stack: readonly VirtualFrame[]): State => {
     const live = withHandler(withTraps(stack, cleanupStack), route, frames);
-    const past = [...unwoundFrames(route, frames, step), ...firstThrow(trace, unwind)];
+    const past = [...unwoundFrames(route, frames, step), ...(isBareStack(route) ? [] : provenance(trace, unwind))];
     return { thread, unwind, step, description, stack: [...live, ...past], cleanupStack };
   };
   if (isBareStack(route)) return state(headline(unwind), wholeStack(route));

@@ -1,66 +1,60 @@
 /** Which unwinds ended a program, or may have. */
-import type { Process, Route, Trace, Unwind } from '../../trace/model';
-import { hasFailed } from '../wording/processes';
-import { byRoute } from '../query/query';
+import { remember } from '../../../../common/remember';
+import type { Trace } from '../../trace/model';
+import { byRoute } from '../../trace/by-route';
+import { rootOf } from '../../trace/chains';
+import { testsOf } from '../query/test-cases';
+import { describeTest } from '../wording/unwinds';
+import { isFatal } from './fatal';
+import { suspectsOf } from './suspects';
 
-/** A `fatal` unwind was recorded to be so. A `suspect` is inferred: it was among the last before its process failed. */
+/** A `fatal` unwind was recorded to be so. A `suspect` is inferred from evidence. */
 export type Blame = 'fatal' | 'suspect';
 
-export const blameWords: Record<Blame, string> = {
-  fatal: 'fatal',
-  suspect: 'among the last before its process failed (inferred)',
-};
-
-const suspectsOfAProcess = 3;
-
-export function isCrash({ kind }: Route): boolean {
-  return kind === 'panic' || kind === 'fault';
+export interface Verdict {
+  blame: Blame;
+  /** Why it is a suspect, the weightiest first. */
+  reasons: readonly string[];
+  /** The name of the test that it happened in. */
+  test?: string;
 }
 
-export function isFatal({ route }: Pick<Unwind, 'route'>): boolean {
-  return (
-    route.outcome === 'uncaught' || route.outcome === 'terminated' || (isCrash(route) && route.outcome !== 'caught')
-  );
+/** For example, "suspect (inferred) in test Store.Saves". */
+export function describeBlame({ blame, test }: Pick<Verdict, 'blame' | 'test'>): string {
+  return `${blame === 'fatal' ? 'fatal' : 'suspect (inferred)'}${test === undefined ? '' : ` in ${describeTest(test)}`}`;
 }
 
-/** A last `catch (...)` often aborts or panics, so those two leave the question open. */
-function explainsItself(route: Route): boolean {
-  return route.kind !== 'panic' && route.cause !== 'abort';
+/** The blame, and its reasons. */
+export function describeVerdict(verdict: Verdict): string {
+  return [describeBlame(verdict), verdict.reasons.join('; ')].filter(Boolean).join(': ');
 }
 
-function findFailures(trace: Trace): Map<number, Blame> {
-  const { threads, origins } = trace.index();
-  const routeOf = byRoute(trace, (route) => ({ route, fatal: isFatal({ route }) }));
-  const budgets = new Map<Process, { left: number }>();
-  const budgetOfThread = trace.threads().map(({ process }) => {
-    const budget = budgets.get(process) ?? { left: hasFailed(process) ? suspectsOfAProcess : 0 };
-    budgets.set(process, budget);
-    return budget;
-  });
-  const fatals: [number, Blame][] = [];
-  const suspects: [number, Blame][] = [];
-  for (let id = trace.unwindCount; id >= 1; id--) {
-    const { route, fatal } = routeOf(id);
-    const budget = budgetOfThread[threads[id - 1] ?? 0] ?? { left: 0 };
-    if (fatal) {
-      fatals.push([id, 'fatal']);
-      if (explainsItself(route)) budget.left = 0;
-    } else if (budget.left > 0 && route.kind !== 'snapshot' && route.kind !== 'thread-exit') {
-      suspects.push([id, 'suspect']);
-      // An exception that was passed on until the end is a better lead than whatever else happened meanwhile.
-      const origin = origins[id - 1];
-      if (origin) suspects.push([origin, 'suspect']);
-      budget.left = origin ? 0 : budget.left - 1;
-    }
+function findFailures(trace: Trace): Map<number, Verdict> {
+  const tests = testsOf(trace);
+  const failures = new Map<number, Verdict>();
+  const add = (id: number, blame: Blame, ...reasons: string[]): void => {
+    const earlier = failures.get(id);
+    if (earlier?.blame === 'fatal') return;
+    failures.set(id, { blame, reasons: [...(earlier?.reasons ?? []), ...reasons], test: tests.caseOf(id)?.name });
+  };
+
+  const fatals: number[] = [];
+  const isFatalAt = byRoute(trace, (route) => isFatal({ route }));
+  for (let id = 1; id <= trace.unwindCount; id++) if (isFatalAt(id)) fatals.push(id);
+  // A death test passes by dying, so what was fatal in a test that passed comes last.
+  for (const id of fatals) if (tests.caseOf(id)?.failed !== false) add(id, 'fatal');
+  for (const { id, reasons } of suspectsOf(trace)) {
+    add(id, 'suspect', ...reasons);
+    const root = rootOf(trace, id);
+    if (root !== undefined) add(root, 'suspect', `it is the first throw behind #${id}`);
   }
-  return new Map([...fatals.reverse(), ...suspects]);
+  for (const id of fatals) add(id, 'fatal');
+  return failures;
 }
 
-const known = new WeakMap<Trace, ReadonlyMap<number, Blame>>();
+const known = new WeakMap<Trace, ReadonlyMap<number, Verdict>>();
 
-/** By id, the likeliest cause first: the fatal unwinds in order, then the suspects from the last one back. */
-export function failuresOf(trace: Trace): ReadonlyMap<number, Blame> {
-  const failures = known.get(trace) ?? findFailures(trace);
-  known.set(trace, failures);
-  return failures;
+/** By id, the likeliest cause first: the fatal unwinds in order, then the suspects by the weight of their evidence. */
+export function failuresOf(trace: Trace): ReadonlyMap<number, Verdict> {
+  return remember(known, trace, findFailures);
 }

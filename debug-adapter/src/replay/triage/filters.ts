@@ -1,7 +1,8 @@
 import { UserError } from '../../../../common/errors';
 import type { Route, Trace } from '../../trace/model';
-import { failuresOf, isCrash, isFatal } from './failures';
-import { byRoute } from '../query/query';
+import { failuresOf } from './failures';
+import { isCrash, isFatal } from './fatal';
+import { byRoute } from '../../trace/by-route';
 
 export interface ExceptionFilter {
   id: string;
@@ -60,9 +61,8 @@ export const exceptionFilters: readonly ExceptionFilter[] = [
   },
   {
     id: 'failure',
-    label: 'Last before a failure',
-    description:
-      'Stop at what ended a process. If nothing is known to have, stop at the last unwinds before it failed.',
+    label: 'Causes of a failure',
+    description: 'Stop at what ended a process. If nothing is known to have, stop at the unwinds that are suspected.',
     enabledByDefault: false,
     within: (trace) => (id) => failuresOf(trace).has(id),
   },

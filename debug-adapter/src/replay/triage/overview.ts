@@ -1,10 +1,12 @@
 /** Many unwinds in a few rows: those that share a type, a throw site and a handler are one group. */
+import { remember } from '../../../../common/remember';
 import { countWhile } from '../../../../common/search';
 import type { Frame, Outcome, Route, Trace, UnwindKind } from '../../trace/model';
-import { failuresOf, type Blame } from './failures';
+import { describeVerdict, failuresOf, type Blame } from './failures';
+import { groupKey } from './group-key';
 import { siteOf } from '../../trace/own-code';
-import { byRoute } from '../query/query';
-import { frameName, handlerOf, headline, describeOutcome, placeName } from '../wording/unwinds';
+import { byRoute } from '../../trace/by-route';
+import { frameName, handlerLabel, handlerOf, headline, describeOutcome, placeName } from '../wording/unwinds';
 
 export interface Place {
   name: string;
@@ -28,7 +30,12 @@ export interface Group {
   sample: number;
   /** That of the sample. */
   message?: string;
+  /** A few messages that differ from the sample's. */
+  otherMessages: string[];
   blame?: Blame;
+  /** Of a group that is blamed: the test that its sample happened in, and the blame in words, with its reasons. */
+  test?: string;
+  verdict?: string;
 }
 
 export interface Overview {
@@ -38,49 +45,74 @@ export interface Overview {
   groups: Group[];
 }
 
+/** So many unwinds of a group are unpacked, of those that the index does not know to repeat a message. */
+const messagesCompared = 8;
+const mostOtherMessages = 3;
+
 export function toPlace(frame: Frame): Place {
   return { name: frameName(frame), label: placeName(frame), file: frame.file, line: frame.line };
 }
 
-/** The instances of a template share a line, so they count as one place. */
-function placeKey({ file, line, function: name, module, offset }: Frame): unknown {
-  return file === undefined ? (name ?? [module, offset]) : [file, line];
-}
-
 /** The group of a route, with nothing in it yet. */
-export function emptyGroup(route: Route): Group {
-  const { kind, type, code, cause, outcome } = route;
-  const landing = handlerOf(route);
-  const [title, site, handler] = [headline({ route }), toPlace(siteOf(route)), landing && toPlace(landing)];
-  const places = [siteOf(route), landing].map((frame) => frame && placeKey(frame));
-  const key = JSON.stringify([kind, type, code, cause, outcome, places]);
-  return { key, title, kind, outcome, ending: describeOutcome(route), site, handler, count: 0, sample: 0 };
+function emptyGroup(route: Route): Group {
+  const [landing, label] = [handlerOf(route), handlerLabel(route)];
+  return {
+    key: groupKey(route),
+    title: headline({ route }),
+    kind: route.kind,
+    outcome: route.outcome,
+    ending: describeOutcome(route),
+    site: toPlace(siteOf(route)),
+    handler: landing && label !== undefined ? { ...toPlace(landing), label } : undefined,
+    count: 0,
+    sample: 0,
+    otherMessages: [],
+  };
 }
 
 function includes(sortedIds: Uint32Array, id: number): boolean {
   return sortedIds[countWhile(sortedIds.length, (index) => (sortedIds[index] ?? 0) < id)] === id;
 }
 
+interface Tally {
+  group: Group;
+  /** For each message that may be new, the id of an unwind that has it. */
+  firstsOfMessages: number[];
+}
+
+function readMessages(trace: Trace, tallies: readonly Tally[]): void {
+  const wanted = tallies.flatMap(({ group, firstsOfMessages }) => [group.sample, ...firstsOfMessages]);
+  // In the order of the file, so that no page is unpacked twice.
+  const messages = new Map(wanted.sort((a, b) => a - b).map((id) => [id, trace.unwind(id).message]));
+  for (const { group, firstsOfMessages } of tallies) {
+    group.message = messages.get(group.sample);
+    const others = new Set(firstsOfMessages.flatMap((id) => messages.get(id) ?? []));
+    group.otherMessages = [...others].filter((message) => message !== group.message).slice(0, mostOtherMessages);
+  }
+}
+
 export function overviewOf(trace: Trace, ids: Uint32Array): Overview {
-  const groups = new Map<string, Group>();
-  const groupOf = byRoute(trace, (route) => {
-    const empty = emptyGroup(route);
-    const group = groups.get(empty.key) ?? empty;
-    groups.set(group.key, group);
-    return group;
-  });
+  const byKey = new Map<string, Tally>();
+  const tallyOf = byRoute(trace, (route) =>
+    remember(byKey, groupKey(route), () => ({ group: emptyGroup(route), firstsOfMessages: [] })),
+  );
+  const { repeats } = trace.index();
   for (const id of ids) {
-    const group = groupOf(id);
+    const { group, firstsOfMessages } = tallyOf(id);
     if (group.count++ === 0) group.sample = id;
+    const first = repeats[id - 1] || id;
+    if (firstsOfMessages.length < messagesCompared && !firstsOfMessages.includes(first)) firstsOfMessages.push(first);
   }
   const blamed = new Set<Group>();
-  for (const [id, blame] of failuresOf(trace)) {
-    if (includes(ids, id) && !blamed.has(groupOf(id))) blamed.add(Object.assign(groupOf(id), { sample: id, blame }));
+  for (const [id, verdict] of failuresOf(trace)) {
+    const { group } = tallyOf(id);
+    if (!includes(ids, id) || blamed.has(group)) continue;
+    const { blame, test } = verdict;
+    blamed.add(Object.assign(group, { sample: id, blame, test, verdict: describeVerdict(verdict) }));
   }
-  const others = [...groups.values()].filter((group) => group.count > 0 && !blamed.has(group));
-  const ordered = [...blamed, ...others.sort((a, b) => b.count - a.count || a.sample - b.sample)];
-  // In the order of the file, so that no page is unpacked twice.
-  for (const group of ordered.toSorted((a, b) => a.sample - b.sample))
-    group.message = trace.unwind(group.sample).message;
-  return { total: trace.unwindCount, selected: ids.length, groups: ordered };
+  const tallies = [...byKey.values()].filter(({ group }) => group.count > 0);
+  readMessages(trace, tallies);
+  const others = tallies.map(({ group }) => group).filter((group) => !blamed.has(group));
+  others.sort((a, b) => b.count - a.count || a.sample - b.sample);
+  return { total: trace.unwindCount, selected: ids.length, groups: [...blamed, ...others] };
 }

@@ -1,9 +1,10 @@
 /** What the timeline draws for a span of time. Its size depends on the screen, not on the trace. */
 import { counted } from '../../../../common/counted';
 import type { Route, Trace } from '../../trace/model';
-import { failuresOf, isFatal } from '../triage/failures';
+import { failuresOf } from '../triage/failures';
+import { isFatal } from '../triage/fatal';
 import type { Lanes } from '../stepping/lanes';
-import { byRoute } from '../query/query';
+import { byRoute } from '../../trace/by-route';
 import { headline } from '../wording/unwinds';
 
 /** These run from the least to the most alarming. A mark that stands for several unwinds takes the worst. */
@@ -63,7 +64,7 @@ function severities(trace: Trace): Uint8Array {
   const levels = new Uint8Array(trace.unwindCount + 1);
   for (let id = 1; id <= trace.unwindCount; id++) levels[id] = ofRoute(id);
   for (const id of trace.leaks().keys()) if (id) levels[id] = tones.indexOf('leak');
-  for (const [id, blame] of failuresOf(trace)) levels[id] = tones.indexOf(blame);
+  for (const [id, { blame }] of failuresOf(trace)) levels[id] = tones.indexOf(blame);
   return levels;
 }
 

@@ -2,16 +2,19 @@
 import { counted } from '../../../../common/counted';
 import { UserError } from '../../../../common/errors';
 import type { Trace } from '../../trace/model';
-import { blameWords, failuresOf } from '../triage/failures';
+import { basesOf } from '../../trace/bases';
+import { rootOf } from '../../trace/chains';
+import { describeVerdict, failuresOf } from '../triage/failures';
 import { jump, jumpTargets } from '../stepping/jumps';
 import { describeLoss, placeOf } from '../wording/leaks';
 import type { Stop } from '../stepping/motion';
 import { overviewOf, type Group } from '../triage/overview';
 import { siteOf } from '../../trace/own-code';
 import { explain } from '../wording/explanations';
-import { parseQuery, queryKeys, select } from '../query/query';
+import { select } from '../query/query';
+import { parseQuery, queryKeys } from '../query/syntax';
 import { stateAt, type Position } from '../stepping/state';
-import { describePlace, frameOf, headline, describeOutcome, placeName, describeStep } from '../wording/unwinds';
+import { describePlace, frameOf, headline, describeEnding, placeName, describeStep } from '../wording/unwinds';
 
 export interface Reply {
   lines: string[];
@@ -22,7 +25,7 @@ const mostGroups = 20;
 const mostFailures = 5;
 
 const help = [
-  'find [CONDITION]  lists the unwinds that match, as in: find type:std::* -caller:parse',
+  'find [CONDITION]  lists the unwinds that match, as in: find type:std::exception and not caller:parse',
   `go to PLACE       goes to an unwind by its number, or to: ${jumpTargets.join(', ')}`,
   'why               says why this unwind went where it did',
 ];
@@ -34,11 +37,12 @@ function describeUnwind(trace: Trace, id: number): string {
 
 export function describeFailures(trace: Trace): string[] {
   const failures = [...failuresOf(trace)].slice(0, mostFailures);
-  return failures.map(([id, blame]) => `${describeUnwind(trace, id)}: ${blameWords[blame]}`);
+  return failures.map(([id, verdict]) => `${describeUnwind(trace, id)}: ${describeVerdict(verdict)}`);
 }
 
-function describeGroup({ count, title, site, ending, sample }: Group): string {
-  return `${count.toLocaleString('en')} × ${title} at ${site.label}, ${ending} (#${sample})`;
+function describeGroup({ count, title, site, ending, sample, otherMessages }: Group): string {
+  const variety = otherMessages.length > 0 ? ' (messages differ)' : '';
+  return `${count.toLocaleString('en')} × ${title}${variety} at ${site.label}, ${ending} (#${sample})`;
 }
 
 function find(trace: Trace, condition: string): string[] {
@@ -55,14 +59,16 @@ function why(trace: Trace, position: Position): string[] {
   const decisive = route.steps.filter(
     ({ action, mismatch }) => mismatch ?? (action === 'find-handler' || action === 'find-border'),
   );
-  const blame = failuresOf(trace).get(id);
+  const [verdict, root] = [failuresOf(trace).get(id), rootOf(trace, id)];
   return [
     describeUnwind(trace, id),
     ...(origin === undefined ? [] : [`It goes back to ${describeUnwind(trace, origin)}`]),
+    ...(root === undefined || root === origin ? [] : [`Its root is ${describeUnwind(trace, root)}`]),
+    ...(route.related ?? []).map(({ label, stack }) => `${describePlace(siteOf(stack))}: ${label}`),
     ...decisive.map((step) => `${describePlace(frameOf(route, step))}: ${describeStep(step, route)}`),
     ...explain(unwind).map(({ text }) => text),
     ...(trace.leaks().get(id) ?? []).map((leak) => `${placeName(placeOf(leak))}: ${describeLoss(leak)}`),
-    `Outcome: ${describeOutcome(route)}${blame === 'suspect' ? `; ${blameWords[blame]}` : ''}`,
+    `Outcome: ${describeEnding(trace, unwind)}${verdict?.blame === 'suspect' ? `; ${describeVerdict(verdict)}` : ''}`,
   ];
 }
 
@@ -87,7 +93,7 @@ export function runCommand(trace: Trace, position: Position, line: string): Repl
 
 /** Gives the words that could complete `typed`, which is the last word of the line so far. */
 export function complete(trace: Trace, line: string): { typed: string; words: string[] } {
-  const typed = /[^\s!-]\S*$/.exec(line)?.[0] ?? '';
+  const typed = /[^\s!(-]\S*$/.exec(line)?.[0] ?? '';
   const before = line.slice(0, line.length - typed.length).trim();
   let words: readonly string[] = [];
   if (before === '') words = ['find', 'go to', 'why', 'help'];
@@ -95,7 +101,8 @@ export function complete(trace: Trace, line: string): { typed: string; words: st
   else if (/^find\b/i.test(before)) {
     const types = trace
       .routes()
-      .flatMap(({ type }) => (type === undefined || /[\s,]/.test(type) ? [] : `type:${type}`));
+      .flatMap((route) => [route.type, ...basesOf(route)])
+      .flatMap((type) => (type === undefined || /[\s,]/.test(type) ? [] : `type:${type}`));
     words = [...queryKeys.map((key) => `${key}:`), ...new Set(types)];
   }
   return { typed, words: words.filter((word) => word.toLowerCase().startsWith(typed.toLowerCase())) };

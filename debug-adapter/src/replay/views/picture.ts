@@ -1,11 +1,14 @@
 /** One unwind as the timeline pictures it: its frames, and what each phase did in each. */
 import type { Action, Trace } from '../../trace/model';
 import { describeDestruction, destroyedBy } from '../wording/cleanup-stack';
-import { failuresOf, type Blame } from '../triage/failures';
+import { describeVerdict, failuresOf, type Blame } from '../triage/failures';
+import { groupKey } from '../triage/group-key';
+import { rootOf } from '../../trace/chains';
+import { explain } from '../wording/explanations';
 import { describeLoss, placeOf } from '../wording/leaks';
 import { isBareStack, isOwnCode, siteDepth } from '../../trace/own-code';
-import { emptyGroup, toPlace, type Place } from '../triage/overview';
-import { describeDestructor, headline, describeOutcome, phaseOf, placeName, describeStep } from '../wording/unwinds';
+import { toPlace, type Place } from '../triage/overview';
+import { describeDestructor, describeEnding, headline, phaseOf, placeName, describeStep } from '../wording/unwinds';
 
 export interface Visit {
   /** The value of `Position.step` just after this has happened. */
@@ -29,7 +32,10 @@ export interface Picture {
   headline: string;
   ending: string;
   blame?: Blame;
+  /** Why it is suspected, and what caused it. */
+  remarks: string[];
   origin?: number;
+  root?: number;
   /** The cleanup items that a leave destroys, in order. */
   items: Visit[];
   /** Innermost first, from the throw site. */
@@ -76,13 +82,21 @@ export function pictureOf(trace: Trace, id: number): Picture {
     frames.findLastIndex(({ own }) => own),
     landing === Infinity ? -1 : landing,
   );
+  const verdict = failuresOf(trace).get(id);
   return {
     id,
-    group: emptyGroup(route).key,
+    group: groupKey(route),
     headline: headline(unwind),
-    ending: describeOutcome(route),
-    blame: failuresOf(trace).get(id),
+    ending: describeEnding(trace, unwind),
+    blame: verdict?.blame,
+    remarks: [
+      ...(verdict?.blame === 'suspect' ? [describeVerdict(verdict)] : []),
+      ...explain(unwind)
+        .filter(({ topic }) => topic === 'Cause' || topic === 'Origin')
+        .map(({ text }) => text),
+    ],
     origin,
+    root: rootOf(trace, id),
     items: destroyedBy(unwind).map((item, index) => {
       return { step: index + 1, action: 'destroy', verdict: describeDestruction(item) };
     }),

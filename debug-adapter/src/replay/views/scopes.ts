@@ -1,5 +1,9 @@
 /** What a debugger lists beside the call stack. A trace holds no variables, so these are facts about the unwind. */
 import type { CleanupEntry, Creation, Frame, Leak, Route, Trace, Unwind } from '../../trace/model';
+import { counted } from '../../../../common/counted';
+import { rootOf } from '../../trace/chains';
+import { testsOf } from '../query/test-cases';
+import { failuresOf } from '../triage/failures';
 import { itemName } from '../wording/cleanup-stack';
 import { describeLoss, placeOf } from '../wording/leaks';
 import { readableName } from '../../../../common/demangled-names';
@@ -11,7 +15,7 @@ import {
   describeDestructor,
   frameAddress,
   describePlace,
-  describeOutcome,
+  describeEnding,
   phaseOf,
   placeName,
   describeType,
@@ -35,8 +39,9 @@ function listed(values: Record<string, string | number | undefined>): Property[]
   return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : { name, value: String(value) }));
 }
 
-function exceptionProperties(unwind: Unwind): Property[] {
+function exceptionProperties(trace: Trace, unwind: Unwind): Property[] {
   const { id, route, message, origin } = unwind;
+  const [root, reasons] = [rootOf(trace, id), failuresOf(trace).get(id)?.reasons];
   const isThrown = route.kind === 'throw' || route.kind === 'rethrow';
   return [
     ...listed({
@@ -44,7 +49,15 @@ function exceptionProperties(unwind: Unwind): Property[] {
       [isThrown ? 'what()' : 'detail']: message,
     }),
     ...explain(unwind).map(({ topic, text, detail = text }) => ({ name: topic.toLowerCase(), value: detail })),
-    ...listed({ outcome: describeOutcome(route), unwind: `#${id}`, origin: origin && `#${origin}` }),
+    ...listed({
+      outcome: describeEnding(trace, unwind),
+      test: testsOf(trace).caseOf(id)?.name,
+      'suspect (inferred)': reasons?.join('; ') || undefined,
+      unwind: `#${id}`,
+      origin: origin && `#${origin}`,
+      root: root === origin ? undefined : `#${root}`,
+    }),
+    { name: 'backtrace', value: counted(route.stack.length, 'frame'), children: stackProperties(route.stack) },
   ];
 }
 
@@ -118,7 +131,7 @@ export function scopesAt(trace: Trace, { unwind, cleanupStack }: State, frame: V
   const leaks = unwind && trace.leaks().get(unwind.id);
   const stack = unwind ? stackScopeProperties(unwind) : [];
   const scopes = [
-    unwind && { name: 'Exception', properties: exceptionProperties(unwind) },
+    unwind && { name: 'Exception', properties: exceptionProperties(trace, unwind) },
     leaks && { name: 'Leaks', properties: leaks.map(leakProperty) },
     trace.changeCount > 0 ? { name: 'Cleanup Stack', properties: levelProperties(cleanupStack) } : undefined,
     frameScope(frame, unwind?.route),

@@ -3,6 +3,7 @@ import { findPanic } from '../../../../common/panics';
 import type { CleanupEntry, Unwind } from '../../trace/model';
 import { describeEntry, entriesOf } from './cleanup-stack';
 import { explainFault } from './stacks';
+import { explainTermination } from './terminations';
 
 export interface Remark {
   /** One or two words. */
@@ -49,8 +50,16 @@ export function explainPanic(unwind: Unwind): Remark[] {
   ];
 }
 
+function explainOrigin({ route, origin }: Unwind): Remark[] {
+  const isUnknown = route.kind === 'rethrow' && origin === undefined && !route.related && !route.fromCrashLog;
+  const detail = 'unknown: the trace holds neither its first throw nor the place where it was made.';
+  // A bare `throw;` with nothing to rethrow takes no steps.
+  return isUnknown && route.steps.length > 0 ? [{ topic: 'Origin', text: `Its origin is ${detail}`, detail }] : [];
+}
+
 export function explain(unwind: Unwind): Remark[] {
   const notes = (unwind.route.notes ?? []).map((text) => ({ topic: 'Note', text }));
-  const cause = explainFault(unwind);
-  return [...explainPanic(unwind), ...(cause === undefined ? [] : [{ topic: 'Cause', text: cause }]), ...notes];
+  const cause = explainFault(unwind) ?? explainTermination(unwind.route);
+  const causes = cause === undefined ? [] : [{ topic: 'Cause', text: cause }];
+  return [...explainPanic(unwind), ...causes, ...explainOrigin(unwind), ...notes];
 }

@@ -1,8 +1,10 @@
 /** The words for frames, steps and unwinds, which the debugger and the command line share. */
 import { describeErrorCode } from '../../../../common/error-codes';
 import { baseName } from '../../../../common/paths';
-import type { Action, Fold, Frame, Route, Step, Unwind, UnwindKind } from '../../trace/model';
+import type { Action, Fold, Frame, Route, Step, Trace, Unwind, UnwindKind } from '../../trace/model';
 import { readableName, shortName } from '../../../../common/demangled-names';
+import { isSwallowed } from '../../trace/chains';
+import { catchingRunner } from '../../trace/test-runners';
 
 export type Phase = 'items' | 'search' | 'cleanup';
 
@@ -75,6 +77,24 @@ export function handlerOf(route: Route): Frame | undefined {
   return step?.action === 'catch' ? frameOf(route, step) : route.faultHandler;
 }
 
+/** For example, "catch (std::exception)". A TRAP has no clause to tell of. */
+function describeClause({ kind, steps }: Route): string | undefined {
+  const type = steps.at(-1)?.clauseType;
+  return type === undefined || kind === 'leave' ? undefined : `catch (${shortName(type)})`;
+}
+
+/** Where an unwind landed, in the few words of a table's cell. */
+export function handlerLabel(route: Route): string | undefined {
+  const [handler, runner] = [handlerOf(route), catchingRunner(route)];
+  if (runner !== undefined) return `${runner}'s last handler`;
+  return handler && `${placeName(handler)}${route.steps.at(-1)?.clauseType === '...' ? ' catch (...)' : ''}`;
+}
+
+/** A name may be a whole sentence, which needs quotes. A test with no known name is called by its place. */
+export function describeTest(name: string): string {
+  return /^(at \S+:\d+|\S+)$/.test(name) ? `test ${name}` : `test "${name}"`;
+}
+
 export function describeType({ kind, type, code, cause }: Route): string {
   if (kind === 'leave' && code !== undefined) return describeErrorCode(code);
   if (kind === 'snapshot') return cause?.replaceAll('-', ' ') ?? 'stack';
@@ -129,8 +149,11 @@ export function describeOutcome(route: Route): string {
   if (isCrash) return 'the thread ends here, and nothing is cleaned up';
   if (route.kind === 'snapshot') return 'nothing unwinds here';
   switch (route.outcome) {
-    case 'caught':
-      return `${route.kind === 'leave' ? 'trapped' : 'caught'}${place}`;
+    case 'caught': {
+      if (catchingRunner(route) !== undefined) return `caught in ${handlerLabel(route)}`;
+      const clause = describeClause(route);
+      return `${route.kind === 'leave' ? 'trapped' : 'caught'}${place}${clause === undefined ? '' : ` by ${clause}`}`;
+    }
     case 'uncaught':
       if (route.kind === 'leave') return 'uncaught: there is no TRAP';
       return last ? 'uncaught: no handler matches, so no destructor runs' : 'uncaught: the program ended';
@@ -144,4 +167,10 @@ export function describeOutcome(route: Route): string {
     case 'unknown':
       return 'the trace does not say how it ended';
   }
+}
+
+/** The outcome of one unwind, which may tell more than that of its route. */
+export function describeEnding(trace: Trace, unwind: Unwind): string {
+  const handler = isSwallowed(trace, unwind) && handlerOf(unwind.route);
+  return handler ? `swallowed by catch (...) in ${frameName(handler)}` : describeOutcome(unwind.route);
 }

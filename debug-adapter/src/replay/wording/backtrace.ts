@@ -1,0 +1,67 @@
+/** A whole call stack in few lines: each run of library frames, and each recursion, is folded into one. */
+import { counted } from '../../../../common/counted';
+import { parseFunctionName } from '../../../../common/demangled-names';
+import type { Frame, Route } from '../../trace/model';
+import { isBareStack, isLibraryCode, siteDepth } from '../../trace/own-code';
+import { describeFold, frameName } from './unwinds';
+
+export interface BacktraceLine {
+  /** Of its innermost frame. */
+  depth: number;
+  /** A frame, or the words for the frames that it stands for. */
+  content: Frame | string;
+}
+
+/** So many equal frames in a row are worth folding. */
+const shortestRecursion = 4;
+
+/** Names the frame that touches the user's code: the one that it called or, at the bottom, the one that called it. */
+function describeLibraryRun(run: readonly Frame[], hasCaller: boolean): string {
+  const named = run.filter((frame) => frame.function !== undefined);
+  const nearest = named.at(hasCaller ? -1 : 0) ?? run[0] ?? {};
+  const parts = parseFunctionName(nearest.function?.replaceAll('std::__cxx11::', 'std::') ?? '');
+  return `… ${counted(run.length, 'library frame')} (${parts ? [...parts.scope, parts.name].join('::') : frameName(nearest)})`;
+}
+
+const isSamePlace = (a: Frame, b: Frame): boolean =>
+  a.function === b.function && a.file === b.file && a.line === b.line && a.offset === b.offset;
+
+/** Takes an unwind's route, or a plain call stack. Like a debugger, it leaves out the start-up code below `main`. */
+export function backtraceOf(source: Route | Frame[]): BacktraceLine[] {
+  const route: Route = Array.isArray(source)
+    ? { kind: 'snapshot', outcome: 'unknown', stack: source, steps: [] }
+    : source;
+  const { kind, cause, steps, folds = [] } = route;
+  const [site, landing, isBare] = [siteDepth(route), steps.at(-1), isBareStack(route)];
+  const main = isBare ? -1 : route.stack.findLastIndex((frame) => frame.function === 'main');
+  const stack = main < site ? route.stack : route.stack.slice(0, main + 1);
+  const ending = landing?.action === 'catch' || landing?.action === 'terminate' ? landing.depth : undefined;
+  // A fault inside a library is worth seeing, unlike the library's way to a throw or an abort.
+  const shownInside = kind === 'fault' && cause !== 'abort' ? site : 0;
+  const isFoldable = (frame: Frame, depth: number): boolean =>
+    !isBare && depth >= shownInside && depth !== site && isLibraryCode(frame);
+
+  const lines: BacktraceLine[] = [];
+  for (let depth = 0, end = 1; depth < stack.length; depth = end++) {
+    const first = stack[depth] ?? {};
+    const inLibrary = isFoldable(first, depth);
+    const continues = (next: Frame | undefined): boolean =>
+      next !== undefined &&
+      end !== ending &&
+      !folds.some((fold) => fold.depth === end) &&
+      (inLibrary ? isFoldable(next, end) : isSamePlace(first, next));
+    while (depth !== ending && continues(stack[end])) end++;
+
+    const run = stack.slice(depth, end);
+    if (inLibrary && run.length > 1) lines.push({ depth, content: describeLibraryRun(run, end < stack.length) });
+    else if (run.length < shortestRecursion)
+      lines.push(...run.map((content, index) => ({ depth: depth + index, content })));
+    else
+      lines.push(
+        { depth, content: first },
+        { depth: depth + 1, content: describeFold({ depth, omitted: run.length - 1, period: 1 }) },
+      );
+    for (const fold of folds) if (fold.depth === end) lines.push({ depth: end - 1, content: describeFold(fold) });
+  }
+  return lines;
+}
