@@ -19,8 +19,8 @@ const layers = [
   ),
   ...under(
     'debug-adapter/src',
-    `trace host symbols toolchain raw-log convert launch import/reading import/formats import
-    replay/wording replay/query replay/triage replay/stepping replay/views sweep dap .`,
+    `trace host symbols/source symbols/pads symbols toolchain raw-log convert/route convert launch
+    import/reading import/formats import replay/wording replay/query replay/triage replay/stepping replay/views sweep dap .`,
   ),
   ...under(
     'client/src',

@@ -17,7 +17,11 @@
 
 enum { LONGEST_CALL_INSTRUCTION = 6 };
 
-static _Thread_local bool in_personality;
+/* What the personality is being asked about, while it runs. */
+static _Thread_local struct {
+  const struct _Unwind_Exception *exception;
+  uint64_t address;
+} question;
 static _Thread_local const void *object_being_thrown, *object_being_rethrown;
 static _Thread_local const void *latest_handler;
 
@@ -86,19 +90,35 @@ static void log_cleanup(const struct _Unwind_Exception *exception, enum lp_verdi
   if (visit.landing_pad) lp_log_pad_frame(frame, address, visit.landing_pad);
 }
 
-/* The unwinder asks this about each frame that has handlers or cleanups, once in each phase. */
-HOOK(_Unwind_Reason_Code, __gxx_personality_v0,
-     (int version, _Unwind_Action actions, uint64_t exception_class, struct _Unwind_Exception *exception,
-      struct _Unwind_Context *frame)) {
+/* It is inlined so that CALLER is the unwinder, and so that the stacks in the log leave it out with its hook. */
+static inline __attribute__((always_inline)) _Unwind_Reason_Code
+watch_personality(_Unwind_Personality_Fn personality, int version, _Unwind_Action actions,
+                  _Unwind_Exception_Class exception_class, struct _Unwind_Exception *exception,
+                  struct _Unwind_Context *frame) {
   bool ends_thread = actions & _UA_FORCE_UNWIND && lp_notice_forced_unwind(exception, CALLER);
   uint64_t address = lp_frame_address(frame);
-  in_personality = true;
-  _Unwind_Reason_Code answer = REAL(__gxx_personality_v0)(version, actions, exception_class, exception, frame);
-  in_personality = false;
+  question.exception = exception;
+  question.address = address;
+  _Unwind_Reason_Code answer = personality(version, actions, exception_class, exception, frame);
+  question.exception = NULL;
   if (!ends_thread && !lp_is_cxx_exception(exception)) return answer;
   if (actions & _UA_SEARCH_PHASE) lp_log_search(exception, answer, address, call_site_in(frame, address));
   else log_cleanup(exception, lp_cleanup_verdict(actions, answer), address, frame);
   return answer;
+}
+
+/* The unwinder asks this about each frame that has handlers or cleanups, once in each phase. */
+HOOK(_Unwind_Reason_Code, __gxx_personality_v0,
+     (int version, _Unwind_Action actions, _Unwind_Exception_Class exception_class,
+      struct _Unwind_Exception *exception, struct _Unwind_Context *frame)) {
+  return watch_personality(REAL(__gxx_personality_v0), version, actions, exception_class, exception, frame);
+}
+
+/* This is the personality of C. With link-time optimisation, g++ gives it to C++ functions that only clean up. */
+HOOK(_Unwind_Reason_Code, __gcc_personality_v0,
+     (int version, _Unwind_Action actions, _Unwind_Exception_Class exception_class,
+      struct _Unwind_Exception *exception, struct _Unwind_Context *frame)) {
+  return watch_personality(REAL(__gcc_personality_v0), version, actions, exception_class, exception, frame);
 }
 
 /* When the search finds no handler, the runtime catches the exception and terminates. libc++abi does so unseen. */
@@ -115,8 +135,8 @@ HOOK(void *, __cxa_begin_catch, (void *exception)) {
   lp_handler_begins(__builtin_dwarf_cfa(), (struct _Unwind_Exception *)exception + 1);
   log_catch(exception, CALLER);
   /* At a noexcept border from g++, the personality catches the exception itself and terminates past the hook. */
-  if (in_personality) lp_log_if_listening(LP_TERMINATE, true);
-  in_personality = false;
+  if (question.exception) lp_log_if_listening(LP_TERMINATE, true);
+  question.exception = NULL;
   return REAL(__cxa_begin_catch)(exception);
 }
 
@@ -127,6 +147,9 @@ HOOK(void, __cxa_end_catch, (void)) {
 
 /* Clang compiles a noexcept border as a handler whose very next instruction calls std::terminate. */
 HOOK_SYMBOL(void, std_terminate, LP_STD_TERMINATE, (void)) {
+  /* The personality never answers about a border that the end of a thread runs into. */
+  if (question.exception) lp_log_visit(question.exception, (struct lp_visit){LP_CLEANUP_DECLINED, 0, question.address, 0});
+  question.exception = NULL;
   lp_log_if_listening(LP_TERMINATE, (uintptr_t)CALLER - (uintptr_t)latest_handler <= LONGEST_CALL_INSTRUCTION);
   REAL_SYMBOL(std_terminate, LP_STD_TERMINATE)();
 }

@@ -12,7 +12,7 @@ import { HeapTracker } from './heap-tracker';
 import { MadeExceptions } from './made-exceptions';
 import type { RawLog } from '../raw-log/file';
 import type { ProcessEnd, RawThread } from '../raw-log/records';
-import { buildRoute } from './route';
+import { buildRoute } from './route/route';
 import { CoroutineStacks } from './coroutine-stacks';
 import type { RunSymbols } from './run-symbols';
 import { threadsOf } from '../raw-log/thread-reader';

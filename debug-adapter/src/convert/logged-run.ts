@@ -4,7 +4,6 @@ import { writeTrace } from '../trace/replacement';
 import { Converter, type LateFacts } from './converter';
 import { openRawLog, type RawLog } from '../raw-log/file';
 import type { ProcessEnd } from '../raw-log/records';
-import { describeSources } from './sources';
 import { isRunning } from '../host/survivors';
 import type { RunSymbols } from './run-symbols';
 import { threadsOf } from '../raw-log/thread-reader';
@@ -90,7 +89,7 @@ export class LoggedRun {
       }
       for (const gap of this.knownGaps(symbols)) writer.addGap(gap);
       converter.addLogs(this.logs, (log) => ({ end: this.endOf(log), lateMessages: this.lateMessages.get(log) }));
-      for (const source of describeSources(symbols)) writer.addSource(source);
+      for (const source of symbols.describeSources()) writer.addSource(source);
       if (focus !== undefined) writer.setFocus(focus);
       const { unwindCount, changeCount, outputBytes } = converter;
       return {

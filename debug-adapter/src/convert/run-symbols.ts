@@ -1,12 +1,16 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { isOwnCode } from '../trace/own-code';
-import type { Frame } from '../trace/model';
+import type { Frame, Source } from '../trace/model';
 import type { RawEvent, RawRoute } from '../raw-log/events';
-import type { Module, RawStack } from '../raw-log/records';
-import { buildRoute, type Code } from './route';
+import type { Module, RawStack, Visit } from '../raw-log/records';
+import type { Code } from './route/machine-frames';
+import { buildRoute } from './route/route';
+import { describeSources } from '../symbols/source/source-files';
+import { LandingPads } from '../symbols/landing-pads';
+import type { Way } from '../symbols/pads/way';
 import { AddressNames } from '../symbols/address-names';
-import type { Binary, PadRun, SymbolSource } from '../symbols/binary';
+import type { Binary, SymbolSource } from '../symbols/binary';
 import { demangleTypes } from '../symbols/symbolizer';
 import { isPartOfWindows } from '../symbols/windows-paths';
 
@@ -75,33 +79,34 @@ export class RunSymbols {
         this.mangledTypes.add(mangled);
         return this.types.get(mangled) ?? mangled;
       },
-      destructorsOf: (pad, clause) => this.padRun(pad, clause, modules)?.destructors ?? [],
-      borderAt: (pad) => this.padRun(pad, undefined, modules)?.border,
+      wayOf: (visit, reached) => this.wayOf(visit, reached, modules),
+      sources: this.source.sources,
     };
   }
 
-  /** Each source file that a frame names, and where on this machine a binary lies that was built from it. */
-  sourceFiles(): Map<string, string> {
-    const files = new Map<string, string>();
+  /** The user's source files that frames name, and that are on this machine. */
+  describeSources(): Source[] {
+    const binaries = new Map<string, string>();
     for (const { path, names } of this.binaries.values()) {
       for (const { file } of names.allFrames().filter(isOwnCode))
-        if (file !== undefined) files.set(file, this.source.locate(path));
+        if (file !== undefined) binaries.set(file, this.source.locate(path));
     }
-    return files;
+    return describeSources(binaries);
   }
 
-  private padRun(pad: bigint, clause: bigint | undefined, modules: readonly Module[]): PadRun | undefined {
-    const module = moduleAt(pad, modules);
-    if (!module) return undefined;
-    const { padRuns } = this.binaryOf(module);
-    const offsets = {
-      pad: Number(pad - module.bias),
-      clause: clause === undefined ? undefined : Number(clause - module.bias),
-    };
-    const key = `${offsets.pad} ${offsets.clause}`;
-    const run = padRuns.get(key) ?? { ...offsets, destructors: [] };
-    padRuns.set(key, run);
-    return run;
+  private wayOf(
+    { landingPad, selector, padFrame }: Visit,
+    reached: bigint | undefined,
+    modules: readonly Module[],
+  ): Way {
+    const module = moduleAt(landingPad, modules);
+    if (!module) return { instructions: [], guesses: [], isWhole: false, endsAtBorder: false };
+    return this.binaryOf(module).pads.follow({
+      pad: Number(landingPad - module.bias),
+      selector,
+      frame: padFrame,
+      reached: reached === undefined ? undefined : Number(reached - module.bias),
+    });
   }
 
   private requestRoute(route: RawRoute): void {
@@ -125,7 +130,7 @@ export class RunSymbols {
       path,
       buildId,
       names: new AddressNames(),
-      padRuns: new Map<string, PadRun>(),
+      pads: new LandingPads(),
     };
     this.binaries.set(key, binary);
     return binary;

@@ -21,8 +21,12 @@ export interface RawRoute {
   mangledBases: string[];
   /** The type, code or cause, where the log gives it directly and not as a mangled name. */
   label?: Pick<Route, 'type' | 'code' | 'cause'>;
-  /** The last thing that happened to it. A catch clause that only calls std::terminate counts as `terminate`. */
-  ending: 'catch' | 'terminate' | 'panic' | 'no-trap' | 'fatal' | 'dropped' | 'end-of-log';
+  /**
+   * The last thing that happened to it. A catch clause that only calls std::terminate counts as `terminate`.
+   * `swallowed`: a handler did not pass the end of a thread on. `unexpected`: it broke an exception specification,
+   * and the program's handler for that threw.
+   */
+  ending: 'catch' | 'terminate' | 'swallowed' | 'unexpected' | 'panic' | 'no-trap' | 'fatal' | 'dropped' | 'end-of-log';
   /** How many cleanup items a leave destroyed. */
   destroyed: number;
   stack: bigint[];
@@ -30,6 +34,10 @@ export interface RawRoute {
   folds?: Fold[];
   faultHandler?: bigint;
   visits: Visit[];
+  /** If a landing pad of another unwind was running as it began, the call at which that one had landed. */
+  outerLanding?: bigint;
+  /** The stack of the throw or the fault that ended the process while one of its landing pads ran. */
+  interrupter?: bigint[];
   modules: readonly Module[];
 }
 

@@ -20,11 +20,11 @@ function outcomeOfFault({ ending, label }: RawRoute, { exitCode, signal, orderly
 
 export function outcomeOf(raw: RawRoute, end: ProcessEnd): Outcome {
   const { kind, ending, visits } = raw;
-  if (kind === 'snapshot' || ending === 'dropped') return 'unknown';
+  if (kind === 'snapshot' || ending === 'dropped' || ending === 'unexpected') return 'unknown';
   // Windows looks for a handler whether or not the program has set one.
   if (kind === 'fault')
     return raw.faultHandler === undefined && raw.label?.code === undefined ? 'ended' : outcomeOfFault(raw, end);
-  if (kind === 'thread-exit') return ending === 'terminate' ? 'terminated' : 'ended';
+  if (kind === 'thread-exit') return ending === 'terminate' || ending === 'swallowed' ? 'terminated' : 'ended';
   if (kind === 'panic' || ending === 'panic') return 'ended';
   if (ending === 'no-trap') return 'uncaught';
   if (ending === 'end-of-log') return (end.exitCode ?? end.signal) === undefined ? 'unknown' : 'ended';

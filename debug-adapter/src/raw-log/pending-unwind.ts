@@ -2,7 +2,7 @@
 import { decodeWalk } from './deep-stacks';
 import { describeStructured, isSignal } from './fault-cause';
 import type { RawRoute, RawUnwind } from './events';
-import { decodeLosses, decodeStackExtent, type RawFault, type RawObject, type RawRecord } from './records';
+import { decodeLosses, decodeStack, decodeStackExtent, type RawFault, type RawObject, type RawRecord } from './records';
 
 export interface Exception {
   object?: RawObject;
@@ -13,7 +13,7 @@ export interface Exception {
 export interface PendingUnwind
   extends
     Pick<RawUnwind, 'time' | 'endTime' | 'thread' | 'handledObject' | 'cleanupStack' | 'suspect' | 'followsLeave'>,
-    Pick<RawRoute, 'kind' | 'ending' | 'label' | 'destroyed' | 'modules' | 'faultHandler'> {
+    Pick<RawRoute, 'kind' | 'ending' | 'label' | 'destroyed' | 'modules' | 'faultHandler' | 'outerLanding'> {
   what: 'pending';
   exception: Exception;
   /** The number by which the log's visits refer to it. It is unknown until the first of them. */
@@ -22,6 +22,8 @@ export interface PendingUnwind
   extent: RawRecord | undefined;
   visits: RawRecord[];
   losses: RawRecord[];
+  /** What began while one of its landing pads ran, and may have ended the process. */
+  interrupter?: PendingUnwind;
   failedAllocation?: number;
   fault?: RawFault;
   /** It is left out of the trace, because another unwind already tells of the same failure. */
@@ -65,9 +67,12 @@ export class UnwindDecoder {
     visits,
     modules,
     faultHandler,
+    outerLanding,
+    interrupter,
   }: PendingUnwind): RawRoute {
-    let key = `${kind} ${ending} ${label && JSON.stringify(label)} ${destroyed} ${exception.type?.offset} ${faultHandler}`;
-    for (const records of [stack, visits]) for (const { offset } of records) key += ` ${offset}`;
+    let key = `${kind} ${ending} ${label && JSON.stringify(label)} ${destroyed} ${exception.type?.offset} ${faultHandler} ${outerLanding}`;
+    for (const records of [stack, visits, interrupter?.stack ?? []])
+      for (const { offset } of records) key += ` ${offset}`;
     let route = this.routes.get(key);
     if (route?.modules !== modules) {
       const [mangledType, ...mangledBases] = exception.type?.payload.toString().split('\0') ?? [];
@@ -78,6 +83,8 @@ export class UnwindDecoder {
         destroyed,
         modules,
         faultHandler,
+        outerLanding,
+        interrupter: interrupter && decodeStack(interrupter.stack),
         mangledType,
         mangledBases: [...new Set(mangledBases)],
         ...decodeWalk(kind, stack, visits),

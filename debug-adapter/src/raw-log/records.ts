@@ -1,8 +1,9 @@
 /** The records of a raw log. Their layout is in debug-adapter/native/log/format.h. */
 import { zeroEnded } from '../host/bytes';
 import { signalName } from '../host/signals';
+import type { PadFrame } from '../symbols/pads/machine-state';
 import type { Frame, Process } from '../trace/model';
-import { ExitKind, RecordKind } from './format';
+import { ExitKind, RecordKind, Verdict } from './format';
 
 /** No log holds this kind of record. The reader puts one where the size limit dropped some. */
 export const gapKind = 0xffff;
@@ -98,12 +99,6 @@ export interface Visit {
   /** The mangled types of the clauses that were tried, up to the one that matched. That of `catch (...)` is empty. */
   clauses?: string[];
   padFrame?: PadFrame;
-}
-
-/** The registers and the stack frame that a landing pad began with. */
-export interface PadFrame {
-  registers: ReadonlyMap<string, bigint>;
-  memory: { address: bigint; bytes: Buffer }[];
 }
 
 export interface RawStack {
@@ -263,6 +258,18 @@ function addFact(visit: Visit, { kind, payload }: RawRecord): void {
     const registers = new Map(padRegisters.map((name, index) => [name, payload.readBigUInt64LE(index * word)]));
     visit.padFrame = { registers, memory: [] };
   }
+}
+
+/** The visit whose landing pad is running, if one is. It is asked for at every catch, so it decodes no other. */
+export function latestLanding(records: readonly RawRecord[]): Visit | undefined {
+  for (const { kind, payload } of records.toReversed()) {
+    for (let at = payload.length - visitSize; kind === RecordKind.visits && at >= 0; at -= visitSize) {
+      const verdict = payload.readUInt32LE(at);
+      if (verdict === Verdict.cleanupPad || verdict === Verdict.handlerPad) return decodeVisit(payload, at);
+      if (verdict !== Verdict.handlerEntered) return undefined;
+    }
+  }
+  return undefined;
 }
 
 /** Whether a record is a list of visits, or a fact about the visit before it. */

@@ -7,7 +7,7 @@ import { UnwindDecoder, type Exception, type PendingUnwind } from './pending-unw
 import type { RawEvent } from './events';
 import { abandonsFrames, outcomeOf } from './outcome';
 import { recordsOf, type RawLog } from './file';
-import { Pop, RecordKind, ThreadExit } from './format';
+import { Pop, RecordKind, ThreadExit, Verdict } from './format';
 import {
   decodeCatch,
   decodeFault,
@@ -15,6 +15,7 @@ import {
   eventSize,
   gapKind,
   isAboutVisits,
+  latestLanding,
   readNumber,
   word,
   type RawRecord,
@@ -72,6 +73,11 @@ class ThreadReader {
   private terminating = false;
   /** An unwind or a panic already tells why the process will abort. */
   private abortIsExplained = false;
+  /** It broke an exception specification. That terminates, unless the program has a handler for it that throws. */
+  private unexpected: PendingUnwind | undefined;
+  /** The end of the thread, while a handler that has `depth` others around it has not passed it on. */
+  private heldExit: { unwind: PendingUnwind; depth: number } | undefined;
+  private latestAbort: PendingUnwind | undefined;
   private hasGap = false;
   /** Events in the order in which they began. They are held back while any unwind is under way. */
   private begun: (PendingUnwind | RawEvent)[] = [];
@@ -83,7 +89,8 @@ class ThreadReader {
 
   /** Whether neither this record nor any after it can change what has begun so far. */
   isSettledAt({ kind }: RawRecord): boolean {
-    const mayChange = this.underWay.length > 0 || this.faults.isOpen || kind === RecordKind.terminate;
+    const mayChange =
+      this.underWay.length > 0 || this.faults.isOpen || this.unexpected || kind === RecordKind.terminate;
     return this.begun.length > 0 && !mayChange;
   }
 
@@ -138,6 +145,15 @@ class ThreadReader {
     if (record.kind === RecordKind.faultResumed) this.faults.resume(time);
     else if (record.kind !== RecordKind.faultStack) this.fault(record, time);
     else this.faults.arrive({ stack, extent, thread, modules }, record.payload.readBigUInt64LE(word));
+    if (record.kind === RecordKind.faultStack) this.noticeSwallowedExit();
+  }
+
+  /** glibc aborts when a handler ends without having passed the end of the thread on. */
+  private noticeSwallowedExit(): void {
+    const { heldExit, latestAbort } = this;
+    if (!heldExit || !latestAbort || (this.facts.thread?.handlers ?? 0) > heldExit.depth) return;
+    Object.assign(heldExit.unwind, { ending: 'swallowed', endTime: latestAbort.time, interrupter: undefined });
+    latestAbort.hidden = true;
   }
 
   private readOtherEvent(record: RawRecord, time: number, subject: number): void {
@@ -154,6 +170,7 @@ class ThreadReader {
         break;
       case RecordKind.catch: {
         const { depth, number } = decodeCatch(record);
+        if (!subject && this.current?.kind === 'thread-exit') this.heldExit = { unwind: this.current, depth };
         this.handled.set(depth, { number, exception: subject ? this.enterHandler(time) : foreignException });
         break;
       }
@@ -185,6 +202,11 @@ class ThreadReader {
   private readThrow(record: RawRecord, time: number): void {
     const { object, handler } = decodeThrow(record);
     const { type, message } = this.facts;
+    if (this.unexpected) {
+      this.unexpected.ending = 'unexpected';
+      this.unexpected = undefined;
+      this.abortIsExplained = false;
+    }
     // If the size limit dropped the catch around this throw, the handler that is remembered is a stale one.
     const around = this.innermostHandler;
     if (this.hasGap && around && around.number !== handler) around.exception = {};
@@ -228,6 +250,11 @@ class ThreadReader {
 
   private begin(kind: PendingUnwind['kind'], time: number, exception: Exception): PendingUnwind {
     const unwind = this.newUnwind(kind, time, exception);
+    const outer = this.underWay.at(-1);
+    if (outer) {
+      unwind.outerLanding = latestLanding(outer.visits)?.address;
+      outer.interrupter = unwind;
+    }
     this.underWay.push(unwind);
     // A terminate handler rethrows the fatal exception only to print it.
     if (kind !== 'rethrow' || !this.terminating) this.begun.push(unwind);
@@ -268,6 +295,9 @@ class ThreadReader {
     const label = labelOf(fault);
     const isHang = label.type === 'SIGXCPU';
     const unwind = isHang ? this.mark('snapshot', time, { cause: 'hang' }) : this.mark('fault', time, label);
+    const outer = this.underWay.at(-1);
+    if (outer) outer.interrupter = unwind;
+    this.latestAbort = label.type === 'SIGABRT' ? unwind : undefined;
     this.faults.begin(
       Object.assign(unwind, {
         // Should the rest never come, the faulting instruction is a stack of one frame.
@@ -286,7 +316,8 @@ class ThreadReader {
 
   private rethrow(time: number): void {
     const exception = this.innermostHandler?.exception ?? {};
-    if (exception !== foreignException) this.begin('rethrow', time, exception);
+    if (exception === foreignException) this.heldExit = undefined;
+    else this.begin('rethrow', time, exception);
   }
 
   private enterHandler(time: number): Exception {
@@ -300,17 +331,28 @@ class ThreadReader {
     unwind.ending = 'catch';
     unwind.endTime = time;
     this.latestCatch = unwind;
+    const landing = latestLanding(unwind.visits);
+    // Since version 14, g++ has a pad call `__cxa_call_terminate`, which catches the exception and terminates unseen.
+    if (landing?.verdict === Verdict.cleanupPad) this.terminate(time, unwind);
+    else if (landing && landing.selector < 0) {
+      unwind.ending = 'terminate';
+      this.unexpected = unwind;
+      this.abortIsExplained = true;
+    }
     return unwind.exception;
   }
 
   private terminate(time: number, latestCatch: PendingUnwind | undefined): void {
     const caughtByRuntime = latestCatch && outcomeOf(this.decoder.routeOf(latestCatch), {}) !== 'caught';
     if (caughtByRuntime || this.underWay.length > 0) this.abortIsExplained = true;
+    const innermost = this.underWay.at(-1);
+    if (innermost && !caughtByRuntime) innermost.interrupter = undefined;
     for (const unwind of this.underWay) {
       unwind.ending = 'terminate';
       unwind.endTime = time;
     }
     this.underWay = [];
+    this.unexpected = undefined;
     this.terminating = true;
   }
 }

@@ -7,7 +7,6 @@ import pLimit from 'p-limit';
 import { describeError, UserError } from '../../../common/errors';
 import { counted } from '../../../common/counted';
 import { FileSymbols } from '../symbols/file-symbols';
-import { newerSources } from '../convert/sources';
 import { buildProgram } from '../toolchain/native-cache';
 import { checkRecordable } from '../launch/preload';
 import { makeLogFolder } from '../convert/raw-import';
@@ -237,7 +236,9 @@ class Sweep {
     const nameless = await symbols.resolve();
     const { runs, uncaughtRuns } = this;
     const unreachedRuns = this.unreachedRuns + this.unfinishedRuns;
-    const staleSources = newerSources(symbols);
+    const staleSources = symbols
+      .describeSources()
+      .flatMap(({ file, newerThanBinary }) => (newerThanBinary ? file : []));
     const warnings = [...(witnesses.length > 0 ? nameless : []), ...this.doubts(staleSources)];
     const result: SweepResult = { runs, failures: [], uncaughtRuns, unreachedRuns, staleSources, warnings };
     const seen = new Set<string | undefined>();

@@ -2,9 +2,10 @@
 import { UserError } from '../../../common/errors';
 import { withBytes } from '../trace/file';
 import type { ByteSource } from '../trace/pages';
+import type { MachineCode } from './pads/pad-code';
 
 /** What naming code needs of a program or a library, on any system. */
-export interface CodeFile {
+export interface CodeFile extends MachineCode {
   readonly isX64: boolean;
   /** What a symbolizer wants added to an address. */
   readonly base: number;
@@ -12,12 +13,6 @@ export interface CodeFile {
   readonly buildId: string;
   /** Those of the addresses for which the nearest symbol is the right one. */
   insideFunctions(addresses: readonly number[]): Set<number>;
-  /** The mangled name of each function, by its address. */
-  functionNames(): Map<number, string>;
-  /** What the loader puts in each pointer, by the pointer's address. */
-  importNames(): Map<number, string>;
-  /** The result is shorter than `length` if the section ends first. */
-  codeAt(address: number, length: number): Buffer;
 }
 
 export interface Section {

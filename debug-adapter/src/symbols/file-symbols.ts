@@ -5,35 +5,12 @@ import type { Frame } from '../trace/model';
 import { inspectCode } from './code-file';
 import type { DebugSearch } from './debug-files';
 import { inspectElf } from './elf';
-import { tracePads, type Instruction } from './landing-pads';
-import { demangleTypes, findSymbolizer, symbolize } from './symbolizer';
+import { SourceFiles } from './source/source-files';
+import { repairFrames } from './source/repairs';
+import { findSymbolizer, symbolize } from './symbolizer';
 import type { Binary, SymbolSource } from './binary';
 import { toolFailure } from '../host/tools';
 import { isPartOfWindows, isWindowsPath, locateWindowsFile } from './windows-paths';
-
-type Names = ReadonlyMap<number, Frame[]>;
-
-const isDestructor = (name = ''): boolean => /(^|::)~\w+(<.*>)?(\[abi:\w+\])?(\(\))?$/.test(name);
-
-/** Without optimisation, every string that is made from a literal has one of these. */
-const doesNothing = /^std::(__1::)?allocator<.*>::~allocator/;
-
-/** An inlined destructor shows in the debug information of its instructions, and any other as a call. */
-function destructorsAlong(way: readonly Instruction[], names: Names, callees: ReadonlyMap<string, string>): Frame[] {
-  const destructors = new Map<string | number, Frame>();
-  for (const { address, target, callee } of way) {
-    const frames = names.get(address) ?? [];
-    // The outermost is that of the local variable. Those inside it are its members'.
-    const depth = frames.slice(0, -1).findLastIndex((frame) => isDestructor(frame.function));
-    const called = callee === undefined ? names.get(target ?? 0)?.at(-1)?.function : callees.get(callee);
-    const name = frames[depth]?.function ?? called;
-    if (!isDestructor(name) || doesNothing.test(name ?? '')) continue;
-    const callers = frames.slice(depth + 1);
-    const key = depth < 0 ? address : JSON.stringify([name, callers]);
-    destructors.set(key, { function: name, file: callers[0]?.file, line: callers[0]?.line });
-  }
-  return [...destructors.values()];
-}
 
 export interface FileOptions {
   /** The folder under which the recorded machine's binaries lie, each at its own path. */
@@ -44,6 +21,7 @@ export interface FileOptions {
 }
 
 export class FileSymbols implements SymbolSource {
+  readonly sources = new SourceFiles((module) => this.locate(module));
   private readonly tool = findSymbolizer();
 
   constructor(private readonly options: FileOptions = {}) {}
@@ -89,25 +67,18 @@ export class FileSymbols implements SymbolSource {
   private async nameCode(
     tool: string,
     file: string,
-    { path: module, names: wanted, padRuns }: Binary,
+    { path: module, names: wanted, pads }: Binary,
     search: DebugSearch,
   ): Promise<void> {
-    const passages = tracePads(file, [...padRuns.values()]);
-    const instructions = [...passages.values()].flatMap(({ way, border }) => (border ? [...way, border] : way));
-    const inPads = instructions.flatMap(({ address, target, callee }) =>
-      target === undefined || callee !== undefined ? [address] : [address, target],
-    );
-    const callees = await demangleTypes([...new Set(instructions.flatMap(({ callee }) => callee ?? []))]);
-    let names: Names = new Map();
+    const inPads = pads.decode(file);
+    const names = new Map<number, Frame[]>();
     await wanted.resolve(async (offsets) => {
-      names = await symbolize(tool, file, [...new Set([...offsets, ...inPads])], search);
-      const inModule = (offset: number): Frame[] =>
-        (names.get(offset) ?? []).map((name) => ({ ...name, module, offset }));
-      return new Map(offsets.map((offset) => [offset, inModule(offset)]));
+      for (const [offset, found] of await symbolize(tool, file, [...new Set([...offsets, ...inPads])], search)) {
+        const frames = found.map((name) => ({ ...name, module, offset }));
+        names.set(offset, repairFrames(frames, this.sources));
+      }
+      return names;
     });
-    for (const [run, { way, border }] of passages) {
-      run.destructors = destructorsAlong(way, names, callees);
-      run.border = border && (names.get(border.address) ?? []);
-    }
+    await pads.name(names);
   }
 }

@@ -15,11 +15,12 @@ export function findSymbolizer(): string | undefined {
 function parseName(functionLine: string, placeLine: string): Name {
   // The optimiser's copies and cold parts of a function are still that function.
   const name = functionLine.replace(/( \[clone [^\]]*\]| \(\.[\w.]+\)|\.(cold|isra|part|constprop)[\w.]*)+$/, '');
-  const [, file, line] = /^(.*):([1-9]\d*)(?: \(discriminator \d+\))?$/.exec(placeLine) ?? [];
+  // Clang gives line 0 to code that it has merged from several lines of a function.
+  const [, file, line] = /^(?!\?\?)(.+):(\d+)(?: \(discriminator \d+\))?$/.exec(placeLine) ?? [];
   return {
     function: name === '??' ? undefined : name,
     file: file && path.normalize(file),
-    line: line === undefined ? undefined : Number(line),
+    line: Number(line) || undefined,
   };
 }
 
@@ -33,6 +34,20 @@ function parseAnswers(output: string, base: number): Map<number, Name[]> {
     else if (line !== '') names.push(parseName(line, lines.next().value ?? ''));
   }
   return answers;
+}
+
+/**
+ * With link-time optimisation, g++ labels each unit's debug information with a symbol such as `main.cpp.8af39745`.
+ * llvm-symbolizer takes that symbol's offset for an address, and names a function after it.
+ */
+async function replaceUnitLabels(answers: ReadonlyMap<number, Name[]>, file: string): Promise<void> {
+  const mislabelled = [...answers].filter(([, names]) => /^\S+\.[0-9a-f]{8}$/.test(names.at(-1)?.function ?? ''));
+  if (mislabelled.length === 0) return;
+  const functions = [...(inspectCode(file, (code) => code.functionNames()) ?? [])].sort(([a], [b]) => b - a);
+  const symbols = mislabelled.map(([offset]) => functions.find(([start]) => start <= offset)?.[1].split('.')[0] ?? '');
+  const demangled = await demangleTypes(symbols.filter((symbol) => symbol.startsWith('_Z')));
+  for (const [index, symbol] of symbols.entries())
+    Object.assign(mislabelled[index]?.[1].at(-1) ?? {}, { function: demangled.get(symbol) ?? (symbol || undefined) });
 }
 
 async function ask(tool: string, file: string, offsets: readonly number[]): Promise<Map<number, Name[]>> {
@@ -49,6 +64,7 @@ async function ask(tool: string, file: string, offsets: readonly number[]): Prom
   const doubtful = offsets.filter((offset) => answers.get(offset)?.every(({ line }) => line === undefined));
   const confirmed = doubtful.length > 0 ? inspectCode(file, (code) => code.insideFunctions(doubtful)) : undefined;
   for (const offset of doubtful) if (!confirmed?.has(offset)) answers.delete(offset);
+  await replaceUnitLabels(answers, file);
   for (const names of answers.values()) for (const name of names.slice(0, -1)) name.inlined = true;
   return answers;
 }

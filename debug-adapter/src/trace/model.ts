@@ -60,6 +60,8 @@ export interface Step {
   mismatch?: boolean;
   /** What the landing pad destroys, in order. It is always inferred, from the pad's instructions. */
   destructors?: Frame[];
+  /** The pad could not be followed with certainty, so the destructors that ran may differ from those listed. */
+  incomplete?: boolean;
 }
 
 /** Frames that are left out of a very deep stack, just before the one at `depth`. */

@@ -68,6 +68,7 @@ const schemas = {
           inferred: z.boolean().optional(),
           mismatch: z.boolean().optional(),
           destructors: z.array(row).optional(),
+          incomplete: z.boolean().optional(),
         }),
       ),
       folds: z.array(z.object({ depth: row, omitted: row, period: row })).optional(),

@@ -29,6 +29,9 @@ describe('landingpad show', () => {
             runs Transaction::~Transaction() (inferred)
   to      main at orders.cpp:62
             runs std::vector<…>::~vector() (inferred)
+            runs std::string::~basic_string() (inferred)
+            runs std::string::~basic_string() (inferred)
+            runs std::string::~basic_string() (inferred)
   caught in main by catch (std::exception) at orders.cpp:63`,
     );
   });
@@ -49,6 +52,9 @@ describe('landingpad show', () => {
             runs Transaction::~Transaction() (inferred)
           main at orders.cpp:63: the handler takes over
             runs std::vector<…>::~vector() (inferred)
+            runs std::string::~basic_string() (inferred)
+            runs std::string::~basic_string() (inferred)
+            runs std::string::~basic_string() (inferred)
   caught in main by catch (std::exception) at orders.cpp:63`,
     );
   });

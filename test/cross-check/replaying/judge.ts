@@ -17,7 +17,7 @@ export interface ShownUnwind {
   outcome: string;
   stack: Frame[];
   handler: (Frame & { clause?: string | null }) | null;
-  steps: { action: string; depth: number; inferred: boolean; mismatch: boolean }[];
+  steps: { action: string; depth: number; inferred: boolean; mismatch: boolean; incomplete: boolean }[];
   cleanups: { function: string | null; depth: number; inferred: boolean }[];
 }
 
@@ -30,9 +30,10 @@ export interface Fault {
 
 /** A function's name as `__func__` gives it: `void ns::f<int>(int)` is `f`. */
 function bareName(name: string | null | undefined) {
-  let bare = (name ?? '?').replaceAll('(anonymous namespace)::', '');
-  while (/<[^<>]*>/.test(bare)) bare = bare.replace(/<[^<>]*>/g, '');
-  return bare.includes('operator()') ? 'operator()' : bare.split('(')[0].trim().split(/::| /).at(-1)!;
+  let bare = (name ?? '?').replaceAll('operator()', 'operator@');
+  const innermostBrackets = /<[^<>()]*>|\([^<>()]*\)/g;
+  while (bare.match(innermostBrackets)) bare = bare.replace(innermostBrackets, '');
+  return bare.replaceAll(' const', '').trim().split(/::| /).at(-1)!.replace('@', '()');
 }
 
 /** The generator numbers every name, so those of the library and of `witness.h` are told from them. */
@@ -100,6 +101,15 @@ class Hearing {
         ({ destructor, owner }) => destructor.name === bare && owner === this.routines[depth],
       );
       if (!inferred && isGenerated(bare) && !ran) yield `${bare} did not run in ${this.nameAt(depth)}`;
+    }
+    if (!shown.steps.some(({ incomplete }) => incomplete)) yield* this.omissions();
+  }
+
+  private *omissions() {
+    const listed = this.shown.cleanups.map((cleanup) => bareName(cleanup.function));
+    for (const { destructor } of this.truth.destroyed) {
+      if (listed.includes(destructor.name)) listed.splice(listed.indexOf(destructor.name), 1);
+      else yield `${destructor.name} ran, and is missing from a list that is not marked as incomplete`;
     }
   }
 

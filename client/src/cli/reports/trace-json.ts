@@ -38,10 +38,20 @@ function frameJson(frame: Frame): object {
 function routeJson(route: Route): object {
   const { kind, type, code, cause, outcome } = route;
   const handler = handlerOf(route);
+  const last = route.steps.at(-1);
   const steps = route.steps.map((step) => {
-    const { action, depth, inferred = false, mismatch = false } = step;
+    const { action, depth, inferred = false, mismatch = false, incomplete = false } = step;
     const destructors = (step.destructors ?? []).map((destructor) => destructor.function);
-    return { phase: phaseOf(step), action, depth, line: frameOf(route, step).line, inferred, mismatch, destructors };
+    return {
+      phase: phaseOf(step),
+      action,
+      depth,
+      line: frameOf(route, step).line,
+      inferred,
+      mismatch,
+      destructors,
+      incomplete,
+    };
   });
   const stack = route.stack.map(frameJson);
   const related = (route.related ?? []).map((other) => ({ label: other.label, stack: other.stack.map(frameJson) }));
@@ -55,7 +65,7 @@ function routeJson(route: Route): object {
     stack,
     folds: route.folds ?? [],
     related,
-    handler: handler && { ...frameJson(handler), clause: route.steps.at(-1)?.clauseType },
+    handler: handler && { ...frameJson(handler), clause: last?.clauseType, inferred: last?.inferred ?? false },
     steps,
   };
 }

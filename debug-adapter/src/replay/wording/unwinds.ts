@@ -60,11 +60,13 @@ export function phaseOf({ action }: Step): Phase {
   return actionWords[action].phase;
 }
 
-export function describeStep({ action, inferred, mismatch }: Step, route: Route): string {
-  if (mismatch) return 'it has a catch, but not for this type';
-  if (action === 'catch' && route.kind === 'leave') return `the TRAP gets ${describeType(route)}`;
-  if (!inferred) return actionWords[action].verdict;
-  return `${action === 'pass' ? 'shares a landing pad through inlining' : actionWords[action].verdict} (inferred)`;
+export function describeStep(step: Step, route: Route): string {
+  const { action, inferred, mismatch, incomplete } = step;
+  let verdict = actionWords[action].verdict;
+  if (mismatch) verdict = 'it has a catch, but not for this type';
+  else if (action === 'catch' && route.kind === 'leave') verdict = `the TRAP gets ${describeType(route)}`;
+  else if (action === 'pass' && inferred) verdict = 'shares a landing pad through inlining';
+  return `${verdict}${inferred ? ' (inferred)' : ''}${incomplete ? '; the list of destructors may be incomplete' : ''}`;
 }
 
 /** Gives the frame whose file and line say where a step happens. */
@@ -144,6 +146,8 @@ export function describeOutcome(route: Route): string {
       ? 'the thread ends, with its frames unwound'
       : 'the thread ends at once: these frames are abandoned, and no destructor runs';
   }
+  if (route.kind === 'thread-exit' && last?.action === 'catch')
+    return `swallowed${place} by a catch that does not rethrow it, so glibc aborts the process`;
   if (route.kind === 'fault' && route.outcome === 'caught') return 'a handler deals with it, and the program goes on';
   const isCrash = route.kind === 'panic' || (route.kind === 'fault' && route.outcome !== 'unknown');
   if (isCrash) return 'the thread ends here, and nothing is cleaned up';
@@ -152,7 +156,8 @@ export function describeOutcome(route: Route): string {
     case 'caught': {
       if (catchingRunner(route) !== undefined) return `caught in ${handlerLabel(route)}`;
       const clause = describeClause(route);
-      return `${route.kind === 'leave' ? 'trapped' : 'caught'}${place}${clause === undefined ? '' : ` by ${clause}`}`;
+      const by = `${clause === undefined ? '' : ` by ${clause}`}${last?.inferred ? ' (inferred)' : ''}`;
+      return `${route.kind === 'leave' ? 'trapped' : 'caught'}${place}${by}`;
     }
     case 'uncaught':
       if (route.kind === 'leave') return 'uncaught: there is no TRAP';

@@ -1,4 +1,4 @@
-/** Has objdump decode many small pieces of x86-64 code at once, and keeps only where control may go. */
+/** Has objdump decode many small pieces of x86-64 code at once. */
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,10 +7,14 @@ import path from 'node:path';
 export interface Decoded {
   address: number;
   end: number;
-  /** Where control goes next, but for a call's own target. */
+  mnemonic: string;
+  /** In Intel's syntax, so the one that is written comes first. */
+  operands: string[];
+  /** Where control goes next, but for a call's own target. A conditional jump has its target second. */
   successors: number[];
-  /** Of a call: the function, or else the pointer to it. */
+  /** The address that a direct call goes to. */
   target?: number;
+  /** The address that an operand gives relative to the instruction. */
   pointer?: number;
 }
 
@@ -18,14 +22,14 @@ export const pieceSize = 512;
 /** What follows a piece lets the decoder find its step again, should the piece end inside an instruction. */
 const stride = pieceSize + 16;
 const nop = 0x90;
-const linePattern = /^ *([0-9a-f]+):\t(?:(?:bnd|notrack|addr32|repz?) )*(\S+) *(.*)$/gm;
+const linePattern = /^ *([0-9a-f]+):\t(?:(?:bnd|notrack|addr32|data16|cs|lock|repn?z?) )*(\S+) *(.*)$/gm;
 
 function runObjdump(objdump: string, code: Buffer): string {
   const folder = mkdtempSync(path.join(tmpdir(), 'landingpad-'));
   try {
     const file = path.join(folder, 'code');
     writeFileSync(file, code);
-    const args = ['-D', '-z', '-b', 'binary', '-m', 'i386:x86-64', '--no-show-raw-insn', file];
+    const args = ['-D', '-z', '-b', 'binary', '-m', 'i386:x86-64', '-M', 'intel', '--no-show-raw-insn', file];
     return execFileSync(objdump, args, { encoding: 'latin1', maxBuffer: Infinity, stdio: 'pipe' });
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -33,17 +37,18 @@ function runObjdump(objdump: string, code: Buffer): string {
 }
 
 /** `shift` turns a place in objdump's input into an address. */
-function decode(mnemonic: string, operands: string, address: number, end: number, shift: number): Decoded {
+function decode(mnemonic: string, text: string, address: number, end: number, shift: number): Decoded {
   const addressIn = (pattern: RegExp): number | undefined => {
-    const digits = pattern.exec(operands)?.[1];
+    const digits = pattern.exec(text)?.[1];
     return digits === undefined ? undefined : Number(BigInt.asIntN(64, BigInt(digits))) + shift;
   };
-  if (/^(ret|ud2|hlt|int3|\(bad\))/.test(mnemonic)) return { address, end, successors: [] };
+  const operands = text.replace(/ *#.*/, '').split(',').filter(Boolean);
+  const decoded = { address, end, mnemonic, operands, pointer: addressIn(/# (0x[0-9a-f]+)/) };
+  if (/^(ret|ud2|hlt|int3|\(bad\))/.test(mnemonic)) return { ...decoded, successors: [] };
   const target = addressIn(/^(0x[0-9a-f]+)/);
-  if (mnemonic.startsWith('call'))
-    return { address, end, successors: [end], target, pointer: addressIn(/# (0x[0-9a-f]+)/) };
+  if (mnemonic === 'call') return { ...decoded, successors: [end], target };
   const jumps = mnemonic.startsWith('j') && target !== undefined ? [target] : [];
-  return { address, end, successors: mnemonic.startsWith('jmp') ? jumps : [end, ...jumps] };
+  return { ...decoded, successors: mnemonic === 'jmp' ? jumps : [end, ...jumps] };
 }
 
 /** Each piece must begin at an instruction. Gives for each the instructions that lie wholly inside it. */
