@@ -16,7 +16,7 @@ export { filterNamed } from './replay/triage/filters';
 export { overviewOf, type Group, type Overview, type Place } from './replay/triage/overview';
 export type { Chart, ChartRequest, Mark, Point, Span, Tone } from './replay/views/chart';
 export type { Picture, PicturedFrame, Visit } from './replay/views/picture';
-export { backtraceOf, type BacktraceLine } from './replay/wording/backtrace';
+export { backtraceOf, landingDepth } from './replay/wording/backtrace';
 export { describeDestruction, destroyedBy, entriesOf } from './replay/wording/cleanup-stack';
 export { explain } from './replay/wording/explanations';
 export { describeLoss, placeOf } from './replay/wording/leaks';

@@ -15,7 +15,7 @@ export function timelineDocument(folder: string, allowedSource: string): string 
     <section id="run">
       <header>
         <input id="filter" type="search" spellcheck="false" aria-label="Filter"
-          placeholder="Filter, such as: type:std::* -caller:parse message:&quot;disk full&quot;">
+          placeholder="Filter, such as: type:std::exception and not store.cpp:12">
         <span id="status" role="status"></span>
         <button id="zoom-out" aria-label="Zoom out" title="Zoom out (-)">−</button>
         <button id="zoom-in" aria-label="Zoom in" title="Zoom in (+)">+</button>

@@ -6,21 +6,22 @@ import { backtraceOf, type BacktraceLine } from '../replay/wording/backtrace';
 import { explain } from '../replay/wording/explanations';
 import { describeEnding, describeType, frameName } from '../replay/wording/unwinds';
 import type { Route, Trace, Unwind } from '../trace/model';
-import { siteDepth } from '../trace/own-code';
+import { isOwnCode, siteDepth } from '../trace/own-code';
 
 /** These count from the throw site outwards. */
-const mostLines = 5;
+const mostLines = 4;
 /** How far back the rethrows of one exception are looked for. */
 const longestSearch = 10_000;
 const mostCauses = 16;
 
 function describeLine({ content }: BacktraceLine): string {
   if (typeof content === 'string') return content;
-  return `at ${frameName(content)}${content.file === undefined ? '' : ` (${content.file}:${content.line ?? '?'})`}`;
+  // A library's long path would wrap.
+  return `at ${frameName(content)}${!isOwnCode(content) ? '' : ` (${content.file}:${content.line ?? '?'})`}`;
 }
 
 function stackTraceOf(route: Route): string {
-  const [lines, site] = [backtraceOf(route), siteDepth(route)];
+  const [lines, site] = [backtraceOf(route, { showsLanding: false }), siteDepth(route)];
   const room = lines.filter(({ depth }) => depth < site).length + mostLines;
   if (lines.length <= room + 1) return lines.map(describeLine).join('\n');
   return [...lines.slice(0, room).map(describeLine), '… the rest is in the call stack'].join('\n');

@@ -66,8 +66,7 @@ describe('finding one failure among many', () => {
         'at append',
         'at store',
         'at serve',
-        'at work',
-        '… library frames (std::__invoke_impl)',
+        '… the rest is in the call stack',
       ],
     );
     const [top] = await debug.frames();

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { copyFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { compile, example, record } from '../../support/recording';
+import { compile, example, programSource, record } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
 import { serviceTrace } from '../../support/service';
 import { copyOfExamples, eventually } from '../editor';
@@ -29,6 +29,21 @@ describeInEditor('replay in VS Code', (editor) => {
     await seeCallStack('importOrders', 'main');
     await editor.pressDebugButton('Reverse');
     await seeCallStack('reserve', 'importOrders', 'main');
+  });
+
+  it("folds library frames in the exception's box, and goes to the root of a chain", async () => {
+    const trace = readFileSync(record([compile(programSource('causes.cpp')), 'nested']).trace);
+    await editor.open(scratchFolder({ 'orders.cpp': readFileSync(example), 'run.unwind': trace }), 'orders.cpp');
+    await editor.page.locator('[id="status.languageStatus"][aria-label*="finding"]').waitFor();
+    await editor.page.locator('.explorer-item', { hasText: 'run.unwind' }).click();
+    await seeCallStack('wrap');
+    const seeBox = (text: RegExp) =>
+      eventually(async () => assert.match((await editor.texts('.exception-widget')).join(), text));
+
+    await editor.runCommand('Landingpad: Go to the Root of the Chain');
+    await seeBox(/no such row[^]*the rest is in the call stack/);
+    await editor.runCommand('Landingpad: Go to the Fatal Unwind');
+    await seeBox(/layer 2[^]*library frames \(std::throw_with_nested\)/);
   });
 
   it('offers the programs and traces of a folder that has no launch.json', async () => {

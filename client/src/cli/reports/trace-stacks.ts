@@ -10,6 +10,7 @@ import {
   destroyedBy,
   frameOf,
   isLibraryCode,
+  landingDepth,
   phaseOf,
   siteDepth,
   siteOf,
@@ -31,8 +32,7 @@ function destructorRows({ destructors = [] }: Step): string[] {
 
 /** `withSteps` adds what happened in each frame, for a story that does not go on to tell the phases. */
 function* backtraceRows(route: Route, withSteps: boolean): Generator<string> {
-  const last = route.steps.at(-1);
-  const ending = last?.action === 'catch' || last?.action === 'terminate' ? last.depth : Infinity;
+  const ending = landingDepth(route) ?? Infinity;
   const stepsAt = groupBy(withSteps ? route.steps : [], ({ depth }) => depth);
   const site = siteDepth(route);
   let previous: string | undefined;

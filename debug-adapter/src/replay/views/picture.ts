@@ -1,14 +1,22 @@
 /** One unwind as the timeline pictures it: its frames, and what each phase did in each. */
 import type { Action, Trace } from '../../trace/model';
 import { describeDestruction, destroyedBy } from '../wording/cleanup-stack';
-import { describeVerdict, failuresOf, type Blame } from '../triage/failures';
+import { failuresOf, type Blame } from '../triage/failures';
 import { groupKey } from '../triage/group-key';
 import { rootOf } from '../../trace/chains';
 import { explain } from '../wording/explanations';
 import { describeLoss, placeOf } from '../wording/leaks';
 import { isBareStack, isOwnCode, siteDepth } from '../../trace/own-code';
 import { toPlace, type Place } from '../triage/overview';
-import { describeDestructor, describeEnding, headline, phaseOf, placeName, describeStep } from '../wording/unwinds';
+import {
+  describeDestructor,
+  describeEnding,
+  describeTest,
+  headline,
+  phaseOf,
+  placeName,
+  describeStep,
+} from '../wording/unwinds';
 
 export interface Visit {
   /** The value of `Position.step` just after this has happened. */
@@ -43,10 +51,13 @@ export interface Picture {
   leaks: string[];
 }
 
-/** Makes one row of each run of library frames that the unwind only passed through. Its steps are those of the last. */
+/** Makes one row of each run of library frames that the unwind only passed through, or never reached. Its steps are those of the last. */
 function foldLibrary(frames: readonly PicturedFrame[]): PicturedFrame[] {
+  const hasSteps = frames.some(({ search, cleanup }) => search ?? cleanup);
   const isPlain = (frame: PicturedFrame | undefined): boolean =>
-    frame?.own === false && frame.search?.action === 'search' && frame.destructors.length === 0;
+    frame?.own === false &&
+    frame.destructors.length === 0 &&
+    (frame.search?.action === 'search' || (hasSteps && !frame.search && !frame.cleanup));
   // Without debug information, no frame is known to be the user's.
   if (!frames.some(({ own }) => own)) return [...frames];
   let run = 0;
@@ -90,7 +101,9 @@ export function pictureOf(trace: Trace, id: number): Picture {
     ending: describeEnding(trace, unwind),
     blame: verdict?.blame,
     remarks: [
-      ...(verdict?.blame === 'suspect' ? [describeVerdict(verdict)] : []),
+      ...(verdict?.blame === 'suspect'
+        ? [[verdict.test && describeTest(verdict.test), verdict.reasons.join('; ')].filter(Boolean).join(': ')]
+        : []),
       ...explain(unwind)
         .filter(({ topic }) => topic === 'Cause' || topic === 'Origin')
         .map(({ text }) => text),

@@ -26,16 +26,25 @@ function describeLibraryRun(run: readonly Frame[], hasCaller: boolean): string {
 const isSamePlace = (a: Frame, b: Frame): boolean =>
   a.function === b.function && a.file === b.file && a.line === b.line && a.offset === b.offset;
 
-/** Takes an unwind's route, or a plain call stack. Like a debugger, it leaves out the start-up code below `main`. */
-export function backtraceOf(source: Route | Frame[]): BacktraceLine[] {
+/** The depth of the frame that caught it, or in which it was terminated. */
+export function landingDepth({ steps }: Route): number | undefined {
+  const last = steps.at(-1);
+  return last?.action === 'catch' || last?.action === 'terminate' ? last.depth : undefined;
+}
+
+/**
+ * Takes an unwind's route, or a plain call stack. Like a debugger, it leaves out the start-up code below `main`.
+ * With `showsLanding`, the frame that it landed in has a line of its own, even in a library.
+ */
+export function backtraceOf(source: Route | Frame[], { showsLanding = true } = {}): BacktraceLine[] {
   const route: Route = Array.isArray(source)
     ? { kind: 'snapshot', outcome: 'unknown', stack: source, steps: [] }
     : source;
-  const { kind, cause, steps, folds = [] } = route;
-  const [site, landing, isBare] = [siteDepth(route), steps.at(-1), isBareStack(route)];
+  const { kind, cause, folds = [] } = route;
+  const [site, isBare] = [siteDepth(route), isBareStack(route)];
   const main = isBare ? -1 : route.stack.findLastIndex((frame) => frame.function === 'main');
   const stack = main < site ? route.stack : route.stack.slice(0, main + 1);
-  const ending = landing?.action === 'catch' || landing?.action === 'terminate' ? landing.depth : undefined;
+  const ending = showsLanding ? landingDepth(route) : undefined;
   // A fault inside a library is worth seeing, unlike the library's way to a throw or an abort.
   const shownInside = kind === 'fault' && cause !== 'abort' ? site : 0;
   const isFoldable = (frame: Frame, depth: number): boolean =>
