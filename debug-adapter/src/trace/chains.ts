@@ -34,7 +34,7 @@ export function rootOf(trace: Trace, id: number): number | undefined {
 /** Whether `catch (...)` took it, and nothing was made of it afterwards. A test framework reports what it takes. */
 export function isSwallowed(trace: Trace, { id, route, origin }: Unwind): boolean {
   const last = route.steps.at(-1);
-  if (last?.action !== 'catch' || last.clauseType !== '...' || route.outcome !== 'caught') return false;
+  if (last?.clauseType !== '...' || route.outcome !== 'caught' || route.kind === 'thread-exit') return false;
   const firstThrow = route.kind === 'rethrow' ? (origin ?? id) : id;
   return (chainsOf(trace).lastSequels[firstThrow] ?? 0) <= id && !isTestFramework(route.stack[last.depth] ?? {});
 }

@@ -89,7 +89,11 @@ function describeClause({ kind, steps }: Route): string | undefined {
 export function handlerLabel(route: Route): string | undefined {
   const [handler, runner] = [handlerOf(route), catchingRunner(route)];
   if (runner !== undefined) return `${runner}'s last handler`;
-  return handler && `${placeName(handler)}${route.steps.at(-1)?.clauseType === '...' ? ' catch (...)' : ''}`;
+  const { clauseType, inferred } = route.steps.at(-1) ?? {};
+  return (
+    handler &&
+    [placeName(handler), clauseType === '...' && 'catch (...)', inferred && '(inferred)'].filter(Boolean).join(' ')
+  );
 }
 
 /** A name may be a whole sentence, which needs quotes. A test with no known name is called by its place. */
@@ -177,5 +181,6 @@ export function describeOutcome(route: Route): string {
 /** The outcome of one unwind, which may tell more than that of its route. */
 export function describeEnding(trace: Trace, unwind: Unwind): string {
   const handler = isSwallowed(trace, unwind) && handlerOf(unwind.route);
-  return handler ? `swallowed by catch (...) in ${frameName(handler)}` : describeOutcome(unwind.route);
+  if (!handler) return describeOutcome(unwind.route);
+  return `swallowed by catch (...) in ${frameName(handler)}${unwind.route.steps.at(-1)?.inferred ? ' (inferred)' : ''}`;
 }
