@@ -54,7 +54,7 @@ export {
   type Trace,
   type Unwind,
 } from './trace/model';
-export { isLibraryCode, isOwnCode, markHelpers, siteDepth, siteOf } from './trace/own-code';
+export { isBareStack, isLibraryCode, isOwnCode, markHelpers, siteDepth, siteOf } from './trace/own-code';
 
 // Each command loads only the part that it needs, which keeps its start quick.
 export const loadAdapter = (): Promise<typeof import('./dap/session')> => import('./dap/session');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { installedPath } from '../../common/installation';
 import { landingpad } from '../support/cli';
-import { compile, lineOf, record } from '../support/recording';
+import { compile, lineOf, record, recorderEnv } from '../support/recording';
 import { scratchFolder } from '../support/scratch';
 
 const suite = (name: string) => installedPath('test', 'toolchains', 'suites', `${name}.cpp`);
@@ -71,12 +71,19 @@ for (const compiler of [
 
 for (const [name, ...flags] of [['catch2'], ['doctest'], ['doctest', '-O2']]) {
   describe(`a ${[name, ...flags].join(' ')} suite`, () => {
-    const run = () => record([compile(suite(name), ['g++', '-g', ...flags])]);
+    const run = (env = {}) =>
+      record([compile(suite(name), ['g++', '-g', ...flags])], { env: { ...recorderEnv, ...env } });
 
     it("has a suspect for each case that a throw broke, and none among the framework's own unwinds", () => {
       const { shown } = run();
       assert.deepEqual(suspectedTests(shown), ['has tea', 'throws in an assertion', 'expects another type']);
       for (const { unwind } of shown.failures) assert.equal(shown.unwinds[unwind - 1].kind, 'throw');
+    });
+
+    it('leads with the case that ended the run', () => {
+      const [first] = run({ DIE: '1' }).shown.failures;
+      assert.equal(first.inferred, false);
+      assert.equal(first.test, 'dies');
     });
 
     it('gives the place of the case that threw if the trace holds no output', () => {

@@ -17,9 +17,11 @@ function parseName(functionLine: string, placeLine: string): Name {
   const name = functionLine.replace(/( \[clone [^\]]*\]| \(\.[\w.]+\)|\.(cold|isra|part|constprop)[\w.]*)+$/, '');
   // Clang gives line 0 to code that it has merged from several lines of a function.
   const [, file, line] = /^(?!\?\?)(.+):(\d+)(?: \(discriminator \d+\))?$/.exec(placeLine) ?? [];
+  // Without debug information, a local symbol still comes with the bare name of its unit.
+  const isUnitName = line === '0' && !/[/\\]/.test(file ?? '');
   return {
     function: name === '??' ? undefined : name,
-    file: file && path.normalize(file),
+    file: file === undefined || isUnitName ? undefined : path.normalize(file),
     line: Number(line) || undefined,
   };
 }

@@ -53,7 +53,7 @@ describe('debug sections that zstd compresses', () => {
 
 describe('missing debug information', () => {
   it('gets one line of advice from record, and one from show', () => {
-    const { stderr, trace } = record([compile(source, ['g++'])]);
+    const { stderr, trace } = record([compile(source, ['g++', '-O2'])]);
     assert.deepEqual([adviceIn(stderr).length, adviceIn(landingpad(['show', trace]).stdout).length], [1, 1]);
   });
 });

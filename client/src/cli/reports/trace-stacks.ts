@@ -9,6 +9,7 @@ import {
   describeStep,
   destroyedBy,
   frameOf,
+  isBareStack,
   isLibraryCode,
   landingDepth,
   phaseOf,
@@ -34,7 +35,7 @@ function destructorRows({ destructors = [] }: Step): string[] {
 function* backtraceRows(route: Route, withSteps: boolean): Generator<string> {
   const ending = landingDepth(route) ?? Infinity;
   const stepsAt = groupBy(withSteps ? route.steps : [], ({ depth }) => depth);
-  const site = siteDepth(route);
+  const site = isBareStack(route) ? 0 : siteDepth(route);
   let previous: string | undefined;
   for (const { depth, content } of backtraceOf(route)) {
     const part = depth < site ? 'in' : depth > ending ? 'callers' : depth === ending && depth > site ? 'to' : 'from';

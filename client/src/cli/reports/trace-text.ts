@@ -120,7 +120,7 @@ function storyTeller(trace: Trace): (id: number, withPhases: boolean) => Generat
     yield* rootRows(trace, unwind);
     yield* whereabouts(unwind, introduced);
     for (const { text } of explain(unwind)) yield `  ${printable(text)}\n`;
-    const landing = route.steps.length > 0 ? atPlace(handlerOf(route) ?? {}) : '';
+    const landing = route.outcome === 'caught' && !route.faultHandler ? atPlace(handlerOf(route) ?? {}) : '';
     const ending = (isFatal(unwind) ? colours.red : colours.green)(printable(describeEnding(trace, unwind)) + landing);
     yield `  ${ending}${first === undefined ? '' : `, by the same route as #${first}`}\n`;
     yield* leakRows(trace.leaks().get(id));

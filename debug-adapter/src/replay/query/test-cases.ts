@@ -30,6 +30,12 @@ function plainGtestName(name: string): string {
   return name.replace(/\/\d+(?=\.)|(?<=\.[^/]*)\/.*/g, '').replace(/^.*\//, '');
 }
 
+/** This needs no report. Only gtest has tests that pass by dying. */
+function failsItsTest(route: Route, body: Frame): boolean {
+  const isDeadly = route.outcome !== 'caught' && route.kind !== 'thread-exit' && route.kind !== 'snapshot';
+  return catchingRunner(route) !== undefined || (isDeadly && gtestClassOf(body) === undefined);
+}
+
 /** Finds the names of Catch2's and doctest's failed cases, by the keys of their functions. */
 function nameFailedBodies(routes: readonly Route[], { failedCases }: TestOutput): Map<string, string> {
   const names = new Map<string, string>();
@@ -40,7 +46,7 @@ function nameFailedBodies(routes: readonly Route[], { failedCases }: TestOutput)
     const [fileName, line] = [baseName(body.file), body.line ?? 0];
     const above = byLine.findLast((failed) => failed.fileName === fileName && failed.line <= line);
     // Past its last failure, the line may be that of a later case, unless the unwind itself failed its case.
-    if (above && (line <= above.lastLine || catchingRunner(route) !== undefined)) names.set(keyOf(body), above.name);
+    if (above && (line <= above.lastLine || failsItsTest(route, body))) names.set(keyOf(body), above.name);
   }
   return names;
 }
@@ -61,8 +67,8 @@ function casesByStack(trace: Trace, output: TestOutput): (id: number) => TestCas
     // An underscore parts the suite from the name, but either may hold more of them.
     const name = gtestClass?.replace(/^([^_]+)_([^_]+)$/, '$1.$2') ?? (body.file && `at ${placeOf(body)}`);
     if (name === undefined) return undefined;
-    // What escapes to the runner fails its test, whether or not the report is at hand.
-    return remember(cases, name, () => ({ name, failed: catchingRunner(route) === undefined ? unlisted : true }));
+    const hasFailed = failsItsTest(route, body) || unlisted;
+    return remember(cases, `${name} ${hasFailed}`, () => ({ name, failed: hasFailed }));
   });
 }
 

@@ -43,7 +43,7 @@ export function backtraceOf(source: Route | Frame[], { showsLanding = true } = {
   const { kind, cause, folds = [] } = route;
   const [site, isBare] = [siteDepth(route), isBareStack(route)];
   const main = isBare ? -1 : route.stack.findLastIndex((frame) => frame.function === 'main');
-  const stack = main < site ? route.stack : route.stack.slice(0, main + 1);
+  const stack = main < Math.max(site, landingDepth(route) ?? 0) ? route.stack : route.stack.slice(0, main + 1);
   const ending = showsLanding ? landingDepth(route) : undefined;
   // A fault inside a library is worth seeing, unlike the library's way to a throw or an abort.
   const shownInside = kind === 'fault' && cause !== 'abort' ? site : 0;
