@@ -31,6 +31,7 @@ export {
   frameOf,
   handlerOf,
   headline,
+  incompleteWords,
   phaseOf,
   describeStep,
 } from './replay/wording/unwinds';

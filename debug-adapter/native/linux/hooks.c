@@ -150,6 +150,9 @@ HOOK_SYMBOL(void, std_terminate, LP_STD_TERMINATE, (void)) {
   /* The personality never answers about a border that the end of a thread runs into. */
   if (question.exception) lp_log_visit(question.exception, (struct lp_visit){LP_CLEANUP_DECLINED, 0, question.address, 0});
   question.exception = NULL;
-  lp_log_if_listening(LP_TERMINATE, (uintptr_t)CALLER - (uintptr_t)latest_handler <= LONGEST_CALL_INSTRUCTION);
+  bool begins_handler = (uintptr_t)CALLER - (uintptr_t)latest_handler <= LONGEST_CALL_INSTRUCTION;
+  /* If a destructor makes this call, the stack tells how far its landing pad has got. */
+  if (!begins_handler && lp_is_listening()) lp_log_stack(CALLER);
+  lp_log_if_listening(LP_TERMINATE, begins_handler);
   REAL_SYMBOL(std_terminate, LP_STD_TERMINATE)();
 }

@@ -76,7 +76,7 @@ enum lp_record_kind {
   LP_RETHROW = 34,         /* `throw;`. Details: struct lp_throw. Uses LP_STACK. */
   LP_CREATE = 35,          /* An exception is made without a throw. As LP_THROW, but it uses only LP_STACK. */
   LP_CATCH = 36,           /* subject: 1 for a C++ exception. Details: struct lp_catch. */
-  LP_TERMINATE = 38,       /* subject: 1 if the handler just entered does nothing else. */
+  LP_TERMINATE = 38,       /* subject: 1 if the handler just entered does nothing else. May use LP_STACK. */
 
   LP_FAULT = 39,         /* subject: the signal. Details: struct lp_fault. Written before the stack is trusted. */
   LP_FAULT_STACK = 40,   /* subject: the program's handler, which runs next, or 0. Uses LP_STACK and LP_STACK_EXTENT. */

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { isOwnCode } from '../trace/own-code';
 import type { Frame, Source } from '../trace/model';
 import type { RawEvent, RawRoute } from '../raw-log/events';
+import { Verdict } from '../raw-log/format';
 import type { Module, RawStack, Visit } from '../raw-log/records';
 import type { Code } from './route/machine-frames';
 import { buildRoute } from './route/route';
@@ -114,8 +115,19 @@ export class RunSymbols {
     this.requested.add(route);
     if (route.mangledType !== undefined) this.mangledTypes.add(route.mangledType);
     for (const base of route.mangledBases) this.mangledTypes.add(base);
+    if (route.outerLanding !== undefined) this.noteNestedCatch(route);
     // Building it without names asks every question that building it with them will.
     buildRoute(route, undefined, this.codeOf(route.modules), {});
+  }
+
+  private noteNestedCatch({ visits, modules }: RawRoute): void {
+    const [landing, entry] = visits.slice(-2);
+    const module = landing?.verdict === Verdict.handlerPad ? moduleAt(landing.address, modules) : undefined;
+    if (landing && entry && module)
+      this.binaryOf(module).pads.noteNestedCatch(
+        Number(landing.address - module.bias),
+        Number(entry.address - module.bias),
+      );
   }
 
   private requestStack(stack: RawStack): void {

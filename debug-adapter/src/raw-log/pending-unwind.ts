@@ -23,7 +23,7 @@ export interface PendingUnwind
   visits: RawRecord[];
   losses: RawRecord[];
   /** What began while one of its landing pads ran, and may have ended the process. */
-  interrupter?: PendingUnwind;
+  interrupter?: Pick<PendingUnwind, 'stack'>;
   failedAllocation?: number;
   fault?: RawFault;
   /** It is left out of the trace, because another unwind already tells of the same failure. */

@@ -346,7 +346,7 @@ class ThreadReader {
     const caughtByRuntime = latestCatch && outcomeOf(this.decoder.routeOf(latestCatch), {}) !== 'caught';
     if (caughtByRuntime || this.underWay.length > 0) this.abortIsExplained = true;
     const innermost = this.underWay.at(-1);
-    if (innermost && !caughtByRuntime) innermost.interrupter = undefined;
+    if (innermost && !caughtByRuntime) innermost.interrupter = { stack: this.facts.stack };
     for (const unwind of this.underWay) {
       unwind.ending = 'terminate';
       unwind.endTime = time;

@@ -8,6 +8,7 @@ import { followPad, type Landing, type Way } from './pads/way';
 /** The landing pads of one file. As with its names, the first reading of a log only gathers them. */
 export class LandingPads {
   private readonly wanted = new Set<number>();
+  private readonly nestedCatches = new Map<number, number>();
   private code: PadCode = new Map();
   /** Most pads run the same whatever their frame holds, and are followed only once. */
   private readonly framelessWays = new Map<string, Way>();
@@ -22,12 +23,19 @@ export class LandingPads {
     return frame && way.guesses.length > 0 ? followPad(landing, this.code) : way;
   }
 
+  /** A destructor that is inlined into a pad may throw and catch. Takes the last bytes of the throw and of the handler's entry. */
+  noteNestedCatch(call: number, entry: number): void {
+    this.nestedCatches.set(call, entry + 1);
+  }
+
   /** Returns the addresses whose source frames `name` needs. There are none without objdump, or for another processor. */
   decode(file: string): number[] {
     const objdump = this.wanted.size > 0 ? findTool('objdump') : undefined;
     if (objdump === undefined) return [];
     const pads = [...this.wanted];
-    this.code = inspectCode(file, (code) => (code.isX64 ? decodePads(code, objdump, pads) : undefined)) ?? this.code;
+    this.code =
+      inspectCode(file, (code) => (code.isX64 ? decodePads(code, objdump, pads, this.nestedCatches) : undefined)) ??
+      this.code;
     this.framelessWays.clear();
     return this.instructions.flatMap(({ address, target, symbol }) =>
       target === undefined || symbol !== undefined ? [address] : [address, target],

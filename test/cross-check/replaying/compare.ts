@@ -32,6 +32,7 @@ function commandFor(seed: number, dice: Dice, standard: number) {
     '-w',
     ...(dice.chance(0.12) ? ['-fsanitize=address'] : []),
     ...(dice.chance(0.2) ? ['-fcf-protection'] : []),
+    ...(dice.chance(0.15) ? ['-fno-pie', '-no-pie'] : []),
   ];
 }
 
@@ -73,6 +74,8 @@ export function compareBatch(firstSeed: number, size: number) {
     exactAtO0: 0,
     listsAtO2: 0,
     exactAtO2: 0,
+    markedIncomplete: 0,
+    inferredLandings: 0,
   };
   const disagreements: string[] = [];
   for (let seed = firstSeed; seed < firstSeed + size; seed++) {
@@ -83,6 +86,8 @@ export function compareBatch(firstSeed: number, size: number) {
     tally.falseStatements += count('false statement');
     tally.clauses += counts.clauses;
     tally.wrongClauses += count('wrong clause');
+    tally.markedIncomplete += counts.markedIncomplete;
+    tally.inferredLandings += counts.inferredLandings;
     tally.borders += counts.borders;
     tally.wrongBorders += count('wrong border');
     tally[`listsAt${level}`] += counts.lists;

@@ -74,6 +74,7 @@ class Writer {
       () => this.tryStatement(context),
       () => this.tryStatement(context),
       () => this.tryStatement(context),
+      () => this.compactTry(context),
       () => this.call(context),
       () => this.call(context),
       () => this.call(context),
@@ -177,6 +178,23 @@ class Writer {
       ...this.handlers(context, id, { catchesAll, sharedBody }),
       ...(sharedBody === undefined || sharedBody === over ? [] : [line(context, over)]),
     ];
+  }
+
+  /** A try block on one line. Its handlers are on that line too, on the next ones, or with it inside a macro. */
+  private compactTry(context: Context): Line[] {
+    const { id, inside } = this.beginTry(context);
+    const [at] = this.call(inside);
+    const layout = this.dice.pick(['one line', 'next lines', 'macro']);
+    const handlers = this.clauses(this.dice.chance(0.4)).map(({ code, type }) => {
+      const head = line(context, `catch (${code}) { CAUGHT(${id}, 0, "${type}"); }`);
+      this.program.tries[id].clauses.push({ type, line: layout === 'next lines' ? head : at });
+      return head;
+    });
+    const joined = handlers.map(({ code }) => code).join(' ');
+    if (layout === 'macro') this.define(plain(`#define GUARDED${id}(...) try { __VA_ARGS__ } ${joined}`));
+    at.code =
+      layout === 'macro' ? `GUARDED${id}(${at.code})` : `try { ${at.code} } ${layout === 'one line' ? joined : ''}`;
+    return layout === 'next lines' ? [at, ...handlers] : [at];
   }
 
   /** The context of a new function that is called at a line. */

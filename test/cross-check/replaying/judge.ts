@@ -168,10 +168,13 @@ class Hearing {
   }
 }
 
-/** `lists` counts the unwinds in which a destructor ran or is said to have run. */
+/**
+ * `lists` counts the unwinds in which a destructor ran or is said to have run. The marks are counted too, since a
+ * replay that doubted everything would never be false.
+ */
 export function judge(program: Program, file: string, scenarios: Scenario[], shownUnwinds: ShownUnwind[]) {
   const faults: Fault[] = [];
-  const counts = { unwinds: 0, clauses: 0, borders: 0, lists: 0 };
+  const counts = { unwinds: 0, clauses: 0, borders: 0, lists: 0, markedIncomplete: 0, inferredLandings: 0 };
   for (const { pid, unwinds } of scenarios) {
     const shown = shownUnwinds.filter((unwind) => unwind.pid === pid);
     if (shown.length < unwinds.length)
@@ -195,6 +198,9 @@ export function judge(program: Program, file: string, scenarios: Scenario[], sho
       if (truth.handler) counts.clauses++;
       if (truth.borders) counts.borders++;
       if (listed || ran) counts.lists++;
+      const { steps } = shown[index];
+      if ((listed || ran) && steps.some(({ incomplete }) => incomplete)) counts.markedIncomplete++;
+      if ((truth.handler || truth.borders) && steps.at(-1)?.inferred) counts.inferredLandings++;
     }
   }
   return { faults, counts };

@@ -10,6 +10,7 @@ import {
   destroyedBy,
   frameOf,
   isBareStack,
+  incompleteWords,
   isLibraryCode,
   landingDepth,
   phaseOf,
@@ -43,6 +44,8 @@ function* backtraceRows(route: Route, withSteps: boolean): Generator<string> {
     const mismatch = steps.find((step) => step.mismatch);
     yield row(part === previous ? '' : part, content, mismatch && describeStep(mismatch, route));
     if (depth >= site) yield* steps.flatMap(destructorRows);
+    if (depth >= site && steps.some((step) => step.incomplete))
+      yield plainRow('', colours.italic(`  ${incompleteWords}`));
     previous = part;
   }
 }

@@ -49,6 +49,12 @@ function names({ words }: Clause, type: string): boolean {
   );
 }
 
+/** A clause that names another of the types is no alias, and no try block has two clauses for one type. */
+function mayBeAlias(clause: WrittenClause, type: string, tried: readonly string[]): boolean {
+  const isTaken = [catchAll, ...tried].some((other) => names(clause, other));
+  return type !== catchAll && !isTaken && !clause.block.clauses.some((sibling) => names(sibling, type));
+}
+
 /** The cheapest pairing that keeps both orders, as in a diff. Of two that cost the same, it takes the inner clause. */
 function pair(tried: readonly string[], written: readonly WrittenClause[]): Pairing {
   const plus = (extra: number, rest: Pairing | undefined): Pairing => ({
@@ -65,8 +71,11 @@ function pair(tried: readonly string[], written: readonly WrittenClause[]): Pair
       const choices = [plus(cost.unpaired, isLast ? { cost: 0 } : later[at])];
       if (clause) {
         // Clang leaves out of the table a clause whose type an inner one has.
-        const mayBeAbsent = clause.isDoubtful || tried.slice(0, index).some((inner) => names(clause, inner));
-        const mismatch = type === catchAll || names(clause, catchAll) ? Infinity : cost.otherName;
+        const isRepeated =
+          tried.slice(0, index).some((inner) => names(clause, inner)) ||
+          written.slice(0, at).some(({ words }) => words.join() === clause.words.join());
+        const mayBeAbsent = clause.isDoubtful || (index > 0 && isRepeated);
+        const mismatch = mayBeAlias(clause, type, tried) ? cost.otherName : Infinity;
         choices.unshift(
           plus(names(clause, type) ? 0 : mismatch, isLast ? { cost: 0, clause } : later[at + 1]),
           plus(mayBeAbsent ? 0 : cost.unpaired, row[at + 1]),

@@ -60,13 +60,15 @@ export function phaseOf({ action }: Step): Phase {
   return actionWords[action].phase;
 }
 
+export const incompleteWords = 'the list of destructors may be incomplete';
+
 export function describeStep(step: Step, route: Route): string {
   const { action, inferred, mismatch, incomplete } = step;
   let verdict = actionWords[action].verdict;
   if (mismatch) verdict = 'it has a catch, but not for this type';
   else if (action === 'catch' && route.kind === 'leave') verdict = `the TRAP gets ${describeType(route)}`;
   else if (action === 'pass' && inferred) verdict = 'shares a landing pad through inlining';
-  return `${verdict}${inferred ? ' (inferred)' : ''}${incomplete ? '; the list of destructors may be incomplete' : ''}`;
+  return `${verdict}${inferred ? ' (inferred)' : ''}${incomplete ? `; ${incompleteWords}` : ''}`;
 }
 
 /** Gives the frame whose file and line say where a step happens. */

@@ -48,7 +48,7 @@ const exits = new Map<string | undefined, PadExit>([
   ['_ZSt9terminatev', 'terminate'],
 ]);
 const neverReturns =
-  /^(__cxa_(re)?throw|abort|__stack_chk_fail|__assert_fail|__asan_report\w+|_ZN?St\w*(__throw_|_assert_fail|_verbose_abort)\w+)$/;
+  /^(__cxa_((re)?throw|bad_\w+)|_ZSt17rethrow_exception\w+|abort|__stack_chk_fail|__assert_fail|__asan_report\w+|_ZN?St\w*(__throw_|_assert_fail|_verbose_abort)\w+)$/;
 
 /** A stub in the procedure linkage table jumps through a pointer that the loader fills in. */
 function pointerOfStub(file: MachineCode, address: number): number | undefined {
@@ -72,7 +72,13 @@ function jumpTable(file: MachineCode, setup: readonly Decoded[]): number[] {
   return Array.from({ length: table.length / size }, (_, index) => (relative ?? 0) + table.readInt32LE(index * size));
 }
 
-export function decodePads(file: MachineCode, objdump: string, pads: readonly number[]): PadCode {
+/** `nestedCatches` leads from the last byte of a call that throws to where the function goes on once it has caught that. */
+export function decodePads(
+  file: MachineCode,
+  objdump: string,
+  pads: readonly number[],
+  nestedCatches: ReadonlyMap<number, number>,
+): PadCode {
   const [functions, imports] = [file.functionNames(), file.importNames()];
   const symbolOf = ({ target, pointer }: Decoded): string | undefined =>
     target === undefined
@@ -83,7 +89,9 @@ export function decodePads(file: MachineCode, objdump: string, pads: readonly nu
   function describe(decoded: Decoded): Instruction {
     const symbol = decoded.mnemonic === 'call' ? symbolOf(decoded)?.replace(decorations, '') : undefined;
     const exit = exits.get(symbol);
-    const successors = exit !== undefined || neverReturns.test(symbol ?? '') ? [] : decoded.successors;
+    const handler = nestedCatches.get(decoded.end - 1);
+    const isEnd = exit !== undefined || neverReturns.test(symbol ?? '');
+    const successors = isEnd ? [handler ?? []].flat() : decoded.successors;
     return {
       ...decoded,
       successors,
