@@ -13,7 +13,7 @@ export interface Candidate {
   /** How many unwinds its group has there. */
   count: number;
   inFailedTest: boolean;
-  /** How many unwinds came after it there. */
+  /** How many unwinds came after it in its process. */
   later: number;
   isLastInMain: boolean;
 }

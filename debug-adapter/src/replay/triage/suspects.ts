@@ -19,7 +19,6 @@ interface Inquiry {
   process: Process;
   /** By the key of their group. */
   candidates: Map<string, Candidate>;
-  unwindCount: number;
   hasLandedInMain: boolean;
   /** A fatal unwind explains it, so nothing before that is suspected. */
   isClosed: boolean;
@@ -52,17 +51,20 @@ function openInquiries(trace: Trace): Inquiry[] {
     innocent: route.kind === 'snapshot' || route.kind === 'thread-exit' || isBookkeeping(route),
   }));
   const inquiries = new Map<TestCase | Process, Inquiry>();
+  const laterCounts = new Map<Process, number>();
   for (let id = trace.unwindCount; id >= 1; id--) {
     const [process, test] = [failedProcesses[threads[id - 1] ?? 0], tests.caseOf(id)];
     const { route, key, fatal, inMain, innocent } = factsOf(id);
-    if (!process || innocent || test?.failed === false) continue;
+    if (!process || innocent) continue;
+    const later = laterCounts.get(process) ?? 0;
+    if (!fatal) laterCounts.set(process, later + 1);
+    if (test?.failed === false) continue;
     const subject = test?.failed ? test : process;
     const inquiry = remember(inquiries, subject, (): Inquiry => {
-      return { process, candidates: new Map(), unwindCount: 0, hasLandedInMain: false, isClosed: false };
+      return { process, candidates: new Map(), hasLandedInMain: false, isClosed: false };
     });
     inquiry.isClosed ||= fatal && explainsItself(route);
     if (fatal || inquiry.isClosed) continue;
-    const later = inquiry.unwindCount++;
     const isLastInMain = inMain && !inquiry.hasLandedInMain;
     inquiry.hasLandedInMain ||= inMain;
     const known = inquiry.candidates.get(key);
