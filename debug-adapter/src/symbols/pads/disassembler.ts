@@ -21,6 +21,7 @@ export interface Decoded {
 export const pieceSize = 512;
 /** What follows a piece lets the decoder find its step again, should the piece end inside an instruction. */
 const stride = pieceSize + 16;
+const longestInstruction = 15;
 const nop = 0x90;
 const linePattern = /^ *([0-9a-f]+):\t(?:(?:bnd|notrack|addr32|data16|cs|lock|repn?z?) )*(\S+) *(.*)$/gm;
 
@@ -62,6 +63,8 @@ export function disassemble(objdump: string, pieces: readonly { address: number;
     const number = Math.floor(start / stride);
     const piece = pieces[number];
     if (!piece || !(end - number * stride <= piece.code.length)) continue;
+    // An instruction that the end of the piece cuts short may decode as some other one.
+    if (start - number * stride > pieceSize - longestInstruction) continue;
     const shift = piece.address - number * stride;
     decoded[number]?.push(decode(mnemonic, operands, start + shift, end + shift, shift));
   }

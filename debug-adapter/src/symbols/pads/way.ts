@@ -22,7 +22,7 @@ export interface Way {
   /** In the order in which they ran, so a loop's are there many times. */
   instructions: Instruction[];
   guesses: Guess[];
-  /** False if the pad could not be followed to its end. */
+  /** False if the pad could not be followed to its end, or only by going against what a branch decided. */
   isWhole: boolean;
   /** It ends as at a border that no exception may cross, and not because a destructor calls std::terminate. */
   endsAtBorder: boolean;
@@ -73,6 +73,7 @@ export function followPad({ pad, selector, frame, reached }: Landing, code: PadC
   const instructions: Instruction[] = [];
   const repeats = new Map<Instruction, number>();
   const guessedAt = new Map<Instruction, number>();
+  let isForced = false;
   for (let at = ranks.has(pad) ? code.get(pad) : undefined; at;) {
     instructions.push(at);
     if (at === stop) break;
@@ -80,7 +81,8 @@ export function followPad({ pad, selector, frame, reached }: Landing, code: PadC
     const open = at.successors.filter((address) => ranks.has(address));
     const count = (repeats.get(at) ?? 0) + 1;
     repeats.set(at, count);
-    const decided = open.length > 1 && count <= mostRepeats ? emulator.successorOf(at) : undefined;
+    const decided = at.successors.length > 1 && count <= mostRepeats ? emulator.successorOf(at) : undefined;
+    isForced ||= decided !== undefined && !ranks.has(decided);
     const next = decided !== undefined && ranks.has(decided) ? decided : nearest(open);
     if (open.length > 1 && next !== decided) guessedAt.set(at, instructions.length);
     at = next === undefined ? undefined : code.get(next);
@@ -95,5 +97,5 @@ export function followPad({ pad, selector, frame, reached }: Landing, code: PadC
   // Before version 14, g++ calls plain std::terminate at a border, from a pad that has no way on.
   const endsAtBorder =
     last?.exit === 'border' || (last?.exit === 'terminate' && !all.some(({ exit }) => exit === 'resume'));
-  return { instructions, guesses, isWhole: last !== undefined, endsAtBorder };
+  return { instructions, guesses, isWhole: last !== undefined && !isForced, endsAtBorder };
 }
