@@ -58,8 +58,9 @@ static _Unwind_Reason_Code watch_personality(int version, _Unwind_Action actions
   if (!lp_is_cxx_exception(exception) || actions & _UA_HANDLER_FRAME) return answer;
   struct lp_call_site site =
       lp_call_site_at(_Unwind_GetLanguageSpecificData(frame), _Unwind_GetRegionStart(frame), address);
+  uint64_t landing_pad = answer == _URC_INSTALL_CONTEXT ? site.pad : 0;
   if (actions & _UA_SEARCH_PHASE) lp_log_search(exception, answer, address, site);
-  else lp_log_visit(exception, (struct lp_visit){lp_cleanup_verdict(actions, answer), 0, address, site.pad});
+  else lp_log_visit(exception, (struct lp_visit){lp_cleanup_verdict(actions, answer), 0, address, landing_pad});
   return answer;
 }
 
