@@ -109,6 +109,8 @@ async function shootTimeline(name: string, theme: string): Promise<void> {
   copyFileSync(record([compile(path.join(folder, 'service.cpp')), '1200']).trace, path.join(folder, 'run.unwind'));
   await editor.open(folder, 'service.cpp');
   await editor.page.setViewportSize({ width: 1500, height: 860 });
+  // Until the extension is known, VS Code takes a trace for any binary file.
+  await editor.page.locator('[id="status.languageStatus"][aria-label*="finding"]').waitFor();
   await editor.page.locator('.explorer-item', { hasText: 'run.unwind' }).click();
   await awaitStop();
   await widenSideBar(400);

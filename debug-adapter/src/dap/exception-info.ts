@@ -6,10 +6,9 @@ import { backtraceOf, type BacktraceLine } from '../replay/wording/backtrace';
 import { explain } from '../replay/wording/explanations';
 import { describeEnding, describeType, frameName } from '../replay/wording/unwinds';
 import type { Route, Trace, Unwind } from '../trace/model';
-import { isOwnCode, siteDepth } from '../trace/own-code';
+import { isOwnCode } from '../trace/own-code';
 
-/** These count from the throw site outwards. */
-const mostLines = 4;
+const mostLines = 6;
 /** How far back the rethrows of one exception are looked for. */
 const longestSearch = 10_000;
 const mostCauses = 16;
@@ -21,10 +20,9 @@ function describeLine({ content }: BacktraceLine): string {
 }
 
 function stackTraceOf(route: Route): string {
-  const [lines, site] = [backtraceOf(route, { showsLanding: false }), siteDepth(route)];
-  const room = lines.filter(({ depth }) => depth < site).length + mostLines;
-  if (lines.length <= room + 1) return lines.map(describeLine).join('\n');
-  return [...lines.slice(0, room).map(describeLine), '… the rest is in the call stack'].join('\n');
+  const lines = backtraceOf(route, { brief: true });
+  if (lines.length <= mostLines) return lines.map(describeLine).join('\n');
+  return [...lines.slice(0, mostLines - 1).map(describeLine), '… the rest is in the call stack'].join('\n');
 }
 
 function detailsOf({ route, message }: Unwind): DebugProtocol.ExceptionDetails {

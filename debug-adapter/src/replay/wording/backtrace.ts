@@ -34,19 +34,19 @@ export function landingDepth({ steps }: Route): number | undefined {
 
 /**
  * Takes an unwind's route, or a plain call stack. Like a debugger, it leaves out the start-up code below `main`.
- * With `showsLanding`, the frame that it landed in has a line of its own, even in a library.
+ * A `brief` one also folds the library frames that matter: where it landed, where it faulted, and those of a crash log.
  */
-export function backtraceOf(source: Route | Frame[], { showsLanding = true } = {}): BacktraceLine[] {
+export function backtraceOf(source: Route | Frame[], { brief = false } = {}): BacktraceLine[] {
   const route: Route = Array.isArray(source)
     ? { kind: 'snapshot', outcome: 'unknown', stack: source, steps: [] }
     : source;
   const { kind, cause, folds = [] } = route;
-  const [site, isBare] = [siteDepth(route), isBareStack(route)];
+  const [site, isBare] = [siteDepth(route), !brief && isBareStack(route)];
   const main = isBare ? -1 : route.stack.findLastIndex((frame) => frame.function === 'main');
   const stack = main < Math.max(site, landingDepth(route) ?? 0) ? route.stack : route.stack.slice(0, main + 1);
-  const ending = showsLanding ? landingDepth(route) : undefined;
+  const ending = brief ? undefined : landingDepth(route);
   // A fault inside a library is worth seeing, unlike the library's way to a throw or an abort.
-  const shownInside = kind === 'fault' && cause !== 'abort' ? site : 0;
+  const shownInside = !brief && kind === 'fault' && cause !== 'abort' ? site : 0;
   const isFoldable = (frame: Frame, depth: number): boolean =>
     !isBare && depth >= shownInside && depth !== site && isLibraryCode(frame);
 
