@@ -1,4 +1,4 @@
-/** An exception may be rethrown, or wrapped in another by its handler. Each such unwind has an origin, so they form chains. */
+/** A rethrow, or a throw inside a handler, has an origin. That may have one too, so unwinds form chains. */
 import { remember } from '../../../common/remember';
 import type { Trace, Unwind } from './model';
 import { isTestFramework } from './own-code';

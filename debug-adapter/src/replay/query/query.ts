@@ -37,7 +37,7 @@ function matchesClause(value: string, { steps }: Route): boolean {
   return clause !== undefined && matchesName(value.replace(/^(?:catch ?)?\((.*)\)$/, '$1'), clause);
 }
 
-/** A word matches any part of what the table of groups shows. A place must match whole, or line 1 would find line 12. */
+/** A word matches any part of a group's row. A place must match whole, or line 1 would find line 12. */
 function matchesRow(value: string, route: Route): boolean {
   const places = [siteOf(route), handlerOf(route)].filter((frame) => frame !== undefined);
   if (/[^:]:\d+$/.test(value))

@@ -51,7 +51,10 @@ export interface Picture {
   leaks: string[];
 }
 
-/** Makes one row of each run of library frames that the unwind only passed through, or never reached. Its steps are those of the last. */
+/**
+ * Makes one row of each run of library frames that the unwind only passed through, or never reached.
+ * Its steps are those of the last.
+ */
 function foldLibrary(frames: readonly PicturedFrame[]): PicturedFrame[] {
   const hasSteps = frames.some(({ search, cleanup }) => search ?? cleanup);
   const isPlain = (frame: PicturedFrame | undefined): boolean =>

@@ -1,4 +1,4 @@
-/** Says why a program called std::terminate, where all that it prints is "terminate called without an active exception". */
+/** Says why a program ended with "terminate called without an active exception". */
 import { bareName } from '../../../../common/demangled-names';
 import type { Frame, Route } from '../../trace/model';
 import { isLibraryCode } from '../../trace/own-code';
