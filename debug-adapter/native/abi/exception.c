@@ -57,6 +57,8 @@ static bool is_described_by(const struct type_info *type, const char *mangled_cl
   return kind && strcmp(kind->name, mangled_class) == 0;
 }
 
+bool lp_is_enumeration(const struct type_info *type) { return is_described_by(type, "N10__cxxabiv116__enum_type_infoE"); }
+
 static const struct type_info *single_base_of(const struct type_info *type) {
   if (!is_described_by(type, "N10__cxxabiv120__si_class_type_infoE")) return NULL;
   return ((const struct single_base_type *)type)->base;

@@ -37,6 +37,7 @@ const struct type_info *lp_exception_type(const void *object);
 int lp_handler_selector(const struct _Unwind_Exception *exception);
 
 const char *lp_mangled_name(const struct type_info *type);
+bool lp_is_enumeration(const struct type_info *type);
 
 /*
  * Writes the mangled names of a type and of its public bases, with a zero byte between them. It leaves out the bases

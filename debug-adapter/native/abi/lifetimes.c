@@ -8,7 +8,8 @@ static struct life {
   void *object; /* NULL in a free entry. */
   lp_destructor destructor;
   lp_destructor last_look;
-  uint64_t pin;
+  void (*release)(uint64_t hold);
+  uint64_t hold, pin;
   uint64_t uses; /* How many objects have had this entry. A count for all entries would make threads contend. */
 } lives[1 << TABLE_BITS];
 
@@ -35,11 +36,20 @@ void lp_look_before_destruction(const void *object, lp_destructor look) {
   if (life) life->last_look = look;
 }
 
+bool lp_hold_while_alive(const void *object, void (*release)(uint64_t hold), uint64_t hold) {
+  struct life *life = life_of(object);
+  if (!life || life->release) return false;
+  life->release = release;
+  life->hold = hold;
+  return true;
+}
+
 /* It ends in a tail call, so it is on no stack that the destructor logs. */
 static void destroy(void *object) {
   struct life *life = life_of(object);
   lp_destructor destructor = life->destructor;
   if (life->last_look) life->last_look(object);
+  if (life->release) life->release(life->hold);
   lp_log_unpin(life->pin);
   __atomic_store_n(&life->object, NULL, __ATOMIC_RELEASE);
   if (destructor) destructor(object);
@@ -52,6 +62,7 @@ lp_destructor lp_pin_while_alive(void *object, lp_destructor destructor) {
     if (!__atomic_compare_exchange_n(&life->object, &none, object, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) continue;
     life->destructor = destructor;
     life->last_look = NULL;
+    life->release = NULL;
     life->uses++;
     life->pin = lp_log_pin();
     return destroy;

@@ -2,6 +2,7 @@
 
 #include "../log/log.h"
 #include "../log/thread-local.h"
+#include "thrown-value.h"
 
 #include <errno.h>
 #include <string.h>
@@ -31,8 +32,9 @@ const char *lp_call_what(const struct std_exception *exception) {
 
 static void log_message(const struct type_info *type, const void *object) {
   const struct std_exception *exception = lp_as_std_exception(type, object);
-  if (!exception) return;
-  if (lp_has_standard_what(exception)) {
+  if (!exception) {
+    lp_log_thrown_value(type, object);
+  } else if (lp_has_standard_what(exception)) {
     const char *message = exception->vtable->what(exception);
     lp_log_fact(LP_MESSAGE, message, strnlen(message, LP_LONGEST_PAYLOAD));
   } else {

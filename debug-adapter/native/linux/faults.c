@@ -10,6 +10,7 @@
 #include "stacks/spare-stack.h"
 #include "stacks/stack-switch.h"
 #include "stacks/stack.h"
+#include "values/values.h"
 
 enum { LONGEST_GUARD = 1 << 20 };
 
@@ -76,7 +77,7 @@ HOOK_SIGNAL(sigset)
 
 struct fault {
   const siginfo_t *signal;
-  struct lp_registers registers;
+  const ucontext_t *context;
   sighandler_t handler;
 };
 
@@ -90,17 +91,20 @@ static uint64_t end_of_guard(uint64_t address, uint64_t stack_pointer) {
 static void log_fault(void *data) {
   const struct fault *fault = data;
   const siginfo_t *signal = fault->signal;
+  struct lp_registers registers = lp_registers_of(fault->context);
   /* Only a signal from the kernel has an address. */
   uint64_t address = signal->si_code > 0 ? (uintptr_t)signal->si_addr : 0;
-  struct lp_fault details = {fault->registers.pc, address, end_of_guard(address, fault->registers.sp), signal->si_code};
+  struct lp_fault details = {registers.pc, address, end_of_guard(address, registers.sp), signal->si_code};
   lp_log_detailed_event(LP_FAULT, (uint64_t)signal->si_signo, &details, sizeof details);
-  lp_log_interrupted_stack(fault->registers);
+  uint64_t time = lp_log_latest_time();
+  lp_log_interrupted_stack(registers);
   lp_log_event(LP_FAULT_STACK, (uintptr_t)fault->handler);
+  lp_snapshot_fault(fault->context, time, !fault->handler);
 }
 
 void lp_log_fatal_signal(const siginfo_t *signal, const void *context) {
   if (!lp_is_recording() || !lp_storage_is_own()) return;
-  lp_log_from_handler(log_fault, &(struct fault){signal, lp_registers_of(context), NULL});
+  lp_log_from_handler(log_fault, &(struct fault){signal, context, NULL});
   lp_note_process_end(LP_SIGNALLED, signal->si_signo);
 }
 
@@ -150,7 +154,7 @@ static void log_and_decide(void *data) {
     die(number, delivery->signal);
     return;
   }
-  struct fault fault = {delivery->signal, lp_registers_of(delivery->context), action.sa_handler};
+  struct fault fault = {delivery->signal, delivery->context, action.sa_handler};
   if (lp_storage_is_own()) lp_log_from_handler(log_fault, &fault);
   due_handler = action.sa_sigaction;
   delivery->where = must_move ? ON_INTERRUPTED_STACK : HERE;

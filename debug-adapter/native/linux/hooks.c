@@ -3,13 +3,16 @@
  * What it all means (which rethrow belongs to which throw, how an unwind ended) is worked out from the log afterwards.
  */
 #include "../abi/exception.h"
+#include "../abi/thrown-value.h"
 #include "../abi/unwinds.h"
 #include "heap/leaks.h"
+#include "memory.h"
 #include "recorder.h"
 #include "runtime.h"
 #include "stacks/pad-frames.h"
 #include "stacks/stack.h"
 #include "threads.h"
+#include "values/values.h"
 
 #include <string.h>
 
@@ -30,29 +33,46 @@ static void log_catch(const struct _Unwind_Exception *exception, const void *cal
   lp_log_catch(exception, caller);
 }
 
+static void log_throw(enum lp_record_kind kind, const struct type_info *type, const void *object, const void *caller) {
+  lp_log_throw(kind, type, object, caller);
+  lp_snapshot_throw(type, object);
+}
+
+bool lp_can_read(const void *address) { return lp_is_readable((uintptr_t)address); }
+
+/* Only this call tells how large an exception is. */
+HOOK(void *, __cxa_allocate_exception, (size_t size)) {
+  void *object = REAL(__cxa_allocate_exception)(size);
+  lp_note_exception_size(object, size);
+  lp_exception_allocated(object, size);
+  return object;
+}
+
 HOOK(void, __cxa_throw, (void *object, void *type, lp_destructor destructor)) {
   /* A leave began earlier, before it destroyed its cleanup items. */
-  if (lp_watches_heap() && strcmp(lp_mangled_name(type), "15XLeaveException") != 0) lp_unwind_begins();
+  bool is_leave = strcmp(lp_mangled_name(type), "15XLeaveException") == 0;
+  if (!is_leave) lp_unwind_begins();
   if (lp_is_listening()) destructor = lp_pin_while_alive(object, destructor);
   lp_log_throw(LP_THROW, type, object, CALLER);
+  if (!is_leave) lp_snapshot_throw(type, object);
   object_being_thrown = object;
   REAL(__cxa_throw)(object, type, destructor);
 }
 
 HOOK(void, __cxa_rethrow, (void)) {
   lp_unwind_begins();
-  lp_log_throw(LP_RETHROW, NULL, NULL, CALLER);
+  log_throw(LP_RETHROW, NULL, NULL, CALLER);
   REAL(__cxa_rethrow)();
 }
 
 /* A std::exception_ptr holds the object's address, and is itself passed by address. */
 HOOK_SYMBOL(void, libstdcxx_rethrow_exception, LP_LIBSTDCXX_RETHROW_EXCEPTION, (void **pointer)) {
-  if (*pointer) lp_log_throw(LP_RETHROW_POINTER, lp_exception_type(*pointer), *pointer, CALLER);
+  if (*pointer) log_throw(LP_RETHROW_POINTER, lp_exception_type(*pointer), *pointer, CALLER);
   REAL_OPTIONAL(libstdcxx_rethrow_exception, LP_LIBSTDCXX_RETHROW_EXCEPTION)(pointer);
 }
 
 HOOK_SYMBOL(void, libcxx_rethrow_exception, LIBCXX_RETHROW_EXCEPTION, (void **pointer)) {
-  if (*pointer) lp_log_throw(LP_RETHROW_POINTER, lp_exception_type(*pointer), *pointer, CALLER);
+  if (*pointer) log_throw(LP_RETHROW_POINTER, lp_exception_type(*pointer), *pointer, CALLER);
   object_being_rethrown = *pointer;
   REAL_OPTIONAL(libcxx_rethrow_exception, LIBCXX_RETHROW_EXCEPTION)(pointer);
 }
@@ -60,7 +80,7 @@ HOOK_SYMBOL(void, libcxx_rethrow_exception, LIBCXX_RETHROW_EXCEPTION, (void **po
 /* libc++'s rethrow_exception calls this. So does its own code, as in rethrow_nested, which bypasses the hook above. */
 HOOK(void, __cxa_rethrow_primary_exception, (void *object)) {
   if (object && object != object_being_rethrown)
-    lp_log_throw(LP_RETHROW_POINTER, lp_exception_type(object), object, CALLER);
+    log_throw(LP_RETHROW_POINTER, lp_exception_type(object), object, CALLER);
   object_being_rethrown = NULL;
   REAL_OPTIONAL(__cxa_rethrow_primary_exception, "__cxa_rethrow_primary_exception")(object);
 }

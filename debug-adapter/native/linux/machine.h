@@ -2,6 +2,7 @@
 #ifndef LANDINGPAD_MACHINE_H
 #define LANDINGPAD_MACHINE_H
 
+#include <stddef.h>
 #include <stdint.h>
 #include <ucontext.h>
 
@@ -20,6 +21,16 @@ static inline struct lp_registers lp_registers_of(const ucontext_t *context) {
   return (struct lp_registers){saved->pc, saved->sp, saved->regs[29]};
 #else
 #error "the recorder does not know this processor's registers"
+#endif
+}
+
+/* As mempcpy, but out of ThreadSanitizer's sight: it cannot see the recorder's locks, and would report a race. */
+static inline void *lp_copy(void *to, const void *from, size_t size) {
+#ifdef __x86_64__
+  __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+  return to;
+#else
+  return __builtin_mempcpy(to, from, size);
 #endif
 }
 

@@ -8,6 +8,7 @@
 #include "process.h"
 #include "runtime.h"
 #include "threads.h"
+#include "values/values.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -52,6 +53,7 @@ __attribute__((constructor(101))) static void start(void) {
     lp_watch_faults();
     lp_watch_exit();
     lp_watch_output();
+    lp_watch_values();
     state = RECORDING;
   }
   errno = saved_errno;

@@ -3,7 +3,7 @@
 
 #include "../log/decimal.h"
 #include "../log/size-limit.h"
-#include "marks.h"
+#include "storage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,6 +28,7 @@ static pthread_key_t thread_end_key;
 static struct log_file {
   pthread_once_t created;
   char path[PATH_MAX]; /* No descriptor is kept, since a program may close or count them. */
+  char values_path[PATH_MAX];
   struct lp_log_header *header;
 } file = {.created = PTHREAD_ONCE_INIT};
 
@@ -55,8 +56,8 @@ static bool within_size_limit(uint64_t size) {
 }
 
 /* Allocates the space before mapping it: on a full disk, a write to a hole would kill the program with SIGBUS. */
-static void *map_space(off_t offset, size_t size, int open_flags) {
-  int descriptor = open(file.path, O_RDWR | O_CLOEXEC | open_flags, 0600);
+static void *map_space(const char *path, off_t offset, size_t size, int open_flags) {
+  int descriptor = open(path, O_RDWR | O_CLOEXEC | open_flags, 0600);
   if (descriptor < 0) return NULL;
   void *space = MAP_FAILED;
   if (within_size_limit((uint64_t)offset + size)) {
@@ -87,7 +88,8 @@ static void create_file(void) {
   /* The time tells apart the programs that one process runs in turn, and the restarts that get the same pid. */
   char *end = lp_append_decimal(stpcpy(stpcpy(file.path, folder), "/"), (uint64_t)getpid());
   strcpy(lp_append_decimal(stpcpy(end, "-"), read_clock(CLOCK_REALTIME)), ".rawlog");
-  struct lp_log_header *header = map_space(0, lp_storage_round(sizeof *header), O_CREAT | O_EXCL);
+  strcpy(stpcpy(file.values_path, file.path), ".values");
+  struct lp_log_header *header = map_space(file.path, 0, lp_storage_round(sizeof *header), O_CREAT | O_EXCL);
   if (!header) return;
   describe_process(header);
   header->version = LP_LOG_VERSION;
@@ -173,8 +175,17 @@ struct lp_log_header *lp_storage_header(void) {
 void *lp_storage_map(uint64_t offset, size_t size) {
   struct surroundings before;
   shield(&before);
-  void *space = map_space((off_t)offset, size, 0);
+  void *space = map_space(file.path, (off_t)offset, size, 0);
   if (space) pthread_setspecific(thread_end_key, space);
+  unshield(&before);
+  return space;
+}
+
+void *lp_map_values(uint64_t offset, size_t size) {
+  if (!lp_storage_existing_header()) return NULL;
+  struct surroundings before;
+  shield(&before);
+  void *space = map_space(file.values_path, (off_t)offset, size, O_CREAT);
   unshield(&before);
   return space;
 }

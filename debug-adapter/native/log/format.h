@@ -64,6 +64,7 @@ enum lp_record_kind {
   LP_LEAKS = 10,  /* A list of struct lp_leak */
   LP_STACK_EXTENT = 11,   /* struct lp_stack_extent, about the stack before it */
   LP_NAME = 12,   /* struct lp_name, then a function, a zero byte and a file */
+  LP_THROWN_VALUE = 24, /* A byte that holds an enum lp_value_kind, then the number's bytes or the text */
 
   /* Facts about the visit before them. */
   LP_CLAUSES = 13,       /* A list of mangled types, each ending in a zero byte. That of `catch (...)` is empty. */
@@ -113,6 +114,8 @@ enum lp_record_kind {
   LP_MESSAGES_SKIPPED = 86, /* Some throws have no LP_MESSAGE, because it would have cost too much. */
   LP_ALLOCATION_COUNT = 87  /* subject: how many a probe made in which none was to fail. */
 };
+
+enum lp_value_kind { LP_NUMBER_VALUE = 0, LP_ENUMERATOR_VALUE = 1, LP_TEXT_VALUE = 2, LP_CUT_TEXT_VALUE = 3 };
 
 struct lp_event {
   uint64_t time;
@@ -240,6 +243,26 @@ struct lp_leak {
   uint64_t size;
   uint64_t owned_size; /* Of the leaked cells that it points to, which are not listed themselves. */
   uint64_t reachability;       /* As the allocation failed, in a sweep. */
+};
+
+/* The words of a snapshot's registers, on x86-64. Those before LP_RAX are the ones that survive a call. */
+enum { LP_RIP, LP_RSP, LP_RBP, LP_RAX = 8, LP_XMM0 = 17, LP_REGISTER_WORDS = LP_XMM0 + 32 };
+
+/* The file of snapshots has its log's name, with ".values" added. It is a row of slots, each of which begins so. */
+struct lp_snapshot {
+  uint32_t capacity; /* Of the slot. */
+  uint32_t size;     /* With the pieces of memory that follow. 0 if the slot is empty. */
+  uint64_t time;     /* With `thread`, it names the event that the snapshot belongs to. */
+  uint32_t thread;
+  uint32_t register_words;
+  uint64_t object; /* The exception, or 0. */
+  uint64_t registers[LP_REGISTER_WORDS];
+};
+
+/* Its bytes follow it. */
+struct lp_piece {
+  uint64_t address;
+  uint64_t size;
 };
 
 #endif

@@ -17,6 +17,7 @@ static LP_THREAD_LOCAL struct writer_state {
   uint32_t offset;               /* Of the record being written. */
   enum lp_record_kind open_kind; /* Of that record, or 0 between records. */
   uint32_t open_size;
+  uint64_t latest_time;
   uint32_t facts[FACT_SLOTS]; /* A hash table of the offsets of this chunk's facts. */
 } writers;
 #define writer LP_OWN(writers)
@@ -146,7 +147,7 @@ static bool begins_unwind(enum lp_record_kind kind) {
 static void write_event(void *context) {
   const struct detailed_event *event = context;
   set_busy(true);
-  struct lp_event head = {.time = lp_storage_time(), .subject = event->subject};
+  struct lp_event head = {.time = writer.latest_time = lp_storage_time(), .subject = event->subject};
   char *place = reserve(event->kind, sizeof head + event->size);
   if (place) {
     memcpy(place, &head, sizeof head);
@@ -163,6 +164,8 @@ void lp_log_detailed_event(enum lp_record_kind kind, uint64_t subject, const voi
 }
 
 void lp_log_event(enum lp_record_kind kind, uint64_t subject) { lp_log_detailed_event(kind, subject, NULL, 0); }
+
+uint64_t lp_log_latest_time(void) { return writer.latest_time; }
 
 /* Not inlined, so that a small stack pays for the copy only when it is made. */
 static __attribute__((noinline)) void write_aside(uint32_t stream, void (*write)(void *), void *context) {

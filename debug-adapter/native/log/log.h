@@ -23,6 +23,9 @@ enum { LP_LONGEST_PAYLOAD = 4096 };
 void lp_log_event(enum lp_record_kind kind, uint64_t subject);
 void lp_log_detailed_event(enum lp_record_kind kind, uint64_t subject, const void *details, size_t size);
 
+/* The time of the calling thread's latest event. */
+uint64_t lp_log_latest_time(void);
+
 /* Writes a fact. One that the thread wrote recently takes 8 bytes, whatever its size. */
 void lp_log_fact(enum lp_record_kind kind, const void *payload, size_t size);
 

@@ -46,10 +46,3 @@ HOOK_DELETE(sized_delete, "_ZdlPvm", (void *cell, size_t size), (cell, size))
 HOOK_DELETE(aligned_delete, "_ZdlPvSt11align_val_t", (void *cell, size_t alignment), (cell, alignment))
 HOOK_DELETE(sized_aligned_delete, "_ZdlPvmSt11align_val_t", (void *cell, size_t size, size_t alignment),
             (cell, size, alignment))
-
-/* An exception may own cells, such as its message, and only this call tells how large it is. */
-HOOK(void *, __cxa_allocate_exception, (size_t size)) {
-  void *object = REAL(__cxa_allocate_exception)(size);
-  lp_exception_allocated(object, size);
-  return object;
-}

@@ -1,5 +1,5 @@
 /* Marks the signals that one process sends to another, so that a worker which is ended on purpose is no fault. */
-#include "../linux/marks.h"
+#include "../linux/storage.h"
 #include "../linux/runtime.h"
 #include "../log/decimal.h"
 

@@ -1,6 +1,7 @@
 /* The functions that the recorder puts in front of the C++ runtime's. Each logs what it sees and calls the real one. */
 #include "hooks.h"
 
+#include "../abi/thrown-value.h"
 #include "../abi/unwinds.h"
 #include "../log/thread-local.h"
 #include "messages.h"
@@ -22,6 +23,20 @@ static void log_throw(enum lp_record_kind kind, const struct type_info *type, co
 void lp_notice_raise(void) {
   if (!LP_OWN(throw_is_logged)) lp_log_if_listening(LP_FOREIGN_RUNTIME, 0);
   LP_OWN(throw_is_logged) = false;
+}
+
+bool lp_can_read(const void *address) {
+  MEMORY_BASIC_INFORMATION region;
+  DWORD saved_error = GetLastError();
+  bool is_mapped = VirtualQuery(address, &region, sizeof region) && region.State == MEM_COMMIT;
+  SetLastError(saved_error);
+  return is_mapped && !(region.Protect & (PAGE_NOACCESS | PAGE_GUARD | PAGE_EXECUTE));
+}
+
+HOOK(void *, __cxa_allocate_exception, (size_t size)) {
+  void *object = real___cxa_allocate_exception(size);
+  lp_note_exception_size(object, size);
+  return object;
 }
 
 HOOK(void, __cxa_throw, (void *object, void *type, lp_destructor destructor)) {

@@ -2,7 +2,8 @@
 
 #include "../../log/log.h"
 #include "leaks.h"
-#include "../marks.h"
+#include "../storage.h"
+#include "../values/values.h"
 #include "../runtime.h"
 #include "../stacks/stack.h"
 
@@ -136,6 +137,7 @@ uint64_t lp_begin_allocation(const void *caller) {
   lp_allocation_fails();
   lp_log_stack(caller);
   lp_log_event(LP_FAIL_ALLOCATION, number);
+  lp_snapshot_failure();
   return LP_MUST_FAIL;
 }
 

@@ -7,6 +7,7 @@
 #include "leaks.h"
 #include "../runtime.h"
 #include "../stacks/stack.h"
+#include "../values/values.h"
 
 #include <string.h>
 
@@ -14,12 +15,14 @@ static void leave(int code, const void *caller) {
   lp_unwind_begins();
   lp_log_stack(caller);
   lp_log_event(LP_LEAVE, (uint32_t)code);
+  lp_snapshot_leave(code);
 }
 
 static void panic(const char *category, int reason, const void *caller) {
   lp_log_fact(LP_MESSAGE, category, strlen(category));
   lp_log_stack(caller);
   lp_log_event(LP_PANIC, (uint32_t)reason);
+  lp_snapshot_failure();
 }
 
 static void change(enum lp_record_kind kind, uint64_t subject, const void *caller) {

@@ -26,6 +26,8 @@ struct walk {
   bool started, in_signal_handler, met_signal_frame;
   struct lp_bounds readable;
   struct lp_stack_extent extent;
+  lp_frame_visitor *visit;
+  void *context;
 };
 
 uint64_t lp_frame_address(struct _Unwind_Context *frame) {
@@ -35,6 +37,7 @@ uint64_t lp_frame_address(struct _Unwind_Context *frame) {
 }
 
 static void log_frame(struct walk *walk, uint64_t address, uint64_t stack_pointer) {
+  if (walk->visit) walk->visit(address, stack_pointer, walk->context);
   if (!walk->started && address != walk->first_address) return;
   if (!walk->started) walk->extent.innermost = stack_pointer;
   walk->started = true;
@@ -129,6 +132,13 @@ __attribute__((noinline)) void lp_log_stack(const void *return_address) {
   if (!walk_by_rules(&walk, caller_of(__builtin_frame_address(0)), false)) walk_with_unwinder(&walk);
   if (lp_has_coroutines()) lp_log_fact(LP_STACK_EXTENT, &walk.extent, sizeof walk.extent);
   errno = saved_errno;
+}
+
+void lp_visit_stack(struct lp_registers registers, bool interrupted, lp_frame_visitor *visit, void *context) {
+  /* No frame has this first address, so the walk logs nothing. */
+  struct walk walk = {UINT64_MAX, lp_listing_number(interrupted), .in_signal_handler = interrupted, .visit = visit,
+                      .context = context};
+  walk_by_rules(&walk, registers, interrupted);
 }
 
 void lp_log_interrupted_stack(struct lp_registers registers) {
