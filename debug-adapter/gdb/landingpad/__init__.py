@@ -1,0 +1,1 @@
+"""What Landingpad asks of gdb, beyond its commands."""

@@ -1,0 +1,89 @@
+"""What only a core dump needs: its threads, and the exception that one of them was dying of."""
+
+import re
+import struct
+
+import gdb
+
+# These are of the Itanium C++ ABI on 64-bit machines, as in debug-adapter/native/abi/exception.c.
+WORD = 8
+UNWIND_HEADER_SIZE = 32
+TYPE_BEFORE_OBJECT = 112
+WHAT_IN_VTABLE = 2 * WORD
+# By each runtime's exception class: where its headers have the unwind header, and the pointer to another's object.
+HEADER_LAYOUTS = {b"++CCUNG": (80, 0), b"++CGNLC": (96, 8)}
+
+# The variables of the libraries that were loaded at the start lie just below a thread's pointer.
+THREAD_STORAGE = 64 << 10
+PAGE = 4096
+LONGEST_MESSAGE = 4096
+STANDARD_WHAT = re.compile(r"std::(runtime|logic)_error::what\(")
+MOST_BASES = 16
+
+
+def list_threads():
+    """The thread that got the signal comes first."""
+    threads = sorted(gdb.selected_inferior().threads(), key=lambda each: each != gdb.selected_thread())
+    return [thread.ptid[1] for thread in threads]
+
+
+def select_thread(id):
+    next(thread for thread in gdb.selected_inferior().threads() if thread.ptid[1] == id).switch()
+
+
+def read(address, size):
+    try:
+        return bytes(gdb.selected_inferior().read_memory(address, size))
+    except (gdb.error, OverflowError):
+        return b""
+
+
+def word_at(address):
+    return int.from_bytes(read(address, WORD), "little")
+
+
+def text_at(address):
+    text = b""
+    while len(text) < LONGEST_MESSAGE and b"\0" not in text:
+        piece = read(address + len(text), PAGE - (address + len(text)) % PAGE)
+        if not piece:
+            return None
+        text += piece
+    return text.split(b"\0")[0][:LONGEST_MESSAGE].decode("utf-8", "replace")
+
+
+def thread_local_words():
+    end = top = int(gdb.newest_frame().read_register("fs_base"))
+    while top - end < THREAD_STORAGE:
+        start = (end - 1) // PAGE * PAGE
+        piece = read(start, end - start)
+        if not piece:
+            return
+        yield from (word for (word,) in reversed(list(struct.iter_unpack("<Q", piece))) if word > PAGE)
+        end = start
+
+
+def object_of(header):
+    """The thrown object, if `header` is a `__cxa_exception`."""
+    for exception_class, (unwind, primary) in HEADER_LAYOUTS.items():
+        found = read(header + unwind, WORD)
+        if found[1:] == exception_class:
+            # A rethrown `std::exception_ptr` has a header of its own, which points to the object.
+            return word_at(header + primary) if found[0] == 1 else header + unwind + UNWIND_HEADER_SIZE
+    return None
+
+
+def message_of(thrown):
+    """Only the standard library's own `what()` is known to return the pointer that follows the vtable's."""
+    for base in range(thrown, thrown + MOST_BASES * WORD, WORD):
+        what = word_at(word_at(base) + WHAT_IN_VTABLE)
+        if what and STANDARD_WHAT.match(gdb.execute(f"info symbol {what:#x}", to_string=True)):
+            return text_at(word_at(base + WORD))
+    return None
+
+
+def handled_exception():
+    """The runtime catches an exception before it terminates, and keeps what it has caught in a thread-local list."""
+    thrown = next(filter(None, map(object_of, thread_local_words())), None)
+    name = thrown and text_at(word_at(word_at(thrown - TYPE_BEFORE_OBJECT) + WORD))
+    return {"address": thrown, "mangledType": name.lstrip("*"), "message": message_of(thrown)} if name else None
