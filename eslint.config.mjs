@@ -19,8 +19,9 @@ const layers = [
   ),
   ...under(
     'debug-adapter/src',
-    `trace host symbols/source symbols/pads symbols toolchain raw-log convert/route convert launch
-    import/reading import/formats import replay/wording replay/query replay/triage replay/stepping replay/views sweep dap .`,
+    `trace replay/wording replay/query replay/triage replay/stepping replay/views
+    host symbols/source symbols/pads symbols toolchain values raw-log convert/route convert launch
+    import/reading import/formats import/cores import sweep dap .`,
   ),
   ...under(
     'client/src',

@@ -35,6 +35,7 @@ export {
   phaseOf,
   describeStep,
 } from './replay/wording/unwinds';
+export { describeValue, momentOf, thrownValueOf, whyNoValues } from './replay/wording/values';
 export type { Failure, SweepRequest, SweepResult } from './sweep/sweep';
 export { despite, reservationsOf, type Coverage } from './sweep/verdict';
 export type { FlagsTarget } from './toolchain/flags';
@@ -56,10 +57,12 @@ export {
   type Unwind,
 } from './trace/model';
 export { isBareStack, isLibraryCode, isOwnCode, markHelpers, siteDepth, siteOf } from './trace/own-code';
+export type { Values, Variable } from './trace/values';
 
 // Each command loads only the part that it needs, which keeps its start quick.
 export const loadAdapter = (): Promise<typeof import('./dap/session')> => import('./dap/session');
 export const loadImport = (): Promise<typeof import('./import/import')> => import('./import/import');
 export const loadRecord = (): Promise<typeof import('./launch/record')> => import('./launch/record');
 export const loadSweep = (): Promise<typeof import('./sweep/sweep')> => import('./sweep/sweep');
+export const loadValues = (): Promise<typeof import('./values/reading')> => import('./values/reading');
 export const loadToolchain = (): Promise<typeof import('./toolchain/flags')> => import('./toolchain/flags');

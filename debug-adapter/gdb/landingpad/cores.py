@@ -1,9 +1,13 @@
 """What only a core dump needs: its threads, and the exception that one of them was dying of."""
 
+import os
 import re
 import struct
 
 import gdb
+
+from . import printers
+from .commands import quoted, run
 
 # These are of the Itanium C++ ABI on 64-bit machines, as in debug-adapter/native/abi/exception.c.
 WORD = 8
@@ -21,8 +25,15 @@ STANDARD_WHAT = re.compile(r"std::(runtime|logic)_error::what\(")
 MOST_BASES = 16
 
 
-def list_threads():
-    """The thread that got the signal comes first."""
+def open_core(program, core, sysroot=None):
+    """Gives the ids of the threads. The one that got the signal comes first."""
+    if sysroot:
+        run(f"set sysroot {sysroot}")
+    run(f"file {quoted(program)}")
+    # Versions differ in whether `core-file` takes quotes, so the core gets a plain name in the scratch folder.
+    os.symlink(core, "core")
+    run("core-file core")
+    printers.register()
     threads = sorted(gdb.selected_inferior().threads(), key=lambda each: each != gdb.selected_thread())
     return [thread.ptid[1] for thread in threads]
 
@@ -77,7 +88,7 @@ def message_of(thrown):
     """Only the standard library's own `what()` is known to return the pointer that follows the vtable's."""
     for base in range(thrown, thrown + MOST_BASES * WORD, WORD):
         what = word_at(word_at(base) + WHAT_IN_VTABLE)
-        if what and STANDARD_WHAT.match(gdb.execute(f"info symbol {what:#x}", to_string=True)):
+        if what and STANDARD_WHAT.match(run(f"info symbol {what:#x}")):
             return text_at(word_at(base + WORD))
     return None
 

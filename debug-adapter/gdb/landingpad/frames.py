@@ -42,8 +42,9 @@ def list_frames(most):
 
 
 def name_of(frame):
+    """With its parameters, as a symbolizer gives it. `main` is not mangled, and so has none there."""
     function = frame.function()
-    return function.print_name if function else frame.name()
+    return function.print_name if function and frame.name() != "main" else frame.name()
 
 
 def frames_at(levels):
@@ -80,5 +81,14 @@ def is_visible(symbol, place):
     if not (symbol.is_variable or is_constant) or symbol.name.startswith(COMPILERS_OWN):
         return False
     # A block's variables are all in its debug information from its start, and hold garbage until their declarations.
-    is_here = place.symtab and symbol.symtab and symbol.symtab.filename == place.symtab.filename
-    return not (is_here and symbol.line > place.line > 0)
+    return not (is_in_file(symbol, place) and symbol.line > place.line > 0)
+
+
+def is_in_file(symbol, place):
+    return bool(place.symtab and symbol.symtab and symbol.symtab.filename == place.symtab.filename)
+
+
+def is_declared_here(symbol, frame):
+    """Such a local may be waiting for the result of the very call that is under way."""
+    place = frame.find_sal()
+    return not symbol.is_argument and symbol.needs_frame and is_in_file(symbol, place) and symbol.line == place.line

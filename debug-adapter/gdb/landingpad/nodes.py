@@ -20,7 +20,8 @@ FAILURE = re.compile(r'^((?:"(?:[^"\\]|\\.)*"|[^"])*?)<(optimized out|unavailabl
 def reason_in(message):
     if "optimized out" in message:
         return "optimized-out"
-    return "not-recorded" if re.search("unavailable|not available|thread-local", message) else "unreadable"
+    is_absent = re.search("unavailable|not available|Cannot access memory|thread-local", message)
+    return "not-recorded" if is_absent else "unreadable"
 
 
 class Missing(Exception):
@@ -48,9 +49,9 @@ def actual_object(value):
     """What a pointer or a reference leads to, as its most derived class where that can be told."""
     target = value.referenced_value()
     try:
-        actual = target.dynamic_type
-        if target.type.strip_typedefs().code == gdb.TYPE_CODE_STRUCT and actual != target.type and actual.sizeof:
-            return target.address.dynamic_cast(actual.pointer()).dereference()
+        declared, actual = target.type.strip_typedefs(), target.dynamic_type.strip_typedefs()
+        if declared.code == gdb.TYPE_CODE_STRUCT and actual.tag != declared.tag and actual.fields():
+            return target.address.cast(actual.pointer()).dereference()
     except (gdb.error, AttributeError):
         pass
     return target
@@ -66,7 +67,7 @@ class Node:
         self.text = ""
         self.is_positional = False
         self.list_children = None
-        self.has_inline_children = True
+        self.read_target = None
         try:
             self.describe(read())
         # A pretty-printer that meets garbage may raise anything.
@@ -100,12 +101,11 @@ class Node:
             self.text = printed(value)
 
     def describe_pointer(self, value, target):
-        address = printed(value.cast(gdb.lookup_type("unsigned long")), format="x") if is_character(target) else None
-        self.text = printed(value, address=False, symbols=False) if address and int(value) else printed(value)
-        is_opaque = address or target.strip_typedefs().code in (gdb.TYPE_CODE_VOID, gdb.TYPE_CODE_FUNC)
+        self.text = printed(value, address=not is_character(target), symbols=not is_character(target)) or "0x0"
+        is_opaque = is_character(target) or target.strip_typedefs().code in (gdb.TYPE_CODE_VOID, gdb.TYPE_CODE_FUNC)
         if not is_opaque and self.text != "0x0":
-            self.has_inline_children = False
-            self.list_children = lambda: contents_of(Node(f"*{self.name}", lambda: actual_object(value)))
+            self.read_target = lambda: Node(f"*{self.name}", lambda: actual_object(value))
+            self.list_children = lambda: contents_of(self.read_target())
 
     def describe_printed(self, value, printer):
         hint = printer.display_hint() if hasattr(printer, "display_hint") else None
@@ -128,7 +128,7 @@ class Node:
         """One line, which stops at the first member that begins past `room` characters."""
         if self.missing:
             return self.text + MISSING_TEXTS[self.missing]
-        if not self.list_children or not self.has_inline_children:
+        if not self.list_children or self.read_target:
             return self.text
         parts = []
         room -= len(self.text)
@@ -139,8 +139,17 @@ class Node:
             label = "" if self.is_positional or child.name == SHORTENED else f"{child.name} = "
             parts.append(label + child.summary(room - len(label) - len("{}")))
             room -= len(parts[-1]) + len(", ")
+            # The elements after one that is missing are missing too.
+            if child.missing and self.is_positional:
+                room = 0
         members = "{" + ", ".join(parts) + "}"
         return members if not self.text else f"{self.text} = {members}" if parts else self.text
+
+    def line(self):
+        """Its summary. That of a pointer to a class goes on to the object, which the pointers inside it do not."""
+        target = self.read_target and not self.missing and self.read_target()
+        is_object = target and not target.missing and not target.read_target
+        return f"{self.text} → {target.summary(LONGEST_TEXT)}" if is_object else self.summary(LONGEST_TEXT)
 
 
 def fail(error):
@@ -182,7 +191,7 @@ def members_of_part(value, field):
 
 def contents_of(target):
     """A pointer to a class opens straight to the members."""
-    is_plain_class = target.list_children and target.has_inline_children and not target.text
+    is_plain_class = target.list_children and not target.text
     return target.children() if is_plain_class else iter([target])
 
 

@@ -74,13 +74,25 @@ class Array:
 
 
 class OpaqueString:
-    """Clang leaves libstdc++'s `std::string` out of a program's debug information. Its layout is part of the ABI."""
+    """Clang leaves most of libstdc++'s `std::string` out of a program's debug information. Its layout is part of the ABI."""
 
     def __init__(self, value):
         self.start = int(value.address)
 
     def to_string(self):
         return quoted_text(word_at(self.start), word_at(self.start + 8), 1, "utf-8")
+
+
+class LibcxxString:
+    """libc++'s own printers are seldom installed. The lowest bit says whether the text is on the heap."""
+
+    def __init__(self, value):
+        self.start = int(value.address)
+
+    def to_string(self):
+        if word_at(self.start) & 1:
+            return quoted_text(word_at(self.start + 16), word_at(self.start + 8), 1, "utf-8")
+        return quoted_text(self.start + 1, (word_at(self.start) & 0xFF) >> 1, 1, "utf-8")
 
 
 def lineage_of(type_):
@@ -102,11 +114,13 @@ def look_up(value):
     if type_.code == gdb.TYPE_CODE_PTR:
         unit = unit_of_descriptor(type_.target())
         return unit and DescriptorPointer(value, unit)
-    if type_.code != gdb.TYPE_CODE_STRUCT:
+    if type_.code != gdb.TYPE_CODE_STRUCT or value.address is None:
         return None
+    if (type_.tag or "").startswith("std::__1::basic_string<char,"):
+        return LibcxxString(value)
     unit = unit_of_descriptor(type_)
     if unit:
-        return Descriptor(value, unit) if value.address is not None else None
+        return Descriptor(value, unit)
     array = re.match(r"(RArray|RPointerArray)<", type_.tag or "")
     if array and any(each.tag == "e32::RawArray" for each in lineage_of(type_)):
         element = type_.template_argument(0)
@@ -117,7 +131,8 @@ def look_up(value):
 def look_up_opaque_string(value):
     type_ = value.type.strip_typedefs()
     is_string = type_.code == gdb.TYPE_CODE_STRUCT and (type_.tag or "").startswith("std::__cxx11::basic_string<char,")
-    return OpaqueString(value) if is_string and not type_.fields() else None
+    is_described = is_string and any(field.name == "_M_dataplus" and field.type.fields() for field in type_.fields())
+    return OpaqueString(value) if is_string and not is_described and value.address is not None else None
 
 
 def has_standard_printers(owner):
@@ -136,7 +151,7 @@ def register_standard_printers():
 
 
 def register():
-    """Call it once the modules are loaded. The user's printers for e32's types come first."""
+    """Call it once the modules are loaded. The user's own printers come before those of `look_up`."""
     register_standard_printers()
     gdb.pretty_printers.append(look_up)
     for owner in gdb.objfiles()[:1]:

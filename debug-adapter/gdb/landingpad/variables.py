@@ -5,16 +5,18 @@ import itertools
 
 import gdb
 
-from .frames import frames_at, symbols_of
-from .nodes import LONGEST_TEXT, SHORTENED, Node
+from .frames import frames_at, is_declared_here, symbols_of
+from .nodes import SHORTENED, Node
 
 MOST_CHILDREN = 200
+# As `deepestMember`, in debug-adapter/src/trace/values.ts.
+DEEPEST_MEMBER = 12
 
 
 def to_json(node):
     described = {"name": node.name, "type": node.type_name, "missing": None if node.text else node.missing}
     if not described["missing"]:
-        described["value"] = node.summary(LONGEST_TEXT)
+        described["value"] = node.line()
     if node.list_children and next(node.children(), None):
         described["expandable"] = True
     return {key: item for key, item in described.items() if item is not None}
@@ -22,16 +24,16 @@ def to_json(node):
 
 def expand(roots, budget):
     """Adds the children of these pairs of a node and its JSON, breadth first, until `budget` of them are made."""
-    waiting = collections.deque(roots)
+    waiting = collections.deque((node, described, 0) for node, described in roots)
     while waiting and budget > 0:
-        node, described = waiting.popleft()
-        if not described.get("expandable"):
+        node, described, depth = waiting.popleft()
+        if not described.get("expandable") or depth == DEEPEST_MEMBER:
             continue
         nodes = list(itertools.islice(node.children(), MOST_CHILDREN + 1))
         children = [(child, to_json(child)) for child in nodes[:MOST_CHILDREN]]
         more = [{"name": SHORTENED, "value": f"only the first {MOST_CHILDREN} are listed"}]
         described["children"] = [child for _, child in children] + more[: len(nodes) - len(children)]
-        waiting.extend(children)
+        waiting.extend((child, its_json, depth + 1) for child, its_json in children)
         budget -= len(children)
 
 
@@ -47,7 +49,8 @@ def of_frames(levels, budgets):
         roots = []
         for symbol in symbols_of(frame):
             node = node_of(symbol, frame)
-            roots.append((node, {"type": str(symbol.type), **to_json(node), "argument": symbol.is_argument}))
+            flags = {"argument": symbol.is_argument, "maybeUnset": is_declared_here(symbol, frame)}
+            roots.append((node, {"type": str(symbol.type), **to_json(node), **flags}))
         expand(roots, budget)
         listed.append([described for _, described in roots])
     return listed

@@ -2,20 +2,23 @@
 import { StringDecoder } from 'node:string_decoder';
 import { counted } from '../../../common/counted';
 import { remember } from '../../../common/remember';
+import type { RawEvent, RawChange, RawCoroutine, RawRoute, RawSpawn, RawUnwind } from '../raw-log/events';
+import type { RawLog } from '../raw-log/file';
+import type { Module, ProcessEnd, RawThread } from '../raw-log/records';
+import { eventKey, type RawSnapshot } from '../raw-log/snapshots';
+import { threadsOf } from '../raw-log/thread-reader';
 import { MissingLines } from '../trace/missing-lines';
 import type { Creation, Output, Process, Route, Thread } from '../trace/model';
+import type { LoadedModule, Snapshot } from '../trace/values';
 import type { TraceWriter } from '../trace/writer';
 import { EntryNamer } from './cleanup-entries';
-import { FirstThrows } from './first-throws';
-import type { RawEvent, RawChange, RawCoroutine, RawRoute, RawSpawn, RawUnwind } from '../raw-log/events';
-import { HeapTracker } from './heap-tracker';
-import { MadeExceptions } from './made-exceptions';
-import type { RawLog } from '../raw-log/file';
-import type { ProcessEnd, RawThread } from '../raw-log/records';
-import { buildRoute } from './route/route';
 import { CoroutineStacks } from './coroutine-stacks';
+import { FirstThrows } from './first-throws';
+import { HeapTracker } from './heap-tracker';
+import { loadedModules } from './loaded-modules';
+import { MadeExceptions } from './made-exceptions';
+import { buildRoute } from './route/route';
 import type { RunSymbols } from './run-symbols';
-import { threadsOf } from '../raw-log/thread-reader';
 
 interface LoggedThread {
   id: number;
@@ -29,6 +32,8 @@ export interface LateFacts {
   end: ProcessEnd;
   /** Messages that were logged after their throws, by the serial numbers of the exceptions. */
   lateMessages: ReadonlyMap<number | undefined, string> | undefined;
+  /** By `eventKey`. */
+  snapshots: ReadonlyMap<string, RawSnapshot> | undefined;
 }
 
 interface LoggedProcess extends LateFacts {
@@ -86,6 +91,9 @@ export class Converter {
   unwindCount = 0;
   changeCount = 0;
   outputBytes = 0;
+  /** By the ids of their unwinds. */
+  readonly snapshots = new Map<number, Snapshot>();
+  private readonly listings = new WeakMap<readonly Module[], LoadedModule[]>();
   readonly missingLines = new MissingLines();
   /** Binary writes that follow one another are counted as one. */
   private binary: (Pick<Output, 'process' | 'stream' | 'time'> & { size: number }) | undefined;
@@ -117,7 +125,7 @@ export class Converter {
     }
   }
 
-  private addProcess(log: RawLog, epoch: number, { end, lateMessages }: LateFacts): LoggedProcess {
+  private addProcess(log: RawLog, epoch: number, { end, lateMessages, snapshots }: LateFacts): LoggedProcess {
     const { pid, parentPid, command, unixTime, droppedUnwinds } = log;
     const process = {
       pid,
@@ -136,6 +144,7 @@ export class Converter {
       process,
       end,
       lateMessages,
+      snapshots,
       epoch,
       droppedUnwinds,
       firstThrows: new FirstThrows(),
@@ -264,6 +273,7 @@ export class Converter {
       route: cause === undefined ? route : { ...route, cause },
       thread: this.threadOf(raw.thread, logged),
       message: raw.failedAllocation === undefined ? message : `number ${raw.failedAllocation}`,
+      value: this.symbols.valueOf(raw),
       cleanupStack: logged.entries.nameStack(raw.cleanupStack),
       suspect: raw.suspect && logged.entries.name(raw.suspect),
       origin,
@@ -276,7 +286,16 @@ export class Converter {
     logged.firstThrows.note(id, raw);
     if (route.kind === 'leave') thread.latestLeave = origin ?? id;
     logged.heap.noteUnwind(id, route, raw.losses);
+    this.addSnapshot(id, raw, logged);
     this.unwindCount = id;
+  }
+
+  private addSnapshot(id: number, { thread, time, route }: RawUnwind, { snapshots, process }: LoggedProcess): void {
+    const snapshot = snapshots?.get(eventKey(thread?.number, time));
+    if (!snapshot) return;
+    const { sysroot } = this.symbols.source;
+    const modules = remember(this.listings, route.modules, (raw) => loadedModules(raw, process.unixTime ?? 0, sysroot));
+    this.snapshots.set(id, { ...snapshot, modules });
   }
 
   private routeOf(raw: RawRoute, end: ProcessEnd): Route {

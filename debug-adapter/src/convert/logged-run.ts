@@ -1,13 +1,16 @@
 /** The raw logs of one run, and what they are known to lack. */
-import type { Process } from '../trace/model';
-import { writeTrace } from '../trace/replacement';
-import { Converter, type LateFacts } from './converter';
+import { existsSync } from 'node:fs';
+import { isRunning } from '../host/survivors';
 import { openRawLog, type RawLog } from '../raw-log/file';
 import type { ProcessEnd } from '../raw-log/records';
-import { isRunning } from '../host/survivors';
-import type { RunSymbols } from './run-symbols';
+import { readSnapshots } from '../raw-log/snapshots';
 import { threadsOf } from '../raw-log/thread-reader';
 import { isWindowsPath } from '../symbols/windows-paths';
+import type { Process } from '../trace/model';
+import { writeTrace } from '../trace/replacement';
+import { writeWithValues } from '../values/storing';
+import { Converter, type LateFacts } from './converter';
+import type { RunSymbols } from './run-symbols';
 
 /** The process that the recording started, as its parent saw it. */
 export interface Launched extends Pick<Process, 'pid' | 'command' | 'exitCode' | 'signal' | 'stopped'> {
@@ -20,6 +23,8 @@ export interface Conversion {
   changeCount: number;
   /** How much of the program's output the trace holds. */
   outputBytes: number;
+  /** How many unwinds it holds the memory of. */
+  snapshotCount: number;
   /** The trace's gaps, and why any frames are nameless. */
   warnings: string[];
   /** How to get the lines that are missing. A reader of the trace can work this out too. */
@@ -39,12 +44,16 @@ export class LoggedRun {
   private readonly seenEnds = new Map<RawLog | undefined, ProcessEnd>();
   private readonly lateMessages = new Map<RawLog, LateFacts['lateMessages']>();
 
-  /** Without `launched`, nobody watched the run, and it may be from another machine. */
+  /**
+   * Without `launched`, nobody watched the run, and it may be from another machine. `copies` are read in place of the
+   * logs that are their keys.
+   */
   constructor(
     files: readonly string[],
     private readonly launched?: Launched,
+    copies?: ReadonlyMap<string, string>,
   ) {
-    const logs = files.map(openRawLog).filter((log) => log !== undefined);
+    const logs = files.map((file) => openRawLog(copies?.get(file) ?? file, file)).filter((log) => log !== undefined);
     this.logs = logs.sort((a, b) => a.unixTime - b.unixTime || a.time - b.time);
     this.someAreEmpty = logs.length < files.length;
     for (const log of logs) this.logsByPid.set(log.pid, [...(this.logsByPid.get(log.pid) ?? []), log]);
@@ -68,7 +77,7 @@ export class LoggedRun {
       this.lateMessages.set(log, messages);
       for (const thread of threadsOf(log)) {
         for (const event of thread) {
-          symbols.request(event);
+          symbols.request(event, log.unixTime);
           if (event.what === 'late-message') messages.set(event.serial, event.message);
           if (event.what !== 'child-ended') continue;
           const child = this.logsByPid.get(event.pid)?.findLast(({ time }) => time <= event.time);
@@ -79,7 +88,25 @@ export class LoggedRun {
   }
 
   /** `symbols` must have been requested and resolved. `focus` is the unwind at which a replay should open. */
-  writeTrace(output: string, symbols: RunSymbols, focus?: number): Conversion {
+  async writeTrace(output: string, symbols: RunSymbols, focus?: number): Promise<Conversion> {
+    const files = this.logs.filter(({ snapshotFile }) => existsSync(snapshotFile));
+    if (files.length === 0) return this.writeEvents(output, symbols, focus);
+    const snapshots = new Map(files.map((log) => [log, readSnapshots(log.snapshotFile)]));
+    const { problems, ...conversion } = await writeWithValues(
+      output,
+      (draft) => this.writeEvents(draft, symbols, focus, snapshots),
+      symbols.source,
+    );
+    return { ...conversion, warnings: [...conversion.warnings, ...problems] };
+  }
+
+  /** Writes a trace that has no values. */
+  writeEvents(
+    output: string,
+    symbols: RunSymbols,
+    focus?: number,
+    rawSnapshots?: ReadonlyMap<RawLog, LateFacts['snapshots']>,
+  ): Conversion & Pick<Converter, 'snapshots'> {
     return writeTrace(output, (writer) => {
       const converter = new Converter(writer, symbols);
       if (this.launched && !this.launchedLog) {
@@ -88,14 +115,20 @@ export class LoggedRun {
         writer.addGap(`${command.join(' ')} left no log: it did not load the recorder, or had no space to write.`);
       }
       for (const gap of this.knownGaps(symbols)) writer.addGap(gap);
-      converter.addLogs(this.logs, (log) => ({ end: this.endOf(log), lateMessages: this.lateMessages.get(log) }));
+      converter.addLogs(this.logs, (log) => ({
+        end: this.endOf(log),
+        lateMessages: this.lateMessages.get(log),
+        snapshots: rawSnapshots?.get(log),
+      }));
       for (const source of symbols.describeSources()) writer.addSource(source);
       if (focus !== undefined) writer.setFocus(focus);
-      const { unwindCount, changeCount, outputBytes } = converter;
+      const { unwindCount, changeCount, outputBytes, snapshots } = converter;
       return {
         unwindCount,
         changeCount,
         outputBytes,
+        snapshots,
+        snapshotCount: snapshots.size,
         warnings: [...writer.gaps],
         advice: converter.missingLines.advice,
       };

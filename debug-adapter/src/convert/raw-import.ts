@@ -6,7 +6,7 @@ import path from 'node:path';
 import { describeError, UserError } from '../../../common/errors';
 import { FileSymbols, type FileOptions } from '../symbols/file-symbols';
 import { LoggedRun, type Conversion, type Launched } from './logged-run';
-import { rawLogFiles, snapshotRawLog } from '../raw-log/file';
+import { rawLogFiles, copyGrowingLog } from '../raw-log/file';
 import { RunSymbols } from './run-symbols';
 
 export { isRawLog } from '../raw-log/file';
@@ -28,13 +28,10 @@ function steadyRun(files: readonly string[], launched: Launched | undefined, scr
   const copies = new Map<string, string>();
   for (const { file } of new LoggedRun(files, launched).openLogs) {
     const copy = path.join(scratch, `${copies.size}-${path.basename(file)}`);
-    snapshotRawLog(file, copy);
+    copyGrowingLog(file, copy);
     copies.set(file, copy);
   }
-  return new LoggedRun(
-    files.map((file) => copies.get(file) ?? file),
-    launched,
-  );
+  return new LoggedRun(files, launched, copies);
 }
 
 /** Each path is a log or a folder of logs. They may still be growing. */
@@ -56,7 +53,7 @@ export async function importRawLogs(
     const symbols = new RunSymbols(new FileSymbols({ sysroot, winePrefix, refuseMismatch: !allowMismatch }));
     run.requestSymbols(symbols);
     const nameless = await symbols.resolve();
-    const conversion = run.writeTrace(output, symbols);
+    const conversion = await run.writeTrace(output, symbols);
     // A known reason is worth more than general advice.
     const advice = nameless.length > 0 ? [] : conversion.advice;
     return { ...conversion, warnings: [...conversion.warnings, ...nameless], advice };

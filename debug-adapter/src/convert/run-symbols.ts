@@ -1,19 +1,25 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import { isOwnCode } from '../trace/own-code';
-import type { Frame, Source } from '../trace/model';
-import type { RawEvent, RawRoute } from '../raw-log/events';
+import { groupsOf } from '../../../common/groups';
+import { remember } from '../../../common/remember';
+import type { RawEvent, RawRoute, RawUnwind } from '../raw-log/events';
 import { Verdict } from '../raw-log/format';
 import type { Module, RawStack, Visit } from '../raw-log/records';
-import type { Code } from './route/machine-frames';
-import { buildRoute } from './route/route';
-import { describeSources } from '../symbols/source/source-files';
-import { LandingPads } from '../symbols/landing-pads';
-import type { Way } from '../symbols/pads/way';
 import { AddressNames } from '../symbols/address-names';
 import type { Binary, SymbolSource } from '../symbols/binary';
+import { LandingPads } from '../symbols/landing-pads';
+import type { Way } from '../symbols/pads/way';
+import { describeSources } from '../symbols/source/source-files';
 import { demangleTypes } from '../symbols/symbolizer';
 import { isPartOfWindows } from '../symbols/windows-paths';
+import type { Frame, Source } from '../trace/model';
+import { isOwnCode } from '../trace/own-code';
+import type { LoadedModule } from '../trace/values';
+import { readEnumerators } from '../values/enumerators';
+import { loadedModules } from './loaded-modules';
+import type { Code } from './route/machine-frames';
+import { buildRoute } from './route/route';
+import { describeThrown, isEnumerator, type Enumerators } from './thrown-values';
 
 const moduleAt = (address: bigint, modules: readonly Module[]): Module | undefined =>
   modules.find(({ start, end }) => start <= address && address < end);
@@ -31,11 +37,19 @@ export class RunSymbols {
   private types = new Map<string, string>();
   private readonly requested = new WeakSet<RawRoute | RawStack>();
   private readonly stacks = new WeakMap<RawStack, Frame[]>();
+  /** For each enumeration that was thrown, the modules of a process that threw it. */
+  private readonly enumerations = new Map<string, LoadedModule[]>();
+  private readonly enumerators = new Map<string, Enumerators>();
 
   constructor(readonly source: SymbolSource) {}
 
-  request(event: RawEvent): void {
+  /** `unixTime` is when the event's process began. */
+  request(event: RawEvent, unixTime: number): void {
     if (event.what === 'unwind') this.requestRoute(event.route);
+    if (event.what === 'unwind' && event.value && isEnumerator(event.value)) {
+      const { mangledType = '', modules } = event.route;
+      remember(this.enumerations, mangledType, () => loadedModules(modules, unixTime, this.source.sysroot));
+    }
     if ('stack' in event) this.requestStack(event.stack);
     if (event.what === 'coroutine') this.framesAt(event.entry, event.stack.modules);
     if (event.what !== 'change') return;
@@ -47,6 +61,7 @@ export class RunSymbols {
   /** Returns a warning for each reason that some frames stay nameless. */
   async resolve(): Promise<string[]> {
     this.types = await demangleTypes([...this.mangledTypes]);
+    await this.resolveEnumerations();
     const warnings = await pLimit(availableParallelism()).map(this.binaries.values(), (binary) =>
       this.source.answer(binary),
     );
@@ -55,6 +70,10 @@ export class RunSymbols {
 
   typeOf({ mangledType }: { mangledType?: string }): string | undefined {
     return mangledType === undefined ? undefined : this.types.get(mangledType);
+  }
+
+  valueOf({ value, route: { mangledType = '' } }: RawUnwind): string | undefined {
+    return value && describeThrown(value, mangledType, this.enumerators.get(this.typeOf({ mangledType }) ?? ''));
   }
 
   framesAt(address: bigint, modules: readonly Module[]): Frame[] {
@@ -93,6 +112,14 @@ export class RunSymbols {
         if (file !== undefined) binaries.set(file, this.source.locate(path));
     }
     return describeSources(binaries);
+  }
+
+  private async resolveEnumerations(): Promise<void> {
+    for (const group of groupsOf([...this.enumerations], ([, modules]) => modules.map(({ path }) => path).join('\0'))) {
+      const types = group.flatMap(([mangledType]) => this.typeOf({ mangledType }) ?? []);
+      for (const [type, names] of await readEnumerators(types, group[0][1], this.source.sysroot))
+        this.enumerators.set(type, names);
+    }
   }
 
   private wayOf(

@@ -1,14 +1,19 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../../../common/errors';
+import type { Command } from '../host/tools';
 import { openTraceOrLog } from '../import/import';
 import type { SourceFinder } from '../import/sources';
 import { record } from '../launch/record';
 import type { RunningProgram } from '../launch/start';
+import { canRecordValues } from '../launch/values';
+import { windowsCommand } from '../launch/windows-launch';
 import { Lanes } from '../replay/stepping/lanes';
-import { markHelpers } from '../trace/own-code';
 import { openTemporaryTrace, openTrace, type Closable } from '../trace/file';
 import type { Trace } from '../trace/model';
+import { markHelpers } from '../trace/own-code';
+import { gdbAdvice, hasGdb } from '../values/gdb';
+import { ValueReader } from '../values/reading';
 import { parseArguments } from './arguments';
 import { LocalSources } from './sources';
 
@@ -23,6 +28,9 @@ const launchSchema = z.object({
   cwd: z.string().default('.'),
   /** Null removes a variable. */
   env: z.record(z.string(), z.string().nullable()).default({}),
+  /** By default they are recorded only if the trace is a temporary one. */
+  values: z.boolean().optional(),
+  valuesFor: z.array(z.string()).default([]),
   sourceMap: z.record(z.string(), z.string()).default({}),
   throwHelpers: z.array(z.string().min(1)).default([]),
   unwind: z.union([z.int().positive(), z.literal('fatal')]).optional(),
@@ -44,21 +52,29 @@ export interface Replay extends Closable {
   trace: Trace;
   sources: LocalSources;
   lanes: Lanes;
+  values: ValueReader;
   /** Whether this launch recorded the trace. */
   isFresh: boolean;
   /** The unwind at which the replay opens, whatever the filters say. */
   opensAt: number | 'fatal' | undefined;
 }
 
+function wantsValues({ values, valuesFor, trace }: Launch, command: Command, host: LaunchHost): boolean {
+  if (values !== undefined || valuesFor.length > 0) return values ?? true;
+  if (trace !== undefined || !canRecordValues || windowsCommand(command)) return false;
+  if (!hasGdb()) host.print('console', `${gdbAdvice}\n`);
+  return hasGdb();
+}
+
 async function recordTo(output: string, program: string, launch: Launch, host: LaunchHost): Promise<string[]> {
   // The editor sets this for the adapter alone.
   const variables = Object.entries<string | null>({ ...process.env, ELECTRON_RUN_AS_NODE: null, ...launch.env });
+  const env = Object.fromEntries(variables.map(([name, value]) => [name, value ?? undefined]));
+  const command = { program, args: launch.args, cwd: path.resolve(launch.cwd), env };
   const { warnings } = await record({
-    program,
-    args: launch.args,
+    ...command,
     output,
-    cwd: path.resolve(launch.cwd),
-    env: Object.fromEntries(variables.map(([name, value]) => [name, value ?? undefined])),
+    values: wantsValues(launch, command, host) ? { conditions: launch.valuesFor } : undefined,
     streams: 'captured',
     onStart(child, logFolder) {
       for (const stream of ['stdout', 'stderr'] as const) {
@@ -108,13 +124,18 @@ export async function openReplay(attributes: unknown, host: LaunchHost): Promise
     const sources = await LocalSources.find(recorded, Object.fromEntries(sourceMap), finder, host.warn);
     const trace = recorded.withFrames(sources.relocate).withFrames(markHelpers(launch.throwHelpers));
     const opensAt = launch.unwind ?? trace.focus;
+    const values = new ValueReader(trace, launch.sysroot && path.resolve(launch.cwd, launch.sysroot));
     return {
       trace,
+      values,
       sources,
       lanes: new Lanes(trace),
       isFresh: launch.program !== undefined,
       opensAt,
-      close: () => recorded.close(),
+      close() {
+        values.close();
+        recorded.close();
+      },
     };
   } catch (error) {
     recorded.close();

@@ -25,7 +25,7 @@ export class ReplayControl {
     readonly replay: Replay,
     private readonly client: ClientConventions,
   ) {
-    this.view = new StoppedView(replay, edge(replay.trace, -1).position, client, 1);
+    this.view = new StoppedView(replay, edge(replay.trace, -1).position, client, { next: 1 });
   }
 
   pause(): void {
@@ -34,7 +34,7 @@ export class ReplayControl {
 
   async move(motion: Motion): Promise<Stop> {
     const stop = await this.follow(motion(this.replay.trace, this.view.position));
-    this.view = new StoppedView(this.replay, stop.position, this.client, this.view.nextFreeId);
+    this.view = new StoppedView(this.replay, stop.position, this.client, this.view.ids);
     return stop;
   }
 

@@ -51,6 +51,8 @@ const capabilities: DebugProtocol.Capabilities = {
   supportsConditionalBreakpoints: true,
   supportsHitConditionalBreakpoints: true,
   supportsLogPoints: true,
+  supportsEvaluateForHovers: true,
+  supportsClipboardContext: true,
   supportsCompletionsRequest: true,
   completionTriggerCharacters: [' ', ':'],
   exceptionBreakpointFilters: exceptionFilters.map(({ id, label, description, enabledByDefault }) => ({
@@ -116,9 +118,11 @@ export class ReplaySession extends DebugSession {
       body: { threads: this.recording ? [this.recording.thread] : (this.control?.view.threads() ?? []) },
     }),
     stackTrace: (args: DebugProtocol.StackTraceArguments) => ({ body: this.stopped.view.stackTrace(args) }),
-    scopes: ({ frameId }: DebugProtocol.ScopesArguments) => ({ body: { scopes: this.stopped.view.scopes(frameId) } }),
-    variables: ({ variablesReference }: DebugProtocol.VariablesArguments) => {
-      return { body: { variables: this.stopped.view.variables(variablesReference) } };
+    scopes: async ({ frameId }: DebugProtocol.ScopesArguments) => ({
+      body: { scopes: await this.stopped.view.scopes(frameId) },
+    }),
+    variables: async ({ variablesReference }: DebugProtocol.VariablesArguments) => {
+      return { body: { variables: await this.stopped.view.variables(variablesReference) } };
     },
     exceptionInfo: () => ({ body: this.stopped.view.exceptionInfo() }),
     evaluate: (args: DebugProtocol.EvaluateArguments) => this.evaluate(args),
@@ -290,9 +294,12 @@ export class ReplaySession extends DebugSession {
     return this.begin();
   }
 
-  private evaluate({ expression, context = 'repl' }: DebugProtocol.EvaluateArguments): Answer {
-    if (context !== 'repl') throw new UserError('a trace holds no variables');
-    const { lines, stop } = runCommand(this.stopped.replay.trace, this.stopped.view.position, expression);
+  private async evaluate(request: DebugProtocol.EvaluateArguments): Promise<Answer> {
+    const { expression, context = 'repl' } = request;
+    const { replay, view } = this.stopped;
+    const reply = context === 'repl' ? runCommand(replay.trace, view.position, expression) : undefined;
+    if (!reply) return { body: await view.evaluate(request) };
+    const { lines, stop } = reply;
     const body = { result: lines.map(printable).join('\n'), variablesReference: 0 };
     return stop ? this.resume(() => stop, body) : { body };
   }

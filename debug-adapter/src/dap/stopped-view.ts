@@ -3,12 +3,13 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { URI } from 'vscode-uri';
 import { UserError } from '../../../common/errors';
 import { baseName } from '../../../common/paths';
-import { describeIdentity, identityOf } from '../replay/wording/cleanup-stack';
 import type { Lane } from '../replay/stepping/lanes';
-import { frameScope, scopesAt, type Property } from '../replay/views/scopes';
 import { stateAt, type Position, type State, type VirtualFrame } from '../replay/stepping/state';
+import { frameScope, scopesAt, type Property } from '../replay/views/scopes';
+import { describeIdentity, identityOf } from '../replay/wording/cleanup-stack';
 import { exceptionInfoOf } from './exception-info';
 import type { Replay } from './launch';
+import { evaluateIn, explainingFailure, thrownProperties, valueScopes } from './value-scopes';
 
 export type ClientConventions = Pick<
   DebugProtocol.InitializeRequestArguments,
@@ -25,6 +26,9 @@ const presentations = {
 } as const;
 /** A server may have had a coroutine for each request. */
 const mostThreads = 200;
+const readOnly = { attributes: ['readOnly'] };
+
+type Parent = Pick<Property, 'children' | 'readChildren'>;
 
 function known<T>(things: ReadonlyMap<number, T>, id: number): T {
   const thing = things.get(id);
@@ -39,20 +43,19 @@ export class StoppedView {
   readonly state: State;
   /** The thread or coroutine that is stopped. */
   readonly lane: Lane;
-  nextFreeId: number;
   private readonly stacks = new Map<number, { frames: VirtualFrame[]; firstId: number }>();
   private readonly frames = new Map<number, { frame: VirtualFrame; isCurrent: boolean }>();
-  private readonly references = new Map<number, Property[]>();
+  private readonly references = new Map<number, Parent>();
 
   constructor(
     private readonly replay: Replay,
     readonly position: Position,
     private readonly client: ClientConventions,
-    firstId: number,
+    /** All stops share it, since one may still be answering a request when the next begins. */
+    readonly ids: { next: number },
   ) {
     this.state = stateAt(replay.trace, position);
     this.lane = replay.lanes.of(this.state.thread, this.state.unwind?.coroutine);
-    this.nextFreeId = firstId;
   }
 
   threads(): DebugProtocol.Thread[] {
@@ -69,29 +72,50 @@ export class StoppedView {
     return { stackFrames, totalFrames: frames.length };
   }
 
-  scopes(frameId: number): DebugProtocol.Scope[] {
+  async scopes(frameId: number): Promise<DebugProtocol.Scope[]> {
     const { frame, isCurrent } = known(this.frames, frameId);
-    const scopes = isCurrent ? scopesAt(this.replay.trace, this.state, frame) : [frameScope(frame, undefined)];
-    return scopes.map(({ name, properties }) => ({
+    const { replay, state } = this;
+    const thrown = isCurrent && state.unwind ? await thrownProperties(replay, state.unwind) : [];
+    const facts = isCurrent ? scopesAt(replay.trace, state, frame, thrown) : [frameScope(frame, undefined)];
+    return [...(await valueScopes(replay, frame)), ...facts].map(({ name, hint, properties }) => ({
       name,
-      variablesReference: this.refer(properties),
+      presentationHint: hint,
+      variablesReference: this.refer({ children: properties }),
       expensive: false,
     }));
+  }
+
+  /** Without a frame, it takes the one at the top of the call stack. */
+  async evaluate({
+    expression,
+    frameId,
+    context,
+  }: DebugProtocol.EvaluateArguments): Promise<DebugProtocol.EvaluateResponse['body']> {
+    const { frame } = known(this.frames, frameId ?? this.stackOf(this.lane.id).firstId);
+    const { moment, ...property } = await evaluateIn(this.replay, frame, expression);
+    // A value that is copied must stay as it is.
+    const result =
+      context === 'clipboard' || context === 'variables' ? property.value : `${property.value}  (${moment})`;
+    return { result, type: property.type, variablesReference: this.refer(property), presentationHint: readOnly };
   }
 
   dataBreakpointInfo({
     variablesReference,
     name,
   }: DebugProtocol.DataBreakpointInfoArguments): DebugProtocol.DataBreakpointInfoResponse['body'] {
-    const item = this.references.get(variablesReference ?? 0)?.find((property) => property.name === name)?.item;
+    const item = this.references
+      .get(variablesReference ?? 0)
+      ?.children?.find((property) => property.name === name)?.item;
     if (!item) return { dataId: null, description: 'Only an item of the cleanup stack can be watched.' };
     return { dataId: identityOf(item), description: describeIdentity(item), accessTypes: ['write'] };
   }
 
-  variables(id: number): DebugProtocol.Variable[] {
-    return known(this.references, id).map(({ name, value, children }) => {
-      const variablesReference = children?.length ? this.refer(children) : 0;
-      return { name, value, variablesReference, presentationHint: { attributes: ['readOnly'] } };
+  async variables(id: number): Promise<DebugProtocol.Variable[]> {
+    const { children = [], readChildren } = known(this.references, id);
+    return (readChildren ? await readChildren().catch(explainingFailure) : children).map((property) => {
+      const { name, value, type, children: own } = property;
+      const variablesReference = own?.length === 0 ? 0 : this.refer(property);
+      return { name, value, type, variablesReference, presentationHint: readOnly };
     });
   }
 
@@ -101,9 +125,10 @@ export class StoppedView {
     return exceptionInfoOf(this.replay.trace, unwind);
   }
 
-  private refer(properties: Property[]): number {
-    this.references.set(this.nextFreeId, properties);
-    return this.nextFreeId++;
+  private refer(parent: Parent): number {
+    if (!parent.children && !parent.readChildren) return 0;
+    this.references.set(this.ids.next, parent);
+    return this.ids.next++;
   }
 
   private stackOf(laneId: number): { frames: VirtualFrame[]; firstId: number } {
@@ -113,8 +138,8 @@ export class StoppedView {
     const lane = lanes.byId.get(laneId);
     const isCurrent = laneId === this.lane.id;
     const frames = isCurrent ? this.state.stack : lane ? lanes.lastSeen(lane, this.position) : [];
-    stack = { frames, firstId: this.nextFreeId };
-    for (const frame of frames) this.frames.set(this.nextFreeId++, { frame, isCurrent });
+    stack = { frames, firstId: this.ids.next };
+    for (const frame of frames) this.frames.set(this.ids.next++, { frame, isCurrent });
     this.stacks.set(laneId, stack);
     return stack;
   }

@@ -8,14 +8,13 @@ import type { Trace } from '../trace/model';
 import { isTrace } from '../trace/pages';
 import { redactTrace } from '../trace/redaction';
 import { checkDestination, writeTrace, writeTraceBytes } from '../trace/replacement';
+import { isCore } from './cores/core-file';
+import { importCore, type CoreOptions } from './cores/import-core';
 import { readLog, type LogOptions } from './read-log';
 
-export interface ImportOptions extends LogOptions {
-  /** For the recorder's raw logs: the folder under which the recorded machine's binaries lie. */
-  sysroot?: string;
-  /** For them too: go on if a binary is not the one that ran. */
+export interface ImportOptions extends LogOptions, CoreOptions {
+  /** For the recorder's raw logs: go on if a binary is not the one that ran. */
   allowMismatch?: boolean;
-  warn?: (sentence: string) => void;
 }
 
 function isSameFile(a: string, b: string): boolean {
@@ -26,11 +25,11 @@ function isSameFile(a: string, b: string): boolean {
 }
 
 /** Raw logs may come as a folder, which has no bytes to look at. */
-function kindOf(file: string): 'trace' | 'raw' | 'text' {
+function kindOf(file: string): 'trace' | 'raw' | 'core' | 'text' {
   if (statSync(file, { throwIfNoEntry: false })?.isFIFO())
     throw new UserError(`${file} is a pipe: save the log to a file, since it is read more than once`);
   if (isRawLog(file)) return 'raw';
-  return withBytes(file, isTrace) ? 'trace' : 'text';
+  return withBytes(file, isTrace) ? 'trace' : withBytes(file, isCore) ? 'core' : 'text';
 }
 
 function checkOutput(file: string, output: string, { symbols = [] }: ImportOptions): void {
@@ -43,6 +42,7 @@ export async function importLog(file: string, output: string, options: ImportOpt
   const kind = kindOf(file);
   if (kind === 'trace') throw new UserError(`${file} is a trace already`);
   checkOutput(file, output, options);
+  if (kind === 'core') return importCore(file, output, options);
   if (kind === 'text') {
     writeTrace(output, await readLog(file, options));
     return;
@@ -63,7 +63,7 @@ export async function importRedacted(file: string, output: string, options: Impo
   }
   const { trace, remove } = temporaryTraceFile();
   try {
-    await importLog(file, trace, options);
+    await importLog(file, trace, { ...options, values: false });
     redact(trace);
   } finally {
     remove();
@@ -71,5 +71,6 @@ export async function importRedacted(file: string, output: string, options: Impo
 }
 
 export async function openTraceOrLog(file: string, options: ImportOptions): Promise<Trace & Closable> {
-  return kindOf(file) === 'trace' ? openTrace(file) : openTemporaryTrace((output) => importLog(file, output, options));
+  if (kindOf(file) === 'trace') return openTrace(file);
+  return openTemporaryTrace((output) => importLog(file, output, { ...options, values: true }));
 }

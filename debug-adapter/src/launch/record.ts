@@ -2,15 +2,16 @@
 import { fstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { UserError } from '../../../common/errors';
-import { checkDestination } from '../trace/replacement';
-import { toBytes } from './inheritance';
 import type { Conversion, Launched } from '../convert/logged-run';
-import { checkRecordable, preloading } from './preload';
 import { importRawLogs, makeLogFolder } from '../convert/raw-import';
-import { buildRecorder } from '../toolchain/recorder-library';
-import { prepareToStart, type Adjustment, type RunningProgram, type StartRequest } from './start';
 import { survivorsOf } from '../host/survivors';
 import type { Command } from '../host/tools';
+import { buildRecorder } from '../toolchain/recorder-library';
+import { checkDestination } from '../trace/replacement';
+import { toBytes } from './inheritance';
+import { checkRecordable, preloading } from './preload';
+import { prepareToStart, type Adjustment, type RunningProgram, type StartRequest } from './start';
+import { checkValues, valuesSetting } from './values';
 import { windowsCommand, withLoggedFailure } from './windows-launch';
 
 export interface RecordRequest extends StartRequest {
@@ -20,6 +21,8 @@ export interface RecordRequest extends StartRequest {
   keepOutput?: boolean;
   /** The size limit of each process's raw log, as LANDINGPAD_MAX_SIZE takes it. */
   maxSize?: string;
+  /** Keeps variables. Each of these conditions asks for those of every unwind that meets it. */
+  values?: { conditions: readonly string[] };
   beforeStart?: () => void;
   /** The caller's chance to read the program's streams and its growing logs, and to signal it. */
   onStart: (program: RunningProgram, logFolder: string) => void;
@@ -44,6 +47,7 @@ function recorderSettings(request: RecordRequest, library: string | undefined, l
     LANDINGPAD_LOG_DIR: encode(library === undefined ? logFolder : `${logFolder}/.`),
     LANDINGPAD_OUTPUT: outputSetting(request),
     LANDINGPAD_MAX_SIZE: request.maxSize ?? env.LANDINGPAD_MAX_SIZE,
+    LANDINGPAD_VALUES: request.values && encode(valuesSetting(request.values.conditions)),
   });
 }
 
@@ -58,6 +62,7 @@ export const hasFailed = ({ exitCode }: Launched): boolean => exitCode !== 0;
 export async function record(request: RecordRequest): Promise<Recording> {
   const forWindows = windowsCommand(request);
   if (!forWindows) checkRecordable(request, 'record');
+  if (request.values) checkValues(request.values.conditions, forWindows !== undefined);
   const library = forWindows ? undefined : await buildRecorder();
   const start = await prepareToStart();
   // A trace that cannot be written should be known of before a long run.
@@ -79,7 +84,7 @@ export async function record(request: RecordRequest): Promise<Recording> {
   if (forWindows) launched = withLoggedFailure(launched, logFolder);
   if (request.keep === 'on-failure' && !hasFailed(launched)) {
     await removeLogs();
-    return { ...launched, kept: false, unwindCount: 0, changeCount: 0, outputBytes: 0, warnings: [] };
+    return { ...launched, kept: false, unwindCount: 0, changeCount: 0, outputBytes: 0, snapshotCount: 0, warnings: [] };
   }
   // Wine's server stays for a few seconds after every program.
   const survivors = forWindows ? [] : survivorsOf(logFolder);

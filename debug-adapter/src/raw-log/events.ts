@@ -58,6 +58,8 @@ export interface RawUnwind {
   route: RawRoute;
   thread: RawThread | undefined;
   message: string | undefined;
+  /** The payload of LP_THROWN_VALUE. */
+  value: Buffer | undefined;
   /** The exception, and the one being handled when it was thrown. */
   object: RawObject | undefined;
   handledObject: RawObject | undefined;

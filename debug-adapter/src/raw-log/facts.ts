@@ -9,6 +9,7 @@ export class Facts {
   modules: readonly Module[] = [];
   type: RawRecord | undefined;
   message: RawRecord | undefined;
+  value: RawRecord | undefined;
   item: RawRecord | undefined;
   extent: RawRecord | undefined;
   stack: RawRecord[] = [];
@@ -34,6 +35,9 @@ export class Facts {
       case RecordKind.message:
         this.message = record;
         break;
+      case RecordKind.thrownValue:
+        this.value = record;
+        break;
       case RecordKind.item:
         this.item = record;
         break;
@@ -52,7 +56,7 @@ export class Facts {
   }
 
   clear(): void {
-    this.type = this.message = this.item = this.extent = undefined;
+    this.type = this.message = this.value = this.item = this.extent = undefined;
     this.stack = [];
     this.leaks = [];
   }

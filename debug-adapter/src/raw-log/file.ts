@@ -57,6 +57,8 @@ interface Chunk {
 
 export interface RawLog {
   file: string;
+  /** It need not exist. */
+  snapshotFile: string;
   /** The process ran out of space. */
   incomplete: boolean;
   /** The file lacks its end, as when a copy was interrupted. */
@@ -134,8 +136,8 @@ function readChunk(source: ByteSource, chunk: Chunk): RawRecord[] {
 
 const hasMagic = (source: ByteSource): boolean => source.read(0, magic.length).toString('latin1') === magic;
 
-/** Gives nothing for a file whose process had no space or no time to write the header. */
-export function openRawLog(file: string): RawLog | undefined {
+/** Gives nothing for a file whose process had no space or no time to write the header. It may be a copy of `original`. */
+export function openRawLog(file: string, original = file): RawLog | undefined {
   return withBytes(file, (source) => {
     const header = source.read(0, headerSize);
     if (header.length < headerSize || !hasMagic(source)) return undefined;
@@ -152,6 +154,7 @@ export function openRawLog(file: string): RawLog | undefined {
     const command = header.toString('utf8', Header.command, Header.command + header.readUInt32LE(Header.commandSize));
     return {
       file,
+      snapshotFile: `${original}.values`,
       incomplete: header.readUInt32LE(Header.incomplete) !== 0,
       cutShort: source.size % chunkAlignment !== 0 || chunks.some(({ offset, size }) => offset + size > source.size),
       pid: header.readUInt32LE(Header.pid),
@@ -202,7 +205,7 @@ function readSteadily(source: ByteSource, { offset, size, stream, sequence }: Ch
 }
 
 /** Copies a log that a process may still be writing. */
-export function snapshotRawLog(file: string, copy: string): void {
+export function copyGrowingLog(file: string, copy: string): void {
   withBytes(file, (source) => {
     const header = source.read(0, headerSize);
     const chunks = listChunks(source);

@@ -17,6 +17,7 @@ export const RecordKind = {
   leaks: 10,
   stackExtent: 11,
   name: 12,
+  thrownValue: 24,
   clauses: 13,
   padRegisters: 14,
   padMemory: 15,
@@ -55,6 +56,8 @@ export const RecordKind = {
   messagesSkipped: 86,
   allocationCount: 87,
 } as const;
+
+export const ValueKind = { numberValue: 0, enumeratorValue: 1, textValue: 2, cutTextValue: 3 } as const;
 
 export const Verdict = {
   searchDeclined: 1,

@@ -8,6 +8,7 @@ export interface Exception {
   object?: RawObject;
   type?: RawRecord;
   message?: RawRecord;
+  value?: RawRecord;
 }
 
 export interface PendingUnwind
@@ -44,6 +45,7 @@ export class UnwindDecoder {
       route: this.routeOf(unwind),
       thread,
       message: fault && !isSignal(fault) ? describeStructured(fault) : exception.message?.payload.toString(),
+      value: exception.value?.payload,
       object: exception.object,
       handledObject,
       cleanupStack,

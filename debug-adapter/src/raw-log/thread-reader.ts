@@ -201,7 +201,7 @@ class ThreadReader {
 
   private readThrow(record: RawRecord, time: number): void {
     const { object, handler } = decodeThrow(record);
-    const { type, message } = this.facts;
+    const { type, message, value } = this.facts;
     if (this.unexpected) {
       this.unexpected.ending = 'unexpected';
       this.unexpected = undefined;
@@ -211,8 +211,8 @@ class ThreadReader {
     const around = this.innermostHandler;
     if (this.hasGap && around && around.number !== handler) around.exception = {};
     if (record.kind === RecordKind.rethrow) this.rethrow(time);
-    else if (record.kind === RecordKind.throw) this.throw(time, { object, type, message });
-    else this.begin('rethrow', time, { object, type, message });
+    else if (record.kind === RecordKind.throw) this.throw(time, { object, type, message, value });
+    else this.begin('rethrow', time, { object, type, message, value });
   }
 
   private readCleanupEvent(kind: number, time: number, subject: number): void {

@@ -3,9 +3,10 @@ import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../common/errors';
 import { LoggedRun } from '../convert/logged-run';
-import { preloading } from '../launch/preload';
-import { rawLogFiles } from '../raw-log/file';
 import type { Command } from '../host/tools';
+import { preloading } from '../launch/preload';
+import { valuesSetting } from '../launch/values';
+import { rawLogFiles } from '../raw-log/file';
 import { Launcher, type FileUse, type LauncherSetup } from './launcher';
 import { Overlays } from './overlays';
 import type { Plan, Run } from './run';
@@ -22,12 +23,17 @@ export class Runner {
   private closed = false;
 
   constructor(
-    request: Command & { allowWrites?: boolean },
+    request: Command & { allowWrites?: boolean; values?: boolean },
     tools: { library: string; launcher: string },
     logFolder: string,
   ) {
     // The launcher names each run's folder, and must leave no log of its own.
-    const env = { ...preloading(request.env, tools.library), LANDINGPAD_LOG_DIR: undefined, LANDINGPAD_OUTPUT: 'none' };
+    const env = {
+      ...preloading(request.env, tools.library),
+      LANDINGPAD_LOG_DIR: undefined,
+      LANDINGPAD_OUTPUT: 'none',
+      LANDINGPAD_VALUES: request.values ? valuesSetting() : undefined,
+    };
     const { allowWrites = false } = request;
     this.setup = { executable: tools.launcher, command: { ...request, env }, logFolder, allowWrites };
   }

@@ -4,21 +4,22 @@ import { rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
-import { describeError, UserError } from '../../../common/errors';
 import { counted } from '../../../common/counted';
-import { FileSymbols } from '../symbols/file-symbols';
-import { buildProgram } from '../toolchain/native-cache';
-import { checkRecordable } from '../launch/preload';
+import { describeError, UserError } from '../../../common/errors';
 import { makeLogFolder } from '../convert/raw-import';
-import { buildRecorder } from '../toolchain/recorder-library';
 import { RunSymbols } from '../convert/run-symbols';
 import type { Command } from '../host/tools';
+import { checkRecordable } from '../launch/preload';
+import { checkValues } from '../launch/values';
+import { FileSymbols } from '../symbols/file-symbols';
+import { buildProgram } from '../toolchain/native-cache';
+import { buildRecorder } from '../toolchain/recorder-library';
 import { openTrace } from '../trace/file';
 import type { Frame } from '../trace/model';
 import { diagnose, type Diagnosis, type FailureKind } from './diagnosis';
+import { ReferenceRun } from './reference-run';
 import type { Death, Run, Target } from './run';
 import { Runner } from './runner';
-import { ReferenceRun } from './reference-run';
 import { examine, type Examination } from './symptoms';
 import { unloggedDeaths } from './workers';
 
@@ -31,6 +32,8 @@ export interface SweepRequest extends Command {
   failOnUncaught?: boolean;
   /** Lets the runs change the real files. */
   allowWrites?: boolean;
+  /** Puts variables in the traces of the failures. */
+  values?: boolean;
   /** Where the traces go. By default, a new temporary folder. */
   output?: string;
   /** Ends the runs that are under way, and rejects. */
@@ -250,9 +253,12 @@ class Sweep {
         if (seen.has(key) || (run.allocation > 0 && leakAnyway.has(allocationKey))) continue;
         seen.add(key);
         const stale = staleSources.some((file) => file === place.file);
-        const keep = (): Failure => ({ ...this.keep(run, diagnosis, symbols, seen.size), stale });
-        if (!isExcusable || run.allocation === 0 || this.request.failOnUncaught) result.failures.push(keep());
-        else result.uncaught ??= keep();
+        const keep = async (): Promise<Failure> => ({
+          ...(await this.keep(run, diagnosis, symbols, seen.size)),
+          stale,
+        });
+        if (!isExcusable || run.allocation === 0 || this.request.failOnUncaught) result.failures.push(await keep());
+        else result.uncaught ??= await keep();
       }
     }
     return result;
@@ -272,7 +278,7 @@ class Sweep {
 
   private diagnose(run: Run, symbols: RunSymbols): Diagnosis[] {
     const file = path.join(this.scratch, 'draft.unwind');
-    run.logged.writeTrace(file, symbols);
+    run.logged.writeEvents(file, symbols);
     const trace = openTrace(file);
     try {
       return diagnose(run, this.deathsIn(run), trace);
@@ -281,16 +287,16 @@ class Sweep {
     }
   }
 
-  private keep(
+  private async keep(
     { allocation, logged }: Run,
     diagnosis: Diagnosis,
     symbols: RunSymbols,
     number: number,
-  ): Omit<Failure, 'stale'> {
+  ): Promise<Omit<Failure, 'stale'>> {
     const { kind, place, message, focus } = diagnosis;
     this.outputFolder ??= this.request.output ?? mkdtempSync(path.join(tmpdir(), 'landingpad-sweep-'));
     const trace = path.resolve(this.outputFolder, `${number}-${kind}.unwind`);
-    logged.writeTrace(trace, symbols, focus);
+    await logged.writeTrace(trace, symbols, focus);
     return { allocation, kind, place, message, trace };
   }
 }
@@ -305,6 +311,7 @@ function makeOutputFolder(folder: string): void {
 
 export async function sweep(request: SweepRequest): Promise<SweepResult> {
   checkRecordable(request, 'sweep');
+  if (request.values) checkValues([], false);
   if (request.output !== undefined) makeOutputFolder(request.output);
   const [library, launcher] = await Promise.all([buildRecorder('sweeper'), buildProgram('launcher')]);
   const scratch = realpathSync(await makeLogFolder());

@@ -13,6 +13,8 @@ export interface Binary {
 
 /** Knows the binaries of one kind of system. */
 export interface SymbolSource {
+  /** The folder under which the recorded machine's binaries lie. */
+  readonly sysroot: string | undefined;
   readonly sources: SourceFiles;
   /** Fills in the frames and the landing pads. Returns a warning if the frames stay nameless. */
   answer(binary: Binary): Promise<string | undefined>;

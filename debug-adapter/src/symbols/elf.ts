@@ -1,4 +1,5 @@
 /** The little of an ELF file that recording needs to know. Only little-endian files are understood. */
+import { zeroEnded } from '../host/bytes';
 import type { ByteSource } from '../trace/pages';
 import { bytesAt, entries, ifReadable, type CodeFile } from './binary-file';
 
@@ -36,6 +37,17 @@ interface Region {
 const nameIn = (names: Buffer, at: number): string => names.toString('latin1', at, names.indexOf(0, at));
 
 const padded = (size: number): number => Math.ceil(size / 4) * 4;
+
+export function notesIn(bytes: Buffer): { owner: string; type: number; contents: Buffer }[] {
+  const notes = [];
+  for (let at = 0; at + 12 <= bytes.length;) {
+    const [start, size] = [at + 12 + padded(bytes.readUInt32LE(at)), bytes.readUInt32LE(at + 4)];
+    const owner = zeroEnded(bytes.subarray(at + 12, start));
+    notes.push({ owner, type: bytes.readUInt32LE(at + 8), contents: bytes.subarray(start, start + size) });
+    at = start + padded(size);
+  }
+  return notes;
+}
 
 export class Elf implements CodeFile {
   readonly base = 0;
@@ -98,19 +110,9 @@ export class Elf implements CodeFile {
 
   /** In hexadecimal, and empty if there is none. */
   get buildId(): string {
-    for (const segment of this.segments.filter(({ type }) => type === SegmentType.note)) {
-      const notes = this.contents(segment);
-      for (let at = 0; at + 12 <= notes.length;) {
-        const start = at + 12 + padded(notes.readUInt32LE(at));
-        const size = notes.readUInt32LE(at + 4);
-        const isBuildId = notes.readUInt32LE(at + 8) === buildIdNote;
-        if (isBuildId && notes.toString('latin1', at + 12, start) === 'GNU\0') {
-          return notes.toString('hex', start, start + size);
-        }
-        at = start + padded(size);
-      }
-    }
-    return '';
+    const segments = this.segments.filter(({ type }) => type === SegmentType.note);
+    const notes = segments.flatMap((segment) => notesIn(this.contents(segment)));
+    return notes.find(({ owner, type }) => owner === 'GNU' && type === buildIdNote)?.contents.toString('hex') ?? '';
   }
 
   /** Those of the addresses that lie within the stated size of some function's symbol. */
@@ -195,11 +197,17 @@ export class Elf implements CodeFile {
   }
 }
 
+/** Gives nothing for bytes of another kind. */
+export function elfIn(source: ByteSource): Elf | undefined {
+  const header = source.read(0, 64);
+  const layout = header.length === 64 ? layouts[header.toString('latin1', 0, 6)] : undefined;
+  return layout && new Elf(source, header, layout);
+}
+
 /** Gives nothing for a file that cannot be read, or is of another kind. */
 export function inspectElf<T>(file: string, inspect: (elf: Elf) => T): T | undefined {
   return ifReadable(file, (source) => {
-    const header = source.read(0, 64);
-    const layout = header.length === 64 ? layouts[header.toString('latin1', 0, 6)] : undefined;
-    return layout && inspect(new Elf(source, header, layout));
+    const elf = elfIn(source);
+    return elf && inspect(elf);
   });
 }

@@ -26,6 +26,10 @@ export class FileSymbols implements SymbolSource {
 
   constructor(private readonly options: FileOptions = {}) {}
 
+  get sysroot(): string | undefined {
+    return this.options.sysroot;
+  }
+
   locate(file: string): string {
     const { sysroot, winePrefix } = this.options;
     if (isWindowsPath(file)) return locateWindowsFile(file, sysroot, winePrefix);

@@ -1,4 +1,5 @@
 /** What a trace says, whichever recorder or log it came from. Replay and the reports know nothing else. */
+import type { Snapshot, Values } from './values';
 
 export const unwindKinds = ['throw', 'rethrow', 'leave', 'panic', 'fault', 'thread-exit', 'snapshot'] as const;
 export type UnwindKind = (typeof unwindKinds)[number];
@@ -214,6 +215,8 @@ export interface Unwind {
   route: Route;
   thread: Thread;
   message?: string;
+  /** The thrown object, if it is a number, an enumerator or a string. */
+  value?: string;
   /** Of a rethrow, or of a throw inside a handler: the id of the first throw. */
   origin?: number;
   time?: number;
@@ -272,6 +275,11 @@ export interface Trace {
   withFrames(adjust: (frame: Frame) => Frame): Trace;
   /** By the id of their unwind. */
   leaks(): ReadonlyMap<number | undefined, readonly Leak[]>;
+  /** The ids of those that have a snapshot. */
+  readonly unwindsWithValues: ReadonlySet<number>;
+  snapshot(id: number): Snapshot | undefined;
+  /** Only some snapshots have been read already. */
+  values(id: number): Values | undefined;
 }
 
 export function* unwindsOf(trace: Trace): Generator<Unwind> {

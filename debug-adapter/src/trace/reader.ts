@@ -16,6 +16,7 @@ import { endTag, listPages, type ByteSource } from './pages';
 import { TableReader, type Follow } from './table-reader';
 import type { Row } from './tables';
 import { readIndex } from './unwind-index';
+import { readValues } from './value-pages';
 
 /** The numbers below a bound, as a table that a reference can be checked against. */
 function numbersBelow(length: number): { length: number; get(index: number): number } {
@@ -89,6 +90,7 @@ export function readTrace(source: ByteSource, adjust = (frame: Frame) => frame, 
       route: follow(routes, row.route),
       thread: follow(threads, row.thread),
       message: row.message,
+      value: row.value,
       origin: row.origin === undefined ? undefined : follow(earlierIds, row.origin),
       time: row.time,
       duration: row.duration,
@@ -136,5 +138,6 @@ export function readTrace(source: ByteSource, adjust = (frame: Frame) => frame, 
     index: once(() => readIndex(source, pages, { unwinds, routes, threads, coroutines })),
     withFrames: (further) => readTrace(source, (frame) => further(adjust(frame)), pages),
     leaks: once(() => groupBy(leaks.all(), ({ unwind }) => unwind)),
+    ...readValues(source, pages),
   };
 }

@@ -1,9 +1,11 @@
-/** Copies a trace without what the program handled: its output, its arguments and its exceptions' messages. */
+/** Copies a trace without what the program handled: its output, its arguments, its exceptions' messages and its values. */
 import { damaged, encodePage, encodeSignature, endTag, listPages, readRows, type ByteSource } from './pages';
 import { readTrace } from './reader';
 import { rowSchemas, tableTags, type Row, type Table } from './tables';
 
 const tablesByTag = new Map(Object.entries(tableTags).map(([table, tag]) => [tag, table as Table]));
+
+const privateTables: readonly Table[] = ['output', 'listings', 'snapshots', 'values', 'valueIndex'];
 
 /** A Windows process has its whole command line as one string. */
 function programOf(command: readonly string[]): string[] {
@@ -22,7 +24,7 @@ function redactionsFor(source: ByteSource): Redactions {
     commands.reduce((rest, command) => rest.split(command.join(' ')).join(programOf(command).join()), text);
   return {
     processes: (row) => ({ ...row, command: programOf(row.command) }),
-    unwinds: (row) => ({ ...row, message: undefined }),
+    unwinds: (row) => ({ ...row, message: undefined, value: undefined }),
     // A note may quote the crash log.
     routes: (row) => ({ ...row, notes: row.notes && [] }),
     gaps: ({ text }) => ({ text: withoutArguments(text) }),
@@ -36,7 +38,7 @@ export function redactTrace(source: ByteSource, write: (bytes: Buffer) => void):
   for (const page of listPages(source)) {
     if (page.tag === endTag) write(encodePage(endTag, []));
     const table = tablesByTag.get(page.tag);
-    if (table === undefined || table === 'output') continue;
+    if (table === undefined || privateTables.includes(table)) continue;
     const redact = redactions[table] as ((row: unknown) => unknown) | undefined;
     const rows = readRows(source, page).map((stored) => {
       const { success, data } = rowSchemas[table].safeParse(stored);

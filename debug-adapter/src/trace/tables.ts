@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { deepestStack } from './limits';
 import { actions, changeActions, outcomes, unwindKinds } from './model';
+import { deepestMember, missingReasons, type Variable } from './values';
 
 const count = z.number().nonnegative();
 /** The place of a row in another table, counting from 0. */
@@ -9,6 +10,20 @@ const row = z.int().nonnegative();
 const stack = z.array(row).max(deepestStack);
 const column = z.instanceof(Uint8Array);
 const creation = z.object({ thread: z.int().positive(), stack: row, time: count.optional() });
+
+function variableWithin(depth: number): z.ZodType<Variable> {
+  return z.object({
+    name: z.string(),
+    type: z.string().optional(),
+    value: z.string().optional(),
+    missing: z.enum(missingReasons).optional(),
+    argument: z.boolean().optional(),
+    maybeUnset: z.boolean().optional(),
+    expandable: z.boolean().optional(),
+    children: depth > 0 ? z.array(z.lazy(() => variableWithin(depth - 1))).optional() : z.undefined().optional(),
+  });
+}
+const variable = variableWithin(deepestMember);
 
 const schemas = {
   processes: z.object({
@@ -83,6 +98,7 @@ const schemas = {
     route: row,
     thread: row,
     message: z.string().optional(),
+    value: z.string().optional(),
     origin: z.int().positive().optional(),
     time: count.optional(),
     duration: count.optional(),
@@ -127,6 +143,22 @@ const schemas = {
   }),
   sources: z.object({ file: z.string(), digest: z.string(), newerThanBinary: z.boolean().optional() }),
   focus: z.object({ unwind: z.int().positive() }),
+  listings: z.object({
+    modules: z.array(
+      z.object({ path: z.string(), start: count, end: count, bias: count, identity: z.string().optional() }),
+    ),
+  }),
+  snapshots: z.object({
+    listing: row,
+    object: count.optional(),
+    memory: z.object({ registers: column, pieces: column }).optional(),
+    core: z.object({ file: z.string(), identity: z.string(), program: z.string(), thread: count }).optional(),
+  }),
+  values: z.object({
+    thrown: variable.optional(),
+    frames: z.array(z.object({ depth: row, variables: z.array(variable) })),
+  }),
+  valueIndex: z.object({ unwind: z.int().positive(), snapshot: row, values: row.optional() }),
 };
 
 export type Table = keyof typeof schemas;
@@ -150,4 +182,8 @@ export const tableTags: Record<Table, string> = {
   output: 'OUTP',
   sources: 'SRCS',
   focus: 'FOCS',
+  listings: 'MODS',
+  snapshots: 'SNAP',
+  values: 'VALS',
+  valueIndex: 'VIDX',
 };

@@ -65,11 +65,12 @@ export class TraceWriter {
 
   /** Takes unwinds in the order in which they began, and returns the id. Reusing a route's object is fastest. */
   addUnwind(unwind: Omit<Unwind, 'id' | 'changesBefore'>): number {
-    const { message, origin, time, duration, coroutine, stackUse, address } = unwind;
+    const { message, value, origin, time, duration, coroutine, stackUse, address } = unwind;
     const row = {
       route: this.addRoute(unwind.route),
       thread: this.addThread(unwind.thread),
       message,
+      value,
       origin,
       time: known(time),
       duration: known(duration),
@@ -80,7 +81,7 @@ export class TraceWriter {
       address,
       changesBefore: this.tables.changes.length || undefined,
     };
-    return this.append('unwinds', row, plainRowWeight + (message?.length ?? 0)) + 1;
+    return this.append('unwinds', row, plainRowWeight + (message?.length ?? value?.length ?? 0)) + 1;
   }
 
   /** Takes changes in order of time, among the unwinds. */

@@ -4,12 +4,18 @@ import { addLogOptions, importOptions, type LogFlags } from './log-options';
 
 export function addImportCommand(landingpad: Command): void {
   addLogOptions(landingpad.command('import'))
-    .description('turn a log into a trace, or make a copy of a trace for sharing')
+    .description('turn a log or a core dump into a trace, or make a copy of a trace for sharing')
     .argument('<log>')
     .requiredOption('-o, --output <file>', 'the trace to write, such as run.unwind')
-    .option('--redact', "leave out the program's output and arguments, and the exceptions' messages")
-    .action(async (log: string, { output, redact, ...flags }: LogFlags & { output: string; redact?: boolean }) => {
-      const { importLog, importRedacted } = await loadImport();
-      await (redact ? importRedacted : importLog)(log, output, await importOptions(flags));
-    });
+    .option('--redact', "leave out the program's output and arguments, the exceptions' messages, and all values")
+    .option('--values', "keep a core dump's variables in the trace")
+    .action(
+      async (
+        log: string,
+        { output, redact, ...flags }: LogFlags & { output: string; redact?: boolean; values?: boolean },
+      ) => {
+        const { importLog, importRedacted } = await loadImport();
+        await (redact ? importRedacted : importLog)(log, output, await importOptions(flags));
+      },
+    );
 }

@@ -14,10 +14,14 @@ export interface LogFlags {
 
 export function addLogOptions(command: Command): Command {
   return command
-    .option('--symbols <file>', "a linker map, ELF file or ROM symbol file for a log's addresses (repeatable)", collect)
+    .option(
+      '--symbols <file>',
+      "a linker map, ELF file or ROM symbol file for a log's addresses, or a core dump's program (repeatable)",
+      collect,
+    )
     .option('--sources <folder>', "where to look for a log's files and functions (default: the working folder)")
     .option('--encoding <name>', 'of a log that is not UTF-8 and has no byte order mark, such as gbk')
-    .option('--sysroot <folder>', "for the recorder's raw logs: where the recorded machine's binaries lie")
+    .option('--sysroot <folder>', "for raw logs, core dumps and variables: where the recorded machine's binaries lie")
     .option('--allow-mismatch', 'for raw logs: go on without the names from a binary that is not the one that ran');
 }
 

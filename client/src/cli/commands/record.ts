@@ -4,7 +4,7 @@ import { counted } from '../../../../common/counted';
 import { loadRecord, takeInheritance, type Inheritance, type Recording } from '../../../../debug-adapter/src';
 import { exitStatus, signalForwarding } from '../signals';
 import { tell } from '../tell';
-import { parseCount } from './options';
+import { collect, parseCount } from './options';
 
 interface Options {
   output: string;
@@ -12,6 +12,8 @@ interface Options {
   repeatUntilFail?: number;
   maxSize?: string;
   skipOutput?: boolean;
+  values?: boolean;
+  valuesFor?: string[];
 }
 
 function parseSize(text: string): string {
@@ -20,10 +22,14 @@ function parseSize(text: string): string {
   return text;
 }
 
-function report({ kept, unwindCount, outputBytes, warnings, advice = [] }: Recording, output: string): void {
+function report(
+  { kept, unwindCount, outputBytes, snapshotCount, warnings, advice = [] }: Recording,
+  output: string,
+): void {
   for (const line of [...warnings, ...advice]) tell(line);
   if (!kept) return;
-  const held = `command lines, exception messages and ${outputBytes > 0 ? counted(outputBytes, 'byte') + ' of' : 'no'} output`;
+  const memory = snapshotCount > 0 ? `memory from ${counted(snapshotCount, 'unwind')}, ` : '';
+  const held = `${memory}command lines, exception messages and ${outputBytes > 0 ? counted(outputBytes, 'byte') + ' of' : 'no'} output`;
   tell(`recorded ${counted(unwindCount, 'unwind')} in ${output}, which holds ${held} (see import --redact)`);
 }
 
@@ -39,7 +45,8 @@ function closeInherited({ descriptors }: Inheritance): void {
 async function run(program: string, args: string[], options: Options): Promise<void> {
   const inheritance = process.platform === 'linux' ? takeInheritance([program, ...args]) : undefined;
   const { hasFailed, record } = await loadRecord();
-  const { repeatUntilFail: runs = 1, maxSize, skipOutput } = options;
+  const { repeatUntilFail: runs = 1, maxSize, skipOutput, valuesFor } = options;
+  const values = options.values || valuesFor ? { conditions: valuesFor ?? [] } : undefined;
   const output = options.output.replaceAll('%p', String(process.pid));
   const isOutputADescriptor = /^\/(dev|proc)\//.test(output);
   const interruption = new AbortController();
@@ -51,6 +58,7 @@ async function run(program: string, args: string[], options: Options): Promise<v
       ...forwarding,
       output,
       maxSize,
+      values,
       streams: 'shared',
       keepOutput: !skipOutput,
       keep: number < runs ? 'on-failure' : options.keep,
@@ -83,6 +91,12 @@ export function addRecordCommand(landingpad: Command): void {
       parseSize,
     )
     .option('--skip-output', "keep the program's output out of the trace")
+    .option('--values', 'keep the variables at the first and the last few unwinds of each route, and at a failure')
+    .option(
+      '--values-for <condition>',
+      "keep them at every unwind that matches, such as 'type:out_of_range' (repeatable)",
+      collect,
+    )
     .argument('<program>')
     .argument('[args...]')
     .passThroughOptions()

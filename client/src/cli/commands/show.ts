@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
-import { filterNamed, loadImport, markHelpers, parseQuery, select } from '../../../../debug-adapter/src';
+import { filterNamed, loadImport, loadValues, markHelpers, parseQuery, select } from '../../../../debug-adapter/src';
 import type { Detail } from '../reports/trace-text';
 import { addLogOptions, importOptions, type LogFlags } from './log-options';
 import { collect } from './options';
@@ -37,15 +37,18 @@ async function show(
   { format, where = [], only, throwHelper, all, phases, ...flags }: Flags,
 ): Promise<void> {
   const { openTraceOrLog } = await loadImport();
-  const { report } = await reports[format]();
+  const { report, toldOf } = await reports[format]();
   const query = parseQuery(...where);
   const filters = only?.flatMap((names) => names.split(',')).map(filterNamed);
-  const opened = await openTraceOrLog(file, await importOptions(flags));
+  const options = await importOptions(flags);
+  const opened = await openTraceOrLog(file, options);
   try {
     const trace = opened.withFrames(markHelpers(throwHelper ?? []));
     const tests = filters?.map((filter) => filter.within(trace));
     const ids = select(trace, query).filter((id) => tests?.some((accepts) => accepts(id)) ?? true);
-    await print(report(trace, ids, { all, phases }));
+    const told = trace.unwindsWithValues.size > 0 ? toldOf(trace, ids, { all }) : [];
+    const withValues = told.length > 0 ? await (await loadValues()).withValuesOf(trace, told, options) : trace;
+    await print(report(withValues, ids, { all, phases }));
   } finally {
     opened.close();
   }
@@ -53,7 +56,7 @@ async function show(
 
 export function addShowCommand(landingpad: Command): void {
   addLogOptions(landingpad.command('show'))
-    .description('print the unwinds of a trace or a log')
+    .description('print the unwinds of a trace, a log or a core dump')
     .argument('<file>')
     .addOption(new Option('--format <format>', 'how to print them').choices(Object.keys(reports)).default('text'))
     .option('--where <condition>', "keep those that match, such as 'type:std::exception and not store.cpp:12'", collect)

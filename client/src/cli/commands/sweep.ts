@@ -5,7 +5,7 @@ import { abortOnSignals } from '../signals';
 import { tell } from '../tell';
 import { parseCount } from './options';
 
-type Options = Pick<SweepRequest, 'jobs' | 'timeout' | 'failOnUncaught' | 'allowWrites' | 'output'> & {
+type Options = Pick<SweepRequest, 'jobs' | 'timeout' | 'failOnUncaught' | 'allowWrites' | 'values' | 'output'> & {
   format: 'text' | 'json';
 };
 
@@ -53,6 +53,7 @@ export function addSweepCommand(landingpad: Command): void {
     .option('--timeout <seconds>', 'the time limit of a run (default: 20 plain runs, and at least 5)', parseSeconds)
     .option('--fail-on-uncaught', 'count an uncaught std::bad_alloc as a failure')
     .option('--allow-writes', 'let the runs change the real files, not throw-away copies')
+    .option('--values', "keep the program's variables in the traces of the failures")
     .argument('<program>')
     .argument('[args...]')
     .passThroughOptions()

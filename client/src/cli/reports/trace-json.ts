@@ -1,3 +1,4 @@
+import { remember } from '../../../../common/remember';
 import {
   basesOf,
   destroyedBy,
@@ -11,6 +12,7 @@ import {
   placeOf,
   rootOf,
   siteOf,
+  thrownValueOf,
   testsOf,
   type CleanupEntry,
   type Creation,
@@ -19,6 +21,8 @@ import {
   type Route,
   type Trace,
   type Unwind,
+  type Values,
+  type Variable,
 } from '../../../../debug-adapter/src';
 
 /** Writes what is unknown as null, so that every object of a kind has the same keys. */
@@ -35,7 +39,12 @@ function frameJson(frame: Frame): object {
   return { function: frame.function, file, line, module, offset, inlined, guessed, lookedUp };
 }
 
-function routeJson(route: Route): object {
+function variableJson(variable: Variable): object {
+  const { name, type, value, missing, argument = false, maybeUnset = false } = variable;
+  return { name, type, value, missing, argument, maybeUnset };
+}
+
+function routeJson(route: Route, values?: Values): object {
   const { kind, type, code, cause, outcome } = route;
   const handler = handlerOf(route);
   const last = route.steps.at(-1);
@@ -53,7 +62,8 @@ function routeJson(route: Route): object {
       incomplete,
     };
   });
-  const stack = route.stack.map(frameJson);
+  const variables = new Map(values?.frames.map((frame) => [frame.depth, frame.variables.map(variableJson)]));
+  const stack = route.stack.map((frame, depth) => ({ ...frameJson(frame), variables: variables.get(depth) }));
   const related = (route.related ?? []).map((other) => ({ label: other.label, stack: other.stack.map(frameJson) }));
   return {
     kind,
@@ -119,6 +129,7 @@ function occurrenceJson(trace: Trace, unwind: Unwind, leaks: readonly Leak[] = [
     time,
     duration,
     message,
+    value: thrownValueOf(trace, unwind),
     origin,
     root: rootOf(trace, id),
     test: testsOf(trace).caseOf(id)?.name,
@@ -128,6 +139,8 @@ function occurrenceJson(trace: Trace, unwind: Unwind, leaks: readonly Leak[] = [
     leaks: leaks.map(leakJson),
   };
 }
+
+export const toldOf = (_: Trace, ids: Uint32Array): Uint32Array => ids;
 
 /** One JSON object, with a line for each unwind and each piece of output. */
 export function* report(trace: Trace, ids: Uint32Array): Generator<string> {
@@ -157,8 +170,10 @@ export function* report(trace: Trace, ids: Uint32Array): Generator<string> {
   const routes = new WeakMap<Route, string>();
   for (const id of ids) {
     const unwind = trace.unwind(id);
-    const route = routes.get(unwind.route) ?? members(routeJson(unwind.route));
-    routes.set(unwind.route, route);
+    const values = trace.values(id);
+    const route = values
+      ? members(routeJson(unwind.route, values))
+      : remember(routes, unwind.route, () => members(routeJson(unwind.route)));
     yield `${id === ids[0] ? '' : ','}\n{${members(occurrenceJson(trace, unwind, leaks.get(unwind.id)))},${route}}`;
   }
   yield '\n],"output":[';

@@ -65,3 +65,6 @@ export function* report(trace: Trace, ids: Uint32Array): Generator<string> {
   }
   yield '\n]}\n';
 }
+
+/** It shows no variables. */
+export const toldOf = (): number[] => [];

@@ -19,9 +19,11 @@ import {
   type Route,
   type Step,
   type Unwind,
+  type Values,
 } from '../../../../debug-adapter/src';
 import { colours } from '../colours';
 import { plainRow, row } from './trace-rows';
+import { variableRows } from './trace-variables';
 
 /** So many steps in a row in which nothing happens are folded. */
 const shortestLull = 3;
@@ -33,16 +35,20 @@ function destructorRows({ destructors = [] }: Step): string[] {
 }
 
 /** `withSteps` adds what happened in each frame, for a story that does not go on to tell the phases. */
-function* backtraceRows(route: Route, withSteps: boolean): Generator<string> {
+function* backtraceRows(route: Route, withSteps: boolean, values: Values | undefined): Generator<string> {
   const ending = landingDepth(route) ?? Infinity;
   const stepsAt = groupBy(withSteps ? route.steps : [], ({ depth }) => depth);
   const site = isBareStack(route) ? 0 : siteDepth(route);
   let previous: string | undefined;
-  for (const { depth, content } of backtraceOf(route)) {
+  const lines = backtraceOf(route);
+  for (const [index, { depth, content }] of lines.entries()) {
     const part = depth < site ? 'in' : depth > ending ? 'callers' : depth === ending && depth > site ? 'to' : 'from';
     const steps = typeof content === 'string' ? [] : (stepsAt.get(depth) ?? []);
     const mismatch = steps.find((step) => step.mismatch);
     yield row(part === previous ? '' : part, content, mismatch && describeStep(mismatch, route));
+    const isLastInside = depth < site && lines[index + 1]?.depth === site;
+    if (isLastInside || typeof content !== 'string')
+      yield* variableRows(route, isLastInside ? site - 1 : depth, values);
     if (depth >= site) yield* steps.flatMap(destructorRows);
     if (depth >= site && steps.some((step) => step.incomplete))
       yield plainRow('', colours.italic(`  ${incompleteWords}`));
@@ -74,9 +80,9 @@ function* phaseRows(route: Route, phase: 'search' | 'cleanup'): Generator<string
   }
 }
 
-export function* wayOf(unwind: Unwind, withPhases: boolean): Generator<string> {
+export function* wayOf(unwind: Unwind, withPhases: boolean, values: Values | undefined): Generator<string> {
   const { route } = unwind;
-  yield* backtraceRows(route, !withPhases);
+  yield* backtraceRows(route, !withPhases, values);
   for (const { label, stack } of route.related ?? []) {
     yield `  ${colours.cyan(printable(label))}\n`;
     for (const content of route.fromCrashLog ? stack : backtraceOf(stack).map((line) => line.content))

@@ -7,6 +7,7 @@ import {
   describeProcesses,
   describeStackUse,
   describeTest,
+  describeValue,
   explain,
   failuresOf,
   handlerOf,
@@ -19,6 +20,7 @@ import {
   rootOf,
   siteOf,
   testsOf,
+  whyNoValues,
   type Group,
   type Leak,
   type Output,
@@ -112,10 +114,12 @@ function storyTeller(trace: Trace): (id: number, withPhases: boolean) => Generat
     const unwind = trace.unwind(id);
     const { route } = unwind;
     const earlier = told.get(route);
-    const first = earlier && earlier.cleanupStack === unwind.cleanupStack ? earlier.id : undefined;
+    const values = trace.values(id);
+    const first = earlier && !values && earlier.cleanupStack === unwind.cleanupStack ? earlier.id : undefined;
     yield heading(trace, unwind);
     yield* suspicion(trace, id);
-    if (first === undefined) yield* wayOf(unwind, withPhases);
+    if (values?.thrown) yield plainRow('value', printable(describeValue(values.thrown)));
+    if (first === undefined) yield* wayOf(unwind, withPhases, values);
     if (first === undefined) told.set(route, unwind);
     yield* rootRows(trace, unwind);
     yield* whereabouts(unwind, introduced);
@@ -132,6 +136,11 @@ function* variety(group: Group | undefined): Generator<string> {
   if (!group || group.otherMessages.length === 0) return;
   yield `  ${colours.cyan('other messages in this group include')}\n`;
   for (const message of group.otherMessages) yield plainRow('', printable(message));
+}
+
+/** The unwinds whose variables it prints, beyond those that a trace always has ready. */
+export function toldOf(_: Trace, ids: Uint32Array, { all }: Detail): ArrayLike<number> & Iterable<number> {
+  return all || ids.length <= mostTold ? ids : [];
 }
 
 /** The summary, then what ended the program, then the rest in order of time. */
@@ -173,4 +182,7 @@ export function* report(trace: Trace, ids: Uint32Array, { all = false, phases = 
   const otherLeaks = trace.leaks().get(undefined);
   if (otherLeaks) yield `\n${colours.bold('Leaked at no unwind')}\n`;
   yield* leakRows(otherLeaks);
+  const isRecorded = trace.routes().some(({ fromCrashLog }) => !fromCrashLog);
+  if (isRecorded && failuresOf(trace).size > 0 && trace.unwindsWithValues.size === 0)
+    yield `\n${colours.dim(whyNoValues(trace))}\n`;
 }

@@ -48,7 +48,9 @@ function followProgress(bar: Progress<{ message: string; increment: number }>): 
 
 /** Gives nothing if the user cancels. */
 function sweep(program: string, { args = [], cwd, env }: Launch, traces: string): Thenable<SweepReport | undefined> {
-  const command = ['sweep', '--format', 'json', '--output', traces, '--', program, ...args];
+  // These traces are temporary, so they may hold the program's memory.
+  const values = process.arch === 'x64' ? ['--values'] : [];
+  const command = ['sweep', ...values, '--format', 'json', '--output', traces, '--', program, ...args];
   const title = withoutLinks(`Sweeping ${path.basename(program)}`);
   const notification = { location: ProgressLocation.Notification, title, cancellable: true };
   return window.withProgress(notification, async (bar, token) => {

@@ -2,7 +2,7 @@
 import type { Coroutine, Creation, Thread, Trace } from '../../trace/model';
 import { siteDepth } from '../../trace/own-code';
 import { coroutineName } from '../wording/stacks';
-import { label, virtualFrames, type Position, type VirtualFrame } from './state';
+import { framesOfUnwind, label, virtualFrames, type Position, type VirtualFrame } from './state';
 import { headline } from '../wording/unwinds';
 
 export interface Lane {
@@ -54,11 +54,16 @@ export class Lanes {
     const laneOf = this.finder();
     let last = position.unwind;
     while (last > 0 && laneOf(last) !== id) last--;
-    const unwind = last > 0 ? this.trace.unwind(last) : undefined;
-    const stack = unwind?.route.stack ?? creation?.stack;
-    if (!stack) return [label('nothing is recorded here yet')];
-    const heading = unwind ? `last seen at #${last}, ${headline(unwind)}` : 'no unwind yet; it is created at';
-    return [label(heading), ...virtualFrames(stack.slice(siteDepth({ stack })))];
+    if (last > 0) {
+      const unwind = this.trace.unwind(last);
+      const frames = framesOfUnwind(unwind).slice(siteDepth({ stack: unwind.route.stack }));
+      return [label(`last seen at #${last}, ${headline(unwind)}`), ...frames];
+    }
+    // The threads of a core dump follow one another in a trace, but are all of one moment.
+    for (const later of this.trace.unwindsWithValues)
+      if (laneOf(later) === id && this.trace.snapshot(later)?.core) return framesOfUnwind(this.trace.unwind(later));
+    if (!creation) return [label('nothing is recorded here yet')];
+    return [label('no unwind yet; it is created at'), ...virtualFrames(creation.stack.slice(siteDepth(creation)))];
   }
 
   private ofCoroutine(coroutine: Coroutine): Lane {

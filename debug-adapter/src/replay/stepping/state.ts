@@ -35,6 +35,8 @@ export interface VirtualFrame {
   frame: Frame;
   /** What the unwinder has done in this frame so far. */
   steps: Step[];
+  /** Which frame of which unwind it is, and so whose variables it has. */
+  origin?: { unwind: number; depth: number };
 }
 
 export interface State {
@@ -59,6 +61,10 @@ export function virtualFrames(stack: readonly Frame[]): VirtualFrame[] {
   }));
 }
 
+export function framesOfUnwind({ id, route }: Unwind): VirtualFrame[] {
+  return virtualFrames(route.stack).map((frame, depth) => ({ ...frame, origin: { unwind: id, depth } }));
+}
+
 /** Adds a marker above each frame that holds a TRAP, which is found by its distance from the outermost frame. */
 function withTraps(frames: readonly VirtualFrame[], cleanupStack: readonly CleanupEntry[]): VirtualFrame[] {
   const markers = frames.map((): VirtualFrame[] => []);
@@ -77,9 +83,9 @@ function withFolds(frames: readonly VirtualFrame[], { folds = [] }: Route, from:
   });
 }
 
-function wholeStack({ stack, related = [] }: Route): VirtualFrame[] {
+function wholeStack(frames: readonly VirtualFrame[], { related = [] }: Route): VirtualFrame[] {
   return [
-    ...(stack.length > 0 ? virtualFrames(stack) : [label('(no stack)')]),
+    ...(frames.length > 0 ? frames : [label('(no stack)')]),
     ...related.flatMap((other) => [label(other.label), ...virtualFrames(other.stack)]),
   ];
 }
@@ -134,8 +140,8 @@ function provenance(trace: Trace, unwind: Unwind): VirtualFrame[] {
   const { id, origin } = unwind;
   const root = rootOf(trace, id);
   const throwOf = (heading: string, earlier: number): VirtualFrame[] => {
-    const { route } = trace.unwind(earlier);
-    return [label(`${heading} #${earlier}`), ...withFolds(virtualFrames(route.stack), route, siteDepth(route))];
+    const first = trace.unwind(earlier);
+    return [label(`${heading} #${earlier}`), ...withFolds(framesOfUnwind(first), first.route, siteDepth(first.route))];
   };
   const { related = [] } = (root === undefined ? unwind : trace.unwind(root)).route;
   return [
@@ -151,7 +157,7 @@ export function stateAt(trace: Trace, position: Position): State {
   const { route, thread } = unwind;
   const done = route.steps.slice(0, position.step);
   const step = done.at(-1);
-  const frames = virtualFrames(route.stack);
+  const frames = framesOfUnwind(unwind);
   for (const earlier of done) if (earlier.action !== 'destroy') frames[earlier.depth]?.steps.push(earlier);
 
   const cleanupStack = cleanupStackAfter(unwind, done);
@@ -160,14 +166,20 @@ export function stateAt(trace: Trace, position: Position): State {
     const past = [...unwoundFrames(route, frames, step), ...(isBareStack(route) ? [] : provenance(trace, unwind))];
     return { thread, unwind, step, description, stack: [...live, ...past], cleanupStack };
   };
-  if (isBareStack(route)) return state(headline(unwind), wholeStack(route));
+  if (isBareStack(route)) return state(headline(unwind), wholeStack(frames, route));
   const whole = withFolds(frames, route, siteDepth(route));
   if (!step) return state(headline(unwind), whole);
 
   const destructor = position.destructor === undefined ? undefined : step.destructors?.[position.destructor];
   if (destructor) {
     const frame = isOwnCode(destructor) ? destructor : (step.pad ?? frameOf(route, step));
-    const cursor: VirtualFrame = { role: 'cursor', name: `destroy → ${frameName(destructor)}`, frame, steps: [] };
+    const cursor: VirtualFrame = {
+      role: 'cursor',
+      name: `destroy → ${frameName(destructor)}`,
+      frame,
+      steps: [],
+      origin: frames[step.depth]?.origin,
+    };
     return state(`cleanup: ${describeDestructor(destructor)}`, [cursor, ...stackAt(route, frames, step)]);
   }
 

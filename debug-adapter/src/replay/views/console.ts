@@ -1,19 +1,18 @@
-/** The commands of the Debug Console. They are parsed, never evaluated. */
+/** The commands of the Debug Console. */
 import { counted } from '../../../../common/counted';
-import { UserError } from '../../../../common/errors';
-import type { Trace } from '../../trace/model';
 import { basesOf } from '../../trace/bases';
 import { rootOf } from '../../trace/chains';
-import { describeVerdict, failuresOf } from '../triage/failures';
-import { jump, jumpTargets } from '../stepping/jumps';
-import { describeLoss, placeOf } from '../wording/leaks';
-import type { Stop } from '../stepping/motion';
-import { overviewOf, type Group } from '../triage/overview';
+import type { Trace } from '../../trace/model';
 import { siteOf } from '../../trace/own-code';
-import { explain } from '../wording/explanations';
 import { select } from '../query/query';
 import { parseQuery, queryKeys } from '../query/syntax';
+import { jump, jumpTargets } from '../stepping/jumps';
+import type { Stop } from '../stepping/motion';
 import { stateAt, type Position } from '../stepping/state';
+import { describeVerdict, failuresOf } from '../triage/failures';
+import { overviewOf, type Group } from '../triage/overview';
+import { explain } from '../wording/explanations';
+import { describeLoss, placeOf } from '../wording/leaks';
 import { describePlace, frameOf, headline, describeEnding, placeName, describeStep } from '../wording/unwinds';
 
 export interface Reply {
@@ -28,6 +27,7 @@ const help = [
   'find [CONDITION]  lists the unwinds that match, as in: find type:std::exception and not caller:parse',
   `go to PLACE       goes to an unwind by its number, or to: ${jumpTargets.join(', ')}`,
   'why               says why this unwind went where it did',
+  'EXPRESSION        gives its value in the selected frame, as it was when the unwind began',
 ];
 
 function describeUnwind(trace: Trace, id: number): string {
@@ -72,7 +72,8 @@ function why(trace: Trace, position: Position): string[] {
   ];
 }
 
-export function runCommand(trace: Trace, position: Position, line: string): Reply {
+/** Gives nothing for a line that is no command, and so may be an expression. */
+export function runCommand(trace: Trace, position: Position, line: string): Reply | undefined {
   const [, command = '', rest = ''] = /^(go\s*to\b|\S*)\s*(.*)$/is.exec(line.trim()) ?? [];
   switch (command.toLowerCase().replace(/\s/g, '')) {
     case 'find':
@@ -87,7 +88,7 @@ export function runCommand(trace: Trace, position: Position, line: string): Repl
       return { lines: [stateAt(trace, stop.position).description], stop };
     }
     default:
-      throw new UserError('a trace holds no variables. The commands are find, go to, why and help');
+      return undefined;
   }
 }
 

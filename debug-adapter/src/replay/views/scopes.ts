@@ -1,4 +1,4 @@
-/** What a debugger lists beside the call stack. A trace holds no variables, so these are facts about the unwind. */
+/** What a debugger lists beside the call stack. These are the facts about the unwind, which need no variables. */
 import type { CleanupEntry, Creation, Frame, Leak, Route, Trace, Unwind } from '../../trace/model';
 import { counted } from '../../../../common/counted';
 import { rootOf } from '../../trace/chains';
@@ -25,13 +25,17 @@ import {
 export interface Property {
   name: string;
   value: string;
+  type?: string;
   children?: Property[];
+  /** For children that may have to be read first. */
+  readChildren?: () => Promise<Property[]>;
   /** The item that a data breakpoint on this property would watch. */
   item?: CleanupEntry;
 }
 
 export interface Scope {
   name: string;
+  hint?: 'arguments' | 'locals';
   properties: Property[];
 }
 
@@ -39,7 +43,7 @@ function listed(values: Record<string, string | number | undefined>): Property[]
   return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : { name, value: String(value) }));
 }
 
-function exceptionProperties(trace: Trace, unwind: Unwind): Property[] {
+function exceptionProperties(trace: Trace, unwind: Unwind, thrown: readonly Property[]): Property[] {
   const { id, route, message, origin } = unwind;
   const [root, reasons] = [rootOf(trace, id), failuresOf(trace).get(id)?.reasons];
   const isThrown = route.kind === 'throw' || route.kind === 'rethrow';
@@ -48,6 +52,7 @@ function exceptionProperties(trace: Trace, unwind: Unwind): Property[] {
       [route.kind === 'leave' ? 'code' : 'type']: describeType(route),
       [isThrown ? 'what()' : 'detail']: message,
     }),
+    ...thrown,
     ...explain(unwind).map(({ topic, text, detail = text }) => ({ name: topic.toLowerCase(), value: detail })),
     ...listed({
       outcome: describeEnding(trace, unwind),
@@ -127,11 +132,16 @@ export function frameScope(frame: VirtualFrame, route: Route | undefined): Scope
   return { name: 'This frame', properties: frameProperties(frame, route) };
 }
 
-export function scopesAt(trace: Trace, { unwind, cleanupStack }: State, frame: VirtualFrame): Scope[] {
+export function scopesAt(
+  trace: Trace,
+  { unwind, cleanupStack }: State,
+  frame: VirtualFrame,
+  thrown: readonly Property[] = [],
+): Scope[] {
   const leaks = unwind && trace.leaks().get(unwind.id);
   const stack = unwind ? stackScopeProperties(unwind) : [];
   const scopes = [
-    unwind && { name: 'Exception', properties: exceptionProperties(trace, unwind) },
+    unwind && { name: 'Exception', properties: exceptionProperties(trace, unwind, thrown) },
     leaks && { name: 'Leaks', properties: leaks.map(leakProperty) },
     trace.changeCount > 0 ? { name: 'Cleanup Stack', properties: levelProperties(cleanupStack) } : undefined,
     frameScope(frame, unwind?.route),

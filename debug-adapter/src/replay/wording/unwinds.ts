@@ -115,7 +115,7 @@ export function describeType({ kind, type, code, cause }: Route): string {
 }
 
 /** For example, "throw std::runtime_error: disk full". */
-export function headline({ route, message }: Pick<Unwind, 'route' | 'message'>): string {
+export function headline({ route, value, message = value }: Pick<Unwind, 'route' | 'message' | 'value'>): string {
   const kind = route.kind === 'snapshot' ? '' : `${kindWords[route.kind]} `;
   const cause =
     route.kind === 'fault' && route.cause !== undefined && !route.fromCrashLog
