@@ -47,9 +47,9 @@ export function compile(source: string, [compiler, ...flags] = ['g++', '-g']) {
 }
 
 /** Records a command. `shown` is what `show` then prints as JSON. */
-export function record(command: string[], options: SpawnSyncOptions = {}) {
+export function record(command: string[], options: SpawnSyncOptions = {}, recordFlags: string[] = []) {
   const trace = path.join(scratchFolder(), 'run.unwind');
-  const run = landingpad(['record', '-o', trace, '--', ...command], { env: recorderEnv, ...options });
+  const run = landingpad(['record', ...recordFlags, '-o', trace, '--', ...command], { env: recorderEnv, ...options });
   assert.match(run.stderr, /landingpad: recorded [\d,]+ unwind/);
   let shown;
   return {

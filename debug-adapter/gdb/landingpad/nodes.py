@@ -6,6 +6,8 @@ import re
 import gdb
 
 LONGEST_TEXT = 200
+# gdb reads a whole array to print its start, and refuses a large one.
+LARGEST_BUFFER = 4096
 SHORTENED = "…"
 
 MISSING_TEXTS = {"optimized-out": "<optimized out>", "not-recorded": "<not recorded>", "unreadable": "<unreadable>"}
@@ -88,13 +90,17 @@ class Node:
         if printer:
             self.describe_printed(value, printer)
         elif type_.code in CLASSES:
-            if not type_.fields() or value.is_optimized_out and value.format_string() == "<optimized out>":
+            if not type_.fields():
                 printed(value)
+            elif type_.sizeof <= LONGEST_TEXT and value.is_optimized_out and all(m.missing for m in members_of(value)):
+                raise Missing("optimized out")
             self.list_children = lambda: members_of(value)
         elif type_.code == gdb.TYPE_CODE_ARRAY and not is_character(type_.target()):
             low, high = type_.range()
             self.is_positional = True
             self.list_children = lambda: (Node(f"[{i}]", lambda i=i: value[i]) for i in range(low, high + 1))
+        elif type_.code == gdb.TYPE_CODE_ARRAY and type_.sizeof > LARGEST_BUFFER and value.address is not None:
+            self.describe_pointer(value[0].address, type_.target())
         elif type_.code == gdb.TYPE_CODE_PTR:
             self.describe_pointer(value, type_.target())
         else:

@@ -248,6 +248,8 @@ struct lp_leak {
 /* The words of a snapshot's registers, on x86-64. Those before LP_RAX are the ones that survive a call. */
 enum { LP_RIP, LP_RSP, LP_RBP, LP_RAX = 8, LP_XMM0 = 17, LP_REGISTER_WORDS = LP_XMM0 + 32 };
 
+enum { LP_LARGEST_SNAPSHOT = 512 << 10 };
+
 /* The file of snapshots has its log's name, with ".values" added. It is a row of slots, each of which begins so. */
 struct lp_snapshot {
   uint32_t capacity; /* Of the slot. */

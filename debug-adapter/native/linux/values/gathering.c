@@ -11,13 +11,13 @@
 enum {
   MOST_FRAMES = 256,
   MOST_STACK = 128 << 10,
-  EACH_END_OF_A_FRAME = 16 << 10,
+  EACH_END_OF_A_FRAME = 8 << 10,
   MOST_GLOBALS = 32 << 10,
-  MOST_POINTED_TO = 128 << 10,
+  MOST_POINTED_TO = 256 << 10,
   LARGEST_OBJECT = 16 << 10,
   USUAL_OBJECT = 256,
   PAGES_WHEN_ROUTINE = 24,
-  MOST_SPANS = 4096
+  MOST_SPANS = 6000
 };
 enum { WORD = sizeof(uint64_t), MOST_BYTES = MOST_STACK + MOST_GLOBALS + MOST_POINTED_TO, POOL_SIZE = 16 };
 
@@ -27,16 +27,25 @@ struct span {
   unsigned first, end;
 };
 
+struct allowance {
+  size_t bytes;
+  unsigned pages;
+};
+
 struct lp_gathering {
   unsigned frame_count, span_count;
   size_t room; /* How many more bytes the present stage may keep. */
   uint64_t stack_pointers[MOST_FRAMES + 1];
+  uint16_t span_ends[MOST_FRAMES + 1]; /* Of each frame's spans, and then of those of the globals. */
   struct span spans[MOST_SPANS]; /* In the order in which they were kept, which makes the search breadth first. */
   struct lp_layout layout;
   struct lp_pages pages;
   struct lp_snapshot snapshot;
   char pieces[MOST_BYTES + MOST_SPANS * sizeof(struct lp_piece)];
 };
+
+_Static_assert(sizeof(struct lp_gathering) - offsetof(struct lp_gathering, snapshot) <= LP_LARGEST_SNAPSHOT,
+               "a snapshot must fit in a slot");
 
 static struct lp_gathering *pool[POOL_SIZE];
 
@@ -95,16 +104,14 @@ static void keep(struct lp_gathering *gathering, uint64_t low, uint64_t high) {
 }
 
 /* A large frame is mostly one buffer, with the other variables at its ends. A change of stacks looks the same. */
-static void keep_stack(struct lp_gathering *gathering) {
-  for (unsigned frame = 0; frame < gathering->frame_count && frame < MOST_FRAMES; frame++) {
-    uint64_t low = gathering->stack_pointers[frame] - (frame == 0 ? LP_RED_ZONE : 0);
-    uint64_t high = frame + 1 < gathering->frame_count ? gathering->stack_pointers[frame + 1] : low + USUAL_OBJECT;
-    if (high - low <= 2 * EACH_END_OF_A_FRAME) {
-      keep(gathering, low, high);
-    } else {
-      keep(gathering, high - EACH_END_OF_A_FRAME, high);
-      keep(gathering, low, low + EACH_END_OF_A_FRAME);
-    }
+static void keep_frame(struct lp_gathering *gathering, unsigned frame) {
+  uint64_t low = gathering->stack_pointers[frame] - (frame == 0 ? LP_RED_ZONE : 0);
+  uint64_t high = frame + 1 < gathering->frame_count ? gathering->stack_pointers[frame + 1] : low + USUAL_OBJECT;
+  if (high - low <= 2 * EACH_END_OF_A_FRAME) {
+    keep(gathering, low, high);
+  } else {
+    keep(gathering, high - EACH_END_OF_A_FRAME, high);
+    keep(gathering, low, low + EACH_END_OF_A_FRAME);
   }
 }
 
@@ -138,8 +145,10 @@ static void search(struct lp_gathering *gathering, struct span span) {
       follow(gathering, words[i], i ? words[i - 1] : 0, i < LAST_WORD ? words[i + 1] : 0);
 }
 
-static void search_onwards(struct lp_gathering *gathering, unsigned first) {
-  for (unsigned span = first; span < gathering->span_count; span++) search(gathering, gathering->spans[span]);
+static void follow_registers(struct lp_gathering *gathering) {
+  const struct lp_snapshot *snapshot = &gathering->snapshot;
+  for (unsigned i = LP_RBP; i < smaller(snapshot->register_words, LP_XMM0); i++)
+    follow(gathering, snapshot->registers[i], 0, 0);
 }
 
 static void write_pieces(struct lp_gathering *gathering) {
@@ -160,34 +169,52 @@ static size_t size_of_thrown(const struct lp_snapshot *snapshot) {
   return size ? smaller(size, LARGEST_OBJECT) : USUAL_OBJECT;
 }
 
-static void begin_stage(struct lp_gathering *gathering, size_t room, unsigned pages) {
-  gathering->room = room;
-  gathering->pages.limit = (unsigned)smaller(gathering->pages.count + pages, LP_PAGE_ROOM);
+static void begin_stage(struct lp_gathering *gathering, struct allowance allowance) {
+  gathering->room = allowance.bytes - allowance.bytes % LP_GRAIN;
+  gathering->pages.limit = (unsigned)smaller(gathering->pages.count + allowance.pages, LP_PAGE_ROOM);
+}
+
+/*
+ * Searches some spans, and all that they lead to, with a part of what is left. Returns whether that was enough. So one
+ * large container cannot take all the room before a long list in another frame has been followed.
+ */
+static bool search_from(struct lp_gathering *gathering, unsigned first, unsigned end, struct allowance *left,
+                        unsigned parts) {
+  begin_stage(gathering, (struct allowance){left->bytes / parts, left->pages / parts});
+  size_t room = gathering->room;
+  unsigned found = gathering->span_count, page_count = gathering->pages.count;
+  for (unsigned span = first; span < end; span++) search(gathering, gathering->spans[span]);
+  for (unsigned span = found; span < gathering->span_count; span++) search(gathering, gathering->spans[span]);
+  left->bytes -= room - gathering->room;
+  left->pages -= gathering->pages.count - page_count;
+  return gathering->room && gathering->pages.count < gathering->pages.limit;
 }
 
 void lp_gather(struct lp_gathering *gathering, bool is_routine, bool in_signal_handler) {
-  unsigned most_pages = is_routine ? PAGES_WHEN_ROUTINE : LP_MOST_PAGES;
-  gathering->pages.trusts_failures = is_routine;
   const struct lp_snapshot *snapshot = &gathering->snapshot;
   struct lp_layout *layout = &gathering->layout;
+  struct allowance left = {MOST_POINTED_TO, is_routine ? PAGES_WHEN_ROUTINE : LP_MOST_PAGES};
+  gathering->pages.trusts_failures = is_routine;
   lp_update_layout(layout, in_signal_handler);
 
-  begin_stage(gathering, MOST_GLOBALS, most_pages / 8);
+  /* The thrown object, and what the registers point to, count as part of the innermost frame. */
+  uint16_t *ends = gathering->span_ends;
+  unsigned frame_count = (unsigned)smaller(gathering->frame_count, MOST_FRAMES);
+  begin_stage(gathering, (struct allowance){MOST_STACK, LP_PAGE_ROOM - LP_MOST_PAGES});
+  if (snapshot->object) keep(gathering, snapshot->object, snapshot->object + size_of_thrown(snapshot));
+  for (unsigned frame = 0; frame < frame_count; frame++) {
+    keep_frame(gathering, frame);
+    if (frame == 0) follow_registers(gathering);
+    ends[frame] = gathering->span_count;
+  }
+  begin_stage(gathering, (struct allowance){MOST_GLOBALS, left.pages / 8});
   for (const struct lp_bounds *globals = layout->globals; globals < layout->globals + layout->globals_count; globals++)
     keep(gathering, globals->low, smaller(globals->high, globals->low + MOST_GLOBALS / 2));
-  unsigned globals_end = gathering->span_count;
+  ends[frame_count] = gathering->span_count;
 
-  begin_stage(gathering, MOST_STACK, LP_PAGE_ROOM - LP_MOST_PAGES);
-  if (snapshot->object) keep(gathering, snapshot->object, snapshot->object + size_of_thrown(snapshot));
-  keep_stack(gathering);
-
-  /* What the frames point to comes before what the globals do. */
-  begin_stage(gathering, MOST_POINTED_TO, most_pages);
-  for (unsigned i = LP_RBP; i < smaller(snapshot->register_words, LP_XMM0); i++)
-    follow(gathering, snapshot->registers[i], 0, 0);
-  search_onwards(gathering, globals_end);
-  unsigned searched = gathering->span_count;
-  for (unsigned span = 0; span < globals_end; span++) search(gathering, gathering->spans[span]);
-  search_onwards(gathering, searched);
+  bool is_whole = true;
+  for (unsigned root = 0; root <= frame_count; root++)
+    is_whole &= search_from(gathering, root ? ends[root - 1] : 0, ends[root], &left, 2);
+  if (!is_whole) search_from(gathering, 0, gathering->span_count, &left, 1);
   write_pieces(gathering);
 }

@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 /* Memory is kept in grains, which are as large as malloc's alignment. */
-enum { LP_GRAIN = 16, LP_GRAINS_IN_PAGE = LP_PAGE / LP_GRAIN, LP_MOST_PAGES = 256, LP_PAGE_ROOM = 512 };
+enum { LP_GRAIN = 16, LP_GRAINS_IN_PAGE = LP_PAGE / LP_GRAIN, LP_MOST_PAGES = 896, LP_PAGE_ROOM = 1024 };
 
 /* Addresses of user space have 47 bits, and a zone is the 64 GB that share their top bits. */
 enum { LP_ADDRESS_BITS = 47, LP_ZONE_BITS = 36 };

@@ -11,6 +11,7 @@
 /* docs/values.md states these bounds. */
 enum { FIRST_KEPT = 2, LAST_KEPT = 4, LARGEST_FILE = 64 << 20, ROUTES = 4096 };
 enum { SMALLEST_SLOT = 16 << 10, SIZES = 6, MOST_SLOTS = LARGEST_FILE / SMALLEST_SLOT, PROBES = 16 };
+_Static_assert(SMALLEST_SLOT << (SIZES - 1) == LP_LARGEST_SNAPSHOT, "each size is twice the one before");
 
 /* A thread may be stopped for good while it has the lock, so the wait for it is bounded. */
 enum { MOST_YIELDS = 20000 };
