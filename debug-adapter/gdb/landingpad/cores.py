@@ -19,6 +19,8 @@ HEADER_LAYOUTS = {b"++CCUNG": (80, 0), b"++CGNLC": (96, 8)}
 
 # The variables of the libraries that were loaded at the start lie just below a thread's pointer.
 THREAD_STORAGE = 64 << 10
+# glibc's description of the thread lies just above it, and holds the values of the first keys.
+THREAD_DESCRIPTOR = 2048
 PAGE = 4096
 LONGEST_MESSAGE = 4096
 STANDARD_WHAT = re.compile(r"std::(runtime|logic)_error::what\(")
@@ -63,15 +65,21 @@ def text_at(address):
     return text.split(b"\0")[0][:LONGEST_MESSAGE].decode("utf-8", "replace")
 
 
+def pointers_in(memory):
+    return [word for (word,) in struct.iter_unpack("<Q", memory) if word > PAGE]
+
+
 def thread_local_words():
     end = top = int(gdb.newest_frame().read_register("fs_base"))
     while top - end < THREAD_STORAGE:
         start = (end - 1) // PAGE * PAGE
         piece = read(start, end - start)
         if not piece:
-            return
-        yield from (word for (word,) in reversed(list(struct.iter_unpack("<Q", piece))) if word > PAGE)
+            break
+        yield from reversed(pointers_in(piece))
         end = start
+    # libc++abi may keep its list on the heap, under a key of the thread's.
+    yield from map(word_at, pointers_in(read(top, THREAD_DESCRIPTOR)))
 
 
 def object_of(header):

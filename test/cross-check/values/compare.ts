@@ -65,7 +65,8 @@ async function judge(variable: Inspected, live: Record<string, string>) {
     agrees(own, live[variable.name]) &&
     (target === undefined || agrees(target, live[`*${variable.name}`])) &&
     holdsInOrder(live[variable.name], leaves);
-  const lacks = ({ missing, value = '', name }: Inspected) => missing !== undefined || /<not rec|<unread/.test(name + value);
+  const lacks = ({ missing, value = '', name }: Inspected) =>
+    missing !== undefined || /<not rec|<unread/.test(name + value);
   return { isRight, isWhole: !leaves.some(lacks) };
 }
 

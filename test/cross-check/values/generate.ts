@@ -84,7 +84,9 @@ export function generateProgram(dice: Dice) {
     functions.push(
       `${dice.pick(['__attribute__((noinline))', '__attribute__((noinline))', 'static'])} void ${name}(` +
         `${parameters.map(({ kind, name }) => `${kind.parameter ?? kind.type} ${name}`).join(', ')}) {`,
-      ...(dice.chance(0.15) ? [`  static int calls${level};`, `  calls${level} += seed;`, `  use(&calls${level});`] : []),
+      ...(dice.chance(0.15)
+        ? [`  static int calls${level};`, `  calls${level} += seed;`, `  use(&calls${level});`]
+        : []),
       ...(dice.chance(0.1) ? ['  char buffer[100000] = "large";', '  use(buffer);'] : []),
       ...locals.map(declared),
       callee
