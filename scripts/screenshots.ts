@@ -4,6 +4,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { installedPath } from '../common/installation';
 import { copyOfExamples, Editor } from '../test/editor/editor';
+import { importExample } from '../test/editor/import-example';
 import { allocationLine, notes, notesLaunch, pushFix } from '../test/editor/notes-example';
 import { timelineOf } from '../test/editor/timeline';
 import { compile, lineOf, record } from '../test/support/recording';
@@ -80,6 +81,16 @@ async function shootReplay(): Promise<void> {
   await shoot('replay');
 }
 
+async function shootValues(): Promise<void> {
+  await editor.open(importExample(), 'import.cpp');
+  await editor.pressF5();
+  await awaitStop();
+  await widenSideBar();
+  await editor.page.locator('.debug-variables .monaco-list-row', { hasText: 'quince' }).first().click();
+  await hidePanel();
+  await shoot('values');
+}
+
 async function shootLeak(): Promise<void> {
   await editor.open(copyOfExamples('leak'), notes);
   await editor.startDebugging(notesLaunch);
@@ -126,6 +137,7 @@ async function main(): Promise<void> {
   await shootFindings();
   await shootFailurePaths();
   await shootReplay();
+  await shootValues();
   await shootLeak();
   await shootCrashLog();
   await shootTimeline('dark', 'Dark Modern');

@@ -1,7 +1,7 @@
-// The recorder's cost, against its targets. Run with `npx tsx test/bench/recorder.ts`, after a build. Needs gdb.
+// The recorder's cost, against its targets. Run with `npx tsx test/bench/recorder.ts`, after a build. Needs gdb and GNU time.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { cliPath } from '../support/cli';
 import { compile, flags, programSource, record, recorderEnv } from '../support/recording';
@@ -26,10 +26,10 @@ function cost(command: string[]) {
 }
 
 /** The median of the ratios of runs that were next to each other. */
-function compare(command: string[]) {
+function compare(command: string[], ...settings: string[]) {
   const pairs = Array.from({ length: rounds }, () => ({
     plain: cost(['env', ...command]),
-    recorded: cost([...preloaded, ...command]),
+    recorded: cost([...preloaded, ...settings, ...command]),
   }));
   return pairs.sort((a, b) => a.recorded / a.plain - b.recorded / b.plain)[rounds >> 1];
 }
@@ -66,8 +66,40 @@ for (const [depth, count] of [
     gdb / (recorded / count) >= 50,
     `${microseconds(gdb)} a throw`,
   );
+  const valued = compare(command, 'LANDINGPAD_VALUES=1');
+  const [valuedRatio, againstGdb] = [valued.recorded / valued.plain, gdb / (valued.recorded / count)];
+  judge(
+    `depth ${depth}, with values, times unrecorded`,
+    valuedRatio,
+    valuedRatio <= 2.5,
+    microseconds(valued.recorded / count),
+  );
+  judge(`depth ${depth}, with values, times less than gdb`, againstGdb, againstGdb >= 30, 'as above');
   const bytes = statSync(record(command).trace).size / count;
   judge(`depth ${depth}, bytes of trace for an unwind`, bytes, bytes <= 100, `${count} unwinds`);
+}
+
+/** The file of snapshots, and the peak memory of the recorded process, in kilobytes. */
+function spaceForValues(count: number) {
+  const folder = scratchFolder();
+  const command = [
+    'env',
+    ...flags('preload'),
+    `LANDINGPAD_LOG_DIR=${folder}`,
+    'LANDINGPAD_VALUES=1',
+    program,
+    '10',
+    String(count),
+  ];
+  const kilobytes = Number(spawnSync('time', ['-f', '%M', ...command], { encoding: 'utf8' }).stderr);
+  const [file] = readdirSync(folder).filter((name) => name.endsWith('.values'));
+  return { disk: statSync(path.join(folder, file)).size >> 10, memory: kilobytes };
+}
+
+const [few, most] = [spaceForValues(100_000), spaceForValues(1_000_000)];
+for (const what of ['disk', 'memory'] as const) {
+  const ratio = most[what] / few[what];
+  judge(`${what} with values, ten times the throws`, ratio, ratio <= 1.2, `${most[what]} KB for a million`);
 }
 
 const throwing = (type: string) => compile(source, ['g++', '-g', '-O2', `-DERROR=${type}`]);

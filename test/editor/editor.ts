@@ -249,6 +249,10 @@ export class Editor {
     return rows.slice(rows.indexOf(reason!) + 1);
   }
 
+  variables() {
+    return this.texts('.debug-variables .monaco-list-row');
+  }
+
   /** Gives their room to the other panes of the side bar. */
   async foldPanes(...titles: string[]) {
     for (const title of titles) await this.page.locator('.pane-header', { hasText: title }).click();
