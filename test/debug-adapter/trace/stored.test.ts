@@ -42,6 +42,7 @@ const outlines = {
   ],
 
   'version-1-sweep.unwind': ['snapshot failed-allocation unknown 0 0 0', 'throw std::bad_alloc caught 8 0 1'],
+  'version-1-values.unwind': ['throw int caught 2 0 0', 'throw Jam uncaught 5 0 0'],
   'version-1.unwind': ['throw OutOfStock caught 4 0 0', 'throw std::invalid_argument caught 14 0 0'],
 };
 
@@ -71,6 +72,12 @@ describe('the stored traces', () => {
       );
     });
   }
+
+  it('keep their variables', () => {
+    const [number, object] = shown(stored.get('version-1-values.unwind')!).unwinds;
+    const variables = object.stack[0].variables.map(({ name, value }) => `${name} = ${value}`);
+    assert.deepEqual([number.value, object.value, ...variables], ['42', '{belt = 7}', 'belt = 7', 'parcel = "books"']);
+  });
 
   it('cut at any byte are shown and replayed as far as they go, and say that they were cut', () => {
     for (const bytes of stored.values()) {
