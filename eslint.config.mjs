@@ -19,7 +19,7 @@ const layers = [
   ),
   ...under(
     'debug-adapter/src',
-    `trace replay/wording replay/query replay/triage replay/stepping replay/views
+    `trace replay/facts replay/wording replay/query replay/triage replay/stepping replay/views
     host symbols/source symbols/pads symbols toolchain values raw-log convert/route convert launch
     import/reading import/formats import/cores import sweep dap .`,
   ),

@@ -8,6 +8,7 @@ debian_packages=(
   clang-19 libclang-rt-19-dev
   libjemalloc2 libtcmalloc-minimal4 nlohmann-json3-dev libboost-dev
   libgtest-dev catch2 doctest-dev
+  flake8
   gdb g++-mingw-w64-x86-64-win32 wine64
   chromium fonts-dejavu-core
 )

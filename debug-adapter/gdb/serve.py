@@ -7,8 +7,8 @@ import sys
 sys.dont_write_bytecode = True
 sys.path.insert(0, os.path.dirname(__file__))
 
-from landingpad import cores, frames, snapshots, variables
-from landingpad.commands import run
+from landingpad import cores, frames, snapshots, variables  # noqa: E402
+from landingpad.commands import run  # noqa: E402
 
 # Standard output is left to gdb and to whatever the user's own scripts print.
 REQUESTS, REPLIES = 3, 4

@@ -5,7 +5,7 @@ export type { Recording, RecordRequest } from './launch/record';
 export type { RunningProgram } from './launch/start';
 export { signalNumber } from './host/signals';
 export type { ProcessEnd } from './raw-log/records';
-export { testsOf } from './replay/query/test-cases';
+export { testsOf } from './replay/facts/test-cases';
 export { select } from './replay/query/query';
 export { parseQuery } from './replay/query/syntax';
 export { Lanes } from './replay/stepping/lanes';
@@ -39,9 +39,9 @@ export { describeValue, momentOf, thrownValueOf, whyNoValues } from './replay/wo
 export type { Failure, SweepRequest, SweepResult } from './sweep/sweep';
 export { despite, reservationsOf, type Coverage } from './sweep/verdict';
 export type { FlagsTarget } from './toolchain/flags';
-export { basesOf } from './trace/bases';
-export { byRoute } from './trace/by-route';
-export { rootOf } from './trace/chains';
+export { basesOf } from './replay/facts/bases';
+export { byRoute } from './replay/facts/by-route';
+export { rootOf } from './replay/facts/chains';
 export { MissingLines } from './trace/missing-lines';
 export {
   outputOf,

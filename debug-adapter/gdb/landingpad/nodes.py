@@ -128,7 +128,7 @@ class Node:
         try:
             yield from self.list_children() if self.list_children else ()
         except Exception as error:
-            yield Node(SHORTENED, lambda: fail(error))
+            yield Node(SHORTENED, lambda cause=error: fail(cause))
 
     def summary(self, room):
         """One line, which stops at the first member that begins past `room` characters."""

@@ -22,7 +22,8 @@ def word_at(address):
 
 def quoted_text(address, length, unit, encoding):
     size = min(length, LONGEST_TEXT) * unit
-    text = bytes(gdb.selected_inferior().read_memory(address, size)).decode(encoding, "backslashreplace") if size else ""
+    memory = gdb.selected_inferior().read_memory(address, size) if size else b""
+    text = bytes(memory).decode(encoding, "backslashreplace")
     shown = "".join(ESCAPES.get(each) or (each if each.isprintable() else f"\\{ord(each):03o}") for each in text)
     return f'"{shown}"' + ("..." if length > LONGEST_TEXT else "")
 
@@ -74,7 +75,7 @@ class Array:
 
 
 class OpaqueString:
-    """Clang leaves most of libstdc++'s `std::string` out of a program's debug information. Its layout is part of the ABI."""
+    """Clang describes only a part of libstdc++'s `std::string`, but its layout is fixed by the ABI."""
 
     def __init__(self, value):
         self.start = int(value.address)

@@ -18,8 +18,9 @@ FrameId = collections.namedtuple("FrameId", "sp pc")
 
 class SavedRegisters(gdb.unwinder.Unwinder):
     """
-    The target begins with an empty frame, whose caller this makes the snapshot's. gdb then knows that the other registers
-    were not saved, and calls a variable in one of them optimized out. A target's own registers would all need a value.
+    The target begins with an empty frame, and this gives that frame's caller the registers of the snapshot. gdb then
+    knows that the others were not saved, and calls a variable in one of them optimized out. It could not be told so of
+    a target's own registers, which all need a value.
     """
 
     def __init__(self):
@@ -34,7 +35,7 @@ class SavedRegisters(gdb.unwinder.Unwinder):
         for name, size in REGISTER_SIZES:
             if offset + size > len(self.saved):
                 break
-            value = gdb.Value(self.saved[offset : offset + size], frame.read_register(name).type)
+            value = gdb.Value(self.saved[offset:][:size], frame.read_register(name).type)
             # gdb takes a caller's address for a return address, and looks at the byte before it.
             unwound.add_saved_register(name, gdb.Value(int(value) + 1).cast(value.type) if name == "rip" else value)
             offset += size

@@ -35,7 +35,7 @@ interface Session {
 interface Opened {
   gdb: Gdb;
   levels: ReadonlyMap<number, number>;
-  levelOf(depth: number): number;
+  levelOf: (depth: number) => number;
 }
 
 const changed = (file: string): UserError =>

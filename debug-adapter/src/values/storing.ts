@@ -2,8 +2,8 @@
 import { UserError } from '../../../common/errors';
 import { failuresOf } from '../replay/triage/failures';
 import { groupKey } from '../replay/triage/group-key';
-import { byRoute } from '../trace/by-route';
-import { rootOf } from '../trace/chains';
+import { byRoute } from '../replay/facts/by-route';
+import { rootOf } from '../replay/facts/chains';
 import { openTrace, temporaryTraceFile, withBytes } from '../trace/file';
 import type { Trace } from '../trace/model';
 import { writeTraceBytes } from '../trace/replacement';

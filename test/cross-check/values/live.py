@@ -28,7 +28,8 @@ while frame:
         listed = gdb.execute("info args", to_string=True) + gdb.execute("info locals", to_string=True)
         # An inlined function lists its variables a second time, with no values.
         printed = dict(reversed(re.findall(r"^(\w+) = (.*)$", listed, re.M)))
-        printed.update({f"*{name}": output(f"*{name}") for name, text in list(printed.items()) if text.startswith("0x")})
+        pointers = [name for name, text in printed.items() if text.startswith("0x")]
+        printed.update({f"*{name}": output(f"*{name}") for name in pointers})
         frames[frame.name()] = printed
     frame = frame.older()
 with open(os.environ["PRINTED"], "w") as file:

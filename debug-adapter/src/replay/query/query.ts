@@ -5,9 +5,9 @@ import { remember } from '../../../../common/remember';
 import type { Route, Thread, Trace } from '../../trace/model';
 import { siteOf } from '../../trace/own-code';
 import { matches, matchesFrame, matchesName } from '../../trace/patterns';
-import { basesOf } from '../../trace/bases';
-import { byRoute } from '../../trace/by-route';
-import { testsOf, type TestCase } from './test-cases';
+import { basesOf } from '../facts/bases';
+import { byRoute } from '../facts/by-route';
+import { testsOf, type TestCase } from '../facts/test-cases';
 import { frameName, handlerLabel, handlerOf, headline, placeName } from '../wording/unwinds';
 import type { Query, Term } from './syntax';
 

@@ -7,7 +7,7 @@ import { destroyedBy, identityOf } from '../wording/cleanup-stack';
 import type { ExceptionFilter } from '../triage/filters';
 import { compare, type Hit } from './motion';
 import { siteDepth, siteOf } from '../../trace/own-code';
-import { byRoute } from '../../trace/by-route';
+import { byRoute } from '../facts/by-route';
 import { matcher, matchesThread } from '../query/query';
 import type { Query } from '../query/syntax';
 import type { Position } from './state';

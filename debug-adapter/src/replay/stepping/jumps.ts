@@ -2,7 +2,7 @@
 import { counted } from '../../../../common/counted';
 import { UserError } from '../../../../common/errors';
 import type { Trace } from '../../trace/model';
-import { rootOf } from '../../trace/chains';
+import { rootOf } from '../facts/chains';
 import { failuresOf } from '../triage/failures';
 import { edge, endOf, type Stop } from './motion';
 import type { Position } from './state';

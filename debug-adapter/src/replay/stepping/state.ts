@@ -1,7 +1,7 @@
 /** What a debugger shows at a position. It depends on nothing but the trace and the position. */
 import type { Change, CleanupEntry, Frame, Route, Step, Thread, Trace, Unwind } from '../../trace/model';
 import { describeChange, describeDestruction, destroyedBy, entriesOf, itemName } from '../wording/cleanup-stack';
-import { rootOf } from '../../trace/chains';
+import { rootOf } from '../facts/chains';
 import { isBareStack, isOwnCode, siteDepth, siteOf } from '../../trace/own-code';
 import {
   describeDestructor,

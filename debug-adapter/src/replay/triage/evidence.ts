@@ -2,9 +2,9 @@
 import { counted } from '../../../../common/counted';
 import { bareName } from '../../../../common/demangled-names';
 import type { Route, Trace } from '../../trace/model';
-import { isSwallowed } from '../../trace/chains';
-import { testsOf } from '../query/test-cases';
-import { catchingRunner, testBodyOf } from '../../trace/test-runners';
+import { isSwallowed } from '../facts/chains';
+import { testsOf } from '../facts/test-cases';
+import { catchingRunner, testBodyOf } from '../facts/test-runners';
 
 /** The last unwind of one group, in a failed test or else in a failed process. */
 export interface Candidate {

@@ -1,9 +1,9 @@
 /** Which unwinds ended a program, or may have. */
 import { remember } from '../../../../common/remember';
 import type { Trace } from '../../trace/model';
-import { byRoute } from '../../trace/by-route';
-import { rootOf } from '../../trace/chains';
-import { testsOf } from '../query/test-cases';
+import { byRoute } from '../facts/by-route';
+import { rootOf } from '../facts/chains';
+import { testsOf } from '../facts/test-cases';
 import { describeTest } from '../wording/unwinds';
 import { isFatal } from './fatal';
 import { suspectsOf } from './suspects';

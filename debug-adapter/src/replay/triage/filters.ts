@@ -2,7 +2,7 @@ import { UserError } from '../../../../common/errors';
 import type { Route, Trace } from '../../trace/model';
 import { failuresOf } from './failures';
 import { isCrash, isFatal } from './fatal';
-import { byRoute } from '../../trace/by-route';
+import { byRoute } from '../facts/by-route';
 
 export interface ExceptionFilter {
   id: string;

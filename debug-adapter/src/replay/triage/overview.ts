@@ -5,7 +5,7 @@ import type { Frame, Outcome, Route, Trace, UnwindKind } from '../../trace/model
 import { describeVerdict, failuresOf, type Blame } from './failures';
 import { groupKey } from './group-key';
 import { siteOf } from '../../trace/own-code';
-import { byRoute } from '../../trace/by-route';
+import { byRoute } from '../facts/by-route';
 import { frameName, handlerLabel, handlerOf, headline, describeOutcome, placeName } from '../wording/unwinds';
 
 export interface Place {

@@ -1,9 +1,9 @@
 /** Ranks the unwinds that may explain a failure, though something caught them. */
 import { remember } from '../../../../common/remember';
 import type { Process, Route, Trace } from '../../trace/model';
-import { byRoute } from '../../trace/by-route';
-import { testsOf, type TestCase } from '../query/test-cases';
-import { isBookkeeping } from '../../trace/test-runners';
+import { byRoute } from '../facts/by-route';
+import { testsOf, type TestCase } from '../facts/test-cases';
+import { isBookkeeping } from '../facts/test-runners';
 import { hasFailed } from '../wording/processes';
 import { evidenceAgainst, landsInMain, type Candidate } from './evidence';
 import { isFatal } from './fatal';

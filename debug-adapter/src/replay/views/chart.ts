@@ -4,7 +4,7 @@ import type { Route, Trace } from '../../trace/model';
 import { failuresOf } from '../triage/failures';
 import { isFatal } from '../triage/fatal';
 import type { Lanes } from '../stepping/lanes';
-import { byRoute } from '../../trace/by-route';
+import { byRoute } from '../facts/by-route';
 import { headline } from '../wording/unwinds';
 
 /** These run from the least to the most alarming. A mark that stands for several unwinds takes the worst. */

@@ -1,7 +1,7 @@
 /** The commands of the Debug Console. */
 import { counted } from '../../../../common/counted';
-import { basesOf } from '../../trace/bases';
-import { rootOf } from '../../trace/chains';
+import { basesOf } from '../facts/bases';
+import { rootOf } from '../facts/chains';
 import type { Trace } from '../../trace/model';
 import { siteOf } from '../../trace/own-code';
 import { select } from '../query/query';

@@ -3,7 +3,7 @@ import type { Action, Trace } from '../../trace/model';
 import { describeDestruction, destroyedBy } from '../wording/cleanup-stack';
 import { failuresOf, type Blame } from '../triage/failures';
 import { groupKey } from '../triage/group-key';
-import { rootOf } from '../../trace/chains';
+import { rootOf } from '../facts/chains';
 import { explain } from '../wording/explanations';
 import { describeLoss, placeOf } from '../wording/leaks';
 import { isBareStack, isOwnCode, siteDepth } from '../../trace/own-code';

@@ -1,8 +1,8 @@
 /** What a debugger lists beside the call stack. These are the facts about the unwind, which need no variables. */
 import type { CleanupEntry, Creation, Frame, Leak, Route, Trace, Unwind } from '../../trace/model';
 import { counted } from '../../../../common/counted';
-import { rootOf } from '../../trace/chains';
-import { testsOf } from '../query/test-cases';
+import { rootOf } from '../facts/chains';
+import { testsOf } from '../facts/test-cases';
 import { failuresOf } from '../triage/failures';
 import { itemName } from '../wording/cleanup-stack';
 import { describeLoss, placeOf } from '../wording/leaks';

@@ -3,8 +3,8 @@ import { describeErrorCode } from '../../../../common/error-codes';
 import { baseName } from '../../../../common/paths';
 import type { Action, Fold, Frame, Route, Step, Trace, Unwind, UnwindKind } from '../../trace/model';
 import { readableName, shortName } from '../../../../common/demangled-names';
-import { isSwallowed } from '../../trace/chains';
-import { catchingRunner } from '../../trace/test-runners';
+import { isSwallowed } from '../facts/chains';
+import { catchingRunner } from '../facts/test-runners';
 
 export type Phase = 'items' | 'search' | 'cleanup';
 

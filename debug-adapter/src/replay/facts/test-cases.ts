@@ -3,9 +3,9 @@ import { baseName } from '../../../../common/paths';
 import { remember } from '../../../../common/remember';
 import { countWhile } from '../../../../common/search';
 import type { Frame, Process, Route, Trace } from '../../trace/model';
-import { byRoute } from '../../trace/by-route';
+import { byRoute } from './by-route';
 import { readTestOutput, type TestOutput, type TestRun } from './test-output';
-import { catchingRunner, gtestClassOf, isUnderRunner, testBodyOf } from '../../trace/test-runners';
+import { catchingRunner, gtestClassOf, isUnderRunner, testBodyOf } from './test-runners';
 
 export interface TestCase {
   name: string;

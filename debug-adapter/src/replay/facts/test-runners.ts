@@ -1,7 +1,7 @@
 /** What the stack of an unwind tells of the gtest, Catch2 or doctest run that it is part of. */
-import { bareName } from '../../../common/demangled-names';
-import type { Frame, Route } from './model';
-import { isLibraryCode, isTestFramework } from './own-code';
+import { bareName } from '../../../../common/demangled-names';
+import type { Frame, Route } from '../../trace/model';
+import { isLibraryCode, isTestFramework } from '../../trace/own-code';
 
 /** The function that calls a test inside a `try`, and the callers that it may be inlined into. */
 const runners = Object.entries({

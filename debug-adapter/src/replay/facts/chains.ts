@@ -1,7 +1,7 @@
 /** A rethrow, or a throw inside a handler, has an origin. That may have one too, so unwinds form chains. */
-import { remember } from '../../../common/remember';
-import type { Trace, Unwind } from './model';
-import { isTestFramework } from './own-code';
+import { remember } from '../../../../common/remember';
+import type { Trace, Unwind } from '../../trace/model';
+import { isTestFramework } from '../../trace/own-code';
 
 /** Each is indexed by the id of an unwind, and holds an id or 0. */
 interface Chains {

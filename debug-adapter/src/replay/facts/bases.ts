@@ -1,5 +1,5 @@
-import { readableName } from '../../../common/demangled-names';
-import type { Route } from './model';
+import { readableName } from '../../../../common/demangled-names';
+import type { Route } from '../../trace/model';
 
 const derivedClasses = {
   exception:

@@ -1,4 +1,4 @@
-import type { Route, Trace } from './model';
+import type { Route, Trace } from '../../trace/model';
 
 /** Calls `judge` once for each route, and gives a function that looks its answer up by the id of an unwind. */
 export function byRoute<T>(trace: Trace, judge: (route: Route) => T): (id: number) => T {
