@@ -168,7 +168,8 @@ HOOK(void, __cxa_end_catch, (void)) {
 /* Clang compiles a noexcept border as a handler whose very next instruction calls std::terminate. */
 HOOK_SYMBOL(void, std_terminate, LP_STD_TERMINATE, (void)) {
   /* The personality never answers about a border that the end of a thread runs into. */
-  if (question.exception) lp_log_visit(question.exception, (struct lp_visit){LP_CLEANUP_DECLINED, 0, question.address, 0});
+  if (question.exception)
+    lp_log_visit(question.exception, (struct lp_visit){LP_CLEANUP_DECLINED, 0, question.address, 0});
   question.exception = NULL;
   bool begins_handler = (uintptr_t)CALLER - (uintptr_t)latest_handler <= LONGEST_CALL_INSTRUCTION;
   /* If a destructor makes this call, the stack tells how far its landing pad has got. */

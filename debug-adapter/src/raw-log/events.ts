@@ -36,7 +36,7 @@ export interface RawRoute {
   visits: Visit[];
   /** If a landing pad of another unwind was running as it began, the call at which that one had landed. */
   outerLanding?: bigint;
-  /** The stack of the throw, the fault or the call of std::terminate that ended the process while one of its landing pads ran. */
+  /** The stack of what ended the process while one of its pads ran: a throw, a fault or std::terminate. */
   interrupter?: bigint[];
   modules: readonly Module[];
 }

@@ -144,8 +144,10 @@ class ThreadReader {
     const { stack, extent, thread, modules } = this.facts;
     if (record.kind === RecordKind.faultResumed) this.faults.resume(time);
     else if (record.kind !== RecordKind.faultStack) this.fault(record, time);
-    else this.faults.arrive({ stack, extent, thread, modules }, record.payload.readBigUInt64LE(word));
-    if (record.kind === RecordKind.faultStack) this.noticeSwallowedExit();
+    else {
+      this.faults.arrive({ stack, extent, thread, modules }, record.payload.readBigUInt64LE(word));
+      this.noticeSwallowedExit();
+    }
   }
 
   /** glibc aborts when a handler ends without having passed the end of the thread on. */

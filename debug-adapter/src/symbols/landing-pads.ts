@@ -23,12 +23,12 @@ export class LandingPads {
     return frame && way.guesses.length > 0 ? followPad(landing, this.code) : way;
   }
 
-  /** A destructor that is inlined into a pad may throw and catch. Takes the last bytes of the throw and of the handler's entry. */
+  /** A destructor that is inlined into a pad may throw and catch. Takes the last byte of each of those two calls. */
   noteNestedCatch(call: number, entry: number): void {
     this.nestedCatches.set(call, entry + 1);
   }
 
-  /** Returns the addresses whose source frames `name` needs. There are none without objdump, or for another processor. */
+  /** Returns the addresses whose source frames `name` needs: none without objdump, or for another processor. */
   decode(file: string): number[] {
     const objdump = this.wanted.size > 0 ? findTool('objdump') : undefined;
     if (objdump === undefined) return [];

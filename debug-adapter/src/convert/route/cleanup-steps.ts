@@ -6,7 +6,7 @@ import { depthsOf, ownerOf, placeIn, type Code, type MachineFrame } from './mach
 
 const unlessEmpty = (frames: Frame[]): Frame[] | undefined => (frames.length > 0 ? frames : undefined);
 
-/** Frames go from the inside out. Merged code belongs to the function that its sources share, so it may seem too far out. */
+/** Frames go from the inside out. Merged code is given to the caller that its parts share, which may be too far out. */
 function inOrderOfDepth(destructions: readonly Destruction[]): Destruction[] {
   let deepest = Infinity;
   const backwards = destructions.toReversed().map(({ destructor, depth }) => {

@@ -5,27 +5,10 @@
  */
 import type { Way } from '../../symbols/pads/way';
 import type { Frame, Step } from '../../trace/model';
-import type { Clause, TryBlock } from '../../symbols/source/outline';
-import { covers, ownName } from '../../symbols/source/source-files';
+import type { TryBlock } from '../../symbols/source/outline';
+import { covers } from '../../symbols/source/source-files';
+import { pair, type Pairing, type WrittenClause } from './clause-pairing';
 import { depthsOf, outermostDepth, ownerOf, placeIn, type Code, type MachineFrame } from './machine-frames';
-
-export const catchAll = '...';
-
-interface WrittenClause extends Clause {
-  depth: number;
-  block: TryBlock;
-  /** The call shares its line with an end of the try block, so it may lie outside. */
-  isDoubtful: boolean;
-}
-
-/** One way to pair the table's clauses with the source's. Without a `clause`, the source does not show the last. */
-interface Pairing {
-  cost: number;
-  clause?: WrittenClause;
-}
-
-/** An alias or a template's parameter hides the type of a clause, and a macro hides a whole clause. */
-const cost = { otherName: 1, unpaired: 2 };
 
 /**
  * The clauses around a machine frame's call, in the order in which the personality tries them.
@@ -36,56 +19,11 @@ function writtenClauses(machine: MachineFrame, { sources }: Code, innerBlocks?: 
     const line = machine.stack[depth]?.line;
     const around = sources.functionAt(machine.stack, depth)?.tries.filter((block) => covers(block, line)) ?? [];
     return ((depth === machine.depth ? innerBlocks : undefined) ?? around).flatMap((block) => {
-      const isDoubtful = line === block.line || line === block.lastLine;
+      const fillsLine = block.line === block.lastLine && block.clauses[0]?.line !== line;
+      const isDoubtful = !fillsLine && (line === block.line || line === block.lastLine);
       return block.clauses.map((clause) => ({ ...clause, depth, block, isDoubtful }));
     });
   });
-}
-
-function names({ words }: Clause, type: string): boolean {
-  if (type === catchAll) return words.includes(catchAll);
-  return (
-    words.includes(ownName(type.replace(/( const| volatile|\*)+$/, ''))) && words.includes('*') === type.endsWith('*')
-  );
-}
-
-/** A clause that names another of the types is no alias, and no try block has two clauses for one type. */
-function mayBeAlias(clause: WrittenClause, type: string, tried: readonly string[]): boolean {
-  const isTaken = [catchAll, ...tried].some((other) => names(clause, other));
-  return type !== catchAll && !isTaken && !clause.block.clauses.some((sibling) => names(sibling, type));
-}
-
-/** The cheapest pairing that keeps both orders, as in a diff. Of two that cost the same, it takes the inner clause. */
-function pair(tried: readonly string[], written: readonly WrittenClause[]): Pairing {
-  const plus = (extra: number, rest: Pairing | undefined): Pairing => ({
-    ...rest,
-    cost: extra + (rest?.cost ?? Infinity),
-  });
-  // Each row holds the best pairing of the types from one onwards, for each written clause to begin with.
-  let later: Pairing[] = [];
-  for (const [index, type] of [...tried.entries()].reverse()) {
-    const isLast = index === tried.length - 1;
-    const row: Pairing[] = [];
-    for (let at = written.length; at >= 0; at--) {
-      const clause = written[at];
-      const choices = [plus(cost.unpaired, isLast ? { cost: 0 } : later[at])];
-      if (clause) {
-        // Clang leaves out of the table a clause whose type an inner one has.
-        const isRepeated =
-          tried.slice(0, index).some((inner) => names(clause, inner)) ||
-          written.slice(0, at).some(({ words }) => words.join() === clause.words.join());
-        const mayBeAbsent = clause.isDoubtful || (index > 0 && isRepeated);
-        const mismatch = mayBeAlias(clause, type, tried) ? cost.otherName : Infinity;
-        choices.unshift(
-          plus(names(clause, type) ? 0 : mismatch, isLast ? { cost: 0, clause } : later[at + 1]),
-          plus(mayBeAbsent ? 0 : cost.unpaired, row[at + 1]),
-        );
-      }
-      row[at] = choices.reduce((best, choice) => (choice.cost < best.cost ? choice : best));
-    }
-    later = row;
-  }
-  return later[0] ?? { cost: Infinity };
 }
 
 /** The lines that debug information gives the pad and the start of the handler, in the source frame at a depth. */
@@ -96,8 +34,8 @@ function linesAlong({ instructions }: Way, machine: MachineFrame, depth: number)
 }
 
 /**
- * Clang gives no line to a call that it has merged with another, as it does with two throws. The call may then be in any
- * try block of its function, or in none. Gives the best pairings, and first those that the lines of the pad speak for.
+ * Clang gives no line to a call that it has merged with another, such as a throw. The call may then be in any try
+ * block of its function, or in none. Gives the best pairings, and first those that the lines of the pad speak for.
  */
 function pairWithoutLine(machine: MachineFrame, tried: readonly string[], way: Way, code: Code): Pairing[] {
   const lines = linesAlong(way, machine, machine.depth);
@@ -135,6 +73,15 @@ function isInMacro(machine: MachineFrame, entry: readonly Frame[], code: Code): 
   return macros.some((macro) => lines.every((line) => covers(macro, line)));
 }
 
+/** The innermost source frame whose call is inside a macro in which the handler begins too. */
+function innermostInMacro(machine: MachineFrame, way: Way, { sources }: Code): number | undefined {
+  return depthsOf(machine).find((depth) => {
+    const lines = [machine.stack[depth]?.line, linesAlong(way, machine, depth)[0]];
+    const macros = sources.functionAt(machine.stack, depth)?.macros ?? [];
+    return macros.some((macro) => lines.every((line) => covers(macro, line)));
+  });
+}
+
 export function findClause(
   machine: MachineFrame,
   { tried, entry, wasEntered, way }: HandlerEvidence,
@@ -150,6 +97,10 @@ export function findClause(
   const depth = ownerOf(machine, entry);
   const said = placeIn(machine, entry, depth);
   const isHidden = wasEntered && isInMacro(machine, entry, code) && !(isExact && clause?.block.lastLine === said.line);
+  // Where the source does not explain all the clauses that were tried, a macro may hold the one that matched.
+  const macroDepth = isHidden || (clause && isExact) ? undefined : innermostInMacro(machine, way, code);
+  if (macroDepth !== undefined)
+    return { depth: macroDepth, clause: machine.stack[macroDepth], clauseType, inferred: true };
   if (!clause || isHidden) {
     const isSure = isHidden || (said.line === undefined && machine.frames.length === 1);
     return { depth, clause: said, clauseType, inferred: isSure ? undefined : true };

@@ -7,7 +7,8 @@ import type { Way } from '../../symbols/pads/way';
 import type { Action, Fold, Outcome, Route, Step } from '../../trace/model';
 import { findBorder } from './borders';
 import { cleanupSteps, endingWith } from './cleanup-steps';
-import { catchAll, depthsInTry, findClause } from './handlers';
+import { catchAll } from './clause-pairing';
+import { depthsInTry, findClause } from './handlers';
 import { depthsOf, followPhase, layOut, ownerOf, placeIn, type Code, type MachineFrame } from './machine-frames';
 
 const searchActions: readonly Action[] = ['search', 'find-handler', 'find-border'];
@@ -72,9 +73,6 @@ class StepBuilder {
     const stop = unmarked ?? found;
     const isUnwound = !raw.visits.some(({ verdict }) => verdict === Verdict.nothingUnwound);
     const steps = isUnwound ? this.cleanupEndingAt(stop) : [this.lastStep(stop)];
-    // The program's own handler for unexpected exceptions has thrown another in its place.
-    if (raw.ending === 'unexpected')
-      steps.push(...steps.splice(-1).map((step): Step => ({ ...step, action: 'clean-up' })));
     return { steps: [...this.searchEndingAt(stop), ...steps], outcome };
   }
 
@@ -84,7 +82,7 @@ class StepBuilder {
     return this.raw.interrupter?.at(this.cleaned.length - 1 - this.stack.length);
   }
 
-  /** Where a `try` or an inlined call has a pad, g++ leaves no mark of noexcept in its tables, so a search goes past. */
+  /** At a call that has a pad, g++ leaves no mark of noexcept in its tables, so a search goes past the border. */
   private unmarkedBorder(): Stop | undefined {
     const machine = this.cleaned.at(-1);
     const latest = this.raw.visits.findLast((visit) => visit !== this.entered);
@@ -99,7 +97,7 @@ class StepBuilder {
     const way = (this.entered && this.ways.get(machine)?.at(-1)) ?? this.code.wayOf(search);
     const [handler, border] = [this.handlerIn(machine, search, way), this.borderIn(machine, way)];
     // Clang compiles a border as a `catch (...)` that terminates.
-    return way.endsAtBorder || (this.entered && this.outcome !== 'caught') ? border : handler;
+    return (this.entered ? this.outcome !== 'caught' : way.endsAtBorder) ? border : handler;
   }
 
   private handlerIn(machine: MachineFrame, { clauses = [], landingPad }: Visit, way: Way): Stop {
@@ -123,9 +121,13 @@ class StepBuilder {
     return frames.flatMap((machine) => searchSteps(machine, this.code));
   }
 
-  private searchEndingAt({ depth, inferred, isBorder }: Stop, frames = this.searched): Step[] {
+  private searchEndingAt({ machine, depth, inferred, isBorder }: Stop, frames = this.searched): Step[] {
     const action = isBorder ? 'find-border' : 'find-handler';
-    return [...this.searchUpTo(frames).slice(0, depth), { action, depth, inferred }];
+    // If the stop is unsure, it may as well be in one of the functions that are inlined there.
+    const passed = this.searchUpTo(frames)
+      .slice(0, depth)
+      .map((step) => (inferred && step.depth >= machine.depth ? { ...step, inferred } : step));
+    return [...passed, { action, depth, inferred }];
   }
 
   private cleanupThrough(frames: readonly MachineFrame[]): Step[] {
@@ -135,8 +137,9 @@ class StepBuilder {
   private lastStep({ machine, isBorder, ...place }: Stop): Step {
     const [landing] = machine.landings;
     const pad = landing && placeIn(machine, this.code.framesAt(landing.landingPad), place.depth);
-    // A border's pad has no line of its own, so the call that the exception came from tells more.
-    return isBorder ? { ...place, action: 'terminate' } : { ...place, action: 'catch', pad };
+    if (!isBorder) return { ...place, action: 'catch', pad };
+    // A border's pad has no line of its own, so the step keeps that of the call which the exception came from.
+    return { ...place, action: this.raw.ending === 'unexpected' ? 'clean-up' : 'terminate' };
   }
 
   private cleanupEndingAt(stop: Stop): Step[] {

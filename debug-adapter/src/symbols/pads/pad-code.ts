@@ -72,7 +72,7 @@ function jumpTable(file: MachineCode, setup: readonly Decoded[]): number[] {
   return Array.from({ length: table.length / size }, (_, index) => (relative ?? 0) + table.readInt32LE(index * size));
 }
 
-/** `nestedCatches` leads from the last byte of a call that throws to where the function goes on once it has caught that. */
+/** `nestedCatches` leads from the last byte of a call that throws to the handler that caught it in the same pad. */
 export function decodePads(
   file: MachineCode,
   objdump: string,

@@ -97,5 +97,6 @@ export function followPad({ pad, selector, frame, reached }: Landing, code: PadC
   // Before version 14, g++ calls plain std::terminate at a border, from a pad that has no way on.
   const endsAtBorder =
     last?.exit === 'border' || (last?.exit === 'terminate' && !all.some(({ exit }) => exit === 'resume'));
-  return { instructions, guesses, isWhole: last !== undefined && !isForced, endsAtBorder };
+  const missesStop = reached !== undefined && !stop && (last?.exit === 'resume' || last?.exit === 'catch');
+  return { instructions, guesses, isWhole: last !== undefined && !isForced && !missesStop, endsAtBorder };
 }

@@ -11,12 +11,13 @@ function hasStrayLine(frame: Frame, sources: SourceFiles): boolean {
 }
 
 /**
- * g++ may split a function in two. The first part then seems to call the function itself, from the line that declares it
- * or from none.
+ * g++ may split a function in two. The first part then seems to call the function itself, from the line that
+ * declares it or from none.
  */
 function callsOwnPart(caller: Frame, callee: Frame | undefined, sources: SourceFiles): boolean {
+  if (!callee || callee.file !== caller.file) return false;
   const name = ownName(caller.function);
-  if (!callee || name === '' || ownName(callee.function) !== name || callee.file !== caller.file) return false;
+  if (name === '' || ownName(callee.function) !== name) return false;
   const outline = sources.functionAt([callee], 0);
   if (!outline) return false;
   // An inlined function that is local to its file has a bare name.
