@@ -13,6 +13,7 @@ from .commands import quoted, run
 WORD = 8
 UNWIND_HEADER_SIZE = 32
 TYPE_BEFORE_OBJECT = 112
+NEXT_BEFORE_UNWIND_HEADER = 48
 WHAT_IN_VTABLE = 2 * WORD
 # By each runtime's exception class: where its headers have the unwind header, and the pointer to another's object.
 HEADER_LAYOUTS = {b"++CCUNG": (80, 0), b"++CGNLC": (96, 8)}
@@ -41,7 +42,9 @@ def open_core(program, core, sysroot=None):
 
 
 def select_thread(id):
+    """Gives its stack pointer."""
     next(thread for thread in gdb.selected_inferior().threads() if thread.ptid[1] == id).switch()
+    return int(gdb.newest_frame().read_register("rsp"))
 
 
 def read(address, size):
@@ -82,13 +85,14 @@ def thread_local_words():
     yield from map(word_at, pointers_in(read(top, THREAD_DESCRIPTOR)))
 
 
-def object_of(header):
-    """The thrown object, if `header` is a `__cxa_exception`."""
+def caught_at(header):
+    """If `header` is a `__cxa_exception`: its object, and the header of the exception that was caught before it."""
     for exception_class, (unwind, primary) in HEADER_LAYOUTS.items():
         found = read(header + unwind, WORD)
         if found[1:] == exception_class:
             # A rethrown `std::exception_ptr` has a header of its own, which points to the object.
-            return word_at(header + primary) if found[0] == 1 else header + unwind + UNWIND_HEADER_SIZE
+            thrown = word_at(header + primary) if found[0] == 1 else header + unwind + UNWIND_HEADER_SIZE
+            return thrown, word_at(header + unwind - NEXT_BEFORE_UNWIND_HEADER)
     return None
 
 
@@ -103,6 +107,8 @@ def message_of(thrown):
 
 def handled_exception():
     """The runtime catches an exception before it terminates, and keeps what it has caught in a thread-local list."""
-    thrown = next(filter(None, map(object_of, thread_local_words())), None)
+    thrown, older = next(filter(None, map(caught_at, thread_local_words())), (None, None))
     name = thrown and text_at(word_at(word_at(thrown - TYPE_BEFORE_OBJECT) + WORD))
-    return {"address": thrown, "mangledType": name.lstrip("*"), "message": message_of(thrown)} if name else None
+    if not name:
+        return None
+    return {"address": thrown, "mangledType": name.lstrip("*"), "message": message_of(thrown), "isOnly": not older}

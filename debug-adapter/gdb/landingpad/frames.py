@@ -4,6 +4,8 @@ import gdb
 
 # The helpers of a range `for`, and the function's own name.
 COMPILERS_OWN = ("__for_", "__range", "__begin", "__end", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__")
+# In lines.
+LONGEST_DECLARATION = 8
 
 
 def each_frame():
@@ -58,19 +60,25 @@ def frames_at(levels):
     return [found[level] for level in levels]
 
 
-def symbols_of(frame):
-    """Its arguments, and then the locals that are in scope, outermost first."""
+def blocks_of(frame):
+    """Innermost first. A frame with no debug information has none."""
     try:
         block = frame.block()
     except RuntimeError:
-        return []
+        return
+    while block is not None:
+        yield block
+        block = None if block.function else block.superblock
+
+
+def symbols_of(frame):
+    """Its arguments, and then the locals that are in scope, outermost first."""
     line = frame.find_sal()
     symbols, inner_names = [], set()
-    while block is not None:
+    for block in blocks_of(frame):
         own = [each for each in block if is_visible(each, line) and each.name not in inner_names]
         symbols = own + symbols
         inner_names.update(each.name for each in own)
-        block = None if block.function else block.superblock
     return sorted(symbols, key=lambda symbol: not symbol.is_argument)
 
 
@@ -88,7 +96,29 @@ def is_in_file(symbol, place):
     return bool(place.symtab and symbol.symtab and symbol.symtab.filename == place.symtab.filename)
 
 
-def is_declared_here(symbol, frame):
-    """Such a local may be waiting for the result of the very call that is under way."""
+def may_be_unset(symbol, frame):
+    """Whether a local's declaration may still be under way, and be waiting for the result of this very call."""
     place = frame.find_sal()
-    return not symbol.is_argument and symbol.needs_frame and is_in_file(symbol, place) and symbol.line == place.line
+    if symbol.is_argument or not symbol.needs_frame or not is_in_file(symbol, place):
+        return False
+    lines = range(symbol.line, place.line)
+    if len(lines) > LONGEST_DECLARATION:
+        return False
+    # A declaration that is wrapped has no code on its earlier lines, or only the store that follows the call.
+    table, start = place.symtab.linetable(), start_of_function(frame)
+    addresses = [entry.pc for line in lines for entry in table.line(line) or ()]
+    is_cold_part = frame.pc() < start
+    return not any(is_cold_part or start <= address < frame.pc() for address in addresses)
+
+
+def start_of_function(frame):
+    while frame.type() == gdb.INLINE_FRAME:
+        frame = frame.older()
+    return int(frame.function().value().address)
+
+
+def undeclared_names(frame):
+    """The locals that gdb takes to be in scope, although their declarations are still to come."""
+    place = frame.find_sal()
+    variables = (each for block in blocks_of(frame) for each in block if each.is_variable)
+    return {each.name for each in variables if is_in_file(each, place) and each.line > place.line > 0}

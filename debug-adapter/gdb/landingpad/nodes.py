@@ -34,17 +34,25 @@ class Missing(Exception):
         self.start = start
 
 
-def printed(value, **options):
-    text = value.format_string(max_elements=LONGEST_TEXT, **options)
+def whole(text):
     failure = FAILURE.match(text)
     if failure:
         raise Missing(failure[2], failure[1])
     return text
 
 
+def printed(value, **options):
+    return whole(value.format_string(max_elements=LONGEST_TEXT, **options))
+
+
 def is_character(type_):
     plain = type_.strip_typedefs().unqualified()
     return plain.code == gdb.TYPE_CODE_CHAR or plain.name in ("char", "signed char", "unsigned char", "wchar_t")
+
+
+def is_text(element):
+    """An array of `unsigned char` holds bytes, which do not end at a zero."""
+    return is_character(element) and "signed" not in (element.strip_typedefs().unqualified().name or "")
 
 
 def actual_object(value):
@@ -95,7 +103,7 @@ class Node:
             elif type_.sizeof <= LONGEST_TEXT and value.is_optimized_out and all(m.missing for m in members_of(value)):
                 raise Missing("optimized out")
             self.list_children = lambda: members_of(value)
-        elif type_.code == gdb.TYPE_CODE_ARRAY and not is_character(type_.target()):
+        elif type_.code == gdb.TYPE_CODE_ARRAY and not is_text(type_.target()):
             low, high = type_.range()
             self.is_positional = True
             self.list_children = lambda: (Node(f"[{i}]", lambda i=i: value[i]) for i in range(low, high + 1))
@@ -117,7 +125,8 @@ class Node:
         hint = printer.display_hint() if hasattr(printer, "display_hint") else None
         head = printer.to_string() if hasattr(printer, "to_string") else None
         if hint == "string" or not hasattr(printer, "children"):
-            self.text = printed(value)
+            # gdb does not ask a printer about a class that is only declared, so a finished text is taken as it is.
+            self.text = whole(head) if isinstance(head, str) and hint != "string" else printed(value)
             return
         self.text = "" if head is None else Node("", lambda: head).summary(LONGEST_TEXT)
         self.is_positional = hint == "array"

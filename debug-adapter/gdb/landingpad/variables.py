@@ -2,15 +2,23 @@
 
 import collections
 import itertools
+import re
 
 import gdb
 
-from .frames import frames_at, is_declared_here, symbols_of
+from .frames import frames_at, may_be_unset, symbols_of, undeclared_names
 from .nodes import SHORTENED, Node
 
 MOST_CHILDREN = 200
 # As `deepestMember`, in debug-adapter/src/trace/values.ts.
 DEEPEST_MEMBER = 12
+
+# By words of gdb's own, which speak of its insides.
+REFUSALS = {
+    "thread-local": "Thread-local variables are not recorded.",
+    "read-only": "An expression cannot change anything.",
+    "may-call-functions": "An expression cannot call the program's functions or operators.",
+}
 
 
 def to_json(node):
@@ -49,7 +57,7 @@ def of_frames(levels, budgets):
         roots = []
         for symbol in symbols_of(frame):
             node = node_of(symbol, frame)
-            flags = {"argument": symbol.is_argument, "maybeUnset": is_declared_here(symbol, frame)}
+            flags = {"argument": symbol.is_argument, "maybeUnset": may_be_unset(symbol, frame)}
             roots.append((node, {"type": str(symbol.type), **to_json(node), **flags}))
         expand(roots, budget)
         listed.append([described for _, described in roots])
@@ -63,14 +71,24 @@ def type_named(name):
         return gdb.parse_and_eval(f"({name} *) 0").type.target()
 
 
+def evaluate(expression, frame):
+    names = re.findall(r"(?<![\w.>:])[A-Za-z_]\w*", re.sub(r'"[^"]*"', "", expression))
+    for name in undeclared_names(frame).intersection(names):
+        raise gdb.error(f"The local {name} is declared further down. For a global, write ::{name}.")
+    try:
+        value = gdb.parse_and_eval(expression)
+    except gdb.error as error:
+        raise gdb.error(next((words for sign, words in REFUSALS.items() if sign in str(error)), str(error))) from error
+    return Node(expression, lambda: value)
+
+
 def root_of(frame, variable=None, expression=None, thrown=None):
     if variable is not None:
         return node_of(symbols_of(frame)[variable], frame)
     if thrown:
         value = gdb.Value(thrown["address"]).cast(type_named(thrown["type"]).pointer()).dereference()
-    else:
-        value = gdb.parse_and_eval(expression)
-    return Node(expression or "value", lambda: value)
+        return Node("value", lambda: value)
+    return evaluate(expression, frame)
 
 
 def inspect(level, root, path, budget):

@@ -26,6 +26,8 @@ static void before_fork(void) { pthread_rwlock_wrlock(&fork_guard); }
 static void after_fork_in_parent(void) { pthread_rwlock_unlock(&fork_guard); }
 
 static void after_fork_in_child(void) {
+  /* The C library needs the lock made anew, and ThreadSanitizer needs to see it released. */
+  pthread_rwlock_unlock(&fork_guard);
   pthread_rwlock_init(&fork_guard, NULL);
   memset(logged_listings, 0, sizeof logged_listings);
 }

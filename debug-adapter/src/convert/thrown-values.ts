@@ -12,25 +12,33 @@ const unsignedOf = (bytes: Buffer): bigint => BigInt(`0x0${Buffer.from(bytes).re
 const signedOf = (bytes: Buffer): bigint => BigInt.asIntN(bytes.length * 8, unsignedOf(bytes));
 
 /** The 80 bits of x87, which has a leading bit of its own. */
-function extendedOf(bytes: Buffer): number {
+function describeExtended(bytes: Buffer): string {
   const [fraction, head] = [Number(bytes.readBigUInt64LE()) / 2 ** 63, bytes.readUInt16LE(8)];
-  return (head & 0x8000 ? -1 : 1) * fraction * 2 ** ((head & 0x7fff) - 0x3fff);
+  const [sign, exponent] = [head & 0x8000 ? '-' : '', Math.max(head & 0x7fff, 1) - 0x3fff];
+  if (exponent === 0x4000) return fraction === 1 ? `${sign}Infinity` : 'NaN';
+  if (fraction === 0 || Math.abs(exponent) < 1000) return sign + String(fraction * 2 ** exponent);
+  // It is beyond the range of a JavaScript number.
+  const digits = Math.log10(fraction) + exponent * Math.log10(2);
+  const power = Math.floor(digits + 1e-11);
+  return `${sign}${Number((10 ** (digits - power)).toPrecision(10))}e${power > 0 ? '+' : ''}${power}`;
 }
+
+const describeDouble = (value: number): string => (Object.is(value, -0) ? '-0' : String(value));
 
 /** The fewest digits that give the same `float` back. */
 function shortestFloat(value: number): number {
   for (let digits = 1; digits < 9; digits++) {
     const rounded = Number(value.toPrecision(digits));
-    if (Math.fround(rounded) === value) return rounded;
+    if (Object.is(Math.fround(rounded), value)) return rounded;
   }
   return value;
 }
 
 function describeNumber(type: string, bytes: Buffer): string {
   if (type === 'b') return String(bytes[0] !== 0);
-  if (type === 'f') return String(shortestFloat(bytes.readFloatLE()));
-  if (type === 'd') return String(bytes.readDoubleLE());
-  if (type === 'e') return String(extendedOf(bytes));
+  if (type === 'f') return describeDouble(shortestFloat(bytes.readFloatLE()));
+  if (type === 'd') return describeDouble(bytes.readDoubleLE());
+  if (type === 'e') return describeExtended(bytes);
   const number = unsignedTypes.includes(type) ? unsignedOf(bytes) : signedOf(bytes);
   const isPrintable = characterTypes.includes(type) && number >= 0x20 && number < 0x7f;
   return isPrintable ? `${number} '${String.fromCodePoint(Number(number))}'` : String(number);

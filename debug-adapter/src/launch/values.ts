@@ -18,5 +18,9 @@ export function checkValues(conditions: readonly string[], isForWindows: boolean
   if (conditions.length > mostConditions) throw new UserError(`values can have at most ${mostConditions} conditions`);
 }
 
+/** A replay's conditions need quotes around a text with spaces, so people type them here too. */
+const unquoted = (text: string): string => text.replace(/^message:"(.+)"$/, 'message:$1');
+
 /** The value of LANDINGPAD_VALUES. */
-export const valuesSetting = (conditions: readonly string[] = []): string => ['1', ...conditions].join('\n');
+export const valuesSetting = (conditions: readonly string[] = []): string =>
+  ['1', ...conditions.map(unquoted)].join('\n');

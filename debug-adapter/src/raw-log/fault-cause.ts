@@ -41,7 +41,7 @@ export function faultAddress(fault: RawFault): bigint | undefined {
 }
 
 /** A large frame steps far over the guard, so what counts is that the fault lies by the stack pointer. */
-function isOverflow(address: number, pointer: number, low: number | undefined): boolean {
+export function isOverflow(address: number, pointer: number, low: number | undefined): boolean {
   if (low === undefined) return address >= pointer - redZone && address < pointer + page;
   return address < low && address >= pointer - reach && pointer < low + reach;
 }

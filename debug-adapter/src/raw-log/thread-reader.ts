@@ -319,7 +319,8 @@ class ThreadReader {
   private rethrow(time: number): void {
     const exception = this.innermostHandler?.exception ?? {};
     if (exception === foreignException) this.heldExit = undefined;
-    else this.begin('rethrow', time, exception);
+    // The handler may have changed the object since it was thrown.
+    else this.begin('rethrow', time, { ...exception, value: undefined });
   }
 
   private enterHandler(time: number): Exception {

@@ -11,7 +11,7 @@ export interface Variable {
   value?: string;
   missing?: MissingReason;
   argument?: boolean;
-  /** It is declared on the line that its frame is at, so it may not have been given its value yet. */
+  /** Its declaration may still be under way, so it may not have been given its value yet. */
   maybeUnset?: boolean;
   /** It has members or elements. They are in `children` only if they have been read. */
   expandable?: boolean;

@@ -36,6 +36,8 @@ interface Opened {
   gdb: Gdb;
   levels: ReadonlyMap<number, number>;
   levelOf: (depth: number) => number;
+  /** Some frames lie beyond a module whose file is not the one that ran. */
+  isObstructed: boolean;
 }
 
 const changed = (file: string): UserError =>
@@ -54,7 +56,8 @@ export class Decoder {
     const site = siteDepth(route);
     const budgetAt = (depth: number): number =>
       depth === site ? budgets.site : isOwnCode(route.stack[depth] ?? {}) ? budgets.own : budgets.library;
-    return this.within(subject, async ({ gdb, levels, levelOf }) => {
+    return this.within(subject, async ({ gdb, levels, levelOf, isObstructed }) => {
+      if (!levels.has(site) && !isObstructed) return { frames: [] };
       const level = levelOf(site);
       const depths = [...levels.keys()]
         .filter((depth) => depth >= site - 1 && route.stack[depth]?.file !== undefined)
@@ -66,7 +69,7 @@ export class Decoder {
       const thrown =
         root && (await gdb.ask('inspect', { level, root, path: [], budget: budgets.thrown }).catch(() => undefined));
       return {
-        thrown: thrown?.expandable ? thrown : undefined,
+        thrown: thrown?.value === undefined || /^\{(<No data fields>)?\}$/.test(thrown.value) ? undefined : thrown,
         frames: depths.map((depth, index) => ({ depth, variables: lists[index] ?? [] })),
       };
     });
@@ -100,7 +103,7 @@ export class Decoder {
         if (level !== undefined) return level;
         throw obstacle ? changed(locate(obstacle, this.sysroot)) : new UserError('This frame was not recorded.');
       };
-      return work({ gdb: session.gdb, levels, levelOf });
+      return work({ gdb: session.gdb, levels, levelOf, isObstructed: obstacle !== undefined });
     });
   }
 
@@ -148,6 +151,8 @@ export class Decoder {
   }
 }
 
-export function thrownRoot({ type }: Route, { object }: Snapshot): Root | undefined {
-  return type === undefined || object === undefined ? undefined : { thrown: { type, address: object } };
+export function thrownRoot({ type, bases }: Route, { object }: Snapshot): Root | undefined {
+  // The library's own exceptions hold only their message.
+  const isStandard = type?.startsWith('std::') && bases?.includes('std::exception');
+  return type === undefined || object === undefined || isStandard ? undefined : { thrown: { type, address: object } };
 }

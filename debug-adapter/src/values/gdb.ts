@@ -35,8 +35,12 @@ interface Operations {
   openSnapshot(request: { file: string; registers: string }): null;
   /** Gives the ids of the threads, of which the first got the signal. */
   openCore(request: { program: string; core: string; sysroot?: string }): number[];
-  selectThread(request: { id: number }): null;
-  handledException(request: object): { address: number; mangledType: string; message: string | null } | null;
+  /** Gives its stack pointer. */
+  selectThread(request: { id: number }): number;
+  /** The latest that the thread has caught and not yet finished with. */
+  handledException(
+    request: object,
+  ): { address: number; mangledType: string; message: string | null; isOnly: boolean } | null;
   frames(request: { most: number }): GdbFrame[];
   variables(request: { levels: number[]; budgets: number[] }): Variable[][];
   inspect(request: { level: number; root: Root; path: readonly number[]; budget: number }): Variable;

@@ -74,6 +74,8 @@ void scalars() {
   throwAndCatch(18446744073709551615ul);
   throwAndCatch(0.1f);
   throwAndCatch(-2.5L);
+  throwAndCatch(3e700L);
+  throwAndCatch(-0.0);
   throwAndCatch('x');
   throwAndCatch(true);
   throwAndCatch("a \"literal\"\n");
@@ -82,6 +84,41 @@ void scalars() {
   throwAndCatch(std::string_view("a view of this", 6));
   throwAndCatch(reinterpret_cast<const char *>(8));
   throwAndCatch(Belt::Right);
+}
+
+void changedAndRethrown() try {
+  throw 1;
+} catch (int &number) {
+  number = 2;
+  throw;
+}
+
+void wrapped() {
+  unsigned char bytes[3] = {1, 0, 3};
+  int before = bytes[2];
+  int result =
+      stock.at("none");
+  int shift = result + before;
+  (void)shift;
+}
+
+int descend(int depth) { return depth < 0 ? 0 : descend(depth + 1) + 1; }
+
+void terminateInHandler() try {
+  check(1);
+} catch (const Jam &) {
+  std::terminate();
+}
+
+void catchWhileTerminating() {
+  std::set_terminate([] {
+    try {
+      throw 5;
+    } catch (int) {
+      abort();
+    }
+  });
+  check(1);
 }
 
 void stored() {
@@ -131,6 +168,12 @@ int main(int, char **argv) {
   if (scenario == "rows") importRows(1000, 777);
   if (scenario == "routine") routine(atoi(argv[2]));
   if (scenario == "scalars") scalars();
+  if (scenario == "changed") changedAndRethrown();
+  if (scenario == "wrapped") wrapped();
+  if (scenario == "overflow") descend(0);
+  if (scenario == "terminate") terminateInHandler();
+  if (scenario == "handler") catchWhileTerminating();
+  if (scenario == "number") throw 42;
   if (scenario == "stored") stored();
   if (scenario == "thread") std::thread(routine, 1).join();
   if (scenario == "coroutine") inCoroutine();

@@ -27,11 +27,18 @@ describe('a thrown number or string', () => {
     assert.deepEqual(
       recorded(['scalars']).shown.unwinds.map(({ value }) => value),
       [
-        ...['-42', '18446744073709551615', '0.1', '-2.5', "120 'x'", 'true'],
+        ...['-42', '18446744073709551615', '0.1', '-2.5', '3e+700', '-0', "120 'x'", 'true'],
         ...['"a \\"literal\\"\\n"', '"short"', `"${'y'.repeat(512)}"...`, '"a view"'],
         // A pointer to nothing, and an enumerator whose name and sign only gdb could tell.
         ...[null, '-56'],
       ],
+    );
+  });
+
+  it('is not repeated at a rethrow, since the handler may have changed it', () => {
+    assert.deepEqual(
+      recorded(['changed']).shown.unwinds.map(({ value }) => value),
+      ['1', null],
     );
   });
 });
@@ -59,8 +66,8 @@ describe('snapshots', () => {
       idsIn(recorded(['routine', '100'], ...conditions.flatMap((each) => ['--values-for', each]))).filter(
         (id) => id % 10 === 0,
       );
-    assert.equal(round('type:std::logic_error').length, 10);
-    assert.deepEqual(round('message:Round 4', 'type:Nothing'), [10, 20, 40, 70, 80, 90, 100]);
+    assert.equal(round('type:std::Logic_Error').length, 10);
+    assert.deepEqual(round('message:"Round 4"', 'type:Nothing'), [10, 20, 40, 70, 80, 90, 100]);
     assertRefused(landingpad(['record', '-o', 'x', '--values-for', 'thread:a', program()]), /only type:NAME/);
   });
 

@@ -63,6 +63,16 @@ describe('a core dump', () => {
     assert.deepEqual(variablesIn(fault, 'scale'), { factor: '0x0', amount: '2.25' });
   });
 
+  it('gives a thrown number, and knows a stack overflow', () => {
+    assert.equal(shown(dump([build(), 'number']))[0].value, '42');
+    assert.equal(shown(dump([build(), 'overflow']))[0].cause, 'stack-overflow');
+  });
+
+  it('does not blame an exception that was only being handled', () => {
+    assert.deepEqual(told(shown(dump([build(), 'terminate']))[0]), ['fault', 'SIGABRT', null, 'ended']);
+    assert.deepEqual(told(shown(dump([build(), 'handler']))[0]), ['throw', null, null, 'uncaught']);
+  });
+
   it('of a program that was only stopped claims no failure', () => {
     const [thread] = shown(dumpWithGdb([build(), 'rows'], 'break importRows'));
     assert.deepEqual([thread.kind, variablesIn(thread, 'importRows').bad], ['snapshot', '777']);

@@ -49,7 +49,14 @@ describe('variables in the debugger', () => {
     assert.equal((await membersOf(await evaluate('stock')))['["pear"]'].value, '2');
     await assert.rejects(evaluate('nothing'), /No symbol "nothing"/);
     await assert.rejects(evaluate('getpid()'), /call|running|type/);
+    await assert.rejects(evaluate('attempt = 5'), /cannot change anything/);
     await assert.rejects(evaluate('$_shell("true")'), /may not run a command/);
+  });
+
+  it('are not taken from a local whose declaration is still to come', async () => {
+    await client.begin({ program: program(), args: ['wrapped'] });
+    await assert.rejects(evaluate('shift + 1', 'wrapped'), /declared further down/);
+    assert.equal((await evaluate('::shift', 'wrapped')).result, '9  (at the throw)');
   });
 
   it("never take memory that was not kept from the program's file", async () => {

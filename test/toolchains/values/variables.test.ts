@@ -39,6 +39,34 @@ describe('the variables at a throw', () => {
     assert.deepEqual(variablesIn(unwind, 'importRows'), { count: '1000', bad: '777', index: '777', row });
   });
 
+  for (const compiler of ['g++', 'clang++'])
+    it(`mark a local whose wrapped declaration is under way, and list bytes past a zero, with ${compiler}`, () => {
+      const { variables } = withValues(build(compiler), 'wrapped').shown.unwinds[0].stack.find(
+        ({ file }) => file === source,
+      );
+      assert.deepEqual(
+        variables.map(({ name, maybeUnset }) => [name, maybeUnset]),
+        [
+          ['bytes', false],
+          ['before', false],
+          ['result', true],
+        ],
+      );
+      assert.equal(variables[0].value, String.raw`{1 '\001', 0 '\000', 3 '\003'}`);
+    });
+
+  it('show a string that clang only declares', () => {
+    const code = '#include <string>\nvoid f(const std::string& text) { throw 1; }\nint main() { f("one"); }\n';
+    const program = compile(path.join(scratchFolder({ 'a.cpp': code }), 'a.cpp'), ['clang++', '-g']);
+    assert.deepEqual(variablesIn(withValues(program).shown.unwinds[0], 'f'), { text: '"one"' });
+  });
+
+  it('are read in the child of a fork under ThreadSanitizer, which reports nothing', () => {
+    const { stderr, shown } = withValues(build('g++', '-fsanitize=thread'), 'fork');
+    assert.doesNotMatch(stderr, /ThreadSanitizer/);
+    assert.equal(shown.unwinds.filter((unwind) => variablesIn(unwind, 'check')).length, 5);
+  });
+
   it('include the fields of the thrown object, and the name of an enumerator with no option', () => {
     assert.equal(withValues(build(), 'routine', '1').shown.unwinds[0].value, '{belt = 1}');
     assert.equal(record([build(), 'scalars']).shown.unwinds.at(-1).value, 'Belt::Right');

@@ -118,7 +118,7 @@ function storyTeller(trace: Trace): (id: number, withPhases: boolean) => Generat
     const first = earlier && !values && earlier.cleanupStack === unwind.cleanupStack ? earlier.id : undefined;
     yield heading(trace, unwind);
     yield* suspicion(trace, id);
-    if (values?.thrown) yield plainRow('value', printable(describeValue(values.thrown)));
+    if (values?.thrown && unwind.value === undefined) yield plainRow('value', printable(describeValue(values.thrown)));
     if (first === undefined) yield* wayOf(unwind, withPhases, values);
     if (first === undefined) told.set(route, unwind);
     yield* rootRows(trace, unwind);

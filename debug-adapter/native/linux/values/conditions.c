@@ -14,6 +14,13 @@ static struct condition {
 } conditions[MOST_CONDITIONS];
 static size_t condition_count;
 
+/* The types whose mangled names do not spell them out. */
+static const struct alias {
+  const char *name, *mangled;
+} aliases[] = {{"bool", "b"}, {"char", "c"},  {"short", "s"},  {"int", "i"},
+               {"long", "l"}, {"float", "f"}, {"double", "d"}, {"unsigned", "j"},
+               {"string", "12basic_string"}};
+
 static const char *after(const char *prefix, const char *line) {
   return strncmp(line, prefix, strlen(prefix)) == 0 ? line + strlen(prefix) : NULL;
 }
@@ -23,6 +30,11 @@ static void set_type(struct condition *condition, const char *name, const char *
   const char *colon = memrchr(name, ':', (size_t)(end - name));
   if (colon) name = colon + 1;
   condition->key = TYPE;
+  for (const struct alias *alias = aliases; alias < aliases + sizeof aliases / sizeof *aliases; alias++) {
+    if (strlen(alias->name) != (size_t)(end - name) || strncmp(alias->name, name, (size_t)(end - name)) != 0) continue;
+    strcpy(condition->text, alias->mangled);
+    return;
+  }
   memcpy(lp_append_decimal(condition->text, (uint64_t)(end - name)), name, (size_t)(end - name));
 }
 
@@ -47,7 +59,11 @@ void lp_read_conditions(const char *setting) {
 /* Its buffer must not stay on the stack, because a coroutine's stack may be small. */
 __attribute__((noinline)) static bool is_or_derives_from(const struct type_info *type, const char *part) {
   char lineage[LONGEST_LINEAGE];
-  return memmem(lineage, lp_list_lineage(type, lineage, sizeof lineage), part, strlen(part));
+  if (!part[1]) return strcmp(lp_mangled_name(type), part) == 0;
+  size_t size = lp_list_lineage(type, lineage, sizeof lineage);
+  for (const char *name = lineage; name < lineage + size; name += strlen(name) + 1)
+    if (strcasestr(name, part)) return true;
+  return false;
 }
 
 static bool message_holds(const struct type_info *type, const void *object, const char *text) {

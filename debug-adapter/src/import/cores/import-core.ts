@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../../common/errors';
+import { faultAddress, isOverflow } from '../../raw-log/fault-cause';
 import { demangleTypes } from '../../symbols/symbolizer';
 import { withBytes } from '../../trace/file';
 import type { Frame } from '../../trace/model';
@@ -38,6 +39,19 @@ interface DumpedThread {
   object?: number;
 }
 
+function causeOfSignal({ name, code, address }: NonNullable<Core['signal']>, stackPointer: number): Cause {
+  // Only a signal from the kernel has an address, and one that is not canonical is given as 0.
+  const used = faultAddress({ signal: name, code, address: BigInt(address), nextReadable: 0 });
+  const cause = signalCause(name, used === undefined ? undefined : address);
+  return used !== undefined && isOverflow(address, stackPointer, undefined)
+    ? {
+        ...cause,
+        cause: 'stack-overflow',
+        notes: ['The address lies by the stack pointer, so the stack has overflowed.'],
+      }
+    : cause;
+}
+
 class ThreadReader {
   readonly gaps = new Set<string>();
 
@@ -49,16 +63,19 @@ class ThreadReader {
   ) {}
 
   async read(id: number, signal: Core['signal']): Promise<DumpedThread> {
-    await this.gdb.ask('selectThread', { id });
+    const stackPointer = await this.gdb.ask('selectThread', { id });
     const stack = this.stackOf(await this.gdb.ask('frames', { most: mostFrames }));
     if (!signal) return { id, cause: noCause, stack };
 
     const termination = signal.name === 'SIGABRT' ? terminationIn(stack) : undefined;
     const exception = termination && (await this.gdb.ask('handledException', {}));
-    // Only a signal from the kernel has an address.
-    if (!exception) return { id, stack, cause: signalCause(signal.name, signal.code > 0 ? signal.address : undefined) };
+    if (!exception) return { id, stack, cause: causeOfSignal(signal, stackPointer) };
+    const { stack: fromThrow, isInHandler, ...ending } = termination;
+    if (isInHandler && !exception.isOnly) {
+      const note = 'Its type is not known, because the terminate handler may have been handling another exception.';
+      return { id, stack: fromThrow, cause: { ...ending, notes: [...(ending.notes ?? []), note] } };
+    }
     const type = (await demangleTypes([exception.mangledType])).get(exception.mangledType);
-    const { stack: fromThrow, ...ending } = termination;
     const cause = { ...ending, type, message: exception.message ?? undefined };
     return { id, cause, stack: fromThrow, object: exception.address };
   }
