@@ -4,6 +4,7 @@ import { typeName } from '../diagnostics/throws';
 import { listed } from '../diagnostics/wording';
 import type { Node } from '../flow/graph/graph';
 import { stackStatesOf, type StackStates } from '../flow/stack-states';
+import { looksLike } from '../platform/guesses';
 import { suffixOf } from '../platform/suffixes';
 import type { Project } from '../program/project';
 import type { SourceFile } from '../semantics/source-file';
@@ -68,7 +69,7 @@ function leaveHints({ analysis: { reach } }: AnalysedFunction): Hint[] {
       ({ node: { operation }, site }) =>
         (site.isInMacro || (operation.kind === 'call' && !site.label.startsWith('operator'))) &&
         !suffixOf(site.label) &&
-        !/leave/i.test(site.label),
+        !looksLike.leavingByName(site.label),
     )
     .map(({ site }) => ({
       offset: site.span.end,
@@ -79,7 +80,7 @@ function leaveHints({ analysis: { reach } }: AnalysedFunction): Hint[] {
 
 function throwHints({ analysis: { reach }, view }: AnalysedFunction): Hint[] {
   const hidden = reach.throws.filter(
-    ({ node }) => node.operation.kind === 'call' && !/throw|raise/i.test(node.site.label),
+    ({ node }) => node.operation.kind === 'call' && !looksLike.throwingByName(node.site.label),
   );
   return groupsOf(hidden, ({ node }) => node.site.span.end).map((group) => {
     const { span, label } = group[0].node.site;

@@ -159,6 +159,10 @@ export const looksLike = {
   ),
   /** The system calls it although it is no class's method. */
   entryPoint: named(/^(E32|main$|ImplementationGroupProxy|NewApplication)/),
+  /** A reader can see that it leaves, and needs no hint. */
+  leavingByName: named(/leave/i),
+  /** A reader can see that it throws. */
+  throwingByName: named(/throw|raise/i),
   /** Like `dynamic_cast`, it may give null. */
   castThatMayFail: named(/^(dyn|qobject)/),
 

@@ -28,3 +28,28 @@ export function isHeapDescriptor(name: string): boolean {
 export function isBoolean(name: string | undefined): boolean {
   return name === 'TBool' || name === 'bool';
 }
+
+/** Whether it is a class that holds its elements inside itself, and so on the stack. */
+export function holdsArrayInline(name: string): boolean {
+  return /^(array|TFixedArray|TBufC?(8|16)?|TFileName|TPath)$/.test(name);
+}
+
+/** Whether it is a handle that may be closed even if it was never opened. */
+export function isAlwaysCloseable(name: string): boolean {
+  return /^R(Fs|File|Dir|Buf|Buf8|Buf16|Array|PointerArray|Socket|SocketServ|Timer|Thread|Process|Library|Property|ResourceFile)$/.test(
+    name,
+  );
+}
+
+const SIZES: readonly (readonly [RegExp, number])[] = [
+  [/char$|^(bool|byte|BYTE|CHAR|u?int8_t|TU?[Ii]nt8|TText8)$/, 1],
+  [/short|^(wchar_t|char16_t|WCHAR|WORD|u?int16_t|TU?[Ii]nt16|TText(16)?)$/, 2],
+  [/long long|double$|^(u?int64_t|TU?[Ii]nt64|TReal(64)?)$/, 8],
+  [/(int|long|unsigned|float)$|^(size_t|char32_t|DWORD|u?int32_t|TU?[Ii]nt(32)?|TBool|TReal32)$/, 4],
+  [/^T(FileName|Path)$/, 512],
+];
+
+/** The smallest size in bytes that the type has on any platform. */
+export function smallestSizeOf(name: string): number | undefined {
+  return SIZES.find(([names]) => names.test(name))?.[1];
+}

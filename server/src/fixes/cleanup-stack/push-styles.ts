@@ -4,7 +4,7 @@ import { isHandle } from '../../domain/types';
 import type { NodeOf } from '../../flow/graph/graph';
 import type { Handover } from '../../flow/interpret/observations';
 import { looksLike } from '../../platform/guesses';
-import { isArrayOfPointers } from '../../platform/known-types';
+import { isAlwaysCloseable, isArrayOfPointers } from '../../platform/known-types';
 import type { Names } from '../../semantics/names';
 import { ownerOf, plainType } from '../../syntax/model';
 import { DELETES } from '../audit/audited-object';
@@ -21,8 +21,6 @@ import {
 } from './cleanup-items';
 import { methodCalled, teardownBefore } from './teardown';
 
-const ALWAYS_CLOSEABLE =
-  /^R(Fs|File|Dir|Buf|Buf8|Buf16|Array|PointerArray|Socket|SocketServ|Timer|Thread|Process|Library|Property|ResourceFile)$/;
 const RESET_AND_DESTROY_HELPER = 'CleanupResetAndDestroyPushL';
 
 /** The pushes that suit the resource, best first. There are none if no push is known both to compile and to end it. */
@@ -184,7 +182,7 @@ function handleStyles(context: RuleContext, held: HeldResource): PushStyle[] {
 
   const isCloseable =
     closers.has('Close') ||
-    ALWAYS_CLOSEABLE.test(type.name) ||
+    isAlwaysCloseable(type.name) ||
     (calls.length === 0 && declares(context.names, type.name, 'Close'));
   const [other] = [...closers].filter((closer) => closer !== 'Close' && !(isArray && closer === 'Reset'));
   if (other && !closers.has('Close')) return [styleOfMethod(context, held, other)];

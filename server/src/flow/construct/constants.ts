@@ -1,16 +1,9 @@
 // The arithmetic of constants and of the sizes of arrays.
+import { holdsArrayInline, smallestSizeOf } from '../../platform/known-types';
 import type { Expression, Type, Variable } from '../../syntax/model';
 import type { Builder } from './builder';
 
 const MAX_DEPTH = 16;
-
-/** The smallest size in bytes that each type has on any platform. */
-const SIZES: readonly (readonly [RegExp, number])[] = [
-  [/char$|^(bool|byte|BYTE|CHAR|u?int8_t|TU?[Ii]nt8|TText8)$/, 1],
-  [/short|^(wchar_t|char16_t|WCHAR|WORD|u?int16_t|TU?[Ii]nt16|TText(16)?)$/, 2],
-  [/long long|double$|^(u?int64_t|TU?[Ii]nt64|TReal(64)?)$/, 8],
-  [/(int|long|unsigned|float)$|^(size_t|char32_t|DWORD|u?int32_t|TU?[Ii]nt(32)?|TBool|TReal32)$/, 4],
-];
 const POINTER_SIZE = 4;
 
 const OPERATORS: Readonly<Partial<Record<string, (a: number, b: number) => number>>> = {
@@ -41,20 +34,18 @@ export function sizeOrValueOf(
 }
 
 function sizeOf(builder: Builder, type: Type): number | undefined {
-  return type.pointers > 0
-    ? POINTER_SIZE
-    : (SIZES.find(([names]) => names.test(type.name))?.[1] ?? sizeOfBuffer(builder, type));
+  return type.pointers > 0 ? POINTER_SIZE : (smallestSizeOf(type.name) ?? sizeOfBuffer(builder, type));
 }
 
 export function isBuffer({ name, pointers, isReference }: Type): boolean {
-  return pointers === 0 && !isReference && /^(array|TFixedArray|TBufC?(8|16)?|TFileName|TPath)$/.test(name);
+  return pointers === 0 && !isReference && holdsArrayInline(name);
 }
 
 /** The size of a class that holds its array inline, such as `TBuf<80>` or `std::array`. */
 function sizeOfBuffer(builder: Builder, type: Type): number | undefined {
   if (!isBuffer(type)) return undefined;
   const [first, second] = type.templateArguments;
-  if (!first) return /^T(FileName|Path)$/.test(type.name) ? 512 : undefined;
+  if (!first) return smallestSizeOf(type.name);
   const { name } = second ?? first;
   const length = /^\d/.test(name) ? Number.parseInt(name) : constantNamed(builder, name, 0);
   const each = second ? sizeOf(builder, first) : type.name.endsWith('8') ? 1 : 2;
