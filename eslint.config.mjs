@@ -43,14 +43,25 @@ const pureFolders = [
   ...under('server/src', 'incremental semantics flow program references diagnostics fixes rules check insight'),
   'debug-adapter/src/replay',
 ];
-const inputOutput = { regex: '^node:(fs|child_process|net|http|worker_threads)', message: 'This folder does no I/O.' };
+const inputOutput = {
+  regex: '^(node:)?(fs|child_process|net|https?|worker_threads)(/|$)',
+  message: 'This folder does no I/O.',
+};
 
 function restrictImports(folder) {
   const patterns = borders
     .filter(({ inside }) => !inside.some((allowed) => folder.startsWith(allowed)))
     .map(({ regex }) => ({ regex, message: 'This crosses a border: see docs/architecture.md.' }));
   if (pureFolders.includes(folder)) patterns.push(inputOutput);
-  return { files: [`${folder}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  // The rule for imports does not look at `import()`.
+  const lateImports = patterns.map(({ regex, message }) => ({
+    selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\x2f')}/]`,
+    message,
+  }));
+  return {
+    files: [`${folder}/**/*.ts`],
+    rules: { 'no-restricted-imports': ['error', { patterns }], 'no-restricted-syntax': ['error', ...lateImports] },
+  };
 }
 
 const sourceFolders = ['client', 'server', 'debug-adapter', 'common'];
