@@ -87,7 +87,7 @@ async function shootValues(): Promise<void> {
   await awaitStop();
   await widenSideBar();
   await editor.page.locator('.debug-variables .monaco-list-row', { hasText: 'quince' }).first().click();
-  await editor.page.locator('.exception-widget .codicon-close').click();
+  await editor.page.locator('.exception-widget .action-label').click();
   await hidePanel();
   await shoot('values');
 }
