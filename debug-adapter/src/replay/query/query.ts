@@ -10,6 +10,7 @@ import { byRoute } from '../facts/by-route';
 import { testsOf, type TestCase } from '../facts/test-cases';
 import { frameName, handlerLabel, handlerOf, headline, placeName } from '../wording/unwinds';
 import type { Query, Term } from './syntax';
+import { matchesTypeName } from './type-names';
 
 type Matcher = (id: number) => boolean;
 
@@ -29,12 +30,12 @@ const matchesCode = (value: string, route: Route): boolean =>
 /** A pattern leaves the bases alone, or `std::*` would match nearly every type. */
 function matchesType(value: string, route: Route): boolean {
   if (route.type === undefined) return matchesCode(value, route);
-  return [route.type, ...(value.includes('*') ? [] : basesOf(route))].some((name) => matchesName(value, name));
+  return [route.type, ...(value.includes('*') ? [] : basesOf(route))].some((name) => matchesTypeName(value, name));
 }
 
 function matchesClause(value: string, { steps }: Route): boolean {
   const clause = steps.at(-1)?.clauseType;
-  return clause !== undefined && matchesName(value.replace(/^(?:catch ?)?\((.*)\)$/, '$1'), clause);
+  return clause !== undefined && matchesTypeName(value.replace(/^(?:catch ?)?\((.*)\)$/, '$1'), clause);
 }
 
 /** A word matches any part of a group's row. A place must match whole, or line 1 would find line 12. */
