@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
 import { BUILDS, compareBatch } from '../cross-check/replaying/compare';
-import { itFindsLandings, itFollowsThreadExits } from '../debug-adapter/convert/landing-behaviours';
+import {
+  itFindsLandings,
+  itFollowsThreadExits,
+  itReadsUnclearSource,
+} from '../debug-adapter/convert/landing-behaviours';
 import { toolPath } from '../support/tools';
 
 describe('the landings of a program from g++ 15', () => {
@@ -15,6 +19,8 @@ describe('the landings of a program from clang++', () => {
   itFindsLandings(() => ['clang++']);
   itFollowsThreadExits(() => ['clang++']);
 });
+
+describe('an unclear source from clang++ -O2', () => itReadsUnclearSource(['clang++', '-O2']));
 
 describe('the replay of generated programs', () => {
   it('agrees with what their handlers and destructors print, for each compiler and level', function () {

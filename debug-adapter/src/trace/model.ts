@@ -59,6 +59,8 @@ export interface Step {
   inferred?: boolean;
   /** Of a search: the frame has catch clauses here, and none is for this type. */
   mismatch?: boolean;
+  /** Of a border: it is a destructor that another unwind runs, so what it promises does not matter. */
+  duringUnwind?: boolean;
   /** What the landing pad destroys, in order. It is always inferred, from the pad's instructions. */
   destructors?: Frame[];
   /** The pad could not be followed with certainty, so the destructors that ran may differ from those listed. */

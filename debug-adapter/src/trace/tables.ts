@@ -82,6 +82,7 @@ const schemas = {
           clauseType: z.string().optional(),
           inferred: z.boolean().optional(),
           mismatch: z.boolean().optional(),
+          duringUnwind: z.boolean().optional(),
           destructors: z.array(row).optional(),
           incomplete: z.boolean().optional(),
         }),

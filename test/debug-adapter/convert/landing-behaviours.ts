@@ -1,5 +1,6 @@
 /** What a recording must say of clauses, borders and destructors, whichever compiler made the program. */
 import assert from 'node:assert/strict';
+import { landingpad } from '../../support/cli';
 import { bareName, compile, lineOf, programSource, record } from '../../support/recording';
 
 export const landings = programSource('landings.cpp');
@@ -75,6 +76,34 @@ export function itFindsLandings(compiler: () => string[]) {
   it('ends the list at a destructor that terminates', () => {
     const { unwinds } = scenario('joinable-thread').shown;
     assert.deepEqual(unwinds.map(destructorsOf), [['~Label', '~thread']]);
+  });
+}
+
+export function itReadsUnclearSource(compiler: string[]) {
+  const run = (...args: string[]) => record([compileLandings(compiler, programSource('unclear-source.cpp')), ...args]);
+
+  it('names the clause that ran, though an #if, an alias, a macro or a shared line offers another', () => {
+    const { shown, stdout } = run();
+    const handlers = shown.unwinds.map(({ handler }) => handler);
+    assert.deepEqual(
+      handlers.map(({ line }) => line),
+      stdout.trim().split('\n').map(Number),
+    );
+    // Handlers that are spelled alike may have been merged, and the last try block is not in the source at all.
+    assert.deepEqual(
+      handlers.map(({ inferred }) => inferred),
+      [false, false, true, false, false, true, true],
+    );
+  });
+
+  it('does not blame an inlined function that only seems to be noexcept', () => {
+    for (const name of ['member', 'base', 'branch', 'overloads', 'lambdas'])
+      assert.deepEqual(endingsOf(run(name).shown), [`terminated: terminate ${name}`]);
+  });
+
+  it('says that a destructor which may throw is a border because another unwind runs it', () => {
+    const { stdout } = landingpad(['show', run('twice').trace]);
+    assert.match(stdout, /~Roller.*no exception may leave \(a destructor that another unwind runs\)/);
   });
 }
 

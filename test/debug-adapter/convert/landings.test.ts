@@ -11,6 +11,7 @@ import {
   isIncomplete,
   itFindsLandings,
   itFollowsThreadExits,
+  itReadsUnclearSource,
   landings,
 } from './landing-behaviours';
 
@@ -26,6 +27,9 @@ describe('the landings of a program from g++ -O2', () => {
     assert.deepEqual([status, broken.outcome, broken.handler, replacement.type], [0, 'unknown', null, 'int']);
   });
 });
+
+for (const level of ['-O0', '-O2'])
+  describe(`an unclear source from g++ ${level}`, () => itReadsUnclearSource(['g++', level]));
 
 describe('a landing that is not certain', () => {
   it('finds a clause that an alias hides by its position', () => {

@@ -17,9 +17,27 @@ export interface BorderEvidence {
   outerLanding: readonly Frame[] | undefined;
 }
 
-function throwsAt({ stack }: MachineFrame, depth: number, { sources }: Code): Throws | 'unknown' {
-  const outline = sources.functionAt(stack, depth);
-  if (isDestructor(stack[depth]?.function)) return outline?.throws ?? 'none';
+/** A destructor that says nothing promises not to throw, unless that of a member or of a base may throw. */
+function implicitThrows({ stack }: MachineFrame, depth: number, isWritten: boolean, { sources }: Code): Throws {
+  if (!isDestructor(stack[depth - 1]?.function)) return 'likely-none';
+  // The exception has left another destructor. In one that is written, that may also be a local variable's.
+  const isAtClassHead = /\b(class|struct)\b/.test(sources.lineAt(stack[depth] ?? {}) ?? '');
+  return !isWritten && isAtClassHead ? 'any' : 'conditional';
+}
+
+function throwsAt(machine: MachineFrame, depth: number, code: Code): Throws | 'unknown' {
+  const frame = machine.stack[depth] ?? {};
+  const outline = code.sources.functionAt(machine.stack, depth);
+  const rivals = code.sources
+    .possibleFunctions(frame)
+    .filter(({ throws }) => String(throws) !== String(outline?.throws));
+  if (outline && rivals.length > 0) {
+    // The stack helps to tell a lambda from one around it, but not from one beside it.
+    const isNested = rivals.every(({ line, lastLine }) => line !== outline.line || lastLine !== outline.lastLine);
+    return outline.throws === 'none' && isNested ? 'likely-none' : 'conditional';
+  }
+  if (isDestructor(frame.function))
+    return outline?.throws ?? implicitThrows(machine, depth, outline !== undefined, code);
   return outline ? (outline.throws ?? 'any') : 'unknown';
 }
 
@@ -34,7 +52,7 @@ export function findBorder(
   machine: MachineFrame,
   { refusedTypes, exit, outerLanding }: BorderEvidence,
   code: Code,
-): Pick<Step, 'depth' | 'inferred'> {
+): Pick<Step, 'depth' | 'inferred' | 'duringUnwind'> {
   const running = refusedTypes ? undefined : destructorInUnwind(machine, outerLanding);
   const depths = depthsOf(machine).filter((depth) => running === undefined || depth < running);
   const promises = new Map(depths.map((depth) => [depth, throwsAt(machine, depth, code)]));
@@ -42,12 +60,14 @@ export function findBorder(
   const mayRefuse = (throws: Throws | 'unknown' | undefined): boolean =>
     Array.isArray(throws)
       ? (refusedTypes?.every((type) => !throws.includes(ownName(type))) ?? false)
-      : throws === 'unknown' || (throws === 'conditional' && !refusedTypes);
+      : throws === 'unknown' || throws === 'likely-none' || (throws === 'conditional' && !refusedTypes);
   const candidates = depths.filter((depth) => depth < (certain ?? Infinity) && mayRefuse(promises.get(depth)));
   if (certain !== undefined) candidates.push(certain);
 
   const said = exit && ownerOf(machine, exit);
-  const depth = candidates.find((each) => each === said) ?? candidates.at(-1) ?? outermostDepth(machine);
+  const likely = candidates.findIndex((depth) => promises.get(depth) === 'likely-none');
+  const likeliest = likely < 0 ? candidates : candidates.slice(0, likely + 1);
+  const depth = likeliest.find((each) => each === said) ?? likeliest.at(-1) ?? outermostDepth(machine);
   const isSure = candidates.length === 1 || machine.frames.length === 1;
-  return { depth, inferred: isSure ? undefined : true };
+  return { depth, inferred: isSure ? undefined : true, duringUnwind: depth === running || undefined };
 }

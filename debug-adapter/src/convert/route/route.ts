@@ -14,7 +14,7 @@ import { depthsOf, followPhase, layOut, ownerOf, placeIn, type Code, type Machin
 const searchActions: readonly Action[] = ['search', 'find-handler', 'find-border'];
 
 /** Where an unwind stops, or would have stopped had it got so far. */
-interface Stop extends Pick<Step, 'depth' | 'clause' | 'clauseType' | 'inferred'> {
+interface Stop extends Pick<Step, 'depth' | 'clause' | 'clauseType' | 'inferred' | 'duringUnwind'> {
   machine: MachineFrame;
   isBorder: boolean;
 }
@@ -121,13 +121,13 @@ class StepBuilder {
     return frames.flatMap((machine) => searchSteps(machine, this.code));
   }
 
-  private searchEndingAt({ machine, depth, inferred, isBorder }: Stop, frames = this.searched): Step[] {
+  private searchEndingAt({ machine, depth, inferred, duringUnwind, isBorder }: Stop, frames = this.searched): Step[] {
     const action = isBorder ? 'find-border' : 'find-handler';
     // If the stop is unsure, it may as well be in one of the functions that are inlined there.
     const passed = this.searchUpTo(frames)
       .slice(0, depth)
       .map((step) => (inferred && step.depth >= machine.depth ? { ...step, inferred } : step));
-    return [...passed, { action, depth, inferred }];
+    return [...passed, { action, depth, inferred, duringUnwind }];
   }
 
   private cleanupThrough(frames: readonly MachineFrame[]): Step[] {

@@ -1,10 +1,12 @@
-/** Reads C++ source as tokens in nested brackets. Nothing is preprocessed, so the result is a likely reading only. */
+/** Reads C++ source as tokens in nested brackets. No macro is expanded, so the result is a likely reading only. */
+import { Conditionals, type Lines } from './conditionals';
 
-export interface Token {
+export interface Token extends Lines {
   /** Of a group: its opening bracket. */
   text: string;
-  line: number;
-  lastLine: number;
+  isFirstOnLine: boolean;
+  /** The branch of an `#if` that it stands in, which may not have been compiled. */
+  branch: Lines | undefined;
   /** What the brackets of a group hold. */
   inside?: Token[];
 }
@@ -28,15 +30,25 @@ const deepest = 256;
 export function readBrackets(source: string): Token[] | undefined {
   const file: Token[] = [];
   const open: Token[] = [];
+  const conditionals = new Conditionals();
   let line = 1;
+  let latestLine = 0;
   for (const [text, skipped] of source.matchAll(tokenPattern)) {
-    if (skipped !== undefined) line += skipped.split('\n').length - 1;
-    else if (Object.hasOwn(openers, text)) {
+    if (skipped !== undefined) {
+      conditionals.read(skipped, line);
+      line += skipped.split('\n').length - 1;
+      continue;
+    }
+    if (conditionals.isOff) continue;
+    const isFirstOnLine = latestLine < line;
+    latestLine = line;
+    if (Object.hasOwn(openers, text)) {
       const group = open.pop();
       if (!group || group.text !== openers[text]) return undefined;
       group.lastLine = line;
     } else {
-      const token: Token = { text, line, lastLine: line, inside: '([{'.includes(text) ? [] : undefined };
+      const inside = '([{'.includes(text) ? [] : undefined;
+      const token: Token = { text, line, lastLine: line, isFirstOnLine, branch: conditionals.branch, inside };
       (open.at(-1)?.inside ?? file).push(token);
       if (token.inside && open.push(token) > deepest) return undefined;
     }

@@ -1,24 +1,31 @@
 /** Finds what debug information does not tell of a function: its try blocks, and what it promises about exceptions. */
 import { readBrackets, type Token } from './brackets';
-
-export interface Lines {
-  line: number;
-  lastLine: number;
-}
+import { covers, type Lines } from './conditionals';
 
 /** Its lines are those from `catch` to the end of the handler. */
 export interface Clause extends Lines {
   /** The tokens between its parentheses. */
   words: string[];
+  /** The tokens of its handler. An optimiser may merge handlers that have the same. */
+  body: string;
+  /** The branch of an `#if` that it stands in. */
+  branch: Lines | undefined;
+  /** A macro stands here for any number of clauses. After the last clause, it is as likely to be a statement. */
+  macro?: 'certain' | 'possible';
 }
 
 /** Its lines are those from `try` to the end of the block, without the handlers. */
 export interface TryBlock extends Lines {
   clauses: Clause[];
+  /** Those of its first and last lines that also hold code outside it. */
+  sharedLines: number[];
 }
 
-/** `throw()` is `none`, and `noexcept(expression)` is `conditional`. A list holds the tokens of `throw(Types)`. */
-export type Throws = 'any' | 'none' | 'conditional' | string[];
+/**
+ * `throw()` is `none`, and a macro that is named after `noexcept` is `likely-none`. What depends on an expression, an
+ * `#if` or another macro is `conditional`. A list holds the tokens of `throw(Types)`.
+ */
+export type Throws = 'any' | 'none' | 'likely-none' | 'conditional' | string[];
 
 export interface FunctionOutline extends Lines {
   /** Without its scope. A lambda's is `operator()`. */
@@ -44,13 +51,20 @@ const specifier = /^(__attribute__|__declspec|alignas|decltype|noexcept|throw|re
 
 const isWord = (token: Token | undefined): boolean => /^\w/.test(token?.text ?? '');
 
-function throwsOf(specifiers: readonly Token[]): Throws | undefined {
+/** `bodyLine` is known to have been compiled. */
+function throwsOf(tokens: readonly Token[], bodyLine: number): Throws | undefined {
+  const arrow = tokens.findIndex(({ text }) => text === '->');
+  const specifiers = arrow < 0 ? tokens : tokens.slice(0, arrow);
   const at = specifiers.findIndex(({ text }) => text === 'throw' || noexceptWord.test(text));
-  if (at < 0) return undefined;
+  const keyword = specifiers[at];
+  if (!keyword) return specifiers.some(({ text }) => macroName.test(text)) ? 'conditional' : undefined;
   const next = specifiers[at + 1];
   const operand = next?.text === '(' ? next.inside?.map(({ text }) => text).join(' ') : '';
-  if (operand === '' || operand === 'true') return 'none';
-  if (specifiers[at]?.text === 'throw') return operand?.split(' ');
+  const parts = [keyword, ...(next?.text === '(' ? (next.inside ?? []) : [])];
+  if (parts.some(({ branch }) => branch && !covers(branch, bodyLine))) return 'conditional';
+  if (operand === '' || operand === 'true')
+    return macroName.test(keyword.text.replace(/^_+/, '')) ? 'likely-none' : 'none';
+  if (keyword.text === 'throw') return operand?.split(' ');
   return operand === 'false' ? 'any' : 'conditional';
 }
 
@@ -121,13 +135,14 @@ class Outliner {
 
   private addFunction(name: string, { line }: Token, specifiers: readonly Token[], body: readonly Token[]): void {
     const lastLine = body.at(-1)?.lastLine ?? line;
-    const outline: FunctionOutline = { name, line, lastLine, throws: throwsOf(specifiers), tries: [], macros: [] };
+    const throws = throwsOf(specifiers, lastLine);
+    const outline: FunctionOutline = { name, line, lastLine, throws, tries: [], macros: [] };
     this.readStatements(body, outline);
     this.functions.push(outline);
   }
 
   private readStatements(tokens: readonly Token[], owner: FunctionOutline | undefined): void {
-    let tryLine: number | undefined;
+    let keyword: Token | undefined;
     let isInClassHead = false;
     for (let at = 0; at < tokens.length; at++) {
       const [before, token] = [tokens[at - 1], tokens[at]];
@@ -143,21 +158,40 @@ class Outliner {
       isInClassHead = classKey.test(token.text) || (isInClassHead && !/^[;={(]$/.test(token.text));
       if (before && token.text === '(' && macroName.test(before.text))
         owner?.macros.push({ line: before.line, lastLine: token.lastLine });
-      if (tryWord.test(token.text)) tryLine = token.line;
-      const handlers = token.text === '{' && tryLine !== undefined ? handlersAt(tokens, at + 1) : [];
-      if (handlers.length === 0) continue;
-      owner?.tries.push({ line: tryLine ?? token.line, lastLine: token.lastLine, clauses: clausesOf(handlers) });
-      tryLine = undefined;
+      if (tryWord.test(token.text)) keyword = token;
+      if (token.text !== '{' || !keyword) continue;
+      const clauses = clausesAt(tokens, at + 1, before === keyword);
+      if (clauses.length === 0) continue;
+      const sharedLines = keyword.isFirstOnLine ? [] : [keyword.line];
+      if (clauses[0]?.line === token.lastLine) sharedLines.push(token.lastLine);
+      owner?.tries.push({ line: keyword.line, lastLine: token.lastLine, clauses, sharedLines });
+      keyword = undefined;
     }
   }
 }
 
-function clausesOf(handlers: readonly Token[]): Clause[] {
-  return handlers.flatMap(({ text, inside = [] }, index) => {
-    const [keyword, block] = [handlers[index - 1], handlers[index + 1]];
-    if (text !== '(' || !keyword || !block) return [];
-    return [{ line: keyword.line, lastLine: block.lastLine, words: inside.map((word) => word.text) }];
-  });
+function spell({ text, line, inside = [] }: Token): string {
+  return [text === '__LINE__' ? line : text, ...inside.map(spell)].join(' ');
+}
+
+/** The clauses that begin at `start`. If one `isDue`, as after a try block, then any word there must make one. */
+function clausesAt(tokens: readonly Token[], start: number, isDue: boolean): Clause[] {
+  const clauses: Clause[] = [];
+  for (let at = start; ;) {
+    const first = tokens[at++];
+    if (!first) return clauses;
+    const parentheses = tokens[at]?.text === '(' ? tokens[at++] : undefined;
+    const block = tokens[at]?.text === '{' ? tokens[at++] : undefined;
+    const { line, branch } = first;
+    const place = { line, lastLine: (block ?? parentheses ?? first).lastLine, branch, body: spell(block ?? first) };
+    if (catchWord.test(first.text) && parentheses?.inside && block)
+      clauses.push({ ...place, words: parentheses.inside.map(({ text }) => text) });
+    else if (!isWord(first) || tryWord.test(first.text)) return clauses;
+    else if (clauses.length === 0 ? isDue : catchWord.test(tokens[at]?.text ?? ''))
+      clauses.push({ ...place, words: [], macro: 'certain' });
+    else if (clauses.length > 0 && macroName.test(first.text)) clauses.push({ ...place, words: [], macro: 'possible' });
+    else return clauses;
+  }
 }
 
 /** A function comes before those around it. */

@@ -1,7 +1,8 @@
 /** Takes out of g++'s debug information what the source shows to be false. */
 import type { Frame } from '../../trace/model';
 import { isOwnCode } from '../../trace/own-code';
-import { covers, ownName, type SourceFiles } from './source-files';
+import { covers } from './conditionals';
+import { ownName, type SourceFiles } from './source-files';
 
 /** Code that g++ gives no line seems to have that of the code before it, which may be another function's. */
 function hasStrayLine(frame: Frame, sources: SourceFiles): boolean {

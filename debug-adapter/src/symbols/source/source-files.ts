@@ -3,7 +3,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { bareName } from '../../../../common/demangled-names';
 import type { Frame, Source } from '../../trace/model';
 import { digestOfSource } from '../../trace/source-digest';
-import { lambdaName, outlineOf, type FunctionOutline, type Lines } from './outline';
+import { covers } from './conditionals';
+import { lambdaName, outlineOf, type FunctionOutline } from './outline';
 
 const largestSource = 16 << 20;
 
@@ -29,8 +30,6 @@ export function describeSources(binaries: ReadonlyMap<string, string>): Source[]
     return source ? [{ file, digest: digestOfSource(source.bytes), newerThanBinary: source.isNewer || undefined }] : [];
   });
 }
-
-export const covers = ({ line, lastLine }: Lines, at = 0): boolean => line <= at && at <= lastLine;
 
 /** A function's name without its scope, its template arguments and its parameters. */
 export function ownName(demangled = ''): string {
@@ -58,6 +57,13 @@ export class SourceFiles {
     const isOwnLine = (each: FunctionOutline): boolean =>
       each.line === each.lastLine ? each !== running : line !== each.line && line !== each.lastLine;
     return candidates.find(isOwnLine) ?? candidates.at(-1);
+  }
+
+  /** All that a frame may be running. Debug information is read by line, and lambdas or overloads may share one. */
+  possibleFunctions(frame: Frame): FunctionOutline[] {
+    const around = this.functionsAround(frame);
+    const enclosing = around.findIndex(({ line, lastLine }) => line !== frame.line && lastLine !== frame.line);
+    return enclosing < 0 ? around : around.slice(0, enclosing + 1);
   }
 
   /** The functions of a frame's file that have its name. */
