@@ -32,7 +32,7 @@ for (const compiler of [
     ];
 
     it('has a suspect for each test that a throw broke, ahead of a death test that passed', () => {
-      const { shown } = run('--gtest_color=yes');
+      const { shown } = run('--gtest_color=yes', '--gtest_filter=-Rounds.*:Attic.*');
       assert.deepEqual(
         shown.failures.map(({ test }) => test),
         [...broken, 'Till.Dies'],
@@ -58,12 +58,23 @@ for (const compiler of [
       assert.deepEqual(suspectedTests(withoutOutput(trace)), ['Shelf.HasTea']);
     });
 
+    it('does not blame the throws of an assertion that failed when nothing was thrown', () => {
+      const { failures } = run('--gtest_filter=Rounds.*:Till.RefusesOnce:Goods*').shown;
+      assert.equal(failures[0].test, 'Goods/Stock_Room.Has_Some/1');
+      assert.doesNotMatch(failures.flatMap(({ reasons }) => reasons).join(), /inside the assertion/);
+    });
+
+    it('names the function that sets a suite up, which is no test', () => {
+      const { trace } = run('--gtest_filter=Attic.*');
+      assert.match(landingpad(['show', trace]).stdout, /suspect \(inferred\) in Attic::SetUpTestSuite\(\)/);
+    });
+
     it('suspects no throw if only a comparison failed', () => {
       assert.deepEqual(run('--gtest_filter=*CountsWrongly:*Refuses*').shown.failures, []);
     });
 
     it('names the tests from their stacks if gtest announces none', () => {
-      const { shown } = run('--gtest_brief=1', '--gtest_filter=-Cellar.*');
+      const { shown } = run('--gtest_brief=1', '--gtest_filter=-Cellar.*:Rounds.*:Attic.*');
       assert.deepEqual(suspectedTests(shown), [...broken.slice(0, 3), 'Stock_Room.Has_Some']);
     });
   });

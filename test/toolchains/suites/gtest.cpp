@@ -17,6 +17,15 @@ struct Cellar : testing::Test {
 };
 TEST_F(Cellar, Opens) {}
 
+TEST(Rounds, MissesAThrow) {
+  for (const char *name : {"tea", "rice", "tea"}) EXPECT_THROW(stockOf(name), std::out_of_range);
+}
+
+struct Attic : testing::Test {
+  static void SetUpTestSuite() { stockOf("dust"); }
+};
+TEST_F(Attic, Opens) {}
+
 void insist() noexcept { stockOf(""); }
 TEST(Till, Dies) { EXPECT_DEATH(insist(), "no name"); }
 TEST(Till, RefusesOnce) { EXPECT_THROW(stockOf(""), std::invalid_argument); }

@@ -5,7 +5,7 @@ import { countWhile } from '../../../../common/search';
 import type { Frame, Process, Route, Trace } from '../../trace/model';
 import { byRoute } from './by-route';
 import { readTestOutput, type TestOutput, type TestRun } from './test-output';
-import { catchingRunner, gtestClassOf, isUnderRunner, testBodyOf } from './test-runners';
+import { catchingRunner, fixtureFunctionOf, gtestClassOf, isUnderRunner, testBodyOf } from './test-runners';
 
 export interface TestCase {
   name: string;
@@ -16,8 +16,8 @@ export interface TestCase {
 export interface Tests {
   /** Gives the same object for all the unwinds of one test. */
   caseOf(id: number): TestCase | undefined;
-  /** The assertion on this stack that is reported to have failed, as in "store.cpp:12". */
-  failedAssertionIn(route: Route): string | undefined;
+  /** The assertion on its stack that is reported to have failed after it and in its test, as in "store.cpp:12". */
+  failedAssertionOf(id: number): string | undefined;
 }
 
 const placeOf = ({ file = '', line }: Frame): string => `${baseName(file)}:${line ?? '?'}`;
@@ -65,7 +65,10 @@ function casesByStack(trace: Trace, output: TestOutput): (id: number) => TestCas
     const failed = gtestClass === undefined ? failedBodies.get(keyOf(body)) : failedClasses.get(gtestClass);
     if (failed !== undefined) return remember(cases, keyOf(body), () => ({ name: failed, failed: true }));
     // An underscore parts the suite from the name, but either may hold more of them.
-    const name = gtestClass?.replace(/^([^_]+)_([^_]+)$/, '$1.$2') ?? (body.file && `at ${placeOf(body)}`);
+    const name =
+      gtestClass?.replace(/^([^_]+)_([^_]+)$/, '$1.$2') ??
+      fixtureFunctionOf(body) ??
+      (body.file && `at ${placeOf(body)}`);
     if (name === undefined) return undefined;
     const hasFailed = failsItsTest(route, body) || unlisted;
     return remember(cases, `${name} ${hasFailed}`, () => ({ name, failed: hasFailed }));
@@ -80,18 +83,27 @@ function runsOf(process: Process, { runs }: TestOutput): TestRun[] {
 }
 
 function findTests(trace: Trace): Tests {
-  if (!trace.routes().some(isUnderRunner)) return { caseOf: () => undefined, failedAssertionIn: () => undefined };
+  if (!trace.routes().some(isUnderRunner)) return { caseOf: () => undefined, failedAssertionOf: () => undefined };
   const output = readTestOutput(trace);
   const byStack = casesByStack(trace, output);
   const runsOfThreads = trace.threads().map(({ process }) => runsOf(process, output));
   const { threads } = trace.index();
+  const runOf = (id: number): TestRun | undefined => {
+    const runs = runsOfThreads[threads[id - 1] ?? 0] ?? [];
+    const latest = runs[countWhile(runs.length, (index) => (runs[index]?.from ?? 0) < id) - 1];
+    return latest && id <= latest.to ? latest : undefined;
+  };
+  const assertionsOf = byRoute(trace, ({ stack }) =>
+    stack.map(placeOf).filter((place) => output.failedAssertions.has(place)),
+  );
   return {
-    caseOf(id) {
-      const runs = runsOfThreads[threads[id - 1] ?? 0] ?? [];
-      const latest = runs[countWhile(runs.length, (index) => (runs[index]?.from ?? 0) < id) - 1];
-      return latest && id <= latest.to ? latest : byStack(id);
-    },
-    failedAssertionIn: ({ stack }) => stack.map(placeOf).find((place) => output.failedAssertions.has(place)),
+    caseOf: (id) => runOf(id) ?? byStack(id),
+    failedAssertionOf: (id) =>
+      assertionsOf(id).find((place) => {
+        const failures = output.failedAssertions.get(place) ?? [];
+        const next = failures[countWhile(failures.length, (index) => (failures[index] ?? 0) < id)];
+        return next !== undefined && next <= (runOf(id)?.to ?? Infinity);
+      }),
   };
 }
 

@@ -28,8 +28,8 @@ export interface TestOutput {
   /** The names of gtest's failed tests. */
   failedTests: Set<string>;
   failedCases: FailedCase[];
-  /** Each is written as "store.cpp:12". */
-  failedAssertions: Set<string>;
+  /** By a place such as "store.cpp:12": how many unwinds had begun at each failure that a throw may have caused. */
+  failedAssertions: Map<string, number[]>;
 }
 
 const longestLine = 1000;
@@ -40,6 +40,10 @@ const longestHeader = 40;
 const colour = /\x1b\[[\d;]*m/g;
 const gtestLine = /\[ +(RUN|OK|FAILED|SKIPPED) +\] ([^\s,]+\.[^\s,]+)/;
 const failureLine = /^(.+?)[:(](\d+)\)?: (Failure$|FAILED:|(FATAL )?ERROR: (?!test case))/;
+/** Catch2 reports a stray exception at the last assertion that it saw, which may have passed. */
+const strayException = '{Unknown expression after the reported line}';
+const nothingThrown =
+  /^ *Actual: it (throws nothing|doesn't)\.$|^because no exception was thrown|did NOT throw at all!/;
 const placeLine = /^(.+?)[:(](\d+)\)?:?$/;
 
 type Header = Pick<FailedCase, 'name'> & { place: string | undefined };
@@ -65,7 +69,8 @@ class ConsoleReader {
   private readonly recent: string[] = [];
   private unfinished = '';
   private failedCase: FailedCase | undefined;
-  private newAssertion: string | undefined;
+  /** The failures of the assertion whose report is being read. */
+  private reported: number[] | undefined;
 
   constructor(private readonly found: TestOutput) {}
 
@@ -77,7 +82,8 @@ class ConsoleReader {
       if (this.recent.push(line) > longestHeader) this.recent.shift();
       this.readVerdict(line, unwindsBefore);
       this.readHeader();
-      this.readFailure(line);
+      this.readFailure(line, unwindsBefore);
+      this.readAcquittal(line);
     }
   }
 
@@ -99,25 +105,24 @@ class ConsoleReader {
     this.found.failedCases.push(this.failedCase);
   }
 
-  private readFailure(text: string): void {
-    const { failedAssertions } = this.found;
-    // Catch2 reports a stray exception at the last assertion that it saw, which may have passed.
-    if (this.newAssertion !== undefined && text.includes('{Unknown expression after the reported line}'))
-      failedAssertions.delete(this.newAssertion);
-    this.newAssertion = undefined;
+  private readAcquittal(text: string): void {
+    if (!text.includes(strayException) && !nothingThrown.test(text)) return;
+    this.reported?.pop();
+    this.reported = undefined;
+  }
 
+  private readFailure(text: string, unwindsBefore: number): void {
     const [, file, line] = failureLine.exec(text) ?? [];
     if (file === undefined) return;
-    const place = `${baseName(file)}:${line}`;
-    if (!failedAssertions.has(place)) this.newAssertion = place;
-    failedAssertions.add(place);
+    this.reported = remember(this.found.failedAssertions, `${baseName(file)}:${line}`, () => []);
+    this.reported.push(unwindsBefore);
     if (this.failedCase?.fileName === baseName(file))
       this.failedCase.lastLine = Math.max(this.failedCase.lastLine, Number(line));
   }
 }
 
 export function readTestOutput(trace: Trace): TestOutput {
-  const found: TestOutput = { runs: new Map(), failedTests: new Set(), failedCases: [], failedAssertions: new Set() };
+  const found: TestOutput = { runs: new Map(), failedTests: new Set(), failedCases: [], failedAssertions: new Map() };
   const readers = new Map<Process, ConsoleReader>();
   for (const { process, stream, text, unwindsBefore } of outputOf(trace))
     if (stream === 'stdout') remember(readers, process, () => new ConsoleReader(found)).write(text, unwindsBefore);

@@ -38,6 +38,12 @@ export function gtestClassOf({ function: name = '' }: Frame): string | undefined
   return /(\w+)_Test::TestBody$/.exec(bareName(name))?.[1];
 }
 
+/** Gives `Suite::SetUpTestSuite()` for that function, and likewise for the others that gtest runs around tests. */
+export function fixtureFunctionOf({ function: name = '' }: Frame): string | undefined {
+  const found = /(\w+::)?\b(SetUp|TearDown)(TestSuite|TestCase)?$/.exec(bareName(name));
+  return found ? `${found[0]}()` : undefined;
+}
+
 /** Whether a framework unwinds for its own ends: to leave a test, or to read the message of an exception. */
 export function isBookkeeping({ kind, type = '', stack }: Route): boolean {
   if (kind !== 'rethrow') return signalType.test(type);

@@ -4,9 +4,9 @@ import { bareName } from '../../../../common/demangled-names';
 import type { Route, Trace } from '../../trace/model';
 import { isSwallowed } from '../facts/chains';
 import { testsOf } from '../facts/test-cases';
-import { catchingRunner, testBodyOf } from '../facts/test-runners';
+import { catchingRunner, fixtureFunctionOf, testBodyOf } from '../facts/test-runners';
 
-/** The last unwind of one group, in a failed test or else in a failed process. */
+/** The last unwind of one group, or the last that an assertion failed after, in a failed test or else in a failed process. */
 export interface Candidate {
   id: number;
   route: Route;
@@ -39,16 +39,18 @@ export function landsInMain({ stack, steps }: Route): boolean {
 export function evidenceAgainst(trace: Trace, candidate: Candidate, commonest: number): Evidence[] {
   const { id, route, count, inFailedTest, later, isLastInMain } = candidate;
   const runner = catchingRunner(route);
-  const assertion = runner === undefined ? testsOf(trace).failedAssertionIn(route) : undefined;
+  const assertion = runner === undefined ? testsOf(trace).failedAssertionOf(id) : undefined;
   const endsMain = isLastInMain && count < routine;
   const isRare = count <= mostRare && count * routine <= commonest;
   // The handlers in a test's body are those of its assertions.
-  const isAsserted = route.stack[route.steps.at(-1)?.depth ?? 0] === testBodyOf(route);
+  const body = testBodyOf(route);
+  const isAsserted = route.stack[route.steps.at(-1)?.depth ?? 0] === body;
+  const escaped = fixtureFunctionOf(body ?? {}) ?? 'the test';
   const isHidden =
     route.steps.at(-1)?.clauseType === '...' && !endsMain && !isAsserted && isSwallowed(trace, trace.unwind(id));
   const times = count === 1 ? 'once' : counted(count, 'time');
   const findings: [boolean, number, string][] = [
-    [runner !== undefined, weights.reported, `it escaped from the test, and landed in ${runner}'s last handler`],
+    [runner !== undefined, weights.reported, `it escaped from ${escaped}, and landed in ${runner}'s last handler`],
     [assertion !== undefined, weights.reported, `it was thrown inside the assertion that failed at ${assertion}`],
     [endsMain, weights.main, "it landed in main's last handler"],
     [inFailedTest && (runner ?? assertion) === undefined, weights.failedTest, 'its test failed'],

@@ -69,7 +69,11 @@ function openInquiries(trace: Trace): Inquiry[] {
     inquiry.hasLandedInMain ||= inMain;
     const known = inquiry.candidates.get(key);
     if (known) known.count++;
-    else inquiry.candidates.set(key, { id, route, count: 1, inFailedTest: subject === test, later, isLastInMain });
+    // An assertion in a loop may pass again after it has failed.
+    if (!known || (tests.failedAssertionOf(id) !== undefined && tests.failedAssertionOf(known.id) === undefined)) {
+      const count = known?.count ?? 1;
+      inquiry.candidates.set(key, { id, route, count, inFailedTest: subject === test, later, isLastInMain });
+    }
   }
   return [...inquiries.values()];
 }

@@ -4,7 +4,7 @@ import { baseName } from '../../../../common/paths';
 import type { Action, Fold, Frame, Route, Step, Trace, Unwind, UnwindKind } from '../../trace/model';
 import { readableName, shortName } from '../../../../common/demangled-names';
 import { isSwallowed } from '../facts/chains';
-import { catchingRunner } from '../facts/test-runners';
+import { catchingRunner, fixtureFunctionOf } from '../facts/test-runners';
 
 export type Phase = 'items' | 'search' | 'cleanup';
 
@@ -66,6 +66,8 @@ export function describeStep(step: Step, route: Route): string {
   const { action, inferred, mismatch, incomplete } = step;
   let verdict = actionWords[action].verdict;
   if (mismatch) verdict = 'it has a catch, but not for this type';
+  else if (action === 'find-border' && step.duringUnwind)
+    verdict = 'no exception may leave (a destructor that another unwind runs)';
   else if (action === 'catch' && route.kind === 'leave') verdict = `the TRAP gets ${describeType(route)}`;
   else if (action === 'pass' && inferred) verdict = 'shares a landing pad through inlining';
   return `${verdict}${inferred ? ' (inferred)' : ''}${incomplete ? `; ${incompleteWords}` : ''}`;
@@ -100,6 +102,7 @@ export function handlerLabel(route: Route): string | undefined {
 
 /** A name may be a whole sentence, which needs quotes. A test with no known name is called by its place. */
 export function describeTest(name: string): string {
+  if (fixtureFunctionOf({ function: name }) === name) return name;
   return /^(at \S+:\d+|\S+)$/.test(name) ? `test ${name}` : `test "${name}"`;
 }
 
