@@ -1,10 +1,12 @@
 // gdb, stopped live at a generated program's throw, judges the values that were recorded there.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { openTrace } from '../../../debug-adapter/src/trace/file';
 import { ValueReader, type Inspected } from '../../../debug-adapter/src/values/reading';
-import { compile, record } from '../../support/recording';
+import { landingpad } from '../../support/cli';
+import { compile, flags, recorderEnv } from '../../support/recording';
 import { scratchFolder } from '../../support/scratch';
 import { Dice } from '../dice';
 import { generateProgram } from './generate';
@@ -14,11 +16,11 @@ const BUILDS = [['g++'], ['clang++', '-fstandalone-debug']].flatMap((compiler) =
   ['-O0', '-O2'].map((level) => [...compiler, level]),
 );
 
-/** The two runs have different addresses, and gdb shows those of references and texts too. */
+/** gdb also shows the addresses of references and texts, and the symbols at addresses. */
 const comparable = (text: string) =>
   text
-    .replace(/^\(.*?[*&]\) |@0x[\da-f]+: |0x[\da-f]+ (<[^>]*> )?(?=")/g, '')
-    .replace(/0x[\da-f]{5,}( <\w[^>]*>)?/g, 'ADDRESS');
+    .replace(/^\(.*?[*&]\) |^<synthetic pointer>(?=.)|@0x[\da-f]+: |0x[\da-f]+ (<[^>]*> )?(?=")/g, '')
+    .replace(/(0x[\da-f]{5,}) <\w[^>]*>/g, '$1');
 
 const GAP = /<not recorded>|<optimized out>|<unreadable>|…/;
 const escaped = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
@@ -51,20 +53,28 @@ function holdsInOrder(live: string, leaves: readonly Inspected[]) {
   });
 }
 
-function printedLive(binary: string): Record<string, Record<string, string>> {
-  const file = path.join(scratchFolder(), 'printed.json');
-  const env = { ...process.env, PRINTED: file, DEBUGINFOD_URLS: '' };
+/** The run that gdb stops is the one that is recorded, so that even addresses and stale registers must agree. */
+function recordUnderGdb(binary: string) {
+  const [logs, file, trace] = ['logs', 'printed.json', 'run.unwind'].map((name) => path.join(scratchFolder(), name));
+  const settings = [...flags('preload'), `LANDINGPAD_LOG_DIR=${logs}`, 'LANDINGPAD_VALUES=1'];
+  const env = { ...process.env, PRINTED: file, SETTINGS: JSON.stringify(settings), DEBUGINFOD_URLS: '' };
   execFileSync('gdb', ['-nx', '-batch', '-x', path.join(__dirname, 'live.py'), binary], { env, stdio: 'ignore' });
-  return JSON.parse(readFileSync(file, 'utf8'));
+  const { status, stderr } = landingpad(['import', '--values', logs, '-o', trace], { env: recorderEnv });
+  assert.equal(status, 0, stderr);
+  const printed: Record<string, Record<string, string>> = JSON.parse(readFileSync(file, 'utf8'));
+  return { printed, trace: openTrace(trace) };
 }
 
 async function judge(variable: Inspected, live: Record<string, string>) {
   const [own = '', target] = variable.value?.split(' → ') ?? ['<not recorded>'];
   const leaves = await leavesOf(variable);
+  // Of an object that is wholly optimized out, gdb prints not even the type.
   const isRight =
-    agrees(own, live[variable.name]) &&
-    (target === undefined || agrees(target, live[`*${variable.name}`])) &&
-    holdsInOrder(live[variable.name], leaves);
+    live[variable.name] === '<optimized out>'
+      ? leaves.every(({ missing }) => missing !== undefined)
+      : agrees(own, live[variable.name]) &&
+        (target === undefined || agrees(target, live[`*${variable.name}`])) &&
+        holdsInOrder(live[variable.name], leaves);
   const lacks = ({ missing, value = '', name }: Inspected) =>
     missing !== undefined || /<not rec|<unread/.test(name + value);
   return { isRight, isWhole: !leaves.some(lacks) };
@@ -74,12 +84,12 @@ export async function compareProgram(seed: number) {
   const command = [...BUILDS[seed % BUILDS.length], '-g', '-std=c++17', '-w'];
   const source = path.join(scratchFolder({ 'program.cpp': generateProgram(new Dice(seed)) }), 'program.cpp');
   const binary = compile(source, command);
-  const trace = openTrace(record([binary], {}, ['--values']).trace);
+  const { printed, trace } = recordUnderGdb(binary);
   const reader = new ValueReader(trace, undefined);
   const result = { build: BUILDS[seed % BUILDS.length].join(' '), faults: [] as string[], known: 0, whole: 0 };
   try {
     const { stack } = trace.unwind(1).route;
-    for (const [name, live] of Object.entries(printedLive(binary))) {
+    for (const [name, live] of Object.entries(printed)) {
       const depth = stack.findIndex((frame) => frame.function?.replace(/\(.*/, '') === name);
       const variables = depth < 0 ? [] : await reader.variablesAt(1, depth);
       for (const [variableName, text] of Object.entries(live).filter(([each]) => !each.startsWith('*'))) {

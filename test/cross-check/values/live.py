@@ -1,14 +1,16 @@
-"""Stops a program at its throw, and writes what gdb's own commands print of each variable."""
+"""Stops a program at its throw, writes what gdb's own commands print of each variable, and lets it end."""
 
 import json
 import os
 import re
+import shlex
 
 import gdb
 
 for setting in ["elements unlimited", "repeats unlimited", "null-stop on", "max-depth unlimited"]:
     gdb.execute(f"set print {setting}")
 gdb.execute("set max-value-size unlimited")
+gdb.execute(f"set exec-wrapper env {shlex.join(json.loads(os.environ['SETTINGS']))}")
 gdb.execute("catch throw")
 gdb.execute("run")
 
@@ -34,3 +36,5 @@ while frame:
     frame = frame.older()
 with open(os.environ["PRINTED"], "w") as file:
     json.dump(frames, file)
+gdb.execute("delete")
+gdb.execute("continue")
