@@ -20,7 +20,10 @@ export interface Pairing {
 }
 
 /** An alias or a template's parameter hides the type of a clause, and a macro hides a whole clause. */
-const costs = { otherName: 1, unpaired: 2, misleadingName: 3 };
+const costs = { otherName: 1, besideNamesake: 1.5, unpaired: 2, misleadingName: 3 };
+
+/** It is so much worse than the best that it needs better evidence than a line somewhere in its handler. */
+export const isFarFetched = (pairing: Pairing, best: Pairing): boolean => pairing.cost >= best.cost + costs.unpaired;
 
 const fundamentalWord = /^(void|bool|char|short|int|long|unsigned|signed|float|double)$/;
 
@@ -31,14 +34,15 @@ function names({ words }: Clause, type: string): boolean {
   );
 }
 
-function costOfMatch(clause: Clause, type: string, tried: readonly string[]): number {
+function costOfMatch(clause: WrittenClause, type: string, tried: readonly string[]): number {
   if (names(clause, type)) return 0;
   if (clause.macro) return costs.otherName;
   if (type === catchAll || names(clause, catchAll)) return Infinity;
   const isFundamental = (words: readonly string[]): boolean =>
     fundamentalWord.test(words.find((word) => word !== 'const') ?? '');
   if (isFundamental(clause.words) && !isFundamental(type.split(/\W/))) return Infinity;
-  return tried.some((other) => names(clause, other)) ? costs.misleadingName : costs.otherName;
+  if (tried.some((other) => names(clause, other))) return costs.misleadingName;
+  return clause.block.clauses.some((sibling) => names(sibling, type)) ? costs.besideNamesake : costs.otherName;
 }
 
 /** The cheapest pairing in which the last of `tried` is the last of `written`, or else is hidden if `isHidden`. */
@@ -62,11 +66,15 @@ function cheapest(
           tried.slice(0, index).some((inner) => names(clause, inner)) ||
           (!clause.macro && written.slice(0, at).some(({ words }) => words.join() === clause.words.join()));
         const mayBeAbsent = clause.isDoubtful || (index > 0 && isRepeated);
+        const mayRepeatByAlias = tried
+          .slice(0, index)
+          .some((inner) => costOfMatch(clause, inner, tried) === costs.otherName);
+        const absent = mayRepeatByAlias ? costs.otherName : unpaired;
         const isEnd = isLast && !isHidden && at === written.length - 1;
         const rest = Math.min(later[at + 1] ?? Infinity, clause.macro ? (later[at] ?? Infinity) : Infinity);
         choices.push(
           costOfMatch(clause, type, tried) + (isEnd ? 0 : rest),
-          (mayBeAbsent ? 0 : unpaired) + (row[at + 1] ?? Infinity),
+          (mayBeAbsent ? 0 : absent) + (row[at + 1] ?? Infinity),
         );
       }
       row[at] = Math.min(...choices);

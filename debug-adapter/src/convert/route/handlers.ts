@@ -8,7 +8,7 @@ import type { Frame, Step } from '../../trace/model';
 import { covers, type Lines } from '../../symbols/source/conditionals';
 import type { TryBlock } from '../../symbols/source/outline';
 import { depthsOf, outermostDepth, ownerOf, placeIn, type Code, type MachineFrame } from './machine-frames';
-import { pairingsOf, type Pairing, type WrittenClause } from './clause-pairing';
+import { isFarFetched, pairingsOf, type Pairing, type WrittenClause } from './clause-pairing';
 
 /**
  * The clauses around a machine frame's call, in the order in which the personality tries them.
@@ -105,10 +105,12 @@ function singledOut(
   { entry, way }: HandlerEvidence,
 ): Pairing | undefined {
   for (const frames of [entry, ...(way.instructions.at(-1)?.sequel ?? []).map((next) => next.frames)]) {
-    const [first, ...others] = choices.filter(
-      ({ clause }) =>
-        clause && ownerOf(machine, frames) <= clause.depth && speaksFor(clause, lineIn(machine, frames, clause.depth)),
-    );
+    const [first, ...others] = choices.filter((choice) => {
+      const { clause } = choice;
+      if (!clause || ownerOf(machine, frames) > clause.depth) return false;
+      const line = lineIn(machine, frames, clause.depth);
+      return isFarFetched(choice, choices[0] ?? choice) ? line === clause.line : speaksFor(clause, line);
+    });
     if (first && others.every((other) => isSamePlace(first, other))) return first;
   }
   return undefined;
@@ -145,7 +147,8 @@ export function findClause(
   const isExact = chosen?.cost === 0 && (hasLine || isOnlyChoice);
   const isHidden = wasEntered && isInMacro(machine, entry, code) && !(isExact && clause?.block.lastLine === said.line);
   // Where the source does not explain all the clauses that were tried, a macro may hold the one that matched.
-  const macroDepth = isHidden || (clause && isExact) ? undefined : innermostInMacro(machine, way, code);
+  const isExplained = isExact || (chosen?.isWhole === true && singledOut(machine, choices, evidence) === chosen);
+  const macroDepth = isHidden || (clause && isExplained) ? undefined : innermostInMacro(machine, way, code);
   if (macroDepth !== undefined)
     return { depth: macroDepth, clause: machine.stack[macroDepth], clauseType, inferred: true };
   if (!clause || isHidden || (wasEntered && !confirmed && clause.depth === depth && beginsInside(clause, said, code))) {
