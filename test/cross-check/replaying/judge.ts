@@ -16,7 +16,7 @@ export interface ShownUnwind {
   origin: number | null;
   outcome: string;
   stack: Frame[];
-  handler: (Frame & { clause?: string | null }) | null;
+  handler: (Frame & { clause?: string | null; inferred: boolean }) | null;
   steps: { action: string; depth: number; inferred: boolean; mismatch: boolean; incomplete: boolean }[];
   cleanups: { function: string | null; depth: number; inferred: boolean }[];
 }
@@ -91,6 +91,7 @@ class Hearing {
     const outcomes = truth.outcome === 'interrupted' ? ['terminated', 'ended', 'unknown'] : [truth.outcome];
     if (!outcomes.includes(shown.outcome)) yield `it is ${shown.outcome}, not ${truth.outcome}`;
     yield* this.stackErrors;
+    if (!shown.handler?.inferred) yield* this.wrongClause();
     for (const step of shown.steps.filter(({ inferred }) => !inferred)) {
       const objection = this.objectionTo(step);
       if (objection) yield `the step "${step.action}" in ${this.nameAt(step.depth)} is false: ${objection}`;
