@@ -66,7 +66,7 @@ export function readBuildFiles(root: string, listed: readonly string[], settings
 
   const databases =
     compileCommands === undefined
-      ? findCompileCommands(root)
+      ? findCompileCommands(root, listed)
       : compileCommands
         ? [path.resolve(root, compileCommands)]
         : [];

@@ -38,8 +38,11 @@ const STANDARDS = new Map(
   }).flatMap(([names, value]) => names.split(' ').map((name) => [name, value] as const)),
 );
 
-/** The root's own database or, if it has none, those of its build folders. Git usually ignores them all. */
-export function findCompileCommands(root: string): string[] {
+/**
+ * The root's own database or, if it has none, those of its build folders, which git usually ignores. Failing that, any
+ * among the `listed` files, as in a folder of several projects.
+ */
+export function findCompileCommands(root: string, listed: readonly string[]): string[] {
   const inside = (folder: string): string[] => namesIn(folder).map((name) => path.join(folder, name));
   const builds = inside(root).filter((folder) => BUILD_FOLDER.test(path.basename(folder)));
   const levels = [
@@ -52,7 +55,7 @@ export function findCompileCommands(root: string): string[] {
     const found = folders().flatMap((folder) => [path.join(folder, COMPILE_COMMANDS)].filter(existsSync));
     if (found.length > 0) return found;
   }
-  return [];
+  return listed.filter((file) => path.basename(file) === COMPILE_COMMANDS);
 }
 
 export function readCompileCommands(file: string, root: string): Target[] {

@@ -13,6 +13,7 @@ import {
 } from '../program/call-graph';
 import { chainOutsideHandlers, isGivenUp, isRuledOutByCallers, type Subject } from '../program/ascent';
 import { isOfferedToC, isWrittenInC, registrationsOf, runnerOf } from '../program/callbacks';
+import { isOfTriedCode } from '../program/clients';
 import { endsProgram } from '../program/endings';
 import { runsUnprepared } from '../program/entries';
 import { throwsForGivenFields } from '../program/given-fields';
@@ -21,7 +22,6 @@ import { ClassCode } from '../program/members/class-code';
 import type { Analysed } from '../program/program';
 import type { Project } from '../program/project';
 import { throwChain } from '../program/throw-chain';
-import { isInTrial, isOfTriedCode } from '../program/trials';
 import { findReferences, isNameTaken, roleInProgram } from '../references/references';
 import { RULES } from '../rules/all';
 import type { Definition } from '../semantics/definition';
@@ -34,6 +34,7 @@ import { macrosOf } from '../syntax/read/read-source';
 
 export function contextFor(project: Project, file: SourceFile, { analysis, view }: Analysed): RuleContext {
   const { model } = analysis;
+  const { neighbours } = project;
   const untouched = new Map<string, Trial | undefined>();
   const ask = <Answer>(question: (subject: Subject) => Answer): Answer | undefined => {
     const definition = namesakeOf(file, model);
@@ -52,7 +53,7 @@ export function contextFor(project: Project, file: SourceFile, { analysis, view 
     traitChain: (callee, trait) => traitChain(project, callee, trait),
     // That a test runs a function on a thread does not make it the entry of one.
     starts: () =>
-      startsOf(project, view).filter((start) => isInTrial(project, file.path) || !isInTrial(project, start.file)),
+      startsOf(project, view).filter((start) => neighbours.isTrial(file.path) || !neighbours.isTrial(start.file)),
     *instances() {
       const own = view.caller.instance ? undefined : definitionOf(file, model);
       for (const id of own?.value.start === model.start ? instancesOf(project, own) : []) {

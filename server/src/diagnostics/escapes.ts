@@ -129,7 +129,13 @@ export function handedOver(context: RuleContext, kinds: readonly BorderKind[]): 
       return { site: each.node.site, thrown, border, runner: qualifiedName(method.value) };
     }),
   );
-  return groupsOf([...called, ...kept], ({ site, thrown }) => spanOfCallable(thrown, site).start).map((group) => {
+  // Where the callable's origin has been lost on its way through a field, the place where it was kept tells more.
+  const isKept = ({ thrown: { original, thrower, type } }: (typeof called)[number]): boolean =>
+    !original && !thrower && kept.some(({ thrown }) => thrown.type === type);
+  return groupsOf(
+    [...called.filter((each) => !isKept(each)), ...kept],
+    ({ site, thrown }) => spanOfCallable(thrown, site).start,
+  ).map((group) => {
     const [{ site, thrown, border, runner }] = group;
     const { thrower } = firstThrow(thrown);
     const span = spanOfCallable(thrown, site);

@@ -84,6 +84,8 @@ export interface Behaviour {
   readonly isNoexcept: boolean;
   /** Absent if the values were not followed. */
   readonly returns?: readonly Return[];
+  /** It never returns, and not because it serves in a loop for ever. */
+  readonly onlyThrows?: boolean;
   /** It runs code that is not in the project, which may throw anything and change anything. */
   readonly callsUnknown: boolean;
   /** Its result passes on what the world has answered, as that of a wrapper round `write` does. */

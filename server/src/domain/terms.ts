@@ -34,6 +34,8 @@ export const WORLD: Term = { kind: 'world', key: 'world' };
 export const ANSWER: Term = { kind: 'world', key: 'answer' };
 /** The part of the world that fails only if it is misused or memory runs out, such as a mutex or the clock. */
 export const RELIABLE: Term = { kind: 'world', key: 'reliable' };
+/** The source of a piece of text that a regular expression has matched, and so has the form that its author expects. */
+export const MATCHED: Term = { kind: 'world', key: 'matched' };
 export const THIS = input('this');
 /** The object whose fields are the global variables. */
 export const GLOBALS = input('globals');
@@ -58,10 +60,15 @@ export const HAS = 'has';
 /** What a string's own methods that search begin with, to tell them from those of a map. */
 export const SEARCH = 'string::';
 export const NPOS = constant('npos');
-/** The operator that tells whether a text starts with a number that fits any integer. */
-export const IS_NUMBER = 'is-number';
-/** The operator that tells whether a text is written in the program, and so does not vary from run to run. */
-const IS_WRITTEN = 'is-written';
+/** The operators that tell whether a text starts with a number, and whether that has at most so many digits. */
+export const STARTS_WITH_NUMBER = 'starts-with-number';
+export const FITS = 'fits';
+/** The operator that tells whether a text holds nothing but digits. */
+export const ALL_DIGITS = 'all-digits';
+/** The operator that tells whether a text is known to parse. One that is written in the program is taken to. */
+const IS_WELL_FORMED = 'is-well-formed';
+/** The operator that puts a floating number among the integers: a whole one at twice its value, any other between. */
+export const ORDER = 'order';
 
 /** The operators on floating numbers. Those that integers have too are renamed, so that no range is claimed for them. */
 const REAL_OPERATORS: Readonly<Partial<Record<string, (a: number, b: number) => number>>> = {
@@ -99,8 +106,8 @@ export function text(content: string): Term {
   return { kind: 'text', key: `"${hashOf(content)}"`, text: content };
 }
 
-export function isWritten(term: Term): Term {
-  return operation(IS_WRITTEN, [term]);
+export function isWellFormed(term: Term): Term {
+  return operation(IS_WELL_FORMED, [term]);
 }
 
 export function unknown(id: string, from: readonly Term[] = []): Term {
@@ -110,6 +117,11 @@ export function unknown(id: string, from: readonly Term[] = []): Term {
 export function field(of: Term, name: string): Term {
   if (name === SIZE && of.kind === 'text') return number(of.text.length);
   if (name === SIZE && of.kind === 'operation' && of.operator === LIST) return number(of.operands.length);
+  if (name === SIZE && isJoinedText(of))
+    return operation(
+      '+',
+      operandsOf(of, '+').map((part) => (part.kind === 'number' ? number(1) : field(part, SIZE))),
+    );
   return bounded({ kind: 'field', key: `${of.key}.${name}`, of, name });
 }
 
@@ -129,10 +141,30 @@ export function operation(operator: string, operands: readonly Term[]): Term {
     sourcesOf(operands).some(({ kind, key }) => kind === 'callable' || key === ACTIVE_EXCEPTION.key)
   )
     return number(1);
-  if (operator === IS_WRITTEN && (left?.kind === 'text' || left?.kind === 'constant')) return number(1);
-  if (operator === IS_NUMBER && left?.kind === 'text') return number(Number(/^\s*[-+]?\d{1,9}(?!\d)/.test(left.text)));
-  const isPlainFind = operator === `${SEARCH}find` && operands.length === 2 && left?.kind === 'text';
-  return (isPlainFind && right && positionIn(left.text, right)) || applied(operator, operands);
+  if (operator === ORDER && left && isConstant(left) && Number.isFinite(Number(left.key)))
+    return number(Math.floor(Number(left.key)) + Math.ceil(Number(left.key)));
+  return (left && ofWrittenText(operator, left, operands.slice(1))) ?? applied(operator, operands);
+}
+
+/** The result of an operation on a text, if enough of that is written in the program. */
+function ofWrittenText(operator: string, subject: Term, [operand, another]: readonly Term[]): Term | undefined {
+  if (operator === IS_WELL_FORMED) return isWritten(subject) ? number(1) : undefined;
+  if (subject.kind !== 'text') return undefined;
+  if (operator === `${SEARCH}find`) return operand && !another ? positionIn(subject.text, operand) : undefined;
+  if (operator !== STARTS_WITH_NUMBER && operator !== FITS) return undefined;
+  const digits = /^\s*[-+]?\.?(\d*)/.exec(subject.text)?.[1]?.length ?? 0;
+  return number(Number(operator === FITS ? digits <= Number(operand?.key) : digits > 0));
+}
+
+/** A number that is printed into a text adds nothing but digits. */
+function isWritten(term: Term): boolean {
+  if (term.kind !== 'operation') return term.kind === 'text' || isConstant(term);
+  return term.operator === 'to_string' || (term.operator === '+' && term.operands.every(isWritten));
+}
+
+/** Whether it is a sum of strings, as far as a written one among them shows that. */
+function isJoinedText(term: Term): boolean {
+  return operandsOf(term, '+').some((part) => part.kind === 'text' || isJoinedText(part));
 }
 
 /** The position is a named constant, since only such are known to differ from `npos`. */
@@ -181,6 +213,10 @@ export function operandsOf(term: Term | undefined, operator: string): readonly T
   return term?.kind === 'operation' && term.operator === operator ? term.operands : [];
 }
 
+export function isConstant({ kind }: Term): boolean {
+  return kind === 'number' || kind === 'constant';
+}
+
 export function isParameter({ kind, key }: Term): boolean {
   return kind === 'input' && key.startsWith('$');
 }
@@ -219,7 +255,7 @@ function addSourcesOf(term: Term, sources: Term[]): void {
     // A member of an object that has changed is still that member.
     for (const source of term.of.kind === 'unknown' ? term.of.sources : sourcesOf([term.of]))
       addSource(source.key === THIS.key ? field(THIS, term.name) : inherited(source), sources);
-  else if (term.kind !== 'number' && term.kind !== 'constant') addSource(term, sources);
+  else if (!isConstant(term)) addSource(term, sources);
 }
 
 /** What merely depends on an answer is no answer itself. */

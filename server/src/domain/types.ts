@@ -21,3 +21,7 @@ export function isInteger(type: Type | undefined): boolean {
     type?.pointers === 0 && /^(TU?[Ii]nt\d*|TBool|bool|int|unsigned|long|short|size_t|unsigned int)$/.test(type.name)
   );
 }
+
+export function isUnsigned(type: Type | undefined): boolean {
+  return type?.pointers === 0 && /^(unsigned|u?size_t$|size_type$|uint(32|64)_t$)/.test(type.name);
+}

@@ -29,6 +29,11 @@ export const STARTERS = new Map<string, Starter>([
   ['CreateFiberEx', { what: 'coroutine', entry: 3, size: 1 }],
 ]);
 
+/** Whether a call gives Asio's pool some work. An `io_context` is different: its `run` throws what the work does. */
+export function isPosting(name: string, executor: string | undefined): boolean {
+  return executor === 'thread_pool' && /^(post|dispatch|defer)$/.test(name);
+}
+
 /** These start a thread in a container of threads, whose declaration may be in another file. */
 export const EMPLACING = ['emplace_back', 'emplace'];
 
@@ -39,6 +44,7 @@ export const STARTING_WORDS = [
   'RThread',
   'KDefaultStackSize',
   'create_thread',
+  'thread_pool',
   ...STARTERS.keys(),
 ];
 

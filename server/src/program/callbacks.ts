@@ -3,7 +3,7 @@ import type { BorderKind } from '../domain/outcomes';
 import type { Node, Place } from '../flow/graph/graph';
 import { stopOf } from '../flow/graph/handlers';
 import { passes } from '../flow/outcomes/filters';
-import { ownFieldOf } from '../flow/outcomes/kept';
+import { ownFieldsOf } from '../flow/outcomes/kept';
 import type { Kept } from '../flow/outcomes/outcome-log';
 import { looksLike } from '../platform/guesses';
 import { takesCallbacksInC } from '../platform/threads';
@@ -26,13 +26,14 @@ export interface Runner {
   readonly border: BorderKind;
 }
 
-export function runnerOf(project: Project, view: View, { className, field }: Kept, type: string): Runner | undefined {
+export function runnerOf(project: Project, view: View, { className, fields }: Kept, type: string): Runner | undefined {
   const methods = view
     .lineage(className)
     .names.flatMap((name) => view.ofClass(name, view.all('method', methodsKey(name))));
+  const isKept = (called: readonly string[]): boolean => fields.every((field, depth) => field === called[depth]);
   for (const method of methods) {
     for (const outcome of project.program.summaryOf(method.id)?.behaviour?.outcomes ?? []) {
-      if (outcome.kind !== 'invocation' || ownFieldOf(outcome.target) !== field) continue;
+      if (outcome.kind !== 'invocation' || !isKept(ownFieldsOf(outcome.target))) continue;
       if (!passes(outcome.filters, type, view)) continue;
       const border = outcome.border ?? entryAbove(project, method, methods, type);
       if (border) return { method, border };

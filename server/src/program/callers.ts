@@ -21,6 +21,8 @@ export interface Caller {
   readonly calls: readonly Node[];
   /** Where it takes the function's address, calls a namesake on an object of unknown type, or could not be read. */
   readonly unclear: readonly Span[];
+  /** One of those is a call, which may well be of the function. */
+  readonly hasUnclearCall: boolean;
 }
 
 export function callersOf(project: Project, callee: Definition, { view }: Analysed): Caller[] {
@@ -42,16 +44,21 @@ export function callersOf(project: Project, callee: Definition, { view }: Analys
   };
   const isAddress = ({ callable }: Operand): boolean =>
     callable?.kind === 'name' && callable.name === name && [owner, ...bases].includes(callable.qualifier ?? owner);
-  const isUnclear = ({ operation }: Node): boolean => {
+  const isUnclearCall = ({ operation }: Node): boolean =>
+    operation.kind === 'call' &&
+    operation.callee.name === name &&
+    operation.callee.lineage.every((each) => each === 'auto') &&
+    operation.receiver !== undefined &&
+    owner !== '' &&
+    operation.args.length <= callee.value.parameters.length;
+  const isUnclear = (node: Node): boolean => {
+    const { operation } = node;
     if (operation.kind === 'refer') return operation.call.callee.definitions.some(isCallee);
     if (operation.kind === 'assign') return isAddress(operation.value);
-    if (operation.kind !== 'call') return false;
-    const { callee: called, receiver, args } = operation;
-    const isNamesake = called.name === name && owner !== '' && args.length <= callee.value.parameters.length;
-    return (isNamesake && receiver !== undefined && called.lineage.length === 0) || args.some(isAddress);
+    return isUnclearCall(node) || (operation.kind === 'call' && operation.args.some(isAddress));
   };
 
-  const keys = [templateOf(callee.id), `&${name}`, ...['', ...bases].map((base) => `${base}::${name}`)];
+  const keys = [templateOf(callee.id), `&${name}`, ...['', 'auto', ...bases].map((base) => `${base}::${name}`)];
   const mayUse = (definition: Definition): boolean => {
     const uses = project.database.memo(USES, definition.id).get(() => usesIn(project, definition));
     return !uses || keys.some((key) => uses.has(key));
@@ -77,7 +84,8 @@ export function callersOf(project: Project, callee: Definition, { view }: Analys
         : nodes
             .filter((node) => isUnclear(node) && !followed.some(({ site }) => site.statement === node.site.statement))
             .map(({ site }) => site.statement ?? site.span);
-    return calls.length + unclear.length > 0 ? { definition, analysed, calls, unclear: [...new Set(unclear)] } : [];
+    if (calls.length + unclear.length === 0) return [];
+    return { definition, analysed, calls, unclear: [...new Set(unclear)], hasUnclearCall: nodes.some(isUnclearCall) };
   });
 }
 

@@ -2,11 +2,12 @@
 import type { Throw } from '../flow/graph/exceptions';
 import { isInCallback, nodesOfKind, type Node } from '../flow/graph/graph';
 import { stopOf, type Stop } from '../flow/graph/handlers';
+import { hasHandlerOf } from '../syntax/spellings';
 import { isEntry, isMain, MAX_FUNCTIONS, type Calls, type Subject } from './ascent';
 import { functionsMentioning } from './call-graph';
 import { callersOf, tablesHolding } from './callers';
+import { isClient, isLibrary, programsOf } from './clients';
 import type { Project } from './project';
-import { isInTrial } from './trials';
 
 /** A name that more functions than this mention is too costly to find the calls of. */
 const MAX_MENTIONS = 4 * MAX_FUNCTIONS;
@@ -15,27 +16,42 @@ const FEW_CALLERS = 8;
 /** Whether no handler after which work goes on is seen above the throw, and no code outside the project could have one. */
 export function endsProgram(project: Project, subject: Subject, { node, type, stop }: Throw): boolean {
   const ending = new Ending(project);
-  return ending.isStoppedForGood(subject, node, type, stop) && !ending.mayBeLibrary;
+  if (!ending.isStoppedForGood(subject, node, type, stop) || ending.mayBeLibrary) return false;
+  return !ending.hasLostTrack || !isMeantToBeSurvived(project, subject, type);
+}
+
+/** Whether work goes on after some handler of the exception: one in `main`, or one for a class of the project's own. */
+function isMeantToBeSurvived(project: Project, { view }: Subject, type: string): boolean {
+  const classes = view.lineage(view.typeOfIdentity(type)).classes.flatMap(({ entry }) => entry?.value.name ?? []);
+  const catchers = classes.flatMap((name) =>
+    functionsMentioning(project, name).filter(
+      ({ file, text }) => !project.neighbours.isTrial(file) && hasHandlerOf(name, text),
+    ),
+  );
+  return [...programsOf(project), ...catchers].slice(0, FEW_CALLERS).some((definition) => {
+    const analysed = project.program.analysisOf(definition);
+    return analysed && new Ending(project).survivesIn({ ...analysed, definition }, type);
+  });
 }
 
 class Ending {
-  private readonly asked = new Set<string>();
-
+  /** Whether some of the calls that may lead to the throw could not be followed. */
+  hasLostTrack = false;
   private hasMetMain = false;
   private hasMetUncalled = false;
-  private hasLostTrack = false;
+  private readonly asked = new Set<string>();
 
   constructor(private readonly project: Project) {}
 
   /**
    * A function that nothing is seen to call is a library's entry, unless other calls show that this code is part of a
-   * program. Among many callers a few always seem unused, so those count only in a project that has no program, as do
-   * calls that cannot be followed.
+   * program. Among many callers a few always seem unused, so those count only in a library, as do calls that cannot be
+   * followed.
    */
   get mayBeLibrary(): boolean {
     if (this.hasMetMain) return false;
     if (this.hasMetUncalled && this.asked.size <= FEW_CALLERS) return true;
-    return (this.hasMetUncalled || this.hasLostTrack) && !hasProgram(this.project);
+    return (this.hasMetUncalled || this.hasLostTrack) && isLibrary(this.project);
   }
 
   isStoppedForGood(subject: Subject, from: Node, type: string, stop: Stop | undefined): boolean {
@@ -46,6 +62,20 @@ class Ending {
     return this.holdsAtEveryCall(subject, type, (caller, call) =>
       this.isStoppedForGood(caller, call, type, stopOf(call.barrier, type, caller.view)),
     );
+  }
+
+  /** Whether work goes on after a handler that names a class of the project, or that lies around calls of kept callables. */
+  survivesIn(subject: Subject, type: string): boolean {
+    const { analysis, view } = subject;
+    return nodesOfKind(analysis.graph, 'call').some((call) => {
+      const clause = stopOf(call.barrier, type, view)?.catch;
+      if (!clause) return false;
+      const dispatches = analysis
+        .summaryOf(call.operation)
+        .behaviour?.outcomes.some(({ kind }) => kind === 'invocation');
+      const isMeant = dispatches === true || view.isClass(clause.type ?? '');
+      return isMeant && !this.windsDown(subject, call, [clause.landing], type);
+    });
   }
 
   /** Whether control goes from the nodes to the program's end, and does nothing that can fail except in a handler. */
@@ -84,10 +114,8 @@ class Ending {
     const seen = this.asked.add(key).size > MAX_FUNCTIONS ? NOT_FOLLOWED : likelyCallsOf(this.project, subject);
     const { callers, isComplete } = seen;
     this.hasLostTrack ||= !isComplete;
-    // What a library's own tests and examples do says nothing of its other users.
-    const isTrial = ({ definition }: Subject): boolean => isInTrial(this.project, definition.file);
-    const users = isTrial(subject) ? callers : callers.filter((caller) => !isTrial(caller));
-    this.hasMetUncalled ||= (seen !== NOT_FOLLOWED && callers.length === 0) || users.length < callers.length;
+    const users = callers.filter(({ definition }) => !isClient(this.project, definition.file, subject.definition.file));
+    this.hasMetUncalled ||= seen.isUnused || users.length < callers.length;
     return users.every((caller) => caller.calls.every((call) => holds(caller, call)));
   }
 }
@@ -96,9 +124,11 @@ interface SeenCalls {
   readonly callers: readonly Calls[];
   /** False if the function may well have others. */
   readonly isComplete: boolean;
+  /** Nothing in the project calls it, or even seems to. */
+  readonly isUnused: boolean;
 }
 
-const NOT_FOLLOWED: SeenCalls = { callers: [], isComplete: false };
+const NOT_FOLLOWED: SeenCalls = { callers: [], isComplete: false, isUnused: false };
 
 /**
  * The calls of a function. Code that takes its address and also calls through
@@ -120,6 +150,7 @@ function likelyCallsOf(project: Project, subject: Subject): SeenCalls {
       analysed: project.program.analysisOf(definition),
       calls: [],
       isIndirect: true,
+      hasUnclearCall: false,
     })),
   ];
   const seen = users.flatMap(({ definition, analysed, calls, isIndirect }) => {
@@ -130,6 +161,7 @@ function likelyCallsOf(project: Project, subject: Subject): SeenCalls {
   return {
     callers: seen,
     isComplete: seen.length === users.length && !mayOverride && readers.every(({ length }) => length > 0),
+    isUnused: seen.length === 0 && !users.some(({ hasUnclearCall }) => hasUnclearCall),
   };
 }
 
@@ -137,10 +169,4 @@ function likelyCallsOf(project: Project, subject: Subject): SeenCalls {
 function withoutSpareCopies(calls: readonly Node[]): Node[] {
   const known = new Set(calls.filter((call) => !isInCallback(call)).map(({ site }) => site.span.start));
   return calls.filter((call) => !isInCallback(call) || !known.has(call.site.span.start));
-}
-
-function hasProgram(project: Project): boolean {
-  return functionsMentioning(project, 'main').some(
-    (definition) => isMain({ definition }) && !isInTrial(project, definition.file),
-  );
 }

@@ -3,6 +3,8 @@ import { looksLike } from '../platform/guesses';
 import type { Expression, FunctionModel } from '../syntax/model';
 import { calleeName, variableName, walkFunction, withoutCasts } from '../syntax/walk';
 import { templateParametersUsedBy } from './dependence';
+import { asksForThrows } from './stream-masks';
+import { wakeUpsMadeBy } from './wake-ups';
 
 export interface BodyFacts {
   readonly isDestructorWithWork: boolean;
@@ -19,6 +21,10 @@ export interface BodyFacts {
   readonly passedOn: readonly string[];
   /** The methods that a destructor calls on variables, as `variable method`. */
   readonly lastCalls: readonly string[];
+  /** The variables in which it puts a descriptor for waking a thread. */
+  readonly wakeUps: readonly string[];
+  /** The streams that it asks to throw when they fail. */
+  readonly throwingStreams: readonly string[];
   /** The template parameters whose arguments can change what it does. */
   readonly dependsOn: readonly string[];
 }
@@ -32,6 +38,7 @@ export function bodyFactsOf(model: FunctionModel): BodyFacts {
   ];
   const callees: string[] = [];
   const lastCalls: string[] = [];
+  const [wakeUps, throwingStreams] = [new Set<string>(), new Set<string>()];
   let countsDown = false;
   const note = (names: Set<string>, expression: Expression | undefined): void => {
     const name = expression && rootName(withoutCasts(expression));
@@ -39,6 +46,7 @@ export function bodyFactsOf(model: FunctionModel): BodyFacts {
   };
 
   walkFunction(model, (part) => {
+    for (const target of wakeUpsMadeBy(part)) note(wakeUps, target);
     if (part.kind === 'delete') {
       const operand = withoutCasts(part.operand);
       // Deleting a container through its pointer does not delete its elements.
@@ -52,6 +60,7 @@ export function bodyFactsOf(model: FunctionModel): BodyFacts {
       callees.push(name);
       const receiver = part.callee.kind === 'member' ? part.callee.object : undefined;
       if (model.role === 'destructor' && receiver) lastCalls.push(`${rootName(receiver) ?? ''} ${name}`);
+      if (name === 'exceptions' && asksForThrows(part)) note(throwingStreams, receiver);
       if (looksLike.destroying(name)) [receiver, ...part.args].forEach((operand) => note(destroyed, operand));
       else if (looksLike.closing(name)) [receiver, ...part.args].forEach((operand) => note(closed, operand));
       else if (model.role === 'destructor')
@@ -68,6 +77,8 @@ export function bodyFactsOf(model: FunctionModel): BodyFacts {
     shared: [...shared],
     passedOn: [...passedOn],
     lastCalls,
+    wakeUps: [...wakeUps],
+    throwingStreams: [...throwingStreams],
     dependsOn: templateParametersUsedBy(model),
   };
 }

@@ -92,6 +92,8 @@ export function resolveCall(lookup: NameLookup, query: CallQuery): Callee {
         : undefined,
     returns: first && agreeOnResult(signatures) ? resultOf(lookup, first, owner, query) : library?.returns,
     parses: library?.parses,
+    validates: library?.validates,
+    asks: library?.asks,
     shape: library?.shape,
     isNoexcept: agreed(
       signatures.map(({ isNoexcept, noexceptIf, isDefaulted }) =>

@@ -1,5 +1,5 @@
 // Which of a known library's functions a call means, if the project declares no such function itself.
-import { remember } from '../../../common/remember';
+import { LRUCache } from 'lru-cache';
 import { ApiKeys } from '../domain/api-keys';
 import { toSummary } from '../domain/api-summaries';
 import { looksLike } from '../platform/guesses';
@@ -10,19 +10,21 @@ import { mayBeInherited } from './functions';
 import type { NameLookup } from './name-lookup';
 import type { Callee, CallQuery } from './names';
 
-export type LibraryCall = Pick<Callee, 'conventional' | 'returns' | 'parses' | 'shape'>;
+export type LibraryCall = Pick<Callee, 'conventional' | 'returns' | 'parses' | 'validates' | 'asks' | 'shape'>;
 
 const TABLES = LIBRARIES.map(({ namespaces, inner = [], api }) => ({
   namespaces,
   /** It matches the full name of any class in the library. */
   classes: new RegExp(`^(${namespaces.join('|')})(::(${inner.join('|')}))*::\\w+$`),
   keys: new ApiKeys<LibraryCall>(
-    Object.entries(api).map(([key, { gives, parses, shape, ...entry }]) => [
+    Object.entries(api).map(([key, { gives, parses, validates, asks, shape, ...entry }]) => [
       key,
       {
         conventional: toSummary(entry),
         returns: gives === undefined ? undefined : qualifiedType(gives),
         parses,
+        validates,
+        asks,
         shape,
       },
     ]),
@@ -30,7 +32,10 @@ const TABLES = LIBRARIES.map(({ namespaces, inner = [], api }) => ({
 }));
 
 /** The tables that have each name. Most names are in none. */
-const TABLES_BY_NAME = new Map<string, typeof TABLES>();
+const TABLES_BY_NAME = new LRUCache<string, typeof TABLES>({
+  max: 4096,
+  memoMethod: (name) => TABLES.filter(({ keys }) => keys.mentions(name)),
+});
 
 const OUTRANKING = new Set(LIBRARIES.flatMap(({ namespaces, outranksCopies }) => (outranksCopies ? namespaces : [])));
 
@@ -46,7 +51,7 @@ export function findLibraryCall(
   query: CallQuery,
   ancestors: readonly Class[],
 ): LibraryCall | undefined {
-  const tables = remember(TABLES_BY_NAME, query.name, (name) => TABLES.filter(({ keys }) => keys.mentions(name)));
+  const tables = TABLES_BY_NAME.memo(query.name);
   for (const scope of tables.length > 0 ? scopesOf(lookup, query, ancestors) : []) {
     for (const { namespaces, classes, keys } of tables) {
       const found = keys.lookUp(

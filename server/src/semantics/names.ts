@@ -54,6 +54,10 @@ export interface Callee {
   readonly isTemplate?: boolean;
   /** It throws only if its first argument is a malformed text. */
   readonly parses?: boolean;
+  /** It tells whether its first argument is a well-formed text. */
+  readonly validates?: boolean;
+  /** It throws only if it may not ask about its first argument. */
+  readonly asks?: boolean;
   /** It asks about the shape of a document, or throws if that is not as its caller assumes. */
   readonly shape?: 'tested' | 'assumed';
   /** What the table of platform and project APIs says about it. That outranks its body. */
@@ -138,6 +142,8 @@ export interface Names {
   memberCare(className: string, field: string): MemberCare;
   /** Whether a member of the caller's class is an eventfd, a timer or a pipe that the class has made itself. */
   isWakeUpDescriptor(member: string): boolean;
+  /** Whether a constructor asks the member, which is a stream, to throw when it fails. */
+  isThrowingStream(member: string): boolean;
   hasDestructor(className: string): boolean;
   hasVirtualDestructor(className: string): boolean;
   /** Whether a variable of this type has a destructor that does something, so that skipping it loses something. */

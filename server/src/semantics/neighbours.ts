@@ -6,6 +6,7 @@ import { isOfTestFramework } from '../platform/macros';
 interface Location {
   readonly parts: readonly string[];
   readonly isTest: boolean;
+  readonly isTrial: boolean;
   readonly isFramework: boolean;
 }
 
@@ -20,6 +21,11 @@ export class Neighbours {
 
   isTest(file: string): boolean {
     return this.folderOf(file).isTest;
+  }
+
+  /** Tests, examples and benchmarks try a library out. They handle few of its failures, and do not long outlive one. */
+  isTrial(file: string): boolean {
+    return this.folderOf(file).isTrial;
   }
 
   isOfTestFramework(file: string): boolean {
@@ -50,9 +56,11 @@ export class Neighbours {
     const known = this.folders.get(file);
     if (known) return known;
     const parts = path.relative(this.root, path.dirname(file)).split(path.sep);
+    const isTest = parts.some(looksLike.testFolder);
     const folder = {
       parts,
-      isTest: parts.some((part) => looksLike.testFolder(part)),
+      isTest,
+      isTrial: isTest || looksLike.testFile(file) || parts.some(looksLike.exampleFolder),
       isFramework: isOfTestFramework(pathFrom(this.root, file)),
     };
     this.folders.set(file, folder);

@@ -2,7 +2,7 @@
 import { fundamentalType, isPlatformScalar } from '../platform/fundamental-types';
 import { libraryBases } from '../platform/libraries/classes';
 import { STANDARD_OWNERS } from '../platform/standard-api';
-import { plainType, typeWith, type TemplateHead, type Type } from '../syntax/model';
+import { DEFAULT_ARGUMENTS, plainType, typeWith, type TemplateHead, type Type } from '../syntax/model';
 import type { NameLookup } from './name-lookup';
 import { qualifiersOf, type Origin } from './qualifiers';
 import type { Entry } from './symbols';
@@ -86,7 +86,8 @@ export function unify(
 export function bindingsFor(lookup: NameLookup, head: TemplateHead, args: readonly Type[], origin: Origin): Bindings {
   const bindings: Bindings = {};
   match(lookup, head, args, origin, bindings);
-  if (args.length > 0) bindDefaults(lookup, head, args.length, origin, bindings);
+  const count = args[0]?.name === DEFAULT_ARGUMENTS.name ? 0 : args.length;
+  if (args.length > 0) bindDefaults(lookup, head, count, origin, bindings);
   return bindings;
 }
 

@@ -15,6 +15,7 @@ import {
   type Signature,
   type Type,
 } from '../syntax/model';
+import { hasHandlerOf } from '../syntax/spellings';
 import { keyOfCall, resolveCall, signaturesIn } from './callees';
 import type { Definition } from './definition';
 import { catches, identityOf, typeOfIdentity } from './exception-types';
@@ -25,7 +26,6 @@ import { promiseBehaviourOf } from './promises';
 import { SpecialMembers } from './special-members';
 import { methodsKey, type Entry } from './symbols';
 import { spell } from './type-spelling';
-import { makesWakeUp } from './wake-ups';
 
 /** Bounds the search for a destructor through a class's members, and through theirs. */
 const MAX_MEMBER_TYPES = 200;
@@ -156,13 +156,21 @@ export class View extends NameLookup implements Names {
   }
 
   isNamedByHandler(className: string): boolean {
-    const handler = new RegExp(String.raw`\bcatch\s*\([^)]*\b${className}\b`);
-    return this.declarations.files.mentioning(className).some(({ text }) => handler.test(text));
+    return this.declarations.files.mentioning(className).some(({ text }) => hasHandlerOf(className, text));
   }
 
   isWakeUpDescriptor(member: string): boolean {
     return this.lineage(ownerOf(this.caller)).names.some((name) =>
-      this.methodsOf(name).some((method) => method.mentions(member) && makesWakeUp(method, member)),
+      this.methodsOf(name).some((method) => method.mentions(member) && method.facts.wakeUps.includes(member)),
+    );
+  }
+
+  isThrowingStream(member: string): boolean {
+    return this.methodsOf(ownerOf(this.caller)).some(
+      (method) =>
+        method.value.role === 'constructor' &&
+        method.mentions('exceptions') &&
+        method.facts.throwingStreams.includes(member),
     );
   }
 

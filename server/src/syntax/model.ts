@@ -133,6 +133,8 @@ export interface Block extends Span {
   readonly kind: 'block';
   /** It is the whole body of a coroutine. */
   readonly isCoroutine?: boolean;
+  /** It holds one statement, which OpenMP runs on other threads. */
+  readonly isParallel?: boolean;
   /** For the body of a function, the aliases that are declared anywhere in it. */
   readonly aliases?: Readonly<Partial<Record<string, Type>>>;
   readonly body: readonly Statement[];
@@ -463,3 +465,6 @@ export function qualifiedName(signature: Signature): string {
 export function delegates({ name, initializers }: FunctionOutline): boolean {
   return initializers.some(({ callee }) => callee.kind === 'name' && callee.name === name);
 }
+
+/** Stands between the brackets of `Name<>`, since with no template arguments at all a type's are unknown. */
+export const DEFAULT_ARGUMENTS = plainType('');

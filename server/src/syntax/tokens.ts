@@ -11,6 +11,8 @@ export interface Token extends Span {
   trailer: string;
   /** The `#if` branches that it lies in. */
   builds: readonly BuildCondition[];
+  /** It begins a statement that OpenMP runs on other threads. */
+  beginsParallel?: boolean;
   /** Absent for a token that no macro has touched. */
   readonly origin: Origin | undefined;
 }

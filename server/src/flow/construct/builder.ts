@@ -84,8 +84,10 @@ export abstract class Builder {
   /** The innermost statement that is being built and that does not come from a macro's text. */
   statement?: Statement;
   hasOpaqueCalls = false;
-  /** It has asked about the shape of a document, in the part that has been built. */
-  hasTestedShape = false;
+  /** The keys about which it has asked a document, in the part that has been built. */
+  readonly testedKeys = new Set<string | symbol>();
+  /** For each stream whose `exceptions` it has set, whether that now throws when it fails. */
+  readonly throwingStreams = new Map<Place, boolean>();
   /** The node that the next one will follow. There is none after a jump. */
   current?: Node;
   private terms = 0;

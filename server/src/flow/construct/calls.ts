@@ -18,13 +18,16 @@ import type { Builder, Demand } from './builder';
 import { evaluateCleanupCall } from './cleanup-calls';
 import { callContainer, withReservedRoom, withTestedShape } from './containers';
 import { dynamicTypeOf } from './dynamic-types';
-import { callOperator, construct, emitCall, invoke } from './invocations';
+import { emitCall } from './emit-call';
+import { construct, invoke } from './invocations';
 import { callLambda } from './lambdas';
 import { expandMacro } from './macros';
 import { classReached, computed, copyOf, dereference, escape, handOverHandle, unknownValue, valueIn } from './operands';
+import { callOperator } from './operators';
 import { destroyNow } from './special-members';
 import { callStandardFunction } from './standard-calls';
-import { memberType, standardResult } from './standard-types';
+import { memberType, resultOfFunction, standardResult } from './standard-types';
+import { callStream } from './streams';
 import { isThread, noteStart } from './threads';
 
 export function evaluateCall(builder: Builder, call: Call, demand: Demand): Operand {
@@ -92,12 +95,14 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
   const callee = withTestedShape(
     builder,
     builder.names.resolveCall({ ...callNamed(name), argumentTypes: typesOf(call, args) }),
+    call,
   );
   const receiver = callee.isOwnMethod ? valueIn(builder.places.self, name) : undefined;
   const factoryType = name.qualifier && looksLike.staticFactory(name.name) ? plainType(name.qualifier, 1) : undefined;
   const isConversion = fundamentalType(named.name) !== undefined || builder.names.isLibraryClass(named);
   const inherited = receiver && standardResult(receiver.type, name.name);
-  const type = callee.returns ?? (isConversion ? named : inherited) ?? demand.wanted ?? factoryType;
+  const type =
+    callee.returns ?? (isConversion ? named : (inherited ?? resultOfFunction(name))) ?? demand.wanted ?? factoryType;
   return emitCall(builder, name, call, { callee, receiver, args }, demand.isUsed, type);
 }
 
@@ -132,7 +137,8 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
   const callee =
     access.object.kind === 'this'
       ? { ...resolved, isOwnMethod: true }
-      : withTestedShape(builder, withReservedRoom(resolved, receiver));
+      : withTestedShape(builder, withReservedRoom(resolved, receiver), call);
+  callStream(builder, receiver, member, call);
   const element = callContainer(builder, member, { ...receiver, type: reached }, args);
   // The receiver's type is unknown if its header is missing, but only `RThread::Create` takes a function and so many
   // other arguments.

@@ -15,6 +15,7 @@ import type { Expression } from '../../syntax/model';
 import type { Comparison, Node, Operand, Place, Test, Tested } from '../graph/graph';
 import type { Builder } from './builder';
 import { constantValue } from './operands';
+import { callComparison, callUnaryOperator } from './operators';
 import { spell } from './spelling';
 
 /** What is known of a value when a test of it holds, and when it fails. */
@@ -66,6 +67,7 @@ export function branchOn(builder: Builder, test: Expression, branch: Branch): vo
     branchOnComparison(builder, test, branch);
   } else {
     const operand = builder.evaluate(test);
+    callUnaryOperator(builder, ' bool', test, operand);
     const places = placesHolding(builder, test, operand, branch);
     const compared = {
       kind: 'test',
@@ -79,6 +81,7 @@ export function branchOn(builder: Builder, test: Expression, branch: Branch): vo
 
 function branchOnComparison(builder: Builder, test: Expression & { kind: 'binary' }, branch: Branch): void {
   const [left, right] = [builder.evaluate(test.left), builder.evaluate(test.right)];
+  callComparison(builder, test.operator, test, left, right);
   const compared = { kind: 'test', subject: left, comparison: test.operator as Comparison, against: [right] } as const;
   const isReversed = !right.constant;
   const [subject, expression, constant] = isReversed

@@ -1,6 +1,6 @@
 // The constructors and conversion operators that are called to make a value of the type that is wanted.
 import { callOn } from '../../semantics/callees';
-import { typeWith, type Type } from '../../syntax/model';
+import { typeWith, type Span, type Type } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
 import type { Builder } from './builder';
 import { copyOf, unknownValue } from './operands';
@@ -24,6 +24,21 @@ export function convert(builder: Builder, value: Operand, wanted: Type | undefin
       );
   }
   constructFrom(builder, wanted, [value], value);
+}
+
+/** Builds an object from a braced list. Gives it if its class has no constructor, so that the list fills its fields. */
+export function constructFromList(
+  builder: Builder,
+  type: Type,
+  parts: readonly Operand[],
+  at: Span,
+): Operand | undefined {
+  if (!isProjectObject(builder, type)) return undefined;
+  const callee = builder.names.resolveCall({ ...callOn(type), name: type.name, isQualified: true });
+  if (callee.parameters ?? callee.definitions.length > 0) return void constructFrom(builder, type, parts, { span: at });
+  const receiver = unknownValue(at, type);
+  builder.emit({ kind: 'call', callee, receiver, args: parts.map(copyOf), isConstructor: true }, at, type.name);
+  return copyOf(receiver);
 }
 
 /** Calls the constructor that makes a new object of other things. Who owns those is settled by the code around. */

@@ -3,7 +3,7 @@ import { exactly, numberOf } from '../../domain/scalars';
 import { number, realNumber, text } from '../../domain/terms';
 import { isPointer } from '../../domain/types';
 import { looksLike } from '../../platform/guesses';
-import { isDescriptor, isPlainData, smallestSizeOf } from '../../platform/known-types';
+import { isDescriptor } from '../../platform/known-types';
 import { familyOf } from '../../platform/standard-values';
 import { plainType, typeWith, type Expression, type Name, type New, type Type } from '../../syntax/model';
 import { isLocal, type Operand, type Whole } from '../graph/graph';
@@ -11,7 +11,7 @@ import type { Builder } from './builder';
 import { evaluateCall } from './calls';
 import { buildIf, isCondition } from './conditions';
 import { thrownIdentity } from './deduction';
-import { callFreeOperator, callOperator, construct, constructElements } from './invocations';
+import { construct, constructElements } from './invocations';
 import { defineLambda } from './lambdas';
 import {
   adjust,
@@ -19,7 +19,6 @@ import {
   classReached,
   computed,
   constantValue,
-  copyOf,
   dereference,
   elementType,
   escape,
@@ -31,10 +30,12 @@ import {
   unknownValue,
   valueIn,
 } from './operands';
+import { callFreeOperator, callOperator, callUnaryOperator } from './operators';
 import { destroyNow } from './special-members';
 import { spell } from './spelling';
 import { mayRunOutOfMemory } from './standard-calls';
-import { iteratedType, memberType, typeBehindIterator } from './standard-types';
+import { iteratedType, joinedText, memberType, typeBehindIterator } from './standard-types';
+import { shiftStream } from './streams';
 import { tableValue } from './tables';
 import { noteStackSize } from './threads';
 import { buildThrow } from './traps';
@@ -152,8 +153,9 @@ function evaluateName(builder: Builder, name: Name): Operand {
   if (formula) return { ...valueIn(place, name), formula };
   const table = place.kind === 'global' && place.type ? tableValue(builder, place, name) : undefined;
   if (table) return table;
-  // What is not known to be a variable may be a function.
-  return place.type || place.kind === 'member' ? valueIn(place, name) : referTo(builder, valueIn(place, name, name));
+  // What is not known to be a variable may be a function, and so may an `auto` at file scope that holds a lambda.
+  const mayBeFunction = place.kind !== 'member' && (place.type?.name ?? 'auto') === 'auto';
+  return mayBeFunction ? referTo(builder, valueIn(place, name, name)) : valueIn(place, name);
 }
 
 function evaluateMember(builder: Builder, expression: Kind<'member'>): Operand {
@@ -191,6 +193,7 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
   const operand = evaluate(builder, expression.operand);
   const { place, type, form } = operand;
   const dependent = { kind: 'unknown', operands: [operand] } as const;
+  callUnaryOperator(builder, expression.operator, expression, operand);
   switch (expression.operator) {
     case '&': {
       const pointer = type && typeWith(type, { pointers: type.pointers + 1, isReference: false });
@@ -243,17 +246,10 @@ function evaluateBinary(builder: Builder, expression: Kind<'binary'>, wanted?: T
   // A pointer into a block keeps the block reachable, and `list << item` keeps the item.
   escape(builder, isPointer(left.type) ? left : isPointer(right.type) ? right : unknownValue(expression));
   const { operator } = expression;
-  if ((operator === '<<' || operator === '>>') && mayBeStream(left)) {
-    for (const operand of operator === '>>' ? [left, right] : [left])
-      builder.emit({ kind: 'change', operand }, expression);
-    return copyOf(left);
-  }
-  return computed(expression, { kind: 'operation', operator, operands: [left, right] }, result);
-}
-
-function mayBeStream({ type, place, formula }: Operand): boolean {
-  if (formula?.kind === 'same') return mayBeStream(formula.operand);
-  return place !== undefined && !(type && (isPlainData(type.name) || smallestSizeOf(type.name) !== undefined));
+  const stream =
+    operator === '<<' || operator === '>>' ? shiftStream(builder, operator, expression, [left, right]) : undefined;
+  const type = result ?? (operator === '+' ? joinedText(left.type, right.type) : undefined);
+  return stream ?? computed(expression, { kind: 'operation', operator, operands: [left, right] }, type);
 }
 
 function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Operand {

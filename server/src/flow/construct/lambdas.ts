@@ -1,6 +1,6 @@
 // A lambda's code is built wherever it is seen to be called, so that it knows the variables that it captures.
 import { typeWith, type Lambda, type Parameter } from '../../syntax/model';
-import { lambdaParameter, type Border, type Operand, type Place, type Site } from '../graph/graph';
+import { lambdaParameter, type Border, type Operand, type Place } from '../graph/graph';
 import type { Builder } from './builder';
 import { assign, bindReference, copyOf, escape, termValue, unknownValue, valueIn } from './operands';
 
@@ -16,7 +16,7 @@ export function defineLambda(builder: Builder, lambda: Lambda): Operand {
   // A lambda inside another is met again at each call of the outer one, and needs building only once.
   if (!builder.lambdasMet.has(lambda)) {
     builder.lambdasMet.add(lambda);
-    runElsewhere(builder, lambda, 'callback');
+    runElsewhere(builder, lambda, { border: 'callback' });
   }
   return { ...unknownValue(lambda), callable: lambda };
 }
@@ -28,8 +28,7 @@ export function defineLambda(builder: Builder, lambda: Lambda): Operand {
 export function runElsewhere(
   builder: Builder,
   lambda: Lambda,
-  border: Border['border'],
-  start?: Site,
+  how: Pick<Border, 'border' | 'start' | 'surrounds'>,
   args: readonly Operand[] = [],
 ): void {
   const { current, places } = builder;
@@ -41,7 +40,7 @@ export function runElsewhere(
   builder.emit({ kind: 'forget', before: 'lambda' }, lambda);
   places.alive = undefined;
   builder.within({ handler: undefined }, () =>
-    builder.inside({ kind: 'border', border, start, lambda, ...builder.barrierAt(lambda.captureSpan, 'lambda') }, () =>
+    builder.inside({ kind: 'border', ...how, lambda, ...builder.barrierAt(lambda.captureSpan, 'lambda') }, () =>
       callLambda(builder, lambda, given),
     ),
   );

@@ -1,5 +1,5 @@
 // The functions of the standard library that call, make or throw what they are given.
-import { constant } from '../../domain/terms';
+import { ALL_DIGITS, constant } from '../../domain/terms';
 import { callNamed } from '../../semantics/callees';
 import { withNested } from '../../semantics/exception-types';
 import { holds } from '../../syntax/walk';
@@ -7,9 +7,11 @@ import { plainType, type Call, type Expression, type Name, type Span, type Type 
 import { UNKNOWN_TYPE } from '../graph/handlers';
 import type { Operand } from '../graph/graph';
 import type { Builder } from './builder';
-import { callOperator, construct, emitCall, invoke } from './invocations';
+import { emitCall } from './emit-call';
+import { construct, invoke, runDeleter } from './invocations';
 import { callLambda } from './lambdas';
 import { computed, copyOf, escape, termValue, unknownValue } from './operands';
+import { callOperator } from './operators';
 import { iteratedType, typeBehindIterator } from './standard-types';
 import { buildThrow } from './traps';
 
@@ -35,11 +37,9 @@ export function callStandardFunction(
     mayRunOutOfMemory(builder, name);
     const object = unknownValue(name, type);
     construct(builder, type, object, args);
-    return computed(
-      call,
-      { kind: 'same', operand: object },
-      { ...plainType(`${name.name.slice('make_'.length)}_ptr`), templateArguments: [type] },
-    );
+    const pointer = { ...plainType(`${name.name.slice('make_'.length)}_ptr`), templateArguments: [type] };
+    runDeleter(builder, pointer, name);
+    return computed(call, { kind: 'same', operand: object }, pointer);
   }
   if (/^(move|forward|c?ref|as_const)$/.test(name.name) && first && args.length === 1) {
     escape(builder, first);
@@ -52,6 +52,9 @@ export function callStandardFunction(
     buildThrow(builder, call, first?.type ? withNested(builder.names.identityOf(first.type)) : UNKNOWN_TYPE);
   } else if (ALGORITHM.test(name.name)) {
     runAlgorithm(builder, call, name, args);
+    const subject = textTestedForDigits(call, name);
+    if (subject)
+      return computed(call, { kind: 'operation', operator: ALL_DIGITS, operands: [builder.evaluate(subject)] });
   } else {
     return undefined;
   }
@@ -113,7 +116,19 @@ function runAlgorithm(builder: Builder, call: Call, name: Name, args: readonly O
   // Whatever is thrown under an execution policy ends the program.
   if (!isIn('execution', call.args[0])) return runForEach();
   const start = builder.site(name, name.name);
-  builder.inside({ kind: 'border', border: 'noexcept', start, ...builder.barrierAt(name, name.name) }, runForEach);
+  const how = { border: 'noexcept', surrounds: 'parallel-algorithm', start } as const;
+  builder.inside({ kind: 'border', ...how, ...builder.barrierAt(name, name.name) }, runForEach);
+}
+
+/** The variable that `all_of` goes through, if it only asks `isdigit` of each character. */
+function textTestedForDigits({ args }: Call, { name }: Name): Name | undefined {
+  const [first, predicate] = [args[0], args.at(-1)];
+  const [only] = predicate?.kind === 'lambda' ? predicate.body.body : [];
+  const answer = only?.kind === 'return' ? only.value : undefined;
+  const asked = answer?.kind === 'call' ? answer.callee : predicate;
+  if (name !== 'all_of' || asked?.kind !== 'name' || asked.name !== 'isdigit') return undefined;
+  const range = first?.kind === 'call' && first.callee.kind === 'member' ? first.callee.object : first;
+  return range?.kind === 'name' ? range : undefined;
 }
 
 /** The types of the two arguments that an algorithm calls its function with, where those are elements. */

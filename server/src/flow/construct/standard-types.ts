@@ -3,7 +3,7 @@ import { looksLike } from '../../platform/guesses';
 import { descriptorView } from '../../platform/known-types';
 import { familyOf } from '../../platform/standard-values';
 import type { Names } from '../../semantics/names';
-import { plainType, qualifiedType, typeWith, type Type } from '../../syntax/model';
+import { plainType, qualifiedType, typeWith, type Name, type Type } from '../../syntax/model';
 import { elementType } from './operands';
 
 /** Stands for the iterator of any container. Its template argument is what it leads to, as a smart pointer's is. */
@@ -26,7 +26,17 @@ export function typeBehindIterator(iterator: Type | undefined): Type | undefined
   return iterator?.name === ITERATOR && iterator.pointers === 0 ? iterator.templateArguments[0] : undefined;
 }
 
-/** The result of a method that gives an iterator, a smart pointer or a view of a descriptor. */
+/** The type of a sum, if either side is a standard string. */
+export function joinedText(...sides: readonly (Type | undefined)[]): Type | undefined {
+  return sides.some((side) => side?.pointers === 0 && side.name === 'string') ? standardType('string') : undefined;
+}
+
+/** The result of a function of the standard library that gives a text. */
+export function resultOfFunction({ name }: Name): Type | undefined {
+  return name === 'to_string' ? standardType('string') : name === 'strerror' ? plainType('char', 1) : undefined;
+}
+
+/** The result of a method that gives an iterator, a smart pointer, a future, a string or a view of a descriptor. */
 export function standardResult(owner: Type | undefined, method: string): Type | undefined {
   if (!owner) return undefined;
   const view = descriptorView(owner.name, method);
@@ -35,7 +45,9 @@ export function standardResult(owner: Type | undefined, method: string): Type | 
   if (method === 'shared_from_this') return standardType('shared_ptr', object());
   if (method === 'weak_from_this') return standardType('weak_ptr', object());
   if (method === 'lock' && owner.name === 'weak_ptr') return standardType('shared_ptr', ...owner.templateArguments);
+  if (method === 'str' && /^[io]?stringstream$/.test(owner.name)) return standardType('string');
   const family = familyOf(owner.name);
+  if (method === 'share' && family === 'future') return standardType('shared_future');
   const isContainer = family === 'sequence' || family === 'keyed' || owner.name === 'array';
   const element = isContainer && GIVING_ITERATOR.test(method) ? iteratedType(object()) : undefined;
   return element && standardType(ITERATOR, element);

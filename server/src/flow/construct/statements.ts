@@ -2,12 +2,12 @@ import { LIST } from '../../domain/terms';
 import { looksLike } from '../../platform/guesses';
 import { negate } from '../../syntax/build-conditions';
 import { macroBehind } from '../../syntax/macro-expansion';
-import type { Expression, Loop, Span, Statement } from '../../syntax/model';
+import type { Block, Expression, Loop, Span, Statement } from '../../syntax/model';
 import type { Node, Operand } from '../graph/graph';
 import type { Builder, Target } from './builder';
 import { branchOn, buildIf } from './conditions';
 import { valueAtCompileTime } from './constants';
-import { constructFrom, convert } from './conversions';
+import { constructFromList, convert } from './conversions';
 import { buildCoroutine } from './coroutines';
 import { assign, copyOf, escape, handOverHandle, valueIn } from './operands';
 import { destroyAtReturn } from './special-members';
@@ -40,6 +40,7 @@ function buildByKind(builder: Builder, statement: Statement): void {
     case 'block': {
       const build = (): void =>
         builder.scoped(statement, () => statement.body.forEach((inner) => buildStatement(builder, inner)));
+      if (statement.isParallel) return buildParallel(builder, statement, build);
       return statement.isCoroutine ? buildCoroutine(builder, statement, build) : build();
     }
     case 'expression':
@@ -78,11 +79,18 @@ function buildByKind(builder: Builder, statement: Statement): void {
   }
 }
 
+/** No exception may leave the region. It is named by its first token, since it may be long. */
+function buildParallel(builder: Builder, { start, body: [inner] }: Block, build: () => void): void {
+  const head = { start, end: start + (inner?.kind === 'loop' ? 'for'.length : 1) };
+  const barrier = builder.barrierAt(head, 'an OpenMP region');
+  builder.inside({ kind: 'border', border: 'noexcept', surrounds: 'openmp', ...barrier }, build);
+}
+
 export function buildReturn(builder: Builder, at: Span, expression?: Expression): void {
   const { returnTo } = builder.context;
   builder.elided = expression;
-  const value = expression && builder.evaluate(expression, returnTo ? undefined : builder.names.caller.returns);
-  if (value && !returnTo) convertResult(builder, value);
+  const given = expression && builder.evaluate(expression, returnTo ? undefined : builder.names.caller.returns);
+  const value = given && !returnTo ? convertResult(builder, given) : given;
   handOverHandle(builder, expression);
   if (value && returnTo) escape(builder, value);
   if (value && returnTo?.result) assign(builder, valueIn(returnTo.result, at), copyOf(value));
@@ -92,16 +100,17 @@ export function buildReturn(builder: Builder, at: Span, expression?: Expression)
   builder.current = undefined;
 }
 
-function convertResult(builder: Builder, value: Operand): void {
+function convertResult(builder: Builder, value: Operand): Operand {
   const { returns, body } = builder.names.caller;
   const [first] = body.body;
   // What a coroutine returns goes to its promise.
-  if (!returns || (first?.kind === 'block' && first.isCoroutine)) return;
-  const { formula } = value;
+  if (!returns || (first?.kind === 'block' && first.isCoroutine)) return value;
+  const { formula, span } = value;
   const wanted = builder.names.expandAlias(returns);
   if (formula?.kind === 'operation' && formula.operator === LIST)
-    constructFrom(builder, wanted, formula.operands, value);
-  else convert(builder, value, wanted);
+    return constructFromList(builder, wanted, formula.operands, span) ?? value;
+  convert(builder, value, wanted);
+  return value;
 }
 
 function gotoLabel(builder: Builder, statement: Kind<'label' | 'goto'>): Node {

@@ -1,5 +1,5 @@
 // The calls that start a thread or a coroutine.
-import { STARTERS } from '../../platform/threads';
+import { isPosting, STARTERS } from '../../platform/threads';
 import type { Call, Expression, Name, Span, Type } from '../../syntax/model';
 import { holds, variableName, withoutCasts } from '../../syntax/walk';
 import type { Operand, Start } from '../graph/graph';
@@ -29,6 +29,7 @@ export function noteStart(
   if (name === 'pthread_attr_setstacksize') builder.stackSizes.set(rootOf(args[0]), constant(1));
   if (name === 'pthread_attr_setstack') builder.stackSizes.set(rootOf(args[0]), constant(2));
 
+  if (isPosting(name, operands[0]?.type?.name)) start(builder, at, at.name, operands.slice(1, 2), { what: 'thread' });
   const starter = STARTERS.get(name);
   if (!starter) return;
   const flags = args[starter.flags ?? -1];
@@ -63,7 +64,7 @@ export function start(
     starter,
   );
   if (entry.callable?.kind === 'lambda')
-    runElsewhere(builder, entry.callable, how.what, builder.site(at, starter), args);
+    runElsewhere(builder, entry.callable, { border: how.what, start: builder.site(at, starter) }, args);
 }
 
 /** `context` for `&context` and for `context.uc_stack.ss_size`. */

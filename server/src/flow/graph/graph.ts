@@ -266,6 +266,8 @@ export type Barrier = { readonly outer?: Barrier; readonly site: Site; readonly 
       /** The call that runs it behind the border. */
       readonly start?: Site;
       readonly lambda?: Lambda;
+      /** What lies behind a `noexcept` border, unless that is a lambda which says so itself. */
+      readonly surrounds?: 'deleter' | 'parallel-algorithm' | 'openmp';
       /** The border is not here, but in the function that `site` calls, which runs what it is given behind it. */
       readonly isInCallee?: boolean;
     }

@@ -1,4 +1,6 @@
 import { ANYTHING, meet, ZERO, type Scalar } from '../../domain/scalars';
+import { isPointer } from '../../domain/types';
+import { MAP_FAILED } from '../../platform/libraries/posix';
 import type { Place } from '../graph/graph';
 import { assumeOfFileDescriptor } from './file-descriptors';
 import type { State } from './state';
@@ -13,14 +15,17 @@ export function assume(state: State, place: Place, value: Scalar): boolean {
     if (narrowed) state.scalars.set(place, narrowed);
     return narrowed !== undefined;
   }
+  // A test of a reference asks its object, as a stream is asked whether it has failed.
+  if (place.type?.isReference && !isPointer(place.type)) return true;
   if (resource.origin.kind === 'file-descriptor') return assumeOfFileDescriptor(state, resource, value);
-  if (value.signs !== ZERO) {
+  const hasFailed = value.is === MAP_FAILED;
+  if (value.signs !== ZERO && !hasFailed) {
     if ((value.signs & ZERO) === 0) state.update(resource, { nullness: 'non-null' });
     return true;
   }
-  if (resource.nullness === 'non-null') return false;
+  if (resource.nullness === 'non-null' && !hasFailed) return false;
 
-  // The pointer is null on this path, so there never was an object to follow.
+  // The pointer stands for a failure on this path, so there never was an object to follow.
   for (const holder of state.holdersOf(resource)) {
     state.references.delete(holder);
     state.scalars.set(holder, value);

@@ -11,6 +11,7 @@ import type { Origin } from './observations';
 import { PathLog } from './path-log';
 import { State } from './state';
 import type { Step } from './step';
+import { reportThrowsInDoubt } from './throws';
 
 /** The most operations that are carried out for one function, over all its paths. */
 export const MAX_STEPS = 200_000;
@@ -58,7 +59,10 @@ export function explore(
       if (node) for (const state of junctions[cursor]?.release() ?? []) running.push({ state, node });
     }
     const path = running.pop();
-    if (!path) return { log, origins, isComplete: true };
+    if (!path) {
+      reportThrowsInDoubt(log, graph);
+      return { log, origins, isComplete: true };
+    }
     const { state, node } = path;
     const step = { state, node, site: node.site, graph, names, log, summaryOf, resume, throws: throws.get(node) };
     watch?.(step);

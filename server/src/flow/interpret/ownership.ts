@@ -15,6 +15,7 @@ import {
 } from './borrows';
 import { keepsFileDescriptor } from './file-descriptors';
 import type { Handover } from './observations';
+import { addTo } from './path-log';
 import { isAddressOfPointer, isItem, isOwn, type Resource } from './state';
 import type { Step } from './step';
 
@@ -40,8 +41,9 @@ export function careFor({ names }: Step, { kind, name, whole }: Place): MemberCa
  * The path has shown that the function owned the resource all along,
  * so the leaves that were held back are now reported.
  */
-export function confirmOwnership({ state, log }: Step, resource: Resource): void {
+export function confirmOwnership({ state, log, site }: Step, resource: Resource): void {
   if (resource.status !== 'doubtful' || !isOwn(resource)) return;
+  addTo(log.confirmations, resource.origin.site, site);
   for (const at of resource.unconfirmed) log.report(state, { kind: 'exposed', at, subject: resource });
   state.update(resource, { status: 'ours', unconfirmed: [] });
 }

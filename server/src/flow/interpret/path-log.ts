@@ -52,6 +52,10 @@ export class PathLog {
   /** The objects to which the function adds a reference, and those that it gives up by other means than `delete`. */
   readonly retained = new Set<Origin>();
   readonly released = new Set<Origin>();
+  /** Where the function frees or passes on each object whose owner was in doubt, and so shows it to be its own. */
+  readonly confirmations = new Map<Site, Set<Site>>();
+  /** The throws that end a path on which some object's owner is still in doubt. */
+  readonly throwsInDoubt: { readonly state: State; readonly node: Node; readonly subject: Resource }[] = [];
   private readonly hazardsByKey = new Map<string, Hazard>();
 
   get hazards(): Hazard[] {

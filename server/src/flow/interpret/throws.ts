@@ -1,9 +1,10 @@
 // What happens at a point that is known to throw a C++ exception.
 import { isPointer } from '../../domain/types';
 import { delegates, ownerOf } from '../../syntax/model';
+import type { Graph, Node, Site } from '../graph/graph';
 import type { Stop } from '../graph/handlers';
 import { keepsFileDescriptor } from './file-descriptors';
-import { addTo } from './path-log';
+import { addTo, type PathLog } from './path-log';
 import { isOwn, type Resource } from './state';
 import type { Step } from './step';
 import { dropUnwound, survives } from './unwinding';
@@ -39,8 +40,9 @@ function unwind(step: Step, stop: Stop | undefined, spared: ReadonlySet<number |
     if (!stop && isOrphanedMember(step, resource)) log.report(state, { kind: 'exposed', at: site, subject: resource });
     if (survives(state, resource, stop?.barrier)) continue;
     if (resource.status === 'ours') log.report(state, { kind: 'exposed', at: site, subject: resource });
-    if (resource.status === 'doubtful')
-      state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });
+    if (resource.status !== 'doubtful') continue;
+    if (onlyThrows(step)) log.throwsInDoubt.push({ state: state.clone(), node: step.node, subject: resource });
+    else state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });
   }
 
   if (!stop?.catch || stop.isDoubtful) return;
@@ -50,6 +52,37 @@ function unwind(step: Step, stop: Stop | undefined, spared: ReadonlySet<number |
     if (spared.has(resource.id)) landed.update(resource, { status: 'foreign', unconfirmed: [] });
   landed.decisions = [...landed.decisions, { kind: 'caught', span: site.span, label: site.label }];
   step.resume(landed, stop.catch.landing);
+}
+
+function onlyThrows({ node: { operation }, summaryOf }: Step): boolean {
+  return operation.kind === 'call' ? !summaryOf(operation).returns : operation.kind === 'throw';
+}
+
+/**
+ * In `if (!fill(buffer)) throw …; free(buffer);` no path both throws and frees. But the code after the `if` shows that
+ * the callee does not take the object, so the throw loses it.
+ */
+export function reportThrowsInDoubt(log: PathLog, graph: Graph): void {
+  for (const { state, node, subject } of log.throwsInDoubt) {
+    const { span, guards } = node.site;
+    const isAfterBranch = (end: Site): boolean =>
+      end.span.start > span.start &&
+      end.guards.length < guards.length &&
+      end.guards.every((guard, depth) => guard === guards[depth]);
+    const isOwned = [...(log.confirmations.get(subject.origin.site) ?? [])].some(isAfterBranch);
+    if (isOwned && isKnownToExist(graph, subject, node)) log.report(state, { kind: 'exposed', at: node.site, subject });
+  }
+}
+
+/** What a call has handed out may be missing because that call has failed, until the function goes on to use it. */
+function isKnownToExist({ nodes }: Graph, { origin, holder }: Resource, { index, site }: Node): boolean {
+  const isUse = ({ operation, site: { span, guards } }: Node): boolean =>
+    span.start > origin.site.span.end &&
+    guards.length < site.guards.length &&
+    (operation.kind === 'call' ? operation.args : operation.kind === 'dereference' ? [operation.operand] : []).some(
+      ({ place }) => place === holder?.place,
+    );
+  return !origin.isPresumed || nodes.slice(0, index).some(isUse);
 }
 
 /**

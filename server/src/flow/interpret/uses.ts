@@ -35,10 +35,10 @@ export function handedResources(state: State, call: CallOperation, summary: Summ
     if (!resource) return;
     // A callee that is handed `*buffer` gets the descriptor's text, and cannot take the descriptor itself.
     const isText = operand.form === 'pointee' && isDescriptor(resource.origin.type?.name ?? '');
-    // A body does not show what becomes of a number.
+    // A body shows nothing of what becomes of a number, except that it is closed.
     const isNumber =
       resource.origin.kind === 'file-descriptor' && call.callee.definitions.length > 0 && !call.callee.stated;
-    const known = isNumber ? undefined : summary.args[index];
+    const known = isNumber && summary.args[index]?.onReturn !== 'destroys' ? undefined : summary.args[index];
     const isOnlyNoted =
       isIdentity(call.callee.parameters?.[index]?.type) && (known?.onReturn ?? 'unknown') === 'unknown';
     const stated = isOnlyNoted || (isText && known?.onReturn === 'takes') ? BORROWS : known;

@@ -16,6 +16,7 @@ import {
   field,
   holdsAnswer,
   inputBehind,
+  isConstant,
   isExpressible,
   operandsOf,
   operation,
@@ -56,6 +57,7 @@ export function behaviourOf(log: OutcomeLog, graph: Graph, names: Names): Behavi
     outcomes,
     isNoexcept: names.isNoexcept,
     returns,
+    onlyThrows: returns.length === 0 && !log.loops,
     callsUnknown: log.callsUnknown,
     givesAnswer: returns.some(passesAnswerOn),
   };
@@ -63,7 +65,7 @@ export function behaviourOf(log: OutcomeLog, graph: Graph, names: Names): Behavi
 
 /** A constant stands for the test that chose it. */
 function passesAnswerOn({ value, cause: { test } }: Return): boolean {
-  return holdsAnswer(test && (value.kind === 'number' || value.kind === 'constant') ? test.term : value);
+  return holdsAnswer(test && isConstant(value) ? test.term : value);
 }
 
 /** Numbers the unknowns in the order of their use, so that a summary stays the same when code is moved. */

@@ -4,9 +4,10 @@ import { between, FALSE, NOT_NEGATIVE, TRUE } from '../../domain/ranges';
 import type { Summary } from '../../domain/summary';
 import {
   ALTERNATIVE,
+  applied,
   field,
   isParameter,
-  isWritten,
+  isWellFormed,
   hashOf,
   SIZE,
   unknown,
@@ -54,8 +55,18 @@ function throwAsListed(
   const isConstant =
     (kind === 'global' || kind === 'member') && step.walk.names.variableNamed(name)?.value !== undefined;
   if (callee.parses && (isConstant || args[0]?.place?.holdsLiteral)) return;
-  const path = callee.parses && text ? step.path.supposing([{ term: isWritten(text), range: FALSE }]) : step.path;
-  if (path) for (const type of throws) throwHere({ ...step, path }, type, causeOfListed(type, text));
+  const path =
+    callee.parses && text
+      ? step.path.supposing([{ term: isWellFormed(step.path.stateOf(text)), range: FALSE }])
+      : step.path;
+  if (!path) return;
+  for (const type of throws)
+    throwHere({ ...step, path }, type, callee.asks && text ? refusalOf(path.stateOf(text)) : causeOfListed(type, text));
+}
+
+/** Whether that is worth a warning depends on where the subject of the question comes from. */
+function refusalOf(subject: Term): Cause {
+  return { test: { term: applied('is-refused', [subject]), range: TRUE } };
 }
 
 /** Which type an `any` holds is the program's own doing, so it counts only in one that the function is given. */

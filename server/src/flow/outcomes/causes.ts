@@ -57,6 +57,10 @@ function comesFromOutside({ term }: Fact, type: string, names: Names): boolean {
 }
 
 function isOfAnswersAlone(term: Term): boolean {
+  // Whatever a container holds, input can ask it for something else. What was read may lack any key that is expected.
+  const [container, key] = operandsOf(term, HAS);
+  if (container && key) return holdsAnswer(key.kind === 'text' ? container : key);
+  if (term.kind === 'field' && term.name === SIZE) return true;
   if (term.kind === 'operation') return term.operands.every(isOfAnswersAlone);
   return holdsAnswer(term) || sourcesOf([term]).every(isArgument);
 }
@@ -80,8 +84,10 @@ export function isOfReliableCall({ test }: Cause): boolean {
   return test !== undefined && isReliable(sourcesOf([test.term]));
 }
 
+/** A function that the result is compared with is as fixed as any constant. */
 function isReliable(sources: readonly Term[]): boolean {
-  return sources.length > 0 && sources.every(({ key }) => key === RELIABLE.key);
+  const varying = sources.filter(({ kind }) => kind !== 'callable');
+  return varying.length > 0 && varying.every(({ key }) => key === RELIABLE.key);
 }
 
 /** Whether it is made of fields and arithmetic, with no call and no unknown. */
@@ -126,6 +132,8 @@ function depthOf(source: Term): number {
 export function causeInCaller(path: Path, cause: Cause, isWrittenOut: boolean): Cause {
   const { test, verdict } = cause;
   if (!test) return verdict ? cause : path.cause;
+  // Input can hold any number, whatever enumeration it is cast to.
+  if (verdict === 'invalid' && holdsAnswer(test.term)) return { test };
   if (!verdict && !path.shows(test) && isEnumerated(path, normalized(test).term)) return LIKELY;
   if (!path.shows(test))
     return !verdict && hasTakenCare(path, normalized(test)) ? { test, verdict: 'unlikely' } : cause;
@@ -148,6 +156,7 @@ function isEnumerated(path: Path, term: Term): boolean {
 function hasTakenCare({ facts }: Path, { term }: Fact): boolean {
   const [container, key] = operandsOf(term, HAS);
   if (container && key) {
+    if (holdsAnswer(key) && !holdsAnswer(container)) return false;
     const [ofContainer, ofKey] = [sourcesOf([container]), sourcesOf([key])];
     const isOwnKey = ofKey.some(
       (source) => source.kind !== 'text' && ofContainer.some((own) => own.key === source.key),

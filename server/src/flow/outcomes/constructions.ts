@@ -52,7 +52,7 @@ function fillAggregate(method: Method): Result | undefined {
   args.forEach((value, index) => {
     const name = fields[index]?.name.name ?? '';
     path.write(object, name, value);
-    noteKept(method, call.callee.name, name, [value]);
+    noteKept(method, call.callee.name, [name], [value]);
   });
   return object;
 }

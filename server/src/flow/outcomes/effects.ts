@@ -1,6 +1,6 @@
 // What a call may change, where that has not been followed.
 import { callable } from '../../domain/outcomes';
-import { inherited, THIS, WORLD, type Term } from '../../domain/terms';
+import { inherited, isConstant, THIS, WORLD, type Term } from '../../domain/terms';
 import { isPointer } from '../../domain/types';
 import { looksLike } from '../../platform/guesses';
 import { STARTERS } from '../../platform/threads';
@@ -58,8 +58,8 @@ function isOutput(step: Step, argument: Operand, parameter: Type | undefined): b
     return false;
   if (form === 'address') return !parameter?.isConst || parameter.pointers > 1;
   if (parameter) return parameter.isReference && (!parameter.isConst || parameter.pointers > 0);
-  const { kind } = valueOf(step, argument);
-  return kind === 'number' || kind === 'constant' || (isLocal(place) && isObject(step, place.type));
+  const isUnset = place.kind === 'local' && !step.path.values.has(place);
+  return isUnset || isConstant(valueOf(step, argument)) || (isLocal(place) && isObject(step, place.type));
 }
 
 /**
@@ -70,7 +70,7 @@ export function forgetSharedConstants(step: Step): void {
   const { path } = step;
   for (const [key, { object, name, value }] of [...path.memory]) {
     const isShared = !object.key.startsWith('?');
-    if (isShared && (value.kind === 'number' || value.kind === 'constant')) path.write(object, name, made(step, key));
+    if (isShared && isConstant(value)) path.write(object, name, made(step, key));
   }
 }
 

@@ -17,6 +17,7 @@ import { isPlainData } from '../../platform/known-types';
 import { catcherOfLeave, isTracerPush, type Operation, type Place } from '../graph/graph';
 import { call } from './calls';
 import { disturbOperands, forgetEverything, forgetExposed, forgetSharedConstants } from './effects';
+import { noteKeptInMember } from './kept';
 import type { Path } from './path';
 import { invoke, leaveIf, mayThrowAnything, throwHere } from './raise';
 import { insert } from './standard-methods';
@@ -89,7 +90,7 @@ export function execute(step: Step): Path[] {
     case 'forget':
       // A handler is entered from the calls that may throw, with the values that they had.
       if (operation.before === 'handler') return [];
-      if (operation.before === 'lambda') forgetExposed(step);
+      if (operation.before === 'lambda') enterLambda(step);
       else forgetEverything(step);
       if (!operation.before) mayThrowAnything(step, {});
       break;
@@ -109,6 +110,12 @@ export function execute(step: Step): Path[] {
       break;
   }
   return [path];
+}
+
+/** A lambda runs because something calls it, and not because of the tests that came before it was made. */
+function enterLambda(step: Step): void {
+  forgetExposed(step);
+  step.path.forgetCause();
 }
 
 function rethrow(step: Step): void {
@@ -172,6 +179,7 @@ function assign(step: Step, { target, value }: Kind<'assign'>): void {
   if (isStatic && !type?.isConst && !type?.isReference) return;
   if (held.kind === 'callable' && type?.name === 'exception_ptr' && step.walk.exposed.has(target))
     remember(step.walk.log.stashed, target, () => []).push(...held.outcomes);
+  noteKeptInMember(step, target, [held]);
   if (value.place?.kind !== 'temporary') handOverThread(step, value);
   if (type?.isReference && isObject(step, type) && path.values.has(target)) change(step, valueIn(step, target), [held]);
   else store(step, target, held);

@@ -5,6 +5,7 @@ import {
   EVERY_NUMBER,
   FALSE,
   highest,
+  intersection,
   lowest,
   negated,
   NOT_NEGATIVE,
@@ -15,9 +16,34 @@ import {
   TRUE,
   type Range,
 } from '../../domain/ranges';
-import { ADDRESS, HAS, isErrorCode, NOT, SIZE, THIS, type Term } from '../../domain/terms';
+import {
+  ADDRESS,
+  ALL_DIGITS,
+  applied,
+  field,
+  FITS,
+  HAS,
+  IDENTITY,
+  isErrorCode,
+  NOT,
+  NPOS,
+  SEARCH,
+  text,
+  number,
+  operandsOf,
+  operation,
+  ORDER,
+  SIZE,
+  STARTS_WITH_NUMBER,
+  THIS,
+  type Term,
+  type TermOf,
+} from '../../domain/terms';
+import { isUnsigned } from '../../domain/types';
 import { isNumberType, smallestSizeOf } from '../../platform/known-types';
 import type { Type } from '../../syntax/model';
+
+type RangeOf = (term: Term) => Range;
 
 const POSITIVE = between(1, Infinity);
 
@@ -32,29 +58,75 @@ const OPERATORS: Readonly<Partial<Record<string, (a: Range, b: Range) => Range>>
     return masks.length > 0 ? between(0, Math.min(...masks.map(highest))) : EVERY_NUMBER;
   },
   '|': (a, b) => (lowest(a) >= 0 && lowest(b) >= 0 ? between(Math.max(lowest(a), lowest(b)), Infinity) : EVERY_NUMBER),
-  '>>': (a) => (lowest(a) >= 0 ? between(0, highest(a)) : EVERY_NUMBER),
+  '>>': (a, b) => (lowest(a) >= 0 ? between(0, Math.floor(highest(a) / 2 ** (single(b) ?? 0))) : EVERY_NUMBER),
   min: (a, b) => between(Math.min(lowest(a), lowest(b)), Math.min(highest(a), highest(b))),
   max: (a, b) => between(Math.max(lowest(a), lowest(b)), Math.max(highest(a), highest(b))),
   abs: (a) => (lowest(a) >= 0 ? a : between(Math.max(0, -highest(a)), Math.max(-lowest(a), highest(a)))),
   [NOT]: (a) => between(overlaps(a, TRUE) ? 0 : 1, overlaps(a, FALSE) ? 1 : 0),
   [HAS]: () => between(0, 1),
   [ADDRESS]: () => POSITIVE,
+  [ORDER]: (a) => between(2 * lowest(a), 2 * highest(a)),
 };
 
-export function intrinsicRange(term: Term, rangeOf: (operand: Term) => Range): Range {
+export function intrinsicRange(term: Term, rangeOf: RangeOf): Range {
   if (term.kind === 'field') return term.name === SIZE ? NOT_NEGATIVE : EVERY_NUMBER;
   if (term.kind === 'text' || term.kind === 'callable' || term.key === THIS.key) return POSITIVE;
   if (term.kind !== 'operation') return isErrorCode(term) ? between(-Infinity, -1) : EVERY_NUMBER;
   const [left = EVERY_NUMBER, right = EVERY_NUMBER] = term.operands.map(rangeOf);
   if (left.length === 0 || right.length === 0) return [];
   const exact = combine(term.operator, single(left), single(right));
-  return exact === undefined ? (OPERATORS[term.operator]?.(left, right) ?? EVERY_NUMBER) : only(exact);
+  if (exact !== undefined) return only(exact);
+  const range = OPERATORS[term.operator]?.(left, right) ?? textRange(term, rangeOf);
+  const [a, b] = operandsOf(term, '-');
+  return a && b ? intersection(range, intersection(excess(a, b, rangeOf), negated(excess(b, a, rangeOf)))) : range;
 }
 
-/** What a small integer type can hold on any platform. */
+/** By how much a value exceeds a bound, if it is made so as to stay within some term, as `i % size` is. */
+function excess(value: Term, bound: Term, rangeOf: RangeOf): Range {
+  if (value.kind !== 'operation') return EVERY_NUMBER;
+  const { operator, operands } = value;
+  const [first, second] = operands;
+  if (!first || !second) return EVERY_NUMBER;
+  const over = (operand: Term): Range => rangeOf(operation('-', [operand, bound]));
+  if (operator === 'min' || operator === 'max') return OPERATORS[operator]?.(over(first), over(second)) ?? EVERY_NUMBER;
+  if (operator === '%') return between(-Infinity, highest(over(second)) - 1);
+  const isShrunk = operator === '/' && lowest(rangeOf(first)) > 0 && lowest(rangeOf(second)) > 1;
+  return isShrunk ? between(-Infinity, highest(over(first)) - 1) : EVERY_NUMBER;
+}
+
+/** What the tests of a text's characters and of its length show of whether it is a number. */
+function textRange({ operator, operands: [subject, digits] }: TermOf<'operation'>, rangeOf: RangeOf): Range {
+  if (!subject || (operator !== STARTS_WITH_NUMBER && operator !== FITS)) return EVERY_NUMBER;
+  const isTrue = (test: Term): boolean => !overlaps(rangeOf(test), FALSE);
+  const size = rangeOf(field(subject, SIZE));
+  const isShown =
+    operator === FITS
+      ? digits !== undefined && highest(size) <= lowest(rangeOf(digits))
+      : (lowest(size) > 0 && (isTrue(applied(ALL_DIGITS, [subject])) || lacksOthers(subject, rangeOf))) ||
+        isTrue(applied('isdigit', [applied('[]', [subject, number(0)])]));
+  return isShown ? only(1) : between(0, 1);
+}
+
+/** Whether a search for anything but digits has found nothing. */
+function lacksOthers(subject: Term, rangeOf: RangeOf): boolean {
+  const found = operation(`${SEARCH}find_first_not_of`, [subject, text('0123456789')]);
+  return (
+    single(
+      rangeOf(
+        operation(
+          '-',
+          [found, NPOS].map((side) => operation(IDENTITY, [side])),
+        ),
+      ),
+    ) === 0
+  );
+}
+
+/** What an integer type can hold on any platform. */
 export function rangeOfType(type: Type | undefined): Range {
   const bytes =
     type?.pointers === 0 && !type.isArray && isNumberType(type.name) ? smallestSizeOf(type.name) : undefined;
+  if (isUnsigned(type) && !type?.isArray && (bytes ?? Infinity) > 2) return NOT_NEGATIVE;
   if (!type || !bytes || bytes > 2 || /^(bool|wchar_t)$/.test(type.name)) return EVERY_NUMBER;
   const count = 2 ** (8 * bytes);
   return between(/^(unsigned|uint)/.test(type.name) ? 0 : -count / 2, count - 1);

@@ -1,15 +1,15 @@
 // A callable that an object keeps, as a pool of threads or a scope guard does, is called by some other method.
-import type { Behaviour } from '../../domain/outcomes';
+import type { Behaviour, Outcome } from '../../domain/outcomes';
 import { isParameter, sourcesOf, THIS, type Term } from '../../domain/terms';
 import type { Throw } from '../graph/exceptions';
-import type { CallOperation } from '../graph/graph';
+import type { CallOperation, Place } from '../graph/graph';
 import type { Step } from './step';
 import type { Substitution } from './substitution';
 
 /** Notes the callables that a call puts in the fields of its object, or of the object that it returns. */
 export function noteKeptByCall(
   step: Step,
-  { callee }: CallOperation,
+  { callee, receiver }: CallOperation,
   { returns = [] }: Behaviour,
   into: Substitution,
 ): void {
@@ -17,32 +17,61 @@ export function noteKeptByCall(
     for (const { object, name, value } of writes) {
       const isResult = object.key === result.key;
       const className = isResult ? callee.returns?.name : callee.lineage[0];
-      const field = isResult || object.key === THIS.key ? name : ownFieldOf(object);
-      if (className && field) noteKept(step, className, field, sourcesOf([value]).filter(isParameter).map(into.term));
+      const field = isResult || object.key === THIS.key ? name : ownFieldsOf(object)[0];
+      if (!className || !field) continue;
+      const values = sourcesOf([value]).filter(isParameter).map(into.term);
+      noteKept(step, className, [field], values);
+      if (!isResult) noteKeptInMember(step, receiver?.place, values, field);
     }
   }
+}
+
+/** Notes the callables that are put in a member of some object, or in an element or a field of one. */
+export function noteKeptInMember(
+  step: Step,
+  place: Place | undefined,
+  values: readonly Term[],
+  ...inner: string[]
+): void {
+  if (place?.kind === 'member') return noteKept(step, step.walk.names.ownClass.name, [place.name, ...inner], values);
+  if (!place?.whole) return;
+  const { object, field } = place.whole;
+  if (field !== undefined && object.type && object.place?.kind !== 'member')
+    return noteKept(step, object.type.name, [field, ...inner], values);
+  noteKeptInMember(step, object.place, values, ...(field === undefined ? [] : [field, ...inner]));
 }
 
 export function noteKept(
   { walk: { log }, node }: Step,
   className: string,
-  field: string,
+  fields: readonly string[],
   values: readonly Term[],
 ): void {
-  const outcomes = sourcesOf(values).flatMap((source) => (source.kind === 'callable' ? source.outcomes : []));
-  const throws = outcomes.flatMap((outcome): Throw | [] => {
+  const throws = outcomesOfCalling(values).flatMap((outcome): Throw | [] => {
     const origin = log.origins.get(outcome);
     if (outcome.kind !== 'throw' || !origin) return [];
     if ('node' in origin) return origin.isUnlikely ? [] : origin;
     const { type, route, isPrecondition = false } = outcome;
     return isPrecondition ? [] : { node, type, route, thrower: origin, isUnlikely: false, isPrecondition };
   });
-  const isNew = !log.kept.some((kept) => kept.node === node && kept.field === field);
-  if (throws.length > 0 && isNew) log.kept.push({ node, className, field, throws });
+  const isNew = (): boolean => !log.kept.some((kept) => kept.node === node && kept.fields.join() === fields.join());
+  if (throws.length > 0 && isNew()) log.kept.push({ node, className, fields, throws });
 }
 
-/** The field of `this` in which a term lies. */
-export function ownFieldOf(term: Term): string | undefined {
-  if (term.kind !== 'field') return undefined;
-  return term.of.key === THIS.key ? term.name : ownFieldOf(term.of);
+/** The result of `std::bind` or `std::async` has the outcomes of what it was made from. */
+function outcomesOfCalling(values: readonly Term[]): Outcome[] {
+  return sourcesOf(values)
+    .flatMap((source) => (source.kind === 'callable' ? source.outcomes : []))
+    .flatMap((outcome) =>
+      outcome.kind === 'invocation' && outcome.filters.length === 0 && !outcome.border
+        ? outcomesOfCalling([outcome.target])
+        : outcome,
+    );
+}
+
+/** The fields that lead from `this` to a term. None if it lies elsewhere. */
+export function ownFieldsOf(term: Term): string[] {
+  if (term.kind !== 'field') return [];
+  const outer = ownFieldsOf(term.of);
+  return outer.length > 0 || term.of.key === THIS.key ? [...outer, term.name] : [];
 }

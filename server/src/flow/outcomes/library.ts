@@ -1,8 +1,9 @@
 // Chooses the model for a call into the standard library.
-import { applied, type Term } from '../../domain/terms';
-import { familyOf } from '../../platform/standard-values';
+import { applied, isWellFormed, type Term } from '../../domain/terms';
+import { changesObject, familyOf } from '../../platform/standard-values';
 import type { CallOperation } from '../graph/graph';
 import { construct } from './constructions';
+import { noteKeptInMember } from './kept';
 import { type Result } from './modelled-call';
 import { type Path } from './path';
 import { callFunction } from './standard-functions';
@@ -17,8 +18,10 @@ export function callLibrary(step: Step, call: CallOperation, args: readonly Term
   // A class of the project may inherit a container's methods.
   const family = familyOf(isConstructor || callee.parameters ? callee.lineage[0] : callee.lineage.find(familyOf));
   const method = receiver && { ...step, name: callee.name, call, object: valueOf(step, receiver), args };
+  if (family && (isConstructor || changesObject(callee.name))) noteKeptInMember(step, receiver?.place, args);
   let result: Result | undefined;
-  if (method && isConstructor) result = construct(method, family);
+  if (callee.validates && args[0]) result = isWellFormed(step.path.stateOf(args[0]));
+  else if (method && isConstructor) result = construct(method, family);
   else if (method && family) result = callMethod(method, family);
   else if (method && callee.name === 'is_open') result = applied('is_open()', [step.path.stateOf(method.object)]);
   else if (method && callee.lineage.length === 0) result = measure(method);

@@ -19,6 +19,7 @@ export function loopEnds(nodes: readonly Node[]): Map<Node, number> {
 
 export function enterLoop(step: Step, body: readonly Node[]): void {
   const { path } = step;
+  step.walk.log.loops = true;
   /** The directions in which each variable moves. 0 stands for any other change. */
   const moves = new Map<Place, Set<number>>();
   const from: Term[] = [];
@@ -42,12 +43,14 @@ export function enterLoop(step: Step, body: readonly Node[]): void {
   }
   const isReading = asksWorld || from.some(holdsAnswer);
   for (const { operation } of body) {
-    // A local container that is filled while input is read holds that input.
-    const isFilled = operation.kind === 'call' && isReading && isLocalContainer(operation.receiver?.place);
-    if (operation.kind === 'call') repeatCall(step, operation, isFilled ? [ANSWER, ...own] : own);
-    if (operation.kind !== 'change') continue;
-    const changed = operation.operand.place;
-    if (changed && isSet(step, changed)) overwrite(step, changed, operation.key ? from : [ANSWER, ...from]);
+    if (operation.kind === 'call') {
+      // A local container that is filled while input is read holds that input.
+      const isFilled = isReading && isLocalContainer(operation.receiver?.place);
+      repeatCall(step, operation, isFilled ? [ANSWER, ...own] : own);
+    } else if (operation.kind === 'change') {
+      const changed = operation.operand.place;
+      if (changed && isSet(step, changed)) overwrite(step, changed, operation.key ? from : [ANSWER, ...from]);
+    }
   }
   forgetSharedConstants(step);
   forgetExposed(step);

@@ -2,7 +2,7 @@
 // a limit, and past it the two that are most alike give up what they disagree on.
 import type { Fact, Write } from '../../domain/outcomes';
 import { EVERY_NUMBER, includes, union } from '../../domain/ranges';
-import { readFrom, unknown, type Term } from '../../domain/terms';
+import { isConstant, readFrom, unknown, type Term } from '../../domain/terms';
 import { intrinsicRange } from './intrinsic';
 import { CONTENTS, Path } from './path';
 
@@ -82,7 +82,7 @@ function joined(a: Path, b: Path, at: string): Path {
   const either = (name: string | number, inA: Term, inB: Term, from = tests): Term => {
     if (inA.key === inB.key) return inA;
     // A flag only records the test that set it.
-    const isFlag = [inA, inB].every(({ kind }) => kind === 'number' || kind === 'constant');
+    const isFlag = [inA, inB].every(isConstant);
     const term = unknown(`${at}/${name}`, isFlag ? readFrom(from) : [...readFrom([inA, inB]), ...from]);
     both.facts.delete(term.key);
     both.assume({ term, range: union(a.rangeOf(inA), b.rangeOf(inB)) });

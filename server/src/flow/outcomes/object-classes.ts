@@ -19,5 +19,6 @@ export function isOfSibling(
 ): boolean {
   const needed = receiver && outcome.kind === 'throw' ? outcome.objectClass : undefined;
   if (!needed || lineage.includes(needed)) return false;
-  return lineage.findIndex((name) => walk.names.lineage(needed).names.includes(name)) > 0;
+  const ofNeeded = walk.names.lineage(needed).names;
+  return lineage.findIndex((name) => ofNeeded.includes(name)) > 0;
 }

@@ -6,11 +6,12 @@ import type { Throw } from '../graph/exceptions';
 import type { Node, Operand, Place } from '../graph/graph';
 import type { Path } from './path';
 
-/** Something that a call puts in a field of an object, which may call it later. */
+/** Something that is put in a field of an object, which may call it later. */
 export interface Kept {
   readonly node: Node;
   readonly className: string;
-  readonly field: string;
+  /** The fields that lead to it from an object of that class. */
+  readonly fields: readonly string[];
   /** What it throws when it is called. */
   readonly throws: readonly Throw[];
 }
@@ -18,6 +19,8 @@ export interface Kept {
 /** Collects what happens on all the paths of one function. */
 export class OutcomeLog {
   callsUnknown = false;
+  /** Whether it has a loop, or calls a function that stays in one. */
+  loops = false;
   readonly throws: Throw[] = [];
   /** What gets out of the function, with all that its path knew. */
   readonly escaping: Outcome[] = [];

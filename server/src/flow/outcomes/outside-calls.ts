@@ -2,6 +2,7 @@
 import { ANSWER, readFrom, RELIABLE, sourcesOf, type Term } from '../../domain/terms';
 import { looksLike } from '../../platform/guesses';
 import { isInterruptible, isReliable } from '../../platform/libraries/reliable';
+import { isStream, transfers } from '../../platform/libraries/streams';
 import { ALSO_IN_STD, onlyComputes } from '../../platform/standard-values';
 import { nodesOfKind, type CallOperation, type Operand } from '../graph/graph';
 import type { Step } from './step';
@@ -23,6 +24,7 @@ export function sourcesOfOutsideCall(
  */
 function asksWorld({ callee, receiver, isConstructor }: CallOperation): boolean {
   if (onlyComputes(callee.name)) return false;
+  if (isStream(callee.lineage[0]) && transfers(callee.name)) return true;
   const isPlain = receiver ? callee.isOwnMethod : callee.lineage.length === 0 || ALSO_IN_STD.has(callee.name);
   const isOfDevice = receiver?.place?.kind === 'global' && !receiver.type;
   const isDeclared = callee.parameters !== undefined;

@@ -81,6 +81,11 @@ export class Path {
     return latest ? { test: { term: latest.term, range: latest.range }, verdict: latest.verdict } : {};
   }
 
+  /** The facts still hold, but none of them is why the code that follows runs. */
+  forgetCause(): void {
+    for (const [key, fact] of this.facts) if (fact.isTested) this.facts.set(key, { ...fact, isTested: false });
+  }
+
   rangeOf(term: Term): Range {
     if (term.kind === 'number') return only(term.value);
     if (term.kind === 'operation') {

@@ -43,8 +43,8 @@ export interface Passage {
   readonly border?: BorderKind;
   /** The call does nothing but throw, so it is as plain to see as a `throw`. */
   readonly isExplicit?: boolean;
-  /** No path through the callee returns, whether or not it is declared so. */
-  readonly neverReturns?: boolean;
+  /** The callee can do nothing but throw, whether or not it is declared so. */
+  readonly onlyThrows?: boolean;
   /** Whether this call's values allow the callee to return. */
   readonly mayReturn?: () => boolean;
   /** Whether what it throws of a type never counts. */
@@ -90,7 +90,7 @@ export function raiseAll(step: Step, outcomes: readonly Outcome[], into: Substit
 
 function causeOfCall({ path }: Step, { test, verdict }: Cause, into: Substitution, passage: Passage): Cause {
   // A function that only throws may test `errno` to choose a type, but its caller's test is why it throws.
-  if (passage.neverReturns && isOfReliableCall(path.cause)) return path.cause;
+  if (passage.onlyThrows && isOfReliableCall(path.cause)) return path.cause;
   if (!test) return causeInCaller(path, { verdict }, false);
   const own = into.fact(test);
   // A text that is written in the call would be refused on every run, so only a call that must throw is believed to.

@@ -4,26 +4,34 @@ import { FALSE, TRUE } from '../../domain/ranges';
 import {
   ALTERNATIVE,
   constant,
+  FITS,
   inputBehind,
-  IS_NUMBER,
   IS_SEEN,
+  MATCHED,
   NOT,
+  number,
+  operandsOf,
   operation,
   readFrom,
   sourcesOf,
+  STARTS_WITH_NUMBER,
   type Term,
 } from '../../domain/terms';
 import { isNumberType } from '../../platform/known-types';
 import { COMPUTING_FUNCTIONS, familyOf, PARSING, PURE_FUNCTIONS } from '../../platform/standard-values';
-import type { CallOperation } from '../graph/graph';
+import type { CallOperation, Operand } from '../graph/graph';
 import { UNKNOWN_TYPE } from '../graph/handlers';
-import { LIKELY } from './causes';
+import { LIKELY, UNLIKELY } from './causes';
 import { type Result, refuses } from './modelled-call';
 import { normalized } from './path';
 import { invoke, throwHere } from './raise';
 import { made, type Step } from './step';
 import { comparisonOf } from './tests';
-import { activeException } from './values';
+import { activeException, store } from './values';
+
+/** Any number with this many digits fits the type. */
+const DIGITS_OF_INT = 9;
+const DIGITS_OF_LONG = 18;
 
 export function callFunction(
   step: Step,
@@ -45,12 +53,27 @@ export function callFunction(
     const type = operands[0]?.type?.name ?? UNKNOWN_TYPE;
     return callable([], [{ kind: 'throw', type, when: [], cause: {}, route: [] }]);
   }
-  if (!PARSING.has(name)) return undefined;
-  const isWritten = first.kind === 'operation' && first.operator === 'to_string';
-  const path = isWritten ? undefined : step.path.supposing([{ term: operation(IS_NUMBER, [first]), range: FALSE }]);
-  if (path)
-    for (const type of ['std::invalid_argument', 'std::out_of_range']) throwHere({ ...step, path }, type, LIKELY);
-  return operation(name, [first]);
+  if (/^regex_(match|search)$/.test(name)) return match(step, operands, states);
+  return PARSING.has(name) ? parseNumber(step, name, first) : undefined;
+}
+
+function match(step: Step, operands: readonly Operand[], states: readonly Term[]): Result {
+  const pieces = operands.find(({ type }) => /^(w?[sc]match|match_results)$/.test(type?.name ?? ''))?.place;
+  if (pieces) store(step, pieces, made(step, 'pieces', [MATCHED, ...readFrom(states)]));
+  return made(step, 'result', readFrom(states));
+}
+
+function parseNumber(step: Step, name: string, text: Term): Result {
+  const cause = sourcesOf([text]).some(({ key }) => key === MATCHED.key) ? UNLIKELY : LIKELY;
+  const throwUnless = (term: Term, type: string): void => {
+    const path = step.path.supposing([{ term, range: FALSE }]);
+    if (path) throwHere({ ...step, path }, type, cause);
+  };
+  if (operandsOf(text, 'to_string').length === 0) {
+    throwUnless(operation(STARTS_WITH_NUMBER, [text]), 'std::invalid_argument');
+    throwUnless(operation(FITS, [text, number(name === 'stoi' ? DIGITS_OF_INT : DIGITS_OF_LONG)]), 'std::out_of_range');
+  }
+  return operation(name, [text]);
 }
 
 function readVariant(step: Step, name: string, variant: Term, wanted: Term): Result | undefined {

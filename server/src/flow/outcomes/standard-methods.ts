@@ -47,7 +47,7 @@ const MODELS: Readonly<Record<Family, (method: Method) => Result | undefined>> =
   holder: callHolder,
   future: ({ name, object, ...step }) => {
     if (name === 'get') invoke(step, step.path.stateOf(object), []);
-    return undefined;
+    return name === 'share' ? step.path.stateOf(object) : undefined;
   },
   thread: (method) => {
     const { name, object, path } = method;
@@ -118,6 +118,7 @@ function callText(method: Method): Result | undefined {
   const { name, path, object, args } = method;
   const [position] = args;
   if (name === 'c_str' || name === 'data') return path.stateOf(object);
+  if (name === 'front') return operation('[]', [path.stateOf(object), number(0)]);
   if (SEARCHING.has(name))
     return operation(
       `${SEARCH}${name}`,

@@ -1,14 +1,24 @@
 // Applies a callee's outcomes and its ways of returning to the caller's path.
 import { callable, mapTerms, type Behaviour, type Cause, type Fact, type Return } from '../../domain/outcomes';
 import { between } from '../../domain/ranges';
-import { ANSWER, applied, GLOBALS, input, isExpressible, readFrom, WORLD, type Term } from '../../domain/terms';
+import {
+  ANSWER,
+  applied,
+  GLOBALS,
+  input,
+  isConstant,
+  isExpressible,
+  readFrom,
+  WORLD,
+  type Term,
+} from '../../domain/terms';
 import { looksLike } from '../../platform/guesses';
 import type { CallOperation } from '../graph/graph';
 import { inputsOf } from './arguments';
 import { disturbOperands, disturbScalars, forgetSharedConstants } from './effects';
 import { noteKeptByCall } from './kept';
 import { isOfSibling } from './object-classes';
-import type { Path } from './path';
+import { CONTENTS, type Path } from './path';
 import { mayThrowAnything, raiseAll } from './raise';
 import { made, type Step } from './step';
 import { Substitution } from './substitution';
@@ -17,7 +27,7 @@ import { valueOf } from './values';
 export function callKnown(step: Step, operation: CallOperation, behaviour: Behaviour, args: readonly Term[]): Path[] {
   const { path, walk, node } = step;
   const { callee, receiver, result } = operation;
-  const { outcomes, returns, callsUnknown, givesAnswer } = behaviour;
+  const { outcomes, returns, onlyThrows, callsUnknown, givesAnswer } = behaviour;
   const inputs = inputsOf(step, operation, args);
   const into = new Substitution(path, inputs, `${node.index}:`);
   const states = [...(receiver ? [valueOf(step, receiver)] : []), ...args].map((operand) => path.stateOf(operand));
@@ -32,7 +42,7 @@ export function callKnown(step: Step, operation: CallOperation, behaviour: Behav
   );
   raiseAll(step, reaching, into, {
     isExplicit: returns?.length === 0 && callee.isNoReturn,
-    neverReturns: returns?.length === 0,
+    onlyThrows,
     mayReturn: () => returns?.some(({ when }) => path.supposing(when.map(into.fact))) ?? true,
     isExempt: (type) => looksLike.assertion(callee.name) || (looksLike.badTextException(type) && args.some(isPattern)),
     isWrittenOut: ({ key }) => key.startsWith('$') && !operation.args[Number(key.slice(1))]?.place,
@@ -40,6 +50,7 @@ export function callKnown(step: Step, operation: CallOperation, behaviour: Behav
   });
   if (callsUnknown && !behaviour.isNoexcept) mayThrowAnything(step, { unwound });
   walk.log.callsUnknown ||= callsUnknown && !node.site.ignoresThrows;
+  walk.log.loops ||= returns?.length === 0 && !onlyThrows;
   noteKeptByCall(step, operation, behaviour, into);
 
   // Two calls of a function that changes nothing agree, so that a test of one settles the other.
@@ -77,10 +88,9 @@ export function callKnown(step: Step, operation: CallOperation, behaviour: Behav
  * nothing else would tell why that holds.
  */
 function isTelling({ node }: Step, { result }: CallOperation, { value, writes }: Return, into: Substitution): boolean {
-  const isConstant = (term: Term): boolean =>
-    term.kind !== 'unknown' && ['number', 'constant'].includes(into.term(term).kind);
+  const becomesConstant = (term: Term): boolean => term.kind !== 'unknown' && isConstant(into.term(term));
   if (node.site.ignoresThrows) return false;
-  return (result !== undefined && isConstant(value)) || writes.some((write) => isConstant(write.value));
+  return (result !== undefined && becomesConstant(value)) || writes.some((write) => becomesConstant(write.value));
 }
 
 /** Applies one way of returning, and returns false if this path's values rule it out. */
@@ -94,7 +104,11 @@ function comeBack(
   const holds = (fact: Fact): boolean => (isOnlyWay ? path.note(fact) : path.assume(fact));
   if (!when.map(into.fact).every(holds)) return false;
   if (!isOnlyWay && cause.test && isExpressible(cause.test.term)) path.assume(into.fact(cause.test), blame);
-  for (const { object, name, value } of writes) path.write(into.term(object), name, into.term(value));
+  for (const { object, name, value } of writes) {
+    // An object that is filled from another gets what that holds at the time.
+    const written = name === CONTENTS ? path.stateOf(into.term(value)) : into.term(value);
+    path.write(into.term(object), name, written);
+  }
   return true;
 }
 

@@ -2,14 +2,14 @@
 import { isFloating } from '../../domain/arithmetic';
 import type { Fact, Verdict } from '../../domain/outcomes';
 import { between, FALSE, only, overlaps, TRUE, type Range } from '../../domain/ranges';
-import { IDENTITY, isParameter, number, operation, SIZE, sourcesOf, type Term } from '../../domain/terms';
-import { isPointer } from '../../domain/types';
+import { IDENTITY, isParameter, number, operation, ORDER, SIZE, sourcesOf, type Term } from '../../domain/terms';
+import { isPointer, isUnsigned } from '../../domain/types';
 import { looksLike } from '../../platform/guesses';
 import { isBoolean } from '../../platform/known-types';
 import type { Comparison, Operand, Test } from '../graph/graph';
 import { isOfReliableCall, pointsToObject } from './causes';
 import type { Step } from './step';
-import { ERRNO, familyIn, isUnsigned, NULLOPT, valueOf } from './values';
+import { ERRNO, familyIn, NULLOPT, valueOf } from './values';
 
 /** What the left side less the right one is, if the comparison holds. */
 const DIFFERENCES: Readonly<Record<Comparison, Range>> = {
@@ -62,9 +62,10 @@ export function comparisonOf(left: Term, comparison: Comparison, right: Term): F
   return { term: operation('-', sides), range: DIFFERENCES[comparison] };
 }
 
-/** Between two floating numbers there is always another, so each comparison of them is a fact of its own. */
+/** Between two floating numbers there is always another, so a comparison is a fact of its own unless one is whole. */
 function realComparison(left: Term, comparison: Comparison, right: Term): Fact {
-  if (left.kind === 'number' && right.kind === 'number') return comparisonOf(left, comparison, right);
+  if (left.kind === 'number' || right.kind === 'number')
+    return comparisonOf(operation(ORDER, [left]), comparison, operation(ORDER, [right]));
   const opposite = ({ '!=': '==', '>=': '<', '<=': '>' } as Partial<Record<Comparison, Comparison>>)[comparison];
   return { term: operation(opposite ?? comparison, [left, right]), range: opposite ? FALSE : TRUE };
 }

@@ -10,6 +10,7 @@ import {
   constant,
   field,
   GLOBALS,
+  isConstant,
   NPOS,
   number,
   operandsOf,
@@ -21,7 +22,7 @@ import {
   WORLD,
   type Term,
 } from '../../domain/terms';
-import { isPointer } from '../../domain/types';
+import { isPointer, isUnsigned } from '../../domain/types';
 import { isPlainData } from '../../platform/known-types';
 import { familyOf, type Family } from '../../platform/standard-values';
 import type { Type } from '../../syntax/model';
@@ -97,7 +98,7 @@ export function store(step: Step, place: Place, value: Term): void {
 /** Forgets what an object holds, which now depends on `from` too. */
 export function change(step: Step, object: Term, from: readonly Term[], { keepsSize = false } = {}): void {
   const { path } = step;
-  if (object.kind === 'number' || object.kind === 'constant') return;
+  if (isConstant(object)) return;
   const size = path.read(object, SIZE);
   path.write(object, CONTENTS, made(step, object.key, [...readFrom([path.read(object, CONTENTS)]), ...from]));
   if (keepsSize && size.kind !== 'unknown') path.write(object, SIZE, size);
@@ -155,10 +156,6 @@ export function isObject(step: Step, type: Type | undefined): boolean {
 
 function isScalar(step: Step, type: Type | undefined): boolean {
   return type !== undefined && !type.isArray && (isPointer(type) || !isObject(step, type));
-}
-
-export function isUnsigned(type: Type | undefined): boolean {
-  return type?.pointers === 0 && /^(unsigned|u?size_t$|size_type$|uint(32|64)_t$)/.test(type.name);
 }
 
 /** What a bare `throw;` would throw here. */

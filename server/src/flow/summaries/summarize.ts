@@ -16,10 +16,21 @@ import type { Trait } from '../../platform/api';
 import { looksLike } from '../../platform/guesses';
 import { suffixOf } from '../../platform/suffixes';
 import type { FunctionModel } from '../../syntax/model';
-import { countedBy, isDeferred, isSetjmp, type CallOperation, type Graph, type Place } from '../graph/graph';
+import {
+  countedBy,
+  isDeferred,
+  isSetjmp,
+  nodesOfKind,
+  type CallOperation,
+  type Graph,
+  type NodeOf,
+  type Place,
+} from '../graph/graph';
 import type { Exploration } from '../interpret/explore';
 import type { Return } from '../interpret/path-log';
 import type { Reach } from './reach';
+
+const CLOSES_DESCRIPTOR: Use = { onReturn: 'destroys', onLeave: 'unknown' };
 
 export interface Evidence {
   readonly model: FunctionModel;
@@ -56,7 +67,9 @@ export function summarize(evidence: Evidence): Summary {
     receiver: exploration && receiverUse(exploration, graph),
     args: exploration
       ? graph.parameters.map((place) =>
-          place ? withoutPreconditionLeaves(parameterUse(exploration, place, model), reach) : BORROWS,
+          place
+            ? (closingOf(place, evidence) ?? withoutPreconditionLeaves(parameterUse(exploration, place, model), reach))
+            : BORROWS,
         )
       : [],
     needsCleanupStack: reach.pushesWithoutStack.length > 0,
@@ -151,6 +164,16 @@ function onLeaveOf({ log, origins }: Exploration, place: Place): Use['onLeave'] 
   const fates = [...((origin && log.parametersOnLeave.get(origin)) ?? [])];
   if (fates.includes('opens')) return 'opens';
   return fates.includes('unknown') ? 'unknown' : fates.length > 1 ? 'either' : (fates[0] ?? 'borrows');
+}
+
+/** A number is not followed as an object is, but a function that hands one to `close` is there to end that descriptor. */
+function closingOf(parameter: Place, { graph, summaryOf }: Evidence): Use | undefined {
+  const closes = ({ operation }: NodeOf<'call'>): boolean =>
+    operation.args.some(
+      ({ place, form }, index) =>
+        place === parameter && form === 'value' && summaryOf(operation).args[index]?.onReturn === 'destroys',
+    );
+  return isInteger(parameter.type) && nodesOfKind(graph, 'call').some(closes) ? CLOSES_DESCRIPTOR : undefined;
 }
 
 function parameterUse(exploration: Exploration, place: Place, model: FunctionModel): Use | undefined {

@@ -5,6 +5,7 @@ import { C_HANDLES } from './handles';
 import type { Library } from './library';
 import { POSIX } from './posix';
 import { REGEXES } from './regex';
+import { STREAMS } from './streams';
 
 /** So that `auto error = std::error_code{}` has the type by which overloads are told apart. */
 const ERROR_CODES: Library = {
@@ -21,6 +22,7 @@ const ANY: Library = {
 export const LIBRARIES: readonly Library[] = [
   POSIX,
   C_HANDLES,
+  STREAMS,
   ANY,
   ERROR_CODES,
   ...FILESYSTEMS,

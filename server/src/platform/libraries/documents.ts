@@ -18,6 +18,10 @@ export const NLOHMANN_JSON: Library = {
     [`${JSON}::parse|${BINARY}|operator[]`]: { gives: VALUE },
     [`${JSON}::at`]: { gives: VALUE, throws: 'nlohmann::detail::out_of_range', shape: 'assumed' },
     [`${JSON}::get|get_to|get_ref`]: { throws: TYPE_ERROR, shape: 'assumed' },
+    [`${JSON}::operator>>`]: { throws: PARSE_ERROR },
+    [`${JSON}::accept`]: { validates: true },
+    // It only tells whether the text could be parsed.
+    [`${JSON}::is_discarded`]: {},
     [`${JSON}::contains|count|find|size|empty|type|is_*`]: { shape: 'tested' },
   },
   // They have the names of standard classes, but derive from none but `std::exception`.

@@ -25,12 +25,13 @@ function filesystem(namespaces: readonly string[], throws: string): Library {
     api: {
       ...iterators('directory_iterator'),
       ...iterators('recursive_directory_iterator'),
-      'status|symlink_status(*)': { throws, gives: `${home}::file_status` },
+      'status|symlink_status(*)': { throws, asks: true, gives: `${home}::file_status` },
       'status|symlink_status': { gives: `${home}::file_status` },
       'directory_entry::status|symlink_status': { gives: `${home}::file_status` },
       [`${QUERIES}(file_status)`]: {},
       // To a query, a missing file is an answer. It throws for a folder that may not be searched, or a loop of links.
-      [`${QUERIES}|${OF_ONE_PATH}(*)`]: { throws },
+      [`${QUERIES}(*)`]: { throws, asks: true },
+      [`${OF_ONE_PATH}(*)`]: { throws },
       'temp_directory_path()': { throws },
       // Asking for the working directory, as `absolute` does too, fails only if that has been deleted.
       'current_path()': {},

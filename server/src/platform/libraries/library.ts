@@ -5,6 +5,10 @@ export interface LibraryEntry extends ApiEntry {
   readonly gives?: string;
   /** It throws only if its first argument is a malformed text, so not for one that is written in the program. */
   readonly parses?: boolean;
+  /** It tells whether its first argument is a text that such a function takes. */
+  readonly validates?: boolean;
+  /** It only asks about its first argument, and is hardly ever refused one that the program has chosen itself. */
+  readonly asks?: boolean;
   /** It throws for a document of the wrong shape, so not in a function that has asked about the shape. */
   readonly shape?: 'assumed' | 'tested';
 }

@@ -11,10 +11,13 @@ const BUFFERS = anyOf(`strncat strncmp strcasecmp strncasecmp strnlen strspn str
   wcscpy wcsncpy wcscmp mbstowcs wcstombs bzero bcopy explicit_bzero atoi atol atoll atof sscanf vsprintf vsnprintf
   vfprintf perror fputc fgetc getc putc rewind fseeko ftello fileno`);
 const FILES = anyOf(`pread pwrite readv writev lseek fstat fstatat fstatfs fsync fdatasync ftruncate posix_fallocate
-  posix_fadvise fchmod fchown fchdir flock lockf fcntl ioctl isatty tcgetattr tcsetattr tcflush mmap sendfile dup2 dup3
+  posix_fadvise fchmod fchown fchdir flock lockf fcntl ioctl isatty tcgetattr tcsetattr tcflush msync madvise mprotect dlsym sendfile dup2 dup3
   dprintf lstat readlink mkdir rmdir unlink chdir chmod gethostname getrandom`);
 const SOCKETS = anyOf(`recvfrom recvmsg sendto sendmsg getsockopt setsockopt getsockname getpeername inet_pton
   epoll_ctl epoll_wait inotify_add_watch timerfd_settime`);
+
+/** What `mmap` gives in place of null. */
+export const MAP_FAILED = 'MAP_FAILED';
 
 export const POSIX: Library = {
   namespaces: ['', 'std'],
@@ -25,7 +28,9 @@ export const POSIX: Library = {
     'dup(*)': OPENS,
     [anyOf(`openat accept4 mkstemp mkostemp shm_open memfd_create epoll_create epoll_create1 eventfd timerfd_create
       inotify_init inotify_init1 kqueue posix_openpt`)]: OPENS,
-    'close|closesocket(*)': { arguments: ['destroys'] },
+    'mmap|mmap64|dlopen': { ...BORROWS, returns: 'owned' },
+    'close|closesocket|dlclose(*)': { arguments: ['destroys'] },
+    'munmap(*, *)': { arguments: ['destroys'] },
     'fdopen|fdopendir': { arguments: ['unknown'], returns: 'owned', does: ['uses-c-runtime'] },
 
     'listen|shutdown|stat|access(*, *)': BORROWS,

@@ -3,6 +3,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic';
 import { escapingThrows, handedOver, reportEscape, throwsAtBorders } from '../../diagnostics/escapes';
 import type { Rule } from '../../diagnostics/rule';
 import { sourceOf, type Throw } from '../../flow/graph/exceptions';
+import type { Border } from '../../flow/graph/graph';
 
 const END = 'and end the program in `std::terminate`';
 
@@ -18,8 +19,9 @@ A throw is known if it is written in the project, or if a standard function make
 do. So is that of a function which is declared \`noexcept(false)\` and has no body in the project. Only the innermost
 border that it crosses is reported. A template that only some arguments break is reported once, for the first of them.
 
-An algorithm under an execution policy is such a border too. If a callback throws, the finding is where it is handed
-over. A function that can only call a \`[[noreturn]]\` one is taken to end the program on purpose.`,
+An algorithm under an execution policy is such a border too, and so are an OpenMP region and the destructor of a smart
+pointer. If a callback throws, the finding is where it is handed over. A function that can only call a \`[[noreturn]]\`
+one is taken to end the program on purpose.`,
   example: {
     before: `void Log::flush()
 {
@@ -41,7 +43,7 @@ Log::~Log()
 }`,
   },
 
-  check: (context) => [...checkFunction(context), ...checkLambdas(context), ...checkHandedOver(context)],
+  check: (context) => [...checkFunction(context), ...checkInnerBorders(context), ...checkHandedOver(context)],
 };
 
 function checkFunction(context: RuleContext): Diagnostic[] {
@@ -83,17 +85,25 @@ function terminatesOnPurpose({ analysis: { model, reach } }: RuleContext, throws
   );
 }
 
-function checkLambdas(context: RuleContext): Diagnostic[] {
-  return throwsAtBorders(context, ['noexcept']).flatMap(({ border: { site, start, isInCallee }, throws }) => {
-    const what = !start
-      ? 'this `noexcept` lambda'
-      : start.label.endsWith('_ptr')
-        ? `the deleter that the destructor of this \`${start.label}\` calls`
-        : `the function that \`${start.label}\` runs under an execution policy`;
-    return isInCallee
-      ? []
-      : reportEscape(context, { span: site.span, throws }, (types) => `${types} can escape ${what}, ${END}.`);
+function checkInnerBorders(context: RuleContext): Diagnostic[] {
+  return throwsAtBorders(context, ['noexcept']).flatMap(({ border, throws }) => {
+    const describe = (types: string): string => `${types} can escape ${describeInside(border)}, ${END}.`;
+    return border.isInCallee ? [] : reportEscape(context, { span: border.site.span, throws }, describe);
   });
+}
+
+function describeInside({ surrounds, start, site }: Border): string {
+  const { label } = start ?? site;
+  switch (surrounds) {
+    case 'deleter':
+      return `the deleter that the destructor of this \`${label}\` calls`;
+    case 'parallel-algorithm':
+      return `the function that \`${label}\` runs under an execution policy`;
+    case 'openmp':
+      return 'this OpenMP region';
+    case undefined:
+      return 'this `noexcept` lambda';
+  }
 }
 
 function checkHandedOver(context: RuleContext): Diagnostic[] {

@@ -29,7 +29,7 @@ function lowerSequence(nodes: readonly SyntaxNode[], outerBuilds: readonly Build
     while (flat[next]?.builds === builds) next++;
     const body = flat
       .slice(first, next)
-      .map(lowerOwnPart)
+      .map(lowerWithPragma)
       .filter((statement) => statement !== undefined);
     const added = builds.filter((condition) => !outerBuilds.includes(condition));
     const [head] = body;
@@ -38,6 +38,12 @@ function lowerSequence(nodes: readonly SyntaxNode[], outerBuilds: readonly Build
       statements.push({ kind: 'guarded', builds: added, body, start: head.start, end: body.at(-1)?.end ?? head.end });
   }
   return statements;
+}
+
+function lowerWithPragma(node: SyntaxNode): Statement | undefined {
+  const statement = lowerOwnPart(node);
+  const isParallel = node.firstToken?.beginsParallel;
+  return statement && isParallel ? { kind: 'block', body: [statement], isParallel, ...spanOf(node) } : statement;
 }
 
 function isLabel({ type }: SyntaxNode): boolean {

@@ -1,4 +1,4 @@
-import { plainType, typeWith, type Name, type Parameter, type Type } from '../model';
+import { DEFAULT_ARGUMENTS, plainType, typeWith, type Name, type Parameter, type Type } from '../model';
 import type { SyntaxNode } from '../parse/syntax-node';
 import { constantIn } from './constants';
 
@@ -55,12 +55,12 @@ export function qualifierArgumentsOf(node: SyntaxNode): Type[] | undefined {
 export function templateArgumentsOf(node: SyntaxNode): Type[] | undefined {
   const inner = node.type === 'qualified_identifier' ? node.field('name') : undefined;
   if (inner) return templateArgumentsOf(inner);
+  const written = node.field('arguments')?.children;
+  if (written?.length === 0) return [DEFAULT_ARGUMENTS];
   // The grammar cannot tell a value from a type, so either is known by its spelling.
-  return node
-    .field('arguments')
-    ?.children.map((argument) =>
-      argument.type === 'type_descriptor' ? lowerTypeDescriptor(argument) : plainType(argument.written),
-    );
+  return written?.map((argument) =>
+    argument.type === 'type_descriptor' ? lowerTypeDescriptor(argument) : plainType(argument.written),
+  );
 }
 
 /** The type that a declaration or a type descriptor names, before its declarator adds to it. */

@@ -5,7 +5,8 @@ import { skipTemplateArguments, skipType } from './type-names';
 export function maskGapAnywhere(list: TokenList, index: number): boolean {
   switch (list.text(index)) {
     case 'typeid':
-      if (list.callEnd(index) >= 0) list.replace(index, list.callEnd(index), 'typeid_');
+      // Like `sizeof`, it runs nothing, and gives a value that is not followed.
+      if (list.callEnd(index) >= 0) list.replace(index, list.callEnd(index), '(sizeof typeid_)');
       return true;
     case 'new':
       maskNewPointerArray(list, index);

@@ -30,18 +30,25 @@ interface Conditional {
 }
 type Item = Token | Conditional;
 
+const PARALLEL = /^#\s*pragma\s+omp\s+(parallel|for|sections|task(loop)?)\b/;
+
 /**
  * Removes the directives. Where the branches of an `#if` hold whole statements they are all kept, one after the other,
  * and marked as alternatives. Otherwise only the first that can be live is kept.
  */
 export function preprocess(tokens: readonly Token[], directives: Directives, macros: Macros): Preprocessed {
   const result: Preprocessed = { tokens: [], assumptions: [] };
+  let followsParallel = false;
 
   const emit = (items: readonly Item[], builds: readonly BuildCondition[]): void => {
     items.forEach((item, index) => {
       if (item.kind === 'conditional') {
         emitConditional(item, builds, items[index + 1]);
-      } else if (item.kind !== 'directive') {
+      } else if (item.kind === 'directive') {
+        followsParallel ||= PARALLEL.test(item.text);
+      } else {
+        if (followsParallel) item.beginsParallel = true;
+        followsParallel = false;
         item.builds = builds;
         result.tokens.push(item);
       }
