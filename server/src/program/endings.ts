@@ -2,7 +2,6 @@
 import type { Throw } from '../flow/graph/exceptions';
 import { isInCallback, nodesOfKind, type Node } from '../flow/graph/graph';
 import { stopOf, type Stop } from '../flow/graph/handlers';
-import { hasHandlerOf } from '../syntax/spellings';
 import { isEntry, isMain, MAX_FUNCTIONS, type Calls, type Subject } from './ascent';
 import { functionsMentioning } from './call-graph';
 import { callersOf, tablesHolding } from './callers';
@@ -17,21 +16,17 @@ const FEW_CALLERS = 8;
 export function endsProgram(project: Project, subject: Subject, { node, type, stop }: Throw): boolean {
   const ending = new Ending(project);
   if (!ending.isStoppedForGood(subject, node, type, stop) || ending.mayBeLibrary) return false;
-  return !ending.hasLostTrack || !isMeantToBeSurvived(project, subject, type);
+  return !ending.hasLostTrack || !outlivesCallbacks(project, type);
 }
 
-/** Whether work goes on after some handler of the exception: one in `main`, or one for a class of the project's own. */
-function isMeantToBeSurvived(project: Project, { view }: Subject, type: string): boolean {
-  const classes = view.lineage(view.typeOfIdentity(type)).classes.flatMap(({ entry }) => entry?.value.name ?? []);
-  const catchers = classes.flatMap((name) =>
-    functionsMentioning(project, name).filter(
-      ({ file, text }) => !project.neighbours.isTrial(file) && hasHandlerOf(name, text),
-    ),
-  );
-  return [...programsOf(project), ...catchers].slice(0, FEW_CALLERS).some((definition) => {
-    const analysed = project.program.analysisOf(definition);
-    return analysed && new Ending(project).survivesIn({ ...analysed, definition }, type);
-  });
+/** Whether `main` goes on after a callback has thrown the type. A handler elsewhere may lie around any of the others. */
+function outlivesCallbacks(project: Project, type: string): boolean {
+  return programsOf(project)
+    .slice(0, FEW_CALLERS)
+    .some((definition) => {
+      const analysed = project.program.analysisOf(definition);
+      return analysed && new Ending(project).survivesCallbacks({ ...analysed, definition }, type);
+    });
 }
 
 class Ending {
@@ -64,17 +59,16 @@ class Ending {
     );
   }
 
-  /** Whether work goes on after a handler that names a class of the project, or that lies around calls of kept callables. */
-  survivesIn(subject: Subject, type: string): boolean {
+  /** Whether the function has a handler around calls of kept callables, and work goes on after that. */
+  survivesCallbacks(subject: Subject, type: string): boolean {
     const { analysis, view } = subject;
-    return nodesOfKind(analysis.graph, 'call').some((call) => {
+    const dispatches = ({ operation }: Node): boolean =>
+      operation.kind === 'call'
+        ? analysis.summaryOf(operation).behaviour?.outcomes.some(({ kind }) => kind === 'invocation') === true
+        : operation.kind === 'invoke';
+    return analysis.graph.nodes.filter(dispatches).some((call) => {
       const clause = stopOf(call.barrier, type, view)?.catch;
-      if (!clause) return false;
-      const dispatches = analysis
-        .summaryOf(call.operation)
-        .behaviour?.outcomes.some(({ kind }) => kind === 'invocation');
-      const isMeant = dispatches === true || view.isClass(clause.type ?? '');
-      return isMeant && !this.windsDown(subject, call, [clause.landing], type);
+      return clause && !this.windsDown(subject, call, [clause.landing], type);
     });
   }
 

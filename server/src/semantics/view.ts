@@ -15,7 +15,6 @@ import {
   type Signature,
   type Type,
 } from '../syntax/model';
-import { hasHandlerOf } from '../syntax/spellings';
 import { keyOfCall, resolveCall, signaturesIn } from './callees';
 import type { Definition } from './definition';
 import { catches, identityOf, typeOfIdentity } from './exception-types';
@@ -156,7 +155,8 @@ export class View extends NameLookup implements Names {
   }
 
   isNamedByHandler(className: string): boolean {
-    return this.declarations.files.mentioning(className).some(({ text }) => hasHandlerOf(className, text));
+    const handler = new RegExp(String.raw`\bcatch\s*\([^)]*\b${className}\b`);
+    return this.declarations.files.mentioning(className).some(({ text }) => handler.test(text));
   }
 
   isWakeUpDescriptor(member: string): boolean {

@@ -126,8 +126,3 @@ export function standsForType(name: string, text: string): boolean {
   const declaring = String.raw`\btypedef\b[^;]*\b${name}\s*[;,]|\busing\s+${name}\s*=|\b(class|typename)\s+${name}\s*[,>=]`;
   return /^\w+$/.test(name) && new RegExp(declaring).test(text);
 }
-
-/** Whether some `catch` in the text names the class. */
-export function hasHandlerOf(className: string, text: string): boolean {
-  return new RegExp(String.raw`\bcatch\s*\([^)]*\b${className}\b`).test(text);
-}

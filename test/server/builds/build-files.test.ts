@@ -147,6 +147,13 @@ describe('compile_commands.json', () => {
     assert.deepEqual((await withDatabase((root) => [entry(root)], { defines: { LEVEL: 3 } })).found, expected);
   });
 
+  it('is found in a folder below the root, as where several projects lie together', async () => {
+    const below = Object.entries(SOURCES).map(([name, text]) => [`app/${name}`, text]);
+    const root = project({ ...Object.fromEntries(below), 'app/build/.keep': '' });
+    writeFileSync(path.join(root, 'app/compile_commands.json'), JSON.stringify([entry(`${root}/app`)]));
+    assert.deepEqual((await checkIn(root, ['app'])).found, ['byHeader']);
+  });
+
   it('is never needed', async () => {
     const { found, warnings } = await withDatabase(() => '[{');
     assert.deepEqual(found, ['byValue', 'byStandard']);

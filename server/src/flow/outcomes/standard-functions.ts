@@ -45,6 +45,7 @@ export function callFunction(
   if (!first) return ['min', 'max', 'lowest'].includes(name) ? constant(`limit:${name}`) : undefined;
   if (operands[0]?.type?.name === 'variant' && args[0] && args[1]) return readVariant(step, name, args[0], args[1]);
   if (name === 'clamp') return operation('min', [operation('max', states.slice(0, 2)), ...states.slice(2, 3)]);
+  if (name === 'strcmp' && states[1]?.kind === 'text') return comparisonOf(first, '==', states[1]).term;
   if (PURE_FUNCTIONS.has(name)) return operation(name.toLowerCase(), states);
   if (COMPUTING_FUNCTIONS.has(name)) return made(step, 'result', readFrom(states));
   if (familyOf(name) === 'text' || familyOf(name) === 'holder' || isNumberType(name)) return first;

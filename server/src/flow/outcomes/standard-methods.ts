@@ -118,6 +118,8 @@ function callText(method: Method): Result | undefined {
   const { name, path, object, args } = method;
   const [position] = args;
   if (name === 'c_str' || name === 'data') return path.stateOf(object);
+  if (name === 'compare' && args.length === 1 && position?.kind === 'text')
+    return comparisonOf(path.stateOf(object), '==', position).term;
   if (name === 'front') return operation('[]', [path.stateOf(object), number(0)]);
   if (SEARCHING.has(name))
     return operation(
