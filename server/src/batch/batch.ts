@@ -61,8 +61,8 @@ export class Batch {
 
   async check({ usesCache, threads }: { usesCache: boolean; threads?: number }): Promise<Results> {
     const { workspace } = this.opened;
-    const cache = usesCache ? await CheckCache.open(this.opened) : undefined;
-    const standing = cache?.standingResults();
+    const cache = usesCache ? new CheckCache(this.opened) : undefined;
+    const standing = await cache?.standingResults();
     if (standing) {
       this.warnOf(standing.unreadable);
       return standing;
@@ -73,7 +73,7 @@ export class Batch {
     await outlines?.keep([...workspace.project.files.values()]);
     const files = this.opened.files.filter((file) => !workspace.unreadable.has(file));
     // Another thread would have to work out again what this one has from the cache.
-    const usual = cache?.resume() ? 1 : usualThreads(workspace, files);
+    const usual = (await cache?.resume()) ? 1 : usualThreads(workspace, files);
     const results: PlainResults = {
       reports: await reportOnAll(workspace, files, threads ?? usual, this.terminal),
       unreadable: this.unreadable,

@@ -33,6 +33,7 @@ export interface Job extends Queue {
   readonly settings: Settings;
   readonly baseline: Pick<Baseline, 'file' | 'entries'>;
   readonly isWhole: boolean;
+  readonly installsLibrary: boolean;
   readonly onlyRules?: readonly string[];
   readonly triesFixes: boolean;
   readonly shownFiles: Workspace['shownFiles'];
@@ -54,7 +55,7 @@ export async function reportOnAll(
   threads: number,
   terminal: Terminal,
 ): Promise<PlainReport[]> {
-  const { root, settings, isWhole, database } = workspace.project;
+  const { root, settings, isWhole, installsLibrary, database } = workspace.project;
   const claims = new Int32Array(new SharedArrayBuffer(files.length * Int32Array.BYTES_PER_ELEMENT));
   const sources = [...workspace.project.files.values()].map(({ path, text, model, macroDigest }) => ({
     path,
@@ -77,6 +78,7 @@ export async function reportOnAll(
       settings,
       baseline,
       isWhole,
+      installsLibrary,
       onlyRules,
       triesFixes,
       shownFiles,

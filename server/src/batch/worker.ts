@@ -10,7 +10,7 @@ import { drawFrom, type Job } from './threads';
 
 async function run(job: Job): Promise<void> {
   const project = new Project(job.root, job.settings, await loadSourceReader());
-  project.changeSurroundings({ isWhole: job.isWhole });
+  project.changeSurroundings({ isWhole: job.isWhole, installsLibrary: job.installsLibrary });
   project.includes.setTargets(job.targets);
   for (const { path, text } of job.sources) project.announce(path, text);
   for (const source of job.sources) project.setText(source.path, source.text, source);

@@ -1,7 +1,7 @@
 // What all the build files of a project say. A check never needs them, so one that cannot be read is only a warning.
 import path from 'node:path';
 import { describeError } from '../../../common/errors';
-import { relative } from '../../../common/folders';
+import { pathFrom, relative } from '../../../common/folders';
 import { groupBy } from '../../../common/groups';
 import { baseName } from '../../../common/paths';
 import { textIfAny } from '../disk/sources';
@@ -17,16 +17,22 @@ const SYMBIAN_DEFINES = { __SYMBIAN32__: '1', _UNICODE: '1' };
 const OTHER_BUILD_FILE =
   /(^|[\\/])(CMakeLists\.txt|\w*makefile[\w.]*|meson\.build|BUILD(\.\w+)?)$|\.(pr[io]|cmake|mk|vcx?proj|dsp)$/i;
 
+const PACKAGE_TEMPLATE = /(\.pc\.(in|cmake(\.?in)?)|config\.cmake\.in)$/i;
+
 export interface BuildFiles {
   readonly targets: readonly Target[];
   /** The sources that lie among those of some `.mmp`, but that nothing builds. */
   readonly unbuilt: readonly string[];
+  /** Whether they describe a package for pkg-config or CMake. */
+  readonly installsLibrary: boolean;
   readonly warnings: readonly string[];
 }
 
 /** Whether a change of the file may change what `readBuildFiles` gives. */
 export function isBuildFile(file: string): boolean {
-  return isMmp(file) || /\.(mmh|inf)$/i.test(file) || path.basename(file) === COMPILE_COMMANDS;
+  return (
+    isMmp(file) || /\.(mmh|inf)$/i.test(file) || PACKAGE_TEMPLATE.test(file) || path.basename(file) === COMPILE_COMMANDS
+  );
 }
 
 /** `listed` are the project's files, of every kind. */
@@ -73,7 +79,13 @@ export function readBuildFiles(root: string, listed: readonly string[], settings
   const compiled = readEach(databases, (file) => readCompileCommands(file, root)).flat();
   const targets = [...ofSymbian, ...compiled].filter(({ sources }) => sources.length > 0);
   const isCompiled = new Set(compiled.flatMap(({ sources }) => sources));
-  return { targets, unbuilt: unbuilt.filter((file) => !isCompiled.has(file)), warnings };
+  const installsLibrary = listed.some((file) => isOwnPackageTemplate(root, file));
+  return { targets, installsLibrary, unbuilt: unbuilt.filter((file) => !isCompiled.has(file)), warnings };
+}
+
+/** One that lies deeper than one folder belongs to a copy of another project. */
+function isOwnPackageTemplate(root: string, file: string): boolean {
+  return PACKAGE_TEMPLATE.test(file) && pathFrom(root, file).split('/').length <= 2;
 }
 
 /** A source counts as unbuilt only where the projects of its folder were read whole, and nothing else names it. */

@@ -1,6 +1,5 @@
 // The code of a project that only uses its library: tests, examples, benchmarks, and the tools that come with it.
 import path from 'node:path';
-import { pathFrom } from '../../../common/folders';
 import type { Throw } from '../flow/graph/exceptions';
 import { Query } from '../incremental/kinds';
 import type { Definition } from '../semantics/definition';
@@ -8,16 +7,6 @@ import { isMain } from './ascent';
 import { functionsMentioning } from './call-graph';
 import type { Project } from './project';
 import { throwChain } from './throw-chain';
-
-/** A field of a pkg-config file, and the commands with which CMake describes a package that it installs. */
-const MARKS_OF_PACKAGE = ['Cflags', 'configure_package_config_file', 'write_basic_package_version_file'];
-
-/** A mark that lies deeper than one folder belongs to a copy of another project. */
-const INSTALLS_LIBRARY = new Query('installs library', (project: Project) =>
-  MARKS_OF_PACKAGE.flatMap((mark) => project.findElsewhere(mark).occurrences).some(
-    ({ file }) => pathFrom(project.root, file).split('/').length <= 2,
-  ),
-);
 
 const PROGRAMS = new Query('programs', (project: Project) =>
   functionsMentioning(project, 'main').flatMap((definition) =>
@@ -31,18 +20,18 @@ export function programsOf({ database, symbols }: Project): Definition[] {
 }
 
 /** Whether code outside the project may call its functions. */
-export function isLibrary({ database }: Project): boolean {
-  return database.get(PROGRAMS).length === 0 || database.get(INSTALLS_LIBRARY);
+export function isLibrary(project: Project): boolean {
+  return project.installsLibrary || project.database.get(PROGRAMS).length === 0;
 }
 
 /** Whether the caller is only one of the callee's users, so that what it does says nothing of the others. */
 export function isClient(project: Project, caller: string, callee: string): boolean {
-  const { database, neighbours } = project;
+  const { neighbours } = project;
   if (neighbours.isTrial(caller)) return !neighbours.isTrial(callee);
+  if (!project.installsLibrary) return false;
   const programs = programsOf(project).map(({ file }) => file);
   const hasProgram = (file: string): boolean => programs.some((each) => path.dirname(each) === path.dirname(file));
-  const isTool = hasProgram(callee) ? programs.includes(caller) && caller !== callee : hasProgram(caller);
-  return isTool && database.get(INSTALLS_LIBRARY);
+  return hasProgram(callee) ? programs.includes(caller) && caller !== callee : hasProgram(caller);
 }
 
 /** Whether a throw in a test or an example comes out of the code that it tries. Its own count like any other. */

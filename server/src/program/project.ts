@@ -25,6 +25,10 @@ const KEPT_SOURCE = 2_000_000;
 const SURROUNDINGS = new Input('surroundings');
 
 const IS_WHOLE = new Query('is whole', (project: Project) => project.readSurroundings().isWhole);
+const INSTALLS_LIBRARY = new Query(
+  'installs library',
+  (project: Project) => project.readSurroundings().installsLibrary,
+);
 export const FOUND_ELSEWHERE = new Query('found elsewhere', (project: Project, query) =>
   project.readSurroundings().search.find(query),
 );
@@ -35,6 +39,8 @@ const LOOKS_SYMBIAN = new Query('looks Symbian', ({ files }: Project) =>
 interface Surroundings {
   /** False while the project lacks sources that may use the functions that it has. */
   readonly isWhole: boolean;
+  /** Its build files describe a package for other projects to link with. */
+  readonly installsLibrary: boolean;
   readonly search: Search;
 }
 
@@ -53,7 +59,11 @@ export class Project implements Declarations {
   readonly outdated = new Set<string>();
   /** An editor turns this off and calls `catchUp` between its messages, since one header may bear on every file. */
   catchesUpAtOnce = true;
-  private surroundings: Surroundings = { isWhole: true, search: { find: () => ({ occurrences: [] }) } };
+  private surroundings: Surroundings = {
+    isWhole: true,
+    installsLibrary: false,
+    search: { find: () => ({ occurrences: [] }) },
+  };
   private readonly models = new LRUCache<FunctionOutline, FunctionModel>({
     maxSize: KEPT_SOURCE,
     sizeCalculation: ({ start, end }) => Math.max(end - start, 1),
@@ -82,6 +92,10 @@ export class Project implements Declarations {
 
   get isWhole(): boolean {
     return this.database.get(IS_WHOLE);
+  }
+
+  get installsLibrary(): boolean {
+    return this.database.get(INSTALLS_LIBRARY);
   }
 
   /** The files that hold a word, as an identifier or in a string. */

@@ -80,8 +80,9 @@ export class Workspace {
   /** Takes in the build files among the project's files, before any source is read. */
   readBuildFiles(listed: readonly string[]): { omissions: Omissions; warnings: readonly string[] } {
     const { root, settings, includes } = this.project;
-    const { targets, unbuilt, warnings } = readBuildFiles(root, listed, settings);
+    const { targets, unbuilt, installsLibrary, warnings } = readBuildFiles(root, listed, settings);
     includes.setTargets(targets);
+    this.project.changeSurroundings({ installsLibrary });
     return { omissions: new Omissions(root, settings, unbuilt), warnings };
   }
 

@@ -24,7 +24,7 @@ function setUp(more = {}) {
     return { status, stdout, stderr };
   };
   const folder = path.join(home, 'landingpad', 'checks');
-  const entry = () => path.join(folder, readdirSync(folder)[0]);
+  const entry = (kind = 'checks') => path.join(folder, '..', kind, readdirSync(folder)[0]);
   return { cwd, home, folder, check, entry };
 }
 
@@ -51,10 +51,23 @@ describe('the cache of check', () => {
     const { check, entry } = setUp();
     const cold = check('--list-skipped');
     assert.match(cold.stderr, /cannot read binary\.cpp[^]*skipped Broken/);
-    const { ino } = statSync(entry());
+    const { ino } = statSync(entry('answers'));
     assert.deepEqual(check('--list-skipped'), cold);
     assert.deepEqual(check('--format', 'sarif'), check('--format', 'sarif', '--no-cache'));
-    assert.equal(statSync(entry()).ino, ino);
+    assert.equal(statSync(entry('answers')).ino, ino);
+  });
+
+  it('keeps its snapshot through small edits, and writes another once they have added up', () => {
+    const { cwd, check, entry } = setUp();
+    const checkWith = (functions) => {
+      const text = Array.from({ length: functions }, (_, at) => `void Added${at}() { StopL(); }\n`).join('');
+      writeFileSync(path.join(cwd, 'added.cpp'), text);
+      assert.deepEqual(check(), check('--no-cache'));
+      return readFileSync(entry());
+    };
+    const first = checkWith(0);
+    assert.deepEqual([checkWith(1), checkWith(2)], [first, first]);
+    assert.notDeepEqual(checkWith(200), first);
   });
 
   const changes = {
@@ -147,12 +160,12 @@ describe('the cache of check', () => {
   it('ignores an entry that is damaged', () => {
     const { check, entry } = setUp();
     const cold = check();
-    const whole = readFileSync(entry());
+    const whole = readFileSync(entry('answers'));
     // Stored without compression, so that only the checksum can show the change.
     const altered = gzipSync(gunzipSync(whole), { level: 0 });
     altered.write('may leave', altered.indexOf('can leave'));
     for (const damaged of [whole.subarray(0, -9), altered, gzipSync('something else')]) {
-      writeFileSync(entry(), damaged);
+      for (const kind of ['answers', 'checks']) writeFileSync(entry(kind), damaged);
       assert.deepEqual(check(), cold);
     }
   });

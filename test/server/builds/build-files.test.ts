@@ -211,3 +211,20 @@ describe('vendored code', () => {
       assert.deepEqual([found.sort(), left], [['ours', 'theirs'], []]);
     });
 });
+
+describe('the template of a package', () => {
+  const SOURCES = {
+    'lib/load.cpp': 'void load(const char* text) { int* cells = new int[9]; use(std::stoi(text)); delete[] cells; }',
+    'tool/main.cpp': 'int main() { load(next()); }',
+  };
+  const foundWith = async (template) => (await checkIn(project({ ...SOURCES, [template]: '' }))).found;
+
+  it('shows that a leak matters to the users of a library, although its own tool would end', async () => {
+    assert.deepEqual(await foundWith('load.pc.in'), ['load']);
+    assert.deepEqual(await foundWith('cmake/LoadConfig.cmake.in'), ['load']);
+  });
+
+  it('does not count in a copy of another project', async () => {
+    assert.deepEqual(await foundWith('deps/zip/zip.pc.in'), []);
+  });
+});

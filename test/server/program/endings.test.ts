@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { check, findingsIn, pathOf, projectOf } from '../../support/analysis';
+import { check } from '../../support/analysis';
 
 const LEAK = 'void load(const std::string& text) { int* cells = new int[9]; use(std::stoi(text)); delete[] cells; }';
 const findingsOf = (files) => check(files, { dialect: 'standard' });
@@ -32,20 +32,5 @@ describe('a leak that no handler is seen above', () => {
       `${shell} int main() { Shell shell; for (;;) try { shell.run(next()); } catch (...) { ${after} } }`;
     assert.deepEqual(await findingsOf(run('')), ['leak-on-throw in load']);
     assert.deepEqual(await findingsOf(run('return 1;')), []);
-  });
-
-  it('is reported in a library that is installed, whatever the tool that comes with it does', async () => {
-    const files = { 'lib/load.cpp': LEAK, 'tool/main.cpp': 'int main() { load(next()); }' };
-    const withPackageFile = async (name) => {
-      const project = await projectOf(files, { dialect: 'standard' });
-      const find = (word) => ({
-        occurrences: word === 'Cflags' ? [{ file: pathOf(name), line: 3, character: 0 }] : [],
-      });
-      project.changeSurroundings({ search: { find } });
-      return findingsIn(project).map(({ rule }) => rule);
-    };
-    assert.deepEqual(await findingsOf(files), []);
-    assert.deepEqual(await withPackageFile('lib/load.pc.in'), ['leak-on-throw']);
-    assert.deepEqual(await withPackageFile('deps/zip/zip.pc.in'), []);
   });
 });
