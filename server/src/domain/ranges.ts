@@ -13,6 +13,7 @@ export const EVERY_NUMBER = between(-Infinity, Infinity);
 export const NOT_NEGATIVE = between(0, Infinity);
 export const FALSE = only(0);
 export const TRUE = complement(FALSE);
+export const DIGITS = characters('0', '9');
 
 export function between(low: number, high: number): Range {
   // Adding zero turns -0 into 0, so that equal ranges are deeply equal.
@@ -21,6 +22,10 @@ export function between(low: number, high: number): Range {
 
 export function only(value: number): Range {
   return between(value, value);
+}
+
+export function characters(first: string, last: string): Range {
+  return between(first.charCodeAt(0), last.charCodeAt(0));
 }
 
 export function lowest(range: Range): number {

@@ -135,6 +135,8 @@ export function operation(operator: string, operands: readonly Term[]): Term {
     return realNumber(real);
   if (left && right && (operator === '+' || operator === '-')) return linear(operator, left, right);
   if (operator === IDENTITY && (left?.kind === 'constant' || left?.kind === 'text')) return number(hashOf(left.key));
+  if (operator === '~' && left?.kind === 'number') return number(-left.value - 1);
+  if (operator === '%' && operandsOf(left, '*').some(({ key }) => key === right?.key)) return number(0);
   if (operator === NOT && left?.kind === 'number') return number(Number(left.value === 0));
   if (
     operator === IS_SEEN &&

@@ -1,7 +1,7 @@
 // The standard library's types and functions whose values the analysis follows.
 
 /** What sort of thing a standard class holds. A `holder` stands for the one thing in it, as a smart pointer does. */
-export type Family = 'sequence' | 'text' | 'keyed' | 'optional' | 'holder' | 'plain' | 'future' | 'thread';
+export type Family = 'sequence' | 'text' | 'keyed' | 'optional' | 'holder' | 'plain' | 'future' | 'task' | 'thread';
 
 const FAMILIES: Readonly<Record<Family, string>> = {
   sequence: 'vector deque list forward_list queue stack priority_queue span initializer_list',
@@ -13,6 +13,7 @@ const FAMILIES: Readonly<Record<Family, string>> = {
   plain:
     'array pair tuple variant bitset weak_ptr mutex recursive_mutex shared_mutex lock_guard unique_lock scoped_lock',
   future: 'future shared_future',
+  task: 'packaged_task',
   thread: 'thread',
 };
 

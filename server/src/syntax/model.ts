@@ -95,7 +95,12 @@ export type Expression =
         | { readonly kind: 'index'; readonly object: Expression; readonly index: Expression }
         | { readonly kind: 'delete'; readonly operand: Expression; readonly isArray: boolean }
         /** `each` stands for an element of the range that a `for` goes through, and `...` expands a pack. */
-        | { readonly kind: 'unary'; readonly operator: string; readonly operand: Expression }
+        | {
+            readonly kind: 'unary';
+            readonly operator: string;
+            readonly operand: Expression;
+            readonly isPostfix?: boolean;
+          }
         | { readonly kind: 'binary'; readonly operator: string; readonly left: Expression; readonly right: Expression }
         | {
             readonly kind: 'assign';

@@ -3,8 +3,9 @@ import { looksLike } from '../../platform/guesses';
 import type { Names } from '../../semantics/names';
 import { macroBehind, nameSpanOf } from '../../syntax/macro-expansion';
 import type { BuildCondition, Expression, Handler, Lambda, Span, Statement, Type } from '../../syntax/model';
-import type { Barrier, CallOperation, LoopInfo, Node, Operand, Operation, Place, Site } from '../graph/graph';
+import type { Barrier, CallOperation, Formula, LoopInfo, Node, Operand, Operation, Place, Site } from '../graph/graph';
 import { Places } from './places';
+import { ShapeQuestions } from './shapes';
 
 export const MAX_NODES = 50_000;
 /** Arguments and constants that repeat each other can make an expression of any size, with no operation in it. */
@@ -71,6 +72,8 @@ export abstract class Builder {
   readonly lambdasMet = new Set<Lambda>();
   /** What each lambda's init-captures were given. */
   readonly captured = new Map<Lambda, readonly Operand[]>();
+  /** The field that each name of a structured binding stands for, until that name is assigned. */
+  readonly parts = new Map<Place, Formula>();
   /** The sizes that have been set for stacks, by the variable that describes each. */
   readonly stackSizes = new Map<string, number | undefined>();
   readonly gotoLabels = new Map<string, Node>();
@@ -84,8 +87,7 @@ export abstract class Builder {
   /** The innermost statement that is being built and that does not come from a macro's text. */
   statement?: Statement;
   hasOpaqueCalls = false;
-  /** The keys about which it has asked a document, in the part that has been built. */
-  readonly testedKeys = new Set<string | symbol>();
+  readonly shapeQuestions = new ShapeQuestions();
   /** For each stream whose `exceptions` it has set, whether that now throws when it fails. */
   readonly throwingStreams = new Map<Place, boolean>();
   /** The node that the next one will follow. There is none after a jump. */

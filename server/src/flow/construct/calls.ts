@@ -16,7 +16,7 @@ import {
 import type { Operand } from '../graph/graph';
 import type { Builder, Demand } from './builder';
 import { evaluateCleanupCall } from './cleanup-calls';
-import { callContainer, withReservedRoom, withTestedShape } from './containers';
+import { callContainer, withReservedRoom } from './containers';
 import { dynamicTypeOf } from './dynamic-types';
 import { emitCall } from './emit-call';
 import { construct, invoke } from './invocations';
@@ -92,10 +92,10 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
   }
   noteStart(builder, name.name, name, call, args);
   builder.hasOpaqueCalls ||= looksLike.macro(name.name) && !/^_L(IT)?(8|16)?$/.test(name.name);
-  const callee = withTestedShape(
-    builder,
+  const callee = builder.shapeQuestions.settle(
     builder.names.resolveCall({ ...callNamed(name), argumentTypes: typesOf(call, args) }),
     call,
+    args,
   );
   const receiver = callee.isOwnMethod ? valueIn(builder.places.self, name) : undefined;
   const factoryType = name.qualifier && looksLike.staticFactory(name.name) ? plainType(name.qualifier, 1) : undefined;
@@ -137,7 +137,7 @@ function callMethod(builder: Builder, call: Call, access: Expression & { kind: '
   const callee =
     access.object.kind === 'this'
       ? { ...resolved, isOwnMethod: true }
-      : withTestedShape(builder, withReservedRoom(resolved, receiver), call);
+      : builder.shapeQuestions.settle(withReservedRoom(resolved, receiver), call, args, receiver);
   callStream(builder, receiver, member, call);
   const element = callContainer(builder, member, { ...receiver, type: reached }, args);
   // The receiver's type is unknown if its header is missing, but only `RThread::Create` takes a function and so many

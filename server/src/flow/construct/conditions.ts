@@ -15,7 +15,7 @@ import type { Expression } from '../../syntax/model';
 import type { Comparison, Node, Operand, Place, Test, Tested } from '../graph/graph';
 import type { Builder } from './builder';
 import { constantValue } from './operands';
-import { callComparison, callUnaryOperator } from './operators';
+import { callComparison, truthOf } from './operators';
 import { spell } from './spelling';
 
 /** What is known of a value when a test of it holds, and when it fails. */
@@ -67,12 +67,10 @@ export function branchOn(builder: Builder, test: Expression, branch: Branch): vo
     branchOnComparison(builder, test, branch);
   } else {
     const operand = builder.evaluate(test);
-    callUnaryOperator(builder, ' bool', test, operand);
     const places = placesHolding(builder, test, operand, branch);
     const compared = {
       kind: 'test',
-      subject: operand,
-      comparison: '!=',
+      ...truthOf(builder, test, operand),
       against: [constantValue(test, exactly(0))],
     } as const;
     emitBranch(builder, test, { places, constant: operand.constant, outcomes: TRUTH, compared }, branch);

@@ -3,16 +3,13 @@ import type { Use } from '../../domain/summary';
 import { looksLike } from '../../platform/guesses';
 import { familyOf } from '../../platform/standard-values';
 import type { Callee } from '../../semantics/names';
-import type { Call, Name, Type } from '../../syntax/model';
+import type { Name, Type } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
 import type { Builder } from './builder';
 import { constructFrom } from './conversions';
 import { elementType } from './operands';
 import { isThread, start } from './threads';
 
-/** These stand for a question about a key that is worked out, and for one about the document as a whole. */
-const ANY_KEY = Symbol('any key');
-const NO_KEY = Symbol('no key');
 const FINDS_ROOM: Use = { onReturn: 'collects', onLeave: 'unknown' };
 
 /** Notes what a method of a container means, and gives the type of its result if it is an element. */
@@ -50,15 +47,4 @@ export function withReservedRoom(callee: Callee, { place }: Operand): Callee {
   return place?.hasRoom && isPlatforms && looksLike.adding(callee.name)
     ? { ...callee, stated: { ...callee.stated, args: [FINDS_ROOM, FINDS_ROOM] } }
     : callee;
-}
-
-/**
- * A function that asks what a JSON or YAML document or a `std::any` holds is taken to ask all that its later reads
- * assume, except that to ask for one key says nothing of another.
- */
-export function withTestedShape({ testedKeys }: Builder, callee: Callee, { args: [first] }: Call): Callee {
-  const key = first?.kind === 'literal' ? first.text : undefined;
-  if (callee.shape === 'tested') testedKeys.add(key ?? (first ? ANY_KEY : NO_KEY));
-  const isTested = key === undefined ? testedKeys.size > 0 : testedKeys.has(key) || testedKeys.has(ANY_KEY);
-  return isTested && callee.shape === 'assumed' ? { ...callee, conventional: {} } : callee;
 }

@@ -3,7 +3,7 @@ import { exactly, numberOf } from '../../domain/scalars';
 import { number, realNumber, text } from '../../domain/terms';
 import { isPointer } from '../../domain/types';
 import { looksLike } from '../../platform/guesses';
-import { isDescriptor } from '../../platform/known-types';
+import { isDescriptor, isNumberType } from '../../platform/known-types';
 import { familyOf } from '../../platform/standard-values';
 import { plainType, typeWith, type Expression, type Name, type New, type Type } from '../../syntax/model';
 import { isLocal, type Operand, type Whole } from '../graph/graph';
@@ -143,7 +143,8 @@ function evaluateName(builder: Builder, name: Name): Operand {
   const local = name.qualifier === undefined ? builder.places.local(name.name) : undefined;
   if (local) {
     local.reads++;
-    return valueIn(local, name);
+    const formula = builder.parts.get(local);
+    return formula ? { ...valueIn(local, name), formula } : valueIn(local, name);
   }
   const value = builder.names.numberOf(name);
   const formula = value === undefined ? undefined : ({ kind: 'term', term: number(value) } as const);
@@ -222,9 +223,14 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
     case 'each':
       return computed(expression, dependent, iteratedType(type));
     case '++':
-    case '--':
-      adjust(builder, operand, expression.operator === '++' ? 1 : -1);
-      return computed(expression, dependent, type);
+    case '--': {
+      const by = expression.operator === '++' ? 1 : -1;
+      adjust(builder, operand, by);
+      // The result is read after the variable has changed.
+      const operands = [operand, constantValue(expression, exactly(expression.isPostfix ? by : 0))];
+      const isCounter = form === 'value' && type?.pointers === 0 && isNumberType(type.name);
+      return computed(expression, isCounter ? { kind: 'operation', operator: '-', operands } : dependent, type);
+    }
     default: {
       const value = expression.operator === '-' && operand.constant ? numberOf(operand.constant) : undefined;
       if (value !== undefined) return constantValue(expression, exactly(-value));

@@ -34,9 +34,11 @@ export function construct(builder: Builder, type: Type, object: Operand, args: r
   } else {
     constructImplicitly(builder, type, object);
   }
-  // A constructor that takes a pointer by reference may keep that reference, as a guard does.
+  // A constructor or an aggregate that takes a pointer by reference may keep that reference, as a guard does.
   args.forEach((argument, index) => {
-    if (isPointerVariable(argument) && callee.parameters?.[index]?.type.isReference) bindReference(builder, argument);
+    if (!isPointerVariable(argument)) return;
+    const takers = callee.parameters ?? builder.names.classModel(type.name)?.fields;
+    if (takers?.[index]?.type.isReference) bindReference(builder, argument);
   });
 }
 

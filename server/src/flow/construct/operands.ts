@@ -43,6 +43,7 @@ export function valueIn(place: Place, span: Span, callable = place.callable): Op
 
 export function assign(builder: Builder, target: Operand, value: Operand): void {
   if (target.place && target.form === 'value') {
+    builder.parts.delete(target.place);
     target.place.source = value.form === 'value' ? value.place?.source : undefined;
     builder.emit({ kind: 'assign', target: target.place, value }, target.span, target.place.name);
   } else if (value.form !== 'pointee') {
@@ -57,7 +58,9 @@ export function adjust(
   operator?: string,
   amount?: Operand,
 ): void {
-  if (place && form === 'value') builder.emit({ kind: 'adjust', target: place, by, operator, amount }, span);
+  if (!place || form !== 'value') return;
+  builder.parts.delete(place);
+  builder.emit({ kind: 'adjust', target: place, by, operator, amount }, span);
 }
 
 export function escape(builder: Builder, operand: Operand): void {

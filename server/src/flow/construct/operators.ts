@@ -2,7 +2,7 @@
 import { isPlainData } from '../../platform/known-types';
 import { callOn } from '../../semantics/callees';
 import type { Span, Type } from '../../syntax/model';
-import type { Formula, Operand } from '../graph/graph';
+import type { Formula, Operand, Test } from '../graph/graph';
 import type { Builder } from './builder';
 import { isProjectObject } from './conversions';
 import { dynamicTypeOf } from './dynamic-types';
@@ -67,11 +67,11 @@ export function callFreeOperator(
   return callee.returns;
 }
 
-/** Calls what `++`, `--`, `*` or `operator bool` means for an object of the project, or what a range `for` calls to go through one. */
+/** Calls what `++`, `--` or `*` means for an object of the project, or what a range `for` calls to go through one. */
 export function callUnaryOperator(builder: Builder, operator: string, at: Span, operand: Operand): void {
-  if (/^(\+\+|--|\*| bool)$/.test(operator)) callOwnMethod(builder, `operator${operator}`, at, operand);
+  if (/^(\+\+|--|\*)$/.test(operator)) callOwnMethod(builder, `operator${operator}`, at, operand);
   if (operator !== 'each') return;
-  const iterator = unknownValue(at, callOwnMethod(builder, 'begin', at, operand));
+  const iterator = unknownValue(at, callOwnMethod(builder, 'begin', at, operand)?.type);
   for (const name of ['operator*', 'operator++']) callOwnMethod(builder, name, at, iterator);
 }
 
@@ -82,11 +82,17 @@ export function callComparison(builder: Builder, operator: string, at: Span, lef
     callFreeOperator(builder, operator, at, [left, right].map(copyOf));
 }
 
-/** Gives the type of its result. */
-function callOwnMethod(builder: Builder, name: string, at: Span, object: Operand): Type | undefined {
+/** What a test of a value for truth asks: its own `operator bool`, the opposite of its `operator!`, or the value itself. */
+export function truthOf(builder: Builder, at: Span, operand: Operand): Pick<Test, 'subject' | 'comparison'> {
+  const truth = callOwnMethod(builder, 'operator bool', at, operand);
+  const denial = truth ? undefined : callOwnMethod(builder, 'operator!', at, operand);
+  return { subject: truth ?? denial ?? operand, comparison: denial ? '==' : '!=' };
+}
+
+/** Undefined unless the project has the method's body. */
+function callOwnMethod(builder: Builder, name: string, at: Span, object: Operand): Operand | undefined {
   if (!isProjectObject(builder, object.type)) return undefined;
   const callee = builder.names.resolveCall({ ...callOn(object.type), name, isQualified: false, argumentTypes: [] });
-  if (callee.definitions.length > 0)
-    emitCall(builder, at, at, { callee, receiver: copyOf(object), args: [] }, false, undefined);
-  return callee.returns;
+  if (callee.definitions.length === 0) return undefined;
+  return copyOf(emitCall(builder, at, at, { callee, receiver: copyOf(object), args: [] }, true, callee.returns));
 }

@@ -57,10 +57,13 @@ export function initializeParts(builder: Builder, buildInitializer: (initializer
       if (!positions.includes(next))
         emitAll(builder, constructorCalls(parts[next]?.constructions ?? [], self), nameSpan);
   };
-  initializers.forEach((initializer, index) => {
-    initializeUpTo(positions[index] ?? 0);
+  const written = initializers.map((initializer, index) => ({ initializer, position: positions[index] ?? 0 }));
+  // They run in the order of the declarations, however they are written.
+  if (!positions.includes(-1)) written.sort((a, b) => a.position - b.position);
+  for (const { initializer, position } of written) {
+    initializeUpTo(position);
     buildInitializer(initializer);
-  });
+  }
   initializeUpTo(parts.length);
 }
 

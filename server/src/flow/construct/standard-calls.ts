@@ -1,12 +1,13 @@
 // The functions of the standard library that call, make or throw what they are given.
-import { ALL_DIGITS, constant } from '../../domain/terms';
+import { constant } from '../../domain/terms';
 import { callNamed } from '../../semantics/callees';
 import { withNested } from '../../semantics/exception-types';
 import { holds } from '../../syntax/walk';
-import { plainType, type Call, type Expression, type Name, type Span, type Type } from '../../syntax/model';
+import { plainType, typeWith, type Call, type Expression, type Name, type Span, type Type } from '../../syntax/model';
 import { UNKNOWN_TYPE } from '../graph/handlers';
 import type { Operand } from '../graph/graph';
 import type { Builder } from './builder';
+import { askedByAlgorithm } from './digits';
 import { emitCall } from './emit-call';
 import { construct, invoke, runDeleter } from './invocations';
 import { callLambda } from './lambdas';
@@ -46,19 +47,16 @@ export function callStandardFunction(
     return { ...copyOf(first), span: call, callable: first.callable, isMoved: name.name === 'move' };
   }
   if (name.name === 'bind' || name.name === 'async') return defer(builder, call, name, args);
-  if (made && first?.type?.name === 'variant' && /^(get|holds_alternative)$/.test(name.name))
+  if (made && first?.type?.name === 'variant' && /^(get(_if)?|holds_alternative)$/.test(name.name))
     return readVariant(builder, call, name, first, made);
   if (name.name === 'throw_with_nested') {
     buildThrow(builder, call, first?.type ? withNested(builder.names.identityOf(first.type)) : UNKNOWN_TYPE);
   } else if (ALGORITHM.test(name.name)) {
     runAlgorithm(builder, call, name, args);
-    const subject = textTestedForDigits(call, name);
-    if (subject)
-      return computed(call, { kind: 'operation', operator: ALL_DIGITS, operands: [builder.evaluate(subject)] });
   } else {
     return undefined;
   }
-  return unknownValue(call);
+  return askedByAlgorithm(builder, call, name) ?? unknownValue(call);
 }
 
 /** After a `using`, these need no qualifier. The other names are too common to be taken for the standard's. */
@@ -85,8 +83,12 @@ function isIn(namespace: string, expression: Expression | undefined): boolean {
 function readVariant(builder: Builder, call: Call, name: Name, variant: Operand, wanted: Type): Operand {
   const alternative = /^\d/.test(wanted.name) ? variant.type?.templateArguments[Number(wanted.name)] : wanted;
   const args = [variant, alternative ? termValue(name, constant(alternative.name)) : unknownValue(name)];
+  const types: Partial<Record<string, Type>> = {
+    get: alternative,
+    get_if: alternative && typeWith(alternative, { pointers: alternative.pointers + 1 }),
+  };
   const callee = { name: name.name, lineage: [], isOwnMethod: false, definitions: [], overrides: [] };
-  return emitCall(builder, name, call, { callee, args }, true, name.name === 'get' ? alternative : undefined);
+  return emitCall(builder, name, call, { callee, args }, true, types[name.name]);
 }
 
 function runAlgorithm(builder: Builder, call: Call, name: Name, args: readonly Operand[]): void {
@@ -118,17 +120,6 @@ function runAlgorithm(builder: Builder, call: Call, name: Name, args: readonly O
   const start = builder.site(name, name.name);
   const how = { border: 'noexcept', surrounds: 'parallel-algorithm', start } as const;
   builder.inside({ kind: 'border', ...how, ...builder.barrierAt(name, name.name) }, runForEach);
-}
-
-/** The variable that `all_of` goes through, if it only asks `isdigit` of each character. */
-function textTestedForDigits({ args }: Call, { name }: Name): Name | undefined {
-  const [first, predicate] = [args[0], args.at(-1)];
-  const [only] = predicate?.kind === 'lambda' ? predicate.body.body : [];
-  const answer = only?.kind === 'return' ? only.value : undefined;
-  const asked = answer?.kind === 'call' ? answer.callee : predicate;
-  if (name !== 'all_of' || asked?.kind !== 'name' || asked.name !== 'isdigit') return undefined;
-  const range = first?.kind === 'call' && first.callee.kind === 'member' ? first.callee.object : first;
-  return range?.kind === 'name' ? range : undefined;
 }
 
 /** The types of the two arguments that an algorithm calls its function with, where those are elements. */

@@ -47,6 +47,7 @@ export function standardResult(owner: Type | undefined, method: string): Type | 
   if (method === 'lock' && owner.name === 'weak_ptr') return standardType('shared_ptr', ...owner.templateArguments);
   if (method === 'str' && /^[io]?stringstream$/.test(owner.name)) return standardType('string');
   const family = familyOf(owner.name);
+  if (method === 'get_future' && family === 'task') return standardType('future');
   if (method === 'share' && family === 'future') return standardType('shared_future');
   const isContainer = family === 'sequence' || family === 'keyed' || owner.name === 'array';
   const element = isContainer && GIVING_ITERATOR.test(method) ? iteratedType(object()) : undefined;

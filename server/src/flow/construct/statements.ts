@@ -9,6 +9,7 @@ import { branchOn, buildIf } from './conditions';
 import { valueAtCompileTime } from './constants';
 import { constructFromList, convert } from './conversions';
 import { buildCoroutine } from './coroutines';
+import { noteAskedByLoop } from './digits';
 import { assign, copyOf, escape, handOverHandle, valueIn } from './operands';
 import { destroyAtReturn } from './special-members';
 import { buildSwitch } from './switches';
@@ -149,6 +150,7 @@ function buildLoop(builder: Builder, loop: Loop): void {
     builder.jump(head);
   });
   builder.append(end);
+  noteAskedByLoop(builder, loop);
 }
 
 function buildGuarded(builder: Builder, statement: Kind<'guarded'>): void {

@@ -8,7 +8,7 @@ import type { Operand } from '../graph/graph';
 import type { Builder } from './builder';
 import { cleanupItem } from './cleanup-calls';
 import { sizeOrValueOf } from './constants';
-import { convert } from './conversions';
+import { convert, isProjectObject } from './conversions';
 import { nullTypeOf } from './deduction';
 import { dynamicTypeOfVariable } from './dynamic-types';
 import { construct, constructElements } from './invocations';
@@ -55,7 +55,10 @@ function buildDeclaration(builder: Builder, variable: Variable): void {
   place.holdsLiteral = type.isConst && type.pointers === 0 && variable.args[0]?.kind === 'literal';
   place.sizeOrValue = sizeOrValueOf(builder, variable, type);
   const parts = variable.bindings ? partTypes(builder.names, type) : [];
-  variable.bindings?.forEach((name, index) => builder.places.declare(name, parts[index], 'global'));
+  variable.bindings?.forEach((name, index) => {
+    const part = builder.places.declare(name, parts[index], 'global');
+    builder.parts.set(part, { kind: 'field', object: valueIn(place, variable.name), name: `[${index}]` });
+  });
   if (isElsewhere) return;
   place.dynamicType = dynamicTypeOfVariable(builder, variable, type, values);
   destroyWithScope(builder, valueIn(place, variable.name));
@@ -71,7 +74,9 @@ export function initialize(
   values: readonly Operand[],
 ): void {
   const [only] = values.length === 1 ? values : [];
-  if (target.place) target.place.callable = only?.callable;
+  // A class may do anything around a callable that it is made from, as a `packaged_task` keeps what that throws.
+  const isWrapped = isProjectObject(builder, type) || familyOf(type?.name) === 'task';
+  if (target.place) target.place.callable = isWrapped ? undefined : only?.callable;
   if (only && type && isScalar(type)) convert(builder, only, type);
   if (only && type && isCopyOf(only, type)) copyImplicitly(builder, type, only, target.span);
   if (type?.name === 'TCleanupItem') assign(builder, target, only ?? cleanupItem(values, target.span));

@@ -40,7 +40,9 @@ function unwind(step: Step, stop: Stop | undefined, spared: ReadonlySet<number |
     if (!stop && isOrphanedMember(step, resource)) log.report(state, { kind: 'exposed', at: site, subject: resource });
     if (survives(state, resource, stop?.barrier)) continue;
     if (resource.status === 'ours') log.report(state, { kind: 'exposed', at: site, subject: resource });
-    if (resource.status !== 'doubtful') continue;
+    // A guard that refers to the variable may free the object, although the function does so itself if all goes well.
+    const isGuarded = resource.holder !== undefined && log.watchedPlaces.has(resource.holder.place);
+    if (resource.status !== 'doubtful' || isGuarded) continue;
     if (onlyThrows(step)) log.throwsInDoubt.push({ state: state.clone(), node: step.node, subject: resource });
     else state.update(resource, { unconfirmed: [...new Set([...resource.unconfirmed, site])] });
   }

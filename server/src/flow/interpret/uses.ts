@@ -85,7 +85,7 @@ export function applyUse(step: Step, call: CallOperation, { operand, use }: Hand
   const canLeave = step.summaryOf(call).leaves !== 'never';
   switch (use.onReturn) {
     case 'shares':
-      return share(step, resource);
+      return mayJoinOwner(step, call, operand) ? markEscaped(step, resource) : share(step, resource);
     case 'takes':
       if (resource.origin.kind !== 'foreign') give(step, resource, 'given', timing);
       return noteStore(step, resource, slotOfArgument(call, operand), true);
@@ -121,6 +121,11 @@ export function applyUse(step: Step, call: CallOperation, { operand, use }: Hand
     default:
       return;
   }
+}
+
+/** Outside Symbian, a constructor that hands `this` to what it is given is as likely to join a parent as to observe it. */
+function mayJoinOwner({ names }: Step, { isConstructor, receiver, args }: CallOperation, operand: Operand): boolean {
+  return isConstructor && operand === receiver && args.length > 0 && names.specialMembers.areFollowed;
 }
 
 export function doubt(step: Step, resource: Resource, operand: Operand): void {

@@ -24,6 +24,7 @@ import {
   type Term,
 } from '../../domain/terms';
 import { isPointer } from '../../domain/types';
+import { isBoolean } from '../../platform/known-types';
 import { familyOf } from '../../platform/standard-values';
 import type { Names } from '../../semantics/names';
 import type { Graph } from '../graph/graph';
@@ -36,6 +37,8 @@ import { withFewTypes } from './thrown-types';
 
 const MAX_OTHER_FACTS = 4;
 const MAX_RETURNS = 4;
+/** A predicate's ways are all that it tells, and a test of a rectangle already has five. */
+const MAX_RETURNS_OF_PREDICATE = 6;
 /** A function that returns no value gives its caller little reason to tell its paths apart. */
 const MAX_RETURNS_OF_NOTHING = 1;
 const MAX_WRITES = 12;
@@ -52,7 +55,9 @@ export function behaviourOf(log: OutcomeLog, graph: Graph, names: Names): Behavi
   const outcomes = reduced(withFewTypes(log.escaping, names), (outcome) => new Renumbering().outcome(outcome));
   for (const path of log.returning) dropPrivate(path, graph);
   const hasResult = log.returning.some(({ memory }) => memory.has(RESULT_KEY));
-  const returns = mergePaths(log.returning, hasResult ? MAX_RETURNS : MAX_RETURNS_OF_NOTHING, 'return').map(returnOf);
+  const isPredicate = isBoolean(names.caller.returns?.name) && !log.callsUnknown;
+  const limit = isPredicate ? MAX_RETURNS_OF_PREDICATE : hasResult ? MAX_RETURNS : MAX_RETURNS_OF_NOTHING;
+  const returns = mergePaths(log.returning, limit, 'return').map(returnOf);
   return {
     outcomes,
     isNoexcept: names.isNoexcept,

@@ -60,7 +60,7 @@ function isOfAnswersAlone(term: Term): boolean {
   // Whatever a container holds, input can ask it for something else. What was read may lack any key that is expected.
   const [container, key] = operandsOf(term, HAS);
   if (container && key) return holdsAnswer(key.kind === 'text' ? container : key);
-  if (term.kind === 'field' && term.name === SIZE) return true;
+  if (isSize(term)) return true;
   if (term.kind === 'operation') return term.operands.every(isOfAnswersAlone);
   return holdsAnswer(term) || sourcesOf([term]).every(isArgument);
 }
@@ -163,11 +163,29 @@ function hasTakenCare({ facts }: Path, { term }: Fact): boolean {
     );
     return isOwnKey || container.key.startsWith('?@');
   }
-  const compared = operandsOf(term, '-').filter((side) => side.kind !== 'field' || side.name !== SIZE);
+  const sides = operandsOf(term, '-');
+  const compared = sides.filter((side) => !isSize(side));
+  const size = sides.find(isSize);
+  // With a fact about this very difference, the caller's test is understood, and is too weak.
+  if (size && !facts.has(term.key) && compared.some((index) => isFoundIn(size, index))) return true;
   return [...facts.values()].some(
     (fact) =>
       fact.isTested &&
       fact.term.key !== term.key &&
       operandsOf(fact.term, '-').some((side) => compared.some((each) => each.key === splitOffset(side)[0]?.key)),
+  );
+}
+
+function isSize(term: Term): boolean {
+  return term.kind === 'field' && term.name === SIZE;
+}
+
+/** Whether a position comes from a search or a walk of the container that has the size, and not from what that holds. */
+function isFoundIn(size: Term, position: Term): boolean {
+  if (holdsAnswer(position) || size.kind !== 'field') return false;
+  if (position.kind === 'unknown') return position.sources.some(({ key }) => key === size.key || key === size.of.key);
+  if (position.kind !== 'operation' || position.operator === '[]') return false;
+  return position.operands.some(
+    (each) => (position.operator === 'begin' && each.key === size.of.key) || isFoundIn(size, each),
   );
 }

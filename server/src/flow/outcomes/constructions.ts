@@ -9,6 +9,9 @@ import { made } from './step';
 import { JOINABLE } from './threads';
 import { change, converted, store } from './values';
 
+/** The field that holds what a `packaged_task` runs. */
+export const WORK = 'work()';
+
 export function construct(method: Method, family: Family | undefined): Result | undefined {
   return family ? constructStandard(method, family) : (convertNumber(method) ?? fillAggregate(method));
 }
@@ -19,6 +22,7 @@ function constructStandard(method: Method, family: Family): Result {
   const [operand] = call.args;
   const place = call.receiver?.place;
   if (family === 'thread') path.write(object, JOINABLE, operand?.type?.name === 'thread' ? made(method, 0) : number(1));
+  else if (family === 'task') path.write(object, WORK, first ?? number(0));
   else if (first && place && family === 'holder') store(method, place, first);
   else if (operand && place && /^(optional|expected|variant)$/.test(call.callee.name))
     store(method, place, converted(method, operand, place.type, 0));

@@ -3,6 +3,7 @@
 import type { Summary } from '../../domain/summary';
 import { parameter } from '../../domain/terms';
 import type { Names } from '../../semantics/names';
+import { ownerOf } from '../../syntax/model';
 import type { CallOperation, Graph, Node, Place } from '../graph/graph';
 import { execute } from './execute';
 import { exposedIn } from './exposure';
@@ -33,6 +34,8 @@ export function followValues(
     graph,
     names,
     log: new OutcomeLog(),
+    // Symbian's sources often come without the headers of their classes.
+    hasObject: !names.specialMembers.areFollowed || names.classModel(ownerOf(names.caller)) !== undefined,
     exposed: exposedIn(graph),
     firstUses: firstUsesIn(graph, names),
     summaryOf,

@@ -2,9 +2,11 @@
 import { combine } from '../../domain/arithmetic';
 import {
   between,
+  DIGITS,
   EVERY_NUMBER,
   FALSE,
   highest,
+  includes,
   intersection,
   lowest,
   negated,
@@ -54,6 +56,7 @@ const OPERATORS: Readonly<Partial<Record<string, (a: Range, b: Range) => Range>>
   '/': (a, b) => (lowest(b) > 0 ? scaled(a, 1 / (single(b) ?? NaN)) : undefined) ?? signOf(a, b),
   '%': (a, b) => (lowest(b) > 0 ? between(lowest(a) >= 0 ? 0 : 1 - highest(b), highest(b) - 1) : EVERY_NUMBER),
   '&': (a, b) => {
+    if (lowest(a) >= 0 && highest(a) < lowestBitOf(single(b))) return FALSE;
     const masks = [a, b].filter((range) => lowest(range) >= 0);
     return masks.length > 0 ? between(0, Math.min(...masks.map(highest))) : EVERY_NUMBER;
   },
@@ -69,7 +72,7 @@ const OPERATORS: Readonly<Partial<Record<string, (a: Range, b: Range) => Range>>
 };
 
 export function intrinsicRange(term: Term, rangeOf: RangeOf): Range {
-  if (term.kind === 'field') return term.name === SIZE ? NOT_NEGATIVE : EVERY_NUMBER;
+  if (term.kind === 'field') return term.name === SIZE ? sizeRange(term.of) : EVERY_NUMBER;
   if (term.kind === 'text' || term.kind === 'callable' || term.key === THIS.key) return POSITIVE;
   if (term.kind !== 'operation') return isErrorCode(term) ? between(-Infinity, -1) : EVERY_NUMBER;
   const [left = EVERY_NUMBER, right = EVERY_NUMBER] = term.operands.map(rangeOf);
@@ -79,6 +82,11 @@ export function intrinsicRange(term: Term, rangeOf: RangeOf): Range {
   const range = OPERATORS[term.operator]?.(left, right) ?? textRange(term, rangeOf);
   const [a, b] = operandsOf(term, '-');
   return a && b ? intersection(range, intersection(excess(a, b, rangeOf), negated(excess(b, a, rangeOf)))) : range;
+}
+
+function sizeRange(container: Term): Range {
+  const [, , length] = operandsOf(container, 'substr');
+  return length?.kind === 'number' && length.value >= 0 ? between(0, length.value) : NOT_NEGATIVE;
 }
 
 /** By how much a value exceeds a bound, if it is made so as to stay within some term, as `i % size` is. */
@@ -103,7 +111,7 @@ function textRange({ operator, operands: [subject, digits] }: TermOf<'operation'
     operator === FITS
       ? digits !== undefined && highest(size) <= lowest(rangeOf(digits))
       : (lowest(size) > 0 && (isTrue(applied(ALL_DIGITS, [subject])) || lacksOthers(subject, rangeOf))) ||
-        isTrue(applied('isdigit', [applied('[]', [subject, number(0)])]));
+        includes(DIGITS, rangeOf(applied('[]', [subject, number(0)])));
   return isShown ? only(1) : between(0, 1);
 }
 
@@ -136,6 +144,10 @@ function scaled(range: Range, factor: number | undefined): Range | undefined {
   if (!factor) return undefined;
   const ends = [lowest(range) * factor, highest(range) * factor];
   return between(Math.floor(Math.min(...ends)), Math.ceil(Math.max(...ends)));
+}
+
+function lowestBitOf(mask = 1): number {
+  return mask & -mask;
 }
 
 function signOf(a: Range, b: Range): Range {

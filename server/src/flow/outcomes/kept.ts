@@ -1,8 +1,9 @@
 // A callable that an object keeps, as a pool of threads or a scope guard does, is called by some other method.
 import type { Behaviour, Outcome } from '../../domain/outcomes';
-import { isParameter, sourcesOf, THIS, type Term } from '../../domain/terms';
+import { isConstant, isParameter, sourcesOf, THIS, type Term } from '../../domain/terms';
 import type { Throw } from '../graph/exceptions';
 import type { CallOperation, Place } from '../graph/graph';
+import type { Kept } from './outcome-log';
 import type { Step } from './step';
 import type { Substitution } from './substitution';
 
@@ -54,8 +55,12 @@ export function noteKept(
     const { type, route, isPrecondition = false } = outcome;
     return isPrecondition ? [] : { node, type, route, thrower: origin, isUnlikely: false, isPrecondition };
   });
-  const isNew = (): boolean => !log.kept.some((kept) => kept.node === node && kept.fields.join() === fields.join());
-  if (throws.length > 0 && isNew()) log.kept.push({ node, className, fields, throws });
+  const isInField = (kept: Kept): boolean => kept.className === className && kept.fields.join() === fields.join();
+  // A function that clears the field again has lent the callable only for a while.
+  if (node.operation.kind === 'assign' && values.every(isConstant))
+    log.kept = log.kept.filter((kept) => !isInField(kept));
+  if (throws.length > 0 && !log.kept.some((kept) => kept.node === node && isInField(kept)))
+    log.kept.push({ node, className, fields, throws });
 }
 
 /** The result of `std::bind` or `std::async` has the outcomes of what it was made from. */

@@ -18,7 +18,8 @@ export function callLibrary(step: Step, call: CallOperation, args: readonly Term
   // A class of the project may inherit a container's methods.
   const family = familyOf(isConstructor || callee.parameters ? callee.lineage[0] : callee.lineage.find(familyOf));
   const method = receiver && { ...step, name: callee.name, call, object: valueOf(step, receiver), args };
-  if (family && (isConstructor || changesObject(callee.name))) noteKeptInMember(step, receiver?.place, args);
+  if (family && family !== 'task' && (isConstructor || changesObject(callee.name)))
+    noteKeptInMember(step, receiver?.place, args);
   let result: Result | undefined;
   if (callee.validates && args[0]) result = isWellFormed(step.path.stateOf(args[0]));
   else if (method && isConstructor) result = construct(method, family);

@@ -30,7 +30,7 @@ export class OutcomeLog {
   readonly leaving = new Set<Node>();
   /** The `std::thread`s that are still joinable when an exception destroys them. */
   readonly unjoined = new Map<Place, Set<Throw>>();
-  readonly kept: Kept[] = [];
+  kept: Kept[] = [];
   /** What is known on each path to a throw. */
   readonly conditions = new Map<Throw, (readonly Fact[])[]>();
   /** The same for each `throw;` outside a handler. */

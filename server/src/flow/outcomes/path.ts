@@ -1,5 +1,8 @@
 import type { Cause, Fact, Outcome, Verdict, Write } from '../../domain/outcomes';
 import {
+  characters,
+  complement,
+  DIGITS,
   EVERY_NUMBER,
   FALSE,
   includes,
@@ -32,6 +35,13 @@ import { intrinsicRange } from './intrinsic';
 export const CONTENTS = '*';
 /** A path forgets its oldest facts beyond this many, so that a fork costs no more in a long function. */
 const MAX_FACTS = 24;
+
+/** The operators that only tell whether their operand is in a range. */
+const PREDICATES = new Map([
+  [NOT, FALSE],
+  ['isdigit', DIGITS],
+  ['isxdigit', [characters('a', 'f'), characters('A', 'F')].reduce(union, DIGITS)],
+]);
 
 export interface Known extends Fact {
   /** It comes from a test that chose this path, and not from a call's having returned. */
@@ -175,10 +185,16 @@ export function normalized(fact: Fact): Fact {
   const [base = number(0), offset] = splitOffset(term);
   const opposite = reversed(base);
   const moved = shifted(range, -offset);
-  const [denied] = operandsOf(base, NOT);
-  if (denied) {
-    const [mayBeFalse, mayBeTrue] = [0, 1].map((value) => overlaps(moved, only(value)));
-    return normalized({ term: denied, range: union(mayBeFalse ? TRUE : [], mayBeTrue ? FALSE : []) });
+  const accepted = base.kind === 'operation' && PREDICATES.get(base.operator);
+  const [subject] = accepted ? base.operands : [];
+  if (accepted && subject) {
+    const [mayBeFalse, mayBeTrue] = [FALSE, base.operator === NOT ? only(1) : TRUE].map((value) =>
+      overlaps(moved, value),
+    );
+    return normalized({
+      term: subject,
+      range: union(mayBeFalse ? complement(accepted) : [], mayBeTrue ? accepted : []),
+    });
   }
   return opposite ? { term: opposite, range: negated(moved) } : { term: base, range: moved };
 }

@@ -69,6 +69,7 @@ function parseNumber(step: Step, name: string, text: Term): Result {
   const throwUnless = (term: Term, type: string): void => {
     const path = step.path.supposing([{ term, range: FALSE }]);
     if (path) throwHere({ ...step, path }, type, cause);
+    step.path.note({ term, range: TRUE });
   };
   if (operandsOf(text, 'to_string').length === 0) {
     throwUnless(operation(STARTS_WITH_NUMBER, [text]), 'std::invalid_argument');
@@ -79,7 +80,7 @@ function parseNumber(step: Step, name: string, text: Term): Result {
 
 function readVariant(step: Step, name: string, variant: Term, wanted: Term): Result | undefined {
   const mismatch = comparisonOf(step.path.read(variant, ALTERNATIVE), '!=', wanted);
-  if (name === 'holds_alternative') return operation(NOT, [mismatch.term]);
+  if (name === 'holds_alternative' || name === 'get_if') return operation(NOT, [mismatch.term]);
   if (name !== 'get') return undefined;
   // Code that has asked about another alternative has ruled the rest out, in a way that is not followed.
   const hasAsked = step.path.facts.has(normalized(mismatch).term.key);

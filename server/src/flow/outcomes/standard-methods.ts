@@ -4,7 +4,6 @@ import { complement, FALSE, NOT_NEGATIVE, TRUE } from '../../domain/ranges';
 import {
   ALTERNATIVE,
   HAS,
-  IDENTITY,
   NOT,
   NPOS,
   number,
@@ -26,9 +25,10 @@ import {
   type Family,
 } from '../../platform/standard-values';
 import { UNLIKELY } from './causes';
+import { WORK } from './constructions';
 import { forgetExposed } from './effects';
 import { type Method, type Result, refuses } from './modelled-call';
-import type { Known } from './path';
+import { normalized, type Known } from './path';
 import { invoke, throwHere } from './raise';
 import { made, type Step } from './step';
 import { comparisonOf } from './tests';
@@ -49,6 +49,8 @@ const MODELS: Readonly<Record<Family, (method: Method) => Result | undefined>> =
     if (name === 'get') invoke(step, step.path.stateOf(object), []);
     return name === 'share' ? step.path.stateOf(object) : undefined;
   },
+  // What it runs is thrown by its future, and not by its call.
+  task: ({ name, object, path }) => (name === 'get_future' ? path.read(object, WORK) : undefined),
   thread: (method) => {
     const { name, object, path } = method;
     if (name === 'join') forgetExposed(method);
@@ -131,9 +133,10 @@ function callText(method: Method): Result | undefined {
   const [found, offset] = splitOffset(position);
   const isFound = found?.kind === 'operation' ? found.operator.startsWith(SEARCH) : found?.key === NPOS.key;
   if (found && isFound && offset === 0) {
-    // Any comparison of the position, as with the length, is meant to rule `npos` out.
-    const isCompared = [...path.facts.keys()].some((known) => known.includes(found.key) && !known.startsWith(IDENTITY));
     const missing = comparisonOf(found, '==', NPOS);
+    // Any other test of the position, or of a search for the same thing from the other end, is meant to rule `npos` out.
+    const [own, sought] = [normalized(missing).term.key, found.key.slice(found.key.indexOf('('))];
+    const isCompared = [...path.facts.keys()].some((known) => known !== own && known.includes(sought));
     return refuses(method, 'std::out_of_range', missing, isCompared ? 'unlikely' : 'likely') ? 'throws' : undefined;
   }
   if (isFound) return undefined;

@@ -11,6 +11,8 @@ export interface Walk {
   readonly graph: Graph;
   readonly names: Names;
   readonly log: OutcomeLog;
+  /** False if the function is known not to be a method. */
+  readonly hasObject: boolean;
   /** The variables that a lambda or a kept pointer may change, so that any call may. */
   readonly exposed: ReadonlySet<Place>;
   /** The guards of the code that runs only when a static pointer is first needed. */

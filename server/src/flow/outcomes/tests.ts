@@ -82,7 +82,7 @@ function misuseFound(
 ): Verdict | undefined {
   const { type } = subject;
   // A value is not expected to come near the limit of its type.
-  if (comparison !== '==' && comparison !== '!=' && /\blimit:max/.test(fact.term.key)) return 'unlikely';
+  if (comparison !== '==' && comparison !== '!=' && /\blimit:/.test(fact.term.key)) return 'unlikely';
   // Which object a pointer leads to, and of which class, is the program's own doing.
   if (isFailedCast === true || [subject, ...against].every((side) => pointsToObject(side.type))) return 'unlikely';
   if (isPointer(type) || (looksLike.smartPointer(type?.name) && type?.name !== 'exception_ptr'))

@@ -27,10 +27,13 @@ import { isPlainData } from '../../platform/known-types';
 import { familyOf, type Family } from '../../platform/standard-values';
 import type { Type } from '../../syntax/model';
 import { lambdaParameter, type Formula, type Operand, type Place } from '../graph/graph';
+import { rangeOfType } from './intrinsic';
 import { CONTENTS } from './path';
 import { made, type Step } from './step';
 
 export const NULLOPT = constant('nullopt');
+/** What a function in a namespace passes on as its object, since its calls look like those of a method. */
+const NO_OBJECT = constant('no object');
 export const ERRNO = field(ANSWER, 'errno');
 
 /** The names that the standard library declares, and a project therefore does not. */
@@ -76,7 +79,7 @@ export function valueIn(step: Step, place: Place): Term {
   const { path, walk } = step;
   const held = path.values.get(place);
   if (held) return held;
-  if (place === walk.graph.self) return THIS;
+  if (place === walk.graph.self) return walk.hasObject ? THIS : NO_OBJECT;
   const standard = place.kind === 'global' && !place.type ? STANDARD_GLOBALS.get(place.name) : undefined;
   const location = locationOf(step, place);
   // A variable that is read though nothing here has set it was filled by code that we cannot see.
@@ -108,7 +111,11 @@ export function change(step: Step, object: Term, from: readonly Term[], { keepsS
 export function overwrite(step: Step, place: Place, from: readonly Term[]): void {
   const held = valueIn(step, place);
   if (isObject(step, place.type) || place === step.walk.graph.self) change(step, held, from);
-  else store(step, place, made(step, place.id, [...readFrom([held]), ...from]));
+  else {
+    const value = made(step, place.id, [...readFrom([held]), ...from]);
+    store(step, place, value);
+    step.path.note({ term: value, range: rangeOfType(place.type) });
+  }
 }
 
 /** The value that a variable of a type gets from an operand. An object is copied, and an `optional` is filled. */

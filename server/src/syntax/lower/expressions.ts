@@ -67,6 +67,7 @@ export class ExpressionLowerer {
           kind: 'unary',
           operator: operatorBefore(first) || operatorBefore(undefined),
           operand: part(first),
+          isPostfix: operatorBefore(first) === '',
           start,
           end,
         };
