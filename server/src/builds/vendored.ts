@@ -1,5 +1,5 @@
 // Which parts of a project are copies of other people's code.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { pathFrom } from '../../../common/folders';
@@ -9,13 +9,16 @@ import { looksLike } from '../platform/guesses';
 import { isOfTestFramework } from '../platform/macros';
 import { isSource } from '../syntax/source-names';
 import { namesIn } from '../../../common/loose-paths';
+import { holdersIn, lettersOf } from './holders';
 
 const LICENCE = /^(licen[cs]e|copying|copyright)([._-]|$)|\.licen[cs]e(\.|$)/i;
-/** The first two words of the holder's name. The notice in a GNU licence is about that text, and not about the code. */
-const COPYRIGHT =
-  /^\W*copyright[ \t]+(?:\(c\)|©)?[ \t\d,–-]*\d{4}[ ,]+(?:by )?(?!Free Software)(\p{L}\S*(?: \p{L}+)?)/imu;
 /** The files that tools leave in a folder which they have copied from another repository. */
 const IMPORT_MARKS = ['.gitrepo', 'README.chromium'];
+/** A library that comes as one file is at least this large, and names its authors within so many characters. */
+const LIBRARY_BYTES = 100_000;
+const HEAD_CHARACTERS = 3000;
+/** This many of the project's smaller sources are asked who its own authors are. */
+const SAMPLED_SOURCES = 64;
 
 /** Tells why a file or a folder is itself taken for vendored code. The folders above it are not looked at. */
 export class Vendored {
@@ -23,8 +26,13 @@ export class Vendored {
   /** The lines of the root's `.gitattributes` that say what is vendored, the last first. */
   private readonly attributes: readonly { matches: (name: string) => boolean; isVendored: boolean }[];
   private readonly licences = new Map<string, string[]>();
+  private ownNotices?: readonly string[];
 
-  constructor(private readonly root: string) {
+  /** `listed` are the project's files, of every kind. */
+  constructor(
+    private readonly root: string,
+    private readonly listed: readonly string[],
+  ) {
     const top = repositoryOf(root);
     const modules = textIfAny(path.join(top, '.gitmodules'), 'utf-8')?.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm);
     this.submodules = new Set(Array.from(modules ?? [], ([, name = '']) => path.resolve(top, name)));
@@ -43,7 +51,10 @@ export class Vendored {
   }
 
   reasonForFile(file: string): string | undefined {
-    return this.isTestFramework(pathFrom(this.root, file)) ? 'it is a test framework' : undefined;
+    if (this.isTestFramework(pathFrom(this.root, file))) return 'it is a test framework';
+    return isSource(file) && this.isLibraryInOneFile(file)
+      ? 'it is a library in one file, by other authors'
+      : undefined;
   }
 
   reasonForFolder(folder: string): string | undefined {
@@ -73,6 +84,19 @@ export class Vendored {
     return isFramework(name) && !isFramework(folder) && folder.split('/').some(looksLike.testFolder);
   }
 
+  private isLibraryInOneFile(file: string): boolean {
+    const holders = sizeOf(file) < LIBRARY_BYTES ? [] : holdersIn(headOf(file));
+    if (holders.length === 0) return false;
+    this.ownNotices ??= this.readOwnNotices();
+    return !holders.some((holder) => this.ownNotices?.some((text) => text.includes(holder)));
+  }
+
+  private readOwnNotices(): string[] {
+    const sources = this.listed.filter((file) => isSource(file) && sizeOf(file) < LIBRARY_BYTES).sort();
+    const sample = sources.filter((_, index) => index % Math.ceil(sources.length / SAMPLED_SOURCES) === 0);
+    return [...this.licencesIn(this.root), ...sample.map(headOf)].map(lettersOf);
+  }
+
   /** A project's own parts may each have a copy of its licence. */
   private hasOwnLicence(folder: string): boolean {
     const ofProject = this.licencesIn(this.root).map(lettersOf);
@@ -83,8 +107,8 @@ export class Vendored {
   /** A part of the project may be under other terms than the rest, so only another holder of the copyright tells. */
   private hasOtherAuthor(folder: string): boolean {
     const ofProject = this.licencesIn(this.root).map(lettersOf);
-    const holders = this.licencesIn(folder).flatMap((text) => COPYRIGHT.exec(text)?.[1] ?? []);
-    const isOurs = (holder: string): boolean => ofProject.some((text) => text.includes(lettersOf(holder)));
+    const holders = this.licencesIn(folder).flatMap((text) => holdersIn(text).slice(0, 1));
+    const isOurs = (holder: string): boolean => ofProject.some((text) => text.includes(holder));
     return ofProject.length > 0 && holders.length > 0 && !holders.some(isOurs);
   }
 
@@ -97,9 +121,17 @@ export class Vendored {
   }
 }
 
-/** Copies of one text differ in their layout and their years. */
-function lettersOf(text: string): string {
-  return text.replace(/\P{L}+/gu, '').toLowerCase();
+function sizeOf(file: string): number {
+  try {
+    return statSync(file).size;
+  } catch {
+    // Reading the file says what is wrong with it.
+    return 0;
+  }
+}
+
+function headOf(file: string): string {
+  return textIfAny(file, 'utf-8')?.slice(0, HEAD_CHARACTERS) ?? '';
 }
 
 function repositoryOf(root: string): string {

@@ -185,17 +185,16 @@ export class NameLookup {
 
   /** Many classes have a `Ptr` or an `iterator`, so an alias counts only where its own scope is meant. */
   private aliasFor({ name, qualifier, path }: Type, origin: Origin): Entry<Field> | undefined {
-    const all = this.all('alias', name);
-    if (all.length === 0 || (qualifier && origin.templateParameters?.includes(qualifier))) return undefined;
+    if (this.all('alias', name).length === 0 || (qualifier && origin.templateParameters?.includes(qualifier)))
+      return undefined;
     const owner =
       qualifier && path && this.all('class', qualifier).length > 1
         ? this.classes.find(qualifiedType(path), origin).entry?.value
         : undefined;
     const isOfNamesake = ({ value }: Entry<Field>): boolean =>
       value.owner === owner?.name && !isSameScope(value.scope, [...owner.scope, owner.name]);
-    const aliases = [...new Set([...this.included(all), ...this.included(all, origin.file)])].filter(
-      (alias) => !isOfNamesake(alias),
-    );
+    const visible = this.aliasesSeenFrom(origin.file, name);
+    const aliases = owner ? visible.filter((alias) => !isOfNamesake(alias)) : visible;
     const classes = this.included(this.all('class', name));
     for (const scope of qualifier ? [qualifier] : [...origin.scope.toReversed(), '']) {
       const alias = aliases.find(({ value }) => value.owner === scope);
@@ -203,6 +202,14 @@ export class NameLookup {
     }
     const [only] = aliases.length === 1 && qualifier !== 'std' && classes.length === 0 ? aliases : [];
     return only && (!qualifier || this.mayReach(qualifier, only.value.owner)) ? only : undefined;
+  }
+
+  /** A library of templates has hundreds of aliases with a name such as `type`, so the answer is kept. */
+  private aliasesSeenFrom(file: string, name: string): readonly Entry<Field>[] {
+    return this.scope.answer('aliases', `${name} ${file}`, () => {
+      const all = this.all('alias', name);
+      return [...new Set([...this.included(all), ...this.included(all, file)])];
+    });
   }
 
   /**

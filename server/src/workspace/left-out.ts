@@ -27,9 +27,10 @@ export class Omissions {
   constructor(
     private readonly root: string,
     settings: Settings,
+    listed: readonly string[],
     unbuilt: readonly string[],
   ) {
-    this.vendored = new Vendored(root);
+    this.vendored = new Vendored(root, listed);
     this.isListed = matcher(root, settings.vendored);
     this.isWanted = matcher(root, settings.reportOn);
     this.unbuilt = new Set(unbuilt);

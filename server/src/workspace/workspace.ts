@@ -83,7 +83,7 @@ export class Workspace {
     const { targets, unbuilt, installsLibrary, warnings } = readBuildFiles(root, listed, settings);
     includes.setTargets(targets);
     this.project.changeSurroundings({ installsLibrary });
-    return { omissions: new Omissions(root, settings, unbuilt), warnings };
+    return { omissions: new Omissions(root, settings, listed, unbuilt), warnings };
   }
 
   /** Returns a file's text, or why it cannot be checked, without changing the project. */

@@ -228,3 +228,21 @@ describe('the template of a package', () => {
     assert.deepEqual(await foundWith('deps/zip/zip.pc.in'), []);
   });
 });
+
+describe('a large source', () => {
+  const notice = (holder) => `// Copyright (c) 2019-2024 ${holder}\n`;
+  const large = (holder) =>
+    `${notice(holder)}inline void fail() noexcept { throw 1; }\n${'// Filler.\n'.repeat(10_000)}`;
+  const OWN = { 'src/main.cpp': `${notice('The Notes Project')}int main() {}` };
+
+  it('is taken for a copy of a library if nothing else in the project has its authors', async () => {
+    const { found, left } = await checkIn(project({ ...OWN, 'src/zip.hpp': large('The Zip Team') }));
+    assert.deepEqual([found, left], [[], ['src/zip.hpp: it is a library in one file, by other authors']]);
+  });
+
+  it('is reported on if a smaller source or the licence has them', async () => {
+    assert.deepEqual((await checkIn(project({ ...OWN, 'src/all.hpp': large('The Notes Project') }))).found, ['fail']);
+    const licensed = { ...OWN, LICENSE: notice('The Zip Team'), 'src/zip.hpp': large('The Zip Team') };
+    assert.deepEqual((await checkIn(project(licensed))).found, ['fail']);
+  });
+});

@@ -75,7 +75,7 @@ export function initialize(
 ): void {
   const [only] = values.length === 1 ? values : [];
   // A class may do anything around a callable that it is made from, as a `packaged_task` keeps what that throws.
-  const isWrapped = isProjectObject(builder, type) || familyOf(type?.name) === 'task';
+  const isWrapped = familyOf(type?.name) === 'task' || isProjectObject(builder, type);
   if (target.place) target.place.callable = isWrapped ? undefined : only?.callable;
   if (only && type && isScalar(type)) convert(builder, only, type);
   if (only && type && isCopyOf(only, type)) copyImplicitly(builder, type, only, target.span);
