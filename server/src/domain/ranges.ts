@@ -14,6 +14,7 @@ export const NOT_NEGATIVE = between(0, Infinity);
 export const FALSE = only(0);
 export const TRUE = complement(FALSE);
 export const DIGITS = characters('0', '9');
+export const HEX_DIGITS = [characters('A', 'F'), characters('a', 'f')].reduce(union, DIGITS);
 
 export function between(low: number, high: number): Range {
   // Adding zero turns -0 into 0, so that equal ranges are deeply equal.
@@ -24,7 +25,7 @@ export function only(value: number): Range {
   return between(value, value);
 }
 
-export function characters(first: string, last: string): Range {
+function characters(first: string, last: string): Range {
   return between(first.charCodeAt(0), last.charCodeAt(0));
 }
 

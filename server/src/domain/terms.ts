@@ -60,7 +60,7 @@ export const HAS = 'has';
 /** What a string's own methods that search begin with, to tell them from those of a map. */
 export const SEARCH = 'string::';
 export const NPOS = constant('npos');
-/** The operators that tell whether a text starts with a number, and whether that has at most so many digits. */
+/** The operators that tell whether a text starts with a number in some base, and whether that has at most so many digits. */
 export const STARTS_WITH_NUMBER = 'starts-with-number';
 export const FITS = 'fits';
 /** The operator that tells whether a text holds nothing but digits. */
@@ -137,6 +137,8 @@ export function operation(operator: string, operands: readonly Term[]): Term {
   if (operator === IDENTITY && (left?.kind === 'constant' || left?.kind === 'text')) return number(hashOf(left.key));
   if (operator === '~' && left?.kind === 'number') return number(-left.value - 1);
   if (operator === '%' && operandsOf(left, '*').some(({ key }) => key === right?.key)) return number(0);
+  if (operator === '&' && right?.kind === 'number' && operandsOf(left, '|').some(({ key }) => key === right.key))
+    return right;
   if (operator === NOT && left?.kind === 'number') return number(Number(left.value === 0));
   if (
     operator === IS_SEEN &&
@@ -154,7 +156,8 @@ function ofWrittenText(operator: string, subject: Term, [operand, another]: read
   if (subject.kind !== 'text') return undefined;
   if (operator === `${SEARCH}find`) return operand && !another ? positionIn(subject.text, operand) : undefined;
   if (operator !== STARTS_WITH_NUMBER && operator !== FITS) return undefined;
-  const digits = /^\s*[-+]?\.?(\d*)/.exec(subject.text)?.[1]?.length ?? 0;
+  const form = operator === STARTS_WITH_NUMBER && operand?.key === '16' ? /^\s*[-+]?([\da-f]*)/i : /^\s*[-+]?\.?(\d*)/;
+  const digits = form.exec(subject.text)?.[1]?.length ?? 0;
   return number(Number(operator === FITS ? digits <= Number(operand?.key) : digits > 0));
 }
 

@@ -3,9 +3,10 @@ import type { RuleContext } from '../diagnostics/context';
 import type { Fix } from '../diagnostics/diagnostic';
 import type { Subject } from '../flow/interpret/observations';
 import { insertion, replacement, type Edit } from '../syntax/edits';
+import { looksLike } from '../platform/guesses';
 import { macroBehind } from '../syntax/macro-expansion';
 import { contains, type Name, type Statement } from '../syntax/model';
-import { holds, type Part } from '../syntax/walk';
+import { calleeName, holds, type Part } from '../syntax/walk';
 import type { Target } from './editing/proposal';
 import { StatementEditor } from './editing/statement-editor';
 import { isCallTo, treeOf } from './editing/tree';
@@ -29,6 +30,11 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
   if (!handovers.every((handover) => ['deleted', 'escaped', 'lost'].includes(handover.how) || isReturned(handover)))
     return undefined;
 
+  // If the function neither deletes the object nor returns it, whatever it is given to is its owner.
+  const isEndedHere = handovers.some((handover) => handover.how === 'deleted' || isReturned(handover));
+  if (!isEndedHere && handovers.some(({ how }) => how === 'escaped')) return undefined;
+  if (context.names.classModel(variable.type.name)?.hidesDestructor) return undefined;
+
   const tree = treeOf(analysis.model);
   const { name } = variable.name;
   const editor = new StatementEditor(context).edit(
@@ -49,6 +55,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
     if (macroBehind(use) || macroBehind(parent ?? use)) return undefined;
     if (!parent || needsVariable(parent, use) || tree.ancestry(use).some(({ kind }) => kind === 'lambda'))
       return undefined;
+    if (isOwnerMadeBy(parent)) return undefined;
     if (parent.kind === 'delete' && statement && isCallTo(statement, 'delete')) deletions.push(statement);
     else if (parent.kind === 'delete') return undefined;
     else if (parent.kind === 'return') editor.edit(insertion(use.end, '.release()'));
@@ -83,6 +90,17 @@ function needsVariable(parent: Part, use: Name): boolean {
     (parent.kind === 'assign' && parent.target === use) ||
     (parent.kind === 'unary' && ['&', '++', '--'].includes(parent.operator))
   );
+}
+
+/** Another smart pointer would free the object a second time. */
+function isOwnerMadeBy(part: Part): boolean {
+  const names =
+    part.kind === 'call'
+      ? [calleeName(part.callee)]
+      : part.kind === 'declaration'
+        ? part.variables.map(({ type }) => type.name)
+        : [];
+  return names.some((name) => name === 'reset' || looksLike.smartPointer(name));
 }
 
 function worksOnSmartPointer(parent: Part, use: Name, isArray: boolean): boolean {

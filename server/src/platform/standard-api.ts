@@ -28,6 +28,9 @@ const FREE_FUNCTIONS: ApiTable = {
 
 export const STANDARD_API: ApiTable = {
   ...FREE_FUNCTIONS,
+  'unique_ptr::release': { returns: 'owned' },
+  // Qt's event loop deletes the object.
+  'Q*::deleteLater': { this: 'takes' },
   ...Object.fromEntries(Object.entries(FREE_FUNCTIONS).map(([names, entry]) => [`std::${names}`, entry])),
 };
 

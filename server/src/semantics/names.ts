@@ -142,6 +142,8 @@ export interface Names {
   memberCare(className: string, field: string): MemberCare;
   /** Whether a member of the caller's class is an eventfd, a timer or a pipe that the class has made itself. */
   isWakeUpDescriptor(member: string): boolean;
+  /** Whether a name is written with `std::`, or the file has opened that namespace and the project has no such name. */
+  isStandard(name: Name): boolean;
   /** Whether a constructor asks the member, which is a stream, to throw when it fails. */
   isThrowingStream(member: string): boolean;
   hasDestructor(className: string): boolean;

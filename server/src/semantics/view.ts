@@ -15,7 +15,7 @@ import {
   type Signature,
   type Type,
 } from '../syntax/model';
-import { keyOfCall, resolveCall, signaturesIn } from './callees';
+import { callNamed, keyOfCall, resolveCall, signaturesIn } from './callees';
 import type { Definition } from './definition';
 import { catches, identityOf, typeOfIdentity } from './exception-types';
 import { NameLookup } from './name-lookup';
@@ -49,6 +49,13 @@ export class View extends NameLookup implements Names {
 
   resolveCall(query: CallQuery): Callee {
     return this.scope.answer('call', keyOfCall(query, this.caller), () => resolveCall(this, query));
+  }
+
+  isStandard(name: Name): boolean {
+    if (name.qualifier !== undefined) return name.qualifier === 'std';
+    if (!this.usingsAt(this.origin).includes('std') || this.isClass(name.name)) return false;
+    const { definitions, parameters, returns } = this.resolveCall(callNamed(name));
+    return definitions.length === 0 && !parameters && !returns;
   }
 
   isMacro(name: string): boolean {

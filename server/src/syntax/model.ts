@@ -132,6 +132,8 @@ export interface Variable {
   /** For an array, the length in each dimension. */
   readonly lengths: readonly Expression[];
   readonly isStatic: boolean;
+  /** GNU's attribute `cleanup` frees what it holds, however its scope ends. */
+  readonly hasCleanup?: boolean;
 }
 
 export interface Block extends Span {

@@ -83,7 +83,7 @@ function callFunction(builder: Builder, call: Call, name: Name, demand: Demand):
   const standard = callStandardFunction(builder, call, name, args);
   if (standard) return standard;
   const named = builder.names.expandAlias(typeNamed(name));
-  const isStandardObject = name.qualifier === 'std' && (isThread(named) || familyOf(named.name) === 'sequence');
+  const isStandardObject = (isThread(named) || familyOf(named.name) === 'sequence') && builder.names.isStandard(name);
   if (namesClass(builder, name, named) || isDescriptor(name.name) || isStandardObject) {
     const temporary = unknownValue(name, named);
     construct(builder, named, temporary, args);

@@ -22,9 +22,10 @@ export function emitCall(
   if (result) result.source = callee;
   const emit = (): void =>
     builder.emit({ kind: 'call', callee, receiver, args, result, isConstructor: false }, name, callee.name);
-  // A coroutine that starts suspended never runs if what it gives is dropped.
+  // A coroutine that starts suspended does not run here if what it gives is dropped or returned.
+  const isReturned = builder.statement?.kind === 'return' && builder.statement.value === whole;
   const isNeverResumed =
-    !isUsed &&
+    (!isUsed || (isReturned && builder.names.isNoexcept)) &&
     isProjectObject(builder, callee.returns) &&
     builder.names.promiseBehaviourOf(callee.returns) === 'rethrows-when-resumed';
   if (isNeverResumed) builder.within({ ignoresThrows: true }, emit);

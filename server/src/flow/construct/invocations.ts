@@ -34,8 +34,10 @@ export function construct(builder: Builder, type: Type, object: Operand, args: r
   } else {
     constructImplicitly(builder, type, object);
   }
-  // A constructor or an aggregate that takes a pointer by reference may keep that reference, as a guard does.
+  // A constructor or an aggregate that is given a pointer variable itself may keep it, as a guard does.
   args.forEach((argument, index) => {
+    if (argument.form === 'address' && isPointer(argument.place?.type) && builder.names.specialMembers.areFollowed)
+      escape(builder, argument);
     if (!isPointerVariable(argument)) return;
     const takers = callee.parameters ?? builder.names.classModel(type.name)?.fields;
     if (takers?.[index]?.type.isReference) bindReference(builder, argument);

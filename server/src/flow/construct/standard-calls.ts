@@ -1,6 +1,5 @@
 // The functions of the standard library that call, make or throw what they are given.
 import { constant } from '../../domain/terms';
-import { callNamed } from '../../semantics/callees';
 import { withNested } from '../../semantics/exception-types';
 import { holds } from '../../syntax/walk';
 import { plainType, typeWith, type Call, type Expression, type Name, type Span, type Type } from '../../syntax/model';
@@ -19,6 +18,8 @@ import { buildThrow } from './traps';
 /** The standard algorithms that call the function which they are given before they return. */
 const ALGORITHM =
   /^(for_each(_n)?|transform|accumulate|generate(_n)?|(stable_|partial_)?sort|(find|count|copy|remove|erase|replace)_if(_not)?|(all|any|none)_of|(min|max)_element|(lower|upper)_bound|(transform_)?reduce|visit|invoke|apply|call_once)$/;
+const MODELLED =
+  /^(make_(unique|shared)|move|forward|c?ref|as_const|bind|async|get(_if)?|holds_alternative|throw_with_nested)$/;
 /** These call it once, and the others for each element. */
 const CALLING_ONCE = /^(visit|invoke|apply|call_once)$/;
 
@@ -31,7 +32,8 @@ export function callStandardFunction(
 ): Operand | undefined {
   const [first] = args;
   const [made] = name.templateArguments ?? [];
-  if (name.qualifier !== 'std' && name.qualifier !== 'ranges' && !isUsedUnqualified(builder, name)) return undefined;
+  const isModelled = MODELLED.test(name.name) || ALGORITHM.test(name.name);
+  if (!isModelled || (name.qualifier !== 'ranges' && !builder.names.isStandard(name))) return undefined;
 
   if (/^make_(unique|shared)$/.test(name.name) && made) {
     const type = builder.names.expandAlias(made);
@@ -46,7 +48,9 @@ export function callStandardFunction(
     escape(builder, first);
     return { ...copyOf(first), span: call, callable: first.callable, isMoved: name.name === 'move' };
   }
-  if (name.name === 'bind' || name.name === 'async') return defer(builder, call, name, args);
+  // With no qualifier, `bind` is the socket's unless it is given a function.
+  const isBind = name.name === 'bind' && (name.qualifier ?? first?.callable) !== undefined;
+  if (isBind || name.name === 'async') return defer(builder, call, name, args);
   if (made && first?.type?.name === 'variant' && /^(get(_if)?|holds_alternative)$/.test(name.name))
     return readVariant(builder, call, name, first, made);
   if (name.name === 'throw_with_nested') {
@@ -57,12 +61,6 @@ export function callStandardFunction(
     return undefined;
   }
   return askedByAlgorithm(builder, call, name) ?? unknownValue(call);
-}
-
-/** After a `using`, these need no qualifier. The other names are too common to be taken for the standard's. */
-function isUsedUnqualified({ names }: Builder, name: Name): boolean {
-  const isTelling = /^(forward|make_unique|make_shared)$/.test(name.name) && name.templateArguments !== undefined;
-  return isTelling && name.qualifier === undefined && !names.resolveCall(callNamed(name)).parameters;
 }
 
 /** The result of `std::bind` makes the call when it is called, and that of `std::async` when its `get` is. */

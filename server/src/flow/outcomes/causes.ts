@@ -1,7 +1,7 @@
 // Which throws are worth a warning. One that depends on input or on the world is. One that guards a precondition or an
 // invariant is not, unless something is seen to break that.
 import type { Cause, Fact, Thrown } from '../../domain/outcomes';
-import { highest, lowest } from '../../domain/ranges';
+import { highest, lowest, only, overlaps } from '../../domain/ranges';
 import {
   HAS,
   holdsAnswer,
@@ -144,6 +144,15 @@ export function causeInCaller(path: Path, cause: Cause, isWrittenOut: boolean): 
   return isCarried ? path.cause : LIKELY;
 }
 
+/** Marks a callee's check as invalid if the caller's own tests leave it no enumerator that could fail it. */
+export function withEnumeratorsRuledOut(path: Path, cause: Cause, names: Names): Cause {
+  const term = cause.test && !cause.verdict ? normalized(cause.test).term : undefined;
+  const type = term && typeOf(term, names);
+  const enumerators = type && names.enumeratorsOf(type);
+  const isRuledOut = term && enumerators?.every((each) => !overlaps(path.rangeOf(term), only(each)));
+  return isRuledOut ? { ...cause, verdict: 'invalid' } : cause;
+}
+
 /** Whether the value goes through a few numbers that the caller has written out, as the counter of a loop does. */
 function isEnumerated(path: Path, term: Term): boolean {
   if (term.kind === 'operation')
@@ -168,6 +177,8 @@ function hasTakenCare({ facts }: Path, { term }: Fact): boolean {
   const size = sides.find(isSize);
   // With a fact about this very difference, the caller's test is understood, and is too weak.
   if (size && !facts.has(term.key) && compared.some((index) => isFoundIn(size, index))) return true;
+  // A mask is chosen to fit the size of a table.
+  if (size && !isArgument(size) && compared.some((index) => operandsOf(index, '&').length > 0)) return true;
   return [...facts.values()].some(
     (fact) =>
       fact.isTested &&

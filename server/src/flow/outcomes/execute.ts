@@ -181,8 +181,12 @@ function assign(step: Step, { target, value }: Kind<'assign'>): void {
     remember(step.walk.log.stashed, target, () => []).push(...held.outcomes);
   noteKeptInMember(step, target, [held]);
   if (value.place?.kind !== 'temporary') handOverThread(step, value);
-  if (type?.isReference && isObject(step, type) && path.values.has(target)) change(step, valueIn(step, target), [held]);
-  else store(step, target, held);
+  if (type?.isReference && isObject(step, type) && path.values.has(target)) {
+    change(step, valueIn(step, target), [held]);
+    if (familyIn(step, type) === 'optional') path.write(valueIn(step, target), SIZE, path.read(held, SIZE));
+  } else {
+    store(step, target, held);
+  }
   if (type?.isReference) forgetExposed(step);
   // A TRAP's error is known by its sign alone.
   if (value.constant?.signs === NEGATIVE && held.kind === 'unknown')

@@ -5,6 +5,7 @@ import {
   DIGITS,
   EVERY_NUMBER,
   FALSE,
+  HEX_DIGITS,
   highest,
   includes,
   intersection,
@@ -103,16 +104,16 @@ function excess(value: Term, bound: Term, rangeOf: RangeOf): Range {
 }
 
 /** What the tests of a text's characters and of its length show of whether it is a number. */
-function textRange({ operator, operands: [subject, digits] }: TermOf<'operation'>, rangeOf: RangeOf): Range {
-  if (!subject || (operator !== STARTS_WITH_NUMBER && operator !== FITS)) return EVERY_NUMBER;
-  const isTrue = (test: Term): boolean => !overlaps(rangeOf(test), FALSE);
+function textRange({ operator, operands: [subject, operand] }: TermOf<'operation'>, rangeOf: RangeOf): Range {
+  if (!subject || !operand || (operator !== STARTS_WITH_NUMBER && operator !== FITS)) return EVERY_NUMBER;
   const size = rangeOf(field(subject, SIZE));
-  const isShown =
-    operator === FITS
-      ? digits !== undefined && highest(size) <= lowest(rangeOf(digits))
-      : (lowest(size) > 0 && (isTrue(applied(ALL_DIGITS, [subject])) || lacksOthers(subject, rangeOf))) ||
-        includes(DIGITS, rangeOf(applied('[]', [subject, number(0)])));
-  return isShown ? only(1) : between(0, 1);
+  if (operator === FITS) return between(Number(highest(size) <= lowest(rangeOf(operand))), 1);
+  const isAllDigits = !overlaps(rangeOf(applied(ALL_DIGITS, [subject])), FALSE) || lacksOthers(subject, rangeOf);
+  const first = rangeOf(applied('[]', [subject, number(0)]));
+  return between(
+    Number((lowest(size) > 0 && isAllDigits) || includes(operand.key === '16' ? HEX_DIGITS : DIGITS, first)),
+    1,
+  );
 }
 
 /** Whether a search for anything but digits has found nothing. */

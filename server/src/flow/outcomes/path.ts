@@ -1,10 +1,10 @@
 import type { Cause, Fact, Outcome, Verdict, Write } from '../../domain/outcomes';
 import {
-  characters,
   complement,
   DIGITS,
   EVERY_NUMBER,
   FALSE,
+  HEX_DIGITS,
   includes,
   intersection,
   negated,
@@ -40,7 +40,7 @@ const MAX_FACTS = 24;
 const PREDICATES = new Map([
   [NOT, FALSE],
   ['isdigit', DIGITS],
-  ['isxdigit', [characters('a', 'f'), characters('A', 'F')].reduce(union, DIGITS)],
+  ['isxdigit', HEX_DIGITS],
 ]);
 
 export interface Known extends Fact {

@@ -26,6 +26,7 @@ import {
   isOfReliableCall,
   LIKELY,
   UNLIKELY,
+  withEnumeratorsRuledOut,
 } from './causes';
 import { passes } from './filters';
 import { objectClassAt } from './object-classes';
@@ -69,7 +70,7 @@ export function raiseAll(step: Step, outcomes: readonly Outcome[], into: Substit
     });
     if (!supposed) continue;
     const { path, when } = supposed;
-    const cause = causeOfCall(step, outcome.cause, into, passage);
+    const cause = withEnumeratorsRuledOut(path, causeOfCall(step, outcome.cause, into, passage), step.walk.names);
     const origin = step.walk.log.origins.get(outcome);
     if (outcome.kind === 'throw') {
       raise({ ...step, path }, { ...outcome, when, cause }, passage, origin);

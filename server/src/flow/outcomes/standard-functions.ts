@@ -29,10 +29,6 @@ import { made, type Step } from './step';
 import { comparisonOf } from './tests';
 import { activeException, store } from './values';
 
-/** Any number with this many digits fits the type. */
-const DIGITS_OF_INT = 9;
-const DIGITS_OF_LONG = 18;
-
 export function callFunction(
   step: Step,
   { callee: { name }, args: operands }: CallOperation,
@@ -55,7 +51,7 @@ export function callFunction(
     return callable([], [{ kind: 'throw', type, when: [], cause: {}, route: [] }]);
   }
   if (/^regex_(match|search)$/.test(name)) return match(step, operands, states);
-  return PARSING.has(name) ? parseNumber(step, name, first) : undefined;
+  return PARSING.has(name) ? parseNumber(step, name, first, states[2]) : undefined;
 }
 
 function match(step: Step, operands: readonly Operand[], states: readonly Term[]): Result {
@@ -64,7 +60,7 @@ function match(step: Step, operands: readonly Operand[], states: readonly Term[]
   return made(step, 'result', readFrom(states));
 }
 
-function parseNumber(step: Step, name: string, text: Term): Result {
+function parseNumber(step: Step, name: string, text: Term, base = number(10)): Result {
   const cause = sourcesOf([text]).some(({ key }) => key === MATCHED.key) ? UNLIKELY : LIKELY;
   const throwUnless = (term: Term, type: string): void => {
     const path = step.path.supposing([{ term, range: FALSE }]);
@@ -72,10 +68,15 @@ function parseNumber(step: Step, name: string, text: Term): Result {
     step.path.note({ term, range: TRUE });
   };
   if (operandsOf(text, 'to_string').length === 0) {
-    throwUnless(operation(STARTS_WITH_NUMBER, [text]), 'std::invalid_argument');
-    throwUnless(operation(FITS, [text, number(name === 'stoi' ? DIGITS_OF_INT : DIGITS_OF_LONG)]), 'std::out_of_range');
+    throwUnless(operation(STARTS_WITH_NUMBER, [text, base]), 'std::invalid_argument');
+    throwUnless(operation(FITS, [text, number(digitsThatFit(name, base))]), 'std::out_of_range');
   }
   return operation(name, [text]);
+}
+
+function digitsThatFit(parser: string, base: Term): number {
+  const bits = parser === 'stoi' ? 31 : 63;
+  return Math.floor(bits / Math.log2(base.key === '16' ? 16 : 10));
 }
 
 function readVariant(step: Step, name: string, variant: Term, wanted: Term): Result | undefined {

@@ -192,8 +192,11 @@ function callOptional(method: Method): Result | undefined {
   const size = path.read(object, SIZE);
   if (name === 'has_value') return size;
   if (name === 'reset' || name === 'emplace') return resize(method, number(name === 'reset' ? 0 : 1));
+  if (name !== 'value') return undefined;
   const type = `std::bad_${call.callee.lineage[0] ?? ''}_access`;
-  return name === 'value' && refuses(method, type, { term: size, range: FALSE }) ? 'throws' : undefined;
+  // A test of what `value_or` gives is meant to tell the fallback from a value.
+  const hasAsked = [...path.facts.keys()].some((known) => known.includes(`value_or(${path.stateOf(object).key},`));
+  return refuses(method, type, { term: size, range: FALSE }, hasAsked ? 'unlikely' : undefined) ? 'throws' : undefined;
 }
 
 function callHolder(method: Method): Result | undefined {

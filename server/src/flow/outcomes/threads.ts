@@ -3,7 +3,7 @@ import { remember } from '../../../../common/remember';
 import { TRUE } from '../../domain/ranges';
 import { detachesItself } from '../construct/threads';
 import type { Throw } from '../graph/exceptions';
-import { placesAlive, type Operand } from '../graph/graph';
+import { isInCallback, nodesOfKind, placesAlive, type Graph, type Operand, type Place } from '../graph/graph';
 import { made, type Step } from './step';
 import { familyIn, valueIn, valueOf } from './values';
 
@@ -17,10 +17,20 @@ export function noteUnjoined(step: Step, thrown: Throw): void {
     const isUnwound =
       place.kind === 'member' || (place.kind === 'local' && place.depth > (thrown.stop?.barrier.depth ?? 0));
     if (!isUnwound || place.type?.isReference || familyIn(step, place.type) !== 'thread') continue;
-    if (detachesItself(place.type)) continue;
+    if (detachesItself(place.type) || isJoinedByLambda(walk.graph, place)) continue;
     if (path.shows({ term: path.read(valueIn(step, place), JOINABLE), range: TRUE }))
       remember(walk.log.unjoined, place, () => new Set()).add(thrown);
   }
+}
+
+/** Such a lambda is a guard's, whether that was made before the thread was started or after. */
+function isJoinedByLambda(graph: Graph, thread: Place): boolean {
+  return nodesOfKind(graph, 'call').some(
+    (node) =>
+      node.operation.receiver?.place === thread &&
+      /^(join|detach)$/.test(node.operation.callee.name) &&
+      isInCallback(node),
+  );
 }
 
 /** Whatever is given a thread, such as a guard, may join it or take it over. */

@@ -83,8 +83,11 @@ function ifThrows({ label }: Site): string {
   return label === 'throw' ? 'the `throw` is reached' : `\`${label}\` throws`;
 }
 
-function throwsAt({ analysis }: RuleContext, site: Site): Throw[] {
-  return analysis.reach.likelyThrows.filter(({ node }) => node.site === site);
+/** If the function catches only some of a call's types, it is the others that skip its cleanup. */
+function leakingThrowsAt({ analysis }: RuleContext, site: Site): Throw[] {
+  const throws = analysis.reach.likelyThrows.filter(({ node }) => node.site === site);
+  const uncaught = throws.filter(({ stop }) => !stop?.catch);
+  return uncaught.length > 0 ? uncaught : throws;
 }
 
 /** Nothing is lost by a leak if the exception ends the program, or if only a broken invariant causes it. */
@@ -99,10 +102,8 @@ function canBeSurvived(context: RuleContext): (site: Site) => boolean {
       () => context.endsProgram(thrown),
     );
   return (site) => {
-    const throws = throwsAt(context, site);
-    // If the function catches only some of a call's types, it is the others that skip its cleanup.
-    const uncaught = throws.filter(({ stop }) => !stop?.catch);
-    return throws.length === 0 || !(uncaught.length > 0 ? uncaught : throws).every(isHarmless);
+    const throws = leakingThrowsAt(context, site);
+    return throws.length === 0 || !throws.every(isHarmless);
   };
 }
 
@@ -113,7 +114,7 @@ function isCleanedUp(context: RuleContext, { subject: { holder }, decisions }: H
 }
 
 function pathsFrom(context: RuleContext, sites: readonly Site[]): Related[] {
-  const throws = sites.flatMap((site) => throwsAt(context, site));
+  const throws = sites.flatMap((site) => leakingThrowsAt(context, site));
   return throws.length > 0
     ? throwPaths(context, throws)
     : sites.slice(0, 1).map((site) => at(site, 'what was caught is thrown again here'));
@@ -193,7 +194,9 @@ function heldLocks(context: RuleContext, matters: (site: Site) => boolean): Diag
     const name = mutexAt(lock, looksLike.locking);
     if (name === undefined) return [];
     const isUnlock = (node: Node): boolean => mutexAt(node, looksLike.unlocking) === name;
-    const held = nodesAfter(lock, isUnlock);
+    const callsUnlock = (node: Node): boolean =>
+      context.classCode.calledAt(node).some(({ analysis }) => analysis.graph.nodes.some(isUnlock));
+    const held = nodesAfter(lock, (node) => isUnlock(node) || callsUnlock(node));
     const unlocks = [...held].filter(isUnlock);
     const end = Math.max(...unlocks.map(({ index }) => index));
     // Code under a test of the call's result may run only if locking failed, so its throws are left out.

@@ -24,7 +24,8 @@ leads to it from \`main\` or from the start of a thread, and none of those calls
 
   check(context) {
     return [...context.analysis.reach.bareRethrows].flatMap(([node, conditions]) => {
-      const chain = isInCallback(node) ? undefined : context.chainOutsideHandlers(conditions);
+      const isOnNewThread = node.barrier?.kind === 'border' && node.barrier.border === 'thread';
+      const chain = isOnNewThread ? [] : isInCallback(node) ? undefined : context.chainOutsideHandlers(conditions);
       if (!chain) return [];
       return {
         span: node.site.span,
