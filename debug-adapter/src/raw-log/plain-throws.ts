@@ -3,15 +3,16 @@
  * each through all the runtime's bookkeeping would cost several times as much.
  */
 import type { ChunkReader } from './chunk';
-import type { RawRoute } from './events';
+import type { RawRoute, RawUnwind } from './events';
 import type { Facts } from './facts';
 import { RecordKind } from './format';
+import type { Handlers } from './handlers';
 import { outcomeOf } from './outcome';
 import type { UnwindDecoder } from './pending-unwind';
-import { isAboutVisits, latestLanding, word, type Module, type RawRecord } from './records';
+import { decodeCatch, decodeThrow, isAboutVisits, latestLanding, word, type Module, type RawRecord } from './records';
 import { Repeats } from './repeats';
 
-export interface PlainThrow {
+interface PlainThrow {
   route: RawRoute;
   type: RawRecord;
   message: RawRecord | undefined;
@@ -64,6 +65,38 @@ export class PlainThrows {
     const breaksSpecification = (latestLanding(visits)?.selector ?? 0) < 0;
     return outcomeOf(route, {}) === 'caught' && !breaksSpecification && route;
   }
+}
+
+/** Enters the handler, as the records of the throw and its catch would have done one by one. */
+export function caughtUnwind(
+  { route, type, message, value, thrown, caught }: PlainThrow,
+  thread: RawUnwind['thread'],
+  handlers: Handlers,
+  cleanupStack: RawUnwind['cleanupStack'],
+): RawUnwind {
+  const { object, handler } = decodeThrow(thrown);
+  handlers.doubt(handler);
+  const handledObject = handlers.exception?.object;
+  const { depth, number } = decodeCatch(caught);
+  handlers.enter(depth, number, { object, type, message, value });
+  return {
+    what: 'unwind',
+    time: thrown.numberAt(0),
+    endTime: caught.numberAt(0),
+    route,
+    thread,
+    message: message?.text,
+    value: value?.payload,
+    object,
+    handledObject,
+    cleanupStack,
+    suspect: undefined,
+    followsLeave: undefined,
+    failedAllocation: undefined,
+    losses: [],
+    extent: undefined,
+    fault: undefined,
+  };
 }
 
 const nextVisits = (records: ChunkReader): RawRecord | undefined =>

@@ -4,8 +4,9 @@ import { CleanupTracker, innermostTrap } from './cleanup-tracker';
 import { Facts } from './facts';
 import { labelOf } from './fault-cause';
 import { FaultTracker } from './fault-tracker';
+import { Handlers } from './handlers';
 import { UnwindDecoder, type Exception, type PendingUnwind } from './pending-unwind';
-import { PlainThrows } from './plain-throws';
+import { caughtUnwind, PlainThrows } from './plain-throws';
 import type { RawEvent, RawUnwind } from './events';
 import { abandonsFrames, outcomeOf } from './outcome';
 import { readChunk, type RawLog } from './file';
@@ -51,11 +52,6 @@ const runLeavePanic = 'E32USER-CBase 47';
 /** A thread's cancellation, or an exception of another language: `catch (...)` sees it, but its rethrow begins nothing. */
 const foreignException: Exception = {};
 
-interface Handler {
-  number: number;
-  exception: Exception;
-}
-
 /** A leave is thrown only once it has destroyed its cleanup items. */
 const isDestroying = (unwind: PendingUnwind): boolean =>
   unwind.kind === 'leave' && unwind.exception.object === undefined;
@@ -67,8 +63,7 @@ class ThreadReader {
   private underWay: PendingUnwind[] = [];
   /** The unwind that the unwinder is working on. */
   private current: PendingUnwind | undefined;
-  /** The latest catch clause to be entered, keyed by how many others were around it. */
-  private readonly handled = new Map<number, Handler>();
+  private readonly handlers: Handlers;
   private latestCatch: PendingUnwind | undefined;
   private terminating = false;
   /** An unwind or a panic already tells why the process will abort. */
@@ -78,7 +73,6 @@ class ThreadReader {
   /** The end of the thread, while a handler that has `depth` others around it has not passed it on. */
   private heldExit: { unwind: PendingUnwind; depth: number } | undefined;
   private latestAbort: PendingUnwind | undefined;
-  private hasGap = false;
   /** Events in the order in which they began. They are held back while any unwind is under way. */
   private begun: (PendingUnwind | RawEvent)[] = [];
 
@@ -88,6 +82,7 @@ class ThreadReader {
     private readonly plainThrows: PlainThrows,
   ) {
     this.cleanup = new CleanupTracker(facts);
+    this.handlers = new Handlers(facts);
   }
 
   /** Whether neither a record of this kind nor any after it can change what has begun so far. */
@@ -99,31 +94,8 @@ class ThreadReader {
   readPlainThrow(records: ChunkReader): RawUnwind | undefined {
     const plain = !this.isBusy && this.facts.isClear && this.plainThrows.read(records, this.facts);
     if (!plain) return undefined;
-    const { route, type, message, value, thrown, caught } = plain;
-    const { object, handler } = decodeThrow(thrown);
-    this.doubtHandler(handler);
-    const handledObject = this.innermostHandler?.exception.object;
-    const { depth, number } = decodeCatch(caught);
-    this.handled.set(depth, { number, exception: { object, type, message, value } });
     this.current = this.latestCatch = undefined;
-    return {
-      what: 'unwind',
-      time: thrown.numberAt(0),
-      endTime: caught.numberAt(0),
-      route,
-      thread: this.facts.thread,
-      message: message?.text,
-      value: value?.payload,
-      object,
-      handledObject,
-      cleanupStack: this.cleanup.top,
-      suspect: undefined,
-      followsLeave: undefined,
-      failedAllocation: undefined,
-      losses: [],
-      extent: undefined,
-      fault: undefined,
-    };
+    return caughtUnwind(plain, this.facts.thread, this.handlers, this.cleanup.top);
   }
 
   read(record: RawRecord): void {
@@ -143,7 +115,7 @@ class ThreadReader {
     this.current = this.latestCatch = undefined;
     this.faults.goOn();
     this.facts.forget();
-    this.hasGap = true;
+    this.handlers.hasGap = true;
   }
 
   take(): RawEvent[] {
@@ -209,7 +181,7 @@ class ThreadReader {
       case RecordKind.catch: {
         const { depth, number } = decodeCatch(record);
         if (!subject && this.current?.kind === 'thread-exit') this.heldExit = { unwind: this.current, depth };
-        this.handled.set(depth, { number, exception: subject ? this.enterHandler(time) : foreignException });
+        this.handlers.enter(depth, number, subject ? this.enterHandler(time) : foreignException);
         break;
       }
       case RecordKind.terminate:
@@ -245,16 +217,10 @@ class ThreadReader {
       this.unexpected = undefined;
       this.abortIsExplained = false;
     }
-    this.doubtHandler(handler);
+    this.handlers.doubt(handler);
     if (record.kind === RecordKind.rethrow) this.rethrow(time);
     else if (record.kind === RecordKind.throw) this.throw(time, { object, type, message, value });
     else this.begin('rethrow', time, { object, type, message, value });
-  }
-
-  /** If the size limit dropped the catch around a throw, the handler that is remembered is a stale one. */
-  private doubtHandler(number: number): void {
-    const around = this.hasGap ? this.innermostHandler : undefined;
-    if (around && around.number !== number) around.exception = {};
   }
 
   private readCleanupEvent(kind: number, time: number, subject: number): void {
@@ -263,10 +229,6 @@ class ThreadReader {
     const leave = kind === RecordKind.pop && subject === Pop.destroyLevel ? this.underWay.at(-1) : undefined;
     if (leave && isDestroying(leave)) leave.destroyed++;
     else this.begun.push(change);
-  }
-
-  private get innermostHandler(): Handler | undefined {
-    return this.handled.get((this.facts.thread?.handlers ?? 0) - 1);
   }
 
   private newUnwind(kind: PendingUnwind['kind'], time: number, exception: Exception): PendingUnwind {
@@ -278,7 +240,7 @@ class ThreadReader {
       ending: 'end-of-log',
       destroyed: 0,
       exception,
-      handledObject: this.innermostHandler?.exception.object,
+      handledObject: this.handlers.exception?.object,
       cleanupStack: this.cleanup.top,
       thread: this.facts.thread,
       modules: this.facts.modules,
@@ -358,7 +320,7 @@ class ThreadReader {
   }
 
   private rethrow(time: number): void {
-    const exception = this.innermostHandler?.exception ?? {};
+    const exception = this.handlers.exception ?? {};
     if (exception === foreignException) this.heldExit = undefined;
     // The handler may have changed the object since it was thrown.
     else this.begin('rethrow', time, { ...exception, value: undefined });
@@ -368,7 +330,7 @@ class ThreadReader {
     const unwind = this.current;
     this.current = undefined;
     if (!unwind) {
-      if (!this.terminating && !this.hasGap) this.begun.push({ what: 'unseen-throw', time });
+      if (!this.terminating && !this.handlers.hasGap) this.begun.push({ what: 'unseen-throw', time });
       return {};
     }
     this.underWay = this.underWay.filter((other) => other !== unwind);
