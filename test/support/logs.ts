@@ -64,10 +64,19 @@ const savings: Record<string, (log: string) => string | Uint8Array> = {
 };
 
 export async function assertSurvivesSaving(log: string, beside: Files = {}) {
-  const clean = await readLog(log, beside);
+  // Only a log whose last line is that of a frame may have been cut there.
+  const readWhole = async (content: string | Uint8Array) => {
+    const reading = await readLog(content, beside);
+    return { ...reading, gaps: reading.gaps.filter((gap) => !gap.startsWith('The log ends with')) };
+  };
+  const clean = await readWhole(log);
   assert.notEqual(clean.events.length, 0);
   for (const [how, save] of Object.entries(savings)) {
-    assert.deepEqual({ how, ...(await readLog(save(log), beside)) }, { how, ...clean });
+    assert.deepEqual({ how, ...(await readWhole(save(log))) }, { how, ...clean });
   }
   assert.deepEqual((await readLog(`${log}\n${log}`, beside)).events, [...clean.events, ...clean.events]);
 }
+
+/** Each event of the log that the lines make, as its type and then its frames. */
+export const eventsOf = async (...lines: string[]) =>
+  (await readLog(lines.join('\n'))).events.map(({ type, stack }) => [type, ...stack.map(outline)]);

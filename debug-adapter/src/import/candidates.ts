@@ -17,7 +17,7 @@ export function typeToLookFor({ kind, type, outcome, stack }: LoggedEvent): stri
   if (kind !== 'throw' || (outcome !== 'uncaught' && outcome !== 'terminated')) return undefined;
   const roles = stack.map(roleOf);
   const isUnwound = !roles.includes('throw') && roles.some((role) => /^(border|rethrow|unwind)$/.test(role ?? ''));
-  return isUnwound || !stack.some(isOwnCode) ? type : undefined;
+  return isUnwound || !stack.some((frame) => isOwnCode(frame) && !frame.lookedUp) ? type : undefined;
 }
 
 const isQuoted = ({ text }: ThrowCandidate, message = ''): boolean =>

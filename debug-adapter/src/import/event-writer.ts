@@ -7,6 +7,7 @@ import type { LoggedEvent, LoggedThread } from './reading/events';
 /** Writes the events of one log into a trace. */
 export class EventWriter {
   private readonly processes = new Map<number | undefined, Process>();
+  private readonly lacks = new Set<string>();
   private readonly threads = new Map<string, Thread>();
   /** The writer knows a route that it has seen by its identity, which saves it much work. */
   private readonly routes = new LRUCache<string, Route>({ maxSize: 1 << 24, sizeCalculation: (_, key) => key.length });
@@ -16,8 +17,8 @@ export class EventWriter {
     private readonly writer: TraceWriter,
   ) {}
 
-  write({ thread = {}, message, address, leak, ...facts }: LoggedEvent): void {
-    delete facts.isSelfPrinted;
+  write({ thread = {}, message, address, leak, provenance, ...facts }: LoggedEvent): void {
+    if (provenance?.lack !== undefined) this.lacks.add(provenance.lack);
     const key = JSON.stringify(facts);
     // The device tracer reports a leave as a recorder would: with its steps, and with nothing to explain.
     const fromCrashLog = facts.steps === undefined || facts.notes !== undefined;
@@ -30,6 +31,7 @@ export class EventWriter {
   }
 
   finish(): void {
+    for (const lack of this.lacks) this.writer.addGap(lack);
     if (this.processes.size === 0) this.processOf(undefined);
   }
 

@@ -1,21 +1,17 @@
 /** Adds to an event what only its frames can tell, whichever format it came in. */
 import { isDeepStrictEqual } from 'node:util';
-import { shortName } from '../../../common/demangled-names';
+import { bareName, shortName } from '../../../common/demangled-names';
 import type { Frame } from '../trace/model';
 import { roleOf } from '../trace/runtime-functions';
+import { asBugCheck } from './bug-checks';
 import { failedCheckType, signalCause, windowsCause } from './reading/causes';
-import { handlerLabel, type LoggedEvent, type LoggedFrame } from './reading/events';
-import { holdsCrashHandler, trampolineIn } from './reading/handlers';
-import { isWaiting } from './reading/stacks';
+import { handlerLabel, withNote, type LoggedEvent, type LoggedFrame } from './reading/events';
+import { handlerEndIn, holdsCrashHandler, mayBeginInHandler } from './reading/handlers';
+import { isFaultSignal, isWaiting } from './reading/stacks';
 import { isProgram, mayBeProgram, throwIn, type Throw } from './reading/termination';
 
 const heapCorruption = 0xc0000374;
-const faultSignal = /^SIG(SEGV|BUS|ILL|FPE)$/;
-
-const withNote = (event: LoggedEvent, note: string): LoggedEvent => ({
-  ...event,
-  notes: [...(event.notes ?? []), note],
-});
+const framesOfGivingUp = 2;
 
 const hasNoCause = ({ kind, type, code, cause }: LoggedEvent): boolean =>
   (kind === 'snapshot' || kind === 'fault') && (type === failedCheckType || (type ?? code ?? cause) === undefined);
@@ -26,7 +22,7 @@ function asThrow(
   event: LoggedEvent,
   { kind, outcome, type, notes }: Omit<Throw, 'depth' | 'isInHandler'>,
 ): LoggedEvent {
-  const { stack, thread, related } = event;
+  const { stack, thread, related, provenance } = event;
   if (event.kind === 'throw' || event.kind === 'rethrow') {
     const known = { type: event.type ?? type, outcome: outcome ?? event.outcome };
     return { ...event, ...known, kind, notes: [...(event.notes ?? []), ...notes] };
@@ -34,7 +30,7 @@ function asThrow(
   const unnamed = type === undefined ? ['The stack shows a throw. The log does not name its type.'] : [];
   const said = event.message === undefined ? [] : [`The log also says: ${event.message}`];
   const ending = outcome ?? (event.outcome === 'ended' ? 'ended' : 'unknown');
-  return { kind, type, outcome: ending, notes: [...unnamed, ...notes, ...said], stack, thread, related };
+  return { kind, type, outcome: ending, notes: [...unnamed, ...notes, ...said], stack, thread, related, provenance };
 }
 
 /** A compiler calls std::terminate straight from some noexcept borders, and so do programs and catch blocks. */
@@ -60,10 +56,10 @@ function withHandledFault(event: LoggedEvent): LoggedEvent {
   if (event.kind === 'fault') return event;
   if (event.stack.some((frame) => roleOf(frame) === 'unhandled'))
     return withNote({ ...event, kind: 'fault', outcome: 'ended' }, 'Windows found no handler for an exception.');
-  const depth = trampolineIn(event);
+  const depth = handlerEndIn(event);
   if (depth < 0) return event;
   const noted = withNote(event, 'A signal or a fault interrupted this code. The log does not say which.');
-  return holdsCrashHandler(event.stack.slice(0, depth)) ? { ...noted, kind: 'fault' } : noted;
+  return holdsCrashHandler(event.stack.slice(0, depth + 1)) ? { ...noted, kind: 'fault' } : noted;
 }
 
 function withCause(event: LoggedEvent, thrown: Throw | undefined): LoggedEvent {
@@ -92,7 +88,7 @@ function withCause(event: LoggedEvent, thrown: Throw | undefined): LoggedEvent {
 /** A handler of the program's runs on top of the stack that it reports. Its frames must not pass for the site. */
 function withoutHandler(event: LoggedEvent, thrown: Throw | undefined): LoggedEvent {
   const { stack, related = [] } = event;
-  const trampoline = trampolineIn(event);
+  const trampoline = handlerEndIn(event);
   const ending = Math.max(
     trampoline,
     stack.findLastIndex((frame) => /^(abort|terminate)$/.test(roleOf(frame) ?? '')),
@@ -101,10 +97,14 @@ function withoutHandler(event: LoggedEvent, thrown: Throw | undefined): LoggedEv
   const handler = stack.slice(0, Math.max(depth, 0)).findLastIndex(mayBeProgram);
   const isSignal = depth === trampoline && depth === ending;
   const isReported = isSignal && stack.slice(0, Math.max(depth, 0)).some((frame) => roleOf(frame) === 'unhandled');
-  const isEntered = isSignal && depth === 0 && event.kind === 'fault';
+  const isOwnPrint = event.provenance?.isSelfPrinted === true && trampoline >= 0 && trampoline <= depth;
+  const isEntered = event.kind !== 'snapshot' && (isOwnPrint || (isSignal && depth === 0));
   if (handler < 0 && !isReported && !isEntered) return event;
   const end = (isSignal ? depth : Math.max(handler, trampoline < depth ? trampoline : 0)) + 1;
-  if (end === stack.length) return event;
+  if (end === stack.length)
+    return isSignal
+      ? withNote(event, 'These are the frames of a handler. The log lacks those that it interrupted.')
+      : event;
   // A handler may print the address that was interrupted before its own frames.
   const start = isSignal && end > 1 && isDeepStrictEqual(stack[0], stack[end]) ? 1 : 0;
   const afterwards = { label: handlerLabel, stack: stack.slice(start, end) };
@@ -114,7 +114,7 @@ function withoutHandler(event: LoggedEvent, thrown: Throw | undefined): LoggedEv
   if (event.cause === 'abort' && handlerRoles.includes('abort'))
     return withNote(cut, 'Another signal or fault came first, at the top of this stack, and its handler aborted.');
   // A program names the signal that it is handling. A debugger names the latest, which a handler may raise again.
-  return event.isSelfPrinted || handlerRoles.includes('raise')
+  return event.provenance?.isSelfPrinted || handlerRoles.includes('raise')
     ? cut
     : withNote(event, 'This happened inside the handler of an earlier signal or fault.');
 }
@@ -126,15 +126,15 @@ function withRaisedSignal(event: LoggedEvent): LoggedEvent {
   const depth = event.stack.findIndex((frame) => /^(__GI_)?(raise|gsignal)$/.test(frame.function ?? ''));
   const isOnTop = depth >= 0 && roles.slice(0, depth + 1).every((role) => role === 'raise');
   const isRaised = isOnTop && !roles.includes('trampoline') && !roles.includes('abort');
-  if (!isRaised || !faultSignal.test(event.type ?? '')) return event;
+  if (!isRaised || !isFaultSignal(event)) return event;
   const note = 'The program raised this signal itself, as a crash handler does to pass on an earlier fault.';
   return { ...event, cause: undefined, address: undefined, notes: [note] };
 }
 
 /** A program's words may be about an earlier signal. The one that interrupted the `raise` of `abort` is SIGABRT. */
 function withAbortSignal(event: LoggedEvent): LoggedEvent {
-  const depth = trampolineIn(event);
-  if (!event.isSelfPrinted || depth < 0 || !faultSignal.test(event.type ?? '')) return event;
+  const depth = handlerEndIn(event);
+  if (!event.provenance?.isSelfPrinted || depth < 0 || !isFaultSignal(event)) return event;
   const interrupted = event.stack.slice(depth + 1);
   const program = interrupted.findIndex(mayBeProgram);
   const roles = interrupted.slice(0, program < 0 ? undefined : program).map(roleOf);
@@ -175,13 +175,40 @@ function withoutType(frame: LoggedFrame): Frame {
   return plain;
 }
 
-export function interpreted(logged: LoggedEvent): LoggedEvent {
+/** A program that gives up mostly does so through a function whose name says as much, and which prints the stack. */
+function withGivingUp(event: LoggedEvent): LoggedEvent {
+  const { isSelfPrinted, lacksHandler } = event.provenance ?? {};
+  if (event.kind !== 'snapshot' || !isSelfPrinted || lacksHandler || event.message !== undefined) return event;
+  const name = event.stack
+    .slice(0, framesOfGivingUp)
+    .map((frame) => bareName(frame.function ?? ''))
+    .find((each) => /::Abort$|[Aa]ssert(?:ion)?_?[Ff]ail(?:ed|ure)?$/.test(each));
+  if (name === undefined) return event;
+  const type = /abort$/i.test(name) ? 'abort' : failedCheckType;
+  return withNote({ ...event, kind: 'fault', type }, `Only the call of ${name} shows this. The log names no signal.`);
+}
+
+/** Says what the log leaves open, so that no guess passes for a fact. */
+function withDoubts(event: LoggedEvent, logged: LoggedEvent): LoggedEvent {
+  const isUnparted = event.stack.length === logged.stack.length && handlerEndIn(logged) < 0;
+  const doubts = [
+    logged.provenance?.isApart &&
+      'The cause is from another part of the report than the stack, so the two may not be of the same run.',
+    isUnparted &&
+      event.type !== failedCheckType &&
+      mayBeginInHandler(logged) &&
+      "If the program printed this stack from a crash handler, the first frames may be that handler's own.",
+  ];
+  return doubts.filter((doubt) => typeof doubt === 'string').reduce(withNote, event);
+}
+
+function byRuntime(logged: LoggedEvent): LoggedEvent {
   // Symbian has none of this runtime, and a stack that was scanned for may hold any stale frame.
   if (logged.kind === 'leave' || logged.kind === 'panic') return logged;
   if (logged.type === 'SIGABRT' && logged.message === undefined && isWaiting(logged.stack))
     return { ...logged, notes: ['This thread was waiting, so the signal came from elsewhere, as from a watchdog.'] };
   const hasRuntime = logged.stack.some((frame) => roleOf(frame) ?? frame.function?.includes('__throw_'));
-  if (!hasRuntime && trampolineIn(logged) < 0) return logged;
+  if (!hasRuntime && handlerEndIn(logged) < 0) return withGivingUp(logged);
   const firstGuess = logged.stack.findIndex((frame) => frame.guessed);
   const certain = firstGuess < 0 ? logged.stack : logged.stack.slice(0, firstGuess);
   const thrown = throwIn(certain);
@@ -191,3 +218,6 @@ export function interpreted(logged: LoggedEvent): LoggedEvent {
   const stack = [...event.stack, ...logged.stack.slice(certain.length)];
   return { ...event, stack: stack.map((frame) => ('thrownType' in frame ? withoutType(frame) : frame)) };
 }
+
+export const interpreted = (logged: LoggedEvent): LoggedEvent =>
+  withDoubts(asBugCheck(logged) ?? byRuntime(logged), logged);

@@ -10,17 +10,19 @@ import { EventWriter } from './event-writer';
 import { FORMATS } from './formats/all';
 import { announcementFormat } from './formats/announcement';
 import { lastWordsFormat } from './formats/last-words';
-import { plainFramesFormat } from './formats/plain-frames';
 import { interpreted } from './interpretation';
 import { Crash } from './reading/crash';
 import { LogEnd } from './reading/cut-end';
 import type { LoggedEvent, Output } from './reading/events';
-import type { LogFormat } from './reading/format';
+import { FrameList, type Scrutiny } from './reading/frame-list';
+import type { LogFormat, LogReader } from './reading/format';
 import { SourcePlaces, type SourceFinder } from './sources';
 import { detectFormats, type Detection } from './reading/detection';
 import { inOrder } from './reading/order';
 import { unpasted } from './reading/pasting';
 import { unpacked } from './reading/prefixes';
+import { Surroundings } from './reading/surroundings';
+import { Retellings } from './retellings';
 import { SymbolFiles } from '../symbols/symbol-files';
 import { demangleTypes } from '../symbols/symbolizer';
 import { linesOf, longestLine } from '../host/text-file';
@@ -40,6 +42,7 @@ interface Log {
   name: string;
   encoding?: string;
   lines: () => Iterable<string>;
+  /** Of a log that is small enough to have been pasted. */
   end?: LogEnd;
 }
 
@@ -49,8 +52,8 @@ const largestPasted = 4 << 20;
 function textOf(file: string, encoding: string | undefined): Pick<Log, 'lines' | 'end'> {
   const streamed = (): Iterable<string> => unpacked(linesOf(file, encoding));
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > largestPasted) return { lines: streamed };
-  const repaired = inOrder(unpasted([...streamed()]));
-  return { lines: () => repaired, end: new LogEnd(repaired) };
+  const end = new LogEnd(inOrder(unpasted([...streamed()])));
+  return { lines: () => end.lines, end };
 }
 
 /** Most logs are long but hold few events. Those are kept, which saves a reading. */
@@ -59,9 +62,10 @@ const mostKeptFrames = 100_000;
 const ignore = (): void => undefined;
 
 function recognise(log: Log): Detection {
-  const idle = { ...log, symbols: SymbolFiles.given([]), emit: ignore, lacks: ignore };
-  const readers = new Map(FORMATS.map((format) => [format, format.open(idle, new Crash(idle))]));
-  return detectFormats(log.lines(), readers);
+  const idle = { ...log, symbols: SymbolFiles.given([]), emit: ignore, lacks: ignore, list: { addCertain: ignore } };
+  const open = (format: LogFormat): LogReader => format.open(idle, new Crash(idle, new Surroundings(false)));
+  const readers = new Map(FORMATS.map((format) => [format, open(format)]));
+  return detectFormats(log.lines(), readers, log.end?.stump);
 }
 
 function refusal({ name, file }: Log, { hasNul }: Detection): UserError {
@@ -78,28 +82,36 @@ function withFrames(event: LoggedEvent, change: (frame: Frame) => Frame | Frame[
   return { ...event, stack: event.stack.flatMap(change), related };
 }
 
-/** Reads the log once, from its start to its end. Gives whether a crash came with no stack. */
-type Reading = (take: Output['emit'], lacks?: Output['lacks']) => boolean;
+/** Reads the log once, from its start to its end. */
+type Reading = (take: Output['emit'], lacks?: Output['lacks']) => void;
 
-function readingOf(log: Log, formats: readonly LogFormat[], symbols: SymbolFiles, wrapWidth?: number): Reading {
+interface Approach {
+  formats: readonly LogFormat[];
+  scrutiny: Scrutiny;
+  symbols: SymbolFiles;
+  wrapWidth?: number;
+}
+
+function readingOf(log: Log, { formats, scrutiny, symbols, wrapWidth }: Approach): Reading {
   return (take, lacks = ignore) => {
     const named = (event: LoggedEvent): void =>
       take(symbols.isEmpty ? event : withFrames(event, (frame) => symbols.named(frame)));
-    const marked = (event: LoggedEvent): void => named(log.end?.marked(event, lacks) ?? event);
-    const crash = new Crash({ name: log.name, emit: marked, lacks });
+    const marked = (event: LoggedEvent): LoggedEvent => log.end?.marked(event, lacks) ?? event;
+    const output: Output = { name: log.name, emit: (event) => named(marked(event)), lacks };
+    const crash = new Crash(output, new Surroundings(log.end !== undefined));
+    const list = new FrameList(output, crash, scrutiny);
     const readers = formats.map((format) => {
       const emit = (event: LoggedEvent): void => {
         crash.flush();
         // A format that needs symbols names its own frames, since its offsets count from elsewhere.
-        (format.needsSymbols ? take : named)(event);
+        (format.needsSymbols ? take : named)(marked(event));
       };
-      return format.open({ ...log, symbols, emit, lacks }, crash);
+      return format.open({ ...log, symbols, list, emit, lacks }, crash);
     });
-    if (dispatch(log.lines(), readers, crash, wrapWidth) > 0) {
+    if (dispatch(log.lines(), { readers, list, crash }, { wrapWidth, stump: log.end?.stump }) > 0) {
       const limit = `the limit of ${longestLine.toLocaleString('en')} characters`;
       lacks(`A line of ${path.basename(log.name)} is cut at ${limit}.`);
     }
-    return crash.tellings.hasLackedStack;
   };
 }
 
@@ -113,10 +125,10 @@ class Survey {
   kept: LoggedEvent[] | undefined = [];
   private eventCount = 0;
   private frameCount = 0;
-  private readonly lacksStack: boolean;
+  private lacksStack = false;
 
   constructor(readonly read: Reading) {
-    this.lacksStack = read(
+    read(
       (event) => this.add(event),
       (gap) => this.gaps.add(gap),
     );
@@ -133,6 +145,7 @@ class Survey {
 
   private add(event: LoggedEvent): void {
     this.candidates.request(event);
+    this.lacksStack ||= event.provenance?.lack !== undefined;
     // Copies are kept, since a piece of a line keeps the whole block that it was cut from alive.
     for (const frame of [event, ...(event.related ?? [])].flatMap(({ stack }) => stack)) {
       const { function: name = '' } = frame;
@@ -153,8 +166,8 @@ export async function readLog(file: string, options: LogOptions): Promise<(write
   const looksBeside = given.length === 0 && found.formats.some(({ needsSymbols }) => needsSymbols);
   const symbols = looksBeside ? SymbolFiles.beside(file) : SymbolFiles.given(given);
 
-  const surveyAs = async (formats: readonly LogFormat[]): Promise<Survey> => {
-    const read = readingOf(log, formats, symbols, found.wrapWidth);
+  const surveyAs = async (formats: readonly LogFormat[], scrutiny: Scrutiny): Promise<Survey> => {
+    const read = readingOf(log, { formats, scrutiny, symbols, wrapWidth: found.wrapWidth });
     if (!symbols.isEmpty) {
       read(ignore);
       await symbols.resolve();
@@ -163,9 +176,9 @@ export async function readLog(file: string, options: LogOptions): Promise<(write
   };
   // Some last words are too plain to prove anything, and they may come before any format.
   const formats = FORMATS.filter((format) => format === lastWordsFormat || found.formats.includes(format));
-  let survey = formats.length > 1 ? await surveyAs(formats) : undefined;
-  if (!survey || survey.wantsFrames) survey = await surveyAs([...formats, plainFramesFormat]);
-  if (survey.isEmpty) survey = await surveyAs([announcementFormat]);
+  let survey = formats.length > 1 ? await surveyAs(formats, log.end ? 'announced' : 'headed') : undefined;
+  if (!survey || survey.wantsFrames) survey = await surveyAs(formats, 'any');
+  if (survey.isEmpty) survey = await surveyAs([announcementFormat], 'headed');
   if (survey.isEmpty) throw refusal(log, found);
 
   const { read, kept, places, candidates, gaps, mangled } = survey;
@@ -179,12 +192,14 @@ export async function readLog(file: string, options: LogOptions): Promise<(write
 
   return (writer) => {
     const events = new EventWriter(name, writer);
-    const write = (logged: LoggedEvent): void => {
-      const event = interpreted(withFrames(logged, (frame) => readable(places.placed(frame))));
-      events.write(candidates.offeredFor(event, typeToLookFor(logged)));
-    };
+    const crashes = new Retellings((logged) =>
+      events.write(candidates.offeredFor(interpreted(logged), typeToLookFor(logged))),
+    );
+    const write = (logged: LoggedEvent): void =>
+      crashes.add(withFrames(logged, (frame) => readable(places.placed(frame))));
     if (kept) kept.forEach(write);
     else read(write);
+    crashes.end();
     events.finish();
     for (const gap of gaps) writer.addGap(gap);
   };

@@ -24,7 +24,8 @@ describe('a log that was pasted', () => {
     'was cut inside an address': `${log}\n#3  0x00007ffff7`,
   };
   for (const [damage, damaged] of Object.entries(damages)) {
-    it(`reads the same if it ${damage}`, async () => assert.deepEqual(await readLog(damaged), await readLog(log)));
+    it(`reads the same if it ${damage}`, async () =>
+      assert.deepEqual(await readLog(`${damaged}\n`), await readLog(`${log}\n`)));
   }
 
   it("keeps lldb's names where Markdown took the backticks", async () => {

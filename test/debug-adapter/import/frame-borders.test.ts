@@ -1,9 +1,7 @@
 /** Where one frame ends, and which stack and which cause it belongs to. */
 import assert from 'node:assert/strict';
-import { outline, readLog } from '../../support/logs';
+import { eventsOf, readLog } from '../../support/logs';
 
-const eventsOf = async (...lines: string[]) =>
-  (await readLog(lines.join('\n'))).events.map(({ type, stack }) => [type, ...stack.map(outline)]);
 const framesOf = async (...lines: string[]) => (await eventsOf(...lines)).flatMap((event) => event.slice(1));
 
 describe('a frame that was wrapped between words', () => {

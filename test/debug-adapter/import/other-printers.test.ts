@@ -43,6 +43,13 @@ describe('printers that imitate a known one', () => {
     );
   });
 
+  it('reads a piece of an .ips report that begins inside a stack', () =>
+    assertFirst('x":7},{"imageOffset":16,"symbol":"pay"},{"imageOffset":32,"symbol":"main"}]},{"id', [
+      undefined,
+      'pay',
+      'main',
+    ]));
+
   it("takes the faulting function from the start of WinDbg's analysis", () =>
     assertFirst('FAULTING_IP: \ntill!pay+1b\n00401136 8b00  mov eax,dword ptr [eax]', [undefined, 'pay']));
 
@@ -161,12 +168,26 @@ describe('a list of frames from an unknown printer', () => {
     [(name, at) => `${name}() ip = 5${at}, sp = 7ffec09fff0${at}`, calls],
     [(name, at) => `Binary file "/usr/bin/till", at ${name}+0x36c [0x52f3f${at}]`, calls],
     [(name, at) => `#${at} 0x00556b3${at} sp=0x7ffd123${at} ${name} + 0x5c`, calls],
+    [(name, at) => `[<ffffffff8106b2c${at}>] ${name}+0x71/0xa0 [till]`, calls],
+    [(name, at) => `[0${at}] till 0x0040113${at} ${name} + 12 (till.cpp:${at + 1})`, placed],
+    [(name, at) => `/system/lib/libtill.so:30666${at} - ${name}`, calls],
+    [(name, at) => `ebp=0012FB88 eip=0040113${at}   till.dll:${name}+85C6`, calls],
+    [(name, at) => `${at}: till.dll+0xa03${at} (${name})`, calls],
+    [(name, at) => `Till(140:141): 0x000000000040113${at}: [/bin/till] ${name} +0x5c (till.cpp:${at + 1})`, placed],
+    [(name, at) => `- [\`till.cpp:${at + 1}\`](https://example.org/till.cpp): \`${name}\``, placed],
+    [(name, at) => `./till(${name}+0x1b) [0x40113${at}] (till.cpp:${at + 1})`, placed],
   ];
   for (const [line, frames] of shapes) {
     it(`reads ${JSON.stringify(line('pay', 0))}`, () => assertFirst(listed(line), [undefined, ...frames]));
   }
 
   const list = listed(shapes[0][0]);
+
+  it('is read from the line of its heading, unless names follow', async () => {
+    const line = 'Stack trace: 0x401136 0x401236 0x401336\n';
+    await assertFirst(line, [undefined, '0x401136', '0x401236', '0x401336']);
+    await assertFirst(line + list, [undefined, ...placed]);
+  });
 
   it('takes the fault that is announced before it or after it', async () => {
     await assertFirst(`Caught signal 11\n${list}`, ['SIGSEGV', ...placed]);

@@ -31,6 +31,40 @@ describe("a program's own crash handler", () => {
     assert.deepEqual((await only(`[node:7] Signal: Segmentation fault (11)\n${lines.join('\n')}`)).frames, ['pay']);
   });
 
+  it('is set apart where the stack begins with the trampoline, but not where the C library faulted', async () => {
+    const under = (top: string) => only(`Caught signal 11\n${glibcLines(top, './till(pay+0x1b)', './till(main+0x9)')}`);
+    assert.deepEqual((await under('/lib/libc.so.6(+0x42520)')).frames, ['pay', 'main']);
+    assert.deepEqual((await under('/lib/libc.so.6(+0x1a07cd)')).frames, ['/lib/libc.so.6+0x1a07cd', 'pay', 'main']);
+  });
+
+  it('is set apart by its name where no trampoline shows', async () => {
+    const names = ['printStackTrace()', 'onSignal(int, siginfo_t*, void*)', '??', 'Till::pay()', 'main'];
+    const list = names.map((name, at) => `[${at}] ${name} at till.cpp:${at + 1}`.replace(/\?\? at.*/, '?? at ??:0'));
+    assert.deepEqual((await only(`Caught signal 11\n${list.join('\n')}\n`)).frames, [
+      'Till::pay() till.cpp:4',
+      'main till.cpp:5',
+    ]);
+  });
+
+  it('is set apart above the frame that it gave as the program counter', async () => {
+    const [counter, rest] = [glibcLines('./till(pay+0x1b)'), glibcLines('./till(report+0x5)', './till(pay+0x1b)')];
+    assert.deepEqual((await only(`Caught signal 11\nEIP:\n${counter}\n\nBacktrace:\n${rest}`)).frames, ['pay']);
+  });
+
+  it('is suspected where the first frames have no names', async () => {
+    const { notes } = await only('Caught signal 11\nBacktrace:\n#0 0x401136\n#1 0x7f0000001020\n#2 0x401336\n');
+    assert.match(notes.join(), /may be that handler's own/);
+  });
+
+  it('is said to be all that there is, if the copy ends with the trampoline', async () => {
+    const { notes } = await only(`Caught signal 11\n${glibcLines('./till(on_segv+0x14)', '/lib/libc.so.6(+0x42520)')}`);
+    assert.match(notes.join(), /These are the frames of a handler/);
+  });
+
+  it('shows that the program gave up, if a function that is named so printed the stack', async () => {
+    assert.equal((await only(' 1: 0xe4e5c0 shop::Abort() [till]\n 2: 0xe25a1a shop::pay() [till]\n')).type, 'abort');
+  });
+
   it('makes no stack of the mixed lines of two processes', async () => {
     const lines = [
       './till(pay+0x1b)[0x40101b]',

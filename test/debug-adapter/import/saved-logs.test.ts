@@ -80,7 +80,9 @@ describe('logs as people save them', () => {
   };
   for (const [printer, frameAt] of Object.entries(deepFrames)) {
     it(`cuts a stack from ${printer} at the limit, and says so`, async () => {
-      const { events, gaps } = await readLog(Array.from({ length: 10_001 }, (_, depth) => frameAt(depth)).join('\n'));
+      const { events, gaps } = await readLog(
+        Array.from({ length: 10_001 }, (_, depth) => frameAt(depth)).join('\n') + '\nDone.',
+      );
       assert.deepEqual(
         [events.map(({ stack }) => stack.length), gaps],
         [[10_000], ['A stack in crash.log is cut at the limit of 10,000 frames.']],
@@ -90,8 +92,8 @@ describe('logs as people save them', () => {
 
   it('cuts a long line, and says so if the line was wanted', async () => {
     const long = 'x'.repeat(3 << 20);
-    assert.deepEqual((await readLog(`${long}\n${deepFrames.gdb(0)}`)).gaps, []);
-    assert.deepEqual((await readLog(`#0  parse (text="${long}") at parse.cpp:3`)).gaps, [
+    assert.deepEqual((await readLog(`${long}\n${deepFrames.gdb(0)}\nDone.`)).gaps, []);
+    assert.deepEqual((await readLog(`#0  parse (text="${long}") at parse.cpp:3\nDone.`)).gaps, [
       'A line of crash.log is cut at the limit of 65,536 characters.',
     ]);
   });

@@ -1,10 +1,6 @@
 import assert from 'node:assert/strict';
 import { siteOf } from '../../../debug-adapter/src/trace/own-code';
-import { outline, readLog } from '../../support/logs';
-
-/** Each event as its type, and then its frames. */
-const eventsOf = async (...lines: string[]) =>
-  (await readLog(lines.join('\n'))).events.map(({ type, stack }) => [type, ...stack.map(outline)]);
+import { eventsOf, outline, readLog } from '../../support/logs';
 
 describe('the order of a list from an unknown printer', () => {
   const doubtsOrder = async (log: string) => (await readLog(log)).gaps.some((gap) => gap.includes('upside down'));

@@ -3,6 +3,7 @@ import { androidFormat } from './android';
 import { appleFormat } from './apple';
 import { backtraceSymbolsFormat } from './backtrace-symbols';
 import { backwardFormat } from './backward';
+import { bugCheckFormat } from './bug-check';
 import { dExcFormat } from './d-exc';
 import { dbgHelpFormat } from './dbghelp';
 import { deviceTracerFormat } from './device-tracer';
@@ -50,6 +51,7 @@ export const FORMATS: readonly LogFormat[] = [
   sanitizerFormat,
   stacktraceFormat,
   dbgHelpFormat,
+  bugCheckFormat,
   winDbgFormat,
   eka2l1Format,
   kernelTraceFormat,

@@ -10,7 +10,7 @@ const advice = 'save the lines of "adb logcat -b crash", or the tombstone';
 /** Reads "/lib/libfoo.so (offset 0x1000) (name+96) (BuildId: 5f)", in which only the module is always there. */
 function frameFrom(offset: number, text: string): Frame {
   const [site = ''] = text
-    .replace(/ \((?:offset 0x[\da-f]{1,16}|deleted)\)/g, '')
+    .replace(/ \((?:offset 0x[\da-f]{1,16}|deleted)\)| \(off\w{0,3}(?: \w*)?$/g, '')
     .split(/ \(BuildId| \[[\w-]{3,12}::[\da-f]{8,64}\]$/, 1);
   // Crashlytics adds the place to the name.
   const place = / \[([^[\]]{1,300}):(\d{1,9})\](?=\)$)/.exec(site);
@@ -61,6 +61,7 @@ export const androidFormat: LogFormat = {
           if (number === 0 && lastNumber > 0) crash.beginSingle();
           if (number === 0) crash.push(frame);
           else crash.add(number, frame);
+          crash.state.isInspected ||= number === 0;
           lastNumber = number;
         },
       },

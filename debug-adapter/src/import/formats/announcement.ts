@@ -1,6 +1,6 @@
 /** For a log with no stack at all: the line in which a program's own handler names its signal or exception. */
 import type { LineRule, LogFormat } from '../reading/format';
-import { announcedFault, announcement } from '../reading/surroundings';
+import { announcedFault, announcement } from '../reading/fault-words';
 import { dumpAdvice } from './event-viewer';
 
 export const announcementFormat: LogFormat = {

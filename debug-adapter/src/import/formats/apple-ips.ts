@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { linesOf } from '../../host/text-file';
 import type { Frame } from '../../trace/model';
 import { atUnknownAddress, signalCause, type Cause } from '../reading/causes';
-import type { Crash } from '../reading/crash';
+import { missingTop, type Crash } from '../reading/crash';
 import { lineNumber, type ReaderContext } from '../reading/format';
 import { withoutPrefix } from '../reading/prefixes';
 import { causeInWords } from './last-words';
@@ -58,14 +58,22 @@ type Report = z.infer<typeof reportSchema>;
 /** All the threads are on one line, so the limit on a line does not hold here. */
 const longestReport = 1 << 24;
 
+const firstKey = /"(pid|exception|asi|faultingThread|threads|frames|imageOffset)" ?:/;
+
+/** A copy may begin inside the list of threads, or inside a stack. This puts back what was open there. */
+function opened(text: string, lacks: ReaderContext['lacks']): string {
+  if (text.startsWith('"frames"')) return `{"threads":[{${text}`;
+  if (!text.startsWith('"imageOffset"')) return `{${text}`;
+  lacks(missingTop);
+  return `{"threads":[{"frames":[{${text}`;
+}
+
 /** Begins at the first key that matters, past the line of JSON that heads the file and anything else before it. */
 function reportIn({ file, encoding, lacks }: ReaderContext): Report {
   let json = '';
   for (const line of linesOf(file, encoding, longestReport)) {
-    const start = json === '' ? line.search(/"(pid|exception|asi|faultingThread|threads|frames)" ?:/) : 0;
-    // A copy may begin inside the list of threads.
-    const opening = line.startsWith('"frames"', start) ? '{"threads":[{' : '{';
-    if (start >= 0) json += json === '' ? opening + line.slice(start) : withoutPrefix(line);
+    const start = json === '' ? line.search(firstKey) : 0;
+    if (start >= 0) json += json === '' ? opened(line.slice(start), lacks) : withoutPrefix(line);
     if (json.length < longestReport) continue;
     lacks(`An .ips report is cut at the limit of ${longestReport.toLocaleString('en')} characters.`);
     break;
@@ -82,7 +90,7 @@ export function readIpsReport(context: ReaderContext, crash: Crash): void {
   const { pid, exception, asi, faultingThread, lastExceptionBacktrace, threads = [], usedImages } = reportIn(context);
   const add = (stack: Report['lastExceptionBacktrace'] = []): void => {
     for (const [depth, { imageIndex = -1, imageOffset, symbol, sourceFile, sourceLine, inline }] of stack.entries()) {
-      const source: Frame = { function: symbol, file: sourceFile, line: lineNumber(String(sourceLine)) };
+      const source: Frame = { function: symbol || undefined, file: sourceFile, line: lineNumber(String(sourceLine)) };
       crash.add(depth, { ...source, module: usedImages?.[imageIndex]?.name, offset: imageOffset, inlined: inline });
     }
   };
@@ -101,6 +109,7 @@ export function readIpsReport(context: ReaderContext, crash: Crash): void {
   for (const [number, thread] of threads.entries()) {
     crash.head(number, { pid, systemId: thread.id, name: thread.name });
     if (thread.triggered ?? number === faultingThread) crash.blame(number);
+    else if (thread.id !== undefined) crash.acquit(number);
     add(thread.frames);
   }
 }

@@ -37,7 +37,7 @@ const frameStart =
 
 function isFrame(match: RegExpExecArray): boolean {
   const [, , image = '', address = ''] = match;
-  if (image !== '(null)' && /[!(=]| \+$/.test(image)) return false;
+  if (image !== '(null)' && /[!(=]| \+$|^at$/.test(image)) return false;
   return address.length >= 10 || image === '???' || / \+ \d|^\(\p{L}+\)$/u.test(restOf(match));
 }
 
@@ -157,9 +157,10 @@ export const appleFormat: LogFormat = {
           isReport = true;
           firstHeaded ??= number;
           crash.head(number, { name: name || undefined });
+          if (match[2] === undefined) crash.acquit(number);
           if (match[2] !== ' Crashed') return;
-          crash.cause ??= { kind: 'fault', outcome: 'ended' };
           crash.blame(number);
+          crash.cause ??= { kind: 'fault', outcome: 'ended' };
           crashed = undefined;
         },
       },

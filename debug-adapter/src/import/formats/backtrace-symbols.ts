@@ -1,14 +1,13 @@
 /** The lines of glibc's `backtrace_symbols`, which many programs print from a signal handler. */
 import type { Frame } from '../../trace/model';
 import { hex, numberIn, openingBefore, type LineRule, type LogFormat } from '../reading/format';
-import { FrameList } from '../reading/frame-list';
 import { listedFrameFrom } from '../reading/frame-parts';
 
 const address = / ?\[(0x[\da-f]{1,16})\]/;
 
 /** Prose also puts addresses in brackets, but not straight after a line's only word. */
 const isPath = (module: string, text: string): boolean =>
-  /^\.{0,2}\/[^()[]+$/.test(module) || (module === text && /^[\w./+-]+$/.test(module));
+  /^\.{0,2}\/[^()[]+$/.test(module) || (module === text && /^(?!\d+$)[\w./+-]+$/.test(module));
 
 /** Reads "module(name+0x51)[0x5590a1b0c2c1]". Programs often demangle the name, and it may be absent or cut off. */
 export function glibcFrameFrom(line: string): Frame | undefined {
@@ -34,6 +33,17 @@ export function glibcFrameFrom(line: string): Frame | undefined {
   return { module, offset: hex(offset ?? end?.[1]) };
 }
 
+/** A copy may end before the address of a frame, which has an offset and so does not need that. */
+const lostAddress = /(?<=\+0x[\da-f]{1,16}\))(?: ?\[\w{0,18})?$/;
+const withAnyAddress = (line: string): string => line.replace(lostAddress, '[0x0]');
+
+/** Some programs ask addr2line about each frame, and add its answer. */
+function placeAfterAddress(line: string): Frame {
+  const answer = line.endsWith(']') ? '' : line.split(address).slice(2).join('');
+  const { function: name, file, line: number } = (answer !== '' && listedFrameFrom(answer.trim())?.frame) || {};
+  return number === undefined ? {} : { ...(name && { function: name }), file, line: number };
+}
+
 function loadAddressOf({ offset }: Frame, line: string): number | undefined {
   const absolute = hex(address.exec(line)?.[1]);
   return offset !== undefined && absolute > offset ? absolute - offset : undefined;
@@ -48,25 +58,30 @@ function numberOf(line: string): number | undefined {
 
 export const backtraceSymbolsFormat: LogFormat = {
   description: "glibc's backtrace_symbols",
-  open(context, crash) {
+  open({ list }) {
     // Many programs rewrite the lines that they can find a name for, and leave the others.
-    const list = new FrameList(context, crash);
+    const add = (line: string): void => {
+      const number = numberOf(line);
+      const lead = number === undefined ? '' : (listedFrameFrom(line)?.lead ?? '');
+      const frame = { ...glibcFrameFrom(line), ...placeAfterAddress(line) };
+      list.addCertain({ frame, number, lead, evidence: 'certain', loadAddress: loadAddressOf(frame, line) }, line);
+    };
     const rules: LineRule[] = [
       {
         pattern: /\[0x[\da-f]{1,16}\]|\(_Z\w{20}/,
         proves: ({ input }) => /(?:\+0x[\da-f]{1,16}|\()\) ?\[0x/.test(input),
         accepts: ({ input }) => glibcFrameFrom(input) !== undefined,
-        take({ input }) {
-          const number = numberOf(input);
-          const lead = number === undefined ? '' : (listedFrameFrom(input)?.lead ?? '');
-          const frame = glibcFrameFrom(input) ?? {};
-          list.addCertain(
-            { frame, number, lead, evidence: 'certain', loadAddress: loadAddressOf(frame, input) },
-            input,
-          );
-        },
+        isListed: true,
+        take: ({ input }) => add(input),
+      },
+      {
+        pattern: lostAddress,
+        follows: true,
+        accepts: ({ input }) => /^\S+\(/.test(input) && glibcFrameFrom(withAnyAddress(input)) !== undefined,
+        isListed: true,
+        take: ({ input }) => add(withAnyAddress(input)),
       },
     ];
-    return { rules, overhear: (text) => list.offer(text, false), flush: () => list.flush() };
+    return { rules };
   },
 };

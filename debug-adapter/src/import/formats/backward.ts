@@ -6,29 +6,33 @@ import { missingTop, type Crash } from '../reading/crash';
 import { hex, lineNumber, numberIn, restOf, type LineRule, type LogFormat } from '../reading/format';
 import { continuesName } from '../reading/names';
 import { addFrame } from '../reading/stack-limit';
-import { describedSignal } from '../reading/surroundings';
+import { describedSignal } from '../reading/fault-words';
 
 /** One machine frame. Its sources are the calls that were inlined into it, outermost first. */
 interface Entry extends Frame {
   number: number;
   sources: Frame[];
+  /** A bar marks each source but the last, so the copy ends before that. */
+  isOpen?: boolean;
 }
 
 /**
  * With libdw, whose names have no parameters, each call that was inlined is printed with the name of the function that
  * it calls, and the innermost line with the name of the host. So the names go round by one.
  */
-function framesOf({ sources, module, function: name, offset }: Entry): Frame[] {
+function framesOf({ sources, module, function: name, offset, isOpen }: Entry): Frame[] {
   if (sources.length === 0) return [{ module, function: name, offset: module === undefined ? offset : undefined }];
   const shift = sources.some((source) => source.function?.endsWith(')')) ? 0 : 1;
   const frames = sources.map((source, index): Frame => {
-    return { ...source, module, function: sources.at(index - shift)?.function, inlined: index > 0 || undefined };
+    const named = isOpen ? sources[index - shift] : sources.at(index - shift);
+    return { ...source, module, function: named?.function, inlined: index > 0 || undefined };
   });
   return frames.reverse();
 }
 
 function tellStack(entries: Entry[], thread: number | undefined, crash: Crash): void {
   crash.beginPrinted();
+  crash.skipHandler();
   crash.describe(undefined, { systemId: thread });
   // The unwinder ends with a frame at the address -1, which no code has.
   const real = entries.filter(({ offset = 0 }) => offset < 2 ** 63).sort((a, b) => a.number - b.number);
@@ -85,6 +89,7 @@ export const backwardFormat: LogFormat = {
           const entry = entries.at(-1);
           const name = restOf(match).replace(/ ?\[0x[\da-f]{1,16}\]$/, '') || undefined;
           if (!entry) return;
+          entry.isOpen = /\| +Source/.test(match.input);
           // Some programs put the line after the file's name.
           const [file, inFile] = place?.split(/:(?=\d+$)/) ?? [];
           if (kind === 'Source')

@@ -7,7 +7,7 @@ import { addFrame } from '../reading/stack-limit';
 
 function known(field: string | undefined): string | undefined {
   const text = field?.trim();
-  return text === '' || text === 'N/A' ? undefined : text;
+  return /^(?:N(?:\/A?)?(?:[\] ].*)?)?$/.test(text ?? '') ? undefined : text;
 }
 
 /** Reads "Module] (File: path @Line 12)". Copies of the handler differ in their spaces. */

@@ -4,7 +4,7 @@ import { signalCause, stopCause, type Cause } from '../reading/causes';
 import type { LoggedFrame, LoggedThread } from '../reading/events';
 import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../reading/format';
 import { continuesName } from '../reading/names';
-import { describedSignal } from '../reading/surroundings';
+import { describedSignal } from '../reading/fault-words';
 import { glibcFrameFrom } from './backtrace-symbols';
 
 const frameStart = /(?<!\w)#(\d{1,7})( {1,4})(?:(0x[\da-f]{1,16})(?: in(?: |$)|$))?/;
@@ -52,6 +52,7 @@ function frameFrom(text: string, address: string | undefined): Frame {
   const [, file, line] = (isFromLibrary ? undefined : /^(.+?):(\d+)/.exec(place)) ?? [];
   if (file !== undefined) return { function: frame.function, file, line: lineNumber(line) };
   if (place === '') return frame;
+  if (!isFromLibrary && !library.test(place)) return { function: frame.function, file: place };
   // gdb gives an address in the process, which is none in the library's file.
   return { function: frame.function, module: library.exec(place)?.[0] ?? place.replace(/\+0x[\da-f]{1,16}$/, '') };
 }
@@ -131,7 +132,7 @@ export const gdbFormat: LogFormat = {
         if (inlinedMark.test(restOf(match))) frame.inlined = true;
         else if (callee && isHost && !callee.function?.startsWith('<signal')) callee.inlined = true;
         crash.add(Number(digits), frame);
-        if (digits === '0' && argumentsStart.test(restOf(match))) crash.inspect();
+        if (digits === '0' && argumentsStart.test(restOf(match))) crash.state.isInspected = true;
         isAtStop = false;
       },
     };
@@ -156,7 +157,8 @@ export const gdbFormat: LogFormat = {
         proves: true,
         take([line, thread, name, signal = '']) {
           // After "continue", gdb tells of the same signal again as the program ends.
-          const isEcho = line.includes('terminated') && crash.cause !== undefined && !crash.awaitsAbort && !isCore;
+          const isEcho =
+            line.includes('terminated') && crash.cause !== undefined && !crash.state.awaitsAbort && !isCore;
           if (!isEcho) begin((isCore ? signalCause : stopCause)(linuxSignals[signal] ?? signal), thread, name);
           isCore = false;
         },

@@ -4,10 +4,14 @@ import { roleOf } from '../../trace/runtime-functions';
 import { signalCause } from '../reading/causes';
 import { handlerLabel } from '../reading/events';
 import { hex, lineNumber, numberIn, restOf, type LineRule, type LogFormat } from '../reading/format';
-import { continuesName } from '../reading/names';
+import { continuesName, isEntryPoint } from '../reading/names';
 import { addFrame } from '../reading/stack-limit';
 
 const advice = 'open the core file in gdb, and type "thread apply all bt"';
+
+const deepestHandler = 8;
+const counterNotReached =
+  'A stack ends before it has come to the program counter, so the frames below the first may be those of the handler.';
 
 interface Entry extends Frame {
   address: number;
@@ -25,7 +29,8 @@ function entryFrom(digits: string, text: string): Entry {
 }
 
 const isPrintersHandler = (entry: Entry): boolean =>
-  roleOf(entry) === 'trampoline' || /^(google|absl|folly)::.*[sS]ignalHandler\(/.test(entry.function ?? '');
+  roleOf(entry) === 'trampoline' ||
+  /^(google|absl|folly)::.*(?:[sS]ignalHandler\(|GetStack)/.test(entry.function ?? '');
 
 export const glogFormat: LogFormat = {
   description: 'the stacks of glog, Abseil and folly',
@@ -33,6 +38,8 @@ export const glogFormat: LogFormat = {
     let entries: Entry[] = [];
     /** The program counter has a line of its own, and not every unwinder gives its frame again. */
     let counter: Entry | undefined;
+    /** On Windows the handler says only that the program aborted, and names no signal. */
+    let isAborted = false;
 
     const add = (stack: readonly Entry[]): void => {
       for (const [depth, { function: name, file, line, module, offset }] of stack.entries())
@@ -46,8 +53,13 @@ export const glogFormat: LogFormat = {
       const isUnnamedHandler = counted < 0 && Boolean(counter?.address) && entries[0]?.offset !== undefined;
       const interrupted =
         counted >= 0 ? counted : entries.findLastIndex(isPrintersHandler) + 1 || Number(isUnnamedHandler);
+      const isOpen = !entries.some((entry) => isEntryPoint(entry) || roleOf(entry) === 'trampoline');
+      if (counter?.address && counted < 0 && isOpen && entries.length > 0 && entries.length < deepestHandler)
+        context.lacks(counterNotReached);
       if (counter?.address && counted < 0) entries.splice(interrupted, 0, counter);
       if (entries.length > 0) crash.beginPrinted();
+      if (entries.length > 0 && (counter?.address || interrupted > 0)) crash.skipHandler();
+      if (entries.length > 0 && isAborted) crash.cause ??= { kind: 'fault', outcome: 'ended' };
       const handler = entries.slice(0, interrupted);
       const hasHandler =
         interrupted < entries.length && (counted > 0 || isUnnamedHandler || handler.some((entry) => entry.function));
@@ -56,7 +68,7 @@ export const glogFormat: LogFormat = {
         crash.relate(handlerLabel);
         add(handler);
       }
-      [entries, counter] = [[], undefined];
+      [entries, counter, isAborted] = [[], undefined, false];
     };
     const endStack = (): void => {
       if (entries.length > 0) flush();
@@ -97,9 +109,15 @@ export const glogFormat: LogFormat = {
           crash.describe(undefined, { pid: numberIn(pid), systemId });
         },
       },
-      { pattern: /\*\*\* Aborted at \d/, take: endStack },
       {
-        pattern: /\* Check failure stack trace/,
+        pattern: /\*\*\* Aborted at \d/,
+        take() {
+          endStack();
+          isAborted = true;
+        },
+      },
+      {
+        pattern: /Check failure stack trace: \*|\* Check failure stack trace/,
         proves: true,
         take() {
           endStack();

@@ -1,7 +1,6 @@
 /** What a program's libraries print just before they abort: std::terminate, `assert`, `malloc` and glog's `CHECK`. */
 import { signalCause, type Cause } from '../reading/causes';
 import { restOf, type LineRule, type LogFormat } from '../reading/format';
-import { isMention } from '../reading/mentions';
 
 const uncaught = (type?: string, message?: string): Cause => ({ kind: 'throw', type, message, outcome: 'uncaught' });
 
@@ -31,29 +30,6 @@ const prefixOf = ({ input, index }: RegExpExecArray): string =>
 /** A debugger shows the words, or the format from which they are made, as the value of a variable. */
 const stringInDebugger = /= ?0x[\da-f]{1,16} (?:<[^>]{1,200}> )?"[^"]{0,500}$/;
 
-/** Whoever quotes last words may change their punctuation, or stop early. */
-function isSame(a: Cause, b: Cause): boolean {
-  const gistOf = ({ kind, type, message }: Cause): string =>
-    ((kind === 'throw' ? type : message) ?? '').replace(/\W/g, '');
-  const [first, second] = [gistOf(a), gistOf(b)];
-  const hasOtherMessage = a.kind === 'throw' && a.message !== undefined && (b.message ?? a.message) !== a.message;
-  return (
-    a.kind === b.kind &&
-    !hasOtherMessage &&
-    (a.kind === 'throw' ? first === second : first.startsWith(second) || second.startsWith(first))
-  );
-}
-
-/** Two crashes of one program are printed alike, apart from times and other numbers. An echo has words of its own. */
-const leadOf = ({ input, index }: RegExpExecArray): string => input.slice(0, index).replace(/0x[\da-f]+|[^a-z>]/gi, '');
-
-/** Last words, and how they were printed. */
-interface Saying {
-  words: Cause;
-  isMention: boolean;
-  lead: string;
-}
-
 const ofTerminate = /terminate called without an active exception|(?:pure|deleted) virtual method called/;
 const ofChecks = new RegExp(
   [
@@ -71,43 +47,19 @@ const ofChecks = new RegExp(
 export const lastWordsFormat: LogFormat = {
   description: 'the last words of std::terminate',
   open(_, crash) {
-    let latest: Saying | undefined;
     /** Objective-C's runtime tells of its exception, and then leaves it to that of C++, which says less. */
     let ofObjectiveC: Cause | undefined;
 
-    /** A block of Markdown that holds last words and no more is an excerpt. */
-    const isRepeated = (earlier: Saying, later: Saying): boolean =>
-      earlier.isMention ||
-      earlier.lead !== later.lead ||
-      (!crash.hasStack && crash.linesBefore().some((line) => line.startsWith('```')));
-
-    /** A report often names its crash in the title or the text, as well as in the log. */
-    const say = (words: Cause, match: RegExpExecArray): void => {
-      if (
-        ofObjectiveC &&
-        crash.cause === ofObjectiveC &&
-        words.kind === 'throw' &&
-        /^(NSException)?$/.test(words.type ?? '')
-      )
-        return;
-      const saying = { words, isMention: isMention(match), lead: leadOf(match) };
-      const earlier = latest && isSame(latest.words, words) ? latest : undefined;
-      if (earlier?.isMention === false && saying.isMention) return;
-      if (earlier && crash.cause === earlier.words && isRepeated(earlier, saying)) {
-        if (crash.hasStack && !earlier.isMention) return void (crash.retold = words);
-        if (crash.awaitsAbort && !crash.hasStack) {
-          if (!earlier.isMention) return;
-          crash.retract();
-        }
-      }
-      latest = saying;
-      crash.quote(words);
+    const say = (words: Cause): void => {
+      const saysLess =
+        words.kind === 'throw' ? 'NSException'.startsWith(words.type ?? '') : words.message === 'terminating';
+      if (!ofObjectiveC || crash.cause !== ofObjectiveC || !saysLess) crash.quote(words);
     };
 
-    const abort = (message: string, match: RegExpExecArray): void => {
+    const abort = (message: string): void => {
       // "pure virtual method called" is followed by a line that says less.
-      const saidMore = crash.awaitsAbort && / virtual .* called/.test(crash.cause?.message ?? '');
-      if (!saidMore || !message.startsWith('terminate')) say(causeInWords(message), match);
+      const saidMore = crash.state.awaitsAbort && / virtual .* called/.test(crash.cause?.message ?? '');
+      if (!saidMore || !message.startsWith('terminate')) say(causeInWords(message));
     };
 
     const rules: LineRule[] = [
@@ -115,7 +67,7 @@ export const lastWordsFormat: LogFormat = {
         pattern: /terminate called after throwing/,
         proves: true,
         continues: ({ input }) => !/'.+'/.test(input.slice(-2000)),
-        take: (match) => say(uncaught(/^[^']{0,20}'([^']+)'/.exec(restOf(match))?.[1]), match),
+        take: (match) => say(uncaught(/^[^']{0,20}'([^']+)'/.exec(restOf(match))?.[1])),
       },
       {
         pattern: /what\(\): {0,8}/,
@@ -128,7 +80,7 @@ export const lastWordsFormat: LogFormat = {
         proves: true,
         take(match) {
           const words = uncaught(match[1], restOf(match).replace(/'$/, '') || undefined);
-          say(words, match);
+          say(words);
           ofObjectiveC = words;
         },
       },
@@ -136,7 +88,7 @@ export const lastWordsFormat: LogFormat = {
         pattern: ofLibcxxabi,
         proves: true,
         take(match) {
-          say(libcxxabiCause(match), match);
+          say(libcxxabiCause(match));
           if (/: |:$/.test(restOf(match))) crash.quoteMessage('', prefixOf(match));
         },
       },
@@ -144,20 +96,20 @@ export const lastWordsFormat: LogFormat = {
         pattern:
           /libc\+\+abi(?:\.dylib)?: (terminating$|(?:Pure|Deleted) virtual function called|terminate_handler .{1,60})/,
         proves: true,
-        take: (match) => abort(match[1] ?? '', match),
+        take: (match) => abort(match[1] ?? ''),
       },
-      { pattern: /terminate called throwing an exception/, proves: true, take: (match) => say(uncaught(), match) },
-      { pattern: ofTerminate, proves: true, take: (match) => abort(match[0], match) },
-      { pattern: ofChecks, take: (match) => abort(match[0].replace(/ \*\*\*$/, ''), match) },
+      { pattern: /terminate called throwing an exception/, proves: true, take: () => say(uncaught()) },
+      { pattern: ofTerminate, proves: true, take: (match) => abort(match[0]) },
+      { pattern: ofChecks, take: (match) => abort(match[0].replace(/ \*\*\*$/, '')) },
       {
         pattern: /\bF\d{4,8} [\d:.]{8,20} {1,8}\w{1,16} (\S{1,200}:\d{1,9})\] /,
-        take: (match) => abort(`${match[1]}: ${restOf(match)}`, match),
+        take: (match) => abort(`${match[1]}: ${restOf(match)}`),
       },
       {
         // People often copy a check without the start of its line.
         clue: /\] Check failed: /,
         pattern: /^([\w.-]{1,200}:\d{1,9})\] (?=Check failed: )/,
-        take: (match) => abort(`${match[1]}: ${restOf(match)}`, match),
+        take: (match) => abort(`${match[1]}: ${restOf(match)}`),
       },
     ];
     const isLogged = ({ input, index }: RegExpExecArray): boolean => !stringInDebugger.test(input.slice(0, index));

@@ -18,13 +18,15 @@ function frameFrom(whole: string, address: number): Frame {
   const tick = text.indexOf('`');
   if (tick < 0 && !/ \+ \d| at \S+:\d/.test(text)) return text === '' ? { offset: address } : { module: text };
   const site = text.slice(tick + 1).replace(/( \[(opt|artificial|inlined)\]){1,3}$/, '');
-  const placeStart = /:\d{1,9}$/.test(site.slice(-10)) ? site.lastIndexOf(' at ') : -1;
+  // A pointer to a function has a place too, and a copy may end among the arguments.
+  const placeStart =
+    /:\d{1,9}$/.test(site.slice(-10)) && !/=\([^()]*$/.test(site.slice(-300)) ? site.lastIndexOf(' at ') : -1;
   const [, file, line] = placeStart < 0 ? [] : (/^(.+?):(\d{1,9})/.exec(site.slice(placeStart + 4)) ?? []);
   const call = (placeStart < 0 ? site : site.slice(0, placeStart)).split(' [inlined] ').at(-1) ?? '';
   const [name = ''] = call.replace(/ \+ \d{1,12}$/, '').split(argumentsStart, 1);
   return {
     module: tick < 0 ? undefined : text.slice(0, tick),
-    function: name.startsWith('___lldb_unnamed_') ? undefined : name.replace(/^::/, ''),
+    function: name.startsWith('___lldb') ? undefined : name.replace(/^::/, ''),
     file,
     line: lineNumber(line),
     inlined: text.includes(' [inlined]') || undefined,
@@ -72,7 +74,8 @@ export const lldbFormat: LogFormat = {
           const [, reason = ''] = details.split('stop reason = ');
           const cause = causeFrom(reason);
           // The star marks the selected thread. In a core file, every thread may have the signal as its reason.
-          const isNew = stop === undefined || (match[1] !== undefined && stop !== reason && crash.stopped === number);
+          const isNew =
+            stop === undefined || (match[1] !== undefined && !stop.startsWith(reason) && crash.stopped === number);
           const isOtherFault = reason.startsWith('EXC_BAD') && !faulted.has(number);
           if (cause && (isNew || isOtherFault || !crash.cause)) {
             if (stop === undefined) faulted.clear();

@@ -103,8 +103,8 @@ export const minidumpFormat: LogFormat = {
             name: name?.trim() || undefined,
             systemId: id === undefined ? undefined : Number(id),
           });
-          if (state === undefined) return;
-          crash.blame(Number(number));
+          if (state === undefined) crash.acquit(Number(number));
+          else crash.blame(Number(number));
           if (state === 'crashed') crash.cause ??= { kind: 'fault', outcome: 'ended' };
         },
       },

@@ -68,12 +68,13 @@ export const openMpiFormat: LogFormat = {
       const report = reports.get(process);
       if (!report) return;
       reports.delete(process);
-      if (crash.isDisputed) crash.flush();
+      if (crash.state.isDisputed) crash.flush();
       const cause = causeOf(report);
       if (cause) crash.tell(cause);
       // The stack begins below the handler, with the frame through which the system entered it.
       if (report.frames.has(1) && mayBeTrampoline(report.frames.get(0) ?? {})) report.frames.delete(0);
       if (report.frames.size > 0) crash.beginPrinted();
+      if (report.frames.has(1) && !report.frames.has(0)) crash.skipHandler();
       crash.describe(undefined, { pid: Number(process.split(':')[1]) });
       for (const [number, frame] of [...report.frames].sort(([a], [b]) => a - b)) crash.add(number, frame);
       crash.flush();

@@ -95,6 +95,7 @@ function causeFrom(sanitizer: string, text: string): Cause {
     .replace(/^attempting (free)?/, (_, free) => (free ? 'bad-free' : ''))
     .split(/ on | \(|[:"`]| 0x/, 1);
   const kind = words.trim().replaceAll(' ', '-').slice(0, 80);
+  if (kind === '') return { kind: 'fault', outcome: 'unknown' };
   const notes = Object.hasOwn(meanings, kind) ? [meanings[kind] ?? ''] : [];
   // ThreadSanitizer lets the program run on.
   return { kind: 'fault', type: kind, cause: kind, outcome: sanitizer === 'Thread' ? 'unknown' : 'ended', notes };

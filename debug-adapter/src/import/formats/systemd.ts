@@ -25,8 +25,9 @@ export const systemdFormat: LogFormat = {
         take(match) {
           const [, place, offset] = /^(\S*?)(?: \(deleted\))?(?: \+ (0x[\da-f]+))?\)/.exec(restOf(match)) ?? [];
           const module = known(place);
-          const where = module === undefined ? hex(match[2]) : offset === undefined ? undefined : hex(offset);
-          crash.add(Number(match[1]), { function: known(match[3]), module, offset: where });
+          const name = known(match[3]);
+          const where = module === undefined ? (name === undefined ? match[2] : undefined) : offset;
+          crash.add(Number(match[1]), { function: name, module, offset: where === undefined ? undefined : hex(where) });
         },
       },
       {
@@ -44,7 +45,7 @@ export const systemdFormat: LogFormat = {
         proves: true,
         take([, id]) {
           // The journal does not name the signal, so the frames must tell whether it was an abort.
-          if (!crash.awaitsAbort || signal)
+          if (!crash.state.awaitsAbort || signal)
             crash.tell(signal ?? { ...noCause, kind: 'fault', outcome: 'ended' }, advice);
           [pid, signal, isFirst] = [Number(id), undefined, true];
         },

@@ -1,15 +1,12 @@
 /** The stack that UCX prints from its signal handler. That of Open MPI often follows it. */
 import type { LineRule, LogFormat } from '../reading/format';
-import { FrameList } from '../reading/frame-list';
 import { listedFrameFrom } from '../reading/frame-parts';
-import { mayBeTrampoline } from '../reading/handlers';
 
 const mostAnnounced = 10_000;
 
 export const ucxFormat: LogFormat = {
   description: "UCX's backtrace",
-  open(context, crash) {
-    const list = new FrameList(context, crash);
+  open({ list }, crash) {
     /** Processes mostly crash together, and each names its signal some time before it prints its stack. */
     let announced: { thread: string | undefined; line: string }[] = [];
 
@@ -18,7 +15,6 @@ export const ucxFormat: LogFormat = {
         clue: /\] Caught signal /,
         pattern: /:\d{1,9} {0,4}:\w{1,4}(?:: {0,8}(\d{1,9}))?\] Caught signal /,
         take({ input, 1: thread }) {
-          list.flush();
           if (announced.length < mostAnnounced) announced.push({ thread, line: input });
         },
       },
@@ -26,7 +22,6 @@ export const ucxFormat: LogFormat = {
         pattern: /==== backtrace (?:\(tid: {0,8}(\d{1,9})\) )?====/,
         proves: true,
         take({ input, 1: thread }) {
-          list.flush();
           const isOwn = (other: string | undefined): boolean => other === (thread ?? other) || other === undefined;
           const own = announced.filter((each) => isOwn(each.thread));
           for (const { line } of own) crash.overhear(line);
@@ -38,14 +33,13 @@ export const ucxFormat: LogFormat = {
       {
         pattern: /\b\d{1,3} 0x[\da-f]{16} \S/,
         follows: true,
+        isListed: true,
         take({ input, index }) {
           const listed = listedFrameFrom(input.slice(index));
-          // The stack may begin below the handler, with the frame through which the system entered it.
-          if (listed && !(listed.number === 0 && mayBeTrampoline(listed.frame)))
-            list.addCertain({ ...listed, evidence: 'certain' }, input);
+          if (listed) list.addCertain({ ...listed, evidence: 'certain' }, input);
         },
       },
     ];
-    return { rules, overhear: (text) => list.offer(text, false), flush: () => list.flush() };
+    return { rules };
   },
 };

@@ -52,7 +52,7 @@ export const valgrindFormat: LogFormat = {
     const tellOf = (process: number | undefined, cause: Cause): void => {
       if (crash.cause && !crash.hasStack && pid !== undefined && process !== undefined && process !== pid) {
         waiting.set(pid, crash.cause);
-        crash.retract();
+        crash.cause = undefined;
       }
       waiting.delete((pid = process));
       crash.tell(cause, advice);
@@ -85,7 +85,7 @@ export const valgrindFormat: LogFormat = {
             return;
           }
           pid = process;
-          if (word === 'at') crash.beginSingle();
+          if (word === 'at' || crash.isParted) crash.beginSingle();
           const [frame, callee] = [frameFrom(restOf(match), hex(address)), crash.lastFrame];
           // Inlined calls share an address. So do recursive ones, but those are alike in all else too.
           const isAlike = callee?.function === frame.function && callee?.line === frame.line;

@@ -16,7 +16,7 @@ const offsetEnd = /\+0x[\da-f]{1,16}$/;
 function frameFrom(module: string | undefined, text: string): Frame {
   if (offsetEnd.test(text)) return { module, function: text.replace(offsetEnd, '') };
   const end = afterCall.exec(text);
-  const start = end ? openingBefore(text, end.index) : text.indexOf('(');
+  const start = end ? openingBefore(text, end.index) : text.search(/(?<!operator)\(/);
   const name = start > 0 ? text.slice(0, start) : text.replace(/\t.*/, '');
   if (/^(0x)?(?=[a-f]*\d)[\da-f]{4,16}$|^\[Unknown|^UnknownFunction/.test(name)) return { module };
   return { module, function: name, file: end?.[2], line: lineNumber(end?.[1] ?? end?.[3]) };
@@ -131,9 +131,13 @@ export const visualStudioFormat: LogFormat = {
         continues: (match) => causeFrom(restOf(match)) === undefined && restOf(match).length < 100,
         take(match) {
           const text = restOf(match);
-          const cause = causeFrom(text) ?? { kind: 'fault', outcome: 'ended', message: text.split(': ').at(-1) };
+          const cause = causeFrom(text) ?? {
+            kind: 'fault',
+            outcome: 'ended',
+            message: text.split(': ').slice(1).at(-1),
+          };
           const isUnhandled = match[1] === 'Unhandled exception';
-          if (isUnhandled && firstChance === text && !crash.hasStack) crash.cause = cause;
+          if (isUnhandled && firstChance?.startsWith(text) && !crash.hasStack) crash.cause = cause;
           else crash.tell(isUnhandled ? cause : { ...cause, outcome: 'unknown' }, advice);
           firstChance = isUnhandled ? undefined : text;
         },

@@ -62,6 +62,8 @@ export const winDbgFormat: LogFormat = {
       isGuessing = false;
     };
     const begin = (code: number, chance: string | undefined): void => {
+      // The debugger reports its own breakpoint as the system stops.
+      if (crash.cause?.cause === 'bug-check' && !crash.hasStack) return;
       // One exception is told of at each of its two chances, and at each try to go on. A session begins with a breakpoint.
       const isRetold = crash.cause?.outcome === 'unknown' || (isLive && !crash.hasStack);
       const isSame = crash.cause?.code === code && isRetold && chance === '!!! second';
@@ -89,6 +91,7 @@ export const winDbgFormat: LogFormat = {
           // Only the scan of `!DumpStack` says what each frame calls.
           isGuessing ||= restOf(match).includes(', calling ');
           if (isGuessing) frame.guessed = true;
+          if (digits === undefined && crash.isParted) crash.closeStack();
           crash.add(digits === undefined ? (crash.nextNumber ?? 0) : hex(digits), frame);
         },
       },
@@ -174,7 +177,8 @@ export const winDbgFormat: LogFormat = {
         pattern: /(?:ExceptionCode:|EXCEPTION_CODE(?:_STR)?:) {1,2}(?:\(NTSTATUS\) 0x)?([\da-f]{8})\b/,
         take([, code]) {
           crash.closeStack();
-          if (crash.cause && crash.hasStack) crash.retold = windowsCause(hex(code));
+          if (crash.cause?.cause === 'bug-check') return;
+          if (crash.cause && crash.hasStack) crash.state.retold = windowsCause(hex(code));
           else if (crash.cause?.code !== hex(code) || crash.cause.address === undefined)
             crash.revise(windowsCause(hex(code)), advice);
         },
@@ -182,7 +186,7 @@ export const winDbgFormat: LogFormat = {
       {
         pattern: /Attempt to (?:read from|write to|execute non-executable) address ([\da-f]{8}`?[\da-f]{0,8})/,
         take([words, address]) {
-          const cause = crash.retold ?? crash.cause;
+          const cause = crash.state.retold ?? crash.cause;
           if (cause?.code === 0xc0000005) Object.assign(cause, atAddress(cause, address ?? 0), { message: words });
         },
       },
@@ -198,6 +202,7 @@ export const winDbgFormat: LogFormat = {
           });
           // "#" marks the thread of the exception, and "." the current one, which at first is the same.
           if (mark === '#' || (mark === '.' && crash.stopped === undefined)) crash.blame(Number(number));
+          else crash.acquit(Number(number));
         },
       },
     ];

@@ -3,7 +3,7 @@ import { causeAt, signalFault, WINDOWS_THROW_CODES, windowsException, type Fault
 import { describeCategory, findPanic } from '../../../../common/panics';
 import type { LoggedEvent } from './events';
 
-export type Cause = Omit<LoggedEvent, 'stack' | 'related' | 'thread' | 'steps'>;
+export type Cause = Omit<LoggedEvent, 'stack' | 'related' | 'thread' | 'steps' | 'provenance'>;
 
 /** The one that was used, not that of the instruction. A log gives it as hexadecimal digits. */
 type Address = number | string;
@@ -17,6 +17,35 @@ export const noCause: Cause = { kind: 'snapshot', outcome: 'unknown' };
 
 /** Of a program's own assertion, where the log does not say what came of it. */
 export const failedCheckType = 'failed-check';
+
+/** A report may say that a thread crashed, and not why. */
+export const isVague = ({ kind, type, code, message }: Cause): boolean =>
+  kind === 'fault' && (type ?? code ?? message) === undefined;
+
+const isBareAbort = ({ cause, message }: Cause): boolean => cause === 'abort' && message === undefined;
+const endsInAbort = ({ kind, type, cause, outcome }: Cause): boolean =>
+  cause === 'abort' || type === failedCheckType || (kind === 'throw' && outcome !== 'unknown');
+
+/** Whoever quotes a message may change its punctuation, or stop early. */
+function isSameMessage({ message: a = '' }: Cause, { message: b = '' }: Cause): boolean {
+  const [first, second] = [a.replace(/\W/g, ''), b.replace(/\W/g, '')];
+  return first.includes(second) || second.includes(first);
+}
+
+/** Whether one crash may have both causes, as a failed assertion has the abort that it leads to. */
+export function mayBeOneCrash(a: Cause, b: Cause): boolean {
+  if ((a.address ?? b.address) !== (b.address ?? a.address)) return false;
+  if (isVague(a) || isVague(b)) return a.kind !== 'snapshot' && b.kind !== 'snapshot';
+  if (endsInAbort(a) && endsInAbort(b) && (isBareAbort(a) || isBareAbort(b))) return true;
+  if (a.type === failedCheckType && b.type !== failedCheckType && endsInAbort(b)) return true;
+  const typeOf = ({ type }: Cause): string | undefined => (type === 'EXC_BAD_ACCESS' ? 'SIGSEGV' : type);
+  return (
+    a.kind === b.kind &&
+    typeOf(a) === typeOf(b) &&
+    (a.type !== undefined || a.code === b.code) &&
+    (!endsInAbort(a) || isSameMessage(a, b))
+  );
+}
 
 export function faultCause({ name, cause, meaning }: Fault, address?: Address): Cause {
   const fault: Cause = { kind: 'fault', type: name, cause, outcome: 'ended', notes: [meaning] };
@@ -65,6 +94,13 @@ export function windowsCause(code: number, address?: Address): Cause {
   const note =
     'Landingpad does not know this code. A program or a library may raise one of its own with RaiseException.';
   return { kind: 'fault', code, outcome: 'ended', notes: [note] };
+}
+
+/** Its code is told in hexadecimal, as Windows does, however small it is. */
+export function bugCheckCause(code?: number, name = 'bug-check'): Cause {
+  const message = code === undefined ? undefined : `bug check 0x${code.toString(16).toUpperCase()}`;
+  const notes = ["Windows's kernel stopped the whole system with a bug check."];
+  return { kind: 'fault', type: name, cause: 'bug-check', outcome: 'ended', message, notes };
 }
 
 export function panicCause(category: string, code: number): Cause {

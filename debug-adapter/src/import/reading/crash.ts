@@ -3,15 +3,14 @@
  * the last words, a shell or a debugger the signal, and something else again the stacks.
  */
 import type { Frame } from '../../trace/model';
-import { failedCheckType, noCause, type Cause } from './causes';
+import { failedCheckType, isVague, type Cause } from './causes';
 import type { LoggedFrame, LoggedThread, Output } from './events';
-import { Tellings, type Telling } from './mentions';
+import { MessageSequel } from './message-sequel';
 import { isOutermost, tidyName } from './names';
+import { Report } from './report';
 import { addFrame } from './stack-limit';
-import { isSameStack, isWaiting, mayBeAborting, Stacks, type ThreadNumber } from './stacks';
-import { MessageSequel, Surroundings } from './surroundings';
-
-const usualAdvice = 'run the program in gdb, or open its core file there, and type "thread apply all bt"';
+import { isSameFrame, isSameStack, type ThreadNumber } from './stacks';
+import type { Surroundings } from './surroundings';
 
 /** A program prints its stack at once. One that comes so many lines after a cause is about something else. */
 const farthestStack = 200;
@@ -21,11 +20,9 @@ const shortestPiece = 3;
 export const missingFrames = 'Some frames of a stack are missing from the log.';
 export const missingTop =
   'The innermost frames of a stack are missing from the log, so its first frame is only a caller.';
+const annotated = 'The count of a stack goes on after other text. The frames on either side may be of two stacks.';
 const stackBreak = /(back|stack) ?trace|call ?stack|^thread\b|^[-=`]{3}/i;
 
-/** A report may say that a thread crashed, and not why. */
-const isVague = ({ kind, type, code, message }: Cause): boolean =>
-  kind === 'fault' && (type ?? code ?? message) === undefined;
 const isAbort = (cause: Cause | undefined): boolean => cause?.cause === 'abort';
 
 interface OpenStack {
@@ -37,31 +34,13 @@ interface OpenStack {
   isNumbered: boolean;
   /** Another format has taken a line since the last frame, so only the very next number continues the stack. */
   isInterrupted?: boolean;
+  /** A person's sentence has come since the last frame. */
+  isAnnotated?: boolean;
 }
 
 export class Crash {
-  cause: Cause | undefined;
-  /** A cause that was told after the stacks. It repeats this crash's cause, unless another stack follows. */
-  retold: Cause | undefined;
-  /** The cause is the program's last words, and the signal that they lead to is still to come. */
-  awaitsAbort = false;
-  /** The cause comes from a title or a sentence. */
-  isMentioned = false;
-  readonly tellings: Tellings;
-  /** The last words of other crashes that came just before this one's, with no stack between. */
-  private rivals: Cause[] = [];
-  private stacks = new Stacks();
-  private readonly surroundings = new Surroundings();
-  private sequel: MessageSequel | undefined;
-  private mentioned: Cause | undefined;
-  /** A fault that was named after the stack. It is about the next stack instead, if one follows. */
-  private mentionedAfter: Cause | undefined;
-  private site: Frame | undefined;
-  private isSelfPrinted = false;
+  private report = new Report();
   private isHandlerSkipped = false;
-  /** A debugger printed the stack from its innermost frame, so nothing is hidden above it. */
-  private isInspected = false;
-  private advice = usualAdvice;
   private open: OpenStack | undefined;
   private headed: ThreadNumber;
   private selected: ThreadNumber;
@@ -69,12 +48,33 @@ export class Crash {
   /** The latest frames that came out of order, with their numbers. */
   private strays: [number, Frame][] = [];
 
-  constructor(private readonly output: Output) {
-    this.tellings = new Tellings(output);
+  constructor(
+    private readonly output: Output,
+    readonly surroundings: Surroundings,
+  ) {}
+
+  get cause(): Cause | undefined {
+    return this.report.cause;
+  }
+
+  set cause(cause: Cause | undefined) {
+    const { report } = this;
+    if (!report.cause || report.origin?.voice !== 'log') report.origin = this.surroundings.origin;
+    report.cause = cause;
+  }
+
+  /** What is known of the crash besides its cause and its open stack. */
+  get state(): Pick<Report, 'retold' | 'awaitsAbort' | 'isDisputed' | 'isInspected'> {
+    return this.report;
   }
 
   get hasStack(): boolean {
-    return (this.open !== undefined && this.open.label === undefined) || this.stacks.byThread.size > 0;
+    return (this.open !== undefined && this.open.label === undefined) || this.report.stacks.byThread.size > 0;
+  }
+
+  /** Whether a person's words have come since the latest stack began. */
+  get isParted(): boolean {
+    return this.hasStack && this.report.passage !== this.surroundings.passage;
   }
 
   get lastFrame(): Frame | undefined {
@@ -87,101 +87,96 @@ export class Crash {
   }
 
   get stopped(): ThreadNumber {
-    return this.stacks.stopped;
-  }
-
-  /** Whether different last words have come together, so that the next stack may be that of any of them. */
-  get isDisputed(): boolean {
-    return this.rivals.some(({ type, message }) => type !== this.cause?.type || message !== this.cause?.message);
+    return this.report.stacks.stopped;
   }
 
   /** Whether the stack that has no heading passes through this function. */
   holds(name: string): boolean {
     this.closeStack();
-    return this.stacks.byThread.get(undefined)?.some((frame) => frame.function === name) ?? false;
+    return this.report.stacks.byThread.get(undefined)?.some((frame) => frame.function === name) ?? false;
   }
 
   /** Begins a crash, unless this is the abort that last words led to. `advice` says how to get its stack. */
-  tell(cause: Cause, advice = usualAdvice): void {
-    if (this.awaitsAbort && isAbort(cause) && !this.hasStack) this.sequel?.close();
+  tell(cause: Cause, advice?: string): void {
+    if (this.report.awaitsAbort && isAbort(cause) && !this.hasStack) this.report.sequel?.close();
     else {
       this.flush();
       this.cause = cause;
     }
-    this.awaitsAbort = false;
-    this.advice = advice;
+    Object.assign(this.report, { awaitsAbort: false, advice });
     this.surroundings.forget();
   }
 
   /** Takes a better account of the crash that is being read. */
   revise(cause: Cause, advice: string): void {
-    [this.cause, this.advice] = [cause, advice];
+    [this.cause, this.report.advice] = [cause, advice];
   }
 
   /** Takes a program's last words, which a report may also quote after the signal. */
   quote(words: Cause): void {
-    const rivals =
-      this.cause && this.awaitsAbort && !this.hasStack ? [...this.rivals.slice(-mostRivals), this.cause] : [];
-    if (!isAbort(this.cause) || this.cause?.message !== undefined || this.hasStack) this.flush();
-    this.rivals = rivals;
+    const { cause, awaitsAbort, origin, rivals } = this.report;
+    const isRival = cause && awaitsAbort && !this.hasStack && origin?.voice === 'log';
+    const isQuoted = isAbort(cause) && cause?.message === undefined && origin?.passage === this.surroundings.passage;
+    if (!isQuoted || this.hasStack) this.flush();
     this.cause = words;
-    this.awaitsAbort = true;
+    Object.assign(this.report, { awaitsAbort: true, rivals: isRival ? [...rivals.slice(-mostRivals), cause] : [] });
     this.surroundings.forget();
-  }
-
-  /** Forgets a cause that has no stack yet, such as last words that were only a mention of those that come now. */
-  retract(): void {
-    this.cause = this.sequel = undefined;
-    this.awaitsAbort = false;
   }
 
   /** Takes the first line of the exception's message. */
   quoteMessage(firstLine: string, prefix: string): void {
-    if (!this.cause || this.sequel) return;
+    if (!this.cause || this.report.sequel) return;
     this.cause.message ??= firstLine;
-    this.sequel = new MessageSequel(prefix);
+    this.report.sequel = new MessageSequel(prefix);
   }
 
   /** Takes a line that no format knows. */
   overhear(text: string): void {
-    const { surroundings } = this;
-    this.sequel?.hear(text);
+    const { surroundings, report } = this;
     surroundings.hear(text);
-    if (!this.cause && this.hasStack) {
-      const signal = surroundings.signalAfter(text);
-      if (signal && this.mentioned?.type === failedCheckType)
-        this.mentioned = { ...signal, message: this.mentioned.message };
-      this.mentioned ??= signal;
-      this.mentionedAfter ??= surroundings.announcedAfter(text);
+    report.sequel?.hear(text);
+    if (this.open && !text.startsWith('```') && surroundings.isBreak(text)) this.open.isAnnotated = true;
+    if (!report.cause && this.hasStack) {
+      const [signal, { named }] = [surroundings.signalAfter(text), report];
+      if (signal && named?.cause.type === failedCheckType) signal.cause.message = named.cause.message;
+      if (signal && (named?.origin.voice !== 'log' || named.cause.type === failedCheckType)) report.named = signal;
+      report.namedAfter ??= surroundings.announcedAfter(text);
     }
     if (this.open?.isNumbered === false && (surroundings.distance > 2 || stackBreak.test(text))) this.closeStack();
   }
 
-  /** The latest lines that no format knew, in their order. */
-  linesBefore(count?: number): string[] {
-    return this.surroundings.latest(count);
-  }
-
   /** Takes the frame in which the program stopped. It stands in for the stack, if none comes. No frame takes it back. */
   stopAt(frame: Frame | undefined): void {
-    this.site = frame && (this.site ?? frame);
+    this.report.site = frame && (this.report.site ?? frame);
   }
 
   describe(number: ThreadNumber, thread: LoggedThread): void {
-    this.stacks.describe(number, thread);
+    this.report.stacks.describe(number, thread);
   }
 
   /** The cause is about this thread. */
   blame(number: number, thread: LoggedThread = {}): void {
-    this.stacks.stopped = number;
+    const { headed, report } = this;
+    // Another excerpt that names a thread as the one that crashed begins another crash.
+    if (this.isParted) {
+      this.flush();
+      this.headed = headed;
+      this.describe(number, report.stacks.threads.get(number) ?? {});
+    }
+    this.report.stacks.stopped = number;
     this.describe(number, thread);
+  }
+
+  /** The printer marks the thread that the cause is about, and has not marked this one. */
+  acquit(number: number): void {
+    this.report.stacks.onlookers.add(number);
   }
 
   /** The stack that came with no heading was that of this thread. */
   claimUnheaded(number: number): void {
     this.closeStack();
     this.describe(number, {});
-    this.stacks.claimUnheaded(number);
+    this.report.stacks.claimUnheaded(number);
   }
 
   /** The next stack is that of this thread. */
@@ -215,19 +210,15 @@ export class Crash {
     if (this.strays.length > 0) this.strays = [];
     const open = this.open ?? this.openStack(true);
     // A program that prints its own stack often leaves out the frame that prints.
-    const isSkipped = this.isHandlerSkipped || (this.isSelfPrinted && number === 1);
+    const isSkipped = this.isHandlerSkipped || (this.report.isSelfPrinted && number === 1);
     if (number > open.lastNumber + 1 && !isSkipped) this.output.lacks(open.lastNumber < 0 ? missingTop : missingFrames);
     this.isHandlerSkipped = false;
     this.append(open, frame, number);
   }
 
-  inspect(): void {
-    this.isInspected = true;
-  }
-
-  /** The printer has left out the frames of the crash handler, so the next stack does not begin with frame 0. */
+  /** The printer has left out the frames of the crash handler, so the next stack need not begin with frame 0. */
   skipHandler(): void {
-    this.isHandlerSkipped = true;
+    this.isHandlerSkipped = this.report.lacksHandler = true;
   }
 
   /** Adds a frame that has no number to the open stack, or else begins one. */
@@ -245,22 +236,22 @@ export class Crash {
   /** Begins a stack that the program prints for itself. */
   beginPrinted(): void {
     this.beginSingle();
-    this.isSelfPrinted = true;
+    this.report.isSelfPrinted = true;
   }
 
   /** Begins a stack of a printer that, unlike a person at a debugger, gives one for each crash. */
   beginSingle(): void {
     this.closeStack();
-    this.mentionedAfter = undefined;
+    this.report.namedAfter = undefined;
     if ((this.headed ?? this.label) !== undefined) return;
     if (this.hasStack || this.surroundings.distance > farthestStack) this.flush();
   }
 
-  /** Another format takes the next line. A frame that lacks some of its parts may look like another printer's. */
+  /** Another format, or another excerpt, has the next line. A frame that lacks some of its parts may look like another printer's. */
   changeFormat(): void {
     if (this.open?.isNumbered) this.open.isInterrupted = true;
     else this.closeStack();
-    if (this.sequel) this.sequel.isInterrupted = true;
+    if (this.report.sequel) this.report.sequel.isInterrupted = true;
   }
 
   closeStack(): void {
@@ -268,34 +259,32 @@ export class Crash {
     const { thread, label, frames } = this.open;
     this.open = undefined;
     if (label !== undefined) {
-      this.stacks.relate(label, frames);
+      this.report.stacks.relate(label, frames);
       return;
     }
-    const earlier = this.stacks.byThread.get(thread);
+    const earlier = this.report.stacks.byThread.get(thread);
     if (earlier && !isSameStack(earlier, frames)) {
-      const [known, cause] = [this.stacks.threads.get(thread), this.retold];
+      const [known, cause] = [this.report.stacks.threads.get(thread), this.report.retold];
       this.flush();
       this.cause = cause;
       if (known) this.describe(thread, known);
     }
-    this.stacks.keep(thread, frames);
+    this.report.stacks.keep(thread, frames);
   }
 
-  /** The thread that stopped comes first, with the cause. The others are snapshots. */
   flush(): void {
     this.closeStack();
-    for (const telling of this.events()) this.tellings.add(telling, this.isMentioned);
-    [this.stacks, this.rivals, this.strays] = [new Stacks(), [], []];
-    this.cause = this.retold = this.mentioned = this.mentionedAfter = this.sequel = this.site = undefined;
+    const { report } = this;
+    if (report.cause && isVague(report.cause)) report.named ??= this.surroundings.causeInTitle();
+    for (const event of report.events()) this.output.emit(event);
+    [this.report, this.strays] = [new Report(), []];
     this.headed = this.selected = this.label = undefined;
-    this.awaitsAbort = this.isMentioned = this.isSelfPrinted = this.isInspected = false;
-    this.advice = usualAdvice;
   }
 
   /** New frames that count on, with no line between them, are a piece of another stack. */
   private addStray(number: number, frame: Frame): void {
     if (!this.continuesStrays(number)) this.strays = [];
-    const isKnown = this.open?.frames.some((other) => isSameStack([other], [frame])) ?? this.stacks.holds(frame);
+    const isKnown = this.open?.frames.some((other) => isSameFrame(other, frame)) ?? this.report.stacks.holds(frame);
     if (isKnown && this.strays.length === 0) return;
     this.surroundings.forget();
     if (this.strays.push([number, frame]) < shortestPiece) return;
@@ -309,48 +298,26 @@ export class Crash {
   }
 
   private openStack(isNumbered: boolean): OpenStack {
-    if ((!this.cause || isVague(this.cause)) && !this.hasStack) this.mentioned = this.surroundings.faultBefore();
-    this.mentionedAfter = undefined;
-    this.sequel?.abandon();
+    const { report, surroundings } = this;
+    const { cause, origin } = report;
+    const isApart = origin !== undefined && (origin.voice === 'title' || origin.passage !== surroundings.passage);
+    if (!this.hasStack && (!cause || isVague(cause) || isApart)) report.named = surroundings.causeBefore();
+    report.passage = surroundings.passage;
+    report.namedAfter = undefined;
+    report.sequel?.abandon();
     this.open = { thread: this.headed ?? this.selected, label: this.label, frames: [], lastNumber: -1, isNumbered };
+    if (isApart) report.apart.add(this.open.frames);
     this.headed = this.label = undefined;
     return this.open;
   }
 
   private append(open: OpenStack, frame: Frame, number = open.lastNumber + 1): void {
+    if (open.isAnnotated) this.output.lacks(annotated);
     [open.lastNumber, open.isInterrupted] = [number, false];
     // A number cannot hold every address of 64 bits, and one that is rounded would be another address.
     if (frame.offset !== undefined && !Number.isSafeInteger(frame.offset)) frame.offset = undefined;
     frame.function &&= tidyName(frame.function, frame);
     addFrame(open.frames, frame, this.output);
     this.surroundings.forget();
-  }
-
-  private whyNoStack(): string {
-    if (this.stacks.byThread.size > 0) return 'No stack in the log is known to be that of the thread that crashed.';
-    const found = this.site ? 'only the innermost frame' : 'no stack that it can read';
-    return `Landingpad found ${found} for a crash. If the log has ${this.site ? 'no more' : 'none'}, ${this.advice}.`;
-  }
-
-  private *events(): Generator<Telling> {
-    const { stacks } = this;
-    const { stack, thread } = stacks.takeStopped(this.awaitsAbort && this.isInspected ? mayBeAborting : undefined);
-    const told = this.cause && (this.sequel?.addedTo(this.cause) ?? this.cause);
-    const related = stacks.related.length > 0 ? stacks.related : undefined;
-    const named = this.mentioned ?? this.mentionedAfter;
-    const mentioned = isWaiting(stack) && named?.cause !== 'abort' ? undefined : named;
-    // Only a program's handler names a signal in words of its own, and so it is the one that printed the stack.
-    const isSelfPrinted = this.isSelfPrinted || told === undefined;
-    const cause = told && mentioned && isVague(told) ? { ...mentioned, outcome: told.outcome } : (told ?? mentioned);
-    if (stack.length > 0) yield { event: { ...(cause ?? noCause), stack, thread, related, isSelfPrinted } };
-    // An interruption that nobody looked into is no event.
-    else if (told && (told.kind !== 'snapshot' || told.cause !== undefined))
-      yield { event: { ...told, stack: this.site ? [this.site] : [], thread, related }, gap: this.whyNoStack() };
-    // A copy may hold only a stack that tells more of a cause, and not the cause.
-    else
-      for (const { label, stack } of stacks.related)
-        yield { event: { ...noCause, stack, notes: [`The log's heading: ${label}.`] } };
-    for (const [number, other] of stacks.byThread)
-      yield { event: { ...noCause, stack: other, thread: stacks.threads.get(number) } };
   }
 }

@@ -48,7 +48,12 @@ function examine(text: string, rulebook: Rulebook<Candidate>): Candidate | undef
   return owner;
 }
 
-export function detectFormats(lines: Iterable<string>, readers: ReadonlyMap<LogFormat, LogReader>): Detection {
+/** `stump` is a last line that may be what is left of a frame. It must not outvote the frames before it. */
+export function detectFormats(
+  lines: Iterable<string>,
+  readers: ReadonlyMap<LogFormat, LogReader>,
+  stump?: string,
+): Detection {
   const candidates = [...readers].map(([format, { rules }]): Candidate => {
     return { format, rules: rules.filter(({ proves }) => proves), isProved: false, widest: new WidestLines() };
   });
@@ -60,6 +65,7 @@ export function detectFormats(lines: Iterable<string>, readers: ReadonlyMap<LogF
   for (const quoted of lines) {
     const line = withoutQuote(quoted);
     const text = withoutPrefix(line);
+    if (quoted === stump && previous?.candidate.isProved && previous.text.trim()[0] === text.trim()[0]) continue;
     const candidate = examine(text.trim(), rulebook);
     if (previous) {
       // What follows a cut has neither a prefix nor an indent.

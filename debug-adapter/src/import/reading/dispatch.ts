@@ -4,18 +4,30 @@ import { Rulebook, type Claim } from './rulebook';
 import { pagerPrompt, withoutPrefix } from './prefixes';
 import { longestLine } from '../../host/text-file';
 import type { Crash } from './crash';
-import { isMention } from './mentions';
+import type { FrameList } from './frame-list';
 import { uncut } from './wrapping';
 
 /** A line that was cut short must not swallow all the output after it. */
 const mostWraps = 40;
 
+interface Takers {
+  readers: readonly LogReader[];
+  /** It gets the lines that no reader knows, and the crash those that it does not keep. */
+  list: FrameList;
+  crash: Crash;
+}
+
+interface Layout {
+  wrapWidth?: number;
+  /** The last line, if it may be what is left of a frame. Then it can look like another printer's. */
+  stump?: string;
+}
+
 /** Gives how many of the lines that a reader took were cut at the limit. */
 export function dispatch(
   lines: Iterable<string>,
-  readers: readonly LogReader[],
-  crash: Crash,
-  wrapWidth?: number,
+  { readers, list, crash }: Takers,
+  { wrapWidth, stump }: Layout,
 ): number {
   const rulebook = new Rulebook(readers);
   let active: LogReader | undefined;
@@ -24,16 +36,19 @@ export function dispatch(
   let wraps = 0;
   let tooLong = 0;
 
+  const interrupt = (): void => {
+    active?.flush?.();
+    crash.changeFormat();
+  };
+  list.onStack = interrupt;
+
   const settle = (): void => {
     if (!waiting) return;
-    if (waiting.owner !== active) {
-      active?.flush?.();
-      crash.changeFormat();
-    }
+    if (!waiting.rule.isListed) list.flush();
+    if (waiting.owner !== active) interrupt();
     active = waiting.owner;
-    const { cause } = crash;
+    crash.surroundings.enter(readers.indexOf(active), waiting.match);
     waiting.rule.take(waiting.match);
-    if (crash.cause !== cause) crash.isMentioned = isMention(waiting.match);
     waiting = undefined;
     wraps = 0;
   };
@@ -58,15 +73,21 @@ export function dispatch(
     if (waiting && (isPause || extend(waiting, text))) continue;
     settle();
     if (text === '') continue;
-    waiting = rulebook.claim(text, active);
-    if (!waiting && !active?.overhear?.(text)) crash.overhear(text);
+    waiting =
+      (active && line === stump && crash.lastFrame ? rulebook.claimOf(active, text) : undefined) ??
+      rulebook.claim(text, active);
+    if (!waiting && crash.surroundings.isBreak(text)) {
+      list.flush();
+      interrupt();
+    }
+    if (!waiting && !active?.overhear?.(text) && !list.offer(text, line === stump)) crash.overhear(text);
     if (waiting && !waiting.rule.ignoresRest && line.length >= longestLine) tooLong++;
     if (!waiting?.rule.continues) settle();
   }
   settle();
+  list.flush();
   active?.flush?.();
   for (const reader of readers) reader.end?.();
   crash.flush();
-  crash.tellings.end();
   return tooLong;
 }

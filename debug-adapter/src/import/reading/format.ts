@@ -1,7 +1,7 @@
 /** What the reader of one format is made of. */
 import type { SymbolFiles } from '../../symbols/symbol-files';
 import type { Crash } from './crash';
-import type { Output } from './events';
+import type { ListedFrame, Output } from './events';
 
 /** One kind of line. Its pattern has no `^`, since the line may have a prefix that nobody foresaw. */
 export interface LineRule {
@@ -13,6 +13,8 @@ export interface LineRule {
   follows?: boolean;
   /** The rule only notes that the line is there, so nothing is lost if the line is too long. */
   ignoresRest?: boolean;
+  /** The rule adds its frame to the list of the lines around it, which may be in other shapes. */
+  isListed?: boolean;
   accepts?(match: RegExpExecArray): boolean;
   /** Whether such a line, by itself, shows that the log holds this format. */
   proves?: boolean | ((match: RegExpExecArray) => boolean);
@@ -35,6 +37,7 @@ export interface ReaderContext extends Output {
   file: string;
   encoding?: string;
   symbols: SymbolFiles;
+  list: { addCertain(listed: ListedFrame, text: string): void };
 }
 
 export interface LogReader {

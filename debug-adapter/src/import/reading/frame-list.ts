@@ -1,10 +1,12 @@
 /** Gathers the lines of a stack that a program lists in a way of its own, and judges from all of them whether it is one. */
+import type { Frame } from '../../trace/model';
 import { roleOf } from '../../trace/runtime-functions';
-import { missingFrames, type Crash } from './crash';
-import type { Output } from './events';
+import { missingFrames, missingTop, type Crash } from './crash';
+import type { ListedFrame, Output } from './events';
 import { hex } from './format';
-import { listedFrameFrom, type ListedFrame } from './frame-parts';
+import { isCompiled, listedFrameFrom } from './frame-parts';
 import { isOfCLibrary } from './handlers';
+import { isBreak } from './mentions';
 import { isEntryPoint, isOutermost } from './names';
 import { addFrame } from './stack-limit';
 
@@ -18,16 +20,32 @@ export const mixedStacks =
   'Several threads or processes printed their stacks at once. Frames that cannot be told apart are left out.';
 
 const heading = /(back|stack|call) ?(trace|dump|walk)|call ?stack|traceback|\b(stack|trace|frames):/i;
+/** A dump of the stack's memory has a heading too, but not one of these. */
+const plainHeading = /(back|stack|call)[ _]?trace|call ?stack/i;
 const threadHeading = /^\W{0,4}(?:thread\b|TID \d+:)/i;
 const linesOfHeading = 3;
 /** Prose and tables have a line or two that would pass for a frame. */
 const shortestRun = 3;
+
+/**
+ * Which lists count. Beside the stacks of a known format, a list must be `announced` by a heading or a count. A log that
+ * is too large to try each line of has only those that are `headed`.
+ */
+export type Scrutiny = 'any' | 'announced' | 'headed';
+
+/** Every line that can begin a list has one of these. */
+const clueOfFrame =
+  /0x|::|\?\?|\.(?:c|cc|cpp|cxx|h|hpp|mm?|so|dll|exe|dylib)\b|^\W{0,2}\d{1,4}\W{1,4}[a-z_<]|\b[\da-f]{8,16}\b|\w\(\)|\w!\w|# ?\d{1,3}:? {1,4}\w|\):\d|\w at \S+:\d/i;
+const startOfCount = /(?:^|[\s#[(])0{0,2}[01][\]):.#]{0,2}\s/;
 
 interface Entry extends ListedFrame {
   text: string;
 }
 
 const isSure = ({ evidence }: Entry): boolean => evidence === 'certain' || evidence === 'strong';
+
+const isHeaded = (headings: readonly string[]): boolean =>
+  headings.some((line) => heading.test(line) || threadHeading.test(line));
 
 /** The innermost end shows in a count, a heading, a known printer's line, or a function that always lies at one end. */
 function showsOrder(entries: readonly Entry[], headings: readonly string[]): boolean {
@@ -47,14 +65,28 @@ function isThreadsStart(entries: readonly Entry[]): boolean {
   return entries.slice(-2).every(isUnnamedLibrary) && entries.some(({ frame }) => !isOfCLibrary(frame));
 }
 
-function isStack(entries: readonly Entry[], isHeaded: boolean): boolean {
+/** The stack of a script, as Python and Java print theirs, has no addresses and no files of a compiled language. */
+const isNative = ({ frame, text }: Entry): boolean =>
+  (frame.module ?? frame.offset) !== undefined ||
+  frame.file === undefined ||
+  /0x|::/.test(text) ||
+  isCompiled(frame.file);
+
+/** A dump of the stack's memory has small numbers among its words, where no code lies. */
+const isData = ({ frame }: Entry): boolean =>
+  (frame.function ?? frame.module) === undefined && (frame.offset ?? Infinity) < 0x1000;
+
+function isStack(entries: readonly Entry[], headings: readonly string[], scrutiny: Scrutiny): boolean {
   if (entries.some(({ evidence }) => evidence === 'certain')) return true;
   // Digits alone may as well be decimal.
-  if (entries.every(({ text }) => /^\d+,?$/.test(text))) return false;
+  if (entries.every(({ text }) => /^\d+,?$/.test(text)) || !entries.some(isNative)) return false;
   const sure = entries.filter(isSure).length;
   const [first, second] = entries;
   const isCounted = first?.number !== undefined && first.number < 2 && second?.number === first.number + 1;
-  if (isHeaded) return entries.length > 1 || (sure > 0 && first?.number !== undefined);
+  const isPlainlyHeaded = headings.some((line) => plainHeading.test(line) && !isBreak(line.replace(/^#+ /, '')));
+  if (scrutiny !== 'any') return sure >= Math.max(entries.length / 2, 2) && (isCounted || isPlainlyHeaded);
+  if (sure === 0 && !isPlainlyHeaded && entries.slice(0, -1).some(isData)) return false;
+  if (isHeaded(headings)) return entries.length > 1 || (sure > 0 && (first?.number !== undefined || isPlainlyHeaded));
   if (isCounted && entries.every(({ lead }) => lead.includes('#')) && entries.length >= shortestRun)
     return entries.some((entry) => isSure(entry) || entry.frame.offset !== undefined);
   return sure >= (isCounted ? 2 : shortestRun);
@@ -96,6 +128,10 @@ function isOfOneProcess(entries: readonly Entry[]): boolean {
 }
 
 export class FrameList {
+  /** Called before the list gives the crash a stack. */
+  onStack: (() => void) | undefined;
+  /** How many lines have come since one that may head a list. */
+  private sinceHeading = Infinity;
   private entries: Entry[] = [];
   /** The lines since the last frame. The crash hears them when it is clear that they come after the stack. */
   private strays: string[] = [];
@@ -104,16 +140,18 @@ export class FrameList {
   private interrupted: number | undefined;
   private isMixed = false;
   private threads = 0;
+  private counter: Frame | undefined;
 
   constructor(
     private readonly output: Output,
     private readonly crash: Crash,
+    private readonly scrutiny: Scrutiny,
   ) {}
 
   /** Takes a line that is certainly a frame. Those just before it may then be frames too. */
   addCertain(listed: ListedFrame, text: string): void {
     if (this.entries.length === 0) {
-      const lines = this.crash.linesBefore();
+      const lines = this.crash.surroundings.latest();
       const earlier: Entry[] = [];
       for (let line = lines.pop(); line !== undefined; line = lines.pop()) {
         const entry = listedFrameFrom(line);
@@ -126,8 +164,11 @@ export class FrameList {
   }
 
   /** Takes a line that may be a frame, or may belong to the one before. Gives whether the list has kept it. */
-  offer(text: string, mayBegin: boolean): boolean {
+  offer(text: string, isStump: boolean): boolean {
     const last = this.entries.at(-1);
+    if (!last && !isStump && this.continuesKnownStack(text)) return true;
+    // What is left of a line is too little to begin a stack with.
+    const mayBegin = this.mayBegin(text) && !isStump;
     if (!last && !mayBegin) return false;
     const listed = listedFrameFrom(text);
     const entry = listed && { ...listed, text };
@@ -153,26 +194,44 @@ export class FrameList {
   }
 
   flush(): void {
-    const { entries, strays, headings, crash, isHeaded } = this;
+    if (this.entries.length === 0) return;
+    const { entries, strays, headings, crash } = this;
     [this.entries, this.strays, this.headings] = [[], [], []];
     [this.interrupted, this.isMixed] = [undefined, false];
-    // Redis prints the frame of the program counter by itself, and then again in the stack.
-    const isCounter = entries.length === 1 && /\b[ER]IP:$/.test(headings.at(-1) ?? '');
-    if (!isCounter && isStack(entries, isHeaded)) this.tell(withoutStump(withModulesKnown(entries)), headings);
+    // A handler may print the frame of the program counter by itself, and then again in the stack.
+    const isCounter = entries.length === 1 && /\b(?:[ER]IP|PC):$/.test(headings.at(-1) ?? '');
+    if (isCounter) this.counter = entries[0]?.frame;
+    if (!isCounter && isStack(entries, headings, this.scrutiny))
+      this.tell(withoutStump(withModulesKnown(entries)), headings);
     else for (const { text } of entries) crash.overhear(text);
     for (const text of strays) crash.overhear(text);
   }
 
-  private get isHeaded(): boolean {
-    return this.headings.some((line) => heading.test(line) || threadHeading.test(line));
+  private mayBegin(text: string): boolean {
+    const { scrutiny } = this;
+    if (scrutiny === 'any') return clueOfFrame.test(text);
+    const isExpected = this.sinceHeading++ < linesOfHeading || (scrutiny === 'announced' && startOfCount.test(text));
+    if ((scrutiny === 'announced' || text.endsWith(':')) && plainHeading.test(text)) this.sinceHeading = 0;
+    return isExpected && clueOfFrame.test(text);
   }
 
-  /** Other output may come between two frames only if there is no doubt that they are of one stack. */
+  /** A known printer's list may have a line in another shape, which its number shows to be the next frame. */
+  private continuesKnownStack(text: string): boolean {
+    const { crash } = this;
+    if (crash.surroundings.distance > 0 || !crash.nextNumber || !/^\W{1,2}\d/.test(text)) return false;
+    const listed = listedFrameFrom(text);
+    if (listed?.number !== crash.nextNumber || listed.evidence !== 'strong') return false;
+    crash.add(listed.number, listed.frame);
+    return true;
+  }
+
+  /** Other output may come between two frames only if there is little doubt that they are of one stack. */
   private isTolerant(): boolean {
-    const last = this.entries.at(-1);
-    const isPlain = last?.number !== undefined || last?.evidence === 'certain';
-    if (isPlain) return this.strays.length < 2 && this.entries.some(isSure);
-    return this.strays.length === 0 && this.entries.length > 1 && this.entries.every(isSure) && this.isHeaded;
+    const { entries, strays } = this;
+    const last = entries.at(-1);
+    if (last?.number !== undefined || last?.evidence === 'certain') return strays.length < 2 && entries.some(isSure);
+    const isOpen = !entries.some(({ frame }) => isEntryPoint(frame)) && !strays.some((line) => line.endsWith(':'));
+    return strays.length < 2 && entries.filter(isSure).length > 1 && isOpen;
   }
 
   private isNeighbour(entry: Entry, other: Entry): boolean {
@@ -198,7 +257,7 @@ export class FrameList {
       this.output.lacks(mixedStacks);
       this.isMixed = true;
     }
-    if (this.entries.length === 0) this.headings = this.crash.linesBefore(linesOfHeading);
+    if (this.entries.length === 0) this.headings = this.crash.surroundings.latest(linesOfHeading);
     else if (/inlined by/.test(entry.text) && last) last.frame.inlined = true;
     if (!this.isMixed) addFrame(this.entries, entry, this.output);
     this.strays = [];
@@ -228,6 +287,7 @@ export class FrameList {
 
   private tell(listed: Entry[], headings: readonly string[]): void {
     const { crash, output } = this;
+    this.onStack?.();
     const entries = this.ordered(listed, headings);
     const thread = headings.findLast((line) => threadHeading.test(line));
     const isKnown = entries.every(({ evidence }) => evidence === 'certain');
@@ -236,12 +296,14 @@ export class FrameList {
       if (/crash/i.test(thread)) crash.blame(this.threads);
     }
     crash.beginPrinted();
+    if (this.counter) crash.stopAt(this.counter);
+    this.counter = undefined;
     for (const [depth, { frame }] of entries.entries()) crash.add(depth, frame);
     crash.closeStack();
     const numbers = [...new Set(entries.flatMap(({ number }) => number ?? []))].sort((a, b) => a - b);
     // Some printers count from 1. A number that never changes is a test's or a process's.
     const hasGap = numbers.some((number, at) => number > (numbers[at - 1] ?? 0) + 1);
-    if (hasGap && numbers.length > 1) output.lacks(missingFrames);
+    if (hasGap && numbers.length > 1) output.lacks((numbers[0] ?? 0) > 1 ? missingTop : missingFrames);
     if (!isKnown) output.lacks(doubt);
     if (!showsOrder(entries, headings)) output.lacks(unsureOrder);
   }

@@ -2,22 +2,9 @@
 import { bareName } from '../../../../common/demangled-names';
 import type { Frame } from '../../trace/model';
 import { roleOf } from '../../trace/runtime-functions';
+import type { ListedFrame } from './events';
 import { hex, lineNumber, numberIn, openingBefore } from './format';
 import { isEntryPoint } from './names';
-
-export interface ListedFrame {
-  frame: Frame;
-  number?: number;
-  /** The shape of what comes before the frame, which the lines of one list share. */
-  lead: string;
-  /**
-   * How well the line shows that it is a frame. A `weak` one could as well be a row of a table, and a `garbled` one has
-   * text in which no name can be made out.
-   */
-  evidence: 'certain' | 'strong' | 'weak' | 'garbled' | 'place alone';
-  /** Where its module lies in the process, if the line shows that. */
-  loadAddress?: number;
-}
 
 const longestFrame = 4000;
 const mostPrefixes = 10;
@@ -27,10 +14,14 @@ const mostColumns = 6;
 const prefixPiece =
   /^(?:\[[^\]]{0,80}\]:?|<\w{1,12}>:?|\{[^}]{0,40}\}|\([\w =]{1,40}\)|==\d{1,9}==|[A-Z]?#?\d[\d.:/TZ,+-]{0,30}(?=\s)|[A-Z]{1,7}(?=\s)|[^\s:]{1,60}(?::\d{1,9})?(?::|\])(?=\s)|[-*|#>]{1,3}(?=\s)|[^|]{1,120}\|(?=\s))\s*/;
 
-/** Whatever comes before a frame's number, if that is marked as one. */
-const beforeNumber = /^.{1,200}?\s(?=(?:# ?\d{1,3}:?|\[ ?\d{1,3}\])\s)/;
+/** Whatever comes before a frame's number, if that is marked as one, or before an address that opens a column. */
+const beforeNumber = /^.{1,200}?\s(?=(?:# ?\d{1,3}:?|\[ ?\d{1,3}\]|(?<=: )0x[\da-f]{8,16}:?)\s)/;
 
-const source = String.raw`\.(?:c|cc|cpp|cxx|c\+\+|cu|cuh|h|hh|hpp|hxx|inc|inl|ipp|tcc|mm?|(?<!\d\.)[sS]|asm|rs|[fF](?:90)?|py)`;
+const source = String.raw`\.(?:c|cc|cpp|cxx|c\+\+|cu|cuh|h|hh|hpp|hxx|inc|inl|ipp|tcc|mm?|(?<!\d\.)[sS]|asm|rs|go|swift|[fF](?:90)?)`;
+const compiledFile = new RegExp(String.raw`${source}$|(?:^|/)\w+$`, 'i');
+
+export const isCompiled = (file: string): boolean => compiledFile.test(file);
+
 const binary = String.raw`\.(?:so(?:\.\d{1,9}){1,4}|(?:so|dll|exe|dylib|node|pyd|sys)\b)`;
 const pathPart = String.raw`[^\s:()[\]<>!"']`;
 /** Only a path with a drive may hold spaces, since its start is plain to see. */
@@ -40,10 +31,10 @@ const wordStart = String.raw`(?:^|(?<=[\s([<"';]))(?:(?:at|\(?in|from|file:?) +)
 const parts = {
   number:
     /^(?:\[bt\]:? )?(?:[Ff]rame[ _]?|[Ss]tack )?(?:[[(] {0,3}#?|#[ _]?|=>)?(\d{1,4})(?:[/.]\d{1,4}(?=[.\]]))?(?:[\]):.#>]{1,2}\s|\s)/,
-  register: /,? ?\b(?:[sfb]p ?[=:] ?(?:0x)?[\da-f]{1,16}|ip ?= ?(?:0x)?[\da-f]{1,4})\b,?/gi,
+  register: /,? ?\b(?:[er]?[sfb]p ?[=:] ?(?:0x)?[\da-f]{1,16}|ip ?= ?(?:0x)?[\da-f]{1,4})\b,?/gi,
   inlining: /[[(]inlined?(?: by| frame)?[\])]|\binlined from /i,
   filler:
-    /\((?:discriminator \d{1,9}|BuildId: \w{1,64}|filename not available)\)|\(\(module-name not available\)[ 0]{0,17}\)|(?:\bat )?\(?(?<!\S\?)(?:\?{2,3}|<unknown>|\(null\)|(?<=\s)):[0?](?::0)?(?!\w)\)?|(?<=\.\w{1,3}):\?$|\[\]$| \(0\)(?=:)|^Binary file(?= ")|^system call(?= \w+$)|(?<= )000\d:[\dA-F]{8,16}(?= |$)/g,
+    /\((?:discriminator \d{1,9}|BuildId: \w{1,64}|filename not available|unknown (?:line|file))\)|\[<unknown file> @ <unknown line number>\]|\(\(module-name not available\)[ 0]{0,17}\)|(?:\bat )?\(?(?<!\S\?)(?:\?{2,3}|<unknown>|\(null\)|(?<=\s)):[0?](?::0)?(?!\w)\)?|(?<=\.\w{1,3}):\?$|\[\]$| \(0\)(?=:)|^Binary file(?= ")|^system call(?= \w+$)|(?<= )000\d:[\dA-F]{8,16}(?= |$)/g,
   paddedPlace: /\[ ([^[\]]{1,300}) : (\d{1,9}) \]$/,
   /** Where a table has a column for the line, and then one for the file. */
   lineColumn: new RegExp(String.raw`\s{2,40}(\d{1,6})\s{2,40}(${pathPart}{1,300}${source})$`),
@@ -53,11 +44,11 @@ const parts = {
     /[<([]?(?<![\w:])(?:unknown(?: function| symbol)?|function-name not available|no symbol|symbols not available|(?<=\()null(?=\))|\?{1,3}|n\/a)(?![\w:?@])[>)\]]?|^<[a-z']+(?: [a-z]+){2,8}>/gi,
   arguments: / ?\([\w$]{1,100}(?:@entry)?=.*?(?:\)(?= at | from | \[|$)|$)/,
   place: new RegExp(
-    String.raw`${wordStart}(${path}${source}|/${pathPart}{1,300}(?=:\d))["']?(?:(?::|,? line:? | ?@ ?| ?\((?=\d{1,9}\))|\s+(?=\d{1,6}(?:\s|$)))(\d{1,9})(?::\d{1,9})?\)?|(?=[\s)\]]|$))(?: {0,4}[)\]>])?`,
+    String.raw`${wordStart}(?!\.annobin)(${path}${source}|${path}\.py|\.{0,2}/${pathPart}{1,300}(?<!${binary})(?=:\d)|(?<=\bat )[\w-]{1,100}\.[a-z]{1,5}(?<!${binary})(?=:\d))["']?(?:(?::|,? line:? | ?@ ?| ?\((?=\d{1,9}\))|\s+(?=\d{1,6}(?:\s|$)))(\d{1,9})(?::\d{1,9})?\)?|(?=[\s)\]]|$))(?: => [^()]{1,500}(?=\)))?(?: {0,4}[)\]>])?`,
     'i',
   ),
   address:
-    /(?<![\w+]|\+ )(?:@ ?|at |(?:pc|ip)(?: ?[=:] ?| ))?[[(<]?(0x[\da-f]{5,16}|(?=[a-f]*\d)(?:[\da-f]{12,16}|(?:[\da-f]{7,8}`)?[\da-f]{8}))\b[\])>]?(?: in(?= ))?/i,
+    /(?<![\w+]|\+ )(?:@ ?|at |(?:pc|[er]?ip)(?: ?[=:] ?| ))?[[(<]?(0x[\da-f]{5,16}|(?=[a-f]*\d)(?:[\da-f]{12,16}|(?:[\da-f]{7,8}`)?[\da-f]{8}))\b[\])>]?(?: in(?= ))?/i,
   module: new RegExp(
     String.raw`${wordStart}(${path}${binary}|\.{0,2}/${pathPart}{1,300}?(?=[\s()\]"]|\+0x|$)|[\w.-]{1,60}(?=!\S| : )|(?<=\s\[|^\[|\(in )[\w.-]{1,60}(?=[\])]$)|(?<=;)[\w.-]{1,60}$|(?<=^\()[\w.-]{1,60}(?=(?: [\da-f]{8,16})?\)(?::|$|\s))|(?<=<)[\w.-]{1,60}(?=\+0x[\da-f]{1,16}>))(?: ?\(?\+ ?(0x[\da-f]{1,16}|(?<= )[\da-f]{3,8}(?= \(|$))| [\da-f]{8,16}(?=\)))?[)\]>!"']?`,
     'i',
@@ -74,10 +65,18 @@ const parts = {
 const rewordings: [shape: RegExp, usual: string][] = [
   // A debugger points at the current frame.
   [/^=>(?=0x)/, ''],
+  // The Linux kernel gives the size of a function after the offset, and doubles the brackets around an address.
+  [/^(?:\[<([\da-f]{8,16})>\] )?(?:\? )?(\S{1,200}\+0x[\da-f]{1,8})\/0x[\da-f]{1,8}(?= |$)/, '$1 $2'],
+  // The address of a frame may run on into that of its function.
+  [/^([\dA-F]{16})[\dA-F]{16} /, '$1 '],
+  [/ \((\.cold(?:\.\d{1,4})?)\)/, ' [clone $1]'],
   [parts.lineColumn, ' $2:$1'],
   [parts.paddedPlace, ' [$1:$2]'],
-  // The place may come first, with a line of 0 where it is a module.
-  [/^([\w.+-]{1,60}):0 - (\S.*)/, '$2 (in $1)'],
+  // The place may come first, with a line of 0 or a decimal offset where it is a module.
+  [new RegExp(String.raw`^(\S{1,300}${source}:\d{1,9}) - (\S.*)`), '$2 at $1'],
+  [/^([\w./+-]{1,200}):\d{1,20} - (\S.*)/, '$2 (in $1)'],
+  // One colon, unlike two, parts a module from a function.
+  [/(?<=^|\s)([\w.-]{2,60}):(?=[A-Za-z_?][^\s:]{0,300}\+(?:0x)?[\dA-Fa-f]{1,8}$)/, '$1!'],
   // A module may be followed by the address again, or by an offset that is decimal in spite of its zeros.
   [/(?<=\.(?:dll|exe)):[\dA-F]{8}\b|(?<=\.so[\d.]{0,12})\+0\d{7}(?= |$)/, ''],
 ];
@@ -110,7 +109,8 @@ const withoutColumns = (text: string): string =>
   text.replace(/^0x[\da-f]+ +\| +([\w.-]+) \((0x[\da-f]+)\)/i, '$2 ($1)').replace(/ \|(?= |$)/g, ' ');
 
 function read(line: string, prefix: string): ListedFrame | undefined {
-  let rest = rewordings.reduce((text, [shape, usual]) => text.replace(shape, usual), line);
+  const reworded = rewordings.reduce((text, [shape, usual]) => text.replace(shape, usual), line);
+  let rest = reworded;
   const take = (part: RegExp): RegExpExecArray | undefined => {
     const match = part.exec(rest) ?? undefined;
     if (match) rest = `${rest.slice(0, match.index)} ${rest.slice(match.index + match[0].length)}`.trim();
@@ -119,18 +119,23 @@ function read(line: string, prefix: string): ListedFrame | undefined {
   const erase = (part: RegExp): boolean => rest !== (rest = rest.replace(part, ' ').trim());
 
   const number = take(parts.number);
+  // The Linux kernel marks the addresses that it found by a scan.
+  const isGuess = /^\? \w+\+0x/.test(line);
   if (rest.includes(' | ')) rest = withoutColumns(rest);
   const inlining = take(parts.inlining);
   const hasFiller = [erase(parts.register), erase(parts.filler)].includes(true);
   take(parts.arguments);
   const place = take(parts.place) ?? (number && take(parts.headerColumn));
+  // A word between a frame's number and its address is in the column of modules.
+  if (number) rest = rest.replace(/^([a-z][\w-]{1,60}) (?=0x[\da-f]{5,16} \S)/i, '$1  ');
   const address = take(parts.address);
   rest = tidied(rest);
   // Whatever knows the line knows the function, so a lone word in brackets is no module.
   if (place?.[2]) rest = rest.replace(/^\[(\w+)\]$/, '$1');
   const modules = [
     take(parts.module) ?? take(parts.farModule) ?? (address && take(parts.moduleColumn)),
-    take(parts.module),
+    // After a module and an offset in it, a lone word in brackets is the nearest symbol.
+    /^\(\w+\)$/.test(rest) ? undefined : take(parts.module),
   ];
   const offset = take(parts.offset);
   const hasUnknown = erase(parts.unknown);
@@ -154,7 +159,10 @@ function read(line: string, prefix: string): ListedFrame | undefined {
   const inModule =
     modules.find((match) => match?.[2])?.[2] ?? (name === undefined ? offset?.[0].match(/0x\w+/)?.[0] : undefined);
   const where = module === undefined ? address?.[1] : inModule;
-  const isNamed = name !== undefined && isName(name);
+  // Other languages that share a stack with C have freer names, which a place straight after them bears out.
+  const isNamed =
+    name !== undefined &&
+    (isName(name) || (/^\S+( \S+)?$/.test(name) && place?.[2] !== undefined && line.startsWith(`${name} at `)));
   const frame: Frame = {
     // Some printers put "()" after every name, even that of a function of C.
     function: isNamed || isCall(name ?? '') ? name?.replace(/^(?!operator\()(\w+)\(\)$| \(\)$/, '$1') : undefined,
@@ -162,6 +170,7 @@ function read(line: string, prefix: string): ListedFrame | undefined {
     line: lineNumber(place?.[2]),
     module,
     offset: where === undefined || (isNamed && module === undefined) ? undefined : hex(where),
+    ...(isGuess && { guessed: true }),
     // "(inlined by)" is about the line before.
     inlined: (inlining && !/by/i.test(inlining[0])) || undefined,
   };
@@ -173,13 +182,14 @@ function read(line: string, prefix: string): ListedFrame | undefined {
     evidence,
   });
 
-  const isTied = line.endsWith(`(in ${module})`) || line.includes(`${module}!${name}`);
+  const isTied = reworded.endsWith(`(in ${module})`) || reworded.includes(`${module}!${name}`);
   const isFamiliar = isNamed && (roleOf(frame) !== undefined || isEntryPoint(frame));
   const signs = [
     number,
     address,
     module,
     isTied,
+    /\+0x\w+\/0x/.test(line),
     isFamiliar && address,
     offset ?? inModule,
     place,

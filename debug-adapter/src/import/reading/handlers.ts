@@ -3,49 +3,118 @@ import { baseName } from '../../../../common/paths';
 import type { Frame } from '../../trace/model';
 import { roleOf } from '../../trace/runtime-functions';
 import type { LoggedEvent } from './events';
+import { isEntryPoint } from './names';
+import { isSameFrame } from './stacks';
 import { mayBeProgram } from './termination';
 
 const cLibrary = /^lib(?:c|pthread)(?:-[\d.]+)?\.so/;
 /** A printer may name glibc's trampoline after the symbol before it. None of these calls back into a program. */
-const neighbourName = /^(?:__GI_)?_*(?:(?:libc_)?sigaction|funlockfile|killpg)$/;
-const handlerName = /sig(?:nal|segv|abrt)?_?(?:handler|action)|handle_?\w{0,16}sig|(?:back|stack)_?trace/i;
+const neighbourName = /^(?:__GI_)?_*(?:(?:libc_)?sigaction|funlockfile|killpg)$|^\.annobin_sigaction/;
+const handlerName =
+  /sig(?:nal|segv|abrt)?_?(?:handler|action)|handle_?\w{0,16}sig(?:nal|segv|abrt|$)|(?:crash|(?<!de)fault|segv|abort)_?handler|handle_?(?:crash|segfault)/i;
+/** Only the system passes these to a function. */
+const handlerParameter = /\(.*(?:siginfo|EXCEPTION_POINTERS)/;
+const captureName =
+  /(?:back|stack)_?(?:trace|dump|walk)|(?:print|dump|show)_?(?:call_?)?(?:stack|trace)|^unwind$|symboliz/i;
 const crashHandlerName = /crash|fatal|seg(?:v|fault)|(?<!de)fault_?handler|sys::PrintStackTrace/i;
+/** A handler is called by the system, and calls few functions on its way to printing the stack. */
+const deepestHandler = 16;
 
 const isTrampoline = (frame: Frame): boolean => roleOf(frame) === 'trampoline';
+const isNamedAs = (frame: Frame, pattern: RegExp): boolean =>
+  pattern.test((frame.function ?? '').replace('(anonymous namespace)', '').split(/[<(]/, 1)[0] ?? '');
+const isHandler = (frame: Frame): boolean =>
+  isNamedAs(frame, handlerName) || handlerParameter.test(frame.function ?? '');
+const isCapture = (frame: Frame): boolean => isNamedAs(frame, captureName);
 
-const anyNamed = (frames: readonly Frame[], pattern: RegExp): boolean =>
-  frames.some((frame) => pattern.test((frame.function ?? '').split(/[<(]/, 1)[0] ?? ''));
+export const holdsCrashHandler = (frames: readonly Frame[]): boolean =>
+  frames.some((frame) => isNamedAs(frame, crashHandlerName));
 
-export const holdsCrashHandler = (frames: readonly Frame[]): boolean => anyNamed(frames, crashHandlerName);
+export const isOfCLibrary = ({ module = '' }: Frame): boolean => cLibrary.test(baseName(module));
+const isUnnamedLibrary = (frame: Frame): boolean => frame.function === undefined && isOfCLibrary(frame);
 
 /** It is where the system entered a handler, if the printer is known to leave out only the handler itself. */
 export const mayBeTrampoline = (frame: Frame): boolean =>
-  frame.function === undefined ? isOfCLibrary(frame) : neighbourName.test(frame.function) || isTrampoline(frame);
+  isUnnamedLibrary(frame) || neighbourName.test(frame.function ?? '') || isTrampoline(frame);
 
-export const isOfCLibrary = ({ module = '' }: Frame): boolean => cLibrary.test(baseName(module));
+/** The trampoline begins a function, so it is aligned as few return addresses are. Some printers subtract one. */
+const isAligned = ({ offset = 1 }: Frame): boolean => offset % 16 === 0 || offset % 16 === 15;
 
-/**
- * glibc does not export its trampoline. That is then the first frame of glibc that calls into the program, if a handler
- * stands above it and the program goes on below. It also begins a function, so it is aligned as few return addresses are.
- */
-function unnamedTrampolineIn({ stack, kind, isSelfPrinted }: LoggedEvent): number {
-  const depth = stack.findIndex(
-    (frame, at) => frame.function === undefined && isOfCLibrary(frame) && mayBeProgram(stack[at - 1] ?? {}),
+/** Whether a handler printed the stack in the program's own words, and may have left its own frames on it. */
+const mayHoldHandler = ({ kind, provenance = {} }: LoggedEvent): boolean =>
+  kind === 'fault' && provenance.isSelfPrinted === true && !provenance.lacksHandler;
+
+function namedTrampolineIn({ stack }: LoggedEvent): number {
+  const depth = stack.findLastIndex((frame, at) =>
+    neighbourName.test(frame.function ?? '') ? at > 0 && mayBeProgram(stack[at - 1] ?? {}) : isTrampoline(frame),
   );
-  if (depth < 0 || !stack.slice(depth + 1).some(mayBeProgram)) return -1;
-  // The frame that calls `main` has no name either, and the program's `_start` lies below it.
-  if (stack[depth + 1]?.function?.startsWith('__libc_start_main')) return -1;
-  const above = stack.slice(0, depth);
-  const isAligned = (stack[depth]?.offset ?? 1) % 16 === 0;
-  if (anyNamed(above, handlerName) || holdsCrashHandler(above)) return isSelfPrinted || isAligned ? depth : -1;
-  return isSelfPrinted && isAligned && kind === 'fault' && !above.some(isOfCLibrary) ? depth : -1;
+  // A symbolizer may give the one address a second frame, with no name.
+  return stack[depth]?.inlined && stack[depth + 1]?.function === undefined ? depth + 1 : depth;
 }
 
-/** The depth of the outermost frame through which the system entered a handler, or -1. */
-export function trampolineIn(event: LoggedEvent): number {
-  const named = event.stack.findLastIndex((frame, depth) => {
-    if (!neighbourName.test(frame.function ?? '')) return isTrampoline(frame);
-    return depth > 0 && mayBeProgram(event.stack[depth - 1] ?? {});
-  });
-  return named >= 0 ? named : unnamedTrampolineIn(event);
+/** A handler may print the frame that was interrupted by itself, and then the whole stack. */
+function aboveSite({ stack, provenance: { site, isSelfPrinted } = {} }: LoggedEvent): number {
+  return site && isSelfPrinted ? Math.max(stack.findIndex((frame) => isSameFrame(frame, site)) - 1, -1) : -1;
+}
+
+/** glibc does not export its trampoline. That is then the first frame of glibc that calls into the program. */
+function unnamedTrampolineIn(event: LoggedEvent): number {
+  const { stack, provenance: { isSelfPrinted } = {} } = event;
+  const depth = stack.findIndex((frame, at) => isUnnamedLibrary(frame) && mayBeProgram(stack[at - 1] ?? {}));
+  const [frame, above, below] = [stack[depth], stack.slice(0, depth), stack.slice(depth + 1)];
+  // The frame that calls `main` has no name either, and the program's `_start` lies below it.
+  if (!frame || below[0]?.function?.startsWith('__libc_start_main') || above.some(isEntryPoint)) return -1;
+  // Neither has the one that starts a thread, but nothing of the program lies below that.
+  const goesOn = below.some((other) => mayBeProgram(other) || (other.function !== undefined && !isEntryPoint(other)));
+  const isBelowHandler = above.slice(-2).some(isHandler);
+  if (!goesOn && !isBelowHandler)
+    return mayHoldHandler(event) && below.length === 0 && depth < 4 && isAligned(frame) ? depth : -1;
+  if (above.some((other) => isHandler(other) || isCapture(other)) || holdsCrashHandler(above))
+    return isSelfPrinted || isAligned(frame) ? depth : -1;
+  const isLikely = frame.offset === undefined ? depth < 3 : isAligned(frame);
+  return mayHoldHandler(event) && isLikely && !above.some(isOfCLibrary) ? depth : -1;
+}
+
+/** Many handlers leave out their own frames, and begin with the trampoline. */
+function trampolineOnTop(event: LoggedEvent): number {
+  const [top, next = {}] = event.stack;
+  if (!top || !mayHoldHandler(event) || !mayBeTrampoline(top)) return -1;
+  // What libpthread does not export seldom faults, and it has its own `raise`.
+  const isOfThreads = top.module?.includes('pthread') === true && top.offset === undefined;
+  return top.function !== undefined || (top.offset ?? 1) % 16 === 0 || (isOfThreads && !isEntryPoint(next)) ? 0 : -1;
+}
+
+/** With no sign of the trampoline, the outermost function that is named as a handler shows where that began. */
+function namedHandlerIn(event: LoggedEvent): number {
+  const { stack, kind, provenance: { isSelfPrinted } = {} } = event;
+  const depth = isSelfPrinted ? stack.slice(0, deepestHandler).findLastIndex(isHandler) : -1;
+  const isPrinting = stack.slice(0, depth + 1).some(isCapture) || (kind === 'fault' && depth < 2);
+  if (depth < 0 || !isPrinting) return -1;
+  // A frame of which nothing is known, straight below the handler, is the system's way into it.
+  const next = stack[depth + 1];
+  return next && (next.function ?? next.module ?? next.file) === undefined ? depth + 1 : depth;
+}
+
+/** The depth of the outermost frame that belongs to a handler or to the system's way into it, or -1. */
+export function handlerEndIn(event: LoggedEvent): number {
+  for (const find of [namedTrampolineIn, aboveSite, trampolineOnTop, unnamedTrampolineIn, namedHandlerIn]) {
+    const depth = find(event);
+    if (depth >= 0) return depth;
+  }
+  return -1;
+}
+
+/** Whether a handler printed the stack, and nothing shows that the first frame is not its own. */
+export function mayBeginInHandler(event: LoggedEvent): boolean {
+  const [top] = event.stack;
+  if (!top || !mayHoldHandler(event) || event.provenance?.site) return false;
+  if (isCapture(top)) return true;
+  // A stack that ends so soon may not have come to the trampoline.
+  const isShort = event.stack.length < 3 && !event.stack.some(isEntryPoint);
+  // A handler on Windows is given the context of the fault, and the C library prints its own stack before it aborts.
+  return (
+    event.type?.startsWith('SIG') === true &&
+    event.message === undefined &&
+    (isShort || (top.function ?? top.line) === undefined)
+  );
 }

@@ -1,51 +1,31 @@
-/** A report names its crash in the title and the text, as well as in the log. That is still one crash. */
-import type { LoggedEvent, Output } from './events';
+/** Tells the words of a person from those of a program. A report names its crash in both, and may hold several logs. */
+import type { Voice } from './events';
+
+const markdownHeading = /^#{1,6} (?! )|^(?:title|subject):/i;
+
+export const isTitle = (text: string): boolean => markdownHeading.test(text);
 
 /** A title or a sentence has words of its own around what a rule has matched, or puts that in quotation marks. */
-export function isMention({ input, index }: RegExpExecArray): boolean {
+export function voiceOf({ input, index }: RegExpExecArray, isFirstLine: boolean): Voice {
+  if (isTitle(input)) return isFirstLine ? 'title' : 'sentence';
   const before = input.slice(Math.max(index - 200, 0), index);
   const after = /instance of '[^']{1,500}'(.*)/.exec(input)?.[1] ?? '';
+  const isQuoted = /["“`]$|\b[a-z]+ [a-z]+[:,]? $/i.test(before) || /^["”`]|^,? [a-z]+ [a-z]/.test(after);
+  return isQuoted ? 'sentence' : 'log';
+}
+
+/** Two crashes of one program are printed alike, apart from times and other numbers. An echo has words of its own. */
+export const leadOf = ({ input, index }: RegExpExecArray): string =>
+  index === 0 ? '' : input.slice(Math.max(index - 200, 0), index).replace(/0x[\da-f]+|[^a-z>]/gi, '');
+
+/** Programs print sentences too, but not about the writer, and they do not point from one log to another. */
+const personalWord =
+  /(?:^|\s)(?:I|I'(?:m|ve)|[Mm]y|me|[Hh]ere(?:'s)?|[Aa]nother|[Aa]gain|[Ss]ometimes|[Ll]ater)[\s,:.]/;
+const runOfWords = /^(?:[A-Za-z][a-z']*,? ){2}[A-Za-z]/;
+
+/** Whether the line parts one excerpt from the next: a fence, a heading of Markdown, or a person's sentence. */
+export function isBreak(text: string): boolean {
   return (
-    /^#{1,6} |^(?:title|subject):|["“`]$|\b[a-z]+ [a-z]+[:,]? $/i.test(before) || /^["”`]|^,? [a-z]+ [a-z]/.test(after)
+    text.startsWith('```') || /^#{2,6} [A-Z][a-z]/.test(text) || (runOfWords.test(text) && personalWord.test(text))
   );
-}
-
-export interface Telling {
-  event: LoggedEvent;
-  /** Why it has no stack, if it has none. */
-  gap?: string;
-}
-
-const isAlike = ({ event: a }: Telling, { event: b }: Telling): boolean => a.kind === b.kind && a.type === b.type;
-
-/** Writes events, but not a mere mention of the crash that comes before or after it. */
-export class Tellings {
-  /** Whether any crash so far came with no stack. */
-  hasLackedStack = false;
-  private latest: Telling | undefined;
-  private mention: Telling | undefined;
-
-  constructor(private readonly output: Output) {}
-
-  add(telling: Telling, isMentioned: boolean): void {
-    if (this.mention && isAlike(this.mention, telling)) this.mention = undefined;
-    this.end();
-    if (!isMentioned || telling.gap === undefined) this.write(telling);
-    else if (!this.latest || !isAlike(this.latest, telling)) this.mention = telling;
-  }
-
-  end(): void {
-    if (this.mention) this.write(this.mention);
-    this.mention = undefined;
-  }
-
-  private write(telling: Telling): void {
-    const { event, gap } = telling;
-    if (event.kind !== 'snapshot') this.latest = telling;
-    if (gap !== undefined) {
-      this.hasLackedStack = true;
-      this.output.lacks(gap);
-    }
-    this.output.emit(event);
-  }
 }

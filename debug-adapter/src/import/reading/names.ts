@@ -41,7 +41,7 @@ export function tidyName(printed: string, frame: Frame): string {
   // The cut may have come after the name, in the brackets of a place or a module.
   const [, whole] = /^(.*\S)\s+(?:\((?!anon|[*&])[^()]*|\[[^[\]]*)$/.exec(name.slice(-longestName)) ?? [];
   const isWhole = whole !== undefined && name.length <= longestName && openBrackets(whole) === 0;
-  return isWhole ? whole.replace(/\+0x[\da-f]+$/, '') : `${name.replace(/\.{3}$/, '')}…`;
+  return isWhole ? whole.replace(/\+0x[\da-f]+$| \+ \d+$/, '') : `${name.replace(/\.{3}$/, '')}…`;
 }
 
 /** Nothing calls these, so a list of frames with no numbers ends at them. */

@@ -1,6 +1,6 @@
 /** Undoes what happens to a log in a bug tracker, a chat or a string: markup, escapes, and lost line ends. */
-import { withoutStump } from './cut-end';
 import { withFramesUngrouped } from './frame-groups';
+import { listedFrameFrom } from './frame-parts';
 
 const entities: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', nbsp: ' ' };
 const tags = String.raw`(?:\s{0,8}</?(?:pre|code|details|summary|blockquote|div|p|b|li|td|tr)>){1,6}`;
@@ -20,7 +20,7 @@ const repairs: [damage: RegExp, repair: string][] = [
   [/(?<=0x[\da-f]{1,16} (?:in )?)\*\*([\w:~]{1,200})\*\* ?(?=[(+])/, '$1 '],
   [/(?<=0x[\da-f]{1,16} (?:in )?|::)\*\*(?=[a-z_])|(?<=\w)\*\*(?= \+ \d)/gi, '__'],
   [/^([> ]{0,8})\*\*(?=[^*\s])(.{1,4000}?)\*\*(?![*),])/, '$1$2'],
-  [/\\([*<>]|#(?=\d))/g, '$1'],
+  [/\\([*<>]|#(?=\d)|`(?=[\da-f]{8}))/g, '$1'],
   // Rich text ends each line with a backslash.
   [/^((?:\d{1,3} .{1,200}\s0x|Thread \d).*)\\$/, '$1'],
   // People point at the frame that they suspect.
@@ -29,6 +29,8 @@ const repairs: [damage: RegExp, repair: string][] = [
   [/^ ?[│┃] ?|(?<=\S) {1,300}[│┃]\s{0,4}$/g, ''],
   // A terminal may pad a line where it was wrapped.
   [/(\[0x[\da-f]{1,15}) {2,200}([\da-f]{0,15}\])/, '$1$2'],
+  // A service that files reports may link each frame to its source.
+  [/\[`([^`]{1,300})`\]\(<?http[^)\s]{1,500}\): `([^`]{1,4000})`?/, '$2 at $1'],
   // A tracker takes "#1" for the number of an issue, and makes it a link. People disguise it to prevent that.
   [/\[(#\d{1,4})\]\(http[^)]{1,200}\)/g, '$1'],
   [/(?<!\S)(?:https:\/\/\S{1,200}\/(?:issues|pull)\/|[\w.-]{1,60}\/[\w.-]{1,60}#)(?=\d{1,4}:?\s{1,4}(?:0x|pc ))/g, '#'],
@@ -98,6 +100,8 @@ const headingStart =
 const lastWordsStart = /(?<=')\s{1,8}what\(\):|\sAborted(?: \(core dumped\)|$)/g;
 
 function unjoined(line: string): string[] {
+  const linked = line.split(/(?<=\]) -> /);
+  if (linked.length > 2 && /trace: /i.test(line)) return linked.flatMap((piece) => piece.split(/(?<=trace:) /i));
   const startsOf = (pattern: RegExp): number[] => [...line.matchAll(pattern)].map(({ index }) => index);
   const numbered = numberedStarts(line);
   const frames =
@@ -121,10 +125,12 @@ function withoutPager(lines: readonly string[]): string[] {
 /** Markdown takes the indented rest of a frame of gdb's for code, and a converter then puts it between fences. */
 function unfenced(lines: readonly string[]): string[] {
   const kept: string[] = [];
+  let isOpen = false;
   for (const line of lines) {
     const isRest = /^(?:(?:at|from) \S+$|[\w@]+=\S)/.test(line) && kept.at(-1) === '```' && kept.at(-2) === '';
     if (isRest) kept.length -= 2;
-    kept.push(line);
+    if (!isOpen || line !== '```') kept.push(line);
+    isOpen = isRest || (isOpen && line !== '```');
   }
   return kept;
 }
@@ -156,6 +162,28 @@ function withRowsRejoined(lines: readonly string[]): string[] {
   return kept;
 }
 
+/** A handler may give all the addresses on the line of its heading. They are not wanted if it goes on to name them. */
+function withAddressesApart(line: string, at: number, lines: readonly string[]): string[] {
+  const [, heading, addresses] = /^(.{0,200}trace:)((?: +0x[\da-f]{4,16}){3,})(?: \w{0,5})?$/i.exec(line) ?? [];
+  if (heading === undefined || addresses === undefined) return [line];
+  const isNamed = lines.slice(at + 1, at + 4).some((next) => listedFrameFrom(next.trim())?.evidence === 'strong');
+  return isNamed ? [heading] : [heading, ...addresses.trim().split(/ +/)];
+}
+
+/** A logger that writes to one place twice doubles every line. Recursion repeats a line, but not each in turn. */
+function withoutEchoes(lines: readonly string[]): string[] {
+  const kept: string[] = [];
+  const isPair = (at: number): boolean =>
+    /\w/.test(lines[at] ?? '') && lines[at] === lines[at + 1] && lines[at] !== lines[at + 2];
+  for (let at = 0; at < lines.length;) {
+    let pairs = 0;
+    while (isPair(at + 2 * pairs)) pairs++;
+    const isDoubled = pairs > 2;
+    for (let count = 0; count < (isDoubled ? pairs : 1); count++, at += isDoubled ? 2 : 1) kept.push(lines[at] ?? '');
+  }
+  return kept;
+}
+
 /** An issue's title is often a line of its log, which must not count twice. Unlike Java's lines, it stands apart. */
 function withoutTitle(lines: readonly string[]): readonly string[] {
   const title = lines[1]?.trim() === '' ? /^#{1,6} (.{20,})/.exec(lines[0] ?? '')?.[1]?.trim() : undefined;
@@ -163,6 +191,6 @@ function withoutTitle(lines: readonly string[]): readonly string[] {
 }
 
 export function unpasted(lines: readonly string[]): string[] {
-  const plain = withoutTitle(lines).flatMap(unescaped).map(withoutMarkup).flatMap(unjoined);
-  return withoutStump(withFramesUngrouped(withRowsRejoined(unfenced(withoutPager(plain)))));
+  const plain = withoutEchoes(withoutTitle(lines)).flatMap(unescaped).map(withoutMarkup).flatMap(unjoined);
+  return withFramesUngrouped(withRowsRejoined(unfenced(withoutPager(plain)))).flatMap(withAddressesApart);
 }

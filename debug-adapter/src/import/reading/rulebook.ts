@@ -42,6 +42,10 @@ export class Rulebook<Owner extends { rules: readonly LineRule[] }> {
     return undefined;
   }
 
+  claimOf(owner: Owner, text: string): Claim<Owner> | undefined {
+    return this.claimBy(owner, text, () => true);
+  }
+
   private claimBy(owner: Owner, text: string, applies: (rule: LineRule) => boolean): Claim<Owner> | undefined {
     for (const rule of owner.rules) {
       const match = applies(rule) ? rule.pattern.exec(text) : null;
