@@ -188,18 +188,15 @@ function withGivingUp(event: LoggedEvent): LoggedEvent {
   return withNote({ ...event, kind: 'fault', type }, `Only the call of ${name} shows this. The log names no signal.`);
 }
 
+const apart = 'The cause is from another part of the report than the stack, so the two may not be of the same run.';
+const perhapsHandler =
+  "If the program printed this stack from a crash handler, the first frames may be that handler's own.";
+
 /** Says what the log leaves open, so that no guess passes for a fact. */
 function withDoubts(event: LoggedEvent, logged: LoggedEvent): LoggedEvent {
-  const isUnparted = event.stack.length === logged.stack.length && handlerEndIn(logged) < 0;
-  const doubts = [
-    logged.provenance?.isApart &&
-      'The cause is from another part of the report than the stack, so the two may not be of the same run.',
-    isUnparted &&
-      event.type !== failedCheckType &&
-      mayBeginInHandler(logged) &&
-      "If the program printed this stack from a crash handler, the first frames may be that handler's own.",
-  ];
-  return doubts.filter((doubt) => typeof doubt === 'string').reduce(withNote, event);
+  const noted = logged.provenance?.isApart ? withNote(event, apart) : event;
+  const isUnparted = event.stack.length === logged.stack.length && event.type !== failedCheckType;
+  return isUnparted && mayBeginInHandler(logged) && handlerEndIn(logged) < 0 ? withNote(noted, perhapsHandler) : noted;
 }
 
 function byRuntime(logged: LoggedEvent): LoggedEvent {

@@ -12,12 +12,13 @@ import { announcementFormat } from './formats/announcement';
 import { lastWordsFormat } from './formats/last-words';
 import { interpreted } from './interpretation';
 import { Crash } from './reading/crash';
-import { LogEnd } from './reading/cut-end';
-import type { LoggedEvent, Output } from './reading/events';
+import { withEndMarked } from './reading/cut-end';
+import { withStacks, type LoggedEvent, type Output } from './reading/events';
 import { FrameList, type Scrutiny } from './reading/frame-list';
 import type { LogFormat, LogReader } from './reading/format';
 import { SourcePlaces, type SourceFinder } from './sources';
 import { detectFormats, type Detection } from './reading/detection';
+import { lastLineOf, type LastLine } from './reading/last-line';
 import { inOrder } from './reading/order';
 import { unpasted } from './reading/pasting';
 import { unpacked } from './reading/prefixes';
@@ -43,7 +44,7 @@ interface Log {
   encoding?: string;
   lines: () => Iterable<string>;
   /** Of a log that is small enough to have been pasted. */
-  end?: LogEnd;
+  end?: LastLine;
 }
 
 /** Nobody pastes a larger log, so one that is larger needs no repairs. */
@@ -52,7 +53,7 @@ const largestPasted = 4 << 20;
 function textOf(file: string, encoding: string | undefined): Pick<Log, 'lines' | 'end'> {
   const streamed = (): Iterable<string> => unpacked(linesOf(file, encoding));
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > largestPasted) return { lines: streamed };
-  const end = new LogEnd(inOrder(unpasted([...streamed()])));
+  const end = lastLineOf(inOrder(unpasted([...streamed()])));
   return { lines: () => end.lines, end };
 }
 
@@ -77,11 +78,6 @@ function refusal({ name, file }: Log, { hasNul }: Detection): UserError {
   );
 }
 
-function withFrames(event: LoggedEvent, change: (frame: Frame) => Frame | Frame[]): LoggedEvent {
-  const related = event.related?.map(({ label, stack }) => ({ label, stack: stack.flatMap(change) }));
-  return { ...event, stack: event.stack.flatMap(change), related };
-}
-
 /** Reads the log once, from its start to its end. */
 type Reading = (take: Output['emit'], lacks?: Output['lacks']) => void;
 
@@ -95,8 +91,8 @@ interface Approach {
 function readingOf(log: Log, { formats, scrutiny, symbols, wrapWidth }: Approach): Reading {
   return (take, lacks = ignore) => {
     const named = (event: LoggedEvent): void =>
-      take(symbols.isEmpty ? event : withFrames(event, (frame) => symbols.named(frame)));
-    const marked = (event: LoggedEvent): LoggedEvent => log.end?.marked(event, lacks) ?? event;
+      take(symbols.isEmpty ? event : withStacks(event, (stack) => stack.flatMap((frame) => symbols.named(frame))));
+    const marked = (event: LoggedEvent): LoggedEvent => (log.end ? withEndMarked(event, log.end, lacks) : event);
     const output: Output = { name: log.name, emit: (event) => named(marked(event)), lacks };
     const crash = new Crash(output, new Surroundings(log.end !== undefined));
     const list = new FrameList(output, crash, scrutiny);
@@ -147,11 +143,13 @@ class Survey {
     this.candidates.request(event);
     this.lacksStack ||= event.provenance?.lack !== undefined;
     // Copies are kept, since a piece of a line keeps the whole block that it was cut from alive.
-    for (const frame of [event, ...(event.related ?? [])].flatMap(({ stack }) => stack)) {
-      const { function: name = '' } = frame;
-      if (/^_Z[\w.$]+$/.test(name) && !this.mangled.has(name)) this.mangled.add(structuredClone(name));
-      this.places.request(frame);
-      this.frameCount++;
+    for (const { stack } of [event, ...(event.related ?? [])]) {
+      for (const frame of stack) {
+        const { function: name = '' } = frame;
+        if (/^_Z[\w.$]+$/.test(name) && !this.mangled.has(name)) this.mangled.add(structuredClone(name));
+        this.places.request(frame);
+      }
+      this.frameCount += stack.length;
     }
     if (++this.eventCount + this.frameCount > mostKeptFrames) this.kept = undefined;
     this.kept?.push(structuredClone(event));
@@ -196,7 +194,7 @@ export async function readLog(file: string, options: LogOptions): Promise<(write
       events.write(candidates.offeredFor(interpreted(logged), typeToLookFor(logged))),
     );
     const write = (logged: LoggedEvent): void =>
-      crashes.add(withFrames(logged, (frame) => readable(places.placed(frame))));
+      crashes.add(withStacks(logged, (stack) => stack.map((frame) => readable(places.placed(frame)))));
     if (kept) kept.forEach(write);
     else read(write);
     crashes.end();

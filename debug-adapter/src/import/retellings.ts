@@ -5,7 +5,7 @@
 import { bareName } from '../../../common/demangled-names';
 import type { Frame } from '../trace/model';
 import { failedCheckType, isVague, mayBeOneCrash } from './reading/causes';
-import type { LoggedEvent } from './reading/events';
+import type { LoggedEvent, LoggedThread } from './reading/events';
 import { isEntryPoint } from './reading/names';
 import { isProgram } from './reading/termination';
 
@@ -32,14 +32,17 @@ function shareFrames(a: LoggedEvent, b: LoggedEvent): boolean {
   return begins(first, second) || begins(second, first);
 }
 
+const differ = (a: number | undefined, b: number | undefined): boolean => (a ?? b) !== (b ?? a);
+const areOtherThreads = (a: LoggedThread = {}, b: LoggedThread = {}): boolean =>
+  differ(a.pid, b.pid) || differ(a.systemId, b.systemId);
+
 function isRetelling(earlier: LoggedEvent, later: LoggedEvent): boolean {
   const [a, b] = [earlier.provenance?.origin, later.provenance?.origin];
-  const [pid, otherPid] = [earlier.thread?.pid, later.thread?.pid];
-  if (!a || !b || (pid ?? otherPid) !== (otherPid ?? pid)) return false;
+  if (!a || !b || areOtherThreads(earlier.thread, later.thread)) return false;
   const isPrinted = a.voice === 'log' && b.voice === 'log';
-  // A program that prints the same again has crashed again, unless one of the two is only an excerpt.
-  const isRepeated = isPrinted && a.printer === b.printer;
-  if (isRepeated && (a.passage === b.passage || (hasStack(earlier) && hasStack(later)))) return false;
+  // A program that prints the same again has crashed again, unless one of the two is only an excerpt or an echo.
+  const isEcho = (a.lead !== b.lead || a.passage !== b.passage) && !(hasStack(earlier) && hasStack(later));
+  if (isPrinted && a.printer === b.printer && !isEcho) return false;
   if ((isPrinted && b.line - a.line > farthestEcho) || !mayBeOneCrash(earlier, later)) return false;
   if (earlier.stack.length === 0 || later.stack.length === 0) return true;
   // The stack of the abort that follows a failed check may be cut off before it comes to the program.
@@ -52,8 +55,8 @@ function weightOfCause(event: LoggedEvent): number {
   const { kind, type, message, address, provenance } = event;
   if (isVague(event)) return 0;
   const isPrinted = provenance?.origin?.voice === 'log';
-  const facts = [kind === 'throw', kind === 'throw', message, address, type !== failedCheckType && isPrinted];
-  return 1 + facts.filter(Boolean).length;
+  const facts = [message, address, type !== failedCheckType && isPrinted];
+  return (kind === 'throw' ? 3 : 1) + facts.filter(Boolean).length;
 }
 
 function weightOfStack(event: LoggedEvent): number {

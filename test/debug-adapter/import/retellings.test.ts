@@ -42,6 +42,14 @@ describe('a crash that is told twice', () => {
     assert.equal((await eventsOf(stop, ...gdb('pay', 'main'), '```', stop, ...gdb('pay', 'main'))).length, 2);
   });
 
+  it('is two findings if one tool reports them at the same calls', async () => {
+    const leak = (size: string) => [
+      `==7== ${size} bytes in 1 blocks are definitely lost in loss record 1 of 2`,
+      '==7==    at 0x401136: pay (till.c:3)',
+    ];
+    assert.equal((await eventsOf(...leak('8'), ...leak('24 (16 direct, 8 indirect)'))).length, 2);
+  });
+
   it('is not made of a title that names it loosely', async () => {
     const words = (type: string) => `terminate called after throwing an instance of '${type}'`;
     assert.deepEqual(await eventsOf(`# ${words('Error')}`, '', words('LateError')), [['LateError']]);
@@ -67,6 +75,14 @@ describe('a cause from another part of a report', () => {
   it("yields to the handler's own words", async () => {
     const events = await eventsOf('# SIGABRT at noon', '```', 'Caught signal 11', ...glibc('pay', 'main'), '```');
     assert.deepEqual(events, [['SIGSEGV', 'pay', 'main']]);
+  });
+
+  it('is not given to the end of a stack that comes before other threads', async () => {
+    const piece = ['#5  0x0000000000401135 in rest ()', 'Thread 2 (LWP 9):', ...gdb('poll'), ''];
+    assert.deepEqual(await eventsOf('# SIGSEGV at noon', ...piece), [
+      [undefined, 'rest'],
+      [undefined, 'poll'],
+    ]);
   });
 
   it('is not given to a thread that its printer has not marked', async () => {

@@ -21,7 +21,7 @@ function frameFrom(image: string, address: number, text: string): Frame {
     // A sentence, or the end of a quotation, may follow the offset.
     .replace(/(?<=\S \+ \d{1,12})(?:['";<]| [a-z]+ [a-z]+ ).*/, '')
     .replace(/^0x[\da-f]+ \+ \w+\s+\/\/ (?=\S)/, '');
-  const place = / \(([^():]{1,300}):(\d{1,9})\)$/.exec(site) ?? / ([\w.+-]{1,100}):(\d{1,9})$/.exec(site);
+  const place = / \(([^():]{1,300}):(\d{1,20})\)$/.exec(site) ?? / ([\w.+-]{1,100}):(\d{1,9})$/.exec(site);
   const [, name = '', offset] = /^(.*?)(?: \+ ?(\d{1,20}|0x[\da-f]{1,16}))?$/.exec(site.slice(0, place?.index)) ?? [];
   if (nameless.test(name) || name === image) {
     const inModule = offset === undefined || name.startsWith('<') ? undefined : Number(offset);

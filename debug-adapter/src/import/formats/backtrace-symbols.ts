@@ -35,7 +35,7 @@ export function glibcFrameFrom(line: string): Frame | undefined {
 
 /** A copy may end before the address of a frame, which has an offset and so does not need that. */
 const lostAddress = /(?<=\+0x[\da-f]{1,16}\))(?: ?\[\w{0,18})?$/;
-const withAnyAddress = (line: string): string => line.replace(lostAddress, '[0x0]');
+export const withAnyAddress = (line: string): string => line.replace(lostAddress, '[0x0]');
 
 /** Some programs ask addr2line about each frame, and add its answer. */
 function placeAfterAddress(line: string): Frame {

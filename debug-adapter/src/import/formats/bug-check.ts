@@ -48,7 +48,7 @@ export const bugCheckFormat: LogFormat = {
       },
       { pattern: /Bugcheck Analysis/, proves: true, take: () => undefined },
       {
-        clue: /_[A-Z]+ \([\da-f]{1,8}\)$/,
+        clue: /[A-Z][A-Z] \([\da-f]{1,8}\)$/,
         pattern: /(?<!\S)([A-Z]{2,20}(?:_[A-Z\d]{1,20}){1,8}) \(([\da-f]{1,8})\)$/,
         proves: ([, name, code]) => names[hex(code)] === name,
         accepts: ({ index, 1: name, 2: code }) => index === 0 || names[hex(code)] === name,

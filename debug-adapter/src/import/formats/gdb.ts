@@ -5,7 +5,7 @@ import type { LoggedFrame, LoggedThread } from '../reading/events';
 import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../reading/format';
 import { continuesName } from '../reading/names';
 import { describedSignal } from '../reading/fault-words';
-import { glibcFrameFrom } from './backtrace-symbols';
+import { glibcFrameFrom, withAnyAddress } from './backtrace-symbols';
 
 const frameStart = /(?<!\w)#(\d{1,7})( {1,4})(?:(0x[\da-f]{1,16})(?: in(?: |$)|$))?/;
 /** A name has brackets and spaces of its own, but only arguments begin with "name=". */
@@ -43,7 +43,8 @@ function split(text: string): Parts {
 
 function frameFrom(text: string, address: string | undefined): Frame {
   // Crash handlers that imitate gdb fall back on glibc's line where they have no name.
-  const unnamed = address === undefined && text.endsWith(']') ? glibcFrameFrom(text) : undefined;
+  const isOfGlibc = address === undefined && /\]$|^\S+\+0x\w+\)$/.test(text);
+  const unnamed = isOfGlibc ? glibcFrameFrom(withAnyAddress(text)) : undefined;
   if (unnamed) return unnamed;
   const { name, place = '', isFromLibrary } = split(text.replace(inlinedMark, ''));
   const frame: Frame = /^\?*$/.test(name)
@@ -120,6 +121,7 @@ export const gdbFormat: LogFormat = {
       /^0x0000[\da-f]{12}$/.test(match[3] ?? '') && !/(?<! at) [^\s:]+:\d[\d:]*$/.test(restOf(match).slice(-300));
 
     const frameRule: LineRule = {
+      clue: /#\d/,
       pattern: frameStart,
       continues: (match, next) => isWrapped(restOf(match), next),
       take(match) {

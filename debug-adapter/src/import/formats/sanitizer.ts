@@ -140,6 +140,7 @@ export const sanitizerFormat: LogFormat = {
       if (words !== undefined) crash.describe(undefined, { name: name ?? `T${/\d+/.exec(words)?.[0] ?? 0}` });
     };
     const frameRule: LineRule = {
+      clue: /#\d/,
       pattern: /(?<!\w)#(\d{1,7}) {1,2}(?:(0x[\da-f]{1,16}) {0,2}(in(?: |$))?)?/,
       // LLVM and Chromium print no "in", and many frames with no place.
       continues: (match, next) =>

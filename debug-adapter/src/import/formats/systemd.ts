@@ -17,6 +17,7 @@ export const systemdFormat: LogFormat = {
 
     const rules: LineRule[] = [
       {
+        clue: /#\d/,
         pattern:
           /#(\d{1,7}) {1,2}(0x[\da-f]{16}) (?!in )([^\s(]{1,4000})(?: \((?=[^\s()]{1,300}(?: \(deleted\))?(?: \+ 0x[\da-f]{1,16})?\))|$)/,
         proves: ([words]) => words.endsWith('('),
@@ -37,7 +38,7 @@ export const systemdFormat: LogFormat = {
         take: ([, number, name]) => crash.add(Number(number), { function: known(name) }),
       },
       {
-        pattern: /Signal: (\d{1,2}) \([A-Z]{3,6}\)$|terminated abnormally with signal (\d{1,2})\//,
+        pattern: /Signal: (\d{1,2}) \([A-Z]{3,6}\)(?: si_code: \w{1,20})?$|terminated abnormally with signal (\d{1,2})\//,
         take: ([, number, other]) => (signal = signalCause(signalName(Number(number ?? other)))),
       },
       {

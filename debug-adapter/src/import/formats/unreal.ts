@@ -27,7 +27,7 @@ export const unrealFormat: LogFormat = {
 
     const rules: LineRule[] = [
       {
-        clue: /\(\) \[|Function \[\]|\w!\w/,
+        clue: /!/,
         pattern:
           /(?:^|(?<=\s))([\w.-]{1,100})!(?=UnknownFunction|\S.{0,2000}\(\)(?: \+ \d{1,12} bytes)?(?: \[.{1,500}:\d{1,9}\])?$)/,
         proves: (match) =>

@@ -138,6 +138,7 @@ export const winDbgFormat: LogFormat = {
         take: () => (isGuessing = true),
       },
       {
+        clue: /> /,
         pattern: /(?:\d:\d{3}(?::x86)?|kd)> (\S{0,20})/,
         take([, command = '']) {
           crash.closeStack();
@@ -168,7 +169,7 @@ export const winDbgFormat: LogFormat = {
       },
       {
         // A thread that is in a system call was writing the dump, or waiting for it.
-        clue: /\w!\w/,
+        clue: /!/,
         pattern: /^(\w{1,100}![^\s!]{1,2000}?)(?::|\+[\da-f]{1,8})$/,
         accepts: ([line]) => (isLive || (crash.cause !== undefined && !systemCall.test(line))) && !crash.hasStack,
         take: ([, site = '']) => crash.stopAt(frameFrom(site)),

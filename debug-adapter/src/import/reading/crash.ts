@@ -212,6 +212,8 @@ export class Crash {
     // A program that prints its own stack often leaves out the frame that prints.
     const isSkipped = this.isHandlerSkipped || (this.report.isSelfPrinted && number === 1);
     if (number > open.lastNumber + 1 && !isSkipped) this.output.lacks(open.lastNumber < 0 ? missingTop : missingFrames);
+    const isPlain = (open.thread ?? open.label) === undefined;
+    if (isPlain && open.lastNumber < 0) this.report.stacks.isPlainHeadless = number > 0 && !isSkipped;
     this.isHandlerSkipped = false;
     this.append(open, frame, number);
   }

@@ -36,8 +36,10 @@ export type Voice = 'log' | 'sentence' | 'title';
 /** Where a log tells a cause. */
 export interface Origin {
   voice: Voice;
-  /** It is equal for two causes that one program printed in the same way. */
+  /** It is equal for two causes that one format told. */
   printer: string;
+  /** The words before the cause on its line. */
+  lead: string;
   /** Counts the excerpts of a report, which fences and sentences part. */
   passage: number;
   line: number;
@@ -72,6 +74,11 @@ export const withNote = (event: LoggedEvent, note: string): LoggedEvent => ({
   ...event,
   notes: [...(event.notes ?? []), note],
 });
+
+export function withStacks(event: LoggedEvent, change: (stack: LoggedFrame[]) => LoggedFrame[]): LoggedEvent {
+  const related = event.related?.map(({ label, stack }) => ({ label, stack: change(stack) }));
+  return { ...event, stack: change(event.stack), related };
+}
 
 export const handlerLabel = 'what ran afterwards, such as a crash handler';
 

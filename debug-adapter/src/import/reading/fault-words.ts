@@ -35,7 +35,7 @@ const windowsMention =
   /\b(?:0x)?(c0000[\da-f]{3}|e06d7363)\b|\b((?:EXCEPTION|STATUS)_[A-Z_]{5,40}|access[ _]violation)/i;
 /** A plain "at address" is as often that of the instruction. */
 const addressMention =
-  /(?:(?:object|fault|error) at address|segfault at|(?:read|writ|access)\w{0,3}(?: from| to)? (?:address|location)|(?:SEGV_[A-Z]{6}|KERN_[A-Z_]{5,20})(?: at(?: address)?)?|si_addr|address(?==)|fault(?:ing)? addr(?:ess)?|(?<=SIG[A-Z]{3,4} )for address|(?<=mapped \()addr)\W{1,3}?(0x[\da-f]{1,16}|[\da-f]{8,16}|(?<=segfault at )[\da-f]{1,7}|\(nil\))(?!\w)|\baddress: (null)\b/i;
+  /(?:(?:object|fault|error) at address|mapped(?: to)? object|segfault at|(?:read|writ|access)\w{0,3}(?: from| to)? (?:address|location)|(?:SEGV_[A-Z]{6}|KERN_[A-Z_]{5,20})(?: at(?: address)?)?|si_addr|address(?==)|fault(?:ing)? addr(?:ess)?|(?<=SIG[A-Z]{3,4} )for address|(?<=mapped \()addr)\W{1,3}?(0x[\da-f]{1,16}|[\da-f]{8,16}|(?<=segfault at )[\da-f]{1,7}|\(nil\))(?!\w)|\baddress: (null)\b/i;
 /** The words of a crash handler, which may go on to print much before the stack. */
 export const announcement =
   /\b(got|caught|received|handling|fatal|uncaught target|(crashed|killed|terminated) (with|by)) (signal\b|SIG[A-Z]{3})|\.exe caused an? |: segfault at \w+ ip |\b(unhandled )?exception( code)?:? +(0x|c0|EXC)/i;

@@ -7,7 +7,10 @@ import type { ListedFrame, Output } from './events';
 export interface LineRule {
   /** It must take linear time, so each repetition that something follows has a bound. */
   pattern: RegExp;
-  /** What every such line holds. It is for a pattern that is slow to rule a line out, as one that begins with digits is. */
+  /**
+   * What every such line holds. It is for a pattern that is slow to rule a line out, as one that begins with digits is.
+   * Equal clues are searched for once.
+   */
   clue?: RegExp;
   /** The line means something only after another of its format, so no other line is tried against the pattern. */
   follows?: boolean;

@@ -104,10 +104,13 @@ function withoutStump(entries: Entry[]): Entry[] {
 /** A module with no extension looks like a function, unless another frame has shown what it is. */
 function withModulesKnown(entries: readonly Entry[]): Entry[] {
   const modules = new Set(entries.map(({ frame }) => frame.module));
+  // Where a name always has its module before it, a word alone is a module.
+  const isTied = entries.filter(({ text }) => /\w!\w/.test(text)).length > 1;
   return entries.map((entry) => {
     const { function: name, module } = entry.frame;
-    const isModule = name !== undefined && module === undefined && modules.has(name);
-    const [, offset] = (isModule && /\+(0x[\da-f]{1,16})$/i.exec(entry.text)) || [];
+    const isModule =
+      name !== undefined && module === undefined && (modules.has(name) || (isTied && /^\w+$/.test(name)));
+    const [, offset] = (isModule && /\w\+((?:0x)?[\da-f]{1,16})\b/i.exec(entry.text)) || [];
     return offset === undefined ? entry : { ...entry, frame: { module: name, offset: hex(offset) } };
   });
 }

@@ -75,6 +75,8 @@ const rewordings: [shape: RegExp, usual: string][] = [
   // The place may come first, with a line of 0 or a decimal offset where it is a module.
   [new RegExp(String.raw`^(\S{1,300}${source}:\d{1,9}) - (\S.*)`), '$2 at $1'],
   [/^([\w./+-]{1,200}):\d{1,20} - (\S.*)/, '$2 (in $1)'],
+  // Angle brackets hold a function, not a module, where the module follows them.
+  [/<([^<>\s]{1,300}\+0x[\da-f]{1,16})> (?=at \S+$)/, '$1 '],
   // One colon, unlike two, parts a module from a function.
   [/(?<=^|\s)([\w.-]{2,60}):(?=[A-Za-z_?][^\s:]{0,300}\+(?:0x)?[\dA-Fa-f]{1,8}$)/, '$1!'],
   // A module may be followed by the address again, or by an offset that is decimal in spite of its zeros.

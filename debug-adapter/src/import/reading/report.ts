@@ -46,6 +46,7 @@ export class Report {
   /** The thread that stopped comes first, with the cause. The others are snapshots. */
   *events(): Generator<LoggedEvent> {
     const { stacks } = this;
+    if (!this.cause && stacks.byThread.size + stacks.related.length === 0) return;
     const told = this.cause && (this.sequel?.addedTo(this.cause) ?? this.cause);
     const named = this.named ?? this.namedAfter;
     // The stack's own excerpt outranks a cause from elsewhere in the report.

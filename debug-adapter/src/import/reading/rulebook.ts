@@ -14,7 +14,7 @@ function testForAny(rules: readonly LineRule[]): (text: string) => boolean {
   // The engine skips through a line if every alternative begins with a few fixed characters, so those stay together.
   const groups = groupBy(patterns, ({ flags, source }) => `${flags} ${/^(\(\?:|\()?[\w "]{4}/.test(source)}`);
   const unions = [...groups.values()].map(
-    (alike) => new RegExp(alike.map(({ source }) => source).join('|'), alike[0].flags),
+    (alike) => new RegExp([...new Set(alike.map(({ source }) => source))].join('|'), alike[0].flags),
   );
   return (text) => {
     for (const union of unions) if (union.test(text)) return true;

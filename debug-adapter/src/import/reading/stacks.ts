@@ -61,6 +61,8 @@ export class Stacks {
   stopped: ThreadNumber;
   /** The printer marks the thread that stopped, and has not marked these. */
   readonly onlookers = new Set<ThreadNumber>();
+  /** The stack that has no heading lacks its innermost frames too. */
+  isPlainHeadless = false;
   readonly threads = new Map<ThreadNumber, LoggedThread>();
   readonly byThread = new Map<ThreadNumber, Frame[]>();
   readonly related: RelatedStack[] = [];
@@ -102,7 +104,9 @@ export class Stacks {
     const [plain, own = []] = [byThread.get(undefined), byThread.get(stopped)];
     const isPlain = plain !== undefined && isSameStack(plain, own);
     const stack = isPlain && plain.length >= own.length ? plain : own;
-    if (!fits(stack)) return { stack: [], thread: undefined };
+    // A copy that begins among the threads has the end of whichever came before.
+    const isLeftOver = stack === plain && this.isPlainHeadless && byThread.size > 1 && !stack.some(roleOf);
+    if (isLeftOver || !fits(stack)) return { stack: [], thread: undefined };
     byThread.delete(stopped);
     if (isPlain) byThread.delete(undefined);
     return { stack, thread: this.threads.get(stopped) };

@@ -48,7 +48,7 @@ export class Surroundings {
   get origin(): Origin | undefined {
     if (!this.known) return undefined;
     const { format, match } = this.known;
-    return this.originAs(this.isPasted ? voiceOf(match, this.line === 1) : 'log', `${format} ${leadOf(match)}`);
+    return this.originAs(this.isPasted ? voiceOf(match, this.line === 1) : 'log', String(format), leadOf(match));
   }
 
   /** Notes a line that a format knows. */
@@ -116,7 +116,7 @@ export class Surroundings {
     return cause && { cause, origin: this.originAs(voice, cause.type ?? '') };
   }
 
-  private originAs(voice: Voice, printer: string): Origin {
-    return { voice, printer, passage: this.passage, line: this.line };
+  private originAs(voice: Voice, printer: string, lead = ''): Origin {
+    return { voice, printer, lead, passage: this.passage, line: this.line };
   }
 }
