@@ -99,7 +99,9 @@ function withoutHandler(event: LoggedEvent, thrown: Throw | undefined): LoggedEv
   const isReported = isSignal && stack.slice(0, Math.max(depth, 0)).some((frame) => roleOf(frame) === 'unhandled');
   const isOwnPrint = event.provenance?.isSelfPrinted === true && trampoline >= 0 && trampoline <= depth;
   const isEntered = event.kind !== 'snapshot' && (isOwnPrint || (isSignal && depth === 0));
-  if (handler < 0 && !isReported && !isEntered) return event;
+  const isPassedOn =
+    isSignal && event.kind === 'fault' && stack.slice(0, Math.max(depth, 0)).map(roleOf).includes('raise');
+  if (handler < 0 && !isReported && !isEntered && !isPassedOn) return event;
   const end = (isSignal ? depth : Math.max(handler, trampoline < depth ? trampoline : 0)) + 1;
   if (end === stack.length)
     return isSignal

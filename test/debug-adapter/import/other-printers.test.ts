@@ -176,6 +176,9 @@ describe('a list of frames from an unknown printer', () => {
     [(name, at) => `Till(140:141): 0x000000000040113${at}: [/bin/till] ${name} +0x5c (till.cpp:${at + 1})`, placed],
     [(name, at) => `- [\`till.cpp:${at + 1}\`](https://example.org/till.cpp): \`${name}\``, placed],
     [(name, at) => `./till(${name}+0x1b) [0x40113${at}] (till.cpp:${at + 1})`, placed],
+    [(name, at) => `0x40113${at} <${name}+0x1b> at /usr/bin/till`, calls],
+    [(name, at) => `  ${at}) ${name} + 30 (till.cpp:${at + 1}) (till.exe + 68806${at})`, placed],
+    [(name, at) => `till 127.0.0.1:8080(${name}+0x1b)[0x40113${at}]`, calls],
   ];
   for (const [line, frames] of shapes) {
     it(`reads ${JSON.stringify(line('pay', 0))}`, () => assertFirst(listed(line), [undefined, ...frames]));
@@ -187,6 +190,13 @@ describe('a list of frames from an unknown printer', () => {
     const line = 'Stack trace: 0x401136 0x401236 0x401336\n';
     await assertFirst(line, [undefined, '0x401136', '0x401236', '0x401336']);
     await assertFirst(line + list, [undefined, ...placed]);
+  });
+
+  it('keeps the innermost frames where they are only addresses', async () => {
+    const complaint = 'No module holds this address.';
+    const rows = ['Stack trace:', '0099F0C8', complaint, '00401136 (till): pay', '00401236 (till): main', ''];
+    await assertFirst(rows.join('\n'), [undefined, '0x99f0c8', 'pay', 'main']);
+    await assertFirst('0099f0c8()\ntill.exe!pay() Line 3\n', [undefined, '0x99f0c8', 'pay 3']);
   });
 
   it('takes the fault that is announced before it or after it', async () => {

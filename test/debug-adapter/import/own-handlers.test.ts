@@ -19,6 +19,13 @@ describe("a program's own crash handler", () => {
     assert.deepEqual([type, frames, handler], ['SIGSEGV', ['pay'], ['./till+0x1a2b', '/lib/libc.so.6+0x42520']]);
   });
 
+  it('is set apart where it has no name, and raised the signal again', async () => {
+    const stack = ['0x00007f0000001000 in raise ()', '0x0000000000401000 in ?? ()', '<signal handler called>'];
+    const lines = [...stack, '0x0000000000401136 in pay ()'].map((frame, at) => `#${at}  ${frame}\n`);
+    const { frames } = await only(`Program terminated with signal SIGSEGV, Segmentation fault.\n${lines.join('')}`);
+    assert.deepEqual(frames, ['pay']);
+  });
+
   it("is set apart where the trampoline is the kernel's", async () => {
     const stack = glibcLines('./till(report+0x2b)', 'linux-gate.so.1(__kernel_sigreturn+0x0)', './till(pay+0x1b)');
     assert.deepEqual((await only(stack)).frames, ['pay']);

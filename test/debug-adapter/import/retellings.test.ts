@@ -85,6 +85,13 @@ describe('a cause from another part of a report', () => {
     ]);
   });
 
+  it('is not given by a title to the end of a stack, or to one thread of many', async () => {
+    const piece = ['#5  0x0000000000401135 in rest ()', '#6  0x0000000000401136 in start_thread ()', ''];
+    assert.deepEqual(await eventsOf('# SIGSEGV at noon', ...piece), [[undefined, 'rest', 'start_thread']]);
+    const thread = ['Thread 4A50:', 'till.exe!rest() Line 3', 'till.exe!work() Line 9', ''];
+    assert.deepEqual(await eventsOf('# Access violation at noon', ...thread), [[undefined, 'rest 3', 'work 9']]);
+  });
+
   it('is not given to a thread that its printer has not marked', async () => {
     const report = [
       'Exception Type:  EXC_BAD_ACCESS (SIGSEGV)',

@@ -5,6 +5,9 @@ import { listedFrameFrom } from '../reading/frame-parts';
 
 const address = / ?\[(0x[\da-f]{1,16})\]/;
 
+/** A server may have put its port after its name. */
+const withoutPort = (text: string): string => text.replace(/ [\d.*]{1,15}:\d{1,5}(?: \[\w+\])?(?=$|\()/, '');
+
 /** Prose also puts addresses in brackets, but not straight after a line's only word. */
 const isPath = (module: string, text: string): boolean =>
   /^\.{0,2}\/[^()[]+$/.test(module) || (module === text && /^(?!\d+$)[\w./+-]+$/.test(module));
@@ -14,14 +17,13 @@ export function glibcFrameFrom(line: string): Frame | undefined {
   const end = address.exec(line);
   const text = line.slice(0, end?.index);
   const start = end === null ? text.lastIndexOf('(_Z') : text.endsWith(')') ? openingBefore(text, text.length - 1) : -1;
-  // A server may have put its port after its name.
-  const before = (start < 0 ? text : text.slice(0, start)).trimEnd().replace(/ [\d.*]{1,15}:\d{1,5}(?: \[\w+\])?$/, '');
+  const before = withoutPort((start < 0 ? text : text.slice(0, start)).trimEnd());
   const module = before
     .slice(Math.max(before.lastIndexOf(' '), before.lastIndexOf('\t')) + 1)
     .replace(/^(#?\d+[:.]|\[\w+\]|\*)/, '');
   // Only a program that is always loaded at one address lies so low.
   const isFixed = !/\.so\b/.test(module) && hex(end?.[1]) < 2 ** 28;
-  if (start < 0) return isPath(module, text) ? { module, offset: isFixed ? hex(end?.[1]) : undefined } : undefined;
+  if (start < 0) return isPath(module, before) ? { module, offset: isFixed ? hex(end?.[1]) : undefined } : undefined;
   const [, name = '', offset] =
     /^(.*?)(?: ?[+-] ?(0x[\da-f]{1,16}|0))?$/.exec(text.slice(start + 1, end ? -1 : undefined)) ?? [];
   if (!/^[^()]*\w[^():]*$/.test(module) || /::|^\d+$/.test(module) || (end && name !== '' && offset === undefined))
@@ -77,7 +79,8 @@ export const backtraceSymbolsFormat: LogFormat = {
       {
         pattern: lostAddress,
         follows: true,
-        accepts: ({ input }) => /^\S+\(/.test(input) && glibcFrameFrom(withAnyAddress(input)) !== undefined,
+        accepts: ({ input }) =>
+          /^\S+\(/.test(withoutPort(input)) && glibcFrameFrom(withAnyAddress(input)) !== undefined,
         isListed: true,
         take: ({ input }) => add(withAnyAddress(input)),
       },

@@ -22,6 +22,11 @@ function frameFrom(module: string | undefined, text: string): Frame {
   return { module, function: name, file: end?.[2], line: lineNumber(end?.[1] ?? end?.[3]) };
 }
 
+const addressRow = /(?:^|\t)([\da-f]{8}|[\da-f]{16})\(\)/;
+
+const addressesEnding = (lines: readonly string[]): number[] =>
+  lines.slice(lines.findLastIndex((line) => !addressRow.test(line)) + 1).map((line) => hex(addressRow.exec(line)?.[1]));
+
 function isWrapped(text: string, next: string): boolean {
   const isOpen = text.split('(').length > text.split(')').length;
   return isOpen || /^Line(?: \d|$)/.test(next) || text.endsWith(' Line');
@@ -53,6 +58,8 @@ export const visualStudioFormat: LogFormat = {
       const faulted = crash.hasStack ? undefined : /^\w+ \(([^)]+)\).*Access violation/.exec(firstChance ?? '')?.[1];
       const isElsewhere = faulted && frame.function && frame.module?.toLowerCase() !== faulted.toLowerCase();
       if (isElsewhere) crash.flush();
+      // A row with no module proves nothing by itself, so those at the top of the stack have gone by unread.
+      if (!crash.lastFrame) for (const offset of addressesEnding(crash.surroundings.latest())) crash.push({ offset });
       isGuessing &&= crash.lastFrame !== undefined;
       crash.push(isGuessing ? { ...frame, guessed: true } : frame);
     };

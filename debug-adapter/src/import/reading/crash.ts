@@ -213,7 +213,10 @@ export class Crash {
     const isSkipped = this.isHandlerSkipped || (this.report.isSelfPrinted && number === 1);
     if (number > open.lastNumber + 1 && !isSkipped) this.output.lacks(open.lastNumber < 0 ? missingTop : missingFrames);
     const isPlain = (open.thread ?? open.label) === undefined;
-    if (isPlain && open.lastNumber < 0) this.report.stacks.isPlainHeadless = number > 0 && !isSkipped;
+    if (isPlain && open.lastNumber < 0) {
+      this.report.stacks.isPlainHeadless = number > 0 && !isSkipped;
+      if (this.report.stacks.isPlainHeadless) this.report.unplaced.add(open.frames);
+    }
     this.isHandlerSkipped = false;
     this.append(open, frame, number);
   }
@@ -309,6 +312,7 @@ export class Crash {
     report.sequel?.abandon();
     this.open = { thread: this.headed ?? this.selected, label: this.label, frames: [], lastNumber: -1, isNumbered };
     if (isApart) report.apart.add(this.open.frames);
+    if (surroundings.headsAnyThread()) report.unplaced.add(this.open.frames);
     this.headed = this.label = undefined;
     return this.open;
   }

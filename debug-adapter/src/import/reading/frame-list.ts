@@ -9,6 +9,7 @@ import { isOfCLibrary } from './handlers';
 import { isBreak } from './mentions';
 import { isEntryPoint, isOutermost } from './names';
 import { addFrame } from './stack-limit';
+import { threadHeading } from './surroundings';
 
 const doubt =
   'Landingpad does not know what printed a stack. It took the lines that look like frames, and may have missed or misread some.';
@@ -22,7 +23,6 @@ export const mixedStacks =
 const heading = /(back|stack|call) ?(trace|dump|walk)|call ?stack|traceback|\b(stack|trace|frames):/i;
 /** A dump of the stack's memory has a heading too, but not one of these. */
 const plainHeading = /(back|stack|call)[ _]?trace|call ?stack/i;
-const threadHeading = /^\W{0,4}(?:thread\b|TID \d+:)/i;
 const linesOfHeading = 3;
 /** Prose and tables have a line or two that would pass for a frame. */
 const shortestRun = 3;
@@ -186,9 +186,9 @@ export class FrameList {
     else if (entry && mayBegin && entry.evidence !== 'garbled' && (isSure(entry) || !this.isTolerant())) {
       this.flush();
       this.add(entry);
-    } else if (last && this.isTolerant() && !isHeading) this.strays.push(text);
-    else if (last && isDamagedNeighbour(text, last))
+    } else if (last && isDamagedNeighbour(text, last))
       this.add({ frame: {}, lead: last.lead, evidence: 'garbled', text });
+    else if (last && this.isTolerant() && !isHeading) this.strays.push(text);
     else {
       this.flush();
       return false;
@@ -234,7 +234,8 @@ export class FrameList {
     const last = entries.at(-1);
     if (last?.number !== undefined || last?.evidence === 'certain') return strays.length < 2 && entries.some(isSure);
     const isOpen = !entries.some(({ frame }) => isEntryPoint(frame)) && !strays.some((line) => line.endsWith(':'));
-    return strays.length < 2 && entries.filter(isSure).length > 1 && isOpen;
+    const isAnnounced = this.headings.some((line) => plainHeading.test(line) && line.endsWith(':'));
+    return strays.length < 2 && (isAnnounced || entries.filter(isSure).length > 1) && isOpen;
   }
 
   private isNeighbour(entry: Entry, other: Entry): boolean {

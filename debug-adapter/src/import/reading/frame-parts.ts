@@ -77,6 +77,8 @@ const rewordings: [shape: RegExp, usual: string][] = [
   [/^([\w./+-]{1,200}):\d{1,20} - (\S.*)/, '$2 (in $1)'],
   // Angle brackets hold a function, not a module, where the module follows them.
   [/<([^<>\s]{1,300}\+0x[\da-f]{1,16})> (?=at \S+$)/, '$1 '],
+  // A module in brackets may have a decimal offset.
+  [/(?<= )\(([\w-]{1,60}\.[a-z]{2,5}) \+ \d{1,10}\)$/i, '(in $1)'],
   // One colon, unlike two, parts a module from a function.
   [/(?<=^|\s)([\w.-]{2,60}):(?=[A-Za-z_?][^\s:]{0,300}\+(?:0x)?[\dA-Fa-f]{1,8}$)/, '$1!'],
   // A module may be followed by the address again, or by an offset that is decimal in spite of its zeros.
@@ -165,9 +167,11 @@ function read(line: string, prefix: string): ListedFrame | undefined {
   const isNamed =
     name !== undefined &&
     (isName(name) || (/^\S+( \S+)?$/.test(name) && place?.[2] !== undefined && line.startsWith(`${name} at `)));
+  // What is no name as a whole ends where another part was taken out of it.
+  const call = isNamed ? name : name?.split(/ {2,}/).find(isCall);
   const frame: Frame = {
     // Some printers put "()" after every name, even that of a function of C.
-    function: isNamed || isCall(name ?? '') ? name?.replace(/^(?!operator\()(\w+)\(\)$| \(\)$/, '$1') : undefined,
+    function: call?.replace(/^(?!operator\()(\w+)\(\)$| \(\)$/, '$1'),
     file: place?.[1],
     line: lineNumber(place?.[2]),
     module,

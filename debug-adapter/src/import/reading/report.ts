@@ -1,5 +1,6 @@
 /** All that a log has said of one crash so far, and the events that come of it. */
 import type { Frame } from '../../trace/model';
+import { roleOf } from '../../trace/runtime-functions';
 import { isVague, mayBeOneCrash, noCause, type Cause } from './causes';
 import type { LoggedEvent, Origin, Provenance } from './events';
 import type { MessageSequel } from './message-sequel';
@@ -30,6 +31,8 @@ export class Report {
   site: Frame | undefined;
   /** The stacks that a person's words part from the cause. */
   readonly apart = new Set<readonly Frame[]>();
+  /** The stacks that may be any thread's: one of many with a heading, or a piece with no innermost frames. */
+  readonly unplaced = new Set<readonly Frame[]>();
   /** Of the latest stack. */
   passage = 0;
   isSelfPrinted = false;
@@ -84,6 +87,7 @@ export class Report {
 
   /** Frames outrank a cause that does not come straight before them. */
   private fits(cause: Cause, stack: readonly Frame[], isApart: boolean): boolean {
+    if (isApart && this.unplaced.has(stack) && !stack.some(roleOf)) return false;
     if (this.awaitsAbort || (isApart && cause.cause === 'abort')) return !this.isInspected || mayBeAborting(stack);
     return !isApart || mayBeFaulting(cause, stack);
   }

@@ -12,7 +12,9 @@ export interface NamedCause {
 /** A handler may print a line for each register between the signal and the stack. */
 const registers = /^(?:[a-z]\w{1,5} {0,4}[:=] {0,8}(?:0x)?[\da-f]{1,16}[,\s]{0,12}){1,8}$/i;
 
-const lines = { kept: 200, ofAnnouncement: 60, before: 16, ofCheck: 8, after: 3, ofSummary: 24 };
+export const threadHeading = /^\W{0,4}(?:thread\b|TID \d+:)/i;
+
+const lines = { kept: 200, ofAnnouncement: 60, before: 16, ofCheck: 8, ofHeading: 3, after: 3, ofSummary: 24 };
 /** After a stack, a longer line that names a signal is somebody's prose. */
 const longestSummary = 120;
 
@@ -93,6 +95,12 @@ export class Surroundings {
     const cause = fault?.cause === 'abort' && check ? { ...fault, message: check.message } : (fault ?? check);
     if (cause || own.length === latest.length) return this.named(cause, 'log');
     return this.named(agreedFault(telling(latest)), 'sentence');
+  }
+
+  /** Whether the latest lines head a thread, and do not say that it crashed. */
+  headsAnyThread(): boolean {
+    const heading = this.latest(lines.ofHeading).findLast((text) => threadHeading.test(text));
+    return heading !== undefined && !/crash/i.test(heading);
   }
 
   /** It serves for a crash whose report has lost the line that gives its cause. */
