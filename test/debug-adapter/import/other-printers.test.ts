@@ -179,6 +179,7 @@ describe('a list of frames from an unknown printer', () => {
     [(name, at) => `0x40113${at} <${name}+0x1b> at /usr/bin/till`, calls],
     [(name, at) => `  ${at}) ${name} + 30 (till.cpp:${at + 1}) (till.exe + 68806${at})`, placed],
     [(name, at) => `till 127.0.0.1:8080(${name}+0x1b)[0x40113${at}]`, calls],
+    [(name, at) => `frame #${at}: ${name} + 32 (0x40113${at} in till)`, calls],
   ];
   for (const [line, frames] of shapes) {
     it(`reads ${JSON.stringify(line('pay', 0))}`, () => assertFirst(listed(line), [undefined, ...frames]));

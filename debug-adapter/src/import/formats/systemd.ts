@@ -38,7 +38,8 @@ export const systemdFormat: LogFormat = {
         take: ([, number, name]) => crash.add(Number(number), { function: known(name) }),
       },
       {
-        pattern: /Signal: (\d{1,2}) \([A-Z]{3,6}\)(?: si_code: \w{1,20})?$|terminated abnormally with signal (\d{1,2})\//,
+        pattern:
+          /Signal: (\d{1,2}) \([A-Z]{3,6}\)(?: si_code: \w{1,20})?$|terminated abnormally with signal (\d{1,2})\//,
         take: ([, number, other]) => (signal = signalCause(signalName(Number(number ?? other)))),
       },
       {

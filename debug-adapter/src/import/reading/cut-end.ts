@@ -75,7 +75,9 @@ function judged(read: Frame, stack: readonly Frame[], last: LastLine): { frames:
   const text = (part && frame[part]) ?? '';
   const isCut = part !== undefined && isPlainlyCut(frame, part, others, last);
   const isOpenText =
-    part !== undefined && (part !== 'function' || text !== 'main') && (last.isAbrupt || !/[)\]]$/.test(text));
+    part !== undefined &&
+    (part !== 'function' || !/^(?:main|_start)$/.test(text)) &&
+    (last.isAbrupt || !/[)\]]$/.test(text));
   const isOpen = isOpenText || endsWithNumber(last, frame.line) || endsWithNumber(last, frame.offset);
   return { frames: [isCut ? { ...frame, [part]: `${text}…` } : frame], isDoubted: isMarked || (mayBeCut && isOpen) };
 }

@@ -79,6 +79,8 @@ const rewordings: [shape: RegExp, usual: string][] = [
   [/<([^<>\s]{1,300}\+0x[\da-f]{1,16})> (?=at \S+$)/, '$1 '],
   // A module in brackets may have a decimal offset.
   [/(?<= )\(([\w-]{1,60}\.[a-z]{2,5}) \+ \d{1,10}\)$/i, '(in $1)'],
+  // An address may share its brackets with a program whose name has no extension.
+  [/\((0x[\da-f]{5,16}) in ([\w-]{1,60})\)$/, '$1 (in $2)'],
   // One colon, unlike two, parts a module from a function.
   [/(?<=^|\s)([\w.-]{2,60}):(?=[A-Za-z_?][^\s:]{0,300}\+(?:0x)?[\dA-Fa-f]{1,8}$)/, '$1!'],
   // A module may be followed by the address again, or by an offset that is decimal in spite of its zeros.
