@@ -21,7 +21,7 @@ function frameFrom(image: string, address: number, text: string): Frame {
     // A sentence, or the end of a quotation, may follow the offset.
     .replace(/(?<=\S \+ \d{1,12})(?:['";<]| [a-z]+ [a-z]+ ).*/, '')
     .replace(/^0x[\da-f]+ \+ \w+\s+\/\/ (?=\S)/, '');
-  const place = / \(([^():]{1,300}):(\d{1,9})\)$/.exec(site) ?? / ([\w.+-]{1,100}):(\d{1,9})$/.exec(site);
+  const place = / \(([^():]{1,300}):(\d{1,20})\)$/.exec(site) ?? / ([\w.+-]{1,100}):(\d{1,9})$/.exec(site);
   const [, name = '', offset] = /^(.*?)(?: \+ ?(\d{1,20}|0x[\da-f]{1,16}))?$/.exec(site.slice(0, place?.index)) ?? [];
   if (nameless.test(name) || name === image) {
     const inModule = offset === undefined || name.startsWith('<') ? undefined : Number(offset);
@@ -37,7 +37,7 @@ const frameStart =
 
 function isFrame(match: RegExpExecArray): boolean {
   const [, , image = '', address = ''] = match;
-  if (image !== '(null)' && /[!(=]| \+$/.test(image)) return false;
+  if (image !== '(null)' && /[!(=]| \+$|^at$/.test(image)) return false;
   return address.length >= 10 || image === '???' || / \+ \d|^\(\p{L}+\)$/u.test(restOf(match));
 }
 
@@ -157,9 +157,10 @@ export const appleFormat: LogFormat = {
           isReport = true;
           firstHeaded ??= number;
           crash.head(number, { name: name || undefined });
+          if (match[2] === undefined) crash.acquit(number);
           if (match[2] !== ' Crashed') return;
-          crash.cause ??= { kind: 'fault', outcome: 'ended' };
           crash.blame(number);
+          crash.cause ??= { kind: 'fault', outcome: 'ended' };
           crashed = undefined;
         },
       },

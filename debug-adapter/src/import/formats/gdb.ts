@@ -4,8 +4,8 @@ import { signalCause, stopCause, type Cause } from '../reading/causes';
 import type { LoggedFrame, LoggedThread } from '../reading/events';
 import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../reading/format';
 import { continuesName } from '../reading/names';
-import { describedSignal } from '../reading/surroundings';
-import { glibcFrameFrom } from './backtrace-symbols';
+import { describedSignal } from '../reading/fault-words';
+import { glibcFrameFrom, withAnyAddress } from './backtrace-symbols';
 
 const frameStart = /(?<!\w)#(\d{1,7})( {1,4})(?:(0x[\da-f]{1,16})(?: in(?: |$)|$))?/;
 /** A name has brackets and spaces of its own, but only arguments begin with "name=". */
@@ -43,7 +43,8 @@ function split(text: string): Parts {
 
 function frameFrom(text: string, address: string | undefined): Frame {
   // Crash handlers that imitate gdb fall back on glibc's line where they have no name.
-  const unnamed = address === undefined && text.endsWith(']') ? glibcFrameFrom(text) : undefined;
+  const isOfGlibc = address === undefined && /\]$|^\S+\+0x\w+\)$/.test(text);
+  const unnamed = isOfGlibc ? glibcFrameFrom(withAnyAddress(text)) : undefined;
   if (unnamed) return unnamed;
   const { name, place = '', isFromLibrary } = split(text.replace(inlinedMark, ''));
   const frame: Frame = /^\?*$/.test(name)
@@ -52,6 +53,7 @@ function frameFrom(text: string, address: string | undefined): Frame {
   const [, file, line] = (isFromLibrary ? undefined : /^(.+?):(\d+)/.exec(place)) ?? [];
   if (file !== undefined) return { function: frame.function, file, line: lineNumber(line) };
   if (place === '') return frame;
+  if (!isFromLibrary && !library.test(place)) return { function: frame.function, file: place };
   // gdb gives an address in the process, which is none in the library's file.
   return { function: frame.function, module: library.exec(place)?.[0] ?? place.replace(/\+0x[\da-f]{1,16}$/, '') };
 }
@@ -119,6 +121,7 @@ export const gdbFormat: LogFormat = {
       /^0x0000[\da-f]{12}$/.test(match[3] ?? '') && !/(?<! at) [^\s:]+:\d[\d:]*$/.test(restOf(match).slice(-300));
 
     const frameRule: LineRule = {
+      clue: /#\d/,
       pattern: frameStart,
       continues: (match, next) => isWrapped(restOf(match), next),
       take(match) {
@@ -131,7 +134,7 @@ export const gdbFormat: LogFormat = {
         if (inlinedMark.test(restOf(match))) frame.inlined = true;
         else if (callee && isHost && !callee.function?.startsWith('<signal')) callee.inlined = true;
         crash.add(Number(digits), frame);
-        if (digits === '0' && argumentsStart.test(restOf(match))) crash.inspect();
+        if (digits === '0' && argumentsStart.test(restOf(match))) crash.state.isInspected = true;
         isAtStop = false;
       },
     };
@@ -156,7 +159,8 @@ export const gdbFormat: LogFormat = {
         proves: true,
         take([line, thread, name, signal = '']) {
           // After "continue", gdb tells of the same signal again as the program ends.
-          const isEcho = line.includes('terminated') && crash.cause !== undefined && !crash.awaitsAbort && !isCore;
+          const isEcho =
+            line.includes('terminated') && crash.cause !== undefined && !crash.state.awaitsAbort && !isCore;
           if (!isEcho) begin((isCore ? signalCause : stopCause)(linuxSignals[signal] ?? signal), thread, name);
           isCore = false;
         },

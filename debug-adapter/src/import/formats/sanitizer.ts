@@ -95,6 +95,7 @@ function causeFrom(sanitizer: string, text: string): Cause {
     .replace(/^attempting (free)?/, (_, free) => (free ? 'bad-free' : ''))
     .split(/ on | \(|[:"`]| 0x/, 1);
   const kind = words.trim().replaceAll(' ', '-').slice(0, 80);
+  if (kind === '') return { kind: 'fault', outcome: 'unknown' };
   const notes = Object.hasOwn(meanings, kind) ? [meanings[kind] ?? ''] : [];
   // ThreadSanitizer lets the program run on.
   return { kind: 'fault', type: kind, cause: kind, outcome: sanitizer === 'Thread' ? 'unknown' : 'ended', notes };
@@ -139,6 +140,7 @@ export const sanitizerFormat: LogFormat = {
       if (words !== undefined) crash.describe(undefined, { name: name ?? `T${/\d+/.exec(words)?.[0] ?? 0}` });
     };
     const frameRule: LineRule = {
+      clue: /#\d/,
       pattern: /(?<!\w)#(\d{1,7}) {1,2}(?:(0x[\da-f]{1,16}) {0,2}(in(?: |$))?)?/,
       // LLVM and Chromium print no "in", and many frames with no place.
       continues: (match, next) =>

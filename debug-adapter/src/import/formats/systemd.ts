@@ -17,6 +17,7 @@ export const systemdFormat: LogFormat = {
 
     const rules: LineRule[] = [
       {
+        clue: /#\d/,
         pattern:
           /#(\d{1,7}) {1,2}(0x[\da-f]{16}) (?!in )([^\s(]{1,4000})(?: \((?=[^\s()]{1,300}(?: \(deleted\))?(?: \+ 0x[\da-f]{1,16})?\))|$)/,
         proves: ([words]) => words.endsWith('('),
@@ -25,8 +26,9 @@ export const systemdFormat: LogFormat = {
         take(match) {
           const [, place, offset] = /^(\S*?)(?: \(deleted\))?(?: \+ (0x[\da-f]+))?\)/.exec(restOf(match)) ?? [];
           const module = known(place);
-          const where = module === undefined ? hex(match[2]) : offset === undefined ? undefined : hex(offset);
-          crash.add(Number(match[1]), { function: known(match[3]), module, offset: where });
+          const name = known(match[3]);
+          const where = module === undefined ? (name === undefined ? match[2] : undefined) : offset;
+          crash.add(Number(match[1]), { function: name, module, offset: where === undefined ? undefined : hex(where) });
         },
       },
       {
@@ -36,7 +38,8 @@ export const systemdFormat: LogFormat = {
         take: ([, number, name]) => crash.add(Number(number), { function: known(name) }),
       },
       {
-        pattern: /Signal: (\d{1,2}) \([A-Z]{3,6}\)$|terminated abnormally with signal (\d{1,2})\//,
+        pattern:
+          /Signal: (\d{1,2}) \([A-Z]{3,6}\)(?: si_code: \w{1,20})?$|terminated abnormally with signal (\d{1,2})\//,
         take: ([, number, other]) => (signal = signalCause(signalName(Number(number ?? other)))),
       },
       {
@@ -44,7 +47,7 @@ export const systemdFormat: LogFormat = {
         proves: true,
         take([, id]) {
           // The journal does not name the signal, so the frames must tell whether it was an abort.
-          if (!crash.awaitsAbort || signal)
+          if (!crash.state.awaitsAbort || signal)
             crash.tell(signal ?? { ...noCause, kind: 'fault', outcome: 'ended' }, advice);
           [pid, signal, isFirst] = [Number(id), undefined, true];
         },

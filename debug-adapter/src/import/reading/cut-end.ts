@@ -1,77 +1,100 @@
-/** A copy of a log often ends in the middle of a frame. What is left of that must not pass for the whole. */
+/** Whatever touches the end of a log may have gone on. This marks it, so that it does not pass for the whole. */
+import { baseName } from '../../../../common/paths';
 import type { Frame } from '../../trace/model';
-import type { LoggedEvent, Output } from './events';
+import { soundParts } from './cut-frame';
+import { withStacks, type LoggedEvent, type Output } from './events';
+import type { LastLine } from './last-line';
 import { isEntryPoint } from './names';
 
-const lastWritten = (lines: readonly string[]): number => lines.findLastIndex((line) => /\w/.test(line));
-
-const addressLines = 10;
-const frameAddress =
-  /(?:#\d{1,7}:?|\d#|@| pc|^\W{0,8}\d{1,4}(?:\s+\S+)?)\s{1,80}(0x[\da-f]*|[\da-f]{8,16}\b|[\da-f]{1,15}$)/i;
-
-/** What is left of an address that was cut would be another address. */
-export function withoutStump(lines: string[]): string[] {
-  const at = lastWritten(lines);
-  const last = lines[at]?.trimEnd() ?? '';
-  if (/\+(?:0| ?0x)$/.test(last)) return lines.with(at, last.replace(/ ?\+ ?0x?$/, ''));
-  // This may begin a module as well as gdb's arguments, and must not decide the format.
-  if (/[)\d] \($/.test(last)) return lines.with(at, last.slice(0, -2));
-  const addressIn = (line: string): string | undefined => frameAddress.exec(line.slice(0, 400))?.[1];
-  const stump = addressIn(last);
-  if (stump === undefined || !last.endsWith(stump) || !/^0|#| pc /.test(`${stump}${last}`)) return lines;
-  const before = lines.slice(Math.max(at - addressLines, 0), at).findLast(addressIn) ?? '';
-  const whole = addressIn(before);
-  // Only lldb's addresses are known to have one length, where no frame shows it.
-  const isShort = whole === undefined ? /frame #\d+: \w{0,17}$/.test(last) : stump.length < whole.length;
-  const isCut = (isShort || /0x\w+ in /.test(lines[at - 1] ?? '')) && !(whole && before.trimEnd().endsWith(whole));
-  return isCut ? lines.toSpliced(at, 1) : lines;
-}
-
-const mayBeCut = 'The log ends with the name of a frame, which may have been cut short.';
-const comparedLines = 200;
+const longestQuotation = 24;
+const longestEnd = 200;
 
 /** A name is whole once its parameters are closed, and a path once it has its extension. */
-const parts = [
-  { part: 'function', end: /[)\]…](?: const)?$/ },
-  { part: 'file', end: /\.\w+$/ },
-  { part: 'module', end: /\.(?:so[\d.]*|dll|exe|dylib)$|\]$/i },
-] as const;
+const wholeEnds = {
+  function: /[)\]…](?: const)?$/,
+  file: /\.\w+$/,
+  module: /\.(?:so[\d.]*|dll|exe|dylib)$|\]$/i,
+};
+type Part = keyof typeof wholeEnds;
+const parts: readonly Part[] = ['function', 'file', 'module'];
 
-/** Compares the frame with which a log ends to the others of its stack, which show what its printer puts after a name. */
-export class LogEnd {
-  private readonly before: string[];
-  private readonly last: string;
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\d]/gu, '').toLowerCase();
+/** A reader may have tidied the start of a path, and marked the end of a name. */
+const asPrinted = (text: string): string => baseName(text).replace(/:*…?$/, '');
 
-  constructor(lines: readonly string[]) {
-    const end = lastWritten(lines) + 1;
-    this.before = lines.slice(Math.max(end - comparedLines, 0), end).map((line) => line.trimEnd());
-    this.last = this.before.pop()?.replace(/(?<=\w)::?$/, '') ?? '';
-  }
+function endsWithNumber({ text }: LastLine, value: string | number | undefined): boolean {
+  const digits = /(?:0x|\b)([\da-f]{1,16})$/i.exec(text.slice(-18))?.[1];
+  if (value === undefined || digits === undefined) return false;
+  return digits === String(value) || BigInt(`0x${digits}`) === BigInt(value);
+}
 
-  marked(event: LoggedEvent, lacks: Output['lacks']): LoggedEvent {
-    // Some printers begin with the outermost frame, so either end of a stack may have come last.
-    const mark = (stack: Frame[]): Frame[] =>
-      stack.map((frame) => (frame === stack[0] || frame === stack.at(-1) ? this.judged(frame, stack, lacks) : frame));
-    const related = event.related?.map(({ label, stack }) => ({ label, stack: mark(stack) }));
-    return { ...event, stack: mark(event.stack), related };
-  }
+function endsWithCause(last: LastLine, { type, message, address, code, thread = {} }: LoggedEvent): boolean {
+  const ending = lettersOf(last.text.slice(-longestEnd));
+  const texts = [type, message, thread.name].map((text = '') => lettersOf(text).slice(-longestQuotation));
+  const numbers = [address, code, thread.pid, thread.systemId];
+  return (
+    texts.some((text) => text !== '' && ending.endsWith(text)) || numbers.some((each) => endsWithNumber(last, each))
+  );
+}
 
-  private judged(frame: Frame, stack: readonly Frame[], lacks: Output['lacks']): Frame {
-    const { part, end } = parts.find(({ part }) => frame[part] && this.last.endsWith(frame[part])) ?? {};
-    const text = part && frame[part];
-    const lacksLine = part === 'file' && stack.some((other) => other.line !== undefined);
-    if (!part || !text || (end?.test(text) && !lacksLine)) return frame;
-    const others = stack.flatMap((other) => (other === frame ? [] : (other[part] ?? [])));
-    const isSeenWhole = others.includes(text) || this.before.some((line) => `${line} `.includes(` ${text} `));
-    if (isSeenWhole || isEntryPoint(frame)) return frame;
-    // A function of C has no parameters where those of C++ do, and a program no extension where libraries do.
-    const mayBeBare =
-      part === 'function' ? !text.includes('::') : part === 'module' && !/(^|\/)lib[^/]*(\/[^/]*)?$/.test(text);
-    const isAlike = (other: string): boolean =>
-      (mayBeBare || !end?.test(other)) && !other.startsWith('<') && this.before.some((line) => line.endsWith(other));
-    const isShown = part !== 'module' || others.length > 0 || text.includes('/lib/');
-    if (isShown && !others.some(isAlike)) return { ...frame, [part]: `${text}…` };
-    if (part === 'function') lacks(mayBeCut);
-    return frame;
-  }
+/** A frame may have been wrapped, or have its place on a line of its own. */
+function isReadFrom(last: LastLine, frame: Frame): boolean {
+  const { text } = last;
+  if (endsWithNumber(last, frame.offset) || (frame.file && text.includes(`${frame.file}:${frame.line}`))) return true;
+  const printed = parts.flatMap((part) => frame[part] ?? []).map(asPrinted);
+  return (
+    printed.some((each) => text.endsWith(each)) || (printed.length > 0 && printed.every((each) => text.includes(each)))
+  );
+}
+
+/** The other frames of the stack show what its printer puts after each part. */
+function isPlainlyCut(frame: Frame, part: Part, others: readonly Frame[], { before }: LastLine): boolean {
+  const [text = '', end] = [frame[part], wholeEnds[part]];
+  const alike = others.flatMap((other) => other[part] ?? []);
+  const lacksLine = part === 'file' && frame.line === undefined && others.some((other) => other.line !== undefined);
+  const isSeenWhole = alike.includes(text) || before.some((line) => `${line} `.includes(` ${text} `));
+  if ((end.test(text) && !lacksLine) || isSeenWhole || (part === 'function' && isEntryPoint(frame))) return false;
+  if (part === 'module' && alike.length === 0 && !text.includes('/lib/')) return false;
+  // A function of C has no parameters where those of C++ do, and a program no extension where libraries do.
+  const mayBeBare =
+    part === 'function' ? !text.includes('::') : part === 'module' && !/(^|\/)lib[^/]*(\/[^/]*)?$/.test(text);
+  const endsLine = (other: string): boolean =>
+    (mayBeBare || !end.test(other)) && !other.startsWith('<') && before.some((line) => line.endsWith(other));
+  return !alike.some(endsLine);
+}
+
+function judged(read: Frame, stack: readonly Frame[], last: LastLine): { frames: Frame[]; isDoubted: boolean } {
+  const others = stack.filter((other) => other !== read);
+  // A stack that has come to its outer end was not cut, unless the log shows otherwise.
+  const mayBeCut = last.isAbrupt || !stack.some(isEntryPoint);
+  const frame = mayBeCut && last.stump !== undefined ? soundParts(read, last, others) : read;
+  const isMarked = read.function?.endsWith('…') === true;
+  if ((frame.function ?? frame.file ?? frame.module ?? frame.offset) === undefined)
+    return { frames: [], isDoubted: isMarked };
+  const part = parts.find((each) => frame[each] && last.text.endsWith(asPrinted(frame[each])));
+  const text = (part && frame[part]) ?? '';
+  const isCut = part !== undefined && isPlainlyCut(frame, part, others, last);
+  const isOpenText =
+    part !== undefined &&
+    (part !== 'function' || !/^(?:main|_start)$/.test(text)) &&
+    (last.isAbrupt || !/[)\]]$/.test(text));
+  const isOpen = isOpenText || endsWithNumber(last, frame.line) || endsWithNumber(last, frame.offset);
+  return { frames: [isCut ? { ...frame, [part]: `${text}…` } : frame], isDoubted: isMarked || (mayBeCut && isOpen) };
+}
+
+export function withEndMarked(event: LoggedEvent, last: LastLine, lacks: Output['lacks']): LoggedEvent {
+  if (last.text === '') return event;
+  const quotation = /\S*$/.exec(last.text.slice(-longestQuotation))?.[0] ?? '';
+  const doubt = `The log ends with "${quotation}", which may have been cut short.`;
+  if (last.isAbrupt && endsWithCause(last, event)) lacks(doubt);
+  return withStacks(event, (stack) =>
+    stack.flatMap((frame, depth) => {
+      // Some printers begin with the outermost frame, and some give a host after the calls that were inlined into it.
+      const mayBeLast = depth === 0 || depth === stack.length - 1 || stack[depth - 1]?.inlined;
+      if (!mayBeLast || !isReadFrom(last, frame)) return frame;
+      const { frames, isDoubted } = judged(frame, stack, last);
+      if (isDoubted) lacks(doubt);
+      return frames;
+    }),
+  );
 }

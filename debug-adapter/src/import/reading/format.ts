@@ -1,18 +1,23 @@
 /** What the reader of one format is made of. */
 import type { SymbolFiles } from '../../symbols/symbol-files';
 import type { Crash } from './crash';
-import type { Output } from './events';
+import type { ListedFrame, Output } from './events';
 
 /** One kind of line. Its pattern has no `^`, since the line may have a prefix that nobody foresaw. */
 export interface LineRule {
   /** It must take linear time, so each repetition that something follows has a bound. */
   pattern: RegExp;
-  /** What every such line holds. It is for a pattern that is slow to rule a line out, as one that begins with digits is. */
+  /**
+   * What every such line holds. It is for a pattern that is slow to rule a line out, as one that begins with digits is.
+   * Equal clues are searched for once.
+   */
   clue?: RegExp;
   /** The line means something only after another of its format, so no other line is tried against the pattern. */
   follows?: boolean;
   /** The rule only notes that the line is there, so nothing is lost if the line is too long. */
   ignoresRest?: boolean;
+  /** The rule adds its frame to the list of the lines around it, which may be in other shapes. */
+  isListed?: boolean;
   accepts?(match: RegExpExecArray): boolean;
   /** Whether such a line, by itself, shows that the log holds this format. */
   proves?: boolean | ((match: RegExpExecArray) => boolean);
@@ -35,6 +40,7 @@ export interface ReaderContext extends Output {
   file: string;
   encoding?: string;
   symbols: SymbolFiles;
+  list: { addCertain(listed: ListedFrame, text: string): void };
 }
 
 export interface LogReader {
