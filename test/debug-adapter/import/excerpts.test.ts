@@ -85,8 +85,8 @@ describe('a number at the end of a log', () => {
     assert.deepEqual(await doubts(`\`\`\`\n${frames}main () at till.c:12\n`), doubt);
   });
 
-  it('is doubted in a whole line only if the stack has not come to its outer end', async () => {
-    assert.equal((await doubts(`${frames}fill () at till.c:12\n`)).length, 1);
+  it('is believed in a line that has its end', async () => {
+    assert.deepEqual(await doubts(`${frames}fill () at till.c:12\n`), []);
     assert.deepEqual(await doubts(`${frames}main () at till.c:12\n`), []);
     assert.deepEqual(await doubts(`\`\`\`\n${frames}fill () at till.c:12\n\`\`\``), []);
   });

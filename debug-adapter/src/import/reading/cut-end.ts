@@ -78,7 +78,8 @@ function judged(read: Frame, stack: readonly Frame[], last: LastLine): { frames:
     part !== undefined &&
     (part !== 'function' || !/^(?:main|_start)$/.test(text)) &&
     (last.isAbrupt || !/[)\]]$/.test(text));
-  const isOpen = isOpenText || endsWithNumber(last, frame.line) || endsWithNumber(last, frame.offset);
+  // Most whole frames end in a number, so one is doubted only if its line has no end.
+  const isOpen = isOpenText || (last.isAbrupt && [frame.line, frame.offset].some((each) => endsWithNumber(last, each)));
   return { frames: [isCut ? { ...frame, [part]: `${text}…` } : frame], isDoubted: isMarked || (mayBeCut && isOpen) };
 }
 
