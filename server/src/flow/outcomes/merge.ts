@@ -4,10 +4,12 @@ import type { Fact, Write } from '../../domain/outcomes';
 import { EVERY_NUMBER, includes, union } from '../../domain/ranges';
 import { isConstant, readFrom, unknown, type Term } from '../../domain/terms';
 import { intrinsicRange } from './intrinsic';
-import { CONTENTS, Path } from './path';
+import { CONTENTS, Path, type Caught } from './path';
 
 /** Giving up a variable's value loses more than giving up a fact. */
 const COST_OF_VALUE = 100;
+/** A long try block may throw one type from hundreds of places, and a few of them can stand for the rest in a rethrow. */
+const MAX_CAUGHT_ALIKE = 6;
 
 /** `at` names the unknowns that merging makes. */
 export function mergePaths(arrivals: readonly Path[], limit: number, at: string): Path[] {
@@ -75,8 +77,21 @@ export function eitherOf<T extends Fact>(a: ReadonlyMap<string, T>, b: ReadonlyM
   return either;
 }
 
+function eitherCaught(a: readonly Caught[], b: readonly Caught[]): readonly Caught[] {
+  const [more, fewer] = a.length < b.length ? [b, a] : [a, b];
+  const adds = (caught: Caught): boolean =>
+    !more.includes(caught) && more.filter((other) => isAlike(other, caught)).length < MAX_CAUGHT_ALIKE;
+  const added = fewer.filter(adds);
+  return added.length === 0 ? more : more === a ? [...a, ...added] : [...added, ...b];
+}
+
+function isAlike({ handler, outcome }: Caught, other: Caught): boolean {
+  if (handler !== other.handler || outcome.kind !== 'throw' || other.outcome.kind !== 'throw') return false;
+  return outcome.type === other.outcome.type && outcome.isPrecondition === other.outcome.isPrecondition;
+}
+
 function joined(a: Path, b: Path, at: string): Path {
-  const both = new Path(undefined, undefined, eitherOf(a.facts, b.facts), [...new Set([...a.caught, ...b.caught])]);
+  const both = new Path(undefined, undefined, eitherOf(a.facts, b.facts), eitherCaught(a.caught, b.caught));
   // Which of two values it is depends on what chose the paths.
   const tests = [a, b].flatMap(({ cause }) => cause.test?.term ?? []);
   const either = (name: string | number, inA: Term, inB: Term, from = tests): Term => {
