@@ -290,7 +290,8 @@ function evaluateAssignment(builder: Builder, expression: Kind<'assign'>): Opera
       value,
     );
   }
-  return target;
+  // Any other read of `errno` is an answer of the world.
+  return operator === '=' && target.place?.name === 'errno' ? value : target;
 }
 
 function evaluateChoice(builder: Builder, expression: Kind<'choice'>, wanted?: Type): Operand {

@@ -10,7 +10,7 @@ import { runDefaults } from './emit-call';
 import { runElsewhere } from './lambdas';
 import { bindReference, copyOf, escape, isPointerVariable, unknownValue, valueIn } from './operands';
 import { callOperator } from './operators';
-import { constructImplicitly, destroyNow } from './special-members';
+import { constructImplicitly, copyImplicitly, destroyNow } from './special-members';
 import { isThread, start } from './threads';
 
 /** Calls the constructor of `object`, which may keep the pointers that it is given. */
@@ -28,6 +28,15 @@ export function construct(builder: Builder, type: Type, object: Operand, args: r
     isQualified: true,
     argumentTypes,
   });
+  const [only] = args.length === 1 ? args : [];
+  // No constructor that takes something else can outrank the copy constructor, even one that the compiler writes.
+  if (
+    only?.type?.name === type.name &&
+    only.type.pointers === 0 &&
+    callee.definitions.length > 0 &&
+    callee.parameters?.[0]?.type.name !== type.name
+  )
+    return copyImplicitly(builder, type, only, object.span);
   runDefaults(builder, callee, args.length, object.span);
   if (args.length > 0 || callee.definitions.length > 0 || callee.stated || callee.conventional) {
     builder.emit({ kind: 'call', callee, receiver: object, args, isConstructor: true }, object.span, type.name);

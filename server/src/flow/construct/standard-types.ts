@@ -36,7 +36,7 @@ export function resultOfFunction({ name }: Name): Type | undefined {
   return name === 'to_string' ? standardType('string') : name === 'strerror' ? plainType('char', 1) : undefined;
 }
 
-/** The result of a method that gives an iterator, a smart pointer, a future, a string or a view of a descriptor. */
+/** The result of a method that gives an iterator, a smart pointer, a future or its value, a string or a view of a descriptor. */
 export function standardResult(owner: Type | undefined, method: string): Type | undefined {
   if (!owner) return undefined;
   const view = descriptorView(owner.name, method);
@@ -48,6 +48,7 @@ export function standardResult(owner: Type | undefined, method: string): Type | 
   if (method === 'str' && /^[io]?stringstream$/.test(owner.name)) return standardType('string');
   const family = familyOf(owner.name);
   if (method === 'get_future' && family === 'task') return standardType('future');
+  if (method === 'get' && family === 'future') return owner.templateArguments[0];
   if (method === 'share' && family === 'future') return standardType('shared_future');
   const isContainer = family === 'sequence' || family === 'keyed' || owner.name === 'array';
   const element = isContainer && GIVING_ITERATOR.test(method) ? iteratedType(object()) : undefined;

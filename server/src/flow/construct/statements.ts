@@ -145,7 +145,7 @@ function buildLoop(builder: Builder, loop: Loop): void {
     builder.append(next);
     if (step) builder.evaluateForEffect(step);
     const element = loop.element && builder.places.local(loop.element.name);
-    if (element) builder.emit({ kind: 'adjust', target: element }, loop.element);
+    if (element) builder.emit({ kind: 'adjust', target: element, isNextElement: true }, loop.element);
     if (test && !loop.testsFirst) branchOn(builder, test, { yes: head, no: end, isLoopTest: true });
     builder.jump(head);
   });

@@ -19,7 +19,10 @@ export function shiftStream(
   at: Span,
   [stream, value]: readonly [Operand, Operand],
 ): Operand | undefined {
-  if (!mayBeStream(stream)) return undefined;
+  // Nothing can be read into a number, so `bits >> 1` is a shift whatever `bits` is.
+  const isByNumber = value.constant !== undefined && !value.place;
+  if (!mayBeStream(stream) || (isByNumber && (operator === '>>' || !stream.type || stream.type.name === 'auto')))
+    return undefined;
   if (operator === '>>') extractDocument(builder, at, value);
   mayFail(builder, stream, `operator${operator}`, at);
   for (const operand of operator === '>>' ? [stream, value] : [stream]) builder.emit({ kind: 'change', operand }, at);

@@ -213,6 +213,8 @@ export type Operation =
       readonly by?: number;
       readonly operator?: string;
       readonly amount?: Operand;
+      /** The variable of a loop over a range moves on. */
+      readonly isNextElement?: boolean;
     }
   /** An operator of a class that is not in the project changes its operand, or gives a map a key. */
   | { readonly kind: 'change'; readonly operand: Operand; readonly key?: Operand }

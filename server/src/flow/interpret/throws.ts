@@ -72,7 +72,17 @@ export function reportThrowsInDoubt(log: PathLog, graph: Graph): void {
       end.guards.length < guards.length &&
       end.guards.every((guard, depth) => guard === guards[depth]);
     const isOwned = [...(log.confirmations.get(subject.origin.site) ?? [])].some(isAfterBranch);
-    if (isOwned && isKnownToExist(graph, subject, node)) log.report(state, { kind: 'exposed', at: node.site, subject });
+    // That says nothing of a function which is handed the object only on the way to the throw, and may free it there.
+    const isTakenInBranch = log.handovers
+      .get(subject.origin.site)
+      ?.some(
+        ({ node: { operation }, site }) =>
+          operation.kind === 'call' &&
+          operation.callee.definitions.length > 0 &&
+          guards.every((guard, depth) => guard === site.guards[depth]),
+      );
+    if (isOwned && !isTakenInBranch && isKnownToExist(graph, subject, node))
+      log.report(state, { kind: 'exposed', at: node.site, subject });
   }
 }
 

@@ -102,7 +102,8 @@ function isMistake(type: string, names: Names): boolean {
 
 /** Whether the exception is never worth a warning, whatever leads to it. */
 export function isAlwaysUnlikely(type: string, names: Names): boolean {
-  return looksLike.assertion(type) || (/\bbad_alloc$/.test(type) && !names.countsBadAlloc);
+  if (looksLike.assertion(type)) return true;
+  return !names.countsBadAlloc && names.lineage(names.typeOfIdentity(type)).names.includes('bad_alloc');
 }
 
 /** A pointer to an object only says which one is meant, as when it is looked up among those that were registered. */

@@ -25,7 +25,8 @@ export function callLibrary(step: Step, call: CallOperation, args: readonly Term
   else if (method && isConstructor) result = construct(method, family);
   else if (method && family) result = callMethod(method, family);
   else if (method && callee.name === 'is_open') result = applied('is_open()', [step.path.stateOf(method.object)]);
-  else if (method && callee.lineage.length === 0) result = measure(method);
+  else if (method && (callee.lineage.length === 0 || (callee.isOwnMethod && !callee.parameters)))
+    result = measure(method);
   else if (!callee.parameters) result = callFunction(step, call, args);
   if (result === undefined || result === 'throws') return result && [];
   if (place) step.path.values.set(place, result);

@@ -22,11 +22,13 @@ export function enterLoop(step: Step, body: readonly Node[]): void {
   step.walk.log.loops = true;
   /** The directions in which each variable moves. 0 stands for any other change. */
   const moves = new Map<Place, Set<number>>();
+  const elements = new Set<Place>();
   const from: Term[] = [];
   for (const { operation } of body) {
     forEachRead(operation, (place) => isSet(step, place) && from.push(path.stateOf(valueIn(step, place))));
     if (operation.kind === 'call' && readsWorld(step, operation)) from.push(WORLD);
     if ((operation.kind !== 'assign' && operation.kind !== 'adjust') || !isSet(step, operation.target)) continue;
+    if (operation.kind === 'adjust' && operation.isNextElement) elements.add(operation.target);
     const direction = operation.kind === 'adjust' ? Math.sign(operation.by ?? 0) : 0;
     moves.set(operation.target, (moves.get(operation.target) ?? new Set<number>()).add(direction));
   }
@@ -39,6 +41,9 @@ export function enterLoop(step: Step, body: readonly Node[]): void {
     // A local flag or tally tells how the loop's input or output went.
     const sources = asksWorld && place.kind === 'local' ? [ANSWER, ...from] : from;
     if (direction) count(step, place, direction, boundsOf(step, place, body) ?? sources);
+    // What a range holds does not depend on what the loop does with it.
+    else if (elements.has(place))
+      overwrite(step, place, isObject(step, place.type) ? [] : from.filter(({ kind }) => kind === 'world'));
     else overwrite(step, place, isObject(step, place.type) ? own : sources);
   }
   const isReading = asksWorld || from.some(holdsAnswer);

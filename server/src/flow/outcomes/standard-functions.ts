@@ -19,7 +19,7 @@ import {
 } from '../../domain/terms';
 import { isNumberType } from '../../platform/known-types';
 import { COMPUTING_FUNCTIONS, familyOf, PARSING, PURE_FUNCTIONS } from '../../platform/standard-values';
-import type { CallOperation, Operand } from '../graph/graph';
+import { isLocal, nodesOfKind, type CallOperation, type Operand, type Place } from '../graph/graph';
 import { UNKNOWN_TYPE } from '../graph/handlers';
 import { LIKELY, UNLIKELY } from './causes';
 import { type Result, refuses } from './modelled-call';
@@ -45,7 +45,7 @@ export function callFunction(
   if (PURE_FUNCTIONS.has(name)) return operation(name.toLowerCase(), states);
   if (COMPUTING_FUNCTIONS.has(name)) return made(step, 'result', readFrom(states));
   if (familyOf(name) === 'text' || familyOf(name) === 'holder' || isNumberType(name)) return first;
-  if (name === 'rethrow_exception') return rethrow(step, first);
+  if (name === 'rethrow_exception') return rethrow(step, first, operands[0]?.place);
   if (name === 'make_exception_ptr') {
     const type = operands[0]?.type?.name ?? UNKNOWN_TYPE;
     return callable([], [{ kind: 'throw', type, when: [], cause: {}, route: [] }]);
@@ -91,7 +91,7 @@ function readVariant(step: Step, name: string, variant: Term, wanted: Term): Res
 }
 
 /** If no function on the way sees what was caught, something of an unknown type is thrown. */
-function rethrow(step: Step, pointer: Term): Result {
+function rethrow(step: Step, pointer: Term, place: Place | undefined): Result {
   // The test for whether there is an exception did not cause it, so one with no cause of its own counts.
   const holding = step.path.clone();
   holding.assume({ term: made(step, 'held'), range: TRUE }, LIKELY);
@@ -99,6 +99,13 @@ function rethrow(step: Step, pointer: Term): Result {
   const path = step.path.supposing([{ term: operation(IS_SEEN, [pointer]), range: FALSE }]);
   const holders = sourcesOf([pointer]).filter(inputBehind);
   const unseen = path?.supposing(holders.map((holder) => ({ term: operation(IS_SEEN, [holder]), range: FALSE })));
-  if (unseen) throwHere({ ...step, path: unseen }, UNKNOWN_TYPE, LIKELY);
+  // A variable that was lent out only hands on the failure of other code, and no throw is seen there.
+  const isLent =
+    place !== undefined &&
+    isLocal(place) &&
+    nodesOfKind(step.walk.graph, 'call').some(({ operation: { args } }) =>
+      args.some((each) => each.form === 'address' && each.place === place),
+    );
+  if (unseen) throwHere({ ...step, path: unseen }, UNKNOWN_TYPE, isLent ? UNLIKELY : LIKELY);
   return 'throws';
 }

@@ -24,7 +24,8 @@ const DESCRIPTORS = String.raw`signalfd eventfd(_read|_write)? epoll_(create1?|c
   socketpair CreatePipe dup[23]? fdopen fileno WSAPoll fstat(v?fs)?(64)? getsockname ioctlsocket getsockopt
   fch(mod|own) _?[fl]?(seek|tell)(o|i?64|o64)? f[gs]etpos GetFileSize(Ex)? SetFilePointer(Ex)?`;
 /** These give back what has nothing left to write. `close` and `fclose` can report a write that was put off. */
-const RELEASING = String.raw`closedir closesocket iconv_close dlclose FreeLibrary FindClose RegCloseKey shmdt mq_close`;
+const RELEASING = String.raw`closedir closesocket iconv_close dlclose FreeLibrary FindClose RegCloseKey shmdt mq_close
+  egl(Destroy\w+|Terminate)`;
 /** These only allocate a context, set it up, or feed it bytes that cannot be wrong. */
 const LIBRARIES = String.raw`curl_(global|easy|multi|share|mime)_init curl_(easy|multi|share)_setopt curl_slist_append
   curl_easy_escape curl_multi_(add|remove)_handle CryptAcquireContext[AW]? (EVP_\w+_CTX|HMAC_CTX|BN|BN_CTX|BIO|SSL|SSL_CTX|X509|X509_STORE)_(new|create)
@@ -35,7 +36,7 @@ const LIBRARIES = String.raw`curl_(global|easy|multi|share|mime)_init curl_(easy
   event_new uv_(loop|async|timer)_init udev_enumerate_new udev_\w+_add_match_\w+ luaL_newstate SDL_Create(Mutex|Cond|Semaphore)
   event_(add|del) udev_monitor_new_from_netlink zmq_init zmq_msg_(init\w*|copy|move|close)
   H5I(get_\w+|(inc|dec)_ref|is_valid) H5[PST]close H5[PS]create sqlite3_(bind_\w+|clear_bindings) libusb_alloc_transfer
-  snd_\w+_malloc cairo_create`;
+  snd_\w+_malloc cairo_create \w+_up_ref X509_STORE_CTX_(new|init) evbuffer_(new|add|expand|(reserve|commit)_space)`;
 const ALL = [SYNCHRONIZING, MEMORY, FORMATTING, TIME, PROCESS, DESCRIPTORS, RELEASING, LIBRARIES];
 const RELIABLE = new RegExp(`^(${anyOf(ALL.join(' '))})$`);
 

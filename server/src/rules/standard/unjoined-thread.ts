@@ -34,11 +34,12 @@ code by reference, is let pass. So is a \`boost::thread\`, which by default deta
 
   check(context) {
     const { analysis, names } = context;
+    const canBeCaughtAbove = !names.isNoexcept && names.caller.name !== 'main';
     return [...analysis.reach.unjoined, ...inContainers(analysis)].flatMap(
       ([{ name, type, declaredAt = analysis.model.nameSpan }, all]) => {
         const what = isThread(type) ? `\`${name}\`` : `a thread in \`${name}\``;
         // What ends the program in any case is another rule's to report.
-        const throws = [...all].filter(({ stop }) => (stop ? stop.barrier.kind === 'try' : !names.isNoexcept));
+        const throws = [...all].filter(({ stop }) => (stop ? stop.barrier.kind === 'try' : canBeCaughtAbove));
         return reportEscape(
           context,
           { span: declaredAt, subject: name, throws },
