@@ -29,7 +29,8 @@ const namesByRole = {
   raise: `raise gsignal kill tgkill pthread_kill __pthread_kill __pthread_kill_implementation __pthread_kill_internal
     thr_kill __raise RaiseException`,
   /** It lies between a signal's handler and the code that the signal interrupted. */
-  trampoline: `<signal __restore_rt _sigtramp __kernel_sigreturn __kernel_rt_sigreturn KiUserExceptionDispatch
+  trampoline: `<signal __restore_rt __default_sa_restorer __default_rt_sa_restorer
+    _sigtramp __kernel_sigreturn __kernel_rt_sigreturn KiUserExceptionDispatch
     KiUserExceptionDispatcher`,
 };
 

@@ -299,3 +299,92 @@ describe('an address that is not what it seems', () => {
     assert.deepEqual([stack.map(outline), outline(related[0].stack[0])], [['pay', 'main'], 'on_segv']);
   });
 });
+
+describe('a frame in an unusual shape', () => {
+  it('keeps its name where a service adds the architecture', async () => {
+    assert.deepEqual(await eventsOf('#00 pc 00012b39 /data/libtill.so (Till::pay()+212) [armeabi-v7a]'), [
+      [undefined, 'Till::pay()'],
+    ]);
+  });
+
+  const stop = 'Program received signal SIGSEGV, Segmentation fault.';
+  const main = '#1  0x0000000000401190 in main () at till.c:9';
+
+  it('is read although other output runs into its number', async () => {
+    assert.deepEqual(await eventsOf(`${stop}\ntotal=0#0  0x0000000000401136 in pay () at till.c:3\n${main}`), [
+      ['SIGSEGV', 'pay till.c:3', 'main till.c:9'],
+    ]);
+  });
+
+  it('has all of a line number that was wrapped, and none of a line of source', async () => {
+    const siteWith = async (next: string) =>
+      (await eventsOf(`${stop}\n#0  pay () at till.c:37\n${next}\n${main}`))[0][1];
+    assert.deepEqual([await siteWith('66'), await siteWith('37')], ['pay till.c:3766', 'pay till.c:37']);
+  });
+
+  it("is read from Visual Studio's window in another language", async () => {
+    const rows = ['>\ttill.exe!pay(int coins)Строка 3\tC++', ' \t[Внешний код]\t', ' \tshop.plug!open()Строка 7\tC++'];
+    const [{ stack }] = (await readLog(rows.join('\n'))).events;
+    assert.deepEqual(
+      stack.map((frame) => [frame.function ?? frame.module, frame.line]),
+      [
+        ['pay', 3],
+        ['[External Code]', undefined],
+        ['open', 7],
+      ],
+    );
+  });
+
+  it("is read where mail has wrapped Valgrind's line after the address", async () => {
+    const lines = [
+      '==7== Invalid read of size 4',
+      '==7==    at 0x2F1A7: pay (till.c:3)',
+      '==7==    by 0x310FB:',
+      'Till::fill(int) (till.c:8)',
+    ];
+    assert.deepEqual(await eventsOf(lines.join('\n')), [['invalid-read', 'pay till.c:3', 'Till::fill(int) till.c:8']]);
+  });
+
+  it('has only a module where nothing follows its mark', async () => {
+    const rows = [
+      'Access violation',
+      '00007FFE106411F9 till!',
+      '00000036CA0927C8 <unknown>!',
+      '00007FFE0BCA3753 shop!',
+      '00007FFE0BCA3799 shop!',
+    ];
+    const [{ stack }] = (await readLog(rows.join('\n'))).events;
+    assert.deepEqual(
+      stack.map((frame) => frame.module),
+      ['till', undefined, 'shop', 'shop'],
+    );
+  });
+
+  it('is not found in the number of a closure', async () => {
+    const { events } = await readLog(
+      'Received signal 11\n0x55f9abdef6b9, closure #1 (Int32) -> () in install(signals: Int32) -> () at /src/Till.swift:80',
+    );
+    assert.deepEqual(
+      events.flatMap(({ stack }) => stack),
+      [],
+    );
+  });
+
+  it("is not counted again where a minidump's title quotes it, and stays a guess where the copy ends", async () => {
+    const lines = [
+      'Crash reason:  SIGABRT ::  0  libc.so.6 + 0x35267 ::',
+      'Crash reason:  SIGABRT',
+      'Thread 0 (crashed)',
+      ' 0  libc.so.6 + 0x35267',
+      '    Found by: given as instruction pointer in context',
+      ' 1  till!pay + 0x59',
+      '    Found by: stack scanning',
+      ' 2  till!main + 0x6e',
+    ];
+    const { events } = await readLog(lines.join('\n'));
+    assert.deepEqual(
+      events.map(({ stack }) => stack.map((frame) => frame.guessed)),
+      [[undefined, true, true]],
+    );
+  });
+});

@@ -11,7 +11,7 @@ const advice = 'save the lines of "adb logcat -b crash", or the tombstone';
 function frameFrom(offset: number, text: string): Frame {
   const [site = ''] = text
     .replace(/ \((?:offset 0x[\da-f]{1,16}|deleted)\)| \(off\w{0,3}(?: \w*)?$/g, '')
-    .split(/ \(BuildId| \[[\w-]{3,12}::[\da-f]{8,64}\]$/, 1);
+    .split(/ \(BuildId| \[[\w-]{3,12}(?:::[\da-f]{8,64})?\]$/, 1);
   // Crashlytics adds the place to the name.
   const place = / \[([^[\]]{1,300}):(\d{1,9})\](?=\)$)/.exec(site);
   const [, module = '', name] = /^(.*?)(?: \((.*))?$/.exec(site.replace(place?.[0] ?? '', '')) ?? [];

@@ -7,7 +7,9 @@ import { continuesName } from '../reading/names';
 import { describedSignal } from '../reading/fault-words';
 import { glibcFrameFrom, withAnyAddress } from './backtrace-symbols';
 
-const frameStart = /(?<!\w)#(\d{1,7})( {1,4})(?:(0x[\da-f]{1,16})(?: in(?: |$)|$))?/;
+/** Other output may run into a frame's number, which its address then bears out. */
+const frameStart =
+  /(?:(?<!\w)|(?=#\d{1,7} {1,2}0x[\da-f]{8,16} in ))#(\d{1,7})( {1,4})(?:(0x[\da-f]{1,16})(?: in(?: |$)|$))?/;
 /** A name has brackets and spaces of its own, but only arguments begin with "name=". */
 const argumentsStart = / \((?:$|\)(?= |$)|\.\.\.\)| ?[\w$#.]{1,200}(?:@entry)?=)/;
 /** On Windows, an exported function is named after its DLL. */
@@ -50,8 +52,9 @@ function frameFrom(text: string, address: string | undefined): Frame {
   const frame: Frame = /^\?*$/.test(name)
     ? { offset: address === undefined ? undefined : hex(address) }
     : { function: name.replace(windowsModule, '').replace(/^\*/, '') };
-  const [, file, line] = (isFromLibrary ? undefined : /^(.+?):(\d+)/.exec(place)) ?? [];
-  if (file !== undefined) return { function: frame.function, file, line: lineNumber(line) };
+  // A terminal may have wrapped the line's number.
+  const [, file, line] = (isFromLibrary ? undefined : /^(.+?):(\d+(?: \d{1,4}$)?)/.exec(place)) ?? [];
+  if (file !== undefined) return { function: frame.function, file, line: lineNumber(line?.replace(' ', '')) };
   if (place === '') return frame;
   if (!isFromLibrary && !library.test(place)) return { function: frame.function, file: place };
   // gdb gives an address in the process, which is none in the library's file.
@@ -62,6 +65,8 @@ function isWrapped(text: string, next: string): boolean {
   if (frameStart.test(next) || /\[0x[\da-f]{1,16}\]$/.test(text.slice(-20))) return false;
   if (/^<(signal handler called|function called from gdb)>/.test(text)) return false;
   const { place, isFromLibrary } = split(text);
+  // An empty line of source is listed as the frame's own number. Any other is the rest of that number.
+  if (/^\d{1,4}$/.test(next) && /:\d+$/.test(place ?? '')) return !text.endsWith(`:${next}`);
   if (place !== undefined) return !isFromLibrary && !/:\d/.test(place) && !library.test(place);
   if (/^(at|from)( |$)/.test(next)) return true;
   if (argumentsStart.test(text)) return !text.endsWith(')') && !next.startsWith('```');
@@ -114,7 +119,7 @@ export const gdbFormat: LogFormat = {
     const isForeign = (match: RegExpExecArray): boolean => /^(0x|(?=[a-f]*\d))[\da-f]{6,16}\s/i.test(restOf(match));
     const looksLikeFrame = (match: RegExpExecArray): boolean =>
       !isForeign(match) &&
-      !/^\w+=/.test(restOf(match)) &&
+      !/^\w+=|^\((?!anonymous|inlined)/.test(restOf(match)) &&
       (argumentsStart.test(restOf(match)) || (match[3] !== undefined && restOf(match).includes(' from /')));
     /** A sanitizer may pad its addresses too, but puts no "at" before a place. */
     const hasPaddedAddress = (match: RegExpExecArray): boolean =>

@@ -49,6 +49,7 @@ export const minidumpFormat: LogFormat = {
         take(match) {
           const frame = crash.lastFrame;
           if (frame && restOf(match).includes('scanning')) frame.guessed = true;
+          else if (frame) delete frame.guessed;
           if (frame && restOf(match).startsWith('inlin')) frame.inlined = true;
         },
       },
@@ -59,12 +60,17 @@ export const minidumpFormat: LogFormat = {
           callSite.test(restOf(match)) &&
           /(?: : \d{1,9} \+ 0x[\da-f]{1,16}\]|\S \+ 0x[\da-f]{1,16})$/.test(match.input) &&
           match[0].endsWith('  '),
-        accepts: (match) => callSite.test(restOf(match)),
+        // A title may quote the first frame beside the reason.
+        accepts: (match) => callSite.test(restOf(match)) && !match.input.includes('Crash reason:'),
         continues: (match, next) =>
           !lineInFile.test(match.input) &&
           !/\+ 0x[\da-f]+$|^\d+ +0x[\da-f]+$|@0x[\da-fx|]+\)$/.test(match.input.slice(-40)) &&
           !next.includes(' = 0x'),
-        take: (match) => crash.add(Number(match[1]), frameFrom(restOf(match))),
+        take(match) {
+          // A copy may end before it says how the frame was found, and one guess mostly follows another.
+          const isGuess = Number(match[1]) === crash.nextNumber && crash.lastFrame?.guessed;
+          crash.add(Number(match[1]), { ...frameFrom(restOf(match)), ...(isGuess && { guessed: true }) });
+        },
       },
       {
         pattern: /Crash reason: {1,4}(?=[A-Z]{3}|0x|Unhandled C)/,

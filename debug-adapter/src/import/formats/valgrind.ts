@@ -68,7 +68,7 @@ export const valgrindFormat: LogFormat = {
 
     const rules: LineRule[] = [
       {
-        pattern: /\b(at|by) (0x[\dA-F]{1,16}): (?=\S)/,
+        pattern: /\b(at|by) (0x[\dA-F]{1,16}):(?: (?=\S)|$)/,
         proves: (match) =>
           /==\d{1,9}== /.test(match.input.slice(0, match.index)) ||
           /^\?\?\?|\((?:in \/.{1,500}|\S{1,200}:\d{1,9})\)$/.test(restOf(match)) ||

@@ -7,7 +7,7 @@ const advice = 'select all the rows of the Call Stack window, and copy them';
 
 /** The word for "line" is in the user's language. VS Code adds the file, and old versions an offset in bytes. */
 const afterCall =
-  /\)(?: const)?(?:\s{1,4}(?:\p{L}{1,8} ?)?(\d{1,9}))?(?:\s{1,4}\+ 0x[\da-f]{1,16}(?: \p{L}{1,8})?)?(?:\s{1,8}(?:\(|\[(?:File:)?)(\S.{0,500}?)(?::\d{1,9})??(?:\] \[Line: |:)(\d{1,9})[)\]]|\s{1,8}\((?:Unknown Source:0|:0)\)|\s{1,8}\[\])?(?:\s{1,8}[\p{L}+#]{1,12}(?:\t.*)?)?$/u;
+  /\)(?: const)?(?:(?:\s{1,4}|(?=\p{L}))(?:\p{L}{1,8} ?)?(\d{1,9}))?(?:\s{1,4}\+ 0x[\da-f]{1,16}(?: \p{L}{1,8})?)?(?:\s{1,8}(?:\(|\[(?:File:)?)(\S.{0,500}?)(?::\d{1,9})??(?:\] \[Line: |:)(\d{1,9})[)\]]|\s{1,8}\((?:Unknown Source:0|:0)\)|\s{1,8}\[\])?(?:\s{1,8}[\p{L}+#]{1,12}(?:\t.*)?)?$/u;
 
 /** Process Explorer's window of a stack gives an offset in place of the parameters. */
 const offsetEnd = /\+0x[\da-f]{1,16}$/;
@@ -106,7 +106,8 @@ export const visualStudioFormat: LogFormat = {
         },
       },
       {
-        pattern: /(?:^|\t)(?:\[External Code\]|([\da-f]{8}|[\da-f]{16})\(\))/,
+        pattern:
+          /(?:^|\t)(?:\[(?:External Code|Externer Code|Code externe|Código externo|Codice esterno|Внешний код|外部代码|外部コード|외부 코드)\]|([\da-f]{8}|[\da-f]{16})\(\))/,
         follows: true,
         take([, address]) {
           if (crash.lastFrame) push(address ? { offset: hex(address) } : { module: '[External Code]' });

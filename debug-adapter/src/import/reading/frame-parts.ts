@@ -15,7 +15,7 @@ const prefixPiece =
   /^(?:\[[^\]]{0,80}\]:?|<\w{1,12}>:?|\{[^}]{0,40}\}|\([\w =]{1,40}\)|==\d{1,9}==|[A-Z]?#?\d[\d.:/TZ,+-]{0,30}(?=\s)|[A-Z]{1,7}(?=\s)|[^\s:]{1,60}(?::\d{1,9})?(?::|\])(?=\s)|[-*|#>]{1,3}(?=\s)|[^|]{1,120}\|(?=\s))\s*/;
 
 /** Whatever comes before a frame's number, if that is marked as one, or before an address that opens a column. */
-const beforeNumber = /^.{1,200}?\s(?=(?:# ?\d{1,3}:?|\[ ?\d{1,3}\]|(?<=: )0x[\da-f]{8,16}:?)\s)/;
+const beforeNumber = /^(?!0x[\da-f]{8}).{1,200}?\s(?=(?:# ?\d{1,3}:?|\[ ?\d{1,3}\]|(?<=: )0x[\da-f]{8,16}:?)\s)/;
 
 const source = String.raw`\.(?:c|cc|cpp|cxx|c\+\+|cu|cuh|h|hh|hpp|hxx|inc|inl|ipp|tcc|mm?|(?<!\d\.)[sS]|asm|rs|go|swift|[fF](?:90)?)`;
 const compiledFile = new RegExp(String.raw`${source}$|(?:^|/)\w+$`, 'i');
@@ -81,6 +81,9 @@ const rewordings: [shape: RegExp, usual: string][] = [
   [/(?<= )\(([\w-]{1,60}\.[a-z]{2,5}) \+ \d{1,10}\)$/i, '(in $1)'],
   // An address may share its brackets with a program whose name has no extension.
   [/\((0x[\da-f]{5,16}) in ([\w-]{1,60})\)$/, '$1 (in $2)'],
+  // With no symbols, nothing may follow the mark that parts a module from a function.
+  [/^((?:0x)?[\dA-F]{8,16}) (?:<unknown>|([\w.-]{1,60}))!$/i, '$1 (in $2)'],
+  [/ \(in \)$/, ''],
   // One colon, unlike two, parts a module from a function.
   [/(?<=^|\s)([\w.-]{2,60}):(?=[A-Za-z_?][^\s:]{0,300}\+(?:0x)?[\dA-Fa-f]{1,8}$)/, '$1!'],
   // A module may be followed by the address again, or by an offset that is decimal in spite of its zeros.
