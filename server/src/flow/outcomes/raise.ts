@@ -37,6 +37,8 @@ import { noteUnjoined } from './threads';
 
 /** A call is followed through this many callables. A lambda that is given itself would never end. */
 const MAX_CALLABLES = 5;
+/** A callable that makes more calls than this counts as several, since the ways through them multiply. */
+const USUAL_CALLS = 4;
 
 /** How the outcomes of a call come out of it. */
 export interface Passage {
@@ -61,6 +63,8 @@ export interface Passage {
 /** Follows each outcome of a call that this path's values allow. */
 export function raiseAll(step: Step, outcomes: readonly Outcome[], into: Substitution, passage: Passage): void {
   const suppositions = new Map<readonly Fact[] | undefined, { path: Path; when: Fact[] } | undefined>();
+  const calls = outcomes.filter(({ kind }) => kind === 'invocation').length;
+  const depth = (passage.depth ?? 0) + Math.max(Math.log(calls) / Math.log(USUAL_CALLS), 1);
   for (const outcome of outcomes) {
     if (outcome.kind === 'leave') continue;
     // Many outcomes share their conditions, and most have none.
@@ -82,7 +86,7 @@ export function raiseAll(step: Step, outcomes: readonly Outcome[], into: Substit
         filters,
         border: outcome.border ?? passage.border,
         unwound: passage.unwound,
-        depth: (passage.depth ?? 0) + 1,
+        depth,
       };
       invoke({ ...step, path: calling }, into.term(outcome.target), outcome.args.map(into.term), onward);
     }
