@@ -1,66 +1,43 @@
 // Which files a folder has, and which of them are sources.
 import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { globby } from 'globby';
 import { describeError } from '../../../common/errors';
 import { isInside } from '../../../common/folders';
 import { groupBy } from '../../../common/groups';
 import { isSource } from '../syntax/source-names';
 import { textIfAny } from './sources';
+import { isHidden, repositoryOf, walk, type Walk } from './walk';
 
 const INCLUDE = /#[ \t]*include[ \t]*["<]([^">\r\n]+)/g;
-const HIDDEN = /(^|\/)(\.|node_modules\/)/;
 
-export interface Listing {
-  readonly files: readonly string[];
-  /** The folders that the user has no permission to read. */
-  readonly closedFolders: readonly { readonly file: string; readonly reason: string }[];
+export interface Listing extends Walk {
   /** Why git could not list the tracked files. It is set only if some of them may have been left out as a result. */
   readonly gitFailure?: string;
 }
 
 /** Lists files of every kind, leaving out hidden folders, links to folders, and what git ignores and does not track. */
 export async function listFiles(folder: string, isExcluded: (file: string) => boolean): Promise<Listing> {
-  const [found, tracked] = await Promise.all([
-    globby('**', {
-      cwd: folder,
-      followSymbolicLinks: false,
-      onlyFiles: false,
-      markDirectories: true,
-      suppressErrors: true,
-      gitignore: true,
-      ignore: ['**/node_modules'],
-    }),
-    trackedIn(folder),
-  ]);
-  const resolved = (names: readonly string[]): string[] =>
-    names.map((name) => path.resolve(folder, name)).filter((file) => !isExcluded(file));
-  const seen = new Set(found);
-  const ignored = tracked.names.filter((name) => !seen.has(name) && !seen.has(`${name}/`) && !HIDDEN.test(name));
+  const root = path.resolve(folder);
+  const tracking = trackedIn(root);
+  const { files, closedFolders } = walk(root);
+  const tracked = await tracking;
+  const seen = new Set(files);
+  const ignored = tracked.names
+    .filter((name) => !name.split('/').some(isHidden))
+    .map((name) => path.join(root, name))
+    .filter((file) => !seen.has(file) && existsSync(file));
   return {
-    files: [...resolved(found.filter((name) => !name.endsWith('/'))), ...resolved(ignored).filter(existsSync)].sort(),
-    closedFolders: [folder, ...resolved(found.filter((name) => name.endsWith('/'))).sort()].flatMap(whyClosed),
+    files: [...files, ...ignored].filter((file) => !isExcluded(file)).sort(),
+    closedFolders: closedFolders.filter(({ file }) => !isExcluded(file)),
     gitFailure: tracked.failure,
   };
 }
 
-function whyClosed(folder: string): Listing['closedFolders'] {
-  try {
-    accessSync(folder, constants.R_OK | constants.X_OK);
-    return [];
-  } catch (error) {
-    return [{ file: folder, reason: describeError(error) }];
-  }
-}
-
 async function trackedIn(folder: string): Promise<{ names: string[]; failure?: string }> {
-  let top = folder;
-  while (!existsSync(path.join(top, '.git'))) {
-    if (top === path.dirname(top)) return { names: [] };
-    top = path.dirname(top);
-  }
+  const top = repositoryOf(folder);
+  if (top === undefined) return { names: [] };
   // The folder may be untrusted. Its git settings could name a file monitor to run, and Windows would run a git.exe
   // that it found in the working folder.
   const args = ['-C', folder, '-c', 'core.fsmonitor=', 'ls-files', '-z', '--cached', '--recurse-submodules'];

@@ -39,6 +39,17 @@ describe('the sources of a check', () => {
     assert.deepEqual(filesWithFindings(cwd, 'inc'), included);
   });
 
+  it('follow the nearest .gitignore that says anything, also one above the folder', () => {
+    const names = ['lib/a.gen.cpp', 'lib/b.cpp', 'lib/own/c.gen.cpp', 'lib/own/out/d.cpp', 'lib/out/e.cpp'];
+    const cwd = scratchFolder({
+      '.gitignore': '*.gen.cpp\r\n',
+      'lib/own/.gitignore': '!c.gen.cpp\n/out/\n',
+      ...Object.fromEntries(names.map((name) => [name, LEAK])),
+    });
+    git(cwd, 'init');
+    assert.deepEqual(filesWithFindings(path.join(cwd, 'lib')), ['b.cpp', 'out/e.cpp', 'own/c.gen.cpp']);
+  });
+
   it('take in what git tracks although .gitignore matches it, and run nothing that the repository names', () => {
     const cwd = scratchFolder({ 'build/kept.cpp': LEAK, 'build/gone.cpp': LEAK, 'build/made.cpp': LEAK });
     git(cwd, 'init');
