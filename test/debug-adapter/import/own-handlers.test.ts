@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { outline, readLog } from '../../support/logs';
+import { eventsOf, outline, readLog } from '../../support/logs';
 
 async function only(log: string) {
   const { events } = await readLog(log);
@@ -226,5 +226,52 @@ describe('a part of a report', () => {
   it("takes the frames of a scan by WinDbg's DumpStack for guesses", async () => {
     const log = '0012ff70 00401020 till!pay+0x1b\n0012ff88 00401120 till!main+0x20, calling till!fill';
     assert.deepEqual((await only(log)).frames, ['pay', '~main']);
+  });
+});
+
+describe("a handler's list in a layout of its own", () => {
+  it('has its names and its signal, although it pads its columns and the shell tells of an abort', async () => {
+    const lines = [
+      '[till] caught signal (SIGFPE)',
+      '#0  0x555957f8a63f      in  share() at src/till.c:82',
+      '#1  0x555957f87e64      in  pay() at src/till.c:53',
+      'Aborted (core dumped)',
+    ];
+    assert.deepEqual(await eventsOf(lines.join('\n')), [['SIGFPE', 'share src/till.c:82', 'pay src/till.c:53']]);
+  });
+
+  it('is not turned round if it counts down from the code that printed it', async () => {
+    const sites = ['print_backtrace+0x31', '__kernel_sigreturn+0', 'pay+0x64', 'open_shop+0xcb'];
+    const lines = sites.map((site, at) => `${4 - at}: till(${site}) [0x80a2b0${at}]`);
+    assert.deepEqual(await eventsOf(['Segmentation fault', 'Backtrace:', ...lines].join('\n')), [
+      ['SIGSEGV', 'pay', 'open_shop'],
+    ]);
+  });
+
+  it('may give a decimal offset in a module', async () => {
+    const lines = [
+      'Stack trace:',
+      '0x7606536    Till::pay() [till+123757878]',
+      '0x7604f41    Shop::open() [till+123752257]',
+    ];
+    assert.deepEqual(await eventsOf(lines.join('\n')), [[undefined, 'Till::pay()', 'Shop::open()']]);
+  });
+
+  it('has no address of a fault if another process sent the signal', async () => {
+    const lines = [
+      '*** SIGBUS (@0x3e8000172d8) received by PID 94953 (TID 0x7f685213f940) from PID 94936; stack trace: ***',
+      '    @     0x561b23e24710 pay()',
+    ];
+    const [{ address, notes }] = (await readLog(lines.join('\n'))).events;
+    assert.deepEqual([address, notes[0]], [undefined, 'Another process sent the signal.']);
+  });
+
+  it('gains no stack from a title that names a function in brackets', async () => {
+    const lines = ['# It crashes (FAIL_FAST_ucrtbase.dll!abort)', '', 'till.exe!pay(int coins) Line 3\tC++'];
+    const { events } = await readLog(lines.join('\n'));
+    assert.deepEqual(
+      events.map(({ stack }) => stack.map((frame) => frame.function)),
+      [['pay']],
+    );
   });
 });

@@ -10,6 +10,9 @@ import { addFrame } from '../reading/stack-limit';
 const advice = 'open the core file in gdb, and type "thread apply all bt"';
 
 const deepestHandler = 8;
+const highestPid = 2 ** 22;
+/** Where Linux begins to map programs on 64-bit processors. */
+const firstMappedAddress = 0x550000000000;
 const counterNotReached =
   'A stack ends before it has come to the program counter, so the frames below the first may be those of the handler.';
 
@@ -26,6 +29,16 @@ function entryFrom(digits: string, text: string): Entry {
   const [, call, file, line] = /^(.{1,2000}) \(([^()]{1,500}):(\d{1,9})\)$/.exec(name) ?? [];
   if (call !== undefined) return { address, function: call, file, line: lineNumber(line) };
   return /^(\((unknown|not found)\))?$/.test(name) ? { address, offset: address } : { address, function: name };
+}
+
+/**
+ * glog prints the low half of a true address as the sender too. With a real sender, the high half is that of a user,
+ * which is far below the addresses of libraries and stacks, and the low half is small enough for a process.
+ */
+function isProcess(sender: string | undefined, receiver: string | undefined, address = '0'): boolean {
+  if (sender === undefined || receiver === undefined) return false;
+  const hasUser = hex(address) >= 2 ** 32 && hex(address) < firstMappedAddress;
+  return sender === receiver || (hasUser && Number(sender) > 0 && Number(sender) <= highestPid);
 }
 
 const isPrintersHandler = (entry: Entry): boolean =>
@@ -100,8 +113,9 @@ export const glogFormat: LogFormat = {
           const details = restOf(match);
           const [pid, sender] = [/by PID (\d{1,9})/, /from PID (\d{1,10})/].map((field) => field.exec(details)?.[1]);
           // The field of the address holds the sender instead, if a process sent the signal.
-          const isSent = (pid !== undefined && pid === sender) || /\(code: (-\d|sent by)|\(code: 128/.test(details);
+          const isSent = isProcess(sender, pid, match[2]) || /\(code: (-\d|sent by)|\(code: 128/.test(details);
           const cause = signalCause(match[1] ?? '', isSent ? undefined : match[2]);
+          if (sender !== pid && isProcess(sender, pid, match[2])) cause.notes = ['Another process sent the signal.'];
           // PaddlePaddle quotes this line after a stack of its own.
           if (match.input.includes('[SignalInfo:') && !crash.cause) crash.cause = cause;
           else crash.tell(cause, advice);

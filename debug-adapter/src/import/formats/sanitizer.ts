@@ -172,7 +172,9 @@ export const sanitizerFormat: LogFormat = {
             : hasPlace(restOf(match)),
         // ThreadSanitizer prints no address.
         accepts: (match) =>
-          match[2] !== undefined || nameStart.test(restOf(match)) || /^\w+ \S+:\d+ \(/.test(restOf(match)),
+          (match[2] !== undefined && !/^\s+in /.test(restOf(match))) ||
+          nameStart.test(restOf(match)) ||
+          /^\w+ \S+:\d+ \(/.test(restOf(match)),
       },
       { ...frameRule, follows: true, accepts: ([, digits]) => digits === '0' || Number(digits) === crash.nextNumber },
       {

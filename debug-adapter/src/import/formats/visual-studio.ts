@@ -70,9 +70,10 @@ export const visualStudioFormat: LogFormat = {
         pattern: /\.(?:exe|dll|pyd|node|ocx|so(?:\.\d{1,4}){0,3}|dylib)!(?=\S)/i,
         proves: (match) =>
           afterCall.test(restOf(match)) || /^[\w:~]{1,200}\(\w/.test(restOf(match)) || offsetEnd.test(match.input),
-        // Other tools also write "module!name", but with a number before it or with columns after it.
+        // Other tools also write "module!name", but with a number before it or with columns after it. So do titles, in brackets.
         accepts: (match) =>
-          !/#\s?\d{1,4}\s/.test(match.input.slice(0, match.index)) && !/^[^\s(]+\s+(\+|\[|0x)/.test(restOf(match)),
+          !/#\s?\d{1,4}\s/.test(match.input.slice(0, match.index)) &&
+          !/^[^\s(]+(\s+(\+|\[|0x)|\)$)/.test(restOf(match)),
         continues: (match, next) => isWrapped(restOf(match), next),
         take(match) {
           const before = match.input.slice(0, match.index + match[0].length - 1);

@@ -5,7 +5,7 @@ import { missingFrames, missingTop, type Crash } from './crash';
 import type { ListedFrame, Output } from './events';
 import { hex } from './format';
 import { isCompiled, listedFrameFrom } from './frame-parts';
-import { isOfCLibrary } from './handlers';
+import { isCapture, isOfCLibrary } from './handlers';
 import { isBreak } from './mentions';
 import { isEntryPoint, isOutermost } from './names';
 import { addFrame } from './stack-limit';
@@ -278,8 +278,10 @@ export class FrameList {
     const beginsOutside = first && isEntryPoint(first.frame);
     const endsOutside = entries.slice(1).some(({ frame }) => isOutermost(frame)) && first?.frame.function === 'main';
     const isBackward = headings.some((line) => /most recent call last/i.test(line));
+    // A list may count down to the program's start, and then begins with the code that printed it.
+    const isTopFirst = first !== undefined && isCapture(first.frame);
     if (
-      direction < 0 ||
+      (direction < 0 && !isTopFirst) ||
       isBackward ||
       (beginsOutside && !endsOutside && !(direction > 0) && first.evidence !== 'certain')
     )
@@ -307,7 +309,8 @@ export class FrameList {
     const numbers = [...new Set(entries.flatMap(({ number }) => number ?? []))].sort((a, b) => a - b);
     // Some printers count from 1. A number that never changes is a test's or a process's.
     const hasGap = numbers.some((number, at) => number > (numbers[at - 1] ?? 0) + 1);
-    if (hasGap && numbers.length > 1) output.lacks((numbers[0] ?? 0) > 1 ? missingTop : missingFrames);
+    if (hasGap && numbers.length > 1)
+      output.lacks((numbers[0] ?? 0) > 1 && entries[0]?.number === numbers[0] ? missingTop : missingFrames);
     if (!isKnown) output.lacks(doubt);
     if (!showsOrder(entries, headings)) output.lacks(unsureOrder);
   }

@@ -79,6 +79,7 @@ const rewordings: [shape: RegExp, usual: string][] = [
   [/<([^<>\s]{1,300}\+0x[\da-f]{1,16})> (?=at \S+$)/, '$1 '],
   // A module in brackets may have a decimal offset.
   [/(?<= )\(([\w-]{1,60}\.[a-z]{2,5}) \+ \d{1,10}\)$/i, '(in $1)'],
+  [/(?<= )\[([\w.-]{1,60})\+\d{1,10}\]$/, '(in $1)'],
   // An address may share its brackets with a program whose name has no extension.
   [/\((0x[\da-f]{5,16}) in ([\w-]{1,60})\)$/, '$1 (in $2)'],
   // With no symbols, nothing may follow the mark that parts a module from a function.

@@ -25,7 +25,7 @@ const isNamedAs = (frame: Frame, pattern: RegExp): boolean =>
   pattern.test((frame.function ?? '').replace('(anonymous namespace)', '').split(/[<(]/, 1)[0] ?? '');
 const isHandler = (frame: Frame): boolean =>
   isNamedAs(frame, handlerName) || handlerParameter.test(frame.function ?? '');
-const isCapture = (frame: Frame): boolean => isNamedAs(frame, captureName);
+export const isCapture = (frame: Frame): boolean => isNamedAs(frame, captureName);
 
 export const holdsCrashHandler = (frames: readonly Frame[]): boolean =>
   frames.some((frame) => isNamedAs(frame, crashHandlerName));
