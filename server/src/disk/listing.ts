@@ -1,12 +1,12 @@
 // Which files a folder has, and which of them are sources.
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { describeError } from '../../../common/errors';
 import { isInside } from '../../../common/folders';
 import { groupBy } from '../../../common/groups';
-import { isSource } from '../syntax/source-names';
+import { isSource, isTranslationUnit } from '../syntax/source-names';
 import { textIfAny } from './sources';
 import { isHidden, repositoryOf, walk, type Walk } from './walk';
 
@@ -52,6 +52,16 @@ async function trackedIn(folder: string): Promise<{ names: string[]; failure?: s
   }
 }
 
+/** A link to another of the files would have each finding reported twice. A header keeps its name for those who include it. */
+function withoutSecondNames(files: readonly string[]): string[] {
+  const isLink = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+  const links = new Set(files.filter((file) => isTranslationUnit(file) && isLink(file) && existsSync(file)));
+  const originals = new Set(
+    links.size > 0 ? files.filter((file) => !isLink(file)).map((file) => realpathSync(file)) : [],
+  );
+  return files.filter((file) => !links.has(file) || !originals.has(realpathSync(file)));
+}
+
 /** The files that are named as sources, and whatever those include from the folder. */
 export function sourcesAmong(
   files: readonly string[],
@@ -59,7 +69,7 @@ export function sourcesAmong(
   isExcluded: (file: string) => boolean,
   encoding: string,
 ): string[] {
-  const sources = new Set(files.filter(isSource));
+  const sources = new Set(withoutSecondNames(files.filter(isSource)));
   const byName = groupBy(files, (file) => path.basename(file).toLowerCase());
   const tried = new Set<string>();
 

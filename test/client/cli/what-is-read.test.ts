@@ -39,6 +39,12 @@ describe('the sources of a check', () => {
     assert.deepEqual(filesWithFindings(cwd, 'inc'), included);
   });
 
+  it('count once where a link gives one a second name', () => {
+    const cwd = scratchFolder({ 'src/a.cpp': LEAK, 'port/notes.txt': '' });
+    symlinkSync('../src/a.cpp', path.join(cwd, 'port/a.cpp'));
+    assert.deepEqual(filesWithFindings(cwd), ['src/a.cpp']);
+  });
+
   it('follow the nearest .gitignore that says anything, also one above the folder', () => {
     const names = ['lib/a.gen.cpp', 'lib/b.cpp', 'lib/own/c.gen.cpp', 'lib/own/out/d.cpp', 'lib/out/e.cpp'];
     const cwd = scratchFolder({
