@@ -86,7 +86,7 @@ function lostArguments(context: RuleContext, throws: readonly Throw[]): Loss[] {
         const isHeld = resource?.status === 'foreign' ? !resource.isShared : resource?.status === 'given' && isOrphaned;
         const isPassedOn =
           effectAt(analysis, node, (each) => each !== undefined && holders.includes(each)) !== undefined;
-        if (isHeld && !isPassedOn) sites.add(node.site);
+        if (isHeld && !isPassedOn && !isFreedIfOwned(analysis, holders, node)) sites.add(node.site);
       }
     });
   return losses.map(({ place, sites }) => ({
@@ -95,6 +95,15 @@ function lostArguments(context: RuleContext, throws: readonly Throw[]): Loss[] {
     name: place.name,
     sites: [...sites],
   }));
+}
+
+/** Whether the branch that throws first frees the object under a test of its own, which says whether it is owned. */
+function isFreedIfOwned(analysis: Analysis, holders: readonly Place[], { index, site: { guards } }: Node): boolean {
+  const isInBranch = ({ site }: Node): boolean =>
+    guards.length > 0 && guards.every((guard, depth) => guard === site.guards[depth]);
+  const frees = (node: Node): boolean =>
+    effectAt(analysis, node, (each) => each !== undefined && holders.includes(each)) === 'frees';
+  return analysis.graph.nodes.slice(0, index).some((node) => isInBranch(node) && frees(node));
 }
 
 function isRawMember({ classCode, names }: RuleContext, { kind, name, type }: Place): boolean {

@@ -35,8 +35,8 @@ export interface Thrown extends Conditional {
   readonly isPrecondition?: boolean;
   /** The `#if` branches that it lies in, or that a call on its way does. */
   readonly builds?: readonly BuildCondition[];
-  /** The class that the function's object must have, since the throw comes from one of its methods. */
-  readonly objectClass?: string;
+  /** The function's object must have one of these classes, since the throw comes from their methods. */
+  readonly objectClasses?: readonly string[];
   /** The verdict that stands for its test, if a summary has to give that up. */
   readonly fallback?: Verdict;
 }

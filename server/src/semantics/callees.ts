@@ -90,6 +90,7 @@ export function resolveCall(lookup: NameLookup, query: CallQuery): Callee {
             type: lookup.expandAlias(parameter.type, { file: first.file, scope: first.value.scope }),
           }))
         : undefined,
+    agreedDefaults: found && found.prototypes.length > 1 ? agreedDefaults(found.prototypes) : undefined,
     returns: first && agreeOnResult(signatures) ? resultOf(lookup, first, owner, query) : library?.returns,
     parses: library?.parses,
     validates: library?.validates,
@@ -151,6 +152,12 @@ function startingPoint(
 
 function agreed<T>(values: readonly T[]): T | undefined {
   return new Set(values).size === 1 ? values[0] : undefined;
+}
+
+function agreedDefaults(overloads: readonly Entry<Signature>[]): (number | undefined)[] | undefined {
+  return overloads[0]?.value.parameters.map((_, index) =>
+    agreed(overloads.map(({ value }) => value.parameters[index]?.defaultValue)),
+  );
 }
 
 function agreeOnResult(signatures: readonly Signature[]): boolean {

@@ -41,6 +41,8 @@ export interface Callee {
   /** Where a virtual call may go instead. */
   readonly overrides: readonly FunctionId[];
   readonly parameters?: readonly Parameter[];
+  /** If several overloads fit, the default value that they all give each parameter. */
+  readonly agreedDefaults?: readonly (number | undefined)[];
   readonly returns?: Type;
   /** It is declared `noexcept`. Undefined if it is not declared, or that has a condition. */
   readonly isNoexcept?: boolean;

@@ -35,7 +35,10 @@ export function constructFromList(
 ): Operand | undefined {
   if (!isProjectObject(builder, type)) return undefined;
   const callee = builder.names.resolveCall({ ...callOn(type), name: type.name, isQualified: true });
-  if (callee.parameters ?? callee.definitions.length > 0) return void constructFrom(builder, type, parts, { span: at });
+  if (callee.parameters ?? callee.definitions.length > 0) {
+    constructFrom(builder, type, parts, { span: at });
+    return undefined;
+  }
   const receiver = unknownValue(at, type);
   builder.emit({ kind: 'call', callee, receiver, args: parts.map(copyOf), isConstructor: true }, at, type.name);
   return copyOf(receiver);

@@ -65,14 +65,10 @@ export function runDeleter(builder: Builder, pointer: Type, at: Span, given?: Op
     builder.fork(at, [() => undefined, run]);
   };
   const [object, deleter = given?.type] = pointer.templateArguments;
+  const isPlainDelete = !given && !deleter;
   if (isProjectObject(builder, deleter))
     later(() => void callOperator(builder, '()', at, unknownValue(at, deleter), [unknownValue(at)]));
-  else if (
-    !given &&
-    !deleter &&
-    isProjectObject(builder, object) &&
-    builder.names.specialMembers.mayThrowWhenDestroyed(object)
-  )
+  if (isPlainDelete && isProjectObject(builder, object) && builder.names.specialMembers.mayThrowWhenDestroyed(object))
     later(() => destroyNow(builder, object, at));
 }
 

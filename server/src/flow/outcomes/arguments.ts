@@ -5,13 +5,15 @@ import { made, type Step } from './step';
 import { type Inputs } from './substitution';
 import { activeException, converted, valueOf } from './values';
 
-export function argumentsOf(step: Step, { args, callee: { parameters = [] } }: CallOperation): Term[] {
-  const defaults = parameters.slice(args.length).map(({ defaultValue, defaultArgument }, index) => {
-    const value = defaultArgument?.kind === 'name' ? step.walk.names.numberOf(defaultArgument) : defaultValue;
-    return value === undefined ? made(step, `default${index}`) : number(value);
-  });
+export function argumentsOf(step: Step, { args, callee: { parameters, agreedDefaults = [] } }: CallOperation): Term[] {
+  const declared = parameters?.map(({ defaultValue, defaultArgument }) =>
+    defaultArgument?.kind === 'name' ? step.walk.names.numberOf(defaultArgument) : defaultValue,
+  );
+  const defaults = (declared ?? agreedDefaults)
+    .slice(args.length)
+    .map((value, index) => (value === undefined ? made(step, `default${index}`) : number(value)));
   const given = args.map((argument, index) => {
-    const type = parameters[index]?.type;
+    const type = parameters?.[index]?.type;
     // What a callee writes in its own copy is not in its summary, so none is made here.
     return converted(step, argument, type && { ...type, isReference: true }, `argument${index}`);
   });

@@ -69,7 +69,7 @@ function isOfAnswersAlone(term: Term): boolean {
 function isOfArguments({ term }: Fact, names: Names): boolean {
   const sources = sourcesOf([term]);
   // What is worked out from an object of the project tells of its state.
-  const isOfObject = sources.some((source) => names.isClass(typeOf(source, names) ?? ''));
+  const isOfObject = sources.some((source) => names.isClass(typeOfParameter(source, names) ?? ''));
   const isDirect = isExpressible(term) || (isReadFromArguments(sources) && !isOfObject);
   return isDirect && sources.some((source) => isArgument(source) && !isHandle(source, names));
 }
@@ -108,11 +108,11 @@ export function isAlwaysUnlikely(type: string, names: Names): boolean {
 
 /** A pointer to an object only says which one is meant, as when it is looked up among those that were registered. */
 function isHandle(source: Term, names: Names): boolean {
-  return pointsToObject(typeOf(source, names));
+  return pointsToObject(typeOfParameter(source, names));
 }
 
 /** Undefined unless the term is a parameter. */
-function typeOf(source: Term, { caller }: Names): Type | undefined {
+export function typeOfParameter(source: Term, { caller }: Names): Type | undefined {
   return isParameter(source) ? caller.parameters[Number(source.key.slice(1))]?.type : undefined;
 }
 
@@ -148,7 +148,7 @@ export function causeInCaller(path: Path, cause: Cause, isWrittenOut: boolean): 
 /** Marks a callee's check as invalid if the caller's own tests leave it no enumerator that could fail it. */
 export function withEnumeratorsRuledOut(path: Path, cause: Cause, names: Names): Cause {
   const term = cause.test && !cause.verdict ? normalized(cause.test).term : undefined;
-  const type = term && typeOf(term, names);
+  const type = term && typeOfParameter(term, names);
   const enumerators = type && names.enumeratorsOf(type);
   const isRuledOut = term && enumerators?.every((each) => !overlaps(path.rangeOf(term), only(each)));
   return isRuledOut ? { ...cause, verdict: 'invalid' } : cause;

@@ -1,10 +1,11 @@
 // A loop's body is followed once, for all its rounds: whatever it can change is unknown from its start.
-import { between, highest, lowest } from '../../domain/ranges';
-import { ANSWER, holdsAnswer, SIZE, WORLD, type Term } from '../../domain/terms';
+import { between, highest, lowest, TRUE } from '../../domain/ranges';
+import { ANSWER, holdsAnswer, isArgument, SIZE, sourcesOf, WORLD, type Term } from '../../domain/terms';
 import { looksLike } from '../../platform/guesses';
 import { APPENDING, changesObject, familyOf } from '../../platform/standard-values';
 import type { CallOperation, Node, Place } from '../graph/graph';
 import { forEachRead } from '../graph/reads';
+import { typeOfParameter } from './causes';
 import { disturbOperands, disturbScalars, forgetExposed, forgetSharedConstants } from './effects';
 import { comparisonOf } from './tests';
 import { made, type Step } from './step';
@@ -59,6 +60,20 @@ export function enterLoop(step: Step, body: readonly Node[]): void {
   }
   forgetSharedConstants(step);
   forgetExposed(step);
+  if (elements.size > 0 && body.some(({ operation }) => operation.kind === 'return')) noteSearch(step, from);
+}
+
+/** A loop over a range ends with no test. If it is a search, what follows runs because of what was looked for. */
+function noteSearch(step: Step, read: readonly Term[]): void {
+  // A table whose keys are enumerators is written to cover them, as a `switch` is.
+  const isEnumeration = (source: Term): boolean => {
+    const type = typeOfParameter(source, step.walk.names);
+    return type !== undefined && step.walk.names.enumeratorsOf(type) !== undefined;
+  };
+  const sought = sourcesOf(read).filter(
+    (source) => (isArgument(source) && !isEnumeration(source)) || holdsAnswer(source),
+  );
+  step.path.assume({ term: made(step, 'searched', sought), range: TRUE }, {});
 }
 
 /** Whether the place has a value before the loop begins. */

@@ -29,7 +29,7 @@ import {
   withEnumeratorsRuledOut,
 } from './causes';
 import { passes } from './filters';
-import { objectClassAt } from './object-classes';
+import { objectClassesAt } from './object-classes';
 import type { Path } from './path';
 import { made, type Step } from './step';
 import { Substitution } from './substitution';
@@ -159,7 +159,7 @@ function raise(step: Step, thrown: Thrown, passage: Passage, origin?: Throw | Ca
     cause,
     isPrecondition,
     fallback,
-    objectClass: objectClassAt(step, thrown),
+    objectClasses: objectClassesAt(step, thrown),
     builds: joined(builds, node.site.builds),
   };
   log.origins.set(outcome, noted);

@@ -7,6 +7,7 @@ import { IDENTITY, operandsOf, sourcesOf, unknown, type Term } from '../../domai
 import { impliesAll, NO_CONDITIONS } from '../../syntax/build-conditions';
 import type { BuildCondition } from '../../syntax/model';
 import { eitherOf, factsApart } from './merge';
+import { classesOfEither, coversClasses } from './object-classes';
 
 /** Beyond this many outcomes of one type, they are told apart only by their verdict and by the case of a `switch`. */
 export const MAX_ALIKE = 6;
@@ -65,7 +66,7 @@ function uncovered(alike: readonly Outcome[]): readonly Outcome[] {
 function covers(wide: Outcome, narrow: Outcome): boolean {
   return (
     impliesAll(buildsOf(narrow), buildsOf(wide)) &&
-    (classOf(wide) ?? classOf(narrow)) === classOf(narrow) &&
+    coversClasses(wide, narrow) &&
     wide.when.every((fact) => narrow.when.some((other) => implies(other, fact))) &&
     (isSettled(wide, 'likely') || isSettled(narrow, 'unlikely') || hasSameCause(wide, narrow))
   );
@@ -73,10 +74,6 @@ function covers(wide: Outcome, narrow: Outcome): boolean {
 
 function buildsOf(outcome: Outcome): readonly BuildCondition[] {
   return (outcome.kind === 'throw' && outcome.builds) || NO_CONDITIONS;
-}
-
-function classOf(outcome: Outcome): string | undefined {
-  return outcome.kind === 'throw' ? outcome.objectClass : undefined;
 }
 
 function isSettled({ cause }: Outcome, verdict: Cause['verdict']): boolean {
@@ -151,7 +148,7 @@ function merged(a: Outcome, b: Outcome, verdict: Cause['verdict']): Outcome {
   return {
     ...a,
     ...(buildsOf(a).length > 0 && { builds: commonBuilds([buildsOf(a), buildsOf(b)]) }),
-    ...(classOf(a) !== classOf(b) && { objectClass: undefined }),
+    ...(!coversClasses(a, b) && { objectClasses: classesOfEither(a, b) }),
     when,
     cause: { test, verdict: test && a.cause.verdict === b.cause.verdict ? a.cause.verdict : verdict },
   };

@@ -30,7 +30,8 @@ export function assumeTest(step: Step, test: Test): boolean {
   if (comparison === '<' && isUnsigned(subject.type) && rights[0]?.key === number(0).key) return false;
   const isReal = [subject, ...against].some(({ type }) => type?.pointers === 0 && isFloating(type.name));
   // In `if (isMissing && mustExist) throw`, the flag only says how to report what the earlier test has found.
-  const isOption = isParameter(left) && isBoolean(subject.type?.name) && step.path.cause.test !== undefined;
+  const isOption =
+    isParameter(left) && isBoolean(subject.type?.name) && step.path.cause.test !== undefined && !followsJoin(step);
   // That a counter has got somewhere is no cause of anything, since it always does.
   const isCounting =
     left.kind === 'unknown' && left.sources.length === 0 && step.path.facts.get(left.key)?.isTested === false;
@@ -43,6 +44,17 @@ export function assumeTest(step: Step, test: Test): boolean {
       isOption || isCounting || isDetail ? undefined : { verdict: misuseFound(step, test, left, fact) },
     );
   });
+}
+
+/** Whether the branches of the test before have come together again, so that it has no say in what comes now. */
+function followsJoin({ walk, node }: Step): boolean {
+  const earlier = walk.graph.nodes.slice(0, node.index);
+  const since = earlier.slice(
+    earlier.findLastIndex(
+      ({ operation, site }) => operation.kind === 'test' && site.span.start !== node.site.span.start,
+    ),
+  );
+  return node.site.guards.length === 0 && since.some(({ arrivals }) => arrivals > 1);
 }
 
 /** An `optional` is tested for whether it holds anything, and any other object, such as a stream, for its state. */

@@ -4,6 +4,7 @@ import { escapingTypes, keyOfFact, type Outcome, type Thrown } from '../../domai
 import type { Summary } from '../../domain/summary';
 import { isParameter, splitOffset } from '../../domain/terms';
 import { impliesAll } from '../../syntax/build-conditions';
+import { coversClasses } from '../outcomes/object-classes';
 
 /** Keeps all that the previous summary could throw, and adds what is new with at most the conditions that were there. */
 export function widened(previous: Summary, next: Summary, keepsConditions: boolean): Summary {
@@ -22,7 +23,7 @@ export function widened(previous: Summary, next: Summary, keepsConditions: boole
       ...outcome,
       fallback,
       builds: undefined,
-      objectClass: undefined,
+      objectClasses: undefined,
       when: keepsConditions ? when.filter((fact) => known.has(keyOfFact(fact))) : [],
       cause: isOld ? cause : { verdict: fallback },
     };
@@ -50,7 +51,7 @@ function covers(wide: Outcome, narrow: Thrown): boolean {
   if (
     wide.kind !== 'throw' ||
     wide.type !== narrow.type ||
-    (wide.objectClass ?? narrow.objectClass) !== narrow.objectClass ||
+    !coversClasses(wide, narrow) ||
     (wide.fallback !== 'likely' && narrow.fallback === 'likely')
   )
     return false;
