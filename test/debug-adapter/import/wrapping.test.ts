@@ -51,3 +51,12 @@ describe('a frame that ends at the edge of a terminal', () => {
     });
   }
 });
+
+describe('last words that are just as long as a terminal is wide', () => {
+  it("do not run on into the shell's line", async () => {
+    const words = 'libc++abi: terminating with uncaught exception of type std::runtime_error: ';
+    const message = 'the till is shut'.padEnd(120 - words.length, '!');
+    const { events } = await readLog(`${words}${message}\nAbort trap: 6\n`);
+    assert.equal(events[0].message, message);
+  });
+});

@@ -1,5 +1,6 @@
 /** Joins the lines that a terminal cut at its edge. */
 import { longestLine } from '../../host/text-file';
+import { obituaryIn } from './fault-words';
 import { withoutQuote } from './prefixes';
 
 /** Enough of a line's end to hold an extension and a line number. */
@@ -8,6 +9,8 @@ const endLength = 24;
 /** Whether `next` is plainly a line of its own, though `line` is just as long as the terminal is wide. */
 export function endsBefore(line: string, next: string): boolean {
   if (/^(?:\((?:gdb|lldb)\)|```|#\d{1,4} {1,2}\w)/.test(next)) return true;
+  // A shell tells of the program's end on a line of its own.
+  if (/^Abort trap\b/.test(next) || obituaryIn(next)) return true;
   // Lines that begin alike have a prefix, which the rest of a line lacks.
   if (/^\S{6}/.test(next) && line.startsWith(next.slice(0, 6))) return true;
   const end = line.slice(-endLength);
