@@ -7,6 +7,7 @@ import type { Throw } from '../flow/graph/exceptions';
 import { filledAt, throwsWhileFilled } from '../flow/graph/filling';
 import { nodesOfKind, type Node, type Place, type Site } from '../flow/graph/graph';
 import { nodesAfter } from '../flow/graph/reachable';
+import { liesUnderGuardsOf } from '../flow/graph/sites';
 import { effectAt, isMemberNamed, type Effect } from '../flow/members/effects';
 import { familyOf } from '../platform/standard-values';
 import { delegates, type Span } from '../syntax/model';
@@ -98,12 +99,11 @@ function lostArguments(context: RuleContext, throws: readonly Throw[]): Loss[] {
 }
 
 /** Whether the branch that throws first frees the object under a test of its own, which says whether it is owned. */
-function isFreedIfOwned(analysis: Analysis, holders: readonly Place[], { index, site: { guards } }: Node): boolean {
-  const isInBranch = ({ site }: Node): boolean =>
-    guards.length > 0 && guards.every((guard, depth) => guard === site.guards[depth]);
+function isFreedIfOwned(analysis: Analysis, holders: readonly Place[], { index, site }: Node): boolean {
   const frees = (node: Node): boolean =>
     effectAt(analysis, node, (each) => each !== undefined && holders.includes(each)) === 'frees';
-  return analysis.graph.nodes.slice(0, index).some((node) => isInBranch(node) && frees(node));
+  const before = site.guards.length > 0 ? analysis.graph.nodes.slice(0, index) : [];
+  return before.some((node) => liesUnderGuardsOf(node.site, site) && frees(node));
 }
 
 function isRawMember({ classCode, names }: RuleContext, { kind, name, type }: Place): boolean {

@@ -24,3 +24,8 @@ export function isPlainPop({ operation }: Site): boolean {
 export function isPopAndDestroy({ operation }: Site): boolean {
   return operation?.kind === 'pop' && operation.destroys;
 }
+
+/** Whether it lies under every `if` and `switch` that the other site does. */
+export function liesUnderGuardsOf(site: Site, other: Site): boolean {
+  return other.guards.every((guard, depth) => guard === site.guards[depth]);
+}

@@ -3,6 +3,7 @@ import { isPointer } from '../../domain/types';
 import { delegates, ownerOf } from '../../syntax/model';
 import type { Graph, Node, Site } from '../graph/graph';
 import type { Stop } from '../graph/handlers';
+import { liesUnderGuardsOf } from '../graph/sites';
 import { keepsFileDescriptor } from './file-descriptors';
 import { addTo, type PathLog } from './path-log';
 import { isOwn, type Resource } from './state';
@@ -68,18 +69,14 @@ export function reportThrowsInDoubt(log: PathLog, graph: Graph): void {
   for (const { state, node, subject } of log.throwsInDoubt) {
     const { span, guards } = node.site;
     const isAfterBranch = (end: Site): boolean =>
-      end.span.start > span.start &&
-      end.guards.length < guards.length &&
-      end.guards.every((guard, depth) => guard === guards[depth]);
+      end.span.start > span.start && end.guards.length < guards.length && liesUnderGuardsOf(node.site, end);
     const isOwned = [...(log.confirmations.get(subject.origin.site) ?? [])].some(isAfterBranch);
     // That says nothing of a function which is handed the object only on the way to the throw, and may free it there.
     const isTakenInBranch = log.handovers
       .get(subject.origin.site)
       ?.some(
         ({ node: { operation }, site }) =>
-          operation.kind === 'call' &&
-          operation.callee.definitions.length > 0 &&
-          guards.every((guard, depth) => guard === site.guards[depth]),
+          operation.kind === 'call' && operation.callee.definitions.length > 0 && liesUnderGuardsOf(site, node.site),
       );
     if (isOwned && !isTakenInBranch && isKnownToExist(graph, subject, node))
       log.report(state, { kind: 'exposed', at: node.site, subject });

@@ -6,7 +6,7 @@ import { IDENTITY, isParameter, number, operation, ORDER, SIZE, sourcesOf, type 
 import { isPointer, isUnsigned } from '../../domain/types';
 import { looksLike } from '../../platform/guesses';
 import { isBoolean } from '../../platform/known-types';
-import type { Comparison, Operand, Test } from '../graph/graph';
+import type { Comparison, Node, Operand, Test } from '../graph/graph';
 import { isOfReliableCall, pointsToObject } from './causes';
 import type { Step } from './step';
 import { ERRNO, familyIn, NULLOPT, valueOf } from './values';
@@ -48,13 +48,13 @@ export function assumeTest(step: Step, test: Test): boolean {
 
 /** Whether the branches of the test before have come together again, so that it has no say in what comes now. */
 function followsJoin({ walk, node }: Step): boolean {
-  const earlier = walk.graph.nodes.slice(0, node.index);
-  const since = earlier.slice(
-    earlier.findLastIndex(
-      ({ operation, site }) => operation.kind === 'test' && site.span.start !== node.site.span.start,
-    ),
-  );
-  return node.site.guards.length === 0 && since.some(({ arrivals }) => arrivals > 1);
+  if (node.site.guards.length > 0) return false;
+  for (let index = node.index - 1; index >= 0; index--) {
+    const { operation, site, arrivals } = walk.graph.nodes[index] as Node;
+    if (arrivals > 1) return true;
+    if (operation.kind === 'test' && site.span.start !== node.site.span.start) break;
+  }
+  return false;
 }
 
 /** An `optional` is tested for whether it holds anything, and any other object, such as a stream, for its state. */
