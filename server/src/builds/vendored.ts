@@ -5,6 +5,7 @@ import picomatch from 'picomatch';
 import { pathFrom } from '../../../common/folders';
 import { remember } from '../../../common/remember';
 import { textIfAny } from '../disk/sources';
+import { repositoryOf } from '../disk/walk';
 import { looksLike } from '../platform/guesses';
 import { isOfTestFramework } from '../platform/macros';
 import { isSource } from '../syntax/source-names';
@@ -33,7 +34,7 @@ export class Vendored {
     private readonly root: string,
     private readonly listed: readonly string[],
   ) {
-    const top = repositoryOf(root);
+    const top = repositoryOf(root) ?? root;
     const modules = textIfAny(path.join(top, '.gitmodules'), 'utf-8')?.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm);
     this.submodules = new Set(Array.from(modules ?? [], ([, name = '']) => path.resolve(top, name)));
     const lines = textIfAny(path.join(root, '.gitattributes'), 'utf-8')?.matchAll(
@@ -132,10 +133,4 @@ function sizeOf(file: string): number {
 
 function headOf(file: string): string {
   return textIfAny(file, 'utf-8')?.slice(0, HEAD_CHARACTERS) ?? '';
-}
-
-function repositoryOf(root: string): string {
-  for (let folder = root; folder !== path.dirname(folder); folder = path.dirname(folder))
-    if (existsSync(path.join(folder, '.git'))) return folder;
-  return root;
 }
