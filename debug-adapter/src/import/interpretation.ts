@@ -5,7 +5,7 @@ import type { Frame } from '../trace/model';
 import { roleOf } from '../trace/runtime-functions';
 import { asBugCheck } from './bug-checks';
 import { failedCheckType, signalCause, windowsCause } from './reading/causes';
-import { handlerLabel, withNote, type LoggedEvent, type LoggedFrame } from './reading/events';
+import { handlerLabel, withNote, withStacks, type LoggedEvent, type LoggedFrame } from './reading/events';
 import { handlerEndIn, holdsCrashHandler, mayBeginInHandler } from './reading/handlers';
 import { isFaultSignal, isWaiting } from './reading/stacks';
 import { isProgram, mayBeProgram, throwIn, type Throw } from './reading/termination';
@@ -171,10 +171,9 @@ function withReasonToAbort(event: LoggedEvent): LoggedEvent {
   return found ? withNote(event, found[1]) : event;
 }
 
-function withoutType(frame: LoggedFrame): Frame {
-  const plain = { ...frame };
-  delete plain.thrownType;
-  return plain;
+/** An address in the process differs from run to run, and would keep the repeats of one crash apart. */
+function asStored({ thrownType, address, ...frame }: LoggedFrame): Frame {
+  return frame;
 }
 
 /** A program that gives up mostly does so through a function whose name says as much, and which prints the stack. */
@@ -214,9 +213,8 @@ function byRuntime(logged: LoggedEvent): LoggedEvent {
   const event = withRaisedSignal(
     withoutHandler(withReasonToAbort(withCause(withAbortSignal({ ...logged, stack: certain }), thrown)), thrown),
   );
-  const stack = [...event.stack, ...logged.stack.slice(certain.length)];
-  return { ...event, stack: stack.map((frame) => ('thrownType' in frame ? withoutType(frame) : frame)) };
+  return { ...event, stack: [...event.stack, ...logged.stack.slice(certain.length)] };
 }
 
 export const interpreted = (logged: LoggedEvent): LoggedEvent =>
-  withDoubts(asBugCheck(logged) ?? byRuntime(logged), logged);
+  withStacks(withDoubts(asBugCheck(logged) ?? byRuntime(logged), logged), (stack) => stack.map(asStored));

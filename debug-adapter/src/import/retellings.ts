@@ -7,7 +7,7 @@ import type { Frame } from '../trace/model';
 import { failedCheckType, isVague, mayBeOneCrash } from './reading/causes';
 import type { LoggedEvent, LoggedThread } from './reading/events';
 import { isEntryPoint } from './reading/names';
-import { isProgram } from './reading/termination';
+import { isProgram, mayBeProgram } from './reading/termination';
 
 /** Programs tell of one crash within so many lines of each other. A person may do so anywhere. */
 const farthestEcho = 400;
@@ -25,11 +25,16 @@ function namesIn({ stack }: LoggedEvent): string[] {
 }
 
 /** Whether the innermost calls of one stack are also in the other, which may have a handler's frames above them. */
-function shareFrames(a: LoggedEvent, b: LoggedEvent): boolean {
-  const [first, second] = [namesIn(a), namesIn(b)];
+function shareFrames(a: LoggedEvent, b: LoggedEvent, framesIn: (event: LoggedEvent) => string[]): boolean {
+  const [first, second] = [framesIn(a), framesIn(b)];
   const begins = (part: readonly string[], whole: readonly string[]): boolean =>
     part.length > 0 && `\n${whole.join('\n')}\n`.includes(`\n${part.slice(0, comparedFrames).join('\n')}\n`);
   return begins(first, second) || begins(second, first);
+}
+
+function addressesIn({ stack }: LoggedEvent): string[] {
+  const own = stack.slice(0, deepestCompared).filter((frame) => mayBeProgram(frame) && !isEntryPoint(frame));
+  return own.flatMap(({ address }) => address?.toString(16) ?? []);
 }
 
 const differ = (a: number | undefined, b: number | undefined): boolean => (a ?? b) !== (b ?? a);
@@ -47,13 +52,20 @@ function isRetelling(earlier: LoggedEvent, later: LoggedEvent): boolean {
   if (earlier.stack.length === 0 || later.stack.length === 0) return true;
   // The stack of the abort that follows a failed check may be cut off before it comes to the program.
   const isSequel = earlier.type !== later.type && a.passage === b.passage && later.cause === 'abort';
-  return shareFrames(earlier, later) || (isSequel && namesIn(later).length === 0);
+  const isAlike = [namesIn, addressesIn].some((framesIn) => shareFrames(earlier, later, framesIn));
+  return isAlike || (isSequel && namesIn(later).length === 0);
 }
+
+/** A person may open the core file afterwards, for the names that a stack lacked, and copy only the frames. */
+const isInspectionOf = (crash: LoggedEvent, snapshot: LoggedEvent): boolean =>
+  snapshot.thread === undefined &&
+  namesIn(snapshot).length > namesIn(crash).length &&
+  shareFrames(crash, snapshot, addressesIn);
 
 /** How much the cause says. A program's words outrank a person's, other things being equal. */
 function weightOfCause(event: LoggedEvent): number {
   const { kind, type, message, address, provenance } = event;
-  if (isVague(event)) return 0;
+  if (isVague(event) || !isCrash(event)) return 0;
   const isPrinted = provenance?.origin?.voice === 'log';
   const facts = [message, address, type !== failedCheckType && isPrinted];
   return (kind === 'throw' ? 3 : 1) + facts.filter(Boolean).length;
@@ -67,8 +79,8 @@ function weightOfStack(event: LoggedEvent): number {
 function merged(earlier: LoggedEvent, later: LoggedEvent): LoggedEvent {
   const [shown, other] = weightOfStack(later) > weightOfStack(earlier) ? [later, earlier] : [earlier, later];
   const isOneExcerpt = earlier.provenance?.origin?.passage === later.provenance?.origin?.passage;
-  // Two whole reports in different excerpts may be of two runs, so neither lends the other its facts.
-  const isJoined = isOneExcerpt || !hasStack(other);
+  // Whole reports in two excerpts may be of two builds, so one lends the other its facts only if their addresses agree.
+  const isJoined = isOneExcerpt || !hasStack(other) || shareFrames(earlier, later, addressesIn);
   const [told, lesser] = isJoined && weightOfCause(other) > weightOfCause(shown) ? [other, shown] : [shown, other];
   const related = [
     ...(shown.related ?? []),
@@ -97,11 +109,11 @@ export class Retellings {
 
   add(event: LoggedEvent): void {
     const [crash] = this.held;
-    if (!isCrash(event)) {
+    if (crash && (isCrash(event) ? isRetelling : isInspectionOf)(crash, event)) this.held[0] = merged(crash, event);
+    else if (!isCrash(event)) {
       if (!crash || this.held.length > mostThreads) this.release(event);
       else this.held.push(event);
-    } else if (crash && isRetelling(crash, event)) this.held[0] = merged(crash, event);
-    else {
+    } else {
       // A title sums a report up, often loosely, and is no crash beside the one that the log shows.
       if (crash?.provenance?.origin?.voice === 'title' && !hasStack(crash)) this.held.shift();
       this.end();

@@ -19,6 +19,36 @@ describe("a program's own crash handler", () => {
     assert.deepEqual([type, frames, handler], ['SIGSEGV', ['pay'], ['./till+0x1a2b', '/lib/libc.so.6+0x42520']]);
   });
 
+  it('is set apart where it gives the address of the instruction that faulted', async () => {
+    const modules = ['till.exe', 'KERNELBASE.dll', 'ntdll.dll', 'coins.dll', 'till.exe'];
+    const stack = modules.map((module, at) => `#${at} 0x00007FF6CE31735${at} ${module}`).join('\n');
+    const report = (counter: string) =>
+      only(`Exception: 0xC0000005\n${counter}\nREAD at 0x00000008\nStack trace:\n${stack}\n\n`);
+    for (const counter of ['Address : 0x00007FF6CE317353', 'RBP=0000002AC63EAFE0 RIP=00007FF6CE317353']) {
+      const { frames, address } = await report(counter);
+      assert.deepEqual([frames, address], [['coins.dll', 'till.exe'], '0x8']);
+    }
+    assert.deepEqual((await report('Return address: 0x00007FF6CE317353')).frames, modules);
+  });
+
+  it('is set apart with no word of a signal, but a function that glibc calls back is not', async () => {
+    const framesWith = async (...library: string[]) =>
+      (await only(glibcLines('./till(order+0x2b)', ...library, './till(pay+0x1b)'))).frames;
+    assert.deepEqual(await framesWith('/lib/libc.so.6(+0x42520)'), ['pay']);
+    assert.equal((await framesWith('/lib/libc.so.6(+0x42520)', '/lib/libc.so.6(qsort_r+0x9c)'))[0], 'order');
+    assert.equal((await framesWith('/lib/libc.so.6(+0x42527)'))[0], 'order');
+  });
+
+  it("is set apart with the unnamed trampoline below Abseil's", async () => {
+    const { frames } = await only(`*** SIGSEGV received at time=1700000000 on cpu 1 ***
+PC: @     0xaaaae0001000  (unknown)  pay()
+    @     0xaaaae0002000        480  absl::AbslFailureSignalHandler()
+    @     0xffff90003820       4960  (unknown)
+    @     0xaaaae0004000         32  main
+`);
+    assert.deepEqual(frames, ['pay()', 'main']);
+  });
+
   it('is set apart where it has no name, and raised the signal again', async () => {
     const stack = ['0x00007f0000001000 in raise ()', '0x0000000000401000 in ?? ()', '<signal handler called>'];
     const lines = [...stack, '0x0000000000401136 in pay ()'].map((frame, at) => `#${at}  ${frame}\n`);

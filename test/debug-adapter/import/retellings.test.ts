@@ -29,6 +29,15 @@ describe('a crash that is told twice', () => {
     assert.deepEqual(events, [['SIGSEGV', 'pay', 'fill', 'main']]);
   });
 
+  it('counts once if a debugger names the addresses that the handler printed', async () => {
+    const printed = ['Caught signal 11', './till[0x401130]', './till[0x401131]', './till(main+0x1b)[0x401132]'];
+    assert.deepEqual(await eventsOf(...printed, '```', ...gdb('pay', 'fill', 'main')), [
+      ['SIGSEGV', 'pay', 'fill', 'main'],
+    ]);
+    const elsewhere = printed.map((line) => line.replace('0x4011', '0x4022'));
+    assert.equal((await eventsOf(...elsewhere, '```', ...gdb('pay', 'fill', 'main'))).length, 2);
+  });
+
   it('counts once if a logger writes each line twice', async () => {
     const lines = [stop, ...gdb('pay', 'fill', 'main')];
     assert.deepEqual(await eventsOf(...lines.flatMap((line) => [line, line])), await eventsOf(...lines));

@@ -388,3 +388,29 @@ describe('a frame in an unusual shape', () => {
     );
   });
 });
+
+describe('the details of a cause', () => {
+  it("include the pointer that Visual Studio's pop-up names, on its line or the next", async () => {
+    for (const space of [' ', '\n']) {
+      const [event] = (await readLog(`Exception thrown: read access violation.${space}order was nullptr.\n`)).events;
+      assert.deepEqual([event.cause, event.message], ['null-pointer', 'read access violation: order was nullptr']);
+    }
+  });
+
+  it('are kept where the frames of ThreadSanitizer have lost their "#"', async () => {
+    const events = await eventsOf(
+      'WARNING: ThreadSanitizer: data race (pid=7)',
+      '  Write of size 4 at 0x7b0400000010 by thread T1:',
+      '    0 memset <null> (till+0x11a2)',
+      '    1 Till::pay(int) /src/till.cpp:12:3 (till+0x12b4)',
+      '',
+    );
+    assert.deepEqual(events, [['data-race', 'memset', 'Till::pay(int) /src/till.cpp:12']]);
+  });
+
+  it("include the frame in the heading of an old lldb's thread", async () => {
+    const heading =
+      '* thread #1: tid = 0x1c03, 0x00007fff908e7330 till`pay + 80, stop reason = EXC_BAD_ACCESS (code=1)';
+    assert.deepEqual(await eventsOf(heading, ''), [['EXC_BAD_ACCESS', 'pay']]);
+  });
+});

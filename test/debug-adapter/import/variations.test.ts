@@ -40,7 +40,7 @@ till was nullptr.
 >\ttill.exe!pay() Line 3\tC++
  \t[Frames below may be incorrect and/or missing, no symbols loaded for plugin.dll]\t
  \ttill.exe!main() Line 9\tC++`);
-    assert.deepEqual([type, message], ['EXCEPTION_ACCESS_VIOLATION', 'write access violation']);
+    assert.deepEqual([type, message], ['EXCEPTION_ACCESS_VIOLATION', 'write access violation: till was nullptr']);
     assert.deepEqual(frames, ['pay 3', '~main 9']);
   });
 

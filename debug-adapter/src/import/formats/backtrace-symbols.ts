@@ -46,8 +46,7 @@ function placeAfterAddress(line: string): Frame {
   return number === undefined ? {} : { ...(name && { function: name }), file, line: number };
 }
 
-function loadAddressOf({ offset }: Frame, line: string): number | undefined {
-  const absolute = hex(address.exec(line)?.[1]);
+function loadAddressOf({ offset }: Frame, absolute: number): number | undefined {
   return offset !== undefined && absolute > offset ? absolute - offset : undefined;
 }
 
@@ -66,7 +65,9 @@ export const backtraceSymbolsFormat: LogFormat = {
       const number = numberOf(line);
       const lead = number === undefined ? '' : (listedFrameFrom(line)?.lead ?? '');
       const frame = { ...glibcFrameFrom(line), ...placeAfterAddress(line) };
-      list.addCertain({ frame, number, lead, evidence: 'certain', loadAddress: loadAddressOf(frame, line) }, line);
+      const absolute = hex(address.exec(line)?.[1]);
+      const loadAddress = loadAddressOf(frame, absolute);
+      list.addCertain({ frame, number, address: absolute || undefined, lead, evidence: 'certain', loadAddress }, line);
     };
     const rules: LineRule[] = [
       {

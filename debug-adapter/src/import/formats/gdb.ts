@@ -132,6 +132,7 @@ export const gdbFormat: LogFormat = {
       take(match) {
         const [, digits, , address] = match;
         const frame: LoggedFrame = frameFrom(restOf(match), address);
+        if (address !== undefined) frame.address = hex(address);
         if (frame.function?.includes('__cxa_throw')) frame.thrownType = thrownTypeIn(restOf(match));
         const callee = Number(digits) === crash.nextNumber ? crash.lastFrame : undefined;
         // The caller of an inlined function has a line but no address. So has code that a signal interrupted.

@@ -45,6 +45,13 @@ const isPrintersHandler = (entry: Entry): boolean =>
   roleOf(entry) === 'trampoline' ||
   /^(google|absl|folly)::.*(?:[sS]ignalHandler\(|GetStack)/.test(entry.function ?? '');
 
+/** The kernel calls the printer's handler through a trampoline, which may have no name. */
+function depthOfHandler(entries: readonly Entry[]): number {
+  const depth = entries.findLastIndex(isPrintersHandler) + 1;
+  const isEntered = /SignalHandler\(/.test(entries[depth - 1]?.function ?? '') && entries[depth]?.offset !== undefined;
+  return depth + Number(isEntered);
+}
+
 export const glogFormat: LogFormat = {
   description: 'the stacks of glog, Abseil and folly',
   open(context, crash) {
@@ -64,8 +71,7 @@ export const glogFormat: LogFormat = {
       const counted = entries.findIndex(({ address }) => address !== 0 && address === counter?.address);
       // The first frame is the kernel's way into the handler, which the C library often has no name for.
       const isUnnamedHandler = counted < 0 && Boolean(counter?.address) && entries[0]?.offset !== undefined;
-      const interrupted =
-        counted >= 0 ? counted : entries.findLastIndex(isPrintersHandler) + 1 || Number(isUnnamedHandler);
+      const interrupted = counted >= 0 ? counted : depthOfHandler(entries) || Number(isUnnamedHandler);
       const isOpen = !entries.some((entry) => isEntryPoint(entry) || roleOf(entry) === 'trampoline');
       if (counter?.address && counted < 0 && isOpen && entries.length > 0 && entries.length < deepestHandler)
         context.lacks(counterNotReached);
@@ -113,9 +119,10 @@ export const glogFormat: LogFormat = {
           const details = restOf(match);
           const [pid, sender] = [/by PID (\d{1,9})/, /from PID (\d{1,10})/].map((field) => field.exec(details)?.[1]);
           // The field of the address holds the sender instead, if a process sent the signal.
-          const isSent = isProcess(sender, pid, match[2]) || /\(code: (-\d|sent by)|\(code: 128/.test(details);
+          const isFromProcess = isProcess(sender, pid, match[2]);
+          const isSent = isFromProcess || /\(code: (-\d|sent by)|\(code: 128/.test(details);
           const cause = signalCause(match[1] ?? '', isSent ? undefined : match[2]);
-          if (sender !== pid && isProcess(sender, pid, match[2])) cause.notes = ['Another process sent the signal.'];
+          if (sender !== pid && isFromProcess) cause.notes = ['Another process sent the signal.'];
           // PaddlePaddle quotes this line after a stack of its own.
           if (match.input.includes('[SignalInfo:') && !crash.cause) crash.cause = cause;
           else crash.tell(cause, advice);

@@ -9,6 +9,9 @@ const advice = 'type "bt all" in lldb';
 /** With debug information, the arguments and their values replace the list of parameters. */
 const argumentsStart = /\((?:[\w$.]{0,200}|\(null\))=/;
 
+/** Old versions give a thread's innermost frame in its heading. */
+const stoppedFrame = /, (0x[\da-f]{1,16}) (\S{1,200}`.{1,2000}?), (?:name|queue|activity|stop)\b/;
+
 /** Reads "module`host [inlined] name(a=1) at file:12:5 [opt]", "module`name + 8" or "module". */
 function frameFrom(whole: string, address: number): Frame {
   // Markdown takes the backticks, and may leave a space in place of one.
@@ -66,7 +69,7 @@ export const lldbFormat: LogFormat = {
       {
         clue: /thread #/,
         pattern: /(\* )?thread #(\d{1,7})(?=$|, (?:name|queue|stop|activity)|: tid = )/,
-        proves: (match) => restOf(match).includes('stop reason = '),
+        proves: (match) => restOf(match).includes('stop reason = ') || stoppedFrame.test(restOf(match)),
         take(match) {
           const [number, details] = [Number(match[2]), restOf(match)];
           const id = /tid = (0x[\da-f]{1,8}|\d{1,9})/.exec(details)?.[1];
@@ -84,6 +87,8 @@ export const lldbFormat: LogFormat = {
             crash.blame(number);
             stop = reason;
           }
+          const [, address, site] = (match[1] && stoppedFrame.exec(details)) || [];
+          if (site !== undefined) crash.stopAt(frameFrom(site, hex(address)));
           crash.select(number, thread);
         },
       },

@@ -3,6 +3,9 @@ import type { Frame } from '../../trace/model';
 import { atUnknownAddress, windowsCause, type Cause } from '../reading/causes';
 import { hex, lineNumber, openingBefore, restOf, type LineRule, type LogFormat } from '../reading/format';
 
+/** The pop-up names the pointer that was followed. */
+const pointerValue = /^\S{1,200} was (nullptr|0x[\dA-F]{1,16})\b/;
+
 const advice = 'select all the rows of the Call Stack window, and copy them';
 
 /** The word for "line" is in the user's language. VS Code adds the file, and old versions an offset in bytes. */
@@ -62,6 +65,16 @@ export const visualStudioFormat: LogFormat = {
       if (!crash.lastFrame) for (const offset of addressesEnding(crash.surroundings.latest())) crash.push({ offset });
       isGuessing &&= crash.lastFrame !== undefined;
       crash.push(isGuessing ? { ...frame, guessed: true } : frame);
+    };
+
+    const blamePointer = (text: string): void => {
+      const [words, value] = pointerValue.exec(text) ?? [];
+      const { cause } = crash;
+      if (words === undefined || !cause?.message?.endsWith('access violation')) return;
+      Object.assign(cause, {
+        message: `${cause.message}: ${words}`,
+        ...(value === 'nullptr' && { cause: 'null-pointer' }),
+      });
     };
 
     const rules: LineRule[] = [
@@ -124,11 +137,14 @@ export const visualStudioFormat: LogFormat = {
         // The pop-up beside the line of source has words in place of the code.
         pattern: /(Exception thrown|Unhandled exception thrown): ((?:read|write) access violation)/,
         proves: true,
-        take([, chance, message]) {
+        take(match) {
+          const [, chance, message] = match;
           const outcome = chance === 'Exception thrown' ? 'unknown' : 'ended';
           crash.tell({ ...windowsCause(0xc0000005), message, outcome }, advice);
+          blamePointer(restOf(match).replace(/^\. /, ''));
         },
       },
+      { pattern: pointerValue, follows: true, take: ({ input }) => blamePointer(input) },
       {
         pattern: /\bat (\S.{0,500})\((\d{1,9})\)$/,
         follows: true,

@@ -13,12 +13,15 @@ export interface LoggedThread {
 export interface LoggedFrame extends Frame {
   /** A debugger shows it among the arguments of the function that throws. */
   thrownType?: string;
+  /** In the process. It tells that two printers mean one frame, though only one of them has a name for it. */
+  address?: number;
 }
 
 /** A line that a program printed as a frame, in a way of its own. */
 export interface ListedFrame {
   frame: Frame;
   number?: number;
+  address?: number;
   /** The shape of what comes before the frame, which the lines of one list share. */
   lead: string;
   /**
@@ -55,7 +58,7 @@ export interface Provenance {
   /** The printer has left out the frames of its own handler, or is a debugger and has none. */
   lacksHandler?: boolean;
   /** The frame in which the program stopped, if the log gives that by itself. */
-  site?: Frame;
+  site?: LoggedFrame;
   /** Why the event has no stack, if it has none. */
   lack?: string;
 }

@@ -17,6 +17,7 @@ const descriptions: Record<string, string> = {
   'illegal instruction': 'SIGILL',
   'floating point exception': 'SIGFPE',
   aborted: 'SIGABRT',
+  'abort trap': 'SIGABRT',
 };
 
 export const describedSignal = (description = ''): string | undefined => descriptions[description.toLowerCase()];
@@ -35,7 +36,7 @@ const windowsMention =
   /\b(?:0x)?(c0000[\da-f]{3}|e06d7363)\b|\b((?:EXCEPTION|STATUS)_[A-Z_]{5,40}|access[ _]violation)/i;
 /** A plain "at address" is as often that of the instruction. */
 const addressMention =
-  /(?:(?:object|fault|error) at address|mapped(?: to)? object|segfault at|(?:read|writ|access)\w{0,3}(?: from| to)? (?:address|location)|(?:SEGV_[A-Z]{6}|KERN_[A-Z_]{5,20})(?: at(?: address)?)?|si_addr|address(?==)|fault(?:ing)? addr(?:ess)?|(?<=SIG[A-Z]{3,4} )for address|(?<=mapped \()addr)\W{1,3}?(0x[\da-f]{1,16}|[\da-f]{8,16}|(?<=segfault at )[\da-f]{1,7}|\(nil\))(?!\w)|\baddress: (null)\b/i;
+  /(?:(?:object|fault|error) at address|mapped(?: to)? object|segfault at|\[BUG\] \w+ \w+ at|(?:read|writ|access)\w{0,3}(?: from| to)? (?:address|location)|(?:SEGV_[A-Z]{6}|KERN_[A-Z_]{5,20})(?: at(?: address)?)?|si_addr|\b(?:READ|WRITE) at|address(?==)|fault(?:ing)? addr(?:ess)?|(?<=SIG[A-Z]{3,4} )for address|(?<=mapped \()addr)\W{1,3}?(0x[\da-f]{1,16}|[\da-f]{8,16}|(?<=segfault at )[\da-f]{1,7}|\(nil\))(?!\w)|\baddress: (null)\b/i;
 /** The words of a crash handler, which may go on to print much before the stack. */
 export const announcement =
   /\b(got|caught|received|handling|fatal|uncaught target|(crashed|killed|terminated) (with|by)) (signal\b|SIG[A-Z]{3})|\.exe caused an? |: segfault at \w+ ip |\b(unhandled )?exception( code)?:? +(0x|c0|EXC)/i;
@@ -45,7 +46,7 @@ const obituary = new RegExp(
 );
 
 const failedCheck =
-  /\b(?:Check failed: |[Aa]ssert(?:ion)?\b.{0,300}\bfail(?:ed|ure)\b|(?:FAILED|[Ff]ailed) \w{0,20}assert|ASSERT(?:ION)?(?: FAILED|: )|FATAL ERROR: ).*/;
+  /\b(?:Check failed: |[Aa]ssert(?:ion)?\b.{0,300}\bfail(?:ed|ure)\b|(?:FAILED|[Ff]ailed) \w{0,20}assert|ASSERT(?:ION)?(?: FAILED|: )|VERIF(?:Y|ICATION) FAILED|FATAL ERROR: ).*/;
 
 /** A longer line that names a signal is a dump of data, or a paragraph about much else. */
 const longestMention = 400;

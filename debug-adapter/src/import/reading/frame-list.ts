@@ -1,8 +1,7 @@
 /** Gathers the lines of a stack that a program lists in a way of its own, and judges from all of them whether it is one. */
-import type { Frame } from '../../trace/model';
 import { roleOf } from '../../trace/runtime-functions';
 import { missingFrames, missingTop, type Crash } from './crash';
-import type { ListedFrame, Output } from './events';
+import type { ListedFrame, LoggedFrame, Output } from './events';
 import { hex } from './format';
 import { isCompiled, listedFrameFrom } from './frame-parts';
 import { isCapture, isOfCLibrary } from './handlers';
@@ -43,6 +42,8 @@ interface Entry extends ListedFrame {
 }
 
 const isSure = ({ evidence }: Entry): boolean => evidence === 'certain' || evidence === 'strong';
+
+const withAddress = ({ frame, address }: Entry): LoggedFrame => Object.assign(frame, { address });
 
 const isHeaded = (headings: readonly string[]): boolean =>
   headings.some((line) => heading.test(line) || threadHeading.test(line));
@@ -143,7 +144,7 @@ export class FrameList {
   private interrupted: number | undefined;
   private isMixed = false;
   private threads = 0;
-  private counter: Frame | undefined;
+  private counter: Entry | undefined;
 
   constructor(
     private readonly output: Output,
@@ -203,7 +204,7 @@ export class FrameList {
     [this.interrupted, this.isMixed] = [undefined, false];
     // A handler may print the frame of the program counter by itself, and then again in the stack.
     const isCounter = entries.length === 1 && /\b(?:[ER]IP|PC):$/.test(headings.at(-1) ?? '');
-    if (isCounter) this.counter = entries[0]?.frame;
+    if (isCounter) this.counter = entries[0];
     if (!isCounter && isStack(entries, headings, this.scrutiny))
       this.tell(withoutStump(withModulesKnown(entries)), headings);
     else for (const { text } of entries) crash.overhear(text);
@@ -295,6 +296,7 @@ export class FrameList {
     const { crash, output } = this;
     this.onStack?.();
     const entries = this.ordered(listed, headings);
+    const counters = crash.surroundings.counters();
     const thread = headings.findLast((line) => threadHeading.test(line));
     const isKnown = entries.every(({ evidence }) => evidence === 'certain');
     if (thread !== undefined && !isKnown) {
@@ -302,9 +304,10 @@ export class FrameList {
       if (/crash/i.test(thread)) crash.blame(this.threads);
     }
     crash.beginPrinted();
-    if (this.counter) crash.stopAt(this.counter);
+    const site = this.counter ?? entries.find(({ address }) => address !== undefined && counters.has(address));
+    if (site) crash.stopAt(withAddress(site));
     this.counter = undefined;
-    for (const [depth, { frame }] of entries.entries()) crash.add(depth, frame);
+    for (const [depth, entry] of entries.entries()) crash.add(depth, withAddress(entry));
     crash.closeStack();
     const numbers = [...new Set(entries.flatMap(({ number }) => number ?? []))].sort((a, b) => a - b);
     // Some printers count from 1. A number that never changes is a test's or a process's.

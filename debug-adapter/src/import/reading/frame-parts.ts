@@ -190,6 +190,7 @@ function read(line: string, prefix: string): ListedFrame | undefined {
   const listed = (evidence: ListedFrame['evidence']): ListedFrame => ({
     frame,
     number: numberIn(number?.[1]),
+    address: address && hex(address[1]),
     lead,
     evidence,
   });

@@ -2,7 +2,7 @@
 import { baseName } from '../../../../common/paths';
 import type { Frame } from '../../trace/model';
 import { roleOf } from '../../trace/runtime-functions';
-import type { LoggedEvent } from './events';
+import type { LoggedEvent, LoggedFrame } from './events';
 import { isEntryPoint } from './names';
 import { isSameFrame } from './stacks';
 import { mayBeProgram } from './termination';
@@ -52,14 +52,17 @@ function namedTrampolineIn({ stack }: LoggedEvent): number {
   return stack[depth]?.inlined && stack[depth + 1]?.function === undefined ? depth + 1 : depth;
 }
 
-/** A handler may print the frame that was interrupted by itself, and then the whole stack. */
+/** A handler may print the frame that was interrupted, or its address, and then the whole stack. */
 function aboveSite({ stack, provenance: { site, isSelfPrinted } = {} }: LoggedEvent): number {
-  return site && isSelfPrinted ? Math.max(stack.findIndex((frame) => isSameFrame(frame, site)) - 1, -1) : -1;
+  if (!site || !isSelfPrinted) return -1;
+  const isSite = (frame: LoggedFrame): boolean =>
+    isSameFrame(frame, site) && (frame.address ?? site.address) === (site.address ?? frame.address);
+  return Math.max(stack.findIndex(isSite) - 1, -1);
 }
 
 /** glibc does not export its trampoline. That is then the first frame of glibc that calls into the program. */
 function unnamedTrampolineIn(event: LoggedEvent): number {
-  const { stack, provenance: { isSelfPrinted } = {} } = event;
+  const { stack, provenance: { isSelfPrinted, lacksHandler } = {} } = event;
   const depth = stack.findIndex((frame, at) => isUnnamedLibrary(frame) && mayBeProgram(stack[at - 1] ?? {}));
   const [frame, above, below] = [stack[depth], stack.slice(0, depth), stack.slice(depth + 1)];
   // The frame that calls `main` has no name either, and the program's `_start` lies below it.
@@ -71,8 +74,11 @@ function unnamedTrampolineIn(event: LoggedEvent): number {
     return mayHoldHandler(event) && below.length === 0 && depth < 4 && isAligned(frame) ? depth : -1;
   if (above.some((other) => isHandler(other) || isCapture(other)) || holdsCrashHandler(above))
     return isSelfPrinted || isAligned(frame) ? depth : -1;
-  const isLikely = frame.offset === undefined ? depth < 3 : isAligned(frame);
-  return mayHoldHandler(event) && isLikely && !above.some(isOfCLibrary) ? depth : -1;
+  if (above.some(isOfCLibrary)) return -1;
+  if (mayHoldHandler(event)) return (frame.offset === undefined ? depth < 3 : isAligned(frame)) ? depth : -1;
+  // With no word of a fault, the frame must stand alone: glibc takes several frames to call back, as `qsort` does.
+  const isAlone = isSelfPrinted && !lacksHandler && depth < 5 && mayBeProgram(below[0] ?? {});
+  return isAlone && (frame.offset ?? 1) % 16 === 0 ? depth : -1;
 }
 
 /** Many handlers leave out their own frames, and begin with the trampoline. */

@@ -2,6 +2,7 @@
 import { atAddress, type Cause } from './causes';
 import type { Origin, Voice } from './events';
 import { addressIn, announcement, failedCheckIn, faultIn, obituaryIn } from './fault-words';
+import { hex } from './format';
 import { isBreak, isTitle, leadOf, voiceOf } from './mentions';
 
 export interface NamedCause {
@@ -11,6 +12,8 @@ export interface NamedCause {
 
 /** A handler may print a line for each register between the signal and the stack. */
 const registers = /^(?:[a-z]\w{1,5} {0,4}[:=] {0,8}(?:0x)?[\da-f]{1,16}[,\s]{0,12}){1,8}$/i;
+
+const counter = /(?:\b(?:[er]?ip|pc)|(?<!(?:return|base|load) ?)address)\W{1,6}(?:0x)?([\da-f]{5,16})\b/gi;
 
 export const threadHeading = /^\W{0,4}(?:thread\b|TID \d+:)/i;
 
@@ -95,6 +98,12 @@ export class Surroundings {
     const cause = fault?.cause === 'abort' && check ? { ...fault, message: check.message } : (fault ?? check);
     if (cause || own.length === latest.length) return this.named(cause, 'log');
     return this.named(agreedFault(telling(latest)), 'sentence');
+  }
+
+  /** The addresses that the lines of this passage give, any of which may be that of the instruction that faulted. */
+  counters(): Set<number> {
+    const own = this.latest(Math.min(lines.ofAnnouncement, this.distance - this.passageStart));
+    return new Set(own.flatMap((text) => [...text.matchAll(counter)].map(([, digits]) => hex(digits))));
   }
 
   /** Whether the latest lines head a thread, and do not say that it crashed. */

@@ -10,7 +10,7 @@ const endLength = 24;
 export function endsBefore(line: string, next: string): boolean {
   if (/^(?:\((?:gdb|lldb)\)|```|#\d{1,4} {1,2}\w)/.test(next)) return true;
   // A shell tells of the program's end on a line of its own.
-  if (/^Abort trap\b/.test(next) || obituaryIn(next)) return true;
+  if (obituaryIn(next)) return true;
   // Lines that begin alike have a prefix, which the rest of a line lacks.
   if (/^\S{6}/.test(next) && line.startsWith(next.slice(0, 6))) return true;
   const end = line.slice(-endLength);
