@@ -2,6 +2,7 @@
 import { isInCallback, nodesOfKind, type Graph, type Node, type Place, type Site } from '../flow/graph/graph';
 import { conditionsForCalls, type Conditions } from '../flow/outcomes/conditions';
 import type { Definition } from '../semantics/definition';
+import { isMain } from '../syntax/model';
 import { functionsMentioning, linkTo, startsOf, type Link } from './call-graph';
 import { callersOf, tablesHolding } from './callers';
 import type { Analysed } from './program';
@@ -45,12 +46,8 @@ function startersOf(project: Project, { definition: entry, view }: Subject): Cal
   });
 }
 
-export function isMain({ definition: { value } }: Pick<Subject, 'definition'>): boolean {
-  return value.name === 'main' && value.scope.length === 0;
-}
-
 export function isEntry(project: Project, subject: Subject): boolean {
-  return isMain(subject) || startsOf(project, subject.view).length > 0;
+  return isMain(subject.definition.value) || startsOf(project, subject.view).length > 0;
 }
 
 function lifted({ analysis, view }: Subject, calls: readonly Node[], conditions: Conditions): Conditions {
@@ -63,7 +60,7 @@ export function isRuledOutByCallers(project: Project, subject: Subject, conditio
   const pending = [{ subject, conditions }];
   for (const { subject: callee, conditions: wanted } of pending) {
     const isOpen = wanted.some(({ length }) => length === 0) || pending.length > MAX_FUNCTIONS;
-    const callers = isOpen || isMain(callee) ? undefined : everyCallOf(project, callee);
+    const callers = isOpen || isMain(callee.definition.value) ? undefined : everyCallOf(project, callee);
     if (!callers) return false;
     for (const caller of callers) {
       const above = lifted(caller, caller.calls, wanted);

@@ -3,14 +3,14 @@ import path from 'node:path';
 import type { Throw } from '../flow/graph/exceptions';
 import { Query } from '../incremental/kinds';
 import type { Definition } from '../semantics/definition';
-import { isMain } from './ascent';
+import { isMain } from '../syntax/model';
 import { functionsMentioning } from './call-graph';
 import type { Project } from './project';
 import { throwChain } from './throw-chain';
 
 const PROGRAMS = new Query('programs', (project: Project) =>
   functionsMentioning(project, 'main').flatMap((definition) =>
-    isMain({ definition }) && !project.neighbours.isTrial(definition.file) ? definition.id : [],
+    isMain(definition.value) && !project.neighbours.isTrial(definition.file) ? definition.id : [],
   ),
 );
 

@@ -2,7 +2,8 @@
 import type { Throw } from '../flow/graph/exceptions';
 import { isInCallback, nodesOfKind, type Node } from '../flow/graph/graph';
 import { stopOf, type Stop } from '../flow/graph/handlers';
-import { isEntry, isMain, MAX_FUNCTIONS, type Calls, type Subject } from './ascent';
+import { isMain } from '../syntax/model';
+import { isEntry, MAX_FUNCTIONS, type Calls, type Subject } from './ascent';
 import { functionsMentioning } from './call-graph';
 import { callersOf, tablesHolding } from './callers';
 import { isClient, isLibrary, programsOf } from './clients';
@@ -50,7 +51,7 @@ class Ending {
   }
 
   isStoppedForGood(subject: Subject, from: Node, type: string, stop: Stop | undefined): boolean {
-    this.hasMetMain ||= isMain(subject);
+    this.hasMetMain ||= isMain(subject.definition.value);
     if (stop?.catch) return this.windsDown(subject, from, [stop.catch.landing], type);
     this.hasLostTrack ||= stop?.barrier.kind === 'border' && stop.barrier.border === 'callback';
     if (stop || subject.view.isNoexcept || isEntry(this.project, subject)) return true;
@@ -91,8 +92,8 @@ class Ending {
   }
 
   private isLastCall(subject: Subject, type: string): boolean {
-    this.hasMetMain ||= isMain(subject);
-    if (isEntry(this.project, subject)) return isMain(subject);
+    this.hasMetMain ||= isMain(subject.definition.value);
+    if (isEntry(this.project, subject)) return isMain(subject.definition.value);
     return this.holdsAtEveryCall(subject, '', (caller, call) => this.windsDown(caller, call, call.next, type));
   }
 

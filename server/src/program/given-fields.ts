@@ -2,6 +2,7 @@
 import type { Fact } from '../domain/outcomes';
 import { isParameter, SIZE, sourcesOf, THIS } from '../domain/terms';
 import type { Throw } from '../flow/graph/exceptions';
+import { isPlainTest } from '../flow/outcomes/causes';
 import { Path } from '../flow/outcomes/path';
 import { Substitution } from '../flow/outcomes/substitution';
 import { declarationsIn } from '../semantics/functions';
@@ -23,7 +24,7 @@ export function throwsForGivenFields(project: Project, analysed: Analysed): Thro
 function canBeGiven({ program }: Project, { view }: Analysed, test: Fact): boolean {
   const [source, another] = sourcesOf([test.term]);
   const field = source?.kind === 'field' && source.name === SIZE ? source.of : source;
-  if (field?.kind !== 'field' || field.of.key !== THIS.key || another) return false;
+  if (field?.kind !== 'field' || field.of.key !== THIS.key || another || !isPlainTest(test.term)) return false;
   const { name } = view.ownClass;
   if (declarationsIn(view, view.classes.find(view.ownClass), name).length === 0)
     return view.variableNamed(field.name)?.isInitialized === false;

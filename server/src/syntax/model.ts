@@ -464,6 +464,10 @@ export function ownerOf(signature: Signature): string {
   return signature.scope.at(-1) ?? '';
 }
 
+export function isMain({ name, scope }: Signature): boolean {
+  return name === 'main' && scope.length === 0;
+}
+
 export function qualifiedName(signature: Signature): string {
   return [...signature.scope, signature.name].join('::');
 }

@@ -1,4 +1,4 @@
-import { fundamentalType } from '../../platform/fundamental-types';
+import { fundamentalType, isPlatformScalar } from '../../platform/fundamental-types';
 import { looksLike } from '../../platform/guesses';
 import { isDescriptor } from '../../platform/known-types';
 import { familyOf } from '../../platform/standard-values';
@@ -7,6 +7,7 @@ import {
   ownerOf,
   plainType,
   qualifiedType,
+  spanOf,
   typeNamed,
   type Call,
   type Expression,
@@ -36,6 +37,9 @@ export function evaluateCall(builder: Builder, call: Call, demand: Demand): Oper
   if (callee.kind !== 'name' || (callee.qualifier === undefined && isVariable(builder, callee))) {
     return callIndirectly(builder, call);
   }
+  const [operand] = call.args;
+  if (operand && isPlatformScalar(callee.name) && !builder.names.isClass(callee.name))
+    return builder.evaluate({ ...spanOf(call), kind: 'cast', type: typeNamed(callee), operand });
   return (
     expandMacro(builder, callee, call.args, demand) ??
     evaluateCleanupCall(builder, call, callee) ??

@@ -9,6 +9,11 @@ export function isProjectObject({ names }: Builder, type: Type | undefined): typ
   return type?.pointers === 0 && !type.isArray && names.specialMembers.areFollowed && names.isClass(type);
 }
 
+/** Whether the value is itself an object of the type, from which another can be copied. */
+export function isObjectOf({ type: own }: Operand, type: Type): boolean {
+  return own?.name === type.name && own.pointers === 0;
+}
+
 /** Converts a value to `wanted`, if its own type is known to be another. */
 export function convert(builder: Builder, value: Operand, wanted: Type | undefined): void {
   const { type, span } = value;

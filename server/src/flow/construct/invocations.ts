@@ -5,7 +5,7 @@ import { callOn } from '../../semantics/callees';
 import { typeWith, type Span, type Type } from '../../syntax/model';
 import type { Operand } from '../graph/graph';
 import type { Builder } from './builder';
-import { isProjectObject } from './conversions';
+import { isObjectOf, isProjectObject } from './conversions';
 import { runDefaults } from './emit-call';
 import { runElsewhere } from './lambdas';
 import { bindReference, copyOf, escape, isPointerVariable, unknownValue, valueIn } from './operands';
@@ -31,8 +31,8 @@ export function construct(builder: Builder, type: Type, object: Operand, args: r
   const [only] = args.length === 1 ? args : [];
   // No constructor that takes something else can outrank the copy constructor, even one that the compiler writes.
   if (
-    only?.type?.name === type.name &&
-    only.type.pointers === 0 &&
+    only &&
+    isObjectOf(only, type) &&
     callee.definitions.length > 0 &&
     callee.parameters?.[0]?.type.name !== type.name
   )

@@ -8,7 +8,7 @@ import type { Operand } from '../graph/graph';
 import type { Builder } from './builder';
 import { cleanupItem } from './cleanup-calls';
 import { sizeOrValueOf } from './constants';
-import { convert, isProjectObject } from './conversions';
+import { convert, isObjectOf, isProjectObject } from './conversions';
 import { nullTypeOf } from './deduction';
 import { dynamicTypeOfVariable } from './dynamic-types';
 import { construct, constructElements } from './invocations';
@@ -98,5 +98,5 @@ function isScalar(type: Type): boolean {
 
 function isCopyOf(value: Operand, type: Type): boolean {
   const isEnumerator = value.constant !== undefined && looksLike.tClass(type.name);
-  return isScalar(type) || isEnumerator || (value.type?.name === type.name && value.type.pointers === 0);
+  return isScalar(type) || isEnumerator || isObjectOf(value, type);
 }

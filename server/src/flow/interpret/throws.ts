@@ -1,6 +1,6 @@
 // What happens at a point that is known to throw a C++ exception.
 import { isPointer } from '../../domain/types';
-import { delegates, ownerOf } from '../../syntax/model';
+import { delegates, isMain, ownerOf } from '../../syntax/model';
 import type { Graph, Node, Site } from '../graph/graph';
 import type { Stop } from '../graph/handlers';
 import { liesUnderGuardsOf } from '../graph/sites';
@@ -23,7 +23,7 @@ export function mayThrow(step: Step, spared: ReadonlySet<number | undefined>): v
 }
 
 function endsProgram({ names }: Step, stop: Stop | undefined): boolean {
-  if (!stop) return names.isNoexcept || names.caller.name === 'main';
+  if (!stop) return names.isNoexcept || isMain(names.caller);
   return stop.barrier.kind === 'trap' || (stop.barrier.kind === 'border' && stop.barrier.border !== 'callback');
 }
 

@@ -66,7 +66,7 @@ function throwAsListed(
 
 /** Whether that is worth a warning depends on where the subject of the question comes from. */
 function refusalOf(subject: Term): Cause {
-  return { test: { term: applied('is-refused', [subject]), range: TRUE } };
+  return { test: { term: applied('is-refused()', [subject]), range: TRUE } };
 }
 
 /** Which type an `any` holds is the program's own doing, so it counts only in one that the function is given. */

@@ -91,7 +91,7 @@ function isReliable(sources: readonly Term[]): boolean {
 }
 
 /** Whether it is made of fields and arithmetic, with no call and no unknown. */
-function isPlainTest(term: Term): boolean {
+export function isPlainTest(term: Term): boolean {
   if (term.kind === 'operation') return !term.operator.endsWith('()') && term.operands.every(isPlainTest);
   return isExpressible(term);
 }

@@ -2,7 +2,17 @@
 import { isFloating } from '../../domain/arithmetic';
 import type { Fact, Verdict } from '../../domain/outcomes';
 import { between, FALSE, only, overlaps, TRUE, type Range } from '../../domain/ranges';
-import { IDENTITY, isParameter, number, operation, ORDER, SIZE, sourcesOf, type Term } from '../../domain/terms';
+import {
+  IDENTITY,
+  inherited,
+  isParameter,
+  number,
+  operation,
+  ORDER,
+  SIZE,
+  sourcesOf,
+  type Term,
+} from '../../domain/terms';
 import { isPointer, isUnsigned } from '../../domain/types';
 import { looksLike } from '../../platform/guesses';
 import { isBoolean } from '../../platform/known-types';
@@ -38,12 +48,23 @@ export function assumeTest(step: Step, test: Test): boolean {
   // After a call has failed, `errno` only says how. Nor does the wording of an exception, or an assertion, cause anything.
   const isDetail = (left.key === ERRNO.key && isOfReliableCall(step.path.cause)) || step.node.site.ignoresThrows;
   return rights.every((right) => {
-    const fact = isReal ? realComparison(left, comparison, right) : comparisonOf(left, comparison, right);
+    const isOrder = comparison !== '==' && comparison !== '!=';
+    const [a, b] = isOrder ? [asBoundOf(left, right), asBoundOf(right, left)] : [left, right];
+    const fact = isReal ? realComparison(a, comparison, b) : comparisonOf(a, comparison, b);
     return step.path.assume(
       fact,
       isOption || isCounting || isDetail ? undefined : { verdict: misuseFound(step, test, left, fact) },
     );
   });
+}
+
+/**
+ * A count that a library gives may be the bound for an index. What is tested is then the index, and not the world's
+ * answer. That is different if the library was told the index, as `read` is told how much is wanted.
+ */
+function asBoundOf(term: Term, other: Term): Term {
+  if (term.kind !== 'unknown' || !isParameter(other) || term.sources.some(({ key }) => key === other.key)) return term;
+  return { ...term, sources: term.sources.map(inherited) };
 }
 
 /** Whether the branches of the test before have come together again, so that it has no say in what comes now. */

@@ -5,7 +5,7 @@ import type { Library } from './library';
 const QUERIES = anyOf(`exists is_block_file is_character_file is_directory is_fifo is_other is_regular_file is_socket
   is_symlink`);
 const OF_ONE_PATH = anyOf(`canonical create_directories create_directory file_size hard_link_count is_empty
-  read_symlink remove remove_all space weakly_canonical`);
+  read_symlink space weakly_canonical`);
 const OTHERS = anyOf(`copy copy_file copy_symlink create_directory_symlink create_hard_link create_symlink current_path
   equivalent last_write_time permissions proximate relative rename resize_file`);
 
@@ -31,6 +31,8 @@ function filesystem(namespaces: readonly string[], throws: string): Library {
       [`${QUERIES}(file_status)`]: {},
       // To a query, a missing file is an answer. It throws for a folder that may not be searched, or a loop of links.
       [`${QUERIES}(*)`]: { throws, asks: true },
+      // Nor is a missing file an error to these, and a program may remove what it has made.
+      'remove|remove_all(*)': { throws, asks: true },
       [`${OF_ONE_PATH}(*)`]: { throws },
       'temp_directory_path()': { throws },
       // Asking for the working directory, as `absolute` does too, fails only if that has been deleted.

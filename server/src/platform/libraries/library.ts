@@ -7,7 +7,7 @@ export interface LibraryEntry extends ApiEntry {
   readonly parses?: boolean;
   /** It tells whether its first argument is a text that such a function takes. */
   readonly validates?: boolean;
-  /** It only asks about its first argument, and is hardly ever refused one that the program has chosen itself. */
+  /** It is hardly ever refused a first argument that the program has chosen itself. */
   readonly asks?: boolean;
   /** It throws for a document of the wrong shape, so not in a function that has asked about the shape. */
   readonly shape?: 'assumed' | 'tested';

@@ -4,6 +4,7 @@ import { escapingThrows, handedOver, reportEscape, throwsAtBorders } from '../..
 import { at, step } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { THREAD_METHODS } from '../../platform/threads';
+import { isMain } from '../../syntax/model';
 
 export const escapesThread: Rule = {
   name: 'escapes-thread',
@@ -44,10 +45,10 @@ void start(const std::string& port)
 };
 
 function checkEntry(context: RuleContext): Diagnostic[] {
-  const { name, nameSpan: span, scope } = context.analysis.model;
+  const { name, nameSpan: span } = context.analysis.model;
   const throws = escapingThrows(context);
   if (throws.length === 0 || context.names.isNoexcept) return [];
-  if (name === 'main' && scope.length === 0) {
+  if (isMain(context.analysis.model)) {
     const describe = (types: string): string =>
       `${types} can escape \`main\`, and end the program with no destructor run.`;
     return context.checksMain ? reportEscape(context, { span, throws }, describe) : [];

@@ -7,6 +7,7 @@ import { detachesItself, isThread } from '../../flow/construct/threads';
 import type { Throw } from '../../flow/graph/exceptions';
 import { filledAt, throwsWhileFilled } from '../../flow/graph/filling';
 import type { Node, Place } from '../../flow/graph/graph';
+import { isMain } from '../../syntax/model';
 
 export const unjoinedThread: Rule = {
   name: 'unjoined-thread',
@@ -34,7 +35,7 @@ code by reference, is let pass. So is a \`boost::thread\`, which by default deta
 
   check(context) {
     const { analysis, names } = context;
-    const canBeCaughtAbove = !names.isNoexcept && names.caller.name !== 'main';
+    const canBeCaughtAbove = !names.isNoexcept && !isMain(names.caller);
     return [...analysis.reach.unjoined, ...inContainers(analysis)].flatMap(
       ([{ name, type, declaredAt = analysis.model.nameSpan }, all]) => {
         const what = isThread(type) ? `\`${name}\`` : `a thread in \`${name}\``;
