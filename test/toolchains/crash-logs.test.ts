@@ -59,7 +59,7 @@ describe('what gdb prints', () => {
 
   it('tells how the program ended from the frames alone', async () => {
     for (const [how, told, remark] of [
-      ['throw', 'throw uncaught shop::pay throws', /does not name its type/],
+      ['throw', 'throw uncaught shop::pay throws', /but not its type/],
       ['destructor', 'throw terminated shop::pay throws', /nearest destructor on the stack is shop::Till::~Till/],
       ['rethrow', 'rethrow uncaught shop::payAgain rethrows', /thrown again/],
       ['pure', 'fault ended shop::Scale::tare weighs', /pure virtual/],

@@ -27,7 +27,7 @@ function asThrow(
     const known = { type: event.type ?? type, outcome: outcome ?? event.outcome };
     return { ...event, ...known, kind, notes: [...(event.notes ?? []), ...notes] };
   }
-  const unnamed = type === undefined ? ['The stack shows a throw. The log does not name its type.'] : [];
+  const unnamed = type === undefined ? ['The stack shows a throw, but not its type.'] : [];
   const said = event.message === undefined ? [] : [`The log also says: ${event.message}`];
   const ending = outcome ?? (event.outcome === 'ended' ? 'ended' : 'unknown');
   return { kind, type, outcome: ending, notes: [...unnamed, ...notes, ...said], stack, thread, related, provenance };
@@ -51,14 +51,16 @@ function withCallOfTerminate(event: LoggedEvent): LoggedEvent {
   return withNote(event, `${called}: by itself, in the inlined destructor of a joinable std::thread${reasons}.`);
 }
 
-/** A handler may as well run for a timer or a request to stop, so only its name shows that there was a fault. */
+/** A handler may as well run for a timer or a request to stop, so only its argument or its name shows that there was a fault. */
 function withHandledFault(event: LoggedEvent): LoggedEvent {
   if (event.kind === 'fault') return event;
   if (event.stack.some((frame) => roleOf(frame) === 'unhandled'))
     return withNote({ ...event, kind: 'fault', outcome: 'ended' }, 'Windows found no handler for an exception.');
   const depth = handlerEndIn(event);
   if (depth < 0) return event;
-  const noted = withNote(event, 'A signal or a fault interrupted this code. The log does not say which.');
+  const handled = signalCause(event.stack[depth - 1]?.signal ?? '');
+  if (handled.kind === 'fault') return { ...event, ...handled, outcome: event.outcome };
+  const noted = withNote(event, 'The frames show that a signal or a fault interrupted this code.');
   return holdsCrashHandler(event.stack.slice(0, depth + 1)) ? { ...noted, kind: 'fault' } : noted;
 }
 
@@ -172,7 +174,7 @@ function withReasonToAbort(event: LoggedEvent): LoggedEvent {
 }
 
 /** An address in the process differs from run to run, and would keep the repeats of one crash apart. */
-function asStored({ thrownType, address, ...frame }: LoggedFrame): Frame {
+function asStored({ thrownType, signal, address, ...frame }: LoggedFrame): Frame {
   return frame;
 }
 
@@ -183,10 +185,10 @@ function withGivingUp(event: LoggedEvent): LoggedEvent {
   const name = event.stack
     .slice(0, framesOfGivingUp)
     .map((frame) => bareName(frame.function ?? ''))
-    .find((each) => /::Abort$|[Aa]ssert(?:ion)?_?[Ff]ail(?:ed|ure)?$/.test(each));
+    .find((each) => /::Abort$|[Aa]ssert(?:ion)?_?[Ff]ail/.test(each));
   if (name === undefined) return event;
   const type = /abort$/i.test(name) ? 'abort' : failedCheckType;
-  return withNote({ ...event, kind: 'fault', type }, `Only the call of ${name} shows this. The log names no signal.`);
+  return withNote({ ...event, kind: 'fault', type }, `This is told from the call of ${name} alone.`);
 }
 
 const apart = 'The cause is from another part of the report than the stack, so the two may not be of the same run.';

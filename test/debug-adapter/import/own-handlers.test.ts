@@ -49,6 +49,15 @@ PC: @     0xaaaae0001000  (unknown)  pay()
     assert.deepEqual(frames, ['pay()', 'main']);
   });
 
+  it('names the signal by its argument, if that is a fault', async () => {
+    const handling = (signal: number) =>
+      only(
+        `#0  0x0000000000401200 in report (signum=${signal}) at till.c:9\n#1  <signal handler called>\n#2  pay (n=1) at till.c:3\n`,
+      );
+    const [fault, timer] = [await handling(7), await handling(14)];
+    assert.deepEqual([fault.type, fault.frames, timer.kind], ['SIGBUS', ['pay till.c:3'], 'snapshot']);
+  });
+
   it('is set apart where it has no name, and raised the signal again', async () => {
     const stack = ['0x00007f0000001000 in raise ()', '0x0000000000401000 in ?? ()', '<signal handler called>'];
     const lines = [...stack, '0x0000000000401136 in pay ()'].map((frame, at) => `#${at}  ${frame}\n`);

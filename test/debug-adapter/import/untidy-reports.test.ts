@@ -414,3 +414,33 @@ describe('the details of a cause', () => {
     assert.deepEqual(await eventsOf(heading, ''), [['EXC_BAD_ACCESS', 'pay']]);
   });
 });
+
+describe('what is left of a frame', () => {
+  const stop = 'Program received signal SIGSEGV, Segmentation fault.';
+
+  it('is joined to the rest of its path', async () => {
+    const events = await eventsOf(
+      stop,
+      '#0  0x00007f0000001000 in ?? () from /opt/lib/libco',
+      'ins.so.2',
+      '#1  0x0000000000401136 in main ()',
+      '',
+    );
+    assert.deepEqual(events, [['SIGSEGV', '/opt/lib/libcoins.so.2', 'main']]);
+  });
+
+  it('is no stack in a title', async () => {
+    const events = await eventsOf(
+      '# till.exe!pay+0x14',
+      '',
+      '(23c0.2108): Access violation - code c0000005 (first chance)',
+      '',
+    );
+    assert.deepEqual(events, [['EXCEPTION_ACCESS_VIOLATION']]);
+  });
+
+  it('is left out where an .ips report ends among its digits', async () => {
+    const frames = '{"imageOffset":4096,"symbol":"pay","imageIndex":0},{"imageOffset":1';
+    assert.deepEqual(await eventsOf(`"threads" : [{"id":7,"triggered":true,"frames":[${frames}`), [[undefined, 'pay']]);
+  });
+});

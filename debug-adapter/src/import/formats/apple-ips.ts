@@ -90,6 +90,8 @@ export function readIpsReport(context: ReaderContext, crash: Crash): void {
   const { pid, exception, asi, faultingThread, lastExceptionBacktrace, threads = [], usedImages } = reportIn(context);
   const add = (stack: Report['lastExceptionBacktrace'] = []): void => {
     for (const [depth, { imageIndex = -1, imageOffset, symbol, sourceFile, sourceLine, inline }] of stack.entries()) {
+      // The digits of such a frame's offset may have gone on.
+      if (imageIndex < 0 && symbol === undefined) return context.lacks('An .ips report ends inside a stack.');
       const source: Frame = { function: symbol || undefined, file: sourceFile, line: lineNumber(String(sourceLine)) };
       crash.add(depth, { ...source, module: usedImages?.[imageIndex]?.name, offset: imageOffset, inlined: inline });
     }

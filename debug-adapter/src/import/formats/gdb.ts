@@ -86,6 +86,9 @@ function stopIn(line: string): { text: string; address?: string } | undefined {
 const thrownTypeIn = (text: string): string | undefined =>
   /<typeinfo for (.{1,1000}?)>, \w+(@entry)?=/.exec(text)?.[1]?.replace(/@.*/, '');
 
+const signalIn = (text: string): string | undefined =>
+  linuxSignals[/ \(sig\w{0,10}=(\d{1,2})[,)]/.exec(text)?.[1] ?? ''];
+
 /** For example, `Thread 0x7ffff7a4f6c0 (LWP 812) "worker"`. */
 function threadFrom(target: string): LoggedThread {
   const [, pid, windowsId] = /^Thread (\d{1,9})\.(0x[\da-f]{1,8})/.exec(target) ?? [];
@@ -134,6 +137,7 @@ export const gdbFormat: LogFormat = {
         const frame: LoggedFrame = frameFrom(restOf(match), address);
         if (address !== undefined) frame.address = hex(address);
         if (frame.function?.includes('__cxa_throw')) frame.thrownType = thrownTypeIn(restOf(match));
+        if (restOf(match).includes(' (sig')) frame.signal = signalIn(restOf(match));
         const callee = Number(digits) === crash.nextNumber ? crash.lastFrame : undefined;
         // The caller of an inlined function has a line but no address. So has code that a signal interrupted.
         const isHost = address === undefined && frame.file !== undefined;

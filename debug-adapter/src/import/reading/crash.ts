@@ -228,6 +228,8 @@ export class Crash {
 
   /** Adds a frame that has no number to the open stack, or else begins one. */
   push(frame: Frame): void {
+    // People name a report after a frame, which is no stack of its own.
+    if (this.surroundings.isInTitle) return;
     if (!this.open || this.open.isInterrupted) this.beginSingle();
     this.append(this.open ?? this.openStack(false), frame);
     if (isOutermost(frame)) this.closeStack();

@@ -13,6 +13,8 @@ export interface LoggedThread {
 export interface LoggedFrame extends Frame {
   /** A debugger shows it among the arguments of the function that throws. */
   thrownType?: string;
+  /** Likewise, of a signal's handler. */
+  signal?: string;
   /** In the process. It tells that two printers mean one frame, though only one of them has a name for it. */
   address?: number;
 }

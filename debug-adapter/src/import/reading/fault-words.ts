@@ -34,9 +34,19 @@ const signalMention = new RegExp(
 );
 const windowsMention =
   /\b(?:0x)?(c0000[\da-f]{3}|e06d7363)\b|\b((?:EXCEPTION|STATUS)_[A-Z_]{5,40}|access[ _]violation)/i;
-/** A plain "at address" is as often that of the instruction. */
-const addressMention =
-  /(?:(?:object|fault|error) at address|mapped(?: to)? object|segfault at|\[BUG\] \w+ \w+ at|(?:read|writ|access)\w{0,3}(?: from| to)? (?:address|location)|(?:SEGV_[A-Z]{6}|KERN_[A-Z_]{5,20})(?: at(?: address)?)?|si_addr|\b(?:READ|WRITE) at|address(?==)|fault(?:ing)? addr(?:ess)?|(?<=SIG[A-Z]{3,4} )for address|(?<=mapped \()addr)\W{1,3}?(0x[\da-f]{1,16}|[\da-f]{8,16}|(?<=segfault at )[\da-f]{1,7}|\(nil\))(?!\w)|\baddress: (null)\b/i;
+/** What comes before the address that could not be reached. A plain "at address" is as often that of the instruction. */
+const addressLabels = [
+  /(?:object|fault|error) at address|(?<=SIG[A-Z]{3,4} )for address|fault(?:ing)? addr(?:ess)?|si_addr|address(?==)/,
+  /mapped(?: to)? object|(?<=mapped \()addr|(?:SEGV_[A-Z]{6}|KERN_[A-Z_]{5,20})(?: at(?: address)?)?/,
+  /(?:read|writ|access)\w{0,3}(?: from| to)? (?:address|location)|\b(?:read|write) at|_(?:READ|WRITE)(?= \/ )/,
+  // The Linux kernel's words, and Ruby's.
+  /segfault at|\[BUG\] \w+ \w+ at/,
+];
+const addressValue = /\W{1,3}?(0x[\da-f]{1,16}|[\da-f]{8,16}|(?<=segfault at )[\da-f]{1,7}|\(nil\))(?!\w)/;
+const addressMention = new RegExp(
+  String.raw`(?:${addressLabels.map(({ source }) => source).join('|')})${addressValue.source}|\baddress: (null)\b`,
+  'i',
+);
 /** The words of a crash handler, which may go on to print much before the stack. */
 export const announcement =
   /\b(got|caught|received|handling|fatal|uncaught target|(crashed|killed|terminated) (with|by)) (signal\b|SIG[A-Z]{3})|\.exe caused an? |: segfault at \w+ ip |\b(unhandled )?exception( code)?:? +(0x|c0|EXC)/i;

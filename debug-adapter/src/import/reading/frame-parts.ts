@@ -54,7 +54,7 @@ const parts = {
     'i',
   ),
   /** A program's name has no extension, and shows only by standing in a column before the function's. */
-  moduleColumn: /^(?![\dA-Fa-f]{8,16} )([\w.-]{2,60}) {2,200}(?=[\w~])/,
+  moduleColumn: /^(?![\dA-Fa-f]{8,16} )([\w.-]{2,60}) {2,200}(?=[\w~`]|\(anon)/,
   /** No function is so long, so the word before such an offset is a module whose extension is left out. */
   farModule: /^([\w.-]{2,60})\+(0x0{0,12}[1-9a-f][\da-f]{4,15})$/i,
   offset:
@@ -166,8 +166,9 @@ function read(line: string, prefix: string): ListedFrame | undefined {
   const module = modules[0]?.[1];
   // A word and a colon before a bare address are a logger's tag.
   if (!place && !module && !offset && line.startsWith(`${name}: `)) return undefined;
-  const inModule =
-    modules.find((match) => match?.[2])?.[2] ?? (name === undefined ? offset?.[0].match(/0x\w+/)?.[0] : undefined);
+  // No code lies at the very start of a module, so a printer gives 0 where it knows no offset.
+  const bareOffset = name === undefined ? offset?.[0].match(/0x0*[1-9a-f]\w*/i)?.[0] : undefined;
+  const inModule = modules.find((match) => match?.[2])?.[2] ?? bareOffset;
   const where = module === undefined ? address?.[1] : inModule;
   // Other languages that share a stack with C have freer names, which a place straight after them bears out.
   const isNamed =

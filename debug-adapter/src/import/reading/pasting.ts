@@ -126,6 +126,17 @@ function withoutPager(lines: readonly string[]): string[] {
   return kept;
 }
 
+/** A path that ends a frame with no extension goes on, if the next line is only the end of one. */
+function withPathsRejoined(lines: readonly string[]): string[] {
+  const kept: string[] = [];
+  for (const line of lines) {
+    const isEnd = /^[\w.+-][\w./+-]{0,200}\.(?:so[\d.]*|[a-z]{1,3}:\d+)$/.test(line);
+    const isOpen = isEnd && /\) (?:at|from) \S*\/[\w+-]*$/.test(kept.at(-1)?.slice(-500) ?? '');
+    kept.push(isOpen ? `${kept.pop() ?? ''}${line}` : line);
+  }
+  return kept;
+}
+
 /** Markdown takes the indented rest of a frame of gdb's for code, and a converter then puts it between fences. */
 function unfenced(lines: readonly string[]): string[] {
   const kept: string[] = [];
@@ -196,5 +207,6 @@ function withoutTitle(lines: readonly string[]): readonly string[] {
 
 export function unpasted(lines: readonly string[]): string[] {
   const plain = withoutEchoes(withoutTitle(lines)).flatMap(unescaped).map(withoutMarkup).flatMap(unjoined);
-  return withFramesUngrouped(withRowsRejoined(unfenced(withoutPager(plain)))).flatMap(withAddressesApart);
+  const whole = withRowsRejoined(unfenced(withPathsRejoined(withoutPager(plain))));
+  return withFramesUngrouped(whole).flatMap(withAddressesApart);
 }

@@ -56,6 +56,10 @@ export class Surroundings {
     return this.originAs(this.isPasted ? voiceOf(match, this.line === 1) : 'log', String(format), leadOf(match));
   }
 
+  get isInTitle(): boolean {
+    return this.isPasted && isTitle(this.known?.match.input ?? '');
+  }
+
   /** Notes a line that a format knows. */
   enter(format: number, match: RegExpExecArray): void {
     this.known = { format, match };
