@@ -444,3 +444,54 @@ describe('what is left of a frame', () => {
     assert.deepEqual(await eventsOf(`"threads" : [{"id":7,"triggered":true,"frames":[${frames}`), [[undefined, 'pay']]);
   });
 });
+
+describe('a report in a less usual form', () => {
+  const stop = 'Program received signal SIGSEGV, Segmentation fault.';
+
+  it("gives the kind and the frame in a sanitizer's summary, if its head is lost", async () => {
+    const summary = 'SUMMARY: ThreadSanitizer: data race /src/till.cpp:12 in Till::pay(int)';
+    assert.deepEqual(await eventsOf(summary, ''), [['data-race', 'Till::pay(int) /src/till.cpp:12']]);
+  });
+
+  it('begins with the frame of the stop, if a person has walked up from it', async () => {
+    const walk = [
+      '0x0000000000401136 in pay (n=1) at till.c:3',
+      '(gdb) up',
+      '#1  0x0000000000401150 in main () at till.c:9',
+    ];
+    assert.deepEqual(await eventsOf(stop, ...walk, ''), [['SIGSEGV', 'pay till.c:3', 'main till.c:9']]);
+  });
+
+  it("is read after ndk-stack, and beside a person's arrow", async () => {
+    const events = await eventsOf(
+      'signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x0',
+      'Stack frame #00 pc 0001f710  /data/libtill.so: Routine pay(int) at /src/till.cpp:12',
+      'Stack frame #01 pc 0001f820  /data/libtill.so: Unable to locate routine information for address 1f820',
+      '#02 pc 00001000  base.apk   <- ours',
+      '',
+    );
+    assert.deepEqual(events, [['SIGSEGV', 'pay(int) /src/till.cpp:12', '/data/libtill.so+0x1f820', 'base.apk+0x1000']]);
+  });
+
+  it("is a failed assertion in any language, but a linker's warning is not", async () => {
+    const [event] = (await readLog('till: till.cpp:12: void pay(int): Zusicherung »coins > 0« nicht erfüllt.\n'))
+      .events;
+    assert.deepEqual([event.type, event.message], ['SIGABRT', 'Zusicherung »coins > 0« nicht erfüllt.']);
+    await assert.rejects(
+      readLog("ld: till.c:12: warning: the use of `tmpnam' is dangerous\n"),
+      /not a Landingpad trace/,
+    );
+  });
+
+  it("sets the trampoline apart where a handler imitates gdb with glibc's lines", async () => {
+    const frames = ['#0  /lib/libc.so.6(+0x43090) [0x7f0000043090]', '#1  ./till(pay+0x1b) [0x40101b]'];
+    assert.deepEqual(await eventsOf(stop, ...frames, ''), [['SIGSEGV', 'pay']]);
+  });
+
+  it('keeps a list of addresses that follows the stack of another printer', async () => {
+    const first = ['Caught signal 11', './till(pay+0x1b)[0x40101b]', '/lib/libc.so.6(clone+0x3f)[0x7f000001003f]'];
+    const second = ['Received signal 6', ...[0, 1, 2].map((at) => `#${at} 0x7f000002000${at} <unknown>`)];
+    const [, abort] = await eventsOf(...first, ...second, '');
+    assert.deepEqual(abort, ['SIGABRT', '0x7f0000020000', '0x7f0000020001', '0x7f0000020002']);
+  });
+});

@@ -7,8 +7,21 @@ import { causeInWords } from './last-words';
 
 const advice = 'save the lines of "adb logcat -b crash", or the tombstone';
 
+/** The NDK's `ndk-stack` adds what it has found in the library, or that it has found nothing. */
+const afterNdkStack =
+  /^(\S{1,500})(?: \(.{1,2000}\))?: (?:Unable to |Routine (.{1,2000}?)(?: (?:at|in) (?:\?\?.*|(.{1,500}?)(?::(\d{1,9}).*)?))?$)/;
+
 /** Reads "/lib/libfoo.so (offset 0x1000) (name+96) (BuildId: 5f)", in which only the module is always there. */
 function frameFrom(offset: number, text: string): Frame {
+  const [, library, routine, file, line] = afterNdkStack.exec(text) ?? [];
+  if (library !== undefined)
+    return {
+      module: library,
+      offset,
+      function: routine?.replace(/^\?+$/, '') || undefined,
+      file,
+      line: lineNumber(line),
+    };
   const [site = ''] = text
     .replace(/ \((?:offset 0x[\da-f]{1,16}|deleted)\)| \(off\w{0,3}(?: \w*)?$/g, '')
     .split(/ \(BuildId| \[[\w-]{3,12}(?:::[\da-f]{8,64})?\]$/, 1);

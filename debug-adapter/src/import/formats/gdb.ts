@@ -43,10 +43,13 @@ function split(text: string): Parts {
   return { name, place, isFromLibrary: word === 'from' };
 }
 
+/** Crash handlers that imitate gdb fall back on glibc's line where they have no name. */
+function frameOfGlibc(text: string): Frame | undefined {
+  return /\]$|^\S+\+0x\w+\)$/.test(text) ? glibcFrameFrom(withAnyAddress(text)) : undefined;
+}
+
 function frameFrom(text: string, address: string | undefined): Frame {
-  // Crash handlers that imitate gdb fall back on glibc's line where they have no name.
-  const isOfGlibc = address === undefined && /\]$|^\S+\+0x\w+\)$/.test(text);
-  const unnamed = isOfGlibc ? glibcFrameFrom(withAnyAddress(text)) : undefined;
+  const unnamed = address === undefined ? frameOfGlibc(text) : undefined;
   if (unnamed) return unnamed;
   const { name, place = '', isFromLibrary } = split(text.replace(inlinedMark, ''));
   const frame: Frame = /^\?*$/.test(name)
@@ -143,8 +146,11 @@ export const gdbFormat: LogFormat = {
         const isHost = address === undefined && frame.file !== undefined;
         if (inlinedMark.test(restOf(match))) frame.inlined = true;
         else if (callee && isHost && !callee.function?.startsWith('<signal')) callee.inlined = true;
+        // A person who walks up from a stop is not shown its frame again.
+        if (digits === '1' && !crash.hasStack && crash.state.site) crash.add(0, { ...crash.state.site });
         crash.add(Number(digits), frame);
         if (digits === '0' && argumentsStart.test(restOf(match))) crash.state.isInspected = true;
+        else if (digits === '0' && frameOfGlibc(restOf(match))) crash.state.isSelfPrinted = true;
         isAtStop = false;
       },
     };

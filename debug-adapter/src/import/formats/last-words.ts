@@ -10,7 +10,8 @@ const ofLibcxxabi = /[Tt]erminating (?:with|due to) (uncaught|unexpected) (?:for
 function libcxxabiCause(match: RegExpExecArray): Cause {
   const [type = '', ...message] = restOf(match).split(/: |:$/);
   if (type === '') return { ...uncaught(), notes: ['The exception is foreign: another language or runtime threw it.'] };
-  const cause = uncaught(type, message.join(': ') || undefined);
+  // A person may go on writing on the same line.
+  const cause = uncaught(type.split(/ {2}| (?=\P{ASCII})/u, 1)[0], message.join(': ') || undefined);
   if (match[1] === 'uncaught') return cause;
   return { ...cause, outcome: 'terminated', notes: ['The exception broke a dynamic exception specification.'] };
 }
@@ -43,6 +44,10 @@ const ofChecks = new RegExp(
     .map(({ source }) => source)
     .join('|'),
 );
+
+/** glibc translates its words, but always gives the program, the place, the function and then the quoted condition. */
+const ofTranslatedAssert =
+  /^[\w.+-]{1,100}: \S{1,300}\.\w{1,3}:\d{1,9}: (?:(?!error|warning|note)\w{1,200}|.{1,2000}?[)\]](?: const)?): ([\p{L}' ]{2,40} [`»«"„“‘].{1,500})/u;
 
 export const lastWordsFormat: LogFormat = {
   description: 'the last words of std::terminate',
@@ -101,6 +106,7 @@ export const lastWordsFormat: LogFormat = {
       { pattern: /terminate called throwing an exception/, proves: true, take: () => say(uncaught()) },
       { pattern: ofTerminate, proves: true, take: (match) => abort(match[0]) },
       { pattern: ofChecks, take: (match) => abort(match[0].replace(/ \*\*\*$/, '')) },
+      { clue: /:\d+: /, pattern: ofTranslatedAssert, take: ([, words = '']) => abort(words) },
       {
         pattern: /\bF\d{4,8} [\d:.]{8,20} {1,8}\w{1,16} (\S{1,200}:\d{1,9})\] /,
         take: (match) => abort(`${match[1]}: ${restOf(match)}`),

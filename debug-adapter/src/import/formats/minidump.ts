@@ -101,7 +101,7 @@ export const minidumpFormat: LogFormat = {
       },
       {
         pattern:
-          /Thread (\d{1,5})(?: ([^():]{1,64}?))??(?: \((crashed|requested dump, did not crash)\))?(?: - tid: (\d{1,10}))?$/,
+          /Thread (\d{1,5})(?: ([^():]{1,64}?))??(?: \((crashed|requested dump, did not crash)\))?(?: {1,2}- tid: (\d{1,10}))?$/,
         proves: ([, , , state]) => state !== undefined,
         accepts: ({ index, 2: name, 3: state }) => index === 0 || name === undefined || state !== undefined,
         take([, number, name, state, id]) {

@@ -5,6 +5,7 @@ import { hex, lineNumber, numberIn, openingBefore, restOf, type LineRule, type L
 import { continuesName } from '../reading/names';
 
 const advice = "save the sanitizer's report as far as its SUMMARY line";
+const headAdvice = "save the sanitizer's report from its first line";
 
 const rootedPath = /(?:^| )(?:\/|\.\.?[\\/]|[A-Za-z]:[\\/]|\\\\)/;
 const nameStart = /^(?:\w{1,30} )?[\w~]{1,200}(?:::|[(<]| \/| <null>)|^<null> /;
@@ -101,6 +102,10 @@ function causeFrom(sanitizer: string, text: string): Cause {
   return { kind: 'fault', type: kind, cause: kind, outcome: sanitizer === 'Thread' ? 'unknown' : 'ended', notes };
 }
 
+/** A report that has lost its head still names its kind at its end, with the frame that it is about. */
+const summary =
+  /^(data race|[A-Za-z][\w-]{2,40}) (?:\([a-z ]{1,30}\) )?(\S{1,500}(?::\d{1,9}|\+0x\w{1,16}\)))(?:.{0,60}? in (.+))?/;
+
 const stackLabel =
   /(?:freed|(?:previously )?allocated) by thread T\d|Thread T\d{1,9} .{0,100}created by |Previous (?:atomic )?(?:read|write) of size |Location is heap block |Mutex M\d{1,20} |is located in stack of thread |Uninitialized value was |As if synchronized via sleep|Location is file descriptor |and previously /;
 
@@ -114,6 +119,7 @@ export const sanitizerFormat: LogFormat = {
     let isPastStack = false;
     /** Only the stacks that started threads may follow the summary. */
     let isSummed = false;
+    let hasHead = false;
     /** All that UndefinedBehaviorSanitizer gives, unless it is asked for stacks. */
     let site: Frame | undefined;
 
@@ -132,7 +138,7 @@ export const sanitizerFormat: LogFormat = {
       flush();
       crash.tell(cause, advice);
       crash.describe(undefined, { pid });
-      isOpen = true;
+      isOpen = hasHead = true;
     };
     const nameThread = (text: string): void => {
       const [words, name] =
@@ -252,13 +258,19 @@ export const sanitizerFormat: LogFormat = {
       },
       {
         pattern: /SUMMARY: (\w{1,30})Sanitizer: /,
-        follows: true,
+        proves: (match) => summary.test(restOf(match)),
         take(match) {
-          // A report that has lost its head still names its kind here, and a function of the stack that it is about.
-          const [, kind, name = ''] = /^(data race|[\w-]+) .* in (.+)/.exec(restOf(match)) ?? [];
-          if (kind !== undefined && crash.holds(name)) crash.cause ??= causeFrom(match[1] ?? '', `${kind} on `);
+          const [, kind, place = '', name] = summary.exec(restOf(match)) ?? [];
+          if (kind !== undefined && !hasHead && !crash.cause) {
+            const cause = causeFrom(match[1] ?? '', `${kind} on `);
+            if (crash.holds(name ?? '')) crash.cause = cause;
+            else {
+              crash.tell(cause, headAdvice);
+              crash.stopAt(frameFrom(`${name ?? ''} ${place}`));
+            }
+          }
           crash.closeStack();
-          isSummed = true;
+          [isSummed, hasHead] = [true, false];
         },
       },
     ];

@@ -64,7 +64,7 @@ export class Crash {
   }
 
   /** What is known of the crash besides its cause and its open stack. */
-  get state(): Pick<Report, 'retold' | 'awaitsAbort' | 'isDisputed' | 'isInspected'> {
+  get state(): Pick<Report, 'retold' | 'awaitsAbort' | 'isDisputed' | 'isInspected' | 'isSelfPrinted' | 'site'> {
     return this.report;
   }
 

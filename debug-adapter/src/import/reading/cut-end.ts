@@ -4,7 +4,7 @@ import type { Frame } from '../../trace/model';
 import { soundParts } from './cut-frame';
 import { withStacks, type LoggedEvent, type Output } from './events';
 import type { LastLine } from './last-line';
-import { isEntryPoint } from './names';
+import { isEntryPoint, isOutermost } from './names';
 
 const longestQuotation = 24;
 const longestEnd = 200;
@@ -13,7 +13,7 @@ const longestEnd = 200;
 const wholeEnds = {
   function: /[)\]…](?: const)?$/,
   file: /\.\w+$/,
-  module: /\.(?:so[\d.]*|dll|exe|dylib)$|\]$/i,
+  module: /\.(?:so[\d.]*|dll|exe|dylib|apk)$|\]$/i,
 };
 type Part = keyof typeof wholeEnds;
 const parts: readonly Part[] = ['function', 'file', 'module'];
@@ -45,6 +45,13 @@ function isReadFrom(last: LastLine, frame: Frame): boolean {
   return (
     printed.some((each) => text.endsWith(each)) || (printed.length > 0 && printed.every((each) => text.includes(each)))
   );
+}
+
+/** Whether the last line begins as the frame before it does, though too little of it is left to be read. */
+function followsLastFrame(last: LastLine, { stack }: LoggedEvent): boolean {
+  const [frame, text] = [stack.at(-1), last.before.at(-1)];
+  if (!frame || text === undefined || text !== last.siblings.at(-1) || isOutermost(frame)) return false;
+  return isReadFrom({ ...last, text }, frame) && !isReadFrom(last, frame);
 }
 
 /** The other frames of the stack show what its printer puts after each part. */
@@ -87,7 +94,7 @@ export function withEndMarked(event: LoggedEvent, last: LastLine, lacks: Output[
   if (last.text === '') return event;
   const quotation = /\S*$/.exec(last.text.slice(-longestQuotation))?.[0] ?? '';
   const doubt = `The log ends with "${quotation}", which may have been cut short.`;
-  if (last.isAbrupt && endsWithCause(last, event)) lacks(doubt);
+  if (last.isAbrupt && (endsWithCause(last, event) || followsLastFrame(last, event))) lacks(doubt);
   return withStacks(event, (stack) =>
     stack.flatMap((frame, depth) => {
       // Some printers begin with the outermost frame, and some give a host after the calls that were inlined into it.

@@ -85,11 +85,12 @@ function isStack(entries: readonly Entry[], headings: readonly string[], scrutin
   const [first, second] = entries;
   const isCounted = first?.number !== undefined && first.number < 2 && second?.number === first.number + 1;
   const isPlainlyHeaded = headings.some((line) => plainHeading.test(line) && !isBreak(line.replace(/^#+ /, '')));
+  const isMarked = isCounted && entries.every(({ lead }) => lead.includes('#')) && entries.length >= shortestRun;
+  if (isMarked && entries.every(({ address }) => address)) return true;
   if (scrutiny !== 'any') return sure >= Math.max(entries.length / 2, 2) && (isCounted || isPlainlyHeaded);
   if (sure === 0 && !isPlainlyHeaded && entries.slice(0, -1).some(isData)) return false;
   if (isHeaded(headings)) return entries.length > 1 || (sure > 0 && (first?.number !== undefined || isPlainlyHeaded));
-  if (isCounted && entries.every(({ lead }) => lead.includes('#')) && entries.length >= shortestRun)
-    return entries.some((entry) => isSure(entry) || entry.frame.offset !== undefined);
+  if (isMarked) return entries.some((entry) => isSure(entry) || entry.frame.offset !== undefined);
   return sure >= (isCounted ? 2 : shortestRun);
 }
 
@@ -233,6 +234,7 @@ export class FrameList {
   private isTolerant(): boolean {
     const { entries, strays } = this;
     const last = entries.at(-1);
+    if (last?.evidence === 'certain' && isOutermost(last.frame)) return false;
     if (last?.number !== undefined || last?.evidence === 'certain') return strays.length < 2 && entries.some(isSure);
     const isOpen = !entries.some(({ frame }) => isEntryPoint(frame)) && !strays.some((line) => line.endsWith(':'));
     const isAnnounced = this.headings.some((line) => plainHeading.test(line) && line.endsWith(':'));

@@ -82,6 +82,8 @@ const rewordings: [shape: RegExp, usual: string][] = [
   [/(?<= )\[([\w.-]{1,60})\+\d{1,10}\]$/, '(in $1)'],
   // An address may share its brackets with a program whose name has no extension.
   [/\((0x[\da-f]{5,16}) in ([\w-]{1,60})\)$/, '$1 (in $2)'],
+  // The function and the offset in the module may share one pair of brackets.
+  [/^(\/\S{1,300}) \((?:(.{1,3000})\+\d{1,9}, )?pc ([\da-f]{1,16})\)$/, '$2 $1+0x$3'],
   // With no symbols, nothing may follow the mark that parts a module from a function.
   [/^((?:0x)?[\dA-F]{8,16}) (?:<unknown>|([\w.-]{1,60}))!$/i, '$1 (in $2)'],
   [/ \(in \)$/, ''],

@@ -40,7 +40,8 @@ export function tidyName(printed: string, frame: Frame): string {
   if (!isCut) return name;
   // The cut may have come after the name, in the brackets of a place or a module.
   const [, whole] = /^(.*\S)\s+(?:\((?!anon|[*&])[^()]*|\[[^[\]]*)$/.exec(name.slice(-longestName)) ?? [];
-  const isWhole = whole !== undefined && name.length <= longestName && openBrackets(whole) === 0;
+  const isWhole =
+    whole !== undefined && whole !== 'decltype' && name.length <= longestName && openBrackets(whole) === 0;
   return isWhole ? whole.replace(/\+0x[\da-f]+$| \+ \d+$/, '') : `${name.replace(/\.{3}$/, '')}…`;
 }
 

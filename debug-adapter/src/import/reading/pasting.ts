@@ -24,7 +24,7 @@ const repairs: [damage: RegExp, repair: string][] = [
   // Rich text ends each line with a backslash.
   [/^((?:\d{1,3} .{1,200}\s0x|Thread \d).*)\\$/, '$1'],
   // People point at the frame that they suspect.
-  [/(?<=[\w)\]+]) {1,80}(?:<-{2,40}|<={2,40}|<{3,40}|←)(?: .{0,200})?$/, ''],
+  [/(?<=[\w)\]+]) {1,80}(?:<-{1,40}|<={2,40}|<{3,40}|←)(?: .{0,200})?$/, ''],
   // A multiplexer draws the edge of its pane.
   [/^ ?[│┃] ?|(?<=\S) {1,300}[│┃]\s{0,4}$/g, ''],
   // A terminal may pad a line where it was wrapped.
@@ -126,13 +126,16 @@ function withoutPager(lines: readonly string[]): string[] {
   return kept;
 }
 
-/** A path that ends a frame with no extension goes on, if the next line is only the end of one. */
+/** One long line does not show a terminal's width. But a path with no extension goes on, if the next line ends one. */
 function withPathsRejoined(lines: readonly string[]): string[] {
+  const counts = new Map<number, number>();
+  for (const { length } of lines) counts.set(length, (counts.get(length) ?? 0) + 1);
   const kept: string[] = [];
   for (const line of lines) {
-    const isEnd = /^[\w.+-][\w./+-]{0,200}\.(?:so[\d.]*|[a-z]{1,3}:\d+)$/.test(line);
-    const isOpen = isEnd && /\) (?:at|from) \S*\/[\w+-]*$/.test(kept.at(-1)?.slice(-500) ?? '');
-    kept.push(isOpen ? `${kept.pop() ?? ''}${line}` : line);
+    const before = kept.at(-1) ?? '';
+    const isEnd = counts.get(before.length) === 1 && /^[\w.+-]{1,200}\.(?:so[\d.]*|[a-z]{1,3}:\d+)$/.test(line);
+    if (isEnd && /\) (?:at|from) \S*\/[\w+-]*$/.test(before.slice(-500))) kept[kept.length - 1] = before + line;
+    else kept.push(line);
   }
   return kept;
 }
