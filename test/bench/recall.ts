@@ -48,17 +48,18 @@ async function main() {
     const folder = path.resolve(corpus, repo.replace('/', '+'));
     const repository = existsSync(path.join(folder, 'repo')) ? path.join(folder, 'repo') : folder;
     const own = rows.filter((row) => row.repo === repo);
-    // Most files are the same from one commit to the next.
-    const readings = new Map();
+    // Most files are the same from one commit to the next, so the project is edited into each, as an editor would do.
+    const project = new Project(repository, settingsSchema.parse({}), reader);
+    project.catchesUpAtOnce = false;
 
     for (const commit of new Set(own.flatMap((row) => [row.before_commit, row.after_commit]))) {
-      const project = new Project(repository, settingsSchema.parse({}), reader);
-      const sources = [...sourcesAt(repository, commit)].map(([name, text]) => [path.join(repository, name), text]);
-      for (const [file, text] of sources) project.announce(file, text);
-      for (const [file, text] of sources) {
-        const { model, macroDigest } = project.setText(file, text, readings.get(text));
-        readings.set(text, { model, macroDigest });
-      }
+      console.error(`${repo} at ${commit}`);
+      const sources = new Map(sourcesAt(repository, commit).map(([name, text]) => [path.join(repository, name), text]));
+      for (const file of [...project.files.keys()]) if (!sources.has(file)) project.remove(file);
+      const changed = [...sources].filter(([file, text]) => project.files.get(file)?.text !== text);
+      for (const [file, text] of changed) project.announce(file, text);
+      for (const [file, text] of changed) project.setText(file, text);
+      for (const file of project.outdated) project.catchUp(file);
       const isReported = (row, first, last) => {
         const file = project.files.get(path.join(repository, row.path));
         return checkFile(project, file).findings.some(({ rule, span, message }) => {

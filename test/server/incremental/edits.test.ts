@@ -66,6 +66,15 @@ const anEdit = fc.constantFrom(...Object.keys(VERSIONS)).chain((name) =>
   }),
 );
 
+const anyVersion = fc.record(
+  Object.fromEntries(Object.entries(VERSIONS).map(([name, texts]) => [name, fc.constantFrom(...texts)])),
+);
+
+function reportsOf(project, files = [...project.files.keys()]) {
+  const workspace = new Workspace(project, Baseline.empty(pathOf('baseline.json')));
+  return new Map(files.map((file) => [file, reportOn(workspace, file)]));
+}
+
 const described = (project) =>
   findingsIn(project).map(({ file, span, rule, message, related }) => [
     file.path,
@@ -100,11 +109,28 @@ describe('after any series of edits', () => {
   });
 });
 
+describe('a check of one file', () => {
+  it('gives the report that it has when every function is analysed, for less work', async () => {
+    let [reported, onDemand, whole] = [0, 0, 0];
+    const property = fc.asyncProperty(anyVersion, async (sources) => {
+      const everything = await projectOf(sources, { dialect: 'auto' });
+      for (const { definitions } of [...everything.files.values()].reverse())
+        for (const { id } of definitions) everything.program.summaryOf(id);
+      for (const [file, report] of reportsOf(everything)) {
+        if (everything.files.get(file).definitions.length === 0) continue;
+        const alone = await projectOf(sources, { dialect: 'auto' });
+        assert.deepEqual(reportsOf(alone, [file]).get(file), report);
+        reported += report.findings.length;
+        onDemand += alone.program.analysisCount;
+        whole += everything.program.analysisCount;
+      }
+    });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
+    assert.ok(reported > 50 && onDemand < whole / 2, `${reported} findings; ${onDemand} analyses against ${whole}`);
+  });
+});
+
 describe('a check that goes on from an earlier one', () => {
-  const reportsOf = (project) => {
-    const workspace = new Workspace(project, Baseline.empty(pathOf('baseline.json')));
-    return new Map([...project.files.keys()].map((file) => [file, reportOn(workspace, file)]));
-  };
   /** A copy, as the cache would give it back. */
   const saved = (project) =>
     structuredClone({
@@ -114,9 +140,6 @@ describe('a check that goes on from an earlier one', () => {
 
   it('says what a fresh one does, fixes included, and checks fewer files', async () => {
     let [kept, checkedAgain] = [0, 0];
-    const anyVersion = fc.record(
-      Object.fromEntries(Object.entries(VERSIONS).map(([name, texts]) => [name, fc.constantFrom(...texts)])),
-    );
     const edits = fc.array(anEdit, { minLength: 2, maxLength: 6 });
     const property = fc.asyncProperty(anyVersion, edits, async (first, later) => {
       const sources = { ...first };
