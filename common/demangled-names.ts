@@ -52,7 +52,7 @@ export function shortName(demangled: string): string {
 /** The name without template arguments and parameters, as in `db::Table::get`. A return type stays. */
 export function bareName(demangled: string): string {
   const name = replaceBrackets(plainName(demangled), '<>', () => '');
-  return replaceBrackets(name, '()', () => '()').replace(/(?<!\boperator)\(\)( const)?/g, '');
+  return replaceBrackets(name, '()', () => '()').replace(/(?<!\boperator)\(\)( const)?( &&?)?/g, '');
 }
 
 /** Splits a name into its parts. The name of a lambda or of a local class gives that of the function around it. */

@@ -69,7 +69,7 @@ const signals: Fault[] = [
   { name: 'SIGSEGV', meaning: badAddress },
   { name: 'EXC_BAD_ACCESS', meaning: badAddress },
   { name: 'SIGBUS', cause: 'bus-error', meaning: 'An address was misaligned, or lay beyond the end of a mapped file.' },
-  { name: 'SIGABRT', cause: 'abort', meaning: 'This mostly comes from abort, which a failed assertion, std::terminate and a damaged heap call.' },
+  { name: 'SIGABRT', cause: 'abort', meaning: 'The program was aborted. Usual causes are a failed assertion, std::terminate and a damaged heap.' },
   { name: 'SIGFPE', cause: 'divide-by-zero', meaning: 'An integer was divided by zero, or the least integer by -1, unless the program has floating-point traps on.' },
   { name: 'SIGILL', cause: 'illegal-instruction', meaning: badInstruction },
   { name: 'EXC_BAD_INSTRUCTION', cause: 'illegal-instruction', meaning: badInstruction },

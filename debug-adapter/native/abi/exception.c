@@ -60,8 +60,10 @@ static bool is_described_by(const struct type_info *type, const char *mangled_cl
 bool lp_is_enumeration(const struct type_info *type) { return is_described_by(type, "N10__cxxabiv116__enum_type_infoE"); }
 
 static const struct type_info *single_base_of(const struct type_info *type) {
-  if (!is_described_by(type, "N10__cxxabiv120__si_class_type_infoE")) return NULL;
-  return ((const struct single_base_type *)type)->base;
+  /* libstdc++ derives a kind of its own for what its streams throw, so that handlers of both its ABIs match. */
+  bool has_single_base = is_described_by(type, "N10__cxxabiv120__si_class_type_infoE") ||
+                         is_described_by(type, "St19__iosfail_type_info");
+  return has_single_base ? ((const struct single_base_type *)type)->base : NULL;
 }
 
 static const struct many_bases_type *with_many_bases(const struct type_info *type) {

@@ -3,6 +3,7 @@ import { isOwnCode, siteDepth, siteOf } from '../trace/own-code';
 import type { Frame, Leak, Route } from '../trace/model';
 import { Reachability } from '../raw-log/format';
 import { firstHandle, type RawLeak, type RawLoss, type RawStack } from '../raw-log/records';
+import type { SourceFiles } from '../symbols/source/source-files';
 import type { RunSymbols } from './run-symbols';
 
 interface Event {
@@ -20,14 +21,21 @@ const isSameCall = (a: Frame | undefined, b: Frame | undefined): boolean =>
  * The function that held a cell in a variable is the innermost that was running both at the allocation and at the
  * failure. The two stacks agree from the outer end up to that function, where they part at different calls.
  */
-function holderDepth(allocation: Frame[], failure: readonly Frame[]): number {
+function holderDepth(allocation: Frame[], failure: readonly Frame[], sources: SourceFiles): number {
+  const site = siteDepth({ stack: allocation });
   let shared = 0;
   while (isSameCall(allocation.at(-shared - 1), failure.at(-shared - 1))) shared++;
+  // The same line has failed that made the cell, so the holder is whoever came to it twice: by two calls, or by a loop.
+  const cameTwice = (frame: Frame, depth: number): boolean =>
+    depth >= site &&
+    isOwnCode(frame) &&
+    (frame.offset !== failure.at(depth - allocation.length)?.offset || sources.isInLoop(allocation, depth));
+  if (shared >= allocation.length - site) return Math.max(allocation.findIndex(cameTwice), site);
   // Two calls on one line look alike, and show only in the functions that they lead to.
   if (allocation.at(-shared - 1)?.function !== failure.at(-shared - 1)?.function) shared--;
   const parting = allocation.length - Math.max(shared, 0) - 1;
   const depth = allocation.findIndex((frame, index) => index >= parting && isOwnCode(frame));
-  return Math.max(depth, siteDepth({ stack: allocation }));
+  return Math.max(depth, site);
 }
 
 /** An optimiser keeps no pointer that will never be read, as before a call that always leaves. */
@@ -82,17 +90,19 @@ export class HeapTracker {
       handle: allocation >= firstHandle || undefined,
     };
     const site = siteDepth({ stack });
+    const { sources } = this.symbols.source;
 
     const loss = this.losses.get(allocation);
     if (loss && (loss.reachability !== Reachability.unreachable || unwoundItsAllocator(loss.route, stack))) {
       return {
         ...leak,
         unwind: loss.id,
-        depth: loss.reachability === Reachability.onStack ? holderDepth(stack, loss.route.stack) : site,
+        depth: loss.reachability === Reachability.onStack ? holderDepth(stack, loss.route.stack, sources) : site,
       };
     }
     const { failure, heapCheck } = this;
-    const depth = failure && reachability === Reachability.onStack ? holderDepth(stack, failure.route.stack) : site;
+    const depth =
+      failure && reachability === Reachability.onStack ? holderDepth(stack, failure.route.stack, sources) : site;
     return { ...leak, unwind: (failure ?? heapCheck)?.id, depth };
   }
 }

@@ -9,6 +9,7 @@ import { handlerLabel, withNote, withStacks, type LoggedEvent, type LoggedFrame 
 import { handlerEndIn, holdsCrashHandler, mayBeginInHandler } from './reading/handlers';
 import { isFaultSignal, isWaiting } from './reading/stacks';
 import { isProgram, mayBeProgram, throwIn, type Throw } from './reading/termination';
+import { withRecursion } from './recursion';
 
 const heapCorruption = 0xc0000374;
 const framesOfGivingUp = 2;
@@ -219,4 +220,6 @@ function byRuntime(logged: LoggedEvent): LoggedEvent {
 }
 
 export const interpreted = (logged: LoggedEvent): LoggedEvent =>
-  withStacks(withDoubts(asBugCheck(logged) ?? byRuntime(logged), logged), (stack) => stack.map(asStored));
+  withStacks(withDoubts(withRecursion(asBugCheck(logged) ?? byRuntime(logged)), logged), (stack) =>
+    stack.map(asStored),
+  );

@@ -19,7 +19,8 @@ export interface Suppression {
 /** A word that lacks or adds no more letters than this is taken for a rule's name, misspelt. */
 const MAX_TYPOS = 3;
 
-const OWN = /landingpad-ignore(?:-(function|file))?(?![\w-])[ \t:]*((?:[a-z][a-z-]*[a-z](?![\w-])[ \t,]*)*)/;
+/** The names of rules may stand in brackets or quotes, as reports and other tools write them. */
+const OWN = /landingpad-ignore(?:-([\w-]+))?(?!\w)[ \t:([`'"]*((?:[a-z][\w-]*[a-z](?![\w-])[ \t,`'"]*)*)/i;
 
 /** The suppression comments of one file. It remembers which of them have silenced something. */
 export class Suppressions {
@@ -78,7 +79,12 @@ function ownSuppression(file: SourceFile, comment: Comment, knownRules: readonly
   const match = OWN.exec(comment.text);
   if (!match) return undefined;
   const [whole, scope = 'line', list = ''] = match;
-  const words = [...list.matchAll(/[a-z-]+/g)];
+  const words = [
+    ...list
+      .toLowerCase()
+      .replaceAll('_', '-')
+      .matchAll(/[a-z\d-]+/g),
+  ];
   // The reason follows the last name, and begins no later than the first word that has no hyphen.
   const plain = words.findIndex(([word]) => !word.includes('-'));
   const hyphenated = plain < 0 ? words : words.slice(0, plain);
@@ -86,13 +92,18 @@ function ownSuppression(file: SourceFile, comment: Comment, knownRules: readonly
   const rules = named.map(([word]) => word);
   const last = named.at(-1);
   const listEnd = last && comment.start + match.index + whole.length - list.length + last.index + last[0].length;
-  const reach =
-    scope === 'file'
-      ? { start: 0, end: file.text.length }
-      : scope === 'function'
-        ? (functionAt(file, comment) ?? comment)
-        : lineAt(file, comment);
-  return { comment, rules, reach, scope, listEnd };
+  // A sentence may speak of such comments, and must not silence every rule by that.
+  const isInSentence = /\w[ \t`'"]+$/.test(comment.text.slice(0, match.index)) && list !== '';
+  return isInSentence && rules.length === 0
+    ? undefined
+    : { comment, rules, reach: reachOf(file, comment, scope), scope, listEnd };
+}
+
+/** A scope that does not exist reaches nothing, so its comment is reported as unused. */
+function reachOf(file: SourceFile, comment: Span, scope: string): Span {
+  if (scope === 'file') return { start: 0, end: file.text.length };
+  if (scope === 'line') return lineAt(file, comment);
+  return (scope === 'function' ? functionAt(file, comment) : undefined) ?? comment;
 }
 
 function legacySuppression(file: SourceFile, comment: Comment, rules: readonly Rule[]): Suppression | undefined {

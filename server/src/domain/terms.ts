@@ -117,6 +117,8 @@ export function unknown(id: string, from: readonly Term[] = []): Term {
 export function field(of: Term, name: string): Term {
   if (name === SIZE && of.kind === 'text') return number(of.text.length);
   if (name === SIZE && of.kind === 'operation' && of.operator === LIST) return number(of.operands.length);
+  const [whole, start, length] = name === SIZE ? operandsOf(of, 'substr') : [];
+  if (whole && start?.kind === 'number' && !length) return operation('-', [field(whole, SIZE), start]);
   if (name === SIZE && isJoinedText(of))
     return operation(
       '+',

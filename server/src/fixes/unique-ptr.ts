@@ -7,6 +7,7 @@ import { looksLike } from '../platform/guesses';
 import { macroBehind } from '../syntax/macro-expansion';
 import { contains, type Name, type Statement } from '../syntax/model';
 import { calleeName, holds, type Part } from '../syntax/walk';
+import { doubtOfOrder, objectsAfter } from './destruction-order';
 import type { Target } from './editing/proposal';
 import { StatementEditor } from './editing/statement-editor';
 import { isCallTo, treeOf } from './editing/tree';
@@ -49,6 +50,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
       part.kind === 'name' && part.name === name && part.start > declaration.end && contains(scope, part),
   );
   const deletions: Statement[] = [];
+  const later = objectsAfter(context, declaration);
   for (const use of uses) {
     const parent = tree.parentOf(use);
     const [statement] = tree.enclosingStatements(use);
@@ -56,6 +58,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
     if (!parent || needsVariable(parent, use) || tree.ancestry(use).some(({ kind }) => kind === 'lambda'))
       return undefined;
     if (isOwnerMadeBy(parent)) return undefined;
+    if (parent.kind === 'delete' && parent.isArray !== (origin.isArray === true)) return undefined;
     if (parent.kind === 'delete' && statement && isCallTo(statement, 'delete')) deletions.push(statement);
     else if (parent.kind === 'delete') return undefined;
     else if (parent.kind === 'return') editor.edit(insertion(use.end, '.release()'));
@@ -67,18 +70,17 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
     const isLast = next
       ? next.kind === 'return' && !(next.value && holds(next.value, ({ kind }) => kind === 'call'))
       : tree.parentOf(deletion) === scope;
-    if (isLast) editor.remove(deletion);
+    if (isLast && later.length === 0) editor.remove(deletion);
     else editor.replace(deletion, `${name}.reset();`);
   }
 
   const isOwnedThroughout = deletions.length > 0 && handovers.every(({ how }) => how !== 'lost' && how !== 'escaped');
   const proposal = {
     title: `Hold \`${name}\` in a \`std::unique_ptr\``,
-    doubt: !isOwnedThroughout
-      ? 'something else may own it'
-      : isCpp11(context)
-        ? undefined
-        : 'the compiler may not have `std::unique_ptr`',
+    doubt: isOwnedThroughout
+      ? (doubtOfOrder(context, variable, later, deletions) ??
+        (isCpp11(context) ? undefined : 'the compiler may not have `std::unique_ptr`'))
+      : 'something else may own it',
     edits: editor.edits(),
   };
   return withInclude(context, firstThatWorks(context, target, [proposal]), 'unique_ptr', 'memory');

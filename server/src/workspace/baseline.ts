@@ -1,5 +1,5 @@
 // The findings that a project has accepted for now. They are known by name, not by line, so code can move.
-import { readFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../../../common/errors';
@@ -74,6 +74,7 @@ export class Baseline {
     // One entry a line, in a fixed order, so that changes to it are easy to review and to merge.
     const lines = [...merged.keys()].sort().map((key) => `    ${JSON.stringify(merged.get(key))}`);
     const text = `{\n  "version": ${VERSION},\n  "findings": [\n${lines.join(',\n')}\n  ]\n}\n`;
+    await mkdir(path.dirname(this.file), { recursive: true });
     await replaceFiles(root, [{ file: this.file, before: this.stored, after: Buffer.from(text) }]);
   }
 

@@ -203,6 +203,12 @@ describe('landingpad check', () => {
   describe('with a baseline', () => {
     const stored = readFileSync(path.join(__dirname, 'stored', 'baseline-1.json'), 'utf8');
 
+    it('makes the folder that the settings name', () => {
+      const cwd = scratchFolder({ 'a.cpp': LEAK, 'landingpad.json': '{ "baseline": "ci/accepted.json" }' });
+      assert.equal(landingpad(['check', '--update-baseline'], { cwd }).status, 0);
+      assert.deepEqual(checkIn(cwd).places, []);
+    });
+
     it('accepts the present findings, wherever they move, and reports new ones', () => {
       const cwd = scratchFolder({ 'src/a.cpp': LEAK });
       assert.equal(landingpad(['check', '--update-baseline'], { cwd }).status, 0);

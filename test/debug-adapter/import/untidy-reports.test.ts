@@ -495,3 +495,40 @@ describe('a report in a less usual form', () => {
     assert.deepEqual(abort, ['SIGABRT', '0x7f0000020000', '0x7f0000020001', '0x7f0000020002']);
   });
 });
+
+describe('a fault in a deep stack', () => {
+  const notesAfter = async (...names: string[]) => {
+    const frames = names.map((name, at) => `#${at}  0x0000000000401136 in ${name} () at till.c:3\n`);
+    return (
+      await readLog(`Program received signal SIGSEGV, Segmentation fault.\n${frames.join('')}`)
+    ).events[0].notes.join();
+  };
+
+  it('is put down to recursion if the stack is very deep, or is cut off in it', async () => {
+    assert.match(await notesAfter(...Array(300).fill('count'), 'main'), /count is on the stack over and over/);
+    assert.match(await notesAfter(...Array(20).fill('count')), /endless recursion/);
+    assert.doesNotMatch(await notesAfter(...Array(20).fill('count'), 'main'), /recursion/);
+  });
+});
+
+describe('what only looks like a part of a crash', () => {
+  it('is not a frame, in the heading of a queue with an address', async () => {
+    const heading = 'Thread 5 Crashed:: Dispatch queue: NSOperationQueue 0x7f8dc7418570 (QOS: UNSPECIFIED)';
+    assert.deepEqual(await eventsOf(heading, '0   till   0x0000000100001000 pay + 10', ''), [[undefined, 'pay']]);
+  });
+
+  it("is not the site of a title's signal, at a breakpoint", async () => {
+    const title = ['# Segmentation fault on exit', ''];
+    const lldb = ['* thread #1, stop reason = breakpoint 1.1', '  frame #0: 0x0000000100001000 till`main at till.c:9'];
+    const gdb = ['Breakpoint 1, main () at till.c:9', '#0  main () at till.c:9'];
+    for (const stop of [lldb, gdb])
+      assert.deepEqual(await eventsOf(...title, ...stop, ''), [[undefined, 'main till.c:9']]);
+  });
+
+  it("is not another moment, where Visual Studio hides the system's frames", async () => {
+    const message =
+      'Exception thrown at 0x00007FF800001000 (ntdll.dll) in till.exe: 0xC0000005: Access violation writing location 0x00000008.';
+    const events = await eventsOf(message, '>\ttill.exe!pay(int coins) Line 3\tC++', '');
+    assert.deepEqual(events, [['EXCEPTION_ACCESS_VIOLATION', 'pay 3']]);
+  });
+});

@@ -77,6 +77,12 @@ export function itRecordsUnwinds(compiler: string[], moreFlags = (): string[] =>
 
   itGetsMessagesUnnoticed(compiler, moreFlags);
 
+  it("keeps the message and the bases of a stream's failure", () => {
+    const { shown, stdout } = scenario('stream');
+    const { message, bases } = shown.unwinds[0];
+    assert.deepEqual([message, bases.includes('std::runtime_error')], [stdout.trim(), true]);
+  });
+
   it('finds what() through any bases, unnoticed by the program', () => {
     const { shown, stdout } = scenario('odd-types');
     assert.equal(stdout, 'errno 0\n');

@@ -30,6 +30,17 @@ void leak() {
   for (int i = 0; i < 3; i++) Pair pair;
 }
 
+__attribute__((noinline)) int *makeNumber() {
+  int *volatile number = new int;
+  return number;
+}
+
+void fillInLoop() {
+  int *volatile numbers[2];
+  for (auto &number : numbers) number = makeNumber(); // made in a loop
+  for (int *number : numbers) delete number;
+}
+
 void fault() {
   volatile int *volatile number = new (std::nothrow) int;
   *number = 1; // null pointer
@@ -126,6 +137,7 @@ int main(int, char **argv) {
   if (scenario == "uncaught" || scenario == "destructor") careful(2);
   try {
     if (scenario == "leak") leak();
+    if (scenario == "loop") fillInLoop();
     if (scenario == "fault") fault();
     if (scenario == "hang") hang();
     if (scenario == "careful") careful(std::atoi(argv[2]));

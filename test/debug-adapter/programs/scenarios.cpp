@@ -6,6 +6,7 @@
 #include <exception>
 #include <map>
 #include <pthread.h>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <sys/resource.h>
@@ -128,6 +129,16 @@ void oddTypes() {
   ignoring([] { throw "text"; });
 }
 
+void streamFails() {
+  std::istringstream empty;
+  empty.exceptions(std::ios::eofbit);
+  try {
+    empty.get();
+  } catch (const std::exception &error) {
+    std::puts(error.what());
+  }
+}
+
 FRAME void recurse(int depth) {
   Guard guard;
   depth > 0 ? recurse(depth - 1) : fail("deep");
@@ -200,6 +211,7 @@ int main(int argc, char** argv) {
       {"catch-in-destructor", [] { ignoring(failWith<CatchesInside>); }},
       {"throw-from-destructor", [] { ignoring(failWith<ThrowsOut>); }},
       {"odd-types", oddTypes},
+      {"stream", streamFails},
       {"deep", [] { ignoring([] { recurse(count); }); }},
       {"repeat", repeat},
       {"many-threads", manyThreads},

@@ -40,6 +40,10 @@ export function describeSweeps(compiler: string[]) {
       assert.deepEqual([runs, failures[0].allocation, places], [7, 2, [place('leak', plainSource, '// first of two')]]);
     });
 
+    it('places what a factory made in the loop that held it', () => {
+      assert.deepEqual(sweep(plain('loop')).places, [place('leak', plainSource, '// made in a loop')]);
+    });
+
     for (const end of ['_exit', 'quick_exit']) {
       it(`finds a leak before ${end}`, () => {
         assert.deepEqual(sweep(plain(end)).places, [place('leak', plainSource, '// first of two')]);

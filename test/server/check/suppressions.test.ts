@@ -22,6 +22,21 @@ describe('a suppression', () => {
     });
   }
 
+  for (const list of [' [missing-l]', '(missing-l)', ' `missing-l`', ' missing_l', ' Missing-L'])
+    it(`that names its rule as "${list}" silences no other`, async () => {
+      const code = `void A() { CItem* item = new (ELeave) CItem; RunL(); delete item; } // landingpad-ignore${list}`;
+      assert.deepEqual(await check(code), ['unpushed-allocation in A']);
+    });
+
+  it('is not made by a sentence about such comments', async () => {
+    assert.deepEqual(await check(`// Do not use landingpad-ignore here.\n${second}`), ['missing-l in B']);
+  });
+
+  it('with a scope that does not exist is reported', async () => {
+    const found = await check(`// landingpad-ignore-next-line missing-l\n${second}`);
+    assert.deepEqual(found, ['unused-suppression in ', 'missing-l in B']);
+  });
+
   it('for the file silences that file alone', async () => {
     const sources = { 'a.cpp': 'void A() { RunL(); }\n// landingpad-ignore-file missing-l', 'b.cpp': second };
     assert.deepEqual(await check(sources), ['missing-l in B']);

@@ -88,7 +88,8 @@ export const appleFormat: LogFormat = {
         pattern: frameStart,
         proves: (match) =>
           /\S \+ \d{1,20}(?: \(| \[|$)|^0x\w+ \+ 0x|^\S.* \([\w+.-]+:\d+\)$/.test(restOf(match).slice(0, 2000)),
-        accepts: isFrame,
+        // The heading of a thread has a number too, and the name of its queue may hold an address.
+        accepts: (match) => isFrame(match) && !/\bThread $/.test(match.input.slice(0, match.index)),
         continues: (match, next) => isWrapped(restOf(match), next),
         take(match) {
           hasFrames = true;

@@ -69,7 +69,7 @@ export const lastWordsFormat: LogFormat = {
 
     const rules: LineRule[] = [
       {
-        pattern: /terminate called after throwing/,
+        pattern: /[Tt]erminate called after throwing/,
         proves: true,
         continues: ({ input }) => !/'.+'/.test(input.slice(-2000)),
         take: (match) => say(uncaught(/^[^']{0,20}'([^']+)'/.exec(restOf(match))?.[1])),

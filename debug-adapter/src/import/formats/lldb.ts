@@ -87,6 +87,7 @@ export const lldbFormat: LogFormat = {
             crash.blame(number);
             stop = reason;
           }
+          if (match[1] && /^(?:breakpoint|step) /.test(reason)) crash.state.isAtBreakpoint = true;
           const [, address, site] = (match[1] && stoppedFrame.exec(details)) || [];
           if (site !== undefined) crash.stopAt(frameFrom(site, hex(address)));
           crash.select(number, thread);

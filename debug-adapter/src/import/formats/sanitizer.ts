@@ -33,6 +33,8 @@ function frameFrom(whole: string): Frame {
   // Chromium leaves out the brackets.
   const [, library, offset] = /^(\/\S{1,500})\+0x([\da-f]{1,16})$/.exec(whole) ?? [];
   if (library !== undefined) return { module: library, offset: hex(offset) };
+  // The line was cut inside the brackets of a module.
+  if (/^\(\/[^()]*$/.test(whole)) return { module: `${whole.slice(1)}…` };
   const frame: Frame = {};
   let text = whole.replace(/\(<unknown module>\)|^<unknown>|(?<=<null>):\d+|^\?\? | ?\?\?:[0?](?::0)?$/g, '');
   const inModule = moduleEnd.exec(text);

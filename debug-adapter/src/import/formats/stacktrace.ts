@@ -1,17 +1,18 @@
 /** Boost.Stacktrace and `std::stacktrace`, as they print themselves to a stream. */
 import type { Frame } from '../../trace/model';
+import type { LoggedFrame } from '../reading/events';
 import { hex, lineNumber, restOf, type LineRule, type LogFormat } from '../reading/format';
 import { continuesName } from '../reading/names';
 
 /** Reads "name at file:12", "name in module" or a name alone. An address, or nothing, may stand for the name. */
-function frameFrom(text: string): Frame {
+function frameFrom(text: string): LoggedFrame {
   const padded = ` ${text}`;
   const start = Math.max(padded.lastIndexOf(' at '), padded.lastIndexOf(' in '));
   const [name, place] = start < 0 ? [text, ''] : [padded.slice(0, start).trim(), padded.slice(start + 4)];
   const isAddress = /^0x[\da-f]{1,16}$/i.test(name);
   const frame = { function: isAddress || /^(\?+|<unknown>)?$/.test(name) ? undefined : name };
   if (start < 0) return isAddress ? { offset: hex(name) } : frame;
-  if (padded.startsWith(' in ', start)) return { ...frame, module: place };
+  if (padded.startsWith(' in ', start)) return { ...frame, module: place, address: isAddress ? hex(name) : undefined };
   const [, file = place, line] = /^(.*):(\d{1,9})$/.exec(place) ?? [];
   return { ...frame, file: /^\?*$/.test(file) ? undefined : file, line: lineNumber(line) };
 }

@@ -1,4 +1,5 @@
 /** What people copy from Visual Studio: the Call Stack window, and the message of an exception. */
+import { isSystemModule } from '../../../../common/system-code';
 import type { Frame } from '../../trace/model';
 import { atUnknownAddress, windowsCause, type Cause } from '../reading/causes';
 import { hex, lineNumber, openingBefore, restOf, type LineRule, type LogFormat } from '../reading/format';
@@ -59,7 +60,9 @@ export const visualStudioFormat: LogFormat = {
     const push = (frame: Frame): void => {
       // The program may have handled that exception, and a stack that begins in another module is of another moment.
       const faulted = crash.hasStack ? undefined : /^\w+ \(([^)]+)\).*Access violation/.exec(firstChance ?? '')?.[1];
-      const isElsewhere = faulted && frame.function && frame.module?.toLowerCase() !== faulted.toLowerCase();
+      // The window hides the frames of the system, unless it is asked to show them.
+      const isShown = faulted !== undefined && !isSystemModule(faulted);
+      const isElsewhere = isShown && frame.function && frame.module?.toLowerCase() !== faulted.toLowerCase();
       if (isElsewhere) crash.flush();
       // A row with no module proves nothing by itself, so those at the top of the stack have gone by unread.
       if (!crash.lastFrame) for (const offset of addressesEnding(crash.surroundings.latest())) crash.push({ offset });

@@ -169,8 +169,8 @@ export const winDbgFormat: LogFormat = {
       },
       {
         // A thread that is in a system call was writing the dump, or waiting for it.
-        clue: /!/,
-        pattern: /^(\w{1,100}![^\s!]{1,2000}?)(?::|\+[\da-f]{1,8})$/,
+        clue: /!|\+0x/,
+        pattern: /^(\w{1,100}(?:![^\s!]{1,2000}?|\+0x[\da-f]{1,8}))(?::|\+[\da-f]{1,8})$/,
         accepts: ([line]) => (isLive || (crash.cause !== undefined && !systemCall.test(line))) && !crash.hasStack,
         take: ([, site = '']) => crash.stopAt(frameFrom(site)),
       },

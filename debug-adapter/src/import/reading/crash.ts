@@ -64,7 +64,10 @@ export class Crash {
   }
 
   /** What is known of the crash besides its cause and its open stack. */
-  get state(): Pick<Report, 'retold' | 'awaitsAbort' | 'isDisputed' | 'isInspected' | 'isSelfPrinted' | 'site'> {
+  get state(): Pick<
+    Report,
+    'retold' | 'awaitsAbort' | 'isDisputed' | 'isInspected' | 'isSelfPrinted' | 'site' | 'isAtBreakpoint'
+  > {
     return this.report;
   }
 

@@ -29,7 +29,7 @@ const described = Object.keys(descriptions)
 
 /** Only the numbers on which all systems agree. A name inside a call is in a line of source. */
 const signalMention = new RegExp(
-  String.raw`(?:(?<!\w ?\()|(?<=(?:got|caught|received) signal ?\())\b(SIG(?:SEGV|BUS|ILL|FPE|ABRT|TRAP)|EXC_BAD_(?:ACCESS|INSTRUCTION))\b|\bsig(?:nal)?(?: number| received| caught)?\W{1,3}(4|5|6|8|11)\b|(${described})`,
+  String.raw`(?:(?<!\w ?\()|(?<=(?:got|caught|received) signal ?\())\b(SIG(?:SEGV|BUS|ILL|FPE|ABRT|TRAP)|EXC_BAD_(?:ACCESS|INSTRUCTION))\b|\bsig(?:nal)?(?: number| no| received| caught)?\W{1,3}(4|5|6|8|11)\b|(${described})`,
   'i',
 );
 const windowsMention =

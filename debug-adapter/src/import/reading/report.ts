@@ -40,6 +40,8 @@ export class Report {
   lacksHandler = false;
   /** A debugger printed the stack from its innermost frame, so nothing is hidden above it. */
   isInspected = false;
+  /** The program was only halted there, so no cause that the lines around name is about this stack. */
+  isAtBreakpoint = false;
 
   /** Whether different last words have come together, so that the next stack may be that of any of them. */
   get isDisputed(): boolean {
@@ -51,7 +53,7 @@ export class Report {
     const { stacks } = this;
     if (!this.cause && stacks.byThread.size + stacks.related.length === 0) return;
     const told = this.cause && (this.sequel?.addedTo(this.cause) ?? this.cause);
-    const named = this.named ?? this.namedAfter;
+    const named = this.isAtBreakpoint ? undefined : (this.named ?? this.namedAfter);
     // The stack's own excerpt outranks a cause from elsewhere in the report.
     const isOverruled =
       told && this.apart.size > 0 && named?.origin.voice === 'log' && !mayBeOneCrash(told, named.cause);

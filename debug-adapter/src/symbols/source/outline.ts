@@ -36,6 +36,7 @@ export interface FunctionOutline extends Lines {
   tries: TryBlock[];
   /** The uses of macros that take arguments, which may hide a try block. */
   macros: Lines[];
+  loops: Lines[];
 }
 
 export const lambdaName = 'operator()';
@@ -100,6 +101,13 @@ function handlersAt(tokens: readonly Token[], start: number): Token[] {
   return tokens.slice(start, end);
 }
 
+/** The lines from a statement's first token to its first block or semicolon. */
+function statementAt(tokens: readonly Token[], start: number): Lines {
+  let end = start;
+  while (end < tokens.length - 1 && !/^[;{]$/.test(tokens[end]?.text ?? '')) end++;
+  return { line: tokens[start]?.line ?? 0, lastLine: tokens[end]?.lastLine ?? 0 };
+}
+
 class Outliner {
   readonly functions: FunctionOutline[] = [];
 
@@ -136,7 +144,7 @@ class Outliner {
   private addFunction(name: string, { line }: Token, specifiers: readonly Token[], body: readonly Token[]): void {
     const lastLine = body.at(-1)?.lastLine ?? line;
     const throws = throwsOf(specifiers, lastLine);
-    const outline: FunctionOutline = { name, line, lastLine, throws, tries: [], macros: [] };
+    const outline: FunctionOutline = { name, line, lastLine, throws, tries: [], macros: [], loops: [] };
     this.readStatements(body, outline);
     this.functions.push(outline);
   }
@@ -158,6 +166,7 @@ class Outliner {
       isInClassHead = classKey.test(token.text) || (isInClassHead && !/^[;={(]$/.test(token.text));
       if (before && token.text === '(' && macroName.test(before.text))
         owner?.macros.push({ line: before.line, lastLine: token.lastLine });
+      if (/^(for|while|do)$/.test(token.text)) owner?.loops.push(statementAt(tokens, at));
       if (tryWord.test(token.text)) keyword = token;
       if (token.text !== '{' || !keyword) continue;
       const clauses = clausesAt(tokens, at + 1, before === keyword);

@@ -59,6 +59,10 @@ export class SourceFiles {
     return candidates.find(isOwnLine) ?? candidates.at(-1);
   }
 
+  isInLoop(stack: readonly Frame[], depth: number): boolean {
+    return this.functionAt(stack, depth)?.loops.some((loop) => covers(loop, stack[depth]?.line)) ?? false;
+  }
+
   /** All that a frame may be running. Debug information is read by line, and lambdas or overloads may share one. */
   possibleFunctions(frame: Frame): FunctionOutline[] {
     const around = this.functionsAround(frame);

@@ -82,7 +82,8 @@ function cutsIntoMacro({ macroUses }: FunctionModel, edit: Edit): boolean {
 /** What keeps a trial from showing that a fix holds for the whole function. */
 function doubtOfCoverage({ model, exits, isStackCertain }: Analysis): string | undefined {
   if (model.assumedBuilds.length > 0) return 'an `#if` cuts through a statement, and only one side of it was read';
-  return exits.length > 0 && isStackCertain ? undefined : 'the cleanup stack could not be followed on every path';
+  if (exits.length === 0) return 'no path was followed to the end of the function';
+  return isStackCertain ? undefined : 'the cleanup stack could not be followed on every path';
 }
 
 export function inFile({ path }: RuleContext, edits: readonly Edit[]): Fix['edits'] {

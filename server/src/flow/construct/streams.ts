@@ -25,7 +25,8 @@ export function shiftStream(
     return undefined;
   if (operator === '>>') extractDocument(builder, at, value);
   mayFail(builder, stream, `operator${operator}`, at);
-  for (const operand of operator === '>>' ? [stream, value] : [stream]) builder.emit({ kind: 'change', operand }, at);
+  builder.emit({ kind: 'change', operand: stream }, at);
+  if (operator === '>>') builder.emit({ kind: 'change', operand: value, isExtracted: true }, at);
   return copyOf(stream);
 }
 

@@ -217,7 +217,7 @@ export type Operation =
       readonly isNextElement?: boolean;
     }
   /** An operator of a class that is not in the project changes its operand, or gives a map a key. */
-  | { readonly kind: 'change'; readonly operand: Operand; readonly key?: Operand }
+  | { readonly kind: 'change'; readonly operand: Operand; readonly key?: Operand; readonly isExtracted?: boolean }
   /** A function is named as a value, which `place` then holds. `call` is what calling that would do. */
   | { readonly kind: 'refer'; readonly place: Place; readonly call: CallOperation }
   | Test

@@ -193,11 +193,14 @@ function assign(step: Step, { target, value }: Kind<'assign'>): void {
     path.assume({ term: held, range: between(-Infinity, -1) });
 }
 
-function changeOperand(step: Step, { operand, key }: Kind<'change'>): void {
+function changeOperand(step: Step, { operand, key, isExtracted }: Kind<'change'>): void {
   const { place, type } = operand;
   if (key) insert(step, valueOf(step, operand), step.path.stateOf(valueOf(step, key)), []);
   else if (place && (!type || isPlainData(type.name))) overwrite(step, place, [ANSWER]);
   else change(step, valueOf(step, operand), [ANSWER]);
+  // A word is never empty. Whether one was read at all, the program asks the stream.
+  if (isExtracted && familyIn(step, type) === 'text')
+    step.path.note({ term: step.path.read(valueOf(step, operand), SIZE), range: between(1, Infinity) });
 }
 
 function adjust(step: Step, { target, by, operator, amount }: Kind<'adjust'>): void {

@@ -7,6 +7,7 @@ import {
   NOT,
   NPOS,
   number,
+  operandsOf,
   operation,
   readFrom,
   SEARCH,
@@ -139,8 +140,14 @@ function callText(method: Method): Result | undefined {
     const isCompared = [...path.facts.keys()].some((known) => known !== own && known.includes(sought));
     return refuses(method, 'std::out_of_range', missing, isCompared ? 'unlikely' : 'likely') ? 'throws' : undefined;
   }
-  if (isFound) return undefined;
   const size = path.read(object, SIZE);
+  if (found && isFound) {
+    const beyond = comparisonOf(position, '>', size);
+    const isTested = [...path.facts.keys()].some((known) => known.includes(size.key));
+    return offset > lengthSought(found) && !isTested && refuses(method, 'std::out_of_range', beyond)
+      ? 'throws'
+      : undefined;
+  }
   const outside = isFromEnd(position, size)
     ? { term: position, range: complement(NOT_NEGATIVE) }
     : comparisonOf(position, '>', size);
@@ -156,6 +163,12 @@ function callText(method: Method): Result | undefined {
   const beyond = path.supposing([outside]);
   if (beyond) throwHere({ ...method, path: beyond }, 'std::out_of_range', UNLIKELY);
   return undefined;
+}
+
+/** How far past a position that `find` has given the text is sure to go on. */
+function lengthSought(found: Term): number {
+  const [, sought] = operandsOf(found, `${SEARCH}find`);
+  return sought?.kind === 'text' ? sought.text.length : sought?.kind === 'number' ? 1 : Infinity;
 }
 
 function callKeyed(method: Method): Result | undefined {

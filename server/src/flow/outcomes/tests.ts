@@ -3,6 +3,7 @@ import { isFloating } from '../../domain/arithmetic';
 import type { Fact, Verdict } from '../../domain/outcomes';
 import { between, FALSE, only, overlaps, TRUE, type Range } from '../../domain/ranges';
 import {
+  field,
   IDENTITY,
   inherited,
   isParameter,
@@ -11,6 +12,7 @@ import {
   ORDER,
   SIZE,
   sourcesOf,
+  text,
   type Term,
 } from '../../domain/terms';
 import { isPointer, isUnsigned } from '../../domain/types';
@@ -47,6 +49,7 @@ export function assumeTest(step: Step, test: Test): boolean {
     left.kind === 'unknown' && left.sources.length === 0 && step.path.facts.get(left.key)?.isTested === false;
   // After a call has failed, `errno` only says how. Nor does the wording of an exception, or an assertion, cause anything.
   const isDetail = (left.key === ERRNO.key && isOfReliableCall(step.path.cause)) || step.node.site.ignoresThrows;
+  if (!assumeLength(step, test)) return false;
   return rights.every((right) => {
     const isOrder = comparison !== '==' && comparison !== '!=';
     const [a, b] = isOrder ? [asBoundOf(left, right), asBoundOf(right, left)] : [left, right];
@@ -56,6 +59,15 @@ export function assumeTest(step: Step, test: Test): boolean {
       isOption || isCounting || isDetail ? undefined : { verdict: misuseFound(step, test, left, fact) },
     );
   });
+}
+
+/** A string that equals a literal has its length, and one that differs from `""` is not empty. */
+function assumeLength(step: Step, { subject, comparison, against }: Test): boolean {
+  const string = [subject, ...against].find(({ type }) => familyIn(step, type) === 'text');
+  const literal =
+    string && [subject, ...against].map((side) => valueOf(step, side)).find(({ kind }) => kind === 'text');
+  if (!literal || !(comparison === '==' || (comparison === '!=' && literal.key === text('').key))) return true;
+  return step.path.assume(comparisonOf(step.path.read(valueOf(step, string), SIZE), comparison, field(literal, SIZE)));
 }
 
 /**
