@@ -192,6 +192,14 @@ function withGivingUp(event: LoggedEvent): LoggedEvent {
   return withNote({ ...event, kind: 'fault', type }, `This is told from the call of ${name} alone.`);
 }
 
+function withSender(event: LoggedEvent): LoggedEvent {
+  const { kind, type, message, address, stack, notes = [] } = event;
+  if (kind !== 'fault' || !type?.startsWith('SIG') || (message ?? address) !== undefined || !isWaiting(stack))
+    return event;
+  const note = 'This thread was waiting, so the signal came from elsewhere, as from a watchdog.';
+  return { ...event, notes: [note, ...notes.slice(1)] };
+}
+
 const apart = 'The cause is from another part of the report than the stack, so the two may not be of the same run.';
 const perhapsHandler =
   "If the program printed this stack from a crash handler, the first frames may be that handler's own.";
@@ -206,8 +214,6 @@ function withDoubts(event: LoggedEvent, logged: LoggedEvent): LoggedEvent {
 function byRuntime(logged: LoggedEvent): LoggedEvent {
   // Symbian has none of this runtime, and a stack that was scanned for may hold any stale frame.
   if (logged.kind === 'leave' || logged.kind === 'panic') return logged;
-  if (logged.type === 'SIGABRT' && logged.message === undefined && isWaiting(logged.stack))
-    return { ...logged, notes: ['This thread was waiting, so the signal came from elsewhere, as from a watchdog.'] };
   const hasRuntime = logged.stack.some((frame) => roleOf(frame) ?? frame.function?.includes('__throw_'));
   if (!hasRuntime && handlerEndIn(logged) < 0) return withGivingUp(logged);
   const firstGuess = logged.stack.findIndex((frame) => frame.guessed);
@@ -220,6 +226,6 @@ function byRuntime(logged: LoggedEvent): LoggedEvent {
 }
 
 export const interpreted = (logged: LoggedEvent): LoggedEvent =>
-  withStacks(withDoubts(withRecursion(asBugCheck(logged) ?? byRuntime(logged)), logged), (stack) =>
+  withStacks(withDoubts(withRecursion(asBugCheck(logged) ?? withSender(byRuntime(logged))), logged), (stack) =>
     stack.map(asStored),
   );

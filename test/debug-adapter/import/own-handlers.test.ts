@@ -21,14 +21,14 @@ describe("a program's own crash handler", () => {
 
   it('is set apart where it gives the address of the instruction that faulted', async () => {
     const modules = ['till.exe', 'KERNELBASE.dll', 'ntdll.dll', 'coins.dll', 'till.exe'];
-    const stack = modules.map((module, at) => `#${at} 0x00007FF6CE31735${at} ${module}`).join('\n');
+    const stack = modules.map((module, at) => `#${at} 0x00007FF60000100${at} ${module}`).join('\n');
     const report = (counter: string) =>
       only(`Exception: 0xC0000005\n${counter}\nREAD at 0x00000008\nStack trace:\n${stack}\n\n`);
-    for (const counter of ['Address : 0x00007FF6CE317353', 'RBP=0000002AC63EAFE0 RIP=00007FF6CE317353']) {
+    for (const counter of ['Address : 0x00007FF600001003', 'RBP=0000001000002000 RIP=00007FF600001003']) {
       const { frames, address } = await report(counter);
       assert.deepEqual([frames, address], [['coins.dll', 'till.exe'], '0x8']);
     }
-    assert.deepEqual((await report('Return address: 0x00007FF6CE317353')).frames, modules);
+    assert.deepEqual((await report('Return address: 0x00007FF600001003')).frames, modules);
   });
 
   it('is set apart with no word of a signal, but a function that glibc calls back is not', async () => {
@@ -42,8 +42,8 @@ describe("a program's own crash handler", () => {
   it("is set apart with the unnamed trampoline below Abseil's", async () => {
     const { frames } = await only(`*** SIGSEGV received at time=1700000000 on cpu 1 ***
 PC: @     0xaaaae0001000  (unknown)  pay()
-    @     0xaaaae0002000        480  absl::AbslFailureSignalHandler()
-    @     0xffff90003820       4960  (unknown)
+    @     0xaaaae0002000         64  absl::AbslFailureSignalHandler()
+    @     0xffff90003000        128  (unknown)
     @     0xaaaae0004000         32  main
 `);
     assert.deepEqual(frames, ['pay()', 'main']);

@@ -409,8 +409,7 @@ describe('the details of a cause', () => {
   });
 
   it("include the frame in the heading of an old lldb's thread", async () => {
-    const heading =
-      '* thread #1: tid = 0x1c03, 0x00007fff908e7330 till`pay + 80, stop reason = EXC_BAD_ACCESS (code=1)';
+    const heading = '* thread #1: tid = 0x101, 0x0000000100001050 till`pay + 80, stop reason = EXC_BAD_ACCESS (code=1)';
     assert.deepEqual(await eventsOf(heading, ''), [['EXC_BAD_ACCESS', 'pay']]);
   });
 });
@@ -429,11 +428,21 @@ describe('what is left of a frame', () => {
     assert.deepEqual(events, [['SIGSEGV', '/opt/lib/libcoins.so.2', 'main']]);
   });
 
+  it('is joined to the rest of its extension', async () => {
+    const frames = [
+      '    #0 pay(int) /src/till.cp',
+      'p:12:3 (till+0x12b4)',
+      '    #1 main /src/main.cpp:4:1 (till+0x13c0)',
+    ];
+    const events = await eventsOf('WARNING: ThreadSanitizer: data race (pid=7)', ...frames, '');
+    assert.deepEqual(events, [['data-race', 'pay(int) /src/till.cpp:12', 'main /src/main.cpp:4']]);
+  });
+
   it('is no stack in a title', async () => {
     const events = await eventsOf(
       '# till.exe!pay+0x14',
       '',
-      '(23c0.2108): Access violation - code c0000005 (first chance)',
+      '(1a0.2b0): Access violation - code c0000005 (first chance)',
       '',
     );
     assert.deepEqual(events, [['EXCEPTION_ACCESS_VIOLATION']]);
@@ -465,12 +474,12 @@ describe('a report in a less usual form', () => {
   it("is read after ndk-stack, and beside a person's arrow", async () => {
     const events = await eventsOf(
       'signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x0',
-      'Stack frame #00 pc 0001f710  /data/libtill.so: Routine pay(int) at /src/till.cpp:12',
-      'Stack frame #01 pc 0001f820  /data/libtill.so: Unable to locate routine information for address 1f820',
+      'Stack frame #00 pc 00001710  /data/libtill.so: Routine pay(int) at /src/till.cpp:12',
+      'Stack frame #01 pc 00001820  /data/libtill.so: Unable to locate routine information for address 1820',
       '#02 pc 00001000  base.apk   <- ours',
       '',
     );
-    assert.deepEqual(events, [['SIGSEGV', 'pay(int) /src/till.cpp:12', '/data/libtill.so+0x1f820', 'base.apk+0x1000']]);
+    assert.deepEqual(events, [['SIGSEGV', 'pay(int) /src/till.cpp:12', '/data/libtill.so+0x1820', 'base.apk+0x1000']]);
   });
 
   it("is a failed assertion in any language, but a linker's warning is not", async () => {
@@ -484,7 +493,7 @@ describe('a report in a less usual form', () => {
   });
 
   it("sets the trampoline apart where a handler imitates gdb with glibc's lines", async () => {
-    const frames = ['#0  /lib/libc.so.6(+0x43090) [0x7f0000043090]', '#1  ./till(pay+0x1b) [0x40101b]'];
+    const frames = ['#0  /lib/libc.so.6(+0x42520) [0x7f0000042520]', '#1  ./till(pay+0x1b) [0x40101b]'];
     assert.deepEqual(await eventsOf(stop, ...frames, ''), [['SIGSEGV', 'pay']]);
   });
 
@@ -513,7 +522,7 @@ describe('a fault in a deep stack', () => {
 
 describe('what only looks like a part of a crash', () => {
   it('is not a frame, in the heading of a queue with an address', async () => {
-    const heading = 'Thread 5 Crashed:: Dispatch queue: NSOperationQueue 0x7f8dc7418570 (QOS: UNSPECIFIED)';
+    const heading = 'Thread 2 Crashed:: Dispatch queue: TillQueue 0x600000001000 (QOS: UTILITY)';
     assert.deepEqual(await eventsOf(heading, '0   till   0x0000000100001000 pay + 10', ''), [[undefined, 'pay']]);
   });
 
@@ -523,6 +532,28 @@ describe('what only looks like a part of a crash', () => {
     const gdb = ['Breakpoint 1, main () at till.c:9', '#0  main () at till.c:9'];
     for (const stop of [lldb, gdb])
       assert.deepEqual(await eventsOf(...title, ...stop, ''), [[undefined, 'main till.c:9']]);
+  });
+
+  it("is not a frame's place, lines after the stack", async () => {
+    const check = [
+      '*** Check failure stack trace: ***',
+      '    @     0x550000001000',
+      'Aborted',
+      'It is fixed.',
+      'till.cc:12',
+    ];
+    assert.deepEqual(await eventsOf(...check, ''), [['SIGABRT', '0x550000001000']]);
+  });
+
+  it('is not a bad access, in a thread that was waiting', async () => {
+    const stack = ['./till(+0x1a2b)', '/lib/libc.so.6(+0x42520)', '/lib/libc.so.6(__poll+0x4f)', './till(main+0x1b)'];
+    const { events } = await readLog(`Caught signal 11\n${stack.map((site) => `${site}[0x7f0000001000]\n`).join('')}`);
+    assert.match(events[0].notes.join(), /^This thread was waiting/);
+  });
+
+  it("is not of the type, where a person's sentence goes on", async () => {
+    const quoted = 'I get "libc++abi: terminating with uncaught exception of type till::Closed".';
+    assert.deepEqual(await eventsOf(quoted, ''), [['till::Closed']]);
   });
 
   it("is not another moment, where Visual Studio hides the system's frames", async () => {

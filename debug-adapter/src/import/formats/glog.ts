@@ -60,6 +60,7 @@ export const glogFormat: LogFormat = {
     let counter: Entry | undefined;
     /** On Windows the handler says only that the program aborted, and names no signal. */
     let isAborted = false;
+    let linesSinceFrame = 0;
 
     const add = (stack: readonly Entry[]): void => {
       for (const [depth, { function: name, file, line, module, offset }] of stack.entries())
@@ -103,6 +104,7 @@ export const glogFormat: LogFormat = {
         accepts: (match) => !/^in \//.test(restOf(match)) && !(match[0].startsWith(')') && restOf(match) === ''),
         continues: (match, next) => continuesName(restOf(match), next),
         take(match) {
+          linesSinceFrame = 0;
           const entry = entryFrom(match[2] ?? '', restOf(match));
           if (match[1] === undefined) addFrame(entries, entry, context);
           else {
@@ -149,11 +151,13 @@ export const glogFormat: LogFormat = {
         // folly gives the source on a line of its own.
         pattern: /(?:^| {8})([^\s@>-][^:]{0,500}):(\d{1,9})$/,
         follows: true,
-        accepts: ([, file = '']) => entries.at(-1)?.file === undefined && /^\S*\.\w{1,4}$|^ *\//.test(file),
+        accepts: ([, file = '']) =>
+          linesSinceFrame < 2 && entries.at(-1)?.file === undefined && /^\S*\.\w{1,4}$|^ *\//.test(file),
         take: ([, file, line]) => Object.assign(entries.at(-1) ?? {}, { file, line: lineNumber(line) }),
       },
     ];
     const overhear = (text: string): boolean => {
+      linesSinceFrame++;
       if (/(back|stack) ?trace/i.test(text)) endStack();
       return false;
     };

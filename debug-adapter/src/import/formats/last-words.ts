@@ -11,7 +11,7 @@ function libcxxabiCause(match: RegExpExecArray): Cause {
   const [type = '', ...message] = restOf(match).split(/: |:$/);
   if (type === '') return { ...uncaught(), notes: ['The exception is foreign: another language or runtime threw it.'] };
   // A person may go on writing on the same line.
-  const cause = uncaught(type.split(/ {2}| (?=\P{ASCII})/u, 1)[0], message.join(': ') || undefined);
+  const cause = uncaught(type.split(/ {2}|["”]|\.$| (?=\P{ASCII})/u, 1)[0], message.join(': ') || undefined);
   if (match[1] === 'uncaught') return cause;
   return { ...cause, outcome: 'terminated', notes: ['The exception broke a dynamic exception specification.'] };
 }

@@ -171,7 +171,9 @@ function read(line: string, prefix: string): ListedFrame | undefined {
   // No code lies at the very start of a module, so a printer gives 0 where it knows no offset.
   const bareOffset = name === undefined ? offset?.[0].match(/0x0*[1-9a-f]\w*/i)?.[0] : undefined;
   const inModule = modules.find((match) => match?.[2])?.[2] ?? bareOffset;
-  const where = module === undefined ? address?.[1] : inModule;
+  // Unix maps nothing so low, except a program that always lies at the addresses of its own file.
+  const isInFile = module?.startsWith('/') === true && name === undefined && hex(address?.[1]) < 2 ** 28;
+  const where = module === undefined ? address?.[1] : (inModule ?? (isInFile ? address?.[1] : undefined));
   // Other languages that share a stack with C have freer names, which a place straight after them bears out.
   const isNamed =
     name !== undefined &&

@@ -126,15 +126,23 @@ function withoutPager(lines: readonly string[]): string[] {
   return kept;
 }
 
-/** One long line does not show a terminal's width. But a path with no extension goes on, if the next line ends one. */
+const wholePath = /\.(?:so[\d.]*|[a-z]{1,3}:\d[\d:]*)\)?$/;
+
+/** Whether a frame ends inside a path, and the next line begins with the rest of that file's name. */
+function breaksPath(line: string, next: string): boolean {
+  const [, rest] = /^([\w.+:-]{1,200})(?: \(\S+\))?$/.exec(next) ?? [];
+  const [, start] = (rest !== undefined && /#\d/.test(line) && / (\S*\/[\w.+-]*)$/.exec(line.slice(-500))) || [];
+  return start !== undefined && !wholePath.test(start) && wholePath.test(`${start}${rest}`);
+}
+
+/** One long line does not show a terminal's width, as several of one length do. */
 function withPathsRejoined(lines: readonly string[]): string[] {
   const counts = new Map<number, number>();
   for (const { length } of lines) counts.set(length, (counts.get(length) ?? 0) + 1);
   const kept: string[] = [];
   for (const line of lines) {
     const before = kept.at(-1) ?? '';
-    const isEnd = counts.get(before.length) === 1 && /^[\w.+-]{1,200}\.(?:so[\d.]*|[a-z]{1,3}:\d+)$/.test(line);
-    if (isEnd && /\) (?:at|from) \S*\/[\w+-]*$/.test(before.slice(-500))) kept[kept.length - 1] = before + line;
+    if (counts.get(before.length) === 1 && breaksPath(before, line)) kept[kept.length - 1] = before + line;
     else kept.push(line);
   }
   return kept;
