@@ -5,7 +5,7 @@ import { isPointer } from '../domain/types';
 import type { Analysis } from '../flow/analyse';
 import type { Throw } from '../flow/graph/exceptions';
 import { filledAt, throwsWhileFilled } from '../flow/graph/filling';
-import { nodesOfKind, type Node, type Place, type Site } from '../flow/graph/graph';
+import { isInCallback, nodesOfKind, type Node, type Place, type Site } from '../flow/graph/graph';
 import { nodesAfter } from '../flow/graph/reachable';
 import { liesUnderGuardsOf } from '../flow/graph/sites';
 import { effectAt, isMemberNamed, type Effect } from '../flow/members/effects';
@@ -157,4 +157,14 @@ function isDoneByMethod(
 
 function does(analysis: Analysis, member: string, effect: Effect): boolean {
   return analysis.graph.nodes.some((node) => effectAt(analysis, node, isMemberNamed(member)) === effect);
+}
+
+/** Such a lambda is a guard's. One that can reach a local pointer is allowed for already, but not one for a member or a descriptor. */
+export function isFreedByLambda({ analysis }: RuleContext, place: Place): boolean {
+  if (place.kind === 'local' && isPointer(place.type)) return false;
+  return analysis.graph.nodes.filter(isInCallback).some(({ operation }) => {
+    if (operation.kind !== 'call') return operation.kind === 'delete' && operation.operand.place === place;
+    const index = operation.args.findIndex((each) => each.place === place);
+    return analysis.summaryOf(operation).args[index]?.onReturn === 'destroys';
+  });
 }

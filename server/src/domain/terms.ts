@@ -53,6 +53,8 @@ export const LIST = 'list';
 export const IS_SEEN = 'is-seen';
 /** The field that holds the type of what a `variant` holds. */
 export const ALTERNATIVE = 'index()';
+/** The operator that gives the size of a type, where that depends on the platform. */
+export const SIZE_OF = 'sizeof';
 /** The operator that tells named constants apart. */
 export const IDENTITY = 'identity';
 /** The operator that tells whether a container has a key. */
@@ -118,7 +120,10 @@ export function field(of: Term, name: string): Term {
   if (name === SIZE && of.kind === 'text') return number(of.text.length);
   if (name === SIZE && of.kind === 'operation' && of.operator === LIST) return number(of.operands.length);
   const [whole, start, length] = name === SIZE ? operandsOf(of, 'substr') : [];
-  if (whole && start?.kind === 'number' && !length) return operation('-', [field(whole, SIZE), start]);
+  if (whole && start?.kind === 'number') {
+    const rest = operation('-', [field(whole, SIZE), start]);
+    if (!length || length.kind === 'number') return length ? operation('min', [length, rest]) : rest;
+  }
   if (name === SIZE && isJoinedText(of))
     return operation(
       '+',
@@ -202,6 +207,8 @@ function linear(operator: '+' | '-', left: Term, right: Term): Term {
 function difference(a: Term | undefined, b: Term | undefined): Term | undefined {
   if (!b) return a;
   if (a?.key === b.key) return undefined;
+  const [start, distance] = operandsOf(a, '+');
+  if (start?.key === b.key) return distance;
   // What `find` gives differs from `end` exactly if the container has the key.
   const sought = [a, b].flatMap((side) => operandsOf(side, 'find'));
   if (sought.length === 2 && [a, b].some((side) => operandsOf(side, 'end').length > 0)) return applied(HAS, sought);

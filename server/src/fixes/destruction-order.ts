@@ -1,7 +1,7 @@
 // An unwind destroys objects in the reverse order of their declarations. A `delete` may keep another order on purpose.
 import type { RuleContext } from '../diagnostics/context';
 import { isBuiltIn } from '../platform/fundamental-types';
-import { contains, type Span, type Statement, type Variable } from '../syntax/model';
+import { contains, type Span, type Statement, type Type, type Variable } from '../syntax/model';
 import { calleeName, variableName, type Part } from '../syntax/walk';
 import { treeOf } from './editing/tree';
 
@@ -11,10 +11,12 @@ export function objectsAfter({ analysis, names }: RuleContext, declaration: Stat
     treeOf(analysis.model)
       .siblingsOf(declaration)
       ?.filter(({ start }) => start > declaration.start) ?? [];
+  const typeOf = ({ name, type }: Variable): Type =>
+    analysis.graph.locals.find(({ declaredAt }) => declaredAt?.start === name.start)?.type ?? type;
   return later
     .flatMap((statement) => (statement.kind === 'declaration' ? statement.variables : []))
     .filter((variable) => {
-      const { name, pointers, isReference } = names.expandAlias(variable.type);
+      const { name, pointers, isReference } = names.expandAlias(typeOf(variable));
       return pointers === 0 && !isReference && !isBuiltIn(name);
     });
 }

@@ -1,20 +1,31 @@
 // Handing a raw resource to an object whose destructor frees it.
 import type { RuleContext } from '../diagnostics/context';
 import type { Fix } from '../diagnostics/diagnostic';
+import type { Site } from '../flow/graph/graph';
 import type { Subject } from '../flow/interpret/observations';
+import { isBuiltIn } from '../platform/fundamental-types';
 import { insertion, replacement, type Edit } from '../syntax/edits';
 import { looksLike } from '../platform/guesses';
 import { macroBehind } from '../syntax/macro-expansion';
 import { contains, type Name, type Statement } from '../syntax/model';
+import { scan } from '../syntax/tokens';
 import { calleeName, holds, type Part } from '../syntax/walk';
+import { auditEnding } from './audit/audit';
+import { DELETES } from './audit/audited-object';
 import { doubtOfOrder, objectsAfter } from './destruction-order';
+import { doubtOfThrow } from './early-destruction';
 import type { Target } from './editing/proposal';
 import { StatementEditor } from './editing/statement-editor';
 import { isCallTo, treeOf } from './editing/tree';
 import { firstThatWorks } from './editing/trial';
 
 /** Puts `T* p = new T(…)` in a `std::unique_ptr`, if `p` is deleted or returned, and never assigned again. */
-export function uniquePtrFix(context: RuleContext, target: Target, { holder, origin }: Subject): Fix | undefined {
+export function uniquePtrFix(
+  context: RuleContext,
+  target: Target,
+  { holder, origin }: Subject,
+  throws: readonly Site[],
+): Fix | undefined {
   const { analysis, layout } = context;
   const declaration = holder?.site.statement;
   const [variable, another] = declaration?.kind === 'declaration' ? declaration.variables : [];
@@ -27,7 +38,7 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
   const declaredType = layout
     .slice({ start: declaration.start, end: variable.name.start })
     .replace(/\s*\*\s*(const\s*)?$/, '');
-  if (variable.type.name === 'auto' || variable.type.pointers !== 1) return undefined;
+  if (['auto', 'void'].includes(variable.type.name) || variable.type.pointers !== 1) return undefined;
   if (!handovers.every((handover) => ['deleted', 'escaped', 'lost'].includes(handover.how) || isReturned(handover)))
     return undefined;
 
@@ -49,6 +60,12 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
     (part): part is Name =>
       part.kind === 'name' && part.name === name && part.start > declaration.end && contains(scope, part),
   );
+  // The name may also stand where it is not evaluated, as in `sizeof`, or be declared again.
+  const isHidden = analysis.graph.locals.some(
+    (other) => other.name === name && other !== holder.place && contains(scope, other.declaredAt ?? analysis.model),
+  );
+  if (isHidden || timesNamed(layout.slice({ start: declaration.end, end: scope.end }), name) > uses.length)
+    return undefined;
   const deletions: Statement[] = [];
   const later = objectsAfter(context, declaration);
   for (const use of uses) {
@@ -60,9 +77,13 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
     if (isOwnerMadeBy(parent)) return undefined;
     if (parent.kind === 'delete' && parent.isArray !== (origin.isArray === true)) return undefined;
     if (parent.kind === 'delete' && statement && isCallTo(statement, 'delete')) deletions.push(statement);
-    else if (parent.kind === 'delete') return undefined;
+    else if (tree.ancestry(use).some(({ kind }) => kind === 'delete')) return undefined;
     else if (parent.kind === 'return') editor.edit(insertion(use.end, '.release()'));
-    else if (!worksOnSmartPointer(parent, use, origin.isArray === true)) editor.edit(insertion(use.end, '.get()'));
+    else if (
+      !worksOnSmartPointer(parent, use, origin.isArray === true) ||
+      /^\s*->\*/.test(layout.text.slice(use.end, parent.end))
+    )
+      editor.edit(insertion(use.end, '.get()'));
   }
   for (const deletion of deletions) {
     // A `delete` at the end of the scope is dropped. An earlier one becomes `reset`, so that the object dies no later.
@@ -79,11 +100,20 @@ export function uniquePtrFix(context: RuleContext, target: Target, { holder, ori
     title: `Hold \`${name}\` in a \`std::unique_ptr\``,
     doubt: isOwnedThroughout
       ? (doubtOfOrder(context, variable, later, deletions) ??
+        doubtOfThrow(context, variable, uses, throws) ??
         (isCpp11(context) ? undefined : 'the compiler may not have `std::unique_ptr`'))
       : 'something else may own it',
     edits: editor.edits(),
+    audit: isBuiltIn(variable.type.name) ? undefined : auditEnding(context, origin.site, name, DELETES, throws),
   };
   return withInclude(context, firstThatWorks(context, target, [proposal]), 'unique_ptr', 'memory');
+}
+
+/** How often a word stands in the text, other than as a member of something. */
+function timesNamed(text: string, name: string): number {
+  const { tokens } = scan(text);
+  return tokens.filter((token, index) => token.text === name && !/^(\.|->|::)$/.test(tokens[index - 1]?.text ?? ''))
+    .length;
 }
 
 /** Whether the use needs a raw pointer variable: it assigns it, increments or decrements it, or takes its address. */

@@ -54,12 +54,12 @@ export function mayThrowByValue(name: string): boolean {
 /** Their results depend on their arguments alone. */
 export const PURE_FUNCTIONS = words(`min max abs labs llabs strlen strcmp strncmp strcasecmp memcmp strchr strrchr
   strstr atoi atol isdigit isxdigit isalpha isalnum isspace isupper islower isprint tolower toupper to_string distance
-  begin end next prev find count make_pair make_tuple floor ceil sqrt pow Min Max Abs`);
+  begin end next prev find count make_pair make_tuple floor ceil fabs sqrt pow Min Max Abs`);
 
 /** These too only compute, but nothing is gained by keeping their results as terms. */
 export const COMPUTING_FUNCTIONS =
   words(`exp exp2 expm1 log log2 log10 log1p logf expf powf sqrtf cbrt hypot sin cos tan
-  asin acos atan atan2 sinh cosh tanh erf erfc lgamma tgamma fabs fabsf fmod fmin fmax round lround llround rint lrint
+  asin acos atan atan2 sinh cosh tanh erf erfc lgamma tgamma fabsf fmod fmin fmax round lround llround rint lrint
   trunc floorf ceilf ldexp copysign isnan isinf isfinite signbit gcd lcm popcount htons htonl ntohs ntohl strnlen wcslen
   strspn strcspn memchr strncasecmp wcscmp find_if find_if_not any_of all_of none_of count_if equal accumulate
   lower_bound upper_bound binary_search min_element max_element`);

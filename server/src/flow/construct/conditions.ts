@@ -60,6 +60,8 @@ export function branchOn(builder: Builder, test: Expression, branch: Branch): vo
     branchOn(builder, test.left, test.operator === '&&' ? { ...branch, yes: second } : { ...branch, no: second });
     builder.append(second);
     branchOn(builder, test.right, branch);
+  } else if (test.kind === 'cast' && test.type.name === 'bool' && test.type.pointers === 0) {
+    branchOn(builder, test.operand, branch);
   } else if (test.kind === 'binary' && test.operator === ',') {
     builder.evaluateForEffect(test.left);
     branchOn(builder, test.right, branch);

@@ -1,6 +1,6 @@
 // The two usual ways to ask whether a text holds only digits. A loop is followed once, so neither would show that by itself.
 import { exactly } from '../../domain/scalars';
-import { ALL_DIGITS } from '../../domain/terms';
+import { ALL_DIGITS, NOT } from '../../domain/terms';
 import type { Call, Expression, Loop, Name, Statement } from '../../syntax/model';
 import { calleeName, holds, walk, type Part } from '../../syntax/walk';
 import type { Operand } from '../graph/graph';
@@ -9,15 +9,29 @@ import { computed, constantValue } from './operands';
 
 const ZERO = '0'.charCodeAt(0);
 
-/** The result of an `all_of` that only asks `isdigit` of each character of a variable. */
-export function askedByAlgorithm(builder: Builder, { args }: Call, { name }: Name): Operand | undefined {
-  const [first, predicate] = [args[0], args.at(-1)];
+/** The result of an algorithm that only asks of each character of a variable whether it is a digit. */
+export function askedByAlgorithm(builder: Builder, call: Call, { name }: Name): Operand | undefined {
+  const [first] = call.args;
+  const range = first?.kind === 'call' && first.callee.kind === 'member' ? first.callee.object : first;
+  const acceptsDigits = answerForDigit(call.args.at(-1));
+  if (range?.kind !== 'name' || acceptsDigits === undefined) return undefined;
+  const apply = (operator: string, ...operands: Operand[]): Operand =>
+    computed(call, { kind: 'operation', operator, operands });
+  if (name === (acceptsDigits ? 'all_of' : 'none_of')) return allDigits(builder, range);
+  if (name === 'any_of' && !acceptsDigits) return apply(NOT, allDigits(builder, range));
+  if (name !== (acceptsDigits ? 'find_if_not' : 'find_if')) return undefined;
+  // It differs from the end exactly if there is another character.
+  return apply('+', apply('end', builder.evaluate(range)), apply(NOT, allDigits(builder, range)));
+}
+
+/** True for `isdigit`, false for its opposite, and undefined for any other predicate. */
+function answerForDigit(predicate: Expression | undefined): boolean | undefined {
   const only = predicate?.kind === 'lambda' ? onlyStatement(predicate.body) : undefined;
   const answer = only?.kind === 'return' ? only.value : undefined;
-  const asked = answer?.kind === 'call' ? answer.callee : predicate;
-  if (name !== 'all_of' || asked?.kind !== 'name' || asked.name !== 'isdigit') return undefined;
-  const range = first?.kind === 'call' && first.callee.kind === 'member' ? first.callee.object : first;
-  return range?.kind === 'name' ? allDigits(builder, range) : undefined;
+  const isNegated = answer?.kind === 'unary' && answer.operator === '!';
+  const question = isNegated ? answer.operand : answer;
+  const asked = question?.kind === 'call' ? question.callee : predicate;
+  return asked?.kind === 'name' && asked.name === 'isdigit' ? !isNegated : undefined;
 }
 
 /** Notes what has been shown by a loop that has ended, if all it does is to give up at anything but a digit. */

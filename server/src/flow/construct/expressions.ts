@@ -1,9 +1,9 @@
 import { isFloating } from '../../domain/arithmetic';
 import { exactly, numberOf } from '../../domain/scalars';
-import { number, realNumber, text } from '../../domain/terms';
+import { applied, constant, number, realNumber, SIZE_OF, text } from '../../domain/terms';
 import { isPointer } from '../../domain/types';
 import { looksLike } from '../../platform/guesses';
-import { isDescriptor, isNumberType } from '../../platform/known-types';
+import { isDescriptor, isNumberType, smallestSizeOf } from '../../platform/known-types';
 import { familyOf } from '../../platform/standard-values';
 import { plainType, typeWith, type Expression, type Name, type New, type Type } from '../../syntax/model';
 import { isLocal, type Operand, type Whole } from '../graph/graph';
@@ -52,8 +52,8 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
   builder.countTerm();
   if (isCondition(expression)) {
     const { start, end } = expression;
-    const constant = (value: number): Expression => ({ kind: 'literal', value, start, end });
-    return evaluateChoice(builder, { kind: 'choice', test: expression, yes: constant(1), no: constant(0), start, end });
+    const literal = (value: number): Expression => ({ kind: 'literal', value, start, end });
+    return evaluateChoice(builder, { kind: 'choice', test: expression, yes: literal(1), no: literal(0), start, end });
   }
   switch (expression.kind) {
     case 'literal':
@@ -94,7 +94,7 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
     case 'lambda':
       return defineLambda(builder, expression);
     case 'sizeof':
-      return unknownValue(expression);
+      return sizeOfType(expression);
     case 'statements':
       for (const statement of expression.body.body) builder.buildStatement(statement);
       return unknownValue(expression);
@@ -105,6 +105,13 @@ export function evaluate(builder: Builder, expression: Expression, wanted?: Type
         expression.parts.map((part) => evaluate(builder, part)),
       );
   }
+}
+
+function sizeOfType(expression: Kind<'sizeof'>): Operand {
+  const { name } = expression;
+  if (name === '') return unknownValue(expression);
+  const exact = /^(char|u?int\d+_t)$/.test(name) ? smallestSizeOf(name) : undefined;
+  return termValue(expression, exact === undefined ? applied(SIZE_OF, [constant(name)]) : number(exact));
 }
 
 function floatingValue(literal: Kind<'literal'>): Operand {

@@ -2,7 +2,8 @@ import { LIST } from '../../domain/terms';
 import { looksLike } from '../../platform/guesses';
 import { negate } from '../../syntax/build-conditions';
 import { macroBehind } from '../../syntax/macro-expansion';
-import type { Block, Expression, Loop, Span, Statement } from '../../syntax/model';
+import { type Block, type Expression, type Loop, type Span, type Statement } from '../../syntax/model';
+import { variableName } from '../../syntax/walk';
 import type { Node, Operand } from '../graph/graph';
 import type { Builder, Target } from './builder';
 import { branchOn, buildIf } from './conditions';
@@ -126,8 +127,19 @@ function jumpOut(builder: Builder, target: Target | undefined, at: Span): void {
   builder.jump(target.label);
 }
 
+/** A counter that goes up by one from zero cannot pass its bound, so `!=` means `<` there. */
+function testOf({ setup, test, step }: Loop): Expression | undefined {
+  const [counter] = setup?.kind === 'declaration' ? setup.variables : [];
+  const [start] = counter?.args ?? [];
+  if (test?.kind !== 'binary' || test.operator !== '!=' || start?.kind !== 'literal' || start.value !== 0) return test;
+  const isStepped = step?.kind === 'unary' && step.operator === '++';
+  const isCounted = isStepped && [step.operand, test.left].every((each) => variableName(each) === counter?.name.name);
+  return isCounted ? { ...test, operator: '<' } : test;
+}
+
 function buildLoop(builder: Builder, loop: Loop): void {
-  const { setup, test, step, body } = loop;
+  const { setup, step, body } = loop;
+  const test = testOf(loop);
   if (setup) buildStatement(builder, setup);
   const [head, start, next, end] = [builder.label(loop), builder.label(loop), builder.label(loop), builder.label(loop)];
   const { depth } = builder.places;

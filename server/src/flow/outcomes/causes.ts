@@ -3,9 +3,11 @@
 import type { Cause, Fact, Thrown } from '../../domain/outcomes';
 import { highest, lowest, only, overlaps } from '../../domain/ranges';
 import {
+  GLOBALS,
   HAS,
   holdsAnswer,
   isArgument,
+  isConstant,
   isExpressible,
   isParameter,
   isReadFromArguments,
@@ -21,7 +23,7 @@ import { isPlainData } from '../../platform/known-types';
 import { MISTAKES } from '../../platform/standard-values';
 import type { Names } from '../../semantics/names';
 import type { Type } from '../../syntax/model';
-import { normalized, type Path } from './path';
+import { normalized, type Known, type Path } from './path';
 
 /** A function can see to the fields of its members. What lies deeper is another object's own business. */
 const MAX_DEPTH = 2;
@@ -178,14 +180,28 @@ function hasTakenCare({ facts }: Path, { term }: Fact): boolean {
   const size = sides.find(isSize);
   // With a fact about this very difference, the caller's test is understood, and is too weak.
   if (size && !facts.has(term.key) && compared.some((index) => isFoundIn(size, index))) return true;
-  // A mask is chosen to fit the size of a table.
-  if (size && !isArgument(size) && compared.some((index) => operandsOf(index, '&').length > 0)) return true;
+  if (size && !isArgument(size) && compared.some(isFittedToTable)) return true;
+  const isBoundByConstant = (fact: Known): boolean =>
+    fact.isTested && operandsOf(fact.term, '-').some(({ key }) => key === term.key) && isFixedBeside(fact.term, term);
+  if (isSize(term) && [...facts.values()].some(isBoundByConstant)) return true;
   return [...facts.values()].some(
     (fact) =>
       fact.isTested &&
       fact.term.key !== term.key &&
       operandsOf(fact.term, '-').some((side) => compared.some((each) => each.key === splitOffset(side)[0]?.key)),
   );
+}
+
+/** A mask, a modulus or the width of a row is chosen to fit the size of a table. */
+function isFittedToTable(index: Term): boolean {
+  if (index.kind !== 'operation') return false;
+  return /^[&%*]$/.test(index.operator) || (index.operator === '+' && index.operands.some(isFittedToTable));
+}
+
+/** Whether all else in a term is a constant, though its value may be unknown, as that of a `sizeof` is. */
+function isFixedBeside(term: Term, size: Term): boolean {
+  if (term.kind === 'operation') return term.operands.every((operand) => isFixedBeside(operand, size));
+  return term.key === size.key || isConstant(term) || (term.kind === 'field' && term.of.key === GLOBALS.key);
 }
 
 function isSize(term: Term): boolean {

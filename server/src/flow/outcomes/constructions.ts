@@ -5,6 +5,7 @@ import { type Family } from '../../platform/standard-values';
 import { noteKept } from './kept';
 import { type Method, type Result } from './modelled-call';
 import { CONTENTS } from './path';
+import { sizeGiven } from './sizes';
 import { made } from './step';
 import { JOINABLE } from './threads';
 import { change, converted, store } from './values';
@@ -29,10 +30,8 @@ function constructStandard(method: Method, family: Family): Result {
   else if (first && !second && (family !== 'sequence' || operandsOf(first, LIST).length > 0))
     path.write(object, CONTENTS, path.stateOf(first));
   else change(method, object, readFrom(args.map((argument) => path.stateOf(argument))));
-  const isCount = operand?.type
-    ? isNumberType(operand.type.name) && operand.type.pointers === 0
-    : first?.kind === 'number';
-  if (family === 'sequence' && first && isCount) path.write(object, SIZE, first);
+  const size = family === 'sequence' || (family === 'text' && second) ? sizeGiven(method, family) : undefined;
+  if (size) path.write(object, SIZE, size);
   return object;
 }
 

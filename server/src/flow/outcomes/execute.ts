@@ -4,6 +4,7 @@ import { callable } from '../../domain/outcomes';
 import { NEGATIVE } from '../../domain/scalars';
 import {
   ACTIVE_EXCEPTION,
+  ALTERNATIVE,
   ANSWER,
   input,
   isParameter,
@@ -20,6 +21,7 @@ import { disturbOperands, forgetEverything, forgetExposed, forgetSharedConstants
 import { noteKeptInMember } from './kept';
 import type { Path } from './path';
 import { invoke, leaveIf, mayThrowAnything, throwHere } from './raise';
+import { lengthOf } from './sizes';
 import { insert } from './standard-methods';
 import { made, type Step } from './step';
 import { functionValue } from './summarized-calls';
@@ -184,6 +186,7 @@ function assign(step: Step, { target, value }: Kind<'assign'>): void {
   if (type?.isReference && isObject(step, type) && path.values.has(target)) {
     change(step, valueIn(step, target), [held]);
     if (familyIn(step, type) === 'optional') path.write(valueIn(step, target), SIZE, path.read(held, SIZE));
+    if (type.name === 'variant') path.write(valueIn(step, target), ALTERNATIVE, path.read(held, ALTERNATIVE));
   } else {
     store(step, target, held);
   }
@@ -205,6 +208,10 @@ function changeOperand(step: Step, { operand, key, isExtracted }: Kind<'change'>
 
 function adjust(step: Step, { target, by, operator, amount }: Kind<'adjust'>): void {
   const operand = amount ? valueOf(step, amount) : by === undefined ? undefined : number(by);
-  if (!operand || isObject(step, target.type)) overwrite(step, target, [operand ?? WORLD]);
-  else store(step, target, operate(operator ?? '+', [valueIn(step, target), operand]));
+  if (operand && !isObject(step, target.type))
+    return store(step, target, operate(operator ?? '+', [valueIn(step, target), operand]));
+  const added = amount && familyIn(step, target.type) === 'text' ? lengthOf(step, amount) : undefined;
+  const size = added && operate('+', [step.path.read(valueIn(step, target), SIZE), added]);
+  overwrite(step, target, [operand ?? WORLD]);
+  if (size) step.path.write(valueIn(step, target), SIZE, size);
 }

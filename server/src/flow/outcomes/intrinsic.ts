@@ -2,12 +2,9 @@
 import { combine } from '../../domain/arithmetic';
 import {
   between,
-  DIGITS,
   EVERY_NUMBER,
   FALSE,
-  HEX_DIGITS,
   highest,
-  includes,
   intersection,
   lowest,
   negated,
@@ -21,32 +18,22 @@ import {
 } from '../../domain/ranges';
 import {
   ADDRESS,
-  ALL_DIGITS,
-  applied,
-  field,
-  FITS,
   HAS,
-  IDENTITY,
   isErrorCode,
   NOT,
-  NPOS,
-  SEARCH,
-  text,
-  number,
   operandsOf,
   operation,
   ORDER,
+  SEARCH,
   SIZE,
-  STARTS_WITH_NUMBER,
+  SIZE_OF,
   THIS,
   type Term,
-  type TermOf,
 } from '../../domain/terms';
 import { isUnsigned } from '../../domain/types';
 import { isNumberType, smallestSizeOf } from '../../platform/known-types';
 import type { Type } from '../../syntax/model';
-
-type RangeOf = (term: Term) => Range;
+import { numeralRange, type RangeOf } from './numerals';
 
 const POSITIVE = between(1, Infinity);
 
@@ -61,11 +48,15 @@ const OPERATORS: Readonly<Partial<Record<string, (a: Range, b: Range) => Range>>
     const masks = [a, b].filter((range) => lowest(range) >= 0);
     return masks.length > 0 ? between(0, Math.min(...masks.map(highest))) : EVERY_NUMBER;
   },
-  '|': (a, b) => (lowest(a) >= 0 && lowest(b) >= 0 ? between(Math.max(lowest(a), lowest(b)), Infinity) : EVERY_NUMBER),
+  '|': (a, b) =>
+    lowest(a) >= 0 && lowest(b) >= 0 ? between(Math.max(lowest(a), lowest(b)), highest(a) + highest(b)) : EVERY_NUMBER,
+  '<<': (a, b) => (lowest(a) >= 0 ? scaled(a, 2 ** (single(b) ?? NaN)) : undefined) ?? EVERY_NUMBER,
   '>>': (a, b) => (lowest(a) >= 0 ? between(0, Math.floor(highest(a) / 2 ** (single(b) ?? 0))) : EVERY_NUMBER),
   min: (a, b) => between(Math.min(lowest(a), lowest(b)), Math.min(highest(a), highest(b))),
   max: (a, b) => between(Math.max(lowest(a), lowest(b)), Math.max(highest(a), highest(b))),
   abs: (a) => (lowest(a) >= 0 ? a : between(Math.max(0, -highest(a)), Math.max(-lowest(a), highest(a)))),
+  fabs: () => NOT_NEGATIVE,
+  [SIZE_OF]: () => POSITIVE,
   [NOT]: (a) => between(overlaps(a, TRUE) ? 0 : 1, overlaps(a, FALSE) ? 1 : 0),
   [HAS]: () => between(0, 1),
   [ADDRESS]: () => POSITIVE,
@@ -80,14 +71,17 @@ export function intrinsicRange(term: Term, rangeOf: RangeOf): Range {
   if (left.length === 0 || right.length === 0) return [];
   const exact = combine(term.operator, single(left), single(right));
   if (exact !== undefined) return only(exact);
-  const range = OPERATORS[term.operator]?.(left, right) ?? textRange(term, rangeOf);
+  const range = OPERATORS[term.operator]?.(left, right) ?? numeralRange(term, rangeOf);
   const [a, b] = operandsOf(term, '-');
   return a && b ? intersection(range, intersection(excess(a, b, rangeOf), negated(excess(b, a, rangeOf)))) : range;
 }
 
 function sizeRange(container: Term): Range {
-  const [, , length] = operandsOf(container, 'substr');
-  return length?.kind === 'number' && length.value >= 0 ? between(0, length.value) : NOT_NEGATIVE;
+  if (operandsOf(container, 'to_string').length > 0) return POSITIVE;
+  const [, start, length] = operandsOf(container, 'substr');
+  if (length) return length.kind === 'number' && length.value >= 0 ? between(0, length.value) : NOT_NEGATIVE;
+  // The rest of a text holds what was found in it.
+  return start?.kind === 'operation' && start.operator.startsWith(SEARCH) ? POSITIVE : NOT_NEGATIVE;
 }
 
 /** By how much a value exceeds a bound, if it is made so as to stay within some term, as `i % size` is. */
@@ -99,36 +93,9 @@ function excess(value: Term, bound: Term, rangeOf: RangeOf): Range {
   const over = (operand: Term): Range => rangeOf(operation('-', [operand, bound]));
   if (operator === 'min' || operator === 'max') return OPERATORS[operator]?.(over(first), over(second)) ?? EVERY_NUMBER;
   if (operator === '%') return between(-Infinity, highest(over(second)) - 1);
+  if (operator === '&' && lowest(rangeOf(second)) >= 0) return between(-Infinity, highest(over(second)));
   const isShrunk = operator === '/' && lowest(rangeOf(first)) > 0 && lowest(rangeOf(second)) > 1;
   return isShrunk ? between(-Infinity, highest(over(first)) - 1) : EVERY_NUMBER;
-}
-
-/** What the tests of a text's characters and of its length show of whether it is a number. */
-function textRange({ operator, operands: [subject, operand] }: TermOf<'operation'>, rangeOf: RangeOf): Range {
-  if (!subject || !operand || (operator !== STARTS_WITH_NUMBER && operator !== FITS)) return EVERY_NUMBER;
-  const size = rangeOf(field(subject, SIZE));
-  if (operator === FITS) return between(Number(highest(size) <= lowest(rangeOf(operand))), 1);
-  const isAllDigits = !overlaps(rangeOf(applied(ALL_DIGITS, [subject])), FALSE) || lacksOthers(subject, rangeOf);
-  const first = rangeOf(applied('[]', [subject, number(0)]));
-  return between(
-    Number((lowest(size) > 0 && isAllDigits) || includes(operand.key === '16' ? HEX_DIGITS : DIGITS, first)),
-    1,
-  );
-}
-
-/** Whether a search for anything but digits has found nothing. */
-function lacksOthers(subject: Term, rangeOf: RangeOf): boolean {
-  const found = operation(`${SEARCH}find_first_not_of`, [subject, text('0123456789')]);
-  return (
-    single(
-      rangeOf(
-        operation(
-          '-',
-          [found, NPOS].map((side) => operation(IDENTITY, [side])),
-        ),
-      ),
-    ) === 0
-  );
 }
 
 /** What an integer type can hold on any platform. */

@@ -13,6 +13,7 @@ import {
   operandsOf,
   operation,
   readFrom,
+  SIZE,
   sourcesOf,
   STARTS_WITH_NUMBER,
   type Term,
@@ -40,6 +41,8 @@ export function callFunction(
   // With no argument, these are the limits of a type.
   if (!first) return ['min', 'max', 'lowest'].includes(name) ? constant(`limit:${name}`) : undefined;
   if (operands[0]?.type?.name === 'variant' && args[0] && args[1]) return readVariant(step, name, args[0], args[1]);
+  const size = args.length === 1 && /^(s?size|empty)$/.test(name) ? step.path.read(args[0] ?? first, SIZE) : undefined;
+  if (size) return name === 'empty' ? operation(NOT, [size]) : size;
   if (name === 'clamp') return operation('min', [operation('max', states.slice(0, 2)), ...states.slice(2, 3)]);
   if (name === 'strcmp' && states[1]?.kind === 'text') return comparisonOf(first, '==', states[1]).term;
   if (PURE_FUNCTIONS.has(name)) return operation(name.toLowerCase(), states);

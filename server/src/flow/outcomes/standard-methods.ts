@@ -31,13 +31,17 @@ import { forgetExposed } from './effects';
 import { type Method, type Result, refuses } from './modelled-call';
 import { normalized, type Known } from './path';
 import { invoke, throwHere } from './raise';
+import { sizeAfter } from './sizes';
 import { made, type Step } from './step';
 import { comparisonOf } from './tests';
 import { JOINABLE } from './threads';
 import { change, store } from './values';
 
 export function callMethod(method: Method, family: Family): Result {
-  return MODELS[family](method) ?? callAny(method);
+  const size = family === 'text' || family === 'sequence' ? sizeAfter(method, family) : undefined;
+  const result = MODELS[family](method) ?? callAny(method);
+  if (size) method.path.write(method.object, SIZE, size);
+  return result;
 }
 
 const MODELS: Readonly<Record<Family, (method: Method) => Result | undefined>> = {
@@ -59,9 +63,11 @@ const MODELS: Readonly<Record<Family, (method: Method) => Result | undefined>> =
     return name === 'joinable' ? path.read(object, JOINABLE) : undefined;
   },
   plain: (method) => {
-    // Code that asks a variant for its index knows more than we can follow.
-    if (method.name === 'index') method.path.write(method.object, ALTERNATIVE, made(method, ALTERNATIVE));
-    return undefined;
+    // Code that asks a variant for its index, or has just filled it, knows more than we can follow.
+    if (method.name !== 'index' && method.name !== 'emplace') return undefined;
+    const result = callAny(method);
+    method.path.write(method.object, ALTERNATIVE, made(method, ALTERNATIVE));
+    return result;
   },
 };
 
@@ -104,6 +110,7 @@ function callSequence(method: Method): Result | undefined {
     resize(method, operation(APPENDING.has(name) ? '+' : '-', [size, number(1)]));
     return made(method, 'result', args);
   }
+  if (name === 'front') return operation('[]', [path.stateOf(object), number(0)]);
   if (name === 'resize' && first) return resize(method, first);
   if (name !== 'at' || !first) return undefined;
   const negative = { term: first, range: complement(NOT_NEGATIVE) };
@@ -123,7 +130,6 @@ function callText(method: Method): Result | undefined {
   if (name === 'c_str' || name === 'data') return path.stateOf(object);
   if (name === 'compare' && args.length === 1 && position?.kind === 'text')
     return comparisonOf(path.stateOf(object), '==', position).term;
-  if (name === 'front') return operation('[]', [path.stateOf(object), number(0)]);
   if (SEARCHING.has(name))
     return operation(
       `${SEARCH}${name}`,

@@ -49,7 +49,7 @@ export function assumeTest(step: Step, test: Test): boolean {
     left.kind === 'unknown' && left.sources.length === 0 && step.path.facts.get(left.key)?.isTested === false;
   // After a call has failed, `errno` only says how. Nor does the wording of an exception, or an assertion, cause anything.
   const isDetail = (left.key === ERRNO.key && isOfReliableCall(step.path.cause)) || step.node.site.ignoresThrows;
-  if (!assumeLength(step, test)) return false;
+  if (!assumeOfLiteral(step, test)) return false;
   return rights.every((right) => {
     const isOrder = comparison !== '==' && comparison !== '!=';
     const [a, b] = isOrder ? [asBoundOf(left, right), asBoundOf(right, left)] : [left, right];
@@ -61,13 +61,17 @@ export function assumeTest(step: Step, test: Test): boolean {
   });
 }
 
-/** A string that equals a literal has its length, and one that differs from `""` is not empty. */
-function assumeLength(step: Step, { subject, comparison, against }: Test): boolean {
+/** A string that equals a literal has its length and its first character, and one that differs from `""` is not empty. */
+function assumeOfLiteral(step: Step, { subject, comparison, against }: Test): boolean {
   const string = [subject, ...against].find(({ type }) => familyIn(step, type) === 'text');
   const literal =
     string && [subject, ...against].map((side) => valueOf(step, side)).find(({ kind }) => kind === 'text');
   if (!literal || !(comparison === '==' || (comparison === '!=' && literal.key === text('').key))) return true;
-  return step.path.assume(comparisonOf(step.path.read(valueOf(step, string), SIZE), comparison, field(literal, SIZE)));
+  const { path } = step;
+  const value = valueOf(step, string);
+  if (literal.kind === 'text' && literal.text !== '')
+    path.note({ term: operation('[]', [path.stateOf(value), number(0)]), range: only(literal.text.charCodeAt(0)) });
+  return path.assume(comparisonOf(path.read(value, SIZE), comparison, field(literal, SIZE)));
 }
 
 /**

@@ -2,9 +2,9 @@ import { groupsOf, type Group } from '../../../../common/groups';
 import { remember } from '../../../../common/remember';
 import type { RuleContext } from '../../diagnostics/context';
 import type { Diagnostic, Related } from '../../diagnostics/diagnostic';
-import { buildsOf } from '../../diagnostics/hazards';
+import { buildsOf, hazards } from '../../diagnostics/hazards';
 import { exposures, type Leak } from '../../diagnostics/leaks';
-import { isFreedByHandler, isFreedByMethod, lossesOnThrow, type Loss } from '../../diagnostics/losses';
+import { isFreedByHandler, isFreedByLambda, isFreedByMethod, lossesOnThrow, type Loss } from '../../diagnostics/losses';
 import { at } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { throwPaths } from '../../diagnostics/throws';
@@ -70,6 +70,7 @@ The fixes give the object to a \`std::unique_ptr\`, or the mutex to a \`std::loc
       ...groupsOf(losses, ({ kind, name }) => (kind === 'elements' && !isConstructor ? name : kind)).flatMap((group) =>
         reportLoss(context, group),
       ),
+      ...lostByHandlers(context, matters),
       ...heldLocks(context, matters),
     ];
   },
@@ -108,6 +109,7 @@ function canBeSurvived(context: RuleContext): (site: Site) => boolean {
 }
 
 function isCleanedUp(context: RuleContext, { subject: { holder }, decisions }: Hazard<'exposed'>): boolean {
+  if (holder && isFreedByLambda(context, holder.place)) return true;
   if (holder?.place.kind !== 'member') return false;
   const { name } = holder.place;
   return (decisions.length > 0 && isFreedByMethod(context, name)) || isFreedByHandler(context, name);
@@ -153,7 +155,17 @@ function reportLeak(context: RuleContext, group: Leak): Diagnostic {
     related: pathsFrom(context, [site, ...group.map((hazard) => hazard.at)]),
     builds: buildsOf(group),
     causes: others.length > 0 ? subjects.map(({ holder, origin }) => (holder ?? origin).site.span) : undefined,
-    fixes: () => (others.length > 0 ? [] : [uniquePtrFix(context, target, subject)]),
+    fixes: () =>
+      others.length > 0
+        ? []
+        : [
+            uniquePtrFix(
+              context,
+              target,
+              subject,
+              group.map((hazard) => hazard.at),
+            ),
+          ],
   };
 }
 
@@ -171,6 +183,34 @@ function reportLoss(context: RuleContext, group: Group<Loss>): Diagnostic[] {
     group.flatMap((loss) => loss.sites),
   );
   return [{ span, subject: name, message: `${what} if ${ifThrows(site)}${why}.`, related, builds: site.builds }];
+}
+
+/** What the function frees if all goes well, and loses only on the way through one of its own handlers. */
+function lostByHandlers(context: RuleContext, matters: (site: Site) => boolean): Diagnostic[] {
+  const { handovers, reach } = context.analysis;
+  // Symbian has a rule for every path that loses an object.
+  if (context.isSymbian || reach.likelyThrows.length === 0) return [];
+  const throwBehind = ({ decisions, subject }: Hazard<'lost'>): Site | undefined => {
+    const caught = decisions.flatMap((decision) => (decision.kind === 'caught' ? decision.span : [])).at(-1);
+    const site = reach.likelyThrows.find(({ node }) => node.site.span === caught)?.node.site;
+    return site && site.span.start > subject.origin.site.span.start ? site : undefined;
+  };
+  const reported = new Set(exposures(context, 'throw').map(({ subject }) => subject.origin.site));
+  return groupsOf(hazards(context, 'lost'), ({ subject }) => subject.origin.site).flatMap((losses) => {
+    const [{ subject }] = losses;
+    const isFreed = handovers
+      .get(subject.origin.site)
+      ?.some(({ how }) => ['deleted', 'destroyed', 'closed'].includes(how));
+    const [site] = losses.flatMap((loss) => throwBehind(loss) ?? []).filter(matters);
+    if (!site || !isFreed || reported.has(subject.origin.site) || !losses.every(throwBehind)) return [];
+    return {
+      span: (subject.holder ?? subject.origin).site.span,
+      subject: subjectName(subject),
+      message: `${sayLeak([describeSubject(subject)], '')} if ${ifThrows(site)}, since the handler does not free it.`,
+      related: [...pathsFrom(context, [site]), at(losses[0].at, `${subjectName(subject)} is lost here`)],
+      builds: buildsOf(losses),
+    };
+  });
 }
 
 function sayLeak(names: readonly string[], plural: string): string {

@@ -1,4 +1,5 @@
 import { groupsOf } from '../../../../common/groups';
+import type { RuleContext } from '../../diagnostics/context';
 import { reportEscape } from '../../diagnostics/escapes';
 import type { Rule } from '../../diagnostics/rule';
 import type { Analysis } from '../../flow/analyse';
@@ -6,8 +7,8 @@ import { elementType } from '../../flow/construct/operands';
 import { detachesItself, isThread } from '../../flow/construct/threads';
 import type { Throw } from '../../flow/graph/exceptions';
 import { filledAt, throwsWhileFilled } from '../../flow/graph/filling';
-import type { Node, Place } from '../../flow/graph/graph';
-import { isMain } from '../../syntax/model';
+import { nodesOfKind, type Node, type Place } from '../../flow/graph/graph';
+import { delegates, isMain, ownerOf } from '../../syntax/model';
 
 export const unjoinedThread: Rule = {
   name: 'unjoined-thread',
@@ -36,8 +37,9 @@ code by reference, is let pass. So is a \`boost::thread\`, which by default deta
   check(context) {
     const { analysis, names } = context;
     const canBeCaughtAbove = !names.isNoexcept && !isMain(names.caller);
-    return [...analysis.reach.unjoined, ...inContainers(analysis)].flatMap(
-      ([{ name, type, declaredAt = analysis.model.nameSpan }, all]) => {
+    return [...analysis.reach.unjoined, ...inContainers(analysis)]
+      .filter(([place]) => !isJoinedOnUnwind(context, place))
+      .flatMap(([{ name, type, declaredAt = analysis.model.nameSpan }, all]) => {
         const what = isThread(type) ? `\`${name}\`` : `a thread in \`${name}\``;
         // What ends the program in any case is another rule's to report.
         const throws = [...all].filter(({ stop }) => (stop ? stop.barrier.kind === 'try' : canBeCaughtAbove));
@@ -46,10 +48,21 @@ code by reference, is let pass. So is a \`boost::thread\`, which by default deta
           { span: declaredAt, subject: name, throws },
           (types) => `${types} can be thrown while ${what} is joinable, and its destructor then ends the program.`,
         );
-      },
-    );
+      });
   },
 };
+
+/** When a constructor throws, the destructors of its bases and members run, and its own if it has delegated. */
+function isJoinedOnUnwind({ analysis: { model }, names, classCode }: RuleContext, { kind, name }: Place): boolean {
+  if (kind !== 'member') return false;
+  if (delegates(model) || names.variableNamed(name)?.owner !== ownerOf(model)) return true;
+  const memberTypes = names.classModel(ownerOf(model))?.fields.map(({ type }) => type.name) ?? [];
+  return classCode
+    .methods(({ role }) => role === 'destructor', memberTypes)
+    .some(({ analysis }) =>
+      nodesOfKind(analysis.graph, 'call').some(({ operation }) => operation.callee.name === 'join'),
+    );
+}
 
 function inContainers({ graph, model, reach }: Analysis): [Place, Throw[]][] {
   const adds = (reach.likelyThrows.length > 0 ? graph.nodes : []).flatMap((node) => {

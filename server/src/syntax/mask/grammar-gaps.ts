@@ -6,7 +6,7 @@ export function maskGapAnywhere(list: TokenList, index: number): boolean {
   switch (list.text(index)) {
     case 'typeid':
       // Like `sizeof`, it runs nothing, and gives a value that is not followed.
-      if (list.callEnd(index) >= 0) list.replace(index, list.callEnd(index), '(sizeof typeid_)');
+      if (list.callEnd(index) >= 0) list.replace(index, list.callEnd(index), '(sizeof *typeid_)');
       return true;
     case 'new':
       maskNewPointerArray(list, index);
