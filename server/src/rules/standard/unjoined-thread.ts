@@ -56,7 +56,10 @@ code by reference, is let pass. So is a \`boost::thread\`, which by default deta
 function isJoinedOnUnwind({ analysis: { model }, names, classCode }: RuleContext, { kind, name }: Place): boolean {
   if (kind !== 'member') return false;
   if (delegates(model) || names.variableNamed(name)?.owner !== ownerOf(model)) return true;
-  const memberTypes = names.classModel(ownerOf(model))?.fields.map(({ type }) => type.name) ?? [];
+  const fields = names.classModel(ownerOf(model))?.fields ?? [];
+  const memberTypes = fields.flatMap(({ type, isStatic }) =>
+    isStatic || type.pointers > 0 || type.isReference ? [] : type.name,
+  );
   return classCode
     .methods(({ role }) => role === 'destructor', memberTypes)
     .some(({ analysis }) =>
