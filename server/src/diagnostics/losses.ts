@@ -5,7 +5,7 @@ import { isPointer } from '../domain/types';
 import type { Analysis } from '../flow/analyse';
 import type { Throw } from '../flow/graph/exceptions';
 import { filledAt, throwsWhileFilled } from '../flow/graph/filling';
-import { isInCallback, nodesOfKind, type Node, type Place, type Site } from '../flow/graph/graph';
+import { nodesOfKind, type Node, type Place, type Site } from '../flow/graph/graph';
 import { nodesAfter } from '../flow/graph/reachable';
 import { liesUnderGuardsOf } from '../flow/graph/sites';
 import { effectAt, isMemberNamed, type Effect } from '../flow/members/effects';
@@ -145,7 +145,7 @@ export function isFreedByHandler({ analysis, classCode }: RuleContext, member: s
   return isDoneByMethod(classCode, handling, member, 'hands-on');
 }
 
-function isDoneByMethod(
+export function isDoneByMethod(
   code: RuleContext['classCode'],
   calls: readonly Node[],
   member: string,
@@ -159,12 +159,12 @@ function does(analysis: Analysis, member: string, effect: Effect): boolean {
   return analysis.graph.nodes.some((node) => effectAt(analysis, node, isMemberNamed(member)) === effect);
 }
 
-/** Such a lambda is a guard's. One that can reach a local pointer is allowed for already, but not one for a member or a descriptor. */
-export function isFreedByLambda({ analysis }: RuleContext, place: Place): boolean {
-  if (place.kind === 'local' && isPointer(place.type)) return false;
-  return analysis.graph.nodes.filter(isInCallback).some(({ operation }) => {
-    if (operation.kind !== 'call') return operation.kind === 'delete' && operation.operand.place === place;
-    const index = operation.args.findIndex((each) => each.place === place);
-    return analysis.summaryOf(operation).args[index]?.onReturn === 'destroys';
-  });
+/** Whether a method that a call runs frees the member in a handler, before it lets the exception go on. */
+export function isFreedByCalleesHandler({ analysis, classCode }: RuleContext, member: string, call: Site): boolean {
+  const callees = analysis.graph.nodes.filter(({ site }) => site === call).flatMap((node) => classCode.calledAt(node));
+  return callees.some((callee) =>
+    callee.analysis.graph.nodes.some(
+      (node) => node.site.handler && effectAt(callee.analysis, node, isMemberNamed(member)) === 'frees',
+    ),
+  );
 }

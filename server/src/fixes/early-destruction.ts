@@ -1,8 +1,13 @@
 // A smart pointer destroys its object at a throw, where the function had not yet done with it.
 import type { RuleContext } from '../diagnostics/context';
 import { isThread } from '../flow/construct/threads';
+import type { Throw } from '../flow/graph/exceptions';
 import type { Site } from '../flow/graph/graph';
-import type { Name, Variable } from '../syntax/model';
+import { isBuiltIn } from '../platform/fundamental-types';
+import { callOn } from '../semantics/callees';
+import type { Names } from '../semantics/names';
+import type { Name, Type, Variable } from '../syntax/model';
+import type { Part } from '../syntax/walk';
 import { treeOf } from './editing/tree';
 
 /** Why the object may be unfit to be destroyed at one of the throws. `uses` are those of its pointer. */
@@ -15,6 +20,18 @@ export function doubtOfThrow(
   const { analysis, names } = context;
   const tree = treeOf(analysis.model);
   if (uses.some((use) => tree.ancestry(use).some(({ kind }) => kind === 'throw')))
+    return 'what is thrown may point into it';
+
+  const lastThrow = Math.max(...throws.map(({ span }) => span.end));
+  if (uses.some((use) => use.start < lastThrow && mayLendPart(context, type, use)))
+    return 'something may still point into it after a throw';
+  const isOwnCall = ({ node: { operation } }: Throw): boolean =>
+    operation.kind === 'call' && uses.some(({ start }) => start === operation.receiver?.span.start);
+  if (
+    analysis.reach.likelyThrows.some(
+      (thrown) => isOwnCall(thrown) && holdsPointer(names, names.typeOfIdentity(thrown.type)),
+    )
+  )
     return 'what is thrown may point into it';
 
   const fields = names.lineage(type).names.flatMap((name) => names.classModel(name)?.fields ?? []);
@@ -37,4 +54,35 @@ export function doubtOfThrow(
   const mayMatter =
     names.hasDestructor(type.name) || !names.isClass(type) || uses.some(({ start }) => start < firstThrow);
   return skipped && mayMatter ? `a throw would destroy it with no call of \`${skipped.name}\`` : undefined;
+}
+
+/** Whether a member, or a method's result, is stored or passed on, and is not known to be a mere value. */
+function mayLendPart({ analysis, names }: RuleContext, owner: Type, use: Name): boolean {
+  const tree = treeOf(analysis.model);
+  const access = tree.parentOf(use);
+  if (access?.kind !== 'member') return false;
+  let whole: Part = access;
+  let parent = tree.parentOf(whole);
+  while (
+    (parent?.kind === 'member' && parent.object === whole) ||
+    (parent?.kind === 'call' && parent.callee === whole)
+  ) {
+    whole = parent;
+    parent = tree.parentOf(whole);
+  }
+  const isHandedOn =
+    parent?.kind === 'assign' ? parent.value === whole : parent?.kind === 'call' || parent?.kind === 'declaration';
+  const isDirect = whole === access || (whole.kind === 'call' && whole.callee === access);
+  const { name } = access.member;
+  const type =
+    names.fieldType(owner, name) ?? names.resolveCall({ ...callOn(owner), name, isQualified: false }).returns;
+  const isValue = isDirect && type?.pointers === 0 && !type.isArray && !type.isReference && isBuiltIn(type.name);
+  return (parent?.kind === 'unary' && parent.operator === '&') || (isHandedOn && !isValue);
+}
+
+function holdsPointer(names: Names, type: Type): boolean {
+  const fields = names.classModel(type.name)?.fields ?? [];
+  return [type, ...fields.map((field) => field.type)].some(
+    ({ pointers, name }) => pointers > 0 || name.endsWith('string_view'),
+  );
 }

@@ -85,11 +85,14 @@ export function uniquePtrFix(
     )
       editor.edit(insertion(use.end, '.get()'));
   }
+  const runsCode = context.names.hasDestructor(variable.type.name) || !context.names.isClass(variable.type);
+  const mayNoticeEnd = ({ kind }: Part): boolean =>
+    kind === 'call' || (kind === 'name' && runsCode && !isBuiltIn(variable.type.name));
   for (const deletion of deletions) {
-    // A `delete` at the end of the scope is dropped. An earlier one becomes `reset`, so that the object dies no later.
+    // A `delete` at the end of the scope is dropped. Any other becomes `reset`, since what follows may see its effect.
     const next = tree.siblingsOf(deletion)?.find(({ start }) => start > deletion.start);
     const isLast = next
-      ? next.kind === 'return' && !(next.value && holds(next.value, ({ kind }) => kind === 'call'))
+      ? next.kind === 'return' && !(next.value && holds(next.value, mayNoticeEnd))
       : tree.parentOf(deletion) === scope;
     if (isLast && later.length === 0) editor.remove(deletion);
     else editor.replace(deletion, `${name}.reset();`);

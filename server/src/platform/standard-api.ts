@@ -6,7 +6,7 @@ const GROWING = `vector|deque|list|map|multimap|set|unordered_map|unordered_set|
 const C_RUNTIME = { does: ['uses-c-runtime'] } satisfies ApiTable[string];
 
 const FREE_FUNCTIONS: ApiTable = {
-  'abort|exit|_exit|_Exit|quick_exit|terminate': { noReturn: true },
+  'abort|exit|_exit|_Exit|quick_exit|terminate|errx|verr|verrx': { noReturn: true },
 
   'malloc|calloc|strdup|strndup|_strdup|fopen|_wfopen|tmpfile|popen|opendir': { returns: 'owned', ...C_RUNTIME },
   'free|fclose|pclose|closedir': { arguments: ['destroys'], ...C_RUNTIME },

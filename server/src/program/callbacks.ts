@@ -1,6 +1,6 @@
 // Who calls the functions and lambdas that are handed to other code.
 import type { BorderKind } from '../domain/outcomes';
-import type { Node, Place } from '../flow/graph/graph';
+import type { Node, Operand, Place } from '../flow/graph/graph';
 import { stopOf } from '../flow/graph/handlers';
 import { passes } from '../flow/outcomes/filters';
 import { ownFieldsOf } from '../flow/outcomes/kept';
@@ -96,6 +96,15 @@ function isOfCpp({ name, isReference, qualifier, templateArguments }: Type): boo
   return isReference || templateArguments.length > 0 || (qualifier === 'std' && !name.endsWith('_t'));
 }
 
+/** Whether a callable is only what C hands on to another argument, a trampoline. C cannot call a lambda's address. */
+export function isUserData(argument: Operand, all: readonly Operand[]): boolean {
+  if (argument.callable?.kind === 'lambda' && argument.form === 'address') return true;
+  return (
+    argument.type?.name === 'void' &&
+    all.some((other) => other !== argument && other.callable && other.type?.name !== 'void')
+  );
+}
+
 /** The calls that hand the function to code in C, and the structs of such code that it is put in. */
 export function registrationsOf(project: Project, { definition, view }: Subject): Link[] {
   const { name, role, parameters, isVirtual } = definition.value;
@@ -121,7 +130,11 @@ export function registrationsOf(project: Project, { definition, view }: Subject)
         const struct = operation.target.whole?.object.type;
         return isStructOfC(struct) ? linkTo(analysed, { site: { ...site, label: struct.name } }) : [];
       }
-      if (operation.kind !== 'call' || !operation.args.some(({ place }) => holders.has(place))) return [];
+      if (
+        operation.kind !== 'call' ||
+        !operation.args.some((each) => holders.has(each.place) && !isUserData(each, operation.args))
+      )
+        return [];
       // A macro such as `G_CALLBACK` only casts it.
       if (operation.result && operation.args.length === 1 && looksLike.macro(operation.callee.name))
         holders.add(operation.result);

@@ -23,7 +23,7 @@ export interface BodyFacts {
   readonly lastCalls: readonly string[];
   /** The variables in which it puts a descriptor for waking a thread. */
   readonly wakeUps: readonly string[];
-  /** The streams that it asks to throw when they fail. */
+  /** The streams that it leaves asked to throw when they fail. */
   readonly throwingStreams: readonly string[];
   /** The template parameters whose arguments can change what it does. */
   readonly dependsOn: readonly string[];
@@ -60,7 +60,9 @@ export function bodyFactsOf(model: FunctionModel): BodyFacts {
       callees.push(name);
       const receiver = part.callee.kind === 'member' ? part.callee.object : undefined;
       if (model.role === 'destructor' && receiver) lastCalls.push(`${rootName(receiver) ?? ''} ${name}`);
-      if (name === 'exceptions' && asksForThrows(part)) note(throwingStreams, receiver);
+      const asks = name === 'exceptions' ? asksForThrows(part) : undefined;
+      if (asks) note(throwingStreams, receiver);
+      else if (asks === false && receiver) throwingStreams.delete(rootName(receiver) ?? '');
       if (looksLike.destroying(name)) [receiver, ...part.args].forEach((operand) => note(destroyed, operand));
       else if (looksLike.closing(name)) [receiver, ...part.args].forEach((operand) => note(closed, operand));
       else if (model.role === 'destructor')

@@ -19,6 +19,7 @@ import {
   classReached,
   computed,
   constantValue,
+  copyOf,
   dereference,
   elementType,
   escape,
@@ -224,6 +225,8 @@ function evaluateUnary(builder: Builder, expression: Kind<'unary'>): Operand {
         form: form === 'address' ? 'value' : 'pointee',
         formula: place ? undefined : operand.formula,
       };
+    case '+':
+      return { ...copyOf(operand), span: expression, callable: operand.callable };
     case '...':
       escape(builder, operand);
       return unknownValue(expression);

@@ -134,6 +134,7 @@ export class Places {
       hasRoom: false,
       holdsLiteral: false,
       isScopeGuard: false,
+      hasCleanup: false,
       source: undefined,
       callable: undefined,
       dynamicType: undefined,

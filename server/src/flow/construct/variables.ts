@@ -50,7 +50,8 @@ function buildDeclaration(builder: Builder, variable: Variable): void {
   const place = builder.places.declare(variable.name, type, isElsewhere ? 'global' : 'local');
   if (!isElsewhere) builder.emit({ kind: 'declare', place }, variable.name, place.name);
   const [referent] = mayReferToPointer(type) ? values.filter(isPointerVariable) : [];
-  if (variable.hasCleanup) bindReference(builder, valueIn(place, variable.name));
+  place.hasCleanup = variable.hasCleanup === true;
+  if (place.hasCleanup) bindReference(builder, valueIn(place, variable.name));
   if (referent) bindReference(builder, referent);
   else initialize(builder, valueIn(place, variable.name), type, values);
   place.holdsLiteral = type.isConst && type.pointers === 0 && variable.args[0]?.kind === 'literal';

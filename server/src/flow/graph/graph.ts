@@ -48,6 +48,8 @@ export interface Place {
   holdsLiteral: boolean;
   /** Its destructor pops an item that its constructor did not push. */
   isScopeGuard: boolean;
+  /** GNU's attribute `cleanup` frees what it holds. */
+  hasCleanup: boolean;
   /** The function whose result it was last given. */
   source?: Callee;
   /** The lambda or the function that it holds, which a call through it runs. */

@@ -12,11 +12,15 @@ import { type Step } from './step';
 import { valueOf } from './values';
 
 /** Gives the paths on which the call returns, or undefined if it is none that is modelled. */
-export function callLibrary(step: Step, call: CallOperation, args: readonly Term[]): Path[] | undefined {
+export function callLibrary(step: Step, call: CallOperation, given: readonly Term[]): Path[] | undefined {
   const { callee, receiver, result: place, isConstructor } = call;
   if (callee.definitions.length + callee.overrides.length > 0) return undefined;
   // A class of the project may inherit a container's methods.
   const family = familyOf(isConstructor || callee.parameters ? callee.lineage[0] : callee.lineage.find(familyOf));
+  // What a task is made from is thrown by its future, and not by whoever takes the task out and runs it.
+  const makesTask =
+    callee.name.startsWith('emplace') && familyOf(receiver?.type?.templateArguments[0]?.name) === 'task';
+  const args = makesTask ? [] : given;
   const method = receiver && { ...step, name: callee.name, call, object: valueOf(step, receiver), args };
   if (family && family !== 'task' && (isConstructor || changesObject(callee.name)))
     noteKeptInMember(step, receiver?.place, args);

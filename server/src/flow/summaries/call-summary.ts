@@ -26,7 +26,8 @@ const TAKES_LATER: Use = { onReturn: 'takes', onLeave: 'unknown' };
 export function summaryOfCall(call: CallOperation, lookUp: SummaryLookup): Summary {
   const { callee } = call;
   const named = overlaid(summaryOfName(call), callee.conventional);
-  if (callee.definitions.length + callee.overrides.length === 0) return overlaid(named, callee.stated);
+  if (callee.definitions.length + callee.overrides.length === 0)
+    return overlaid(callee.isNoReturn ? { ...named, returns: false } : named, callee.stated);
   const bodiesOf = (ids: readonly FunctionId[]): Summary[] => ids.map(lookUp).filter((body) => body !== undefined);
   const overloads = bodiesOf(callee.definitions);
   const overrides = bodiesOf(callee.overrides);

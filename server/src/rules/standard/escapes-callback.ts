@@ -4,6 +4,7 @@ import { escapingThrows, reportEscape, throwsAtBorders } from '../../diagnostics
 import { at, step } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { nodesOfKind } from '../../flow/graph/graph';
+import { isUserData } from '../../program/callbacks';
 
 export const escapesCallback: Rule = {
   name: 'escapes-callback',
@@ -65,7 +66,7 @@ function checkLambdas(context: RuleContext): Diagnostic[] {
   return throwsAtBorders(context, ['callback']).flatMap(({ border, throws }) => {
     const call = nodesOfKind(context.analysis.graph, 'call').find(
       ({ operation: { args, callee } }) =>
-        args.some(({ callable }) => callable === border.lambda) && context.isWrittenInC(callee),
+        args.some((each) => each.callable === border.lambda && !isUserData(each, args)) && context.isWrittenInC(callee),
     );
     if (!call) return [];
     const { label } = call.site;

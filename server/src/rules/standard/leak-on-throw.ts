@@ -2,9 +2,17 @@ import { groupsOf, type Group } from '../../../../common/groups';
 import { remember } from '../../../../common/remember';
 import type { RuleContext } from '../../diagnostics/context';
 import type { Diagnostic, Related } from '../../diagnostics/diagnostic';
+import { mayBeGuarded } from '../../diagnostics/guards';
 import { buildsOf, hazards } from '../../diagnostics/hazards';
 import { exposures, type Leak } from '../../diagnostics/leaks';
-import { isFreedByHandler, isFreedByLambda, isFreedByMethod, lossesOnThrow, type Loss } from '../../diagnostics/losses';
+import { locksHeldAtThrows } from '../../diagnostics/locks';
+import {
+  isFreedByCalleesHandler,
+  isFreedByHandler,
+  isFreedByMethod,
+  lossesOnThrow,
+  type Loss,
+} from '../../diagnostics/losses';
 import { at } from '../../diagnostics/paths';
 import type { Rule } from '../../diagnostics/rule';
 import { throwPaths } from '../../diagnostics/throws';
@@ -12,11 +20,10 @@ import { capitalized, describeSubject, listed, subjectName } from '../../diagnos
 import { lockGuardFix } from '../../fixes/lock-guard';
 import { uniquePtrFix } from '../../fixes/unique-ptr';
 import type { Throw } from '../../flow/graph/exceptions';
-import type { Barrier, Node, Site } from '../../flow/graph/graph';
-import { nodesAfter } from '../../flow/graph/reachable';
+import type { Barrier, Site } from '../../flow/graph/graph';
 import type { Hazard } from '../../flow/interpret/observations';
 import { looksLike } from '../../platform/guesses';
-import { contains, type Signature } from '../../syntax/model';
+import type { Signature } from '../../syntax/model';
 
 const NAME = 'leak-on-throw';
 const MAX_NAMED = 3;
@@ -108,11 +115,15 @@ function canBeSurvived(context: RuleContext): (site: Site) => boolean {
   };
 }
 
-function isCleanedUp(context: RuleContext, { subject: { holder }, decisions }: Hazard<'exposed'>): boolean {
-  if (holder && isFreedByLambda(context, holder.place)) return true;
+function isCleanedUp(context: RuleContext, { subject: { holder }, decisions, at: site }: Hazard<'exposed'>): boolean {
+  if (holder && mayBeGuarded(context, holder.place)) return true;
   if (holder?.place.kind !== 'member') return false;
   const { name } = holder.place;
-  return (decisions.length > 0 && isFreedByMethod(context, name)) || isFreedByHandler(context, name);
+  return (
+    (decisions.length > 0 && isFreedByMethod(context, name)) ||
+    isFreedByHandler(context, name) ||
+    isFreedByCalleesHandler(context, name, site)
+  );
 }
 
 function pathsFrom(context: RuleContext, sites: readonly Site[]): Related[] {
@@ -198,11 +209,12 @@ function lostByHandlers(context: RuleContext, matters: (site: Site) => boolean):
   const reported = new Set(exposures(context, 'throw').map(({ subject }) => subject.origin.site));
   return groupsOf(hazards(context, 'lost'), ({ subject }) => subject.origin.site).flatMap((losses) => {
     const [{ subject }] = losses;
-    const isFreed = handovers
-      .get(subject.origin.site)
-      ?.some(({ how }) => ['deleted', 'destroyed', 'closed'].includes(how));
+    const endings =
+      handovers.get(subject.origin.site)?.filter(({ how }) => ['deleted', 'destroyed', 'closed'].includes(how)) ?? [];
+    // A handler that frees it under some test knows better than we do when that is needed.
+    const isForgotten = endings.length > 0 && endings.every((ending) => !ending.site.handler);
     const [site] = losses.flatMap((loss) => throwBehind(loss) ?? []).filter(matters);
-    if (!site || !isFreed || reported.has(subject.origin.site) || !losses.every(throwBehind)) return [];
+    if (!site || !isForgotten || reported.has(subject.origin.site) || !losses.every(throwBehind)) return [];
     return {
       span: (subject.holder ?? subject.origin).site.span,
       subject: subjectName(subject),
@@ -218,45 +230,9 @@ function sayLeak(names: readonly string[], plural: string): string {
   return `${capitalized(listed(named))} ${names.length > 1 ? 'leak' : 'leaks'}`;
 }
 
-/** The mutex that a call locks or unlocks. */
-function mutexAt({ operation }: Node, isVerb: (name: string) => boolean): string | undefined {
-  if (operation.kind !== 'call' || !isVerb(operation.callee.name)) return undefined;
-  const { receiver, args, callee } = operation;
-  const place = (callee.isOwnMethod && args.length > 0 ? args[0] : (receiver ?? args[0]))?.place;
-  return place?.kind === 'temporary' || looksLike.lockGuard(place?.type?.name) ? undefined : place?.name;
-}
-
-/** Reports only a lock that this function goes on to release. Releasing any other is its caller's job. */
 function heldLocks(context: RuleContext, matters: (site: Site) => boolean): Diagnostic[] {
-  const { graph, reach } = context.analysis;
-  if (reach.likelyThrows.length === 0 || context.names.isNoexcept) return [];
-  const diagnostics = graph.nodes.flatMap((lock) => {
-    const name = mutexAt(lock, looksLike.locking);
-    if (name === undefined) return [];
-    const isUnlock = (node: Node): boolean => mutexAt(node, looksLike.unlocking) === name;
-    const callsUnlock = (node: Node): boolean =>
-      context.classCode.calledAt(node).some(({ analysis }) => analysis.graph.nodes.some(isUnlock));
-    const held = nodesAfter(lock, (node) => isUnlock(node) || callsUnlock(node));
-    const unlocks = [...held].filter(isUnlock);
-    const end = Math.max(...unlocks.map(({ index }) => index));
-    // Code under a test of the call's result may run only if locking failed, so its throws are left out.
-    const test =
-      lock.operation.kind === 'call' && lock.operation.result
-        ? [...held].find(({ operation }) => operation.kind === 'assume')
-        : undefined;
-    const sites = reach.likelyThrows
-      .filter(({ node }) => !test || !node.site.guards.some((guard) => contains(guard, test.site.span)))
-      .filter(
-        ({ node, stop }) =>
-          !stop &&
-          held.has(node) &&
-          lock.index < node.index &&
-          node.index < end &&
-          !unlocks.includes(node) &&
-          mutexAt(node, looksLike.locking) === undefined,
-      )
-      .map(({ node }) => node.site)
-      .filter(matters);
+  const diagnostics = locksHeldAtThrows(context).flatMap(({ name, lock, unlocks, throws }) => {
+    const sites = throws.filter(matters);
     const [first] = sites;
     if (!first) return [];
     return {

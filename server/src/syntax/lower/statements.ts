@@ -210,7 +210,9 @@ function lowerVariables(declaration: SyntaxNode): Variable[] {
       isAssigned: value !== undefined && !isList,
       lengths: type.isArray ? lengthsOf(declarator) : [],
       isStatic,
-      hasCleanup: type.pointers > 0 && declaration.hiddenTokens(value).some((token) => /^_*cleanup_*$/.test(token)),
+      hasCleanup:
+        (type.pointers > 0 || type.name === 'int') &&
+        declaration.hiddenTokens(value).some((token) => /^_*cleanup_*$/.test(token)),
     };
   });
 }
