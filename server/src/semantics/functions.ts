@@ -1,5 +1,5 @@
 // Finds the functions of a name in the classes and namespaces that a call can reach.
-import { ownerOf, qualifiedType, type Signature } from '../syntax/model';
+import { ownerOf, qualifiedType, type Signature, type Type } from '../syntax/model';
 import type { Class } from './classes';
 import type { NameLookup } from './name-lookup';
 import type { CallQuery } from './names';
@@ -120,13 +120,24 @@ function inNamespace<T extends Entry<Signature>>(
   return functions.filter((each) => items.includes(each) || isAbbreviated(each));
 }
 
-/** The enclosing namespaces from the innermost out, those that the file opens, and those of the arguments' classes. */
+/** The enclosing namespaces from the innermost out, those that the file opens, and those of the arguments' types. */
 function* namespacesToSearch(lookup: NameLookup, { argumentTypes = [] }: CallQuery): Generator<readonly string[]> {
   const { scope } = lookup.caller;
   for (let length = Math.max(scope.length - 1, 0); length >= 0; length--) yield scope.slice(0, length);
   for (const opened of lookup.usingsAt(lookup.origin)) yield opened.split('::');
   for (const type of argumentTypes) {
-    const home = type && lookup.classes.find(type).entry?.value.scope;
-    if (home?.length && !lookup.isClass(home.at(-1) ?? '')) yield home;
+    const home = type ? namespaceOf(lookup, type) : [];
+    if (home.length > 0) yield home;
   }
+}
+
+/** The innermost namespace around a class or an enumeration. */
+function namespaceOf(lookup: NameLookup, type: Type): readonly string[] {
+  const scope = lookup.classes.find(type).entry?.value.scope ?? scopeOfEnumeration(lookup, type);
+  return scope.slice(0, scope.findLastIndex((name) => !lookup.isClass(name)) + 1);
+}
+
+function scopeOfEnumeration(lookup: NameLookup, { name }: Type): readonly string[] {
+  const [only, other] = lookup.included(lookup.all('enumeration', name)).filter(({ value }) => value.name === name);
+  return only && !other ? only.value.scope : [];
 }
