@@ -6,6 +6,7 @@ import { roleOf } from '../trace/runtime-functions';
 import { asBugCheck } from './bug-checks';
 import { failedCheckType, signalCause, windowsCause } from './reading/causes';
 import { handlerLabel, withNote, withStacks, type LoggedEvent, type LoggedFrame } from './reading/events';
+import { faultIn } from './reading/fault-words';
 import { handlerEndIn, holdsCrashHandler, mayBeginInHandler } from './reading/handlers';
 import { isFaultSignal, isWaiting } from './reading/stacks';
 import { isProgram, mayBeProgram, throwIn, type Throw } from './reading/termination';
@@ -147,6 +148,14 @@ function withAbortSignal(event: LoggedEvent): LoggedEvent {
   return withNote({ ...event, ...signalCause('SIGABRT'), address: undefined }, `The log also names ${event.type}.`);
 }
 
+/** A handler may report its signal as a failed check, whose abort is then only how the program ends. */
+function withReportedSignal(event: LoggedEvent): LoggedEvent {
+  const reported = event.cause === 'abort' ? faultIn(event.message ?? '') : undefined;
+  if (!reported || !isFaultSignal(reported)) return event;
+  const hasHandler = event.related?.some(({ label }) => label === handlerLabel) || handlerEndIn(event) >= 0;
+  return hasHandler ? { ...event, ...reported } : event;
+}
+
 /** The C library's functions that abort, with what each has found. */
 const reasonsToAbort: [caller: RegExp, reason: string][] = [
   [/^(__GI_)?__stack_chk_fail\b/, 'The stack protector found that a buffer on the stack had been overrun.'],
@@ -226,6 +235,7 @@ function byRuntime(logged: LoggedEvent): LoggedEvent {
 }
 
 export const interpreted = (logged: LoggedEvent): LoggedEvent =>
-  withStacks(withDoubts(withRecursion(asBugCheck(logged) ?? withSender(byRuntime(logged))), logged), (stack) =>
-    stack.map(asStored),
+  withStacks(
+    withDoubts(withRecursion(asBugCheck(logged) ?? withSender(byRuntime(withReportedSignal(logged)))), logged),
+    (stack) => stack.map(asStored),
   );

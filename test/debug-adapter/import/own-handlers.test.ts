@@ -314,3 +314,41 @@ describe("a handler's list in a layout of its own", () => {
     );
   });
 });
+
+describe('a handler that prints in a way of its own', () => {
+  it('names the signal in a failed check, whose abort is not the crash', async () => {
+    const typeWith = async (below: string) => {
+      const frames = ['google::LogMessage::Fail()', 'report()', below, 'pay()'];
+      const stack = frames.map((name, at) => `    @     0x10000a00${at}  ${name}`).join('\n');
+      const check = 'F0102 10:00:00.000001 77 report.cc:9] Caught signal 11';
+      return (await only(`${check}\n*** Check failure stack trace: ***\n${stack}\n`)).type;
+    };
+    assert.equal(await typeWith('_sigtramp'), 'SIGSEGV');
+    assert.equal(await typeWith('awaitChild()'), 'SIGABRT');
+  });
+
+  it('includes the lambda that calls it, but not one of another file', async () => {
+    const topWith = async (file: string) => {
+      const handler = ['printStack() at watch.cpp:5', 'onCrashSignalHandler(int) at watch.cpp:12'];
+      const stack = [...handler, `operator() at ${file}:30`, 'Till::pay() at till.cpp:8', 'main at main.cpp:4'];
+      return (await only(`Caught signal 11\nStack trace:\n${stack.join('\n')}\n`)).frames[0];
+    };
+    assert.equal(await topWith('watch.cpp'), 'Till::pay() till.cpp:8');
+    assert.equal(await topWith('till.cpp'), 'operator() till.cpp:30');
+  });
+
+  it('leaves no gap if the count begins at its own frame', async () => {
+    const lacksTop = async (top: string) => {
+      const stack = [top, 'pay', 'main'].map((name, at) => `${at + 3} 0x55550000100${at} libtill.so ${name} + 0x1b`);
+      const { gaps } = await readLog(`Caught signal 11\nStack trace:\n${stack.join('\n')}\n`);
+      return gaps.some((gap) => gap.includes('innermost frames'));
+    };
+    assert.deepEqual([await lacksTop('signalHandler'), await lacksTop('count')], [false, true]);
+  });
+
+  it('may part the module, the function and the place by colons', async () => {
+    const stack = ['_ZN4Till3payEv+0x41a20: till.cpp:8', 'fill+0x41b00: shop.cpp:3', 'main+0x41c00: main.cpp:4'];
+    const { frames } = await only(`Caught signal 11\n${stack.map((frame) => `/opt/till: ${frame}\n`).join('')}`);
+    assert.deepEqual(frames, ['Till::pay() till.cpp:8', 'fill shop.cpp:3', 'main main.cpp:4']);
+  });
+});

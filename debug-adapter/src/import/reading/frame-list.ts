@@ -4,7 +4,7 @@ import { missingFrames, missingTop, type Crash } from './crash';
 import type { ListedFrame, LoggedFrame, Output } from './events';
 import { hex } from './format';
 import { isCompiled, listedFrameFrom } from './frame-parts';
-import { isCapture, isOfCLibrary } from './handlers';
+import { isCapture, isHandler, isOfCLibrary } from './handlers';
 import { isBreak } from './mentions';
 import { isEntryPoint, isOutermost } from './names';
 import { addFrame } from './stack-limit';
@@ -313,9 +313,12 @@ export class FrameList {
     crash.closeStack();
     const numbers = [...new Set(entries.flatMap(({ number }) => number ?? []))].sort((a, b) => a - b);
     // Some printers count from 1. A number that never changes is a test's or a process's.
-    const hasGap = numbers.some((number, at) => number > (numbers[at - 1] ?? 0) + 1);
+    const [lowest = 0] = numbers;
+    // Whatever lies above a handler is its own, and is no loss.
+    const start = isHandler(entries[0]?.frame ?? {}) ? lowest : 0;
+    const hasGap = numbers.some((number, at) => number > (numbers[at - 1] ?? start) + 1);
     if (hasGap && numbers.length > 1)
-      output.lacks((numbers[0] ?? 0) > 1 && entries[0]?.number === numbers[0] ? missingTop : missingFrames);
+      output.lacks(lowest > start + 1 && entries[0]?.number === lowest ? missingTop : missingFrames);
     if (!isKnown) output.lacks(doubt);
     if (!showsOrder(entries, headings)) output.lacks(unsureOrder);
   }

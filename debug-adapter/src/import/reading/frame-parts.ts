@@ -75,6 +75,8 @@ const rewordings: [shape: RegExp, usual: string][] = [
   // The place may come first, with a line of 0 or a decimal offset where it is a module.
   [new RegExp(String.raw`^(\S{1,300}${source}:\d{1,9}) - (\S.*)`), '$2 at $1'],
   [/^([\w./+-]{1,200}):\d{1,20} - (\S.*)/, '$2 (in $1)'],
+  // Colons may part the module, the function with an offset in that module, and the place.
+  [/^(\/\S{1,300}): (\S{1,3000})\+0x[\da-f]{1,16}: (\S{1,300}:\d{1,9})$/, '$2 at $3 (in $1)'],
   // Angle brackets hold a function, not a module, where the module follows them.
   [/<([^<>\s]{1,300}\+0x[\da-f]{1,16})> (?=at \S+$)/, '$1 '],
   // A module in brackets may have a decimal offset.

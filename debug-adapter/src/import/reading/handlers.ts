@@ -17,13 +17,14 @@ const handlerParameter = /\(.*(?:siginfo|EXCEPTION_POINTERS)/;
 const captureName =
   /(?:back|stack)_?(?:trace|dump|walk)|(?:print|dump|show)_?(?:call_?)?(?:stack|trace)|^unwind$|symboliz/i;
 const crashHandlerName = /crash|fatal|seg(?:v|fault)|(?<!de)fault_?handler|sys::PrintStackTrace/i;
+const lambdaName = /^operator\(\)|\b(?:_FUN|__invoke)\b|[{<']lambda/;
 /** A handler is called by the system, and calls few functions on its way to printing the stack. */
 const deepestHandler = 16;
 
 const isTrampoline = (frame: Frame): boolean => roleOf(frame) === 'trampoline';
 const isNamedAs = (frame: Frame, pattern: RegExp): boolean =>
   pattern.test((frame.function ?? '').replace('(anonymous namespace)', '').split(/[<(]/, 1)[0] ?? '');
-const isHandler = (frame: Frame): boolean =>
+export const isHandler = (frame: Frame): boolean =>
   isNamedAs(frame, handlerName) || handlerParameter.test(frame.function ?? '');
 export const isCapture = (frame: Frame): boolean => isNamedAs(frame, captureName);
 
@@ -93,9 +94,14 @@ function trampolineOnTop(event: LoggedEvent): number {
 /** With no sign of the trampoline, the outermost function that is named as a handler shows where that began. */
 function namedHandlerIn(event: LoggedEvent): number {
   const { stack, kind, provenance: { isSelfPrinted } = {} } = event;
-  const depth = isSelfPrinted ? stack.slice(0, deepestHandler).findLastIndex(isHandler) : -1;
-  const isPrinting = stack.slice(0, depth + 1).some(isCapture) || (kind === 'fault' && depth < 2);
-  if (depth < 0 || !isPrinting) return -1;
+  const named = isSelfPrinted ? stack.slice(0, deepestHandler).findLastIndex(isHandler) : -1;
+  const isPrinting = stack.slice(0, named + 1).some(isCapture) || (kind === 'fault' && named < 2);
+  if (named < 0 || !isPrinting) return -1;
+  // The system may have been given a lambda that calls the handler, and that is written beside it.
+  const file = stack[named]?.file;
+  let depth = named;
+  while (file !== undefined && stack[depth + 1]?.file === file && lambdaName.test(stack[depth + 1]?.function ?? ''))
+    depth++;
   // A frame of which nothing is known, straight below the handler, is the system's way into it.
   const next = stack[depth + 1];
   return next && (next.function ?? next.module ?? next.file) === undefined ? depth + 1 : depth;
