@@ -5,7 +5,7 @@ import type { Frame } from '../trace/model';
 import { roleOf } from '../trace/runtime-functions';
 import { asBugCheck } from './bug-checks';
 import { failedCheckType, signalCause, windowsCause } from './reading/causes';
-import { handlerLabel, withNote, withStacks, type LoggedEvent, type LoggedFrame } from './reading/events';
+import { handlerLabel, withMeaning, withNote, withStacks, type LoggedEvent, type LoggedFrame } from './reading/events';
 import { faultIn } from './reading/fault-words';
 import { handlerEndIn, holdsCrashHandler, mayBeginInHandler } from './reading/handlers';
 import { isFaultSignal, isWaiting } from './reading/stacks';
@@ -202,11 +202,10 @@ function withGivingUp(event: LoggedEvent): LoggedEvent {
 }
 
 function withSender(event: LoggedEvent): LoggedEvent {
-  const { kind, type, message, address, stack, notes = [] } = event;
+  const { kind, type, message, address, stack } = event;
   if (kind !== 'fault' || !type?.startsWith('SIG') || (message ?? address) !== undefined || !isWaiting(stack))
     return event;
-  const note = 'This thread was waiting, so the signal came from elsewhere, as from a watchdog.';
-  return { ...event, notes: [note, ...notes.slice(1)] };
+  return withMeaning(event, 'This thread was waiting, so the signal came from elsewhere, as from a watchdog.');
 }
 
 const apart = 'The cause is from another part of the report than the stack, so the two may not be of the same run.';

@@ -1,7 +1,7 @@
 /** A signal does not say that a thread ran out of stack, but its frames may suggest so. */
 import { groupsOf } from '../../../common/groups';
 import { shortName } from '../../../common/demangled-names';
-import type { LoggedEvent } from './reading/events';
+import { withMeaning, type LoggedEvent } from './reading/events';
 import { isEntryPoint } from './reading/names';
 
 const examinedFrames = 200;
@@ -9,7 +9,7 @@ const examinedFrames = 200;
 const fewestCalls = { ofWholeStack: 50, ofCutStack: 15 };
 
 export function withRecursion(event: LoggedEvent): LoggedEvent {
-  const { type = '', cause, stack, notes = [] } = event;
+  const { type = '', cause, stack } = event;
   if (stack.length < fewestCalls.ofCutStack || cause === 'null-pointer') return event;
   if (!/^(SIGSEGV|EXC_BAD_ACCESS)$/.test(type)) return event;
   const named = stack.slice(0, examinedFrames).filter((frame) => frame.function !== undefined);
@@ -17,5 +17,5 @@ export function withRecursion(event: LoggedEvent): LoggedEvent {
   if (!calls || calls.length < fewestCalls[stack.some(isEntryPoint) ? 'ofWholeStack' : 'ofCutStack']) return event;
   const name = shortName(calls[0].function ?? '');
   const note = `${name} is on the stack over and over, so the thread may have run out of stack in endless recursion.`;
-  return { ...event, notes: [note, ...notes.slice(1)] };
+  return withMeaning(event, note);
 }

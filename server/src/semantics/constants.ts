@@ -86,7 +86,7 @@ export class Constants {
 
   enumeratorsOf(type: Type): number[] | undefined {
     const { lookup } = this;
-    const named = lookup.included(lookup.all('enumeration', type.name)).filter(({ value }) => value.name === type.name);
+    const named = lookup.enumerationsNamed(type.name);
     const [only, another] =
       this.ownersFor(type, lookup.origin)
         .map((owner) => named.filter(({ value }) => (value.scope.at(-1) ?? '') === owner.type.name))

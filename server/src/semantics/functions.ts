@@ -138,6 +138,6 @@ function namespaceOf(lookup: NameLookup, type: Type): readonly string[] {
 }
 
 function scopeOfEnumeration(lookup: NameLookup, { name }: Type): readonly string[] {
-  const [only, other] = lookup.included(lookup.all('enumeration', name)).filter(({ value }) => value.name === name);
+  const [only, other] = lookup.enumerationsNamed(name);
   return only && !other ? only.value.scope : [];
 }

@@ -7,6 +7,7 @@ import {
   spellingOf,
   typeWith,
   type ClassModel,
+  type Enumeration,
   type Field,
   type FunctionModel,
   type Signature,
@@ -88,6 +89,10 @@ export class NameLookup {
   originOf({ file, value: { scope } }: Entry<{ readonly scope: readonly string[] }>): Origin {
     const isOwn = this.caller.classHead !== undefined && scope.length > 0 && encloses(scope, this.caller.scope);
     return isOwn ? { ...this.origin, file, scope, aliases: undefined } : { file, scope };
+  }
+
+  enumerationsNamed(name: string): Entry<Enumeration>[] {
+    return this.included(this.all('enumeration', name)).filter(({ value }) => value.name === name);
   }
 
   classNamed(name: string, from = this.file): Entry<ClassModel> | undefined {

@@ -85,6 +85,12 @@ export function withStacks(event: LoggedEvent, change: (stack: LoggedFrame[]) =>
   return { ...event, stack: change(event.stack), related };
 }
 
+/** Replaces the first note, which says what the fault usually means. */
+export const withMeaning = (event: LoggedEvent, meaning: string): LoggedEvent => ({
+  ...event,
+  notes: [meaning, ...(event.notes ?? []).slice(1)],
+});
+
 export const handlerLabel = 'what ran afterwards, such as a crash handler';
 
 export interface Output {

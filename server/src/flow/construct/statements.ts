@@ -2,7 +2,7 @@ import { LIST } from '../../domain/terms';
 import { looksLike } from '../../platform/guesses';
 import { negate } from '../../syntax/build-conditions';
 import { macroBehind } from '../../syntax/macro-expansion';
-import { type Block, type Expression, type Loop, type Span, type Statement } from '../../syntax/model';
+import type { Block, Expression, Loop, Span, Statement } from '../../syntax/model';
 import { variableName } from '../../syntax/walk';
 import type { Node, Operand } from '../graph/graph';
 import type { Builder, Target } from './builder';

@@ -158,25 +158,16 @@ function reportLeak(context: RuleContext, group: Leak): Diagnostic {
   const { at: site } =
     (others.length > 0 ? group.findLast((hazard) => hazard.subject.origin === subjects.at(-1)?.origin) : undefined) ??
     group[0];
+  const throws = group.map((hazard) => hazard.at);
   const why = causeOf(group[0]) === undefined ? NO_DESTRUCTOR : '';
   return {
     span: (subject.holder ?? subject.origin).site.span,
     subject: target.subject,
     message: `${sayLeak(subjects.map(describeSubject), why ? 'members' : 'objects')} if ${ifThrows(site)}${why}.`,
-    related: pathsFrom(context, [site, ...group.map((hazard) => hazard.at)]),
+    related: pathsFrom(context, [site, ...throws]),
     builds: buildsOf(group),
     causes: others.length > 0 ? subjects.map(({ holder, origin }) => (holder ?? origin).site.span) : undefined,
-    fixes: () =>
-      others.length > 0
-        ? []
-        : [
-            uniquePtrFix(
-              context,
-              target,
-              subject,
-              group.map((hazard) => hazard.at),
-            ),
-          ],
+    fixes: () => (others.length > 0 ? [] : [uniquePtrFix(context, target, subject, throws)]),
   };
 }
 
